@@ -1,1 +1,78 @@
-//! The `excover` command.
+//! The `excover` command, as a library so that other packages can ship it too.
+//!
+//! It parses, calls the libraries and shows the result. Results go to standard output and all else to standard error.
+
+mod commands;
+mod failure;
+mod flags;
+mod input;
+mod output;
+mod report;
+mod session;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+
+/// Solve and count exact cover problems.
+#[derive(Debug, Parser)]
+#[command(name = "excover", version, max_term_width = 110, after_long_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+A problem in DLX text is a line of items, then an option a line:
+
+  a b c | x       primary items, then secondary ones; 2:3|a gives bounds
+  a b x:red       an option; x:red gives x a colour, and |12 a cost
+  c x:red
+
+Exit status: 0 answered; 1 no solution, or verify says no; 2 bad input or usage; 3 stopped by a limit; 130 interrupted.";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Print the first solution, several, or all
+    Solve(commands::Solve),
+    /// Print the number of solutions
+    Count(commands::Count),
+    /// Check solutions that `solve` printed
+    Verify(commands::Verify),
+    /// Estimate the nodes, solutions and time of a plain search, without running it
+    Estimate(commands::Estimate),
+    /// Write a problem in another format
+    Convert(commands::Convert),
+    /// Print a shell's completion script
+    Completions(commands::Completions),
+    /// Print the manual page, or write one for each command
+    Man(commands::Man),
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Count(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Estimate(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }
+    }
+}
+
+/// Runs the command with these arguments, the program's name first, and returns its exit status.
+///
+/// It takes over the process's handling of Ctrl-C, and may end the process on it.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command.run().map_or_else(Failure::report, |()| 0),
+        Err(usage) => {
+            let _ = usage.print();
+            usage.exit_code() as u8
+        }
+    }
+}

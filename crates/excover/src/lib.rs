@@ -1,1 +1,61 @@
-//! Exact cover.
+//! A fast exact cover solver.
+//!
+//! A [`Problem`] has *items* and *options*, each option a set of items; others say columns and rows. A *solution* is a
+//! set of options that covers every primary item exactly once, or within its [`Bounds`], and uses every secondary item
+//! at most once, or always with one colour.
+//!
+//! ```
+//! use excover::{LabeledBuilder, Solver};
+//!
+//! let mut builder = LabeledBuilder::new();
+//! builder.primaries('a'..='g')?;
+//! for option in ["ce", "adg", "bcf", "adf", "bg", "deg"] {
+//!     builder.option(option.chars())?;
+//! }
+//! let mut solver = Solver::new(&builder.build());
+//!
+//! assert_eq!(solver.count()?, 1u32.into());
+//! let solution = solver.first()?.expect("there is one");
+//! assert_eq!(solution.iter().map(|option| option.number()).collect::<Vec<_>>(), [1, 4, 5]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - Build a problem with a [`ProblemBuilder`] or a [`LabeledBuilder`], or [read](format::read) it.
+//! - Ask a [`Solver`] to count, list, estimate or sample. It picks its own method, unless [`Settings`] force one.
+//! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
+//! - Check a solution with [`verify`], and watch dancing links at work with a [`Trace`].
+//!
+//! The library never prints. Without its `threads` feature it builds for wasm32.
+
+mod control;
+mod engine;
+pub mod format;
+mod plan;
+mod problem;
+mod reduce;
+mod search;
+mod settings;
+mod solver;
+#[cfg(test)]
+#[path = "../tests/common/mod.rs"]
+mod testing;
+mod trace;
+mod verify;
+
+// The unit tests share the integration tests' random problems, which name this crate.
+#[cfg(test)]
+extern crate self as excover;
+
+pub use control::{Cancel, Control, Progress, Stop};
+pub use engine::bits::Vectors;
+pub use engine::links::Event;
+pub use num_bigint::BigUint;
+pub use plan::Stats;
+pub use problem::{
+    Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_ENTRIES, OptionId, Problem,
+    ProblemBuilder, Use, printable,
+};
+pub use settings::{Branching, Engine, Method, Settings};
+pub use solver::{Advance, Error, Estimate, Figure, Question, Solutions, Solver, Uniqueness};
+pub use trace::Trace;
+pub use verify::{Violation, verify};

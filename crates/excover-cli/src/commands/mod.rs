@@ -1,0 +1,88 @@
+//! The verbs for a problem in a file.
+
+mod convert;
+mod count;
+mod estimate;
+mod manual;
+mod solve;
+mod trace;
+mod verify;
+
+use clap::Args;
+pub use convert::Convert;
+pub use count::Count;
+pub use estimate::Estimate;
+use excover::format::SolutionWriter;
+use excover::{Engine, Problem, Solver, printable};
+pub use manual::{Completions, Man};
+pub use solve::Solve;
+pub use verify::Verify;
+
+use crate::failure::Failure;
+use crate::flags::{RunFlags, SearchFlags};
+use crate::input::{Assumptions, ProblemFile};
+use crate::session::Session;
+
+/// A problem, and how to search it.
+#[derive(Clone, Debug, Args)]
+pub struct Task {
+    #[command(flatten)]
+    problem: ProblemFile,
+    #[command(flatten)]
+    assumptions: Assumptions,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Task {
+    /// Starts the clock, reads the problem, and makes its solver.
+    fn start(&self) -> Result<(Session, Solver), Failure> {
+        let session = Session::start(&self.run);
+        let problem = self.problem.read()?;
+        let mut solver =
+            Solver::with_settings(&problem, self.search.settings(&self.run)).with_control(session.control());
+        solver.assume(self.assumptions.decisions(&problem)?)?;
+        Ok((session, solver))
+    }
+
+    /// As `start`. If `traced`, it first shows the search up to this many solutions, and the solver will go the same way.
+    fn start_traced(mut self, traced: bool, solutions: u64) -> Result<(Session, Solver), Failure> {
+        if !traced {
+            return self.start();
+        }
+        if !matches!(self.search.engine, Engine::Auto | Engine::Links) {
+            return Err(Failure::Usage(
+                "--trace shows the links engine, so it doesn't go with another --engine".into(),
+            ));
+        }
+        (self.search.engine, self.run.threads) = (Engine::Links, Some(1));
+        let (session, solver) = self.start()?;
+        session.end_progress();
+        trace::show(&solver, &session.control(), solutions)?;
+        Ok((session, solver))
+    }
+}
+
+fn solution_writer(problem: &Problem, json: bool) -> SolutionWriter {
+    if json { SolutionWriter::json(problem) } else { SolutionWriter::text(problem) }
+}
+
+/// "No solution", with the items that plainly can't be covered.
+fn no_solution(solver: &Solver) -> Failure {
+    const SHOWN: usize = 10;
+    let (problem, assumed) = (solver.problem(), !solver.assumptions().is_empty());
+    let starved = problem.starved_items(solver.assumptions());
+    let mut reasons: Vec<String> = (starved.iter().take(SHOWN))
+        .map(|&(item, options)| match (printable(problem.item_name(item)), problem.bounds(item).min) {
+            (name, _) if options == 0 => format!("no option covers `{name}`"),
+            (name, min) => format!("`{name}` needs {min} options and has {options}"),
+        })
+        .collect();
+    if starved.len() > SHOWN {
+        reasons.push(format!("and so on for {} more items", starved.len() - SHOWN));
+    }
+    let verdict = if assumed { "no solution with the options taken and banned" } else { "no solution" };
+    Failure::No(if reasons.is_empty() { verdict.into() } else { format!("{verdict}: {}", reasons.join("; ")) })
+}

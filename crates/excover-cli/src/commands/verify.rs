@@ -1,0 +1,56 @@
+//! `excover verify`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use excover::format::read_solutions;
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::input::{ProblemFile, Source};
+use crate::output::print_line;
+
+#[derive(Debug, Args)]
+pub struct Verify {
+    #[command(flatten)]
+    problem: ProblemFile,
+    /// One or more solutions, as text or JSON; `-` or none is standard input
+    solution: Option<PathBuf>,
+    /// Print {"valid":…,"solutions":…,"faults":[…]}
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<(), Failure> {
+        const SHOWN: usize = 20;
+        let source = Source::new(self.solution.as_deref());
+        if source.is_stdin() && self.problem.source().is_stdin() {
+            return Err(Failure::Usage("the problem and the solution can't both be standard input".into()));
+        }
+        let problem = self.problem.read()?;
+        let (mut solutions, mut invalid, mut faults) = (0u64, 0u64, Vec::new());
+        let check = |solution: &[_]| {
+            solutions += 1;
+            if let Err(violations) = excover::verify(&problem, solution) {
+                invalid += 1;
+                let shown = violations.iter().take(SHOWN - faults.len());
+                faults.extend(shown.map(|violation| (solutions, violation.describe(&problem))));
+            }
+        };
+        read_solutions(&problem, &source.read()?, check).map_err(|error| source.bad(error))?;
+        let mut lines = vec![match (solutions, invalid) {
+            (1, 0) => "valid".to_string(),
+            (1, _) => "invalid".to_string(),
+            (_, 0) => format!("valid: all {solutions} solutions"),
+            _ => format!("invalid: {invalid} of {solutions} solutions"),
+        }];
+        for (number, fault) in &faults {
+            lines.push(if solutions == 1 { format!("  {fault}") } else { format!("  solution {number}: {fault}") });
+        }
+        let faults: Vec<_> = faults.iter().map(|(number, fault)| json!({"solution": number, "fault": fault})).collect();
+        let object = json!({"valid": invalid == 0, "solutions": solutions, "invalid": invalid, "faults": faults});
+        let printed = print_line(if self.json { object.to_string() } else { lines.join("\n") });
+        if invalid == 0 { printed } else { Err(Failure::No(String::new())) }
+    }
+}

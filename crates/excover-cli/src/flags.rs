@@ -1,0 +1,162 @@
+//! The flags that many commands share.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use excover::{Branching, Engine, Method, Settings, Vectors};
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// Limits and resources.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Limits")]
+pub struct RunFlags {
+    /// Use this many threads [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Settings::MAX_THREADS as i64))]
+    pub threads: Option<u32>,
+    /// Stop after this long, with exit status 3
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Stop after about this many nodes, with exit status 3
+    #[arg(long, value_name = "N")]
+    pub node_limit: Option<u64>,
+    /// Keep memos and diagrams within this size, such as 500M or 8G [default: a quarter of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<usize>,
+    /// The seed of all that is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Show on standard error what was chosen and why, the nodes, and their depths
+    #[arg(long)]
+    pub stats: bool,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "give a number of seconds, such as 30 or 0.5".into())
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let bytes =
+        parse_size::Config::new().with_binary().parse_size(text).map_err(|_| "give a size, such as 500M or 8G")?;
+    Ok(bytes.try_into().unwrap_or(usize::MAX))
+}
+
+/// A quarter of the machine's memory, or of the container's.
+fn default_memory() -> usize {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    match system.total_memory() {
+        0 => Settings::default().memory,
+        total => {
+            (system.cgroup_limits().map_or(total, |limits| limits.total_memory) / 4).try_into().unwrap_or(usize::MAX)
+        }
+    }
+}
+
+impl RunFlags {
+    pub fn threads(&self) -> usize {
+        self.threads
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |threads| threads as usize)
+    }
+
+    /// The default settings, with these threads, memory and seed.
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.threads = self.threads();
+        settings.memory = self.memory.unwrap_or_else(default_memory);
+        settings.seed = self.seed;
+        settings
+    }
+}
+
+/// A parser of one of several words, each with its help and the library's value.
+pub fn choice<T: Copy + Send + Sync + 'static>(
+    words: &'static [(&'static str, T, &'static str)],
+) -> impl TypedValueParser<Value = T> {
+    let parser = PossibleValuesParser::new(words.iter().map(|&(word, _, help)| PossibleValue::new(word).help(help)));
+    parser.try_map(|given| words.iter().find(|word| word.0 == given).map(|word| word.1).ok_or("not one of the values"))
+}
+
+const ENGINES: &[(&str, Engine, &str)] = &[
+    ("auto", Engine::Auto, "the planner's choice"),
+    ("links", Engine::Links, "plain dancing links, with no planning"),
+    ("bits", Engine::Bits, "the shrinking bitset"),
+];
+
+const METHODS: &[(&str, Method, &str)] = &[
+    ("auto", Method::Auto, "the planner's choice"),
+    ("search", Method::Search, "visit every solution"),
+    ("memo", Method::Memo, "count with a memo of subproblems"),
+    ("sweep", Method::Sweep, "a fixed order of items, merging equal states"),
+];
+
+const BRANCHINGS: &[(&str, Branching, &str)] = &[
+    ("auto", Branching::Auto, "the planner's choice"),
+    ("fewest", Branching::Fewest, "the item with the fewest options"),
+    ("first", Branching::First, "the first open item, on links"),
+    ("marked-first", Branching::MarkedFirst, "items named with a leading # first"),
+    ("marked-last", Branching::MarkedLast, "those items last"),
+    ("least-need", Branching::LeastNeed, "items with a small lower bound first"),
+    ("failures", Branching::Failures, "items weighted by the dead ends they cause"),
+];
+
+const VECTORS: &[(&str, Vectors, &str)] = &[
+    ("avx512", Vectors::Avx512, "AVX-512, if the processor has it"),
+    ("avx2", Vectors::Avx2, "at most AVX2"),
+    ("portable", Vectors::Portable, "plain code, as on ARM and wasm"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Switch {
+    Auto,
+    On,
+    Off,
+}
+
+impl Switch {
+    fn forced(self) -> Option<bool> {
+        (self != Self::Auto).then_some(self == Self::On)
+    }
+}
+
+/// Flags that force what the planner would choose.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Search (none of these changes the answer)")]
+pub struct SearchFlags {
+    /// The engine
+    #[arg(long, default_value = "auto", value_parser = choice(ENGINES))]
+    pub engine: Engine,
+    /// How to count or list
+    #[arg(long, default_value = "auto", value_parser = choice(METHODS), hide_short_help = true)]
+    method: Method,
+    /// Which item to branch on
+    #[arg(long, value_name = "RULE", default_value = "auto", value_parser = choice(BRANCHINGS), hide_short_help = true)]
+    branching: Branching,
+    /// Drop options that would leave some item uncoverable
+    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    look_ahead: Switch,
+    /// Simplify the problem first
+    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    preprocess: Switch,
+    /// Count independent parts one by one
+    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    parts: Switch,
+    /// The best vector instructions to use
+    #[arg(long, value_name = "KIND", default_value = "avx512", value_parser = choice(VECTORS), hide_short_help = true)]
+    vectors: Vectors,
+}
+
+impl SearchFlags {
+    pub fn settings(&self, run: &RunFlags) -> Settings {
+        let mut settings = run.settings();
+        settings.engine = self.engine;
+        settings.method = self.method;
+        settings.branching = self.branching;
+        settings.look_ahead = self.look_ahead.forced();
+        settings.preprocess = self.preprocess.forced();
+        settings.parts = self.parts.forced();
+        settings.vectors = self.vectors;
+        settings
+    }
+}

@@ -1,0 +1,173 @@
+//! What all bits engines for one matrix share: for each kind of use of an item, the options that it rules out.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::frame::{CACHED_OPTIONS, Frame, padded_words};
+use super::isa::{AnyIsa, LANE_BITS, Vectors};
+use super::words::{self, words_for};
+use crate::problem::matrix::{Lists, Matrix, NO_COLOR};
+
+/// The most that the tables may take. Past it, dancing links are the better choice anyway.
+const MAX_BYTES: u64 = 256 << 20;
+/// Keeps scores within 64 bits.
+const MAX_OPTIONS: usize = 1 << 24;
+const NONE: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub(crate) struct Tables {
+    pub matrix: Arc<Matrix>,
+    pub(super) isa: AnyIsa,
+    /// The length of a set of options.
+    pub words: usize,
+    /// Sets of options: first those of each capped item, then those that some use of an item rules out.
+    masks: Vec<u64>,
+    /// For each option, the masks that it rules out.
+    option_masks: Lists<u32>,
+    /// For each option, the lanes of the items that it helps to satisfy.
+    option_lanes: Lists<u32>,
+    /// For each option, its capped items: those that can take several options, but not all they have.
+    pub(super) option_caps: Lists<u32>,
+    /// For each capped item, its upper bound.
+    pub(super) caps: Vec<u32>,
+    /// For each lane, its item. Only items with a lower bound have a lane.
+    pub(super) lane_items: Vec<u32>,
+    /// The options that are live at the root.
+    pub(super) live: Vec<u64>,
+    /// Whether some item can be given more than one option.
+    pub(super) bounded: bool,
+    /// The frame of the whole problem.
+    pub(super) top: Frame,
+}
+
+impl Tables {
+    /// Builds the tables, or says why the matrix is too large for them.
+    pub fn new(matrix: Arc<Matrix>, vectors: Vectors) -> Result<Self, String> {
+        let (sizes, words) = (matrix.sizes(), padded_words(matrix.option_count()));
+        let fits = |masks: usize| match masks as u64 * words as u64 * 8 {
+            bytes
+                if bytes > MAX_BYTES || matrix.option_count() > MAX_OPTIONS || matrix.item_count() >> LANE_BITS > 0 =>
+            {
+                Err(format!("the problem is too large for bitsets, whose tables may take {} MB", MAX_BYTES >> 20))
+            }
+            _ => Ok(()),
+        };
+        fits(matrix.item_count())?;
+        let items = || (0..matrix.item_count()).map(|item| (item, matrix.bounds[item]));
+        let number = |chosen: &[u32]| {
+            let mut numbers = vec![NONE; matrix.item_count()];
+            chosen.iter().zip(0..).for_each(|(&item, number)| numbers[item as usize] = number);
+            numbers
+        };
+        let lane_items: Vec<u32> = items().filter(|(_, bounds)| bounds.min > 0).map(|(item, _)| item as u32).collect();
+        let binding = items().filter(|&(item, bounds)| bounds.max < sizes[item]);
+        let (mut masked, exclusive): (Vec<u32>, Vec<u32>) =
+            binding.map(|(item, _)| item as u32).partition(|&item| matrix.bounds[item as usize].max > 1);
+        let caps: Vec<u32> = masked.iter().map(|&item| matrix.bounds[item as usize].max).collect();
+        masked.extend(exclusive);
+        let (lane_of, mask_of) = (number(&lane_items), number(&masked));
+
+        // A coloured use rules out its item's options but for those of that colour.
+        let mut color_masks: FxHashMap<_, u32> = FxHashMap::default();
+        let (mut option_masks, mut option_lanes, mut option_caps) =
+            (Lists::default(), Lists::default(), Lists::default());
+        for entries in matrix.options.iter() {
+            let masks =
+                entries.iter().map(|entry| (entry, mask_of[entry.item as usize])).filter(|&(_, mask)| mask != NONE);
+            option_caps.push(masks.clone().map(|(_, mask)| mask).filter(|&mask| (mask as usize) < caps.len()));
+            option_masks.push(masks.filter(|&(_, mask)| mask as usize >= caps.len()).map(|(&entry, mask)| {
+                let next = (masked.len() + color_masks.len()) as u32;
+                if entry.color == NO_COLOR { mask } else { *color_masks.entry(entry).or_insert(next) }
+            }));
+            option_lanes.push(entries.iter().map(|entry| lane_of[entry.item as usize]).filter(|&lane| lane != NONE));
+        }
+        fits(masked.len() + color_masks.len())?;
+        let mut masks = vec![0; (masked.len() + color_masks.len()) * words];
+        let mut live = vec![0; words];
+        words::fill_first(&mut live, matrix.option_count());
+        matrix.entries().for_each(|(option, entry)| {
+            if mask_of[entry.item as usize] != NONE {
+                words::insert(&mut masks[mask_of[entry.item as usize] as usize * words..], option as usize);
+            }
+            if matrix.bounds[entry.item as usize].max == 0 {
+                words::remove(&mut live, option as usize);
+            }
+        });
+        for (entry, &mask) in &color_masks {
+            let whole = mask_of[entry.item as usize] as usize * words;
+            masks.copy_within(whole..whole + words, mask as usize * words);
+        }
+        for (own, option) in option_masks.iter().zip(0..) {
+            for &mask in own.iter().filter(|&&mask| mask as usize >= masked.len()) {
+                words::remove(&mut masks[mask as usize * words..], option);
+            }
+        }
+        let top = Frame::top(&matrix, &lane_items, &option_lanes);
+        let bounded = matrix.bounds.iter().any(|bounds| bounds.max > 1);
+        let isa = AnyIsa::detect(vectors);
+        Ok(Self {
+            matrix,
+            isa,
+            words,
+            masks,
+            option_masks,
+            option_lanes,
+            option_caps,
+            caps,
+            lane_items,
+            live,
+            bounded,
+            top,
+        })
+    }
+
+    /// The length of a set of lanes.
+    pub fn groups(&self) -> usize {
+        words_for(self.lane_items.len()).max(1)
+    }
+
+    /// About what it costs to look at every item once, in ticks.
+    pub fn scan_ticks(&self) -> u64 {
+        self.top.scan_ticks()
+    }
+
+    /// About what it cost to build these tables, in ticks.
+    pub fn build_ticks(&self) -> u64 {
+        30 * self.matrix.size() + 4 * self.masks.len() as u64 + 20 * self.top.tiles.len() as u64
+    }
+
+    pub fn engine_bytes(&self) -> usize {
+        let rows = self.matrix.option_count().min(CACHED_OPTIONS);
+        128 * self.top.tiles.len() + 2 * rows * rows / 8 + 16 * self.matrix.size() as usize
+    }
+
+    /// Whether to keep the top frame's rows. Where there are many, and each is the union of a few masks, touching
+    /// the memory to keep them costs more than making them again.
+    pub(super) fn rows_are_dear(&self) -> bool {
+        self.option_masks.len() <= (1500.0) as usize
+            || self.option_masks.values().len() > 12 * self.option_masks.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn mask(&self, mask: usize) -> &[u64] {
+        &self.masks[mask * self.words..][..self.words]
+    }
+
+    /// Writes a row of the top frame: see [`Frame::rows`].
+    #[inline(always)]
+    pub(super) fn write_row(&self, index: usize, row: &mut [u64]) {
+        row.fill(0);
+        let (conflicts, lanes) = row.split_at_mut(self.words);
+        if let Some(cap) = index.checked_sub(self.matrix.option_count()) {
+            return conflicts.copy_from_slice(self.mask(cap));
+        }
+        for &mask in &self.option_masks[index as u32] {
+            words::unite(conflicts, self.mask(mask as usize));
+        }
+        words::insert(conflicts, index);
+        for &lane in &self.option_lanes[index as u32] {
+            words::insert(lanes, lane as usize);
+        }
+    }
+}

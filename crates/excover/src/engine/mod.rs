@@ -1,0 +1,146 @@
+//! Engines: depth-first searches that can pause at any branch.
+//!
+//! All engines walk the same kind of tree. A node picks an item that still needs covering; its children take that
+//! item's options in turn, each child banning the ones before it. Where no item needs covering but options are left,
+//! a node takes or bans one of them. What engines differ in is how they know which options are left.
+//!
+//! Work is counted in *ticks*, each about a processor cycle. Ticks follow from what was done, never from a clock or
+//! the processor, so whatever is decided by them is decided alike on every machine.
+
+pub(crate) mod bits;
+pub(crate) mod links;
+mod path;
+
+use std::sync::Arc;
+
+pub(crate) use path::{Level, Path, Tree};
+
+use crate::Decision;
+use crate::problem::matrix::Matrix;
+
+/// Why an engine returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// Its ration is used up.
+    Paused,
+    /// It stands at a solution.
+    Solution,
+    /// Its job is finished.
+    Done,
+}
+
+/// Where an engine goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Resume {
+    /// Look at the node just reached.
+    Enter,
+    /// Go to the next child of the deepest level. Engines pause here and nowhere else.
+    Advance,
+    /// Come back from the node just finished.
+    Retreat,
+}
+
+/// What an engine has done since it was made or reset.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub ticks: u64,
+    /// The options taken by the search.
+    pub nodes: u64,
+    pub solutions: u64,
+    /// The nodes by how many options were taken above them.
+    pub profile: Vec<u64>,
+}
+
+impl Tally {
+    fn clear(&mut self) {
+        (self.ticks, self.nodes, self.solutions) = (0, 0, 0);
+        self.profile.clear();
+    }
+
+    #[inline(always)]
+    fn count_node(&mut self, depth: u32) {
+        self.nodes += 1;
+        match self.profile.get_mut(depth as usize) {
+            Some(nodes) => *nodes += 1,
+            None => self.deepen(depth),
+        }
+    }
+
+    /// Takes back the count of a node that was an assumption.
+    fn forget_node(&mut self, depth: u32) {
+        self.nodes -= 1;
+        self.profile[depth as usize] -= 1;
+    }
+
+    #[cold]
+    fn deepen(&mut self, depth: u32) {
+        self.profile.resize(depth as usize, 0);
+        self.profile.push(1);
+    }
+}
+
+pub(crate) trait Engine: Send {
+    /// Drops the current job, and stands at the root of the solutions that agree with `job`.
+    fn start(&mut self, job: &[Decision]);
+
+    /// Searches until the tally's ticks reach `until`. Solutions are counted, and returned at if `listing`.
+    fn run(&mut self, until: u64, listing: bool) -> Step;
+
+    /// While paused: goes past the next child of the deepest level without searching it.
+    fn pass(&mut self);
+
+    /// Forgets the tally and all that was learnt, to be as good as new.
+    fn reset(&mut self);
+
+    /// Another engine with what this one has learnt, an empty tally and no job.
+    fn fork(&self) -> Box<dyn Engine>;
+
+    fn tally(&self) -> &Tally;
+
+    fn tree(&self) -> &dyn Tree;
+
+    fn tree_mut(&mut self) -> &mut dyn Tree;
+}
+
+/// A matrix in the form that one kind of engine needs, from which any number of them can be made.
+#[derive(Clone)]
+pub(crate) enum Blueprint {
+    Links(Arc<Matrix>),
+    /// Dancing links that branch on the first open item.
+    LinksInOrder(Arc<Matrix>),
+    Bits(Arc<bits::Tables>, bits::Strategy),
+}
+
+impl Blueprint {
+    pub fn build(&self) -> Box<dyn Engine> {
+        match self {
+            Self::Links(matrix) => Box::new(links::Links::new(matrix.clone())),
+            Self::LinksInOrder(matrix) => Box::new(links::Links::in_order(matrix.clone())),
+            Self::Bits(tables, strategy) => Box::new(bits::Bits::new(tables.clone(), *strategy)),
+        }
+    }
+
+    /// About what it costs to make an engine.
+    pub fn build_ticks(&self) -> u64 {
+        match self {
+            Self::Links(matrix) | Self::LinksInOrder(matrix) => 5_000 + 40 * matrix.size(),
+            Self::Bits(tables, _) => 10_000 + 30 * tables.scan_ticks() + 4 * tables.matrix.option_count() as u64,
+        }
+    }
+
+    /// About what a node near the root costs.
+    pub fn node_ticks(&self) -> u64 {
+        match self {
+            Self::Links(matrix) | Self::LinksInOrder(matrix) => 200 + 10 * links::updates_per_node(matrix),
+            Self::Bits(tables, _) => 200 + tables.scan_ticks(),
+        }
+    }
+
+    /// About how many bytes one engine takes.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Links(matrix) | Self::LinksInOrder(matrix) => 20 * matrix.size() as usize,
+            Self::Bits(tables, _) => tables.engine_bytes(),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reading Knuth's DLX text. It is read as bytes, since his programs tell names and colours apart by bytes.
+
+use super::names::{Name, Reading};
+use super::text::{Text, split_once, to_name, words};
+use super::{Diagnostic, Parsed, matrix};
+use crate::{Bounds, Cost, CostError};
+
+const AS_MATRIX: &str = "this looks like a 0/1 matrix: read it with `--format matrix`";
+
+pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
+    let mut lines = text.lines().filter(|line| line.first().is_some_and(|&first| first != b'|'));
+    let Some(header) = lines.next() else {
+        return Err(text
+            .at_start("the input has no items")
+            .with_help("the first line lists the items, and each further line is an option"));
+    };
+    let mut reading = Reading::new(text);
+    read_items(text, header, &mut reading).map_err(|error| advise(error, header, false))?;
+    let first_option = lines.clone().next();
+    for line in lines {
+        read_option(text, line, &mut reading).map_err(|error| {
+            let unrelated = Some(line) == first_option && !words(line).any(|word| reading.is_declared(word));
+            advise(error, header, unrelated)
+        })?;
+    }
+    let mut parsed = reading.finish();
+    if header.len() > 1 && matrix::is_row(header) && first_option.is_none_or(|line| line.len() == header.len()) {
+        parsed.warnings.push(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
+    }
+    Ok(parsed)
+}
+
+fn read_items<'a>(text: Text<'a>, header: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+    let mut primary = true;
+    for mut word in words(header) {
+        if let [b'|', rest @ ..] = word {
+            if !std::mem::take(&mut primary) {
+                return Err(text
+                    .at(&word[..1], "the line of items has a second `|`")
+                    .with_help("one `|` stands between the primary items and the secondary ones"));
+            }
+            if rest.is_empty() {
+                continue;
+            }
+            word = rest;
+        }
+        let (bounds, name) = match split_once(word, b'|') {
+            Some(_) if !primary => return Err(text.at(word, "a secondary item can't have bounds")),
+            Some((bounds, name)) => (read_bounds(text, bounds, word)?, name),
+            None => (Bounds::ONCE, word),
+        };
+        if name.is_empty() || name.contains(&b':') || name.contains(&b'|') {
+            return Err(text
+                .at(word, "an item needs a name without `:` or `|`")
+                .with_help("bounds are written as in `2:3|name`, and colours belong in options"));
+        }
+        reading.declare(Name { value: name, place: word }, primary.then_some(bounds))?;
+    }
+    Ok(())
+}
+
+fn read_bounds(text: Text<'_>, bounds: &[u8], word: &[u8]) -> Result<Bounds, Diagnostic> {
+    let number = |digits: &[u8], default: u32| match digits {
+        [] => Ok(default),
+        _ if !digits.iter().all(u8::is_ascii_digit) => Err(text
+            .at(word, format!("`{}` is not a bound", to_name(digits)))
+            .with_help("write `2|a`, `2:3|a` or `1:|a`; the `|` before the secondary items needs a space before it")),
+        _ => to_name(digits).parse().map_err(|_| text.at(digits, format!("a bound is at most {}", u32::MAX))),
+    };
+    Ok(match split_once(bounds, b':') {
+        Some((min, max)) => Bounds::new(number(min, 0)?, number(max, Bounds::UNLIMITED)?),
+        None => Bounds::exactly(number(bounds, 1)?),
+    })
+}
+
+fn read_option<'a>(text: Text<'a>, line: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+    let mut cost = Cost::ZERO;
+    for word in words(line) {
+        if let [b'|', number @ ..] = word {
+            let sum = to_name(number).parse().and_then(|more| cost.checked_add(more).ok_or(CostError::TooManyDigits));
+            cost = sum.map_err(|error| {
+                text.at(word, error)
+                    .with_help("in an option `|` starts a cost, as in `|12`; a comment needs its own line")
+            })?;
+            continue;
+        }
+        match split_once(word, b':') {
+            None => reading.add_use(word, word, None)?,
+            Some(([], _)) => return Err(text.at(word, "the item's name is missing before `:`")),
+            Some((_, [])) => return Err(text.at(word, "the colour is missing after `:`")),
+            Some((name, color)) => reading.add_use(name, name, Some(color))?,
+        }
+    }
+    reading.end_option(line, cost).map(drop)
+}
+
+/// Names the likely cause when the file as a whole is not what the format expects. `unrelated` says that the first
+/// option has nothing in common with the line of items.
+fn advise(error: Diagnostic, header: &[u8], unrelated: bool) -> Diagnostic {
+    let odd_separator =
+        |line: &str| line.contains(|c: char| c == ',' || c == ';' || c.is_whitespace() && !c.is_ascii());
+    let help = if matrix::is_row(header) && matrix::is_row(error.source_line.as_bytes()) {
+        AS_MATRIX
+    } else if header[0] == b'{' {
+        "this looks like JSON: read it with `--format json`"
+    } else if header.starts_with(b"# ") && unrelated
+        || error.source_line.trim_start().starts_with("# ") && error.help.is_none()
+    {
+        "a comment starts with `|`; `#` is an ordinary name"
+    } else if error.help.is_some() {
+        return error;
+    } else if odd_separator(&error.source_line) || unrelated && odd_separator(&to_name(header)) {
+        "items are separated by plain spaces or tabs, and a title or comment starts with `|`"
+    } else if unrelated {
+        "the first line must list the items; a title or comment above it starts with `|`"
+    } else if error.message.starts_with("unknown item") {
+        "every item must be listed on the first line"
+    } else {
+        return error;
+    };
+    error.with_help(help)
+}

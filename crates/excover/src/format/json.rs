@@ -1,0 +1,140 @@
+//! Reading a problem from JSON. Values are kept as raw text until they are needed, so that each error has its place
+//! and costs keep all their digits.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::names::{Name, Reading};
+use super::text::Text;
+use super::{Diagnostic, Parsed};
+use crate::{Bounds, Cost};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `primary` and `options`")]
+struct File<'a> {
+    #[serde(borrow)]
+    primary: Vec<&'a RawValue>,
+    #[serde(default, borrow)]
+    secondary: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    options: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Item<'a> {
+    #[serde(borrow)]
+    name: &'a RawValue,
+    min: Option<u32>,
+    /// Absent, a number, or null for no limit.
+    #[serde(default, deserialize_with = "present")]
+    max: Option<Option<u32>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a list of items, or an object with `items`")]
+struct Choice<'a> {
+    #[serde(borrow)]
+    name: Option<&'a RawValue>,
+    #[serde(default, borrow)]
+    items: Vec<&'a RawValue>,
+    #[serde(default, borrow, deserialize_with = "pairs")]
+    colors: Vec<(&'a RawValue, &'a RawValue)>,
+    #[serde(borrow)]
+    cost: Option<&'a RawValue>,
+}
+
+fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<u32>>, D::Error> {
+    Option::deserialize(value).map(Some)
+}
+
+/// An object's members in order, repeats included.
+fn pairs<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<(&'de RawValue, &'de RawValue)>, D::Error> {
+    struct Pairs;
+    impl<'de> Visitor<'de> for Pairs {
+        type Value = Vec<(&'de RawValue, &'de RawValue)>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object that maps items to colours")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+    value.deserialize_map(Pairs)
+}
+
+pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
+    if text.bytes.trim_ascii_start().first() != Some(&b'{') {
+        return Err(text.at_start("a problem in JSON is an object with `primary` and `options`"));
+    }
+    let file: File<'_> = parse(text, text.bytes)?;
+    let mut reading = Reading::new(text);
+    for raw in file.primary {
+        let item = match bytes(raw) {
+            object @ [b'{', ..] => parse(text, object)?,
+            _ => Item { name: raw, min: None, max: None },
+        };
+        let min = item.min.unwrap_or(1);
+        let max = item.max.map_or(min.max(1), |max| max.unwrap_or(Bounds::UNLIMITED));
+        let value = name(text, item.name)?;
+        reading.declare(Name { value: value.as_bytes(), place: bytes(raw) }, Some(Bounds::new(min, max)))?;
+    }
+    for raw in file.secondary {
+        reading.declare(Name { value: name(text, raw)?.as_bytes(), place: bytes(raw) }, None)?;
+    }
+    for raw in file.options {
+        read_option(text, bytes(raw), &mut reading)?;
+    }
+    Ok(reading.finish())
+}
+
+fn read_option<'a>(text: Text<'a>, place: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+    let option = match place {
+        [b'[', ..] => Choice { items: parse(text, place)?, ..Choice::default() },
+        _ => parse(text, place)?,
+    };
+    for item in option.items {
+        reading.add_use(name(text, item)?.as_bytes(), bytes(item), None)?;
+    }
+    for (item, color) in option.colors {
+        reading.add_use(name(text, item)?.as_bytes(), bytes(item), Some(name(text, color)?.as_bytes()))?;
+    }
+    let cost = option.cost.map(|raw| raw.get().trim_matches('"').parse().map_err(|error| text.at(bytes(raw), error)));
+    let id = reading.end_option(place, cost.transpose()?.unwrap_or(Cost::ZERO))?;
+    if let Some(raw) = option.name {
+        reading.name_option(id, name(text, raw)?.into_owned());
+    }
+    Ok(())
+}
+
+fn bytes(raw: &RawValue) -> &[u8] {
+    raw.get().as_bytes()
+}
+
+/// A string, or a number as it is written.
+fn name<'a>(text: Text<'a>, raw: &'a RawValue) -> Result<Cow<'a, str>, Diagnostic> {
+    match bytes(raw) {
+        [b'"', inner @ .., _] if !inner.contains(&b'\\') => Ok(raw.get()[1..=inner.len()].into()),
+        [b'"', ..] => parse::<String>(text, bytes(raw)).map(Cow::from),
+        [b'-' | b'0'..=b'9', ..] => Ok(raw.get().into()),
+        other => Err(text.at(other, "a name is a string or a number")),
+    }
+}
+
+/// Parses `piece`, a slice of `text`.
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: Text<'a>, piece: &'a [u8]) -> Result<T, Diagnostic> {
+    serde_json::from_slice(piece).map_err(|error| {
+        let lines_before = piece.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
+        let offset = lines_before.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
+        let offset = offset.min(piece.len());
+        text.at(&piece[offset..offset], message)
+    })
+}

@@ -1,0 +1,89 @@
+//! Reading a plain matrix of zeros and ones. Its items are named by their column numbers, from 1.
+
+use super::names::{Name, Reading};
+use super::text::{Text, is_space, to_name};
+use super::{Diagnostic, Parsed};
+use crate::{Bounds, Cost};
+
+/// What people and array printers put between cells.
+fn is_separator(byte: u8) -> bool {
+    is_space(byte) || b",;|[](){}\"".contains(&byte)
+}
+
+fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    line.split(|&byte| is_separator(byte)).filter(|field| !field.is_empty())
+}
+
+fn is_binary(field: &[u8]) -> bool {
+    field.iter().all(|byte| matches!(byte, b'0' | b'1'))
+}
+
+/// The value of a cell that is written as 0 or 1, with or without decimals.
+fn cell(field: &[u8]) -> Option<bool> {
+    match field {
+        b"0" => Some(false),
+        b"1" => Some(true),
+        _ if !field.contains(&b'.') => None,
+        _ => to_name(field).parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0),
+    }
+}
+
+/// Whether the line could be a row of a matrix.
+pub(super) fn is_row(line: &[u8]) -> bool {
+    fields(line).next().is_some() && fields(line).all(|field| is_binary(field) || cell(field).is_some())
+}
+
+/// Whether a line above the matrix is a title or the columns' names, and not a row with a mistake in it.
+fn is_heading(line: &[u8]) -> bool {
+    let cells = fields(line).filter(|field| is_binary(field) || cell(field).is_some()).count();
+    let words = fields(line).filter(|field| field.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()));
+    2 * words.count() >= fields(line).count() && cells <= 1 && !line[0].is_ascii_digit()
+}
+
+pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
+    let filled = text.lines().filter(|line| fields(line).next().is_some() && line[0] != b'#');
+    let rows = filled.filter(|line| line[0] != b'|' || is_row(line)).skip_while(|line| is_heading(line));
+    let mut reading = Reading::new(text);
+    let mut names: Vec<String> = Vec::new();
+    let mut cells = Vec::new();
+    for row in rows {
+        read_row(text, row, &mut cells)?;
+        if names.is_empty() {
+            names.extend((1..=cells.len()).map(|column| column.to_string()));
+            for name in &names {
+                reading.declare(Name { value: name.as_bytes(), place: row }, Some(Bounds::ONCE))?;
+            }
+        } else if cells.len() != names.len() {
+            return Err(text
+                .at(row, format!("this row has {} cells, but the first has {}", cells.len(), names.len()))
+                .with_help("write a 0 or a 1 in every column"));
+        }
+        for (name, _) in names.iter().zip(&cells).filter(|&(_, &one)| one) {
+            reading.add_use(name.as_bytes(), row, None)?;
+        }
+        reading.end_option(row, Cost::ZERO)?;
+    }
+    if names.is_empty() {
+        return Err(text.at_start("the input has no row of zeros and ones"));
+    }
+    Ok(reading.finish())
+}
+
+fn read_row(text: Text<'_>, row: &[u8], cells: &mut Vec<bool>) -> Result<(), Diagnostic> {
+    cells.clear();
+    let packed = fields(row).nth(1).is_none();
+    for field in fields(row) {
+        match cell(field) {
+            Some(one) => cells.push(one),
+            None if packed && is_binary(field) => cells.extend(field.iter().map(|&digit| digit == b'1')),
+            None => return Err(text.at(field, format!("a cell is 0 or 1, not `{}`", to_name(field)))),
+        }
+    }
+    // Were an empty cell skipped, the cells after it would land in the wrong columns.
+    let is_gap = |pair: &&[u8]| matches!(*pair, b",," | b";;" | b"\t\t");
+    let inner = &row[..row.iter().rposition(|&byte| !is_separator(byte)).unwrap_or(0)];
+    match inner.windows(2).find(is_gap).or(matches!(row[0], b',' | b';').then(|| &row[..1])) {
+        Some(gap) => Err(text.at(gap, "this cell is empty").with_help("write a 0 or a 1 in every column")),
+        None => Ok(()),
+    }
+}

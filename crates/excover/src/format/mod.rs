@@ -1,0 +1,74 @@
+//! Problems and solutions as text. Whatever is written reads back with the same meaning, or is refused.
+//!
+//! ```
+//! use excover::format::{self, Format};
+//!
+//! let problem = format::read(b"a b | x\na x:red\nb x:red |2.5\n", Format::Dlx)?.problem;
+//! let mut json = Vec::new();
+//! format::write_json(&problem, &mut json)?;
+//! assert_eq!(format::read(&json, Format::Json)?.problem, problem);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod diagnostic;
+mod dlx;
+mod json;
+mod matrix;
+mod names;
+mod solution;
+mod text;
+mod write;
+
+pub use diagnostic::Diagnostic;
+pub use solution::{OptionIndex, SolutionWriter, read_solutions};
+pub use write::{WriteError, write_dlx, write_json};
+
+use crate::Problem;
+
+/// A way to write a problem.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Knuth's text format: a line of items, then an option a line.
+    #[default]
+    Dlx,
+    /// An object with `primary`, `secondary` and `options`.
+    Json,
+    /// Zeros and ones: a column per item and a row per option.
+    Matrix,
+}
+
+impl Format {
+    /// The format that a file's extension stands for, in any letter case.
+    pub fn of_extension(extension: &str) -> Self {
+        if extension.eq_ignore_ascii_case("json") { Self::Json } else { Self::Dlx }
+    }
+}
+
+/// A problem that was read, and what its reader should be told.
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    /// The problem.
+    pub problem: Problem,
+    /// Things that are allowed but probably not meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads a problem from UTF-8 text. As in Knuth's programs, names in DLX text may be any bytes.
+pub fn read(source: &[u8], format: Format) -> Result<Parsed, Diagnostic> {
+    let text = text::Text::new(source);
+    match format {
+        Format::Dlx => dlx::read(text),
+        Format::Json => json::read(text),
+        Format::Matrix => matrix::read(text),
+    }
+}
+
+/// Reads DLX text and drops the warnings.
+impl std::str::FromStr for Problem {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+        Ok(read(text.as_bytes(), Format::Dlx)?.problem)
+    }
+}

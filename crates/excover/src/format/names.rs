@@ -1,0 +1,118 @@
+//! What the readers share: looking up names, and turning the builder's refusals into diagnostics.
+
+use rustc_hash::FxHashMap;
+
+use super::text::{Text, to_name};
+use super::{Diagnostic, Parsed};
+use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder, Use};
+
+/// A name, and the piece of the input that spells it. They differ where the format has escapes.
+#[derive(Clone, Copy)]
+pub(super) struct Name<'a> {
+    pub value: &'a [u8],
+    pub place: &'a [u8],
+}
+
+impl<'a> From<&'a [u8]> for Name<'a> {
+    fn from(value: &'a [u8]) -> Self {
+        Self { value, place: value }
+    }
+}
+
+/// A problem being read by names.
+pub(super) struct Reading<'a> {
+    text: Text<'a>,
+    builder: ProblemBuilder,
+    items: FxHashMap<Box<[u8]>, ItemId>,
+    colors: FxHashMap<Box<[u8]>, ColorId>,
+    /// The option being read, and where each of its uses stands.
+    uses: Vec<Use>,
+    places: Vec<&'a [u8]>,
+    first_idle: Option<&'a [u8]>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(text: Text<'a>) -> Self {
+        Self {
+            text,
+            builder: ProblemBuilder::new(),
+            items: FxHashMap::default(),
+            colors: FxHashMap::default(),
+            uses: Vec::new(),
+            places: Vec::new(),
+            first_idle: None,
+        }
+    }
+
+    /// Declares a primary item with its bounds, or a secondary one.
+    pub fn declare(&mut self, name: Name<'_>, bounds: Option<Bounds>) -> Result<ItemId, Diagnostic> {
+        if self.items.contains_key(name.value) {
+            return Err(self.text.at(name.place, BuildError::RepeatedItem(to_name(name.value))));
+        }
+        let item = match bounds {
+            Some(bounds) => self.builder.bounded(to_name(name.value), bounds),
+            None => Ok(self.builder.secondary(to_name(name.value))),
+        };
+        let item = item.map_err(|error| self.text.at(name.place, error))?;
+        self.items.insert(name.value.into(), item);
+        Ok(item)
+    }
+
+    pub fn is_declared(&self, name: &[u8]) -> bool {
+        self.items.contains_key(name)
+    }
+
+    /// Adds an item to the option being read.
+    pub fn add_use(&mut self, name: &[u8], place: &'a [u8], color: Option<&[u8]>) -> Result<(), Diagnostic> {
+        let Some(&item) = self.items.get(name) else {
+            let error = self.text.at(place, format!("unknown item `{}`", to_name(name)));
+            let names = self.items.keys().map(|known| to_name(known));
+            return Err(Diagnostic { help: suggest(&to_name(name), names), ..error });
+        };
+        let color = color.map(|name| match self.colors.get(name) {
+            Some(&color) => color,
+            None => *self.colors.entry(name.into()).or_insert(self.builder.color(to_name(name))),
+        });
+        self.uses.push(Use { item, color });
+        self.places.push(place);
+        Ok(())
+    }
+
+    /// Ends the option being read, which stands at `place`.
+    pub fn end_option(&mut self, place: &'a [u8], cost: Cost) -> Result<OptionId, Diagnostic> {
+        let refused = |error: BuildError| self.text.at(error.place().map_or(place, |at| self.places[at]), error);
+        let option = self.builder.option(self.uses.drain(..)).map_err(refused)?;
+        self.builder.set_cost(option, cost).map_err(refused)?;
+        self.places.clear();
+        if self.first_idle.is_none() && self.builder.is_idle(option) {
+            self.first_idle = Some(place);
+        }
+        Ok(option)
+    }
+
+    pub fn name_option(&mut self, option: OptionId, name: String) {
+        self.builder.set_name(option, name);
+    }
+
+    pub fn finish(self) -> Parsed {
+        let problem = self.builder.build();
+        let warning = self.first_idle.map(|place| match problem.idle_options().len() - 1 {
+            0 => self.text.at(place, "this option has no primary item, so it is in no solution"),
+            more => self
+                .text
+                .at(place, format!("this option and {more} more have no primary item, so they are in no solution")),
+        });
+        Parsed { problem, warnings: warning.into_iter().collect() }
+    }
+}
+
+/// "Did you mean" with the known name nearest to `wrong`, if one is near.
+pub(crate) fn suggest(wrong: &str, known: impl Iterator<Item = String>) -> Option<String> {
+    const LONGEST: usize = 100;
+    let wrong = wrong.to_lowercase();
+    let reach = (wrong.chars().count() / 3).max(usize::from(wrong.len() > 1));
+    let comparable = known.filter(|name| name.len() <= LONGEST && name.len().abs_diff(wrong.len()) <= 4 * reach);
+    let (distance, nearest) =
+        comparable.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name)).min()?;
+    (distance <= reach).then(|| format!("did you mean `{}`?", crate::printable(&nearest)))
+}

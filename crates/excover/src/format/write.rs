@@ -1,0 +1,137 @@
+//! Writing a problem as DLX text or as JSON. Nothing is written unless all of it can be.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::text::is_space;
+use crate::{Bounds, Cost, ItemId, OptionId, Problem, printable};
+
+/// Why a problem was not written.
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    /// The format can't say what the problem means.
+    #[error("{0}")]
+    Unwritable(String),
+    /// The output failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+fn unwritable(why: String) -> Result<(), WriteError> {
+    Err(WriteError::Unwritable(why))
+}
+
+/// Files tell items and colours apart by name alone.
+fn check_names_differ(problem: &Problem) -> Result<(), WriteError> {
+    let mut items = HashSet::new();
+    if let Some(name) = problem.items().map(|item| problem.item_name(item)).find(|&name| !items.insert(name)) {
+        return unwritable(format!("two items are named `{}`", printable(name)));
+    }
+    let mut colors = HashMap::new();
+    for used in problem.options().flat_map(|option| problem.uses(option)) {
+        if let Some(color) = used.color
+            && *colors.entry((used.item, problem.color_name(color))).or_insert(color) != color
+        {
+            return unwritable(format!("two colours are named `{}`", printable(problem.color_name(color))));
+        }
+    }
+    Ok(())
+}
+
+fn check_fits_dlx(problem: &Problem) -> Result<(), WriteError> {
+    let is_word = |name: &str| !name.is_empty() && !name.bytes().any(is_space);
+    if !problem.items().any(|item| problem.is_primary(item)) {
+        return unwritable("DLX text can't hold a problem with no primary item".into());
+    }
+    for name in problem.items().map(|item| problem.item_name(item)) {
+        if !is_word(name) || name.contains([':', '|']) || name.starts_with('\u{feff}') {
+            let why = "a name there is one word without `:` or `|`";
+            return unwritable(format!("DLX text can't hold the item `{}`: {why}", printable(name)));
+        }
+    }
+    for option in problem.options() {
+        if problem.uses(option).len() == 0 {
+            return unwritable(format!("DLX text can't hold option {}, which has no items", option.number()));
+        }
+        let mut colors = problem.uses(option).filter_map(|used| used.color).map(|color| problem.color_name(color));
+        if let Some(name) = colors.find(|name| !is_word(name)) {
+            return unwritable(format!("DLX text can't hold the colour `{}`: it must be one word", printable(name)));
+        }
+    }
+    check_names_differ(problem)
+}
+
+/// Writes DLX text. An option's name becomes a comment above it.
+pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+    check_fits_dlx(problem)?;
+    let (primary, secondary): (Vec<_>, Vec<_>) = problem.items().partition(|&item| problem.is_primary(item));
+    let declare = |&item: &ItemId| match (problem.bounds(item), problem.item_name(item)) {
+        (Bounds::ONCE, name) => name.to_string(),
+        (Bounds { min, max: Bounds::UNLIMITED }, name) => format!("{min}:|{name}"),
+        (Bounds { min, max }, name) if min == max => format!("{min}|{name}"),
+        (Bounds { min, max }, name) => format!("{min}:{max}|{name}"),
+    };
+    write!(out, "{}", primary.iter().map(declare).collect::<Vec<_>>().join(" "))?;
+    for (place, &item) in secondary.iter().enumerate() {
+        write!(out, "{} {}", if place == 0 { " |" } else { "" }, problem.item_name(item))?;
+    }
+    writeln!(out)?;
+    for option in problem.options() {
+        if let Some(name) = problem.option_name(option) {
+            writeln!(out, "| {}", printable(name))?;
+        }
+        for (place, used) in problem.uses(option).enumerate() {
+            write!(out, "{}{}", if place == 0 { "" } else { " " }, problem.item_name(used.item))?;
+            if let Some(color) = used.color {
+                write!(out, ":{}", problem.color_name(color))?;
+            }
+        }
+        match problem.cost(option) {
+            Cost::ZERO => writeln!(out)?,
+            cost => writeln!(out, " |{cost}")?,
+        }
+    }
+    Ok(())
+}
+
+/// Writes JSON, an option a line.
+pub fn write_json(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+    check_names_differ(problem)?;
+    let declare = |item: ItemId| match (problem.bounds(item), json!(problem.item_name(item))) {
+        (Bounds::ONCE, name) => name.to_string(),
+        (_, name) if !problem.is_primary(item) => name.to_string(),
+        (Bounds { min, max }, name) => {
+            format!(r#"{{"name": {name}, "min": {min}, "max": {}}}"#, json!((max != Bounds::UNLIMITED).then_some(max)))
+        }
+    };
+    let items = |primary| list(problem.items().filter(|&item| problem.is_primary(item) == primary).map(declare));
+    write!(out, "{{\n  \"primary\": [{}],\n  \"secondary\": [{}],\n  \"options\": [", items(true), items(false))?;
+    for option in problem.options() {
+        write!(out, "{}\n    {}", if option.index() == 0 { "" } else { "," }, option_json(problem, option))?;
+    }
+    Ok(writeln!(out, "\n  ]\n}}")?)
+}
+
+fn option_json(problem: &Problem, option: OptionId) -> String {
+    let name = |item| json!(problem.item_name(item));
+    let items = list(problem.uses(option).filter(|used| used.color.is_none()).map(|used| name(used.item).to_string()));
+    let colors = list(problem.uses(option).filter_map(|used| {
+        used.color.map(|color| format!("{}: {}", name(used.item), json!(problem.color_name(color))))
+    }));
+    let members = [
+        problem.option_name(option).map(|name| format!("\"name\": {}", json!(name))),
+        Some(format!("\"items\": [{items}]")),
+        (!colors.is_empty()).then(|| format!("\"colors\": {{{colors}}}")),
+        Some(problem.cost(option)).filter(|&cost| cost != Cost::ZERO).map(|cost| format!("\"cost\": {cost}")),
+    ];
+    match members {
+        [None, _, None, None] => format!("[{items}]"),
+        _ => format!("{{{}}}", list(members.into_iter().flatten())),
+    }
+}
+
+fn list(parts: impl Iterator<Item = String>) -> String {
+    parts.collect::<Vec<_>>().join(", ")
+}

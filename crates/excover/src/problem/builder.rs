@@ -1,0 +1,217 @@
+//! Building a problem from ids. Every rule of a valid problem is enforced here.
+
+use std::sync::Arc;
+
+use super::matrix::{Entry, Matrix, NO_COLOR};
+use super::{Bounds, ColorId, Cost, Details, ItemId, OptionId, Problem, Use};
+
+/// The most items, options and uses of items that a problem may have in all.
+pub const MAX_ENTRIES: usize = 1 << 30;
+
+/// Why an item, option or problem was refused. The builder is left as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The lower bound exceeds the upper.
+    #[error("the lower bound {} exceeds the upper bound {}", .0.min, .0.max)]
+    CrossedBounds(Bounds),
+    /// A label was declared twice.
+    #[error("the item `{0}` is declared twice")]
+    RepeatedItem(String),
+    /// An option names an item that was not declared.
+    #[error("unknown item `{name}`")]
+    UnknownItem {
+        /// The item's label or index.
+        name: String,
+        /// Its place in the option, from 0.
+        place: usize,
+    },
+    /// An option has a colour that was not declared.
+    #[error("unknown colour {0:?}")]
+    UnknownColor(ColorId),
+    /// An option has an item twice.
+    #[error("the item `{name}` occurs twice in this option")]
+    RepeatedUse {
+        /// The item's name.
+        name: String,
+        /// The place in the option of its second use, from 0.
+        place: usize,
+    },
+    /// An option gives a colour to a primary item.
+    #[error("the item `{name}` is primary, so it can't have a colour")]
+    ColoredPrimary {
+        /// The item's name.
+        name: String,
+        /// Its place in the option, from 0.
+        place: usize,
+    },
+    /// The problem has grown past [`MAX_ENTRIES`].
+    #[error("a problem has at most {MAX_ENTRIES} items, options and uses of items in all")]
+    TooLarge,
+    /// The sum of all costs would not be exact.
+    #[error("the costs, written with the same number of decimals, must add up to at most 38 digits")]
+    CostsTooLarge,
+}
+
+impl BuildError {
+    /// The place in the option, from 0, of the use at fault.
+    pub fn place(&self) -> Option<usize> {
+        match *self {
+            Self::UnknownItem { place, .. } | Self::RepeatedUse { place, .. } | Self::ColoredPrimary { place, .. } => {
+                Some(place)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Builds a [`Problem`] from ids. Names are for display only, and need not differ.
+///
+/// A primary item whose name starts with `#` is marked, as in Knuth's files: the planner tries branching on marked
+/// items first, and last.
+///
+/// ```
+/// use excover::{Bounds, ProblemBuilder, Solver, Use};
+///
+/// let mut builder = ProblemBuilder::new();
+/// let shift = builder.bounded("shift", Bounds::new(1, 2))?;
+/// let room = builder.secondary("room");
+/// let red = builder.color("red");
+/// builder.option([shift])?;
+/// builder.option([Use::from(shift), (room, red).into()])?;
+/// assert_eq!(Solver::new(&builder.build()).count()?, 3u32.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ProblemBuilder {
+    matrix: Matrix,
+    details: Details,
+    /// The sum of the sizes of all costs ever set, in units of `details.cost_decimals`.
+    cost_range: i128,
+    /// For each item, the last call of `option` that used it.
+    seen: Vec<u64>,
+    calls: u64,
+    scratch: Vec<Entry>,
+}
+
+impl ProblemBuilder {
+    /// A builder with no items.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an item to be covered exactly once.
+    pub fn primary(&mut self, name: impl Into<String>) -> ItemId {
+        self.item(name.into(), true, Bounds::ONCE)
+    }
+
+    /// Adds a primary item to be covered a number of times within `bounds`.
+    pub fn bounded(&mut self, name: impl Into<String>, bounds: Bounds) -> Result<ItemId, BuildError> {
+        if bounds.min > bounds.max {
+            return Err(BuildError::CrossedBounds(bounds));
+        }
+        Ok(self.item(name.into(), true, bounds))
+    }
+
+    /// Adds an item to be used by at most one option, or by any number that give it the same colour.
+    pub fn secondary(&mut self, name: impl Into<String>) -> ItemId {
+        self.item(name.into(), false, Bounds::AT_MOST_ONCE)
+    }
+
+    fn item(&mut self, name: String, primary: bool, bounds: Bounds) -> ItemId {
+        let item = self.matrix.add_item(bounds, primary && name.starts_with('#'));
+        self.details.primary.push(primary);
+        self.details.item_names.push(name.into());
+        self.seen.push(0);
+        ItemId(item)
+    }
+
+    /// Adds a colour, different from all others. It may be given to any secondary item.
+    pub fn color(&mut self, name: impl Into<String>) -> ColorId {
+        self.details.color_names.push(name.into().into());
+        ColorId::new(self.details.color_names.len() - 1)
+    }
+
+    /// Adds an option, from [`ItemId`]s, pairs of an item and a colour, or [`Use`]s.
+    pub fn option(&mut self, uses: impl IntoIterator<Item = impl Into<Use>>) -> Result<OptionId, BuildError> {
+        self.calls += 1;
+        self.scratch.clear();
+        let mut idle = true;
+        for (place, used) in uses.into_iter().enumerate() {
+            let entry = self.checked(used.into(), place)?;
+            idle &= !self.details.primary[entry.item as usize];
+            self.scratch.push(entry);
+        }
+        if self.matrix.size() as usize + self.scratch.len() >= MAX_ENTRIES {
+            return Err(BuildError::TooLarge);
+        }
+        let option = OptionId::new(self.matrix.option_count());
+        self.matrix.options.push(self.scratch.iter().copied());
+        if idle {
+            self.details.idle.push(option);
+        }
+        Ok(option)
+    }
+
+    fn checked(&mut self, Use { item, color }: Use, place: usize) -> Result<Entry, BuildError> {
+        let Some(seen) = self.seen.get_mut(item.index()) else {
+            return Err(BuildError::UnknownItem { name: item.index().to_string(), place });
+        };
+        let name = || self.details.item_names[item.index()].to_string();
+        if std::mem::replace(seen, self.calls) == self.calls {
+            return Err(BuildError::RepeatedUse { name: name(), place });
+        }
+        match color {
+            None => Ok(Entry { item: item.0, color: NO_COLOR }),
+            Some(_) if self.details.primary[item.index()] => Err(BuildError::ColoredPrimary { name: name(), place }),
+            Some(color) if color.index() >= self.details.color_names.len() => Err(BuildError::UnknownColor(color)),
+            Some(color) => Ok(Entry { item: item.0, color: color.0 + 1 }),
+        }
+    }
+
+    /// Names an option.
+    ///
+    /// # Panics
+    /// If the option was not added to this builder.
+    pub fn set_name(&mut self, option: OptionId, name: impl Into<String>) {
+        *slot(&mut self.details.option_names, option, &self.matrix) = Some(name.into().into());
+    }
+
+    /// Gives an option a cost.
+    ///
+    /// # Panics
+    /// If the option was not added to this builder.
+    pub fn set_cost(&mut self, option: OptionId, cost: Cost) -> Result<(), BuildError> {
+        if cost == Cost::ZERO && option.index() >= self.details.costs.len() {
+            return Ok(());
+        }
+        let decimals = self.details.cost_decimals.max(cost.decimals());
+        let range = || {
+            let so_far = Cost::new(self.cost_range, self.details.cost_decimals).units(decimals)?;
+            so_far.checked_add(cost.units(decimals)?.checked_abs()?)
+        };
+        self.cost_range = range().ok_or(BuildError::CostsTooLarge)?;
+        self.details.cost_decimals = decimals;
+        *slot(&mut self.details.costs, option, &self.matrix) = cost;
+        Ok(())
+    }
+
+    /// Whether the option has no primary item, and so is in no solution.
+    pub fn is_idle(&self, option: OptionId) -> bool {
+        self.details.idle.binary_search(&option).is_ok()
+    }
+
+    /// The finished problem.
+    pub fn build(self) -> Problem {
+        Problem { matrix: Arc::new(self.matrix), details: Arc::new(self.details) }
+    }
+}
+
+/// The option's place in a list that is only as long as it must be.
+fn slot<'a, T: Default>(list: &'a mut Vec<T>, option: OptionId, matrix: &Matrix) -> &'a mut T {
+    assert!(option.index() < matrix.option_count(), "{option:?} is not an option of this builder");
+    if list.len() <= option.index() {
+        list.resize_with(option.index() + 1, T::default);
+    }
+    &mut list[option.index()]
+}

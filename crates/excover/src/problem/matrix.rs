@@ -1,0 +1,201 @@
+//! The bare incidence structure that engines search: no names, no costs.
+//!
+//! Engines don't tell primary from secondary items. A secondary item is one with bounds `0:1` whose uses may carry a
+//! colour. Every option that can be taken has at least one item that no option colours.
+
+/// The colour of a use that has none.
+pub(crate) const NO_COLOR: u32 = 0;
+
+/// How often an item is to be covered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    /// The fewest options of a solution that may contain the item.
+    pub min: u32,
+    /// The most, or [`Bounds::UNLIMITED`].
+    pub max: u32,
+}
+
+impl Bounds {
+    /// As a `max`: no upper bound.
+    pub const UNLIMITED: u32 = u32::MAX;
+    /// Exactly once, the default for a primary item.
+    pub const ONCE: Self = Self { min: 1, max: 1 };
+    /// At most once, as for a secondary item.
+    pub const AT_MOST_ONCE: Self = Self { min: 0, max: 1 };
+
+    /// Between `min` and `max` times.
+    pub const fn new(min: u32, max: u32) -> Self {
+        Self { min, max }
+    }
+
+    /// Exactly `times` times.
+    pub const fn exactly(times: u32) -> Self {
+        Self::new(times, times)
+    }
+
+    /// At least `min` times.
+    pub const fn at_least(min: u32) -> Self {
+        Self::new(min, Self::UNLIMITED)
+    }
+}
+
+/// One use of an item by an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Entry {
+    pub item: u32,
+    pub color: u32,
+}
+
+/// Lists of values, laid end to end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Lists<T> {
+    starts: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self { starts: vec![0], values: Vec::new() }
+    }
+}
+
+impl<T> Lists<T> {
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The values of all lists.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// Where a list lies among the values.
+    #[inline(always)]
+    pub fn span(&self, list: u32) -> std::ops::Range<u32> {
+        self.starts[list as usize]..self.starts[list as usize + 1]
+    }
+
+    pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
+        self.values.extend(list);
+        self.starts.push(self.values.len() as u32);
+    }
+
+    pub fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.values.clear();
+    }
+
+    /// Adds the list that `fill` appends to the values.
+    pub fn push_with(&mut self, fill: impl FnOnce(&mut Vec<T>)) {
+        fill(&mut self.values);
+        self.starts.push(self.values.len() as u32);
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.starts.windows(2).map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
+    }
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// Sorts `pairs` of a list number and a value into `count` lists, keeping their order.
+    pub fn grouped(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0u32; count + 2];
+        pairs.clone().for_each(|(list, _)| starts[list as usize + 2] += 1);
+        for list in 2..starts.len() {
+            starts[list] += starts[list - 1];
+        }
+        let mut values = vec![T::default(); starts[count + 1] as usize];
+        pairs.for_each(|(list, value)| {
+            let next = &mut starts[list as usize + 1];
+            values[*next as usize] = value;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, values }
+    }
+}
+
+impl<T: Copy> Lists<T> {
+    /// Keeps the lists that pass the test.
+    pub fn retain(&mut self, mut keep: impl FnMut(&[T]) -> bool) {
+        let (mut kept, mut start) = (0, 0);
+        for list in 0..self.len() {
+            let (end, to) = (self.starts[list + 1] as usize, self.starts[kept] as usize);
+            if keep(&self.values[start..end]) {
+                self.values.copy_within(start..end, to);
+                kept += 1;
+                self.starts[kept] = (to + end - start) as u32;
+            }
+            start = end;
+        }
+        self.starts.truncate(kept + 1);
+        self.values.truncate(self.starts[kept] as usize);
+    }
+}
+
+impl<T> std::ops::Index<u32> for Lists<T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, list: u32) -> &[T] {
+        &self.values[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
+    }
+}
+
+/// Items and the options that use them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Matrix {
+    pub bounds: Vec<Bounds>,
+    /// The items that the author singled out for branching.
+    pub marked: Vec<bool>,
+    pub options: Lists<Entry>,
+}
+
+impl Matrix {
+    pub fn item_count(&self) -> usize {
+        self.bounds.len()
+    }
+
+    pub fn option_count(&self) -> usize {
+        self.options.len()
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.options.values().len()
+    }
+
+    /// The work of one pass over everything, in entries.
+    pub fn size(&self) -> u64 {
+        (self.item_count() + self.option_count() + self.entry_count()) as u64
+    }
+
+    pub fn add_item(&mut self, bounds: Bounds, marked: bool) -> u32 {
+        self.bounds.push(bounds);
+        self.marked.push(marked);
+        self.bounds.len() as u32 - 1
+    }
+
+    /// Every entry, with its option.
+    pub fn entries(&self) -> impl Iterator<Item = (u32, Entry)> + Clone {
+        self.options.iter().zip(0..).flat_map(|(entries, option)| entries.iter().map(move |&entry| (option, entry)))
+    }
+
+    /// For each item, its options in ascending order.
+    pub fn columns(&self) -> Lists<u32> {
+        Lists::grouped(self.item_count(), self.entries().map(|(option, entry)| (entry.item, option)))
+    }
+
+    /// For each item, how many options use it.
+    pub fn sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![0; self.item_count()];
+        self.options.values().iter().for_each(|entry| sizes[entry.item as usize] += 1);
+        sizes
+    }
+
+    /// For each item, whether some option gives it a colour.
+    pub fn colored(&self) -> Vec<bool> {
+        let mut colored = vec![false; self.item_count()];
+        self.options.values().iter().for_each(|entry| colored[entry.item as usize] |= entry.color != NO_COLOR);
+        colored
+    }
+}

@@ -1,0 +1,259 @@
+//! What is to be solved: items, options, and their names and costs.
+//!
+//! A [`Problem`] is immutable and valid: its builders refuse anything else.
+
+mod builder;
+mod cost;
+mod labeled;
+pub(crate) mod matrix;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+pub use builder::{BuildError, MAX_ENTRIES, ProblemBuilder};
+pub use cost::{Cost, CostError};
+pub use labeled::LabeledBuilder;
+pub use matrix::Bounds;
+use matrix::{Matrix, NO_COLOR};
+
+macro_rules! id_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(crate) u32);
+
+        impl $name {
+            /// The id with this index. Indices count from 0, in the order of adding.
+            pub const fn new(index: usize) -> Self {
+                Self(if index < u32::MAX as usize { index as u32 } else { u32::MAX - 1 })
+            }
+
+            /// The index, from 0.
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+id_type!(
+    /// An item: something to be covered. Others say column.
+    ItemId
+);
+id_type!(
+    /// An option: a set of items that are covered together. Others say row.
+    OptionId
+);
+id_type!(
+    /// A colour that options may give to secondary items.
+    ColorId
+);
+
+impl OptionId {
+    /// The number that people see: the index plus one.
+    pub const fn number(self) -> usize {
+        self.index() + 1
+    }
+}
+
+/// An option's use of an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Use {
+    /// The item.
+    pub item: ItemId,
+    /// The colour given to it, if it is secondary and shared.
+    pub color: Option<ColorId>,
+}
+
+impl From<ItemId> for Use {
+    fn from(item: ItemId) -> Self {
+        Self { item, color: None }
+    }
+}
+
+impl From<(ItemId, ColorId)> for Use {
+    fn from((item, color): (ItemId, ColorId)) -> Self {
+        Self { item, color: Some(color) }
+    }
+}
+
+/// A choice about one option. Assumptions and pieces of work are lists of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Decision {
+    /// Only solutions with this option.
+    Take(OptionId),
+    /// Only solutions without it.
+    Ban(OptionId),
+}
+
+impl Decision {
+    /// The option that is taken or banned.
+    pub fn option(self) -> OptionId {
+        let (Self::Take(option) | Self::Ban(option)) = self;
+        option
+    }
+}
+
+/// An exact cover problem. Clones share their data.
+///
+/// Make one with a [`ProblemBuilder`] or a [`LabeledBuilder`], or [read](crate::format::read) it. Methods that take an
+/// id panic if it is not this problem's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    matrix: Arc<Matrix>,
+    details: Arc<Details>,
+}
+
+/// All that engines don't need. Lists that are indexed by option may be short: the rest have no name or cost.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Details {
+    primary: Vec<bool>,
+    item_names: Vec<Box<str>>,
+    color_names: Vec<Box<str>>,
+    option_names: Vec<Option<Box<str>>>,
+    costs: Vec<Cost>,
+    cost_decimals: u32,
+    idle: Vec<OptionId>,
+}
+
+impl Problem {
+    pub(crate) fn matrix(&self) -> &Arc<Matrix> {
+        &self.matrix
+    }
+
+    /// The number of items, primary and secondary.
+    pub fn item_count(&self) -> usize {
+        self.matrix.item_count()
+    }
+
+    /// The number of options.
+    pub fn option_count(&self) -> usize {
+        self.matrix.option_count()
+    }
+
+    /// All items, in order.
+    pub fn items(&self) -> impl ExactSizeIterator<Item = ItemId> + DoubleEndedIterator + Clone + use<> {
+        (0..self.item_count() as u32).map(ItemId)
+    }
+
+    /// All options, in order.
+    pub fn options(&self) -> impl ExactSizeIterator<Item = OptionId> + DoubleEndedIterator + Clone + use<> {
+        (0..self.option_count() as u32).map(OptionId)
+    }
+
+    /// Whether the item is primary.
+    pub fn is_primary(&self, item: ItemId) -> bool {
+        self.details.primary[item.index()]
+    }
+
+    /// How often the item is to be covered: [`Bounds::AT_MOST_ONCE`] if it is secondary.
+    pub fn bounds(&self, item: ItemId) -> Bounds {
+        self.matrix.bounds[item.index()]
+    }
+
+    /// The item's name.
+    pub fn item_name(&self, item: ItemId) -> &str {
+        &self.details.item_names[item.index()]
+    }
+
+    /// The colour's name.
+    pub fn color_name(&self, color: ColorId) -> &str {
+        &self.details.color_names[color.index()]
+    }
+
+    /// The option's name, if it was given one.
+    pub fn option_name(&self, option: OptionId) -> Option<&str> {
+        self.details.option_names.get(option.index())?.as_deref()
+    }
+
+    /// The option's items, in the order they were given.
+    pub fn uses(&self, option: OptionId) -> impl ExactSizeIterator<Item = Use> + Clone {
+        self.matrix.options[option.0].iter().map(|entry| Use {
+            item: ItemId(entry.item),
+            color: (entry.color != NO_COLOR).then(|| ColorId(entry.color - 1)),
+        })
+    }
+
+    /// The option's cost: zero if it was given none.
+    pub fn cost(&self, option: OptionId) -> Cost {
+        self.details.costs.get(option.index()).copied().unwrap_or_default()
+    }
+
+    /// Whether some option costs anything but zero.
+    pub fn has_costs(&self) -> bool {
+        !self.details.costs.is_empty()
+    }
+
+    /// The most decimals of any cost. In [units](Cost::units) of that many, the costs' sizes add up within an `i128`.
+    pub fn cost_decimals(&self) -> u32 {
+        self.details.cost_decimals
+    }
+
+    /// The sum of the costs of some distinct options.
+    pub fn total_cost(&self, options: &[OptionId]) -> Cost {
+        let decimals = self.cost_decimals();
+        let units = |&option: &OptionId| self.cost(option).units(decimals).expect("the builder checked the range");
+        Cost::new(options.iter().map(units).sum(), decimals)
+    }
+
+    /// The options with no primary item, which are in no solution.
+    pub fn idle_options(&self) -> &[OptionId] {
+        &self.details.idle
+    }
+
+    /// The items that have fewer options than they need, each with how many it has, leaving out those that
+    /// `assumptions` ban. One such item is enough to leave the problem without a solution.
+    pub fn starved_items(&self, assumptions: &[Decision]) -> Vec<(ItemId, u32)> {
+        let mut sizes = self.matrix.sizes();
+        let mut banned = vec![false; self.option_count()];
+        for &decision in assumptions {
+            if let Decision::Ban(option) = decision
+                && !std::mem::replace(&mut banned[option.index()], true)
+            {
+                self.uses(option).for_each(|used| sizes[used.item.index()] -= 1);
+            }
+        }
+        self.items().zip(sizes).filter(|&(item, size)| size < self.bounds(item).min).collect()
+    }
+
+    /// The option on one line for people: its name, or else its items, as in `a b x:red`.
+    pub fn describe(&self, option: OptionId) -> impl fmt::Display {
+        Described { problem: self, option, name: self.option_name(option) }
+    }
+
+    /// The option's items on one line, as in `a b x:red`, even if it has a name.
+    pub fn describe_items(&self, option: OptionId) -> impl fmt::Display {
+        Described { problem: self, option, name: None }
+    }
+}
+
+/// A name made safe for one line of a terminal: control characters are written as escapes.
+pub fn printable(name: &str) -> Cow<'_, str> {
+    if !name.contains(char::is_control) {
+        return name.into();
+    }
+    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    name.chars().map(escape).collect::<String>().into()
+}
+
+struct Described<'a> {
+    problem: &'a Problem,
+    option: OptionId,
+    name: Option<&'a str>,
+}
+
+impl fmt::Display for Described<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(name) = self.name {
+            return f.write_str(&printable(name));
+        }
+        for (place, used) in self.problem.uses(self.option).enumerate() {
+            write!(f, "{}{}", if place == 0 { "" } else { " " }, printable(self.problem.item_name(used.item)))?;
+            if let Some(color) = used.color {
+                write!(f, ":{}", printable(self.problem.color_name(color)))?;
+            }
+        }
+        Ok(())
+    }
+}

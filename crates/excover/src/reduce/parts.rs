@@ -1,0 +1,59 @@
+//! Splitting a problem into parts that share no item. Its solutions are all combinations of theirs.
+
+use std::sync::Arc;
+
+use super::{FREE, Lift, Reduced};
+use crate::problem::matrix::{Entry, Lists, Matrix};
+
+impl Reduced {
+    /// The independent parts, smallest first, if there are several. Their lifts leave out the options that this
+    /// problem's has taken.
+    pub fn parts(&self) -> Option<Vec<Self>> {
+        let matrix = &*self.matrix;
+        // A forest over the options, in which those that share a binding item have one root.
+        let mut parents: Vec<u32> = (0..matrix.option_count() as u32).collect();
+        let mut first_option = vec![None; matrix.item_count()];
+        for (option, entry) in matrix.entries().filter(|(_, entry)| matrix.bounds[entry.item as usize] != FREE) {
+            let first = *first_option[entry.item as usize].get_or_insert(option);
+            let (one, other) = (root(&mut parents, first), root(&mut parents, option));
+            parents[one.max(other) as usize] = one.min(other);
+        }
+        let roots: Vec<u32> = (0..parents.len() as u32).map(|option| root(&mut parents, option)).collect();
+        if roots.iter().all(|&root| root == 0) {
+            return None;
+        }
+        let groups: Lists<u32> = Lists::grouped(roots.len(), roots.iter().copied().zip(0..));
+        let mut numbers = vec![0; matrix.item_count()];
+        let mut parts: Vec<_> =
+            groups.iter().filter(|group| !group.is_empty()).map(|group| self.part(group, &mut numbers)).collect();
+        parts.sort_by_key(|part| part.matrix.size());
+        Some(parts)
+    }
+
+    fn part(&self, options: &[u32], numbers: &mut [u32]) -> Self {
+        let whole = &*self.matrix;
+        let mut items: Vec<u32> =
+            options.iter().flat_map(|&option| &whole.options[option]).map(|entry| entry.item).collect();
+        items.sort_unstable();
+        items.dedup();
+        let mut matrix = Matrix::default();
+        for item in items.into_iter().map(|item| item as usize) {
+            numbers[item] = matrix.add_item(whole.bounds[item], whole.marked[item]);
+        }
+        for &option in options {
+            matrix
+                .options
+                .push(whole.options[option].iter().map(|&entry| Entry { item: numbers[entry.item as usize], ..entry }));
+        }
+        let origins = options.iter().map(|&option| self.lift.origins[option as usize]).collect();
+        Self { matrix: Arc::new(matrix), lift: Arc::new(Lift { origins, taken: Vec::new() }), relaxed: self.relaxed }
+    }
+}
+
+fn root(parents: &mut [u32], mut node: u32) -> u32 {
+    while parents[node as usize] != node {
+        parents[node as usize] = parents[parents[node as usize] as usize];
+        node = parents[node as usize];
+    }
+    node
+}

@@ -1,0 +1,239 @@
+//! One search tree, shared among engines as it unfolds.
+//!
+//! Every node belongs to exactly one job, which is waiting or is some worker's. A worker that runs dry waits, and the
+//! next busy one to pause gives away the untried children nearest its root. Threads live for one ration only, so
+//! between rations a team is plain data that the caller can inspect, keep or drop.
+
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::{Effort, Found, Ration};
+use crate::engine::{Engine, Step};
+use crate::reduce::Lift;
+use crate::{Control, Decision};
+
+/// How long a worker goes between looks at the others.
+const QUANTUM: u64 = 50_000;
+
+/// Some decisions, and the share of the whole tree that lies below them.
+type Job = (Vec<Decision>, f64);
+
+struct Worker {
+    engine: Box<dyn Engine>,
+    /// The share of its job, while it has one.
+    share: Option<f64>,
+    found: Found,
+}
+
+impl Worker {
+    fn start(&mut self, (decisions, share): Job) {
+        self.engine.start(&decisions);
+        self.share = Some(share);
+    }
+
+    /// Works until the engine's ticks reach `until`, the job ends or `found` is full.
+    fn work(engine: &mut dyn Engine, until: u64, mut found: Option<&mut Found>, lift: Option<&Arc<Lift>>) -> Step {
+        loop {
+            match (engine.run(until, found.is_some()), &mut found) {
+                (Step::Solution, Some(found)) => {
+                    found.add(lift, |options| engine.tree().solution(options));
+                    if found.is_full() {
+                        return Step::Solution;
+                    }
+                }
+                (step, _) => return step,
+            }
+        }
+    }
+}
+
+pub(crate) struct Team {
+    workers: Vec<Worker>,
+    waiting: Vec<Job>,
+    lift: Option<Arc<Lift>>,
+}
+
+impl Team {
+    pub fn new(engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Lift>>) -> Self {
+        let mut worker = Worker { engine, share: Some(1.0), found: Found::default() };
+        worker.engine.start(job);
+        Self { workers: vec![worker], waiting: Vec::new(), lift }
+    }
+
+    /// The engine that the team was made with.
+    pub fn disband(mut self) -> Box<dyn Engine> {
+        self.workers.swap_remove(0).engine
+    }
+
+    /// Searches for one ration. Returns whether the tree is finished.
+    pub fn run(&mut self, ration: Ration<'_>) -> bool {
+        if ration.threads > 1 {
+            self.run_together(ration);
+        } else if let Some(worker) = self.workers.iter_mut().find(|worker| worker.share.is_some()) {
+            let until = worker.engine.tally().ticks.saturating_add(ration.ticks);
+            if Worker::work(&mut *worker.engine, until, ration.found, self.lift.as_ref()) == Step::Done {
+                worker.share = None;
+            }
+        } else if let Some(job) = self.waiting.pop() {
+            self.workers[0].start(job);
+        }
+        self.waiting.is_empty() && self.workers.iter().all(|worker| worker.share.is_none())
+    }
+
+    fn run_together(&mut self, ration: Ration<'_>) {
+        while self.workers.len() < ration.threads {
+            let engine = self.workers[0].engine.fork();
+            self.workers.push(Worker { engine, share: None, found: Found::default() });
+        }
+        let shift = Shift {
+            board: Mutex::new(Board { waiting: std::mem::take(&mut self.waiting), present: 0, idle: 0 }),
+            wake: Condvar::new(),
+            hungry: AtomicBool::new(false),
+            over: AtomicBool::new(false),
+            ticks: AtomicI64::new(ration.ticks.saturating_mul(ration.threads as u64).min(i64::MAX as u64) as i64),
+            quantum: QUANTUM.min(ration.ticks),
+            control: ration.control,
+            wanted: ration.found.as_ref().map(|found| found.wanted),
+            lift: self.lift.as_ref(),
+        };
+        // A busy worker stays on this thread, so that there is progress even if no thread can be started.
+        let busy = self.workers.iter().position(|worker| worker.share.is_some()).unwrap_or(0);
+        shift.board().present = self.workers.len();
+        std::thread::scope(|scope| {
+            let (mut own, shift) = (None, &shift);
+            for (place, worker) in self.workers.iter_mut().enumerate() {
+                if place == busy {
+                    own = Some(worker);
+                } else if std::thread::Builder::new().spawn_scoped(scope, move || shift.work(worker)).is_err() {
+                    shift.board().present -= 1;
+                }
+            }
+            own.into_iter().for_each(|worker| shift.work(worker));
+        });
+        self.waiting = std::mem::take(&mut shift.board().waiting);
+        if let Some(found) = ration.found {
+            for worker in &mut self.workers {
+                worker.found.solutions.iter().for_each(|solution| found.solutions.push(solution.iter().copied()));
+                worker.found.solutions.clear();
+            }
+        }
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.workers.iter().map(|worker| worker.engine.tally().into()).sum()
+    }
+
+    pub fn solutions(&self) -> u64 {
+        self.workers.iter().map(|worker| worker.engine.tally().solutions).sum()
+    }
+
+    pub fn size(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// The nodes by the number of options taken, from one up.
+    pub fn profile(&self) -> Vec<u64> {
+        let mut sums = Vec::new();
+        for profile in self.workers.iter().map(|worker| &worker.engine.tally().profile) {
+            sums.resize(sums.len().max(profile.len()), 0);
+            sums.iter_mut().zip(profile).for_each(|(sum, nodes)| *sum += nodes);
+        }
+        sums
+    }
+
+    /// The share of the tree that is finished, counting siblings as equal.
+    pub fn finished_share(&self) -> f64 {
+        let shares = |worker: &Worker| worker.share.map(|share| (share, worker.engine.tree().shares(0)));
+        let (mut done, mut left) = (0.0, self.waiting.iter().map(|(_, share)| share).sum::<f64>());
+        for (share, (own_done, own_left)) in self.workers.iter().filter_map(shares) {
+            done += share * own_done;
+            left += share * own_left;
+        }
+        // The first is exact for tiny shares, and the second takes in the jobs that have ended.
+        if left > 1.0 - 1e-9 { done } else { 1.0 - left }
+    }
+}
+
+struct Board {
+    waiting: Vec<Job>,
+    present: usize,
+    idle: usize,
+}
+
+/// What the threads of one ration share.
+struct Shift<'a> {
+    board: Mutex<Board>,
+    wake: Condvar,
+    /// Whether more workers are idle than jobs are waiting.
+    hungry: AtomicBool,
+    over: AtomicBool,
+    ticks: AtomicI64,
+    quantum: u64,
+    control: &'a Control,
+    wanted: Option<usize>,
+    lift: Option<&'a Arc<Lift>>,
+}
+
+/// Ends the shift when a worker leaves it for any reason, so that nobody waits for ever.
+struct Leaving<'a, 'b>(&'a Shift<'b>);
+
+impl Drop for Leaving<'_, '_> {
+    fn drop(&mut self) {
+        let _board = self.0.board();
+        self.0.over.store(true, Relaxed);
+        self.0.wake.notify_all();
+    }
+}
+
+impl Shift<'_> {
+    fn board(&self) -> MutexGuard<'_, Board> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, worker: &mut Worker) {
+        let _leaving = Leaving(self);
+        worker.found.wanted = self.wanted.unwrap_or(0);
+        loop {
+            let before = worker.engine.tally().ticks;
+            if worker.share.is_none() {
+                let Some(job) = self.next_job() else { return };
+                worker.start(job);
+            }
+            let (until, found) = (worker.engine.tally().ticks + self.quantum, self.wanted.map(|_| &mut worker.found));
+            match Worker::work(&mut *worker.engine, until, found, self.lift) {
+                Step::Done => worker.share = None,
+                Step::Solution => return,
+                Step::Paused if self.hungry.load(Relaxed) => self.give(worker),
+                Step::Paused => {}
+            }
+            let used = (worker.engine.tally().ticks - before) as i64;
+            if self.ticks.fetch_sub(used, Relaxed) <= used || self.over.load(Relaxed) || self.control.check(0).is_err()
+            {
+                return;
+            }
+        }
+    }
+
+    /// Waits for a job, until the shift is over or nobody is left to give one.
+    fn next_job(&self) -> Option<Job> {
+        let mut board = self.board();
+        board.idle += 1;
+        while board.waiting.is_empty() && board.idle < board.present && !self.over.load(Relaxed) {
+            self.hungry.store(true, Relaxed);
+            board = self.wake.wait(board).unwrap_or_else(PoisonError::into_inner);
+        }
+        board.idle -= 1;
+        let job = board.waiting.pop();
+        self.hungry.store(board.idle > board.waiting.len(), Relaxed);
+        job
+    }
+
+    fn give(&self, worker: &mut Worker) {
+        if let Some((decisions, part)) = worker.engine.tree_mut().split() {
+            let mut board = self.board();
+            board.waiting.push((decisions, part * worker.share.unwrap_or(0.0)));
+            self.hungry.store(board.idle > board.waiting.len(), Relaxed);
+            self.wake.notify_one();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! How to search. No setting changes a count or a set of solutions.
+
+use crate::Vectors;
+
+/// What keeps track of the options that are left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The planner's choice.
+    #[default]
+    Auto,
+    /// Plain Algorithm X with dancing links, with no planning. It takes any problem.
+    Links,
+    /// The shrinking bitset. It declines a problem whose tables would pass 256 MB.
+    Bits,
+}
+
+/// How solutions are counted or found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The planner's choice.
+    #[default]
+    Auto,
+    /// Visit every solution.
+    Search,
+    /// Search with a memo of subproblems. It only counts.
+    Memo,
+    /// Go through the items in a fixed order with a narrow frontier, merging equal states.
+    Sweep,
+}
+
+/// Which item to branch on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Branching {
+    /// The planner's choice.
+    #[default]
+    Auto,
+    /// The first of those with the fewest options.
+    Fewest,
+    /// The first open item, on dancing links. It is there to show what `Fewest` saves.
+    First,
+    /// As `Fewest`, but items whose names start with `#` before all others.
+    MarkedFirst,
+    /// As `Fewest`, but those items after all others.
+    MarkedLast,
+    /// As `Fewest`, but items that need few options before those that need many.
+    LeastNeed,
+    /// The item with the fewest options for each dead end it has caused.
+    Failures,
+}
+
+/// How a [`Solver`](crate::Solver) searches. By default it plans for itself, on one thread.
+///
+/// For the three switches, `None` leaves the choice to the planner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The engine.
+    pub engine: Engine,
+    /// The method.
+    pub method: Method,
+    /// The branching rule.
+    pub branching: Branching,
+    /// Whether to drop, at each node, the options that would leave some item uncoverable.
+    pub look_ahead: Option<bool>,
+    /// Whether to simplify the problem first.
+    pub preprocess: Option<bool>,
+    /// Whether to count independent parts one by one.
+    pub parts: Option<bool>,
+    /// The best vector instructions to use, if the processor has them.
+    pub vectors: Vectors,
+    /// The most threads to use, up to [`Settings::MAX_THREADS`]. With several, solutions come in no fixed order.
+    pub threads: usize,
+    /// The most bytes for memos and diagrams: 1 GiB by default.
+    pub memory: usize,
+    /// The seed of all that is random: probes and samples.
+    pub seed: u64,
+}
+
+impl Settings {
+    /// More threads than this are not started.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// The threads that will be used at most: one without the `threads` feature.
+    pub fn usable_threads(&self) -> usize {
+        if cfg!(feature = "threads") { self.threads.clamp(1, Self::MAX_THREADS) } else { 1 }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            method: Method::Auto,
+            branching: Branching::Auto,
+            look_ahead: None,
+            preprocess: None,
+            parts: None,
+            vectors: Vectors::default(),
+            threads: 1,
+            memory: 1 << 30,
+            seed: 0,
+        }
+    }
+}

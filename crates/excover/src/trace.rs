@@ -1,0 +1,53 @@
+//! Watching the links dance.
+
+use std::collections::VecDeque;
+
+use crate::engine::Step;
+use crate::engine::links::{Event, Links};
+use crate::{Decision, Problem};
+
+/// Every step that the `links` engine takes on a problem, from its root to the end of its search.
+///
+/// These are the engine's own steps, not a model of them. A solver that nobody watches pays nothing for this.
+///
+/// ```
+/// use excover::{Event, Problem, Trace};
+///
+/// let problem: Problem = "a b\na\nb\na b".parse()?;
+/// let events: Vec<Event> = Trace::new(&problem, &[]).collect();
+/// let count = |test: fn(&Event) -> bool| events.iter().filter(|event| test(event)).count();
+/// assert_eq!(count(|event| *event == Event::Solution), 2);
+/// assert_eq!(count(|event| matches!(event, Event::Unlink(..))), count(|event| matches!(event, Event::Relink(..))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Trace {
+    links: Links,
+    events: VecDeque<Event>,
+    done: bool,
+}
+
+impl Trace {
+    /// A trace that starts by making the `assumptions`, which it never undoes.
+    ///
+    /// # Panics
+    /// If an assumption is about an option that the problem does not have.
+    pub fn new(problem: &Problem, assumptions: &[Decision]) -> Self {
+        let idle = problem.idle_options().iter().map(|&option| Decision::Ban(option));
+        let job: Vec<_> = idle.chain(assumptions.iter().copied()).collect();
+        let (mut links, mut events) = (Links::new(problem.matrix().clone()), VecDeque::new());
+        links.start_watched(&job, |event| events.push_back(event));
+        Self { links, events, done: false }
+    }
+}
+
+impl Iterator for Trace {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        while self.events.is_empty() && !self.done {
+            self.done = self.links.run_watched(|event| self.events.push_back(event)) == Step::Done;
+        }
+        self.events.pop_front()
+    }
+}

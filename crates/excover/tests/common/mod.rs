@@ -1,0 +1,118 @@
+//! Seeded random problems, and a brute-force oracle that shares nothing with the engines.
+#![allow(dead_code, reason = "each test binary uses its own part of this")]
+
+use excover::{Bounds, Decision, OptionId, Problem, ProblemBuilder, Use};
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+pub fn rng(seed: u64) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(seed)
+}
+
+/// A small problem with any mix of bounds, secondary items, colours, marks, twins and idle options.
+pub fn random_problem(rng: &mut ChaCha8Rng) -> Problem {
+    let (primary, options) = (rng.random_range(0..7), rng.random_range(0..15));
+    random_problem_of(primary, options, 0.0, rng)
+}
+
+/// A problem of this size. With `locality` above 0, options keep to that many neighbouring items.
+pub fn random_problem_of(primary: usize, options: usize, locality: f64, rng: &mut ChaCha8Rng) -> Problem {
+    let mut builder = ProblemBuilder::new();
+    let bounded = *[0.0, 0.0, 0.2, 0.7].choose(rng).unwrap();
+    let mut items = Vec::new();
+    for index in 0..primary {
+        let name = format!("{}p{index}", if rng.random_bool(0.2) { "#" } else { "" });
+        let min = *[0, 1, 1, 2, 2, 3].choose(rng).unwrap();
+        let max = *[min, min, min + 1, min + 2, Bounds::UNLIMITED].choose(rng).unwrap();
+        let bounds = if rng.random_bool(bounded) { Bounds::new(min, max) } else { Bounds::ONCE };
+        items.push((builder.bounded(name, bounds).unwrap(), false));
+    }
+    for index in 0..rng.random_range(0..=primary / 2 + 1) {
+        items.push((builder.secondary(format!("s{index}")), true));
+    }
+    items.shuffle(rng);
+    let colors: Vec<_> = (0..rng.random_range(0..5)).map(|index| builder.color(format!("c{index}"))).collect();
+    for _ in 0..options {
+        let width = if locality > 0.0 { items.len().min(locality as usize) } else { items.len() };
+        let window = &items[rng.random_range(0..=items.len() - width)..][..width];
+        let length = rng.random_range(1..=if primary < 7 { 3 } else { 5 });
+        let chosen: Vec<_> = window.choose_multiple(rng, length).copied().collect();
+        let color = |(item, secondary)| Use {
+            item,
+            color: colors.choose(rng).copied().filter(|_| secondary && rng.random_bool(0.8)),
+        };
+        builder.option(chosen.into_iter().map(color)).unwrap();
+    }
+    builder.build()
+}
+
+/// A few decisions, which may repeat or contradict each other.
+pub fn random_job(problem: &Problem, rng: &mut ChaCha8Rng) -> Vec<Decision> {
+    let length = if problem.option_count() == 0 { 0 } else { *[0, 0, 1, 2, 4].choose(rng).unwrap() };
+    let decide = |_| match (rng.random_bool(0.3), OptionId::new(rng.random_range(0..problem.option_count()))) {
+        (true, option) => Decision::Take(option),
+        (false, option) => Decision::Ban(option),
+    };
+    (0..length).map(decide).collect()
+}
+
+/// Every solution that agrees with `job`, sorted, by trying every set of options.
+pub fn brute_force(problem: &Problem, job: &[Decision]) -> Vec<Vec<OptionId>> {
+    let mut solutions = Vec::new();
+    extend(problem, &mut Vec::new(), 0, &mut solutions);
+    solutions.retain(|set| job.iter().all(|step| set.contains(&step.option()) == matches!(step, Decision::Take(_))));
+    solutions.sort();
+    solutions
+}
+
+fn extend(problem: &Problem, set: &mut Vec<OptionId>, next: usize, solutions: &mut Vec<Vec<OptionId>>) {
+    let (mut enough, uses) = (true, set.iter().flat_map(|&option| problem.uses(option)));
+    for item in problem.items() {
+        let colors: Vec<_> = uses.clone().filter(|used| used.item == item).map(|used| used.color).collect();
+        let shared = colors.iter().all(|color| color.is_some() && *color == colors[0]);
+        if colors.len() > problem.bounds(item).max as usize && !shared {
+            return;
+        }
+        enough &= colors.len() >= problem.bounds(item).min as usize;
+    }
+    if enough {
+        solutions.push(set.clone());
+    }
+    for option in
+        problem.options().skip(next).filter(|&option| problem.uses(option).any(|used| problem.is_primary(used.item)))
+    {
+        set.push(option);
+        extend(problem, set, option.index() + 1, solutions);
+        set.pop();
+    }
+}
+
+/// The `n` queens problem, with the diagonals as secondary items.
+pub fn queens(n: usize) -> Problem {
+    let names = |prefix: &'static str, count: usize| (0..count).map(move |index| format!("{prefix}{index} "));
+    let header =
+        names("r", n).chain(names("c", n)).chain(["| ".into()]).chain(names("a", 2 * n)).chain(names("b", 2 * n));
+    let options =
+        (0..n * n).map(|at| format!("\nr{} c{} a{} b{}", at / n, at % n, at / n + at % n, n + at / n - at % n));
+    header.chain(options).collect::<String>().parse().unwrap()
+}
+
+/// Domino tilings of a board less some cells, with items and options in a random order.
+pub fn dominoes(rows: usize, columns: usize, without: &[(usize, usize)], seed: u64) -> Problem {
+    let mut cells: Vec<_> =
+        (0..rows * columns).map(|at| (at / columns, at % columns)).filter(|cell| !without.contains(cell)).collect();
+    let on_board =
+        |&(row, column): &(usize, usize)| row < rows && column < columns && !without.contains(&(row, column));
+    let neighbours =
+        |&(row, column): &(usize, usize)| [(row + 1, column), (row, column + 1)].map(|other| [(row, column), other]);
+    let mut pairs: Vec<_> = cells.iter().flat_map(neighbours).filter(|pair| on_board(&pair[1])).collect();
+    cells.shuffle(&mut rng(seed));
+    pairs.shuffle(&mut rng(seed));
+    let mut builder = excover::LabeledBuilder::new();
+    builder.primaries(cells).unwrap();
+    for pair in pairs {
+        builder.option(pair).unwrap();
+    }
+    builder.build()
+}
