@@ -38,6 +38,12 @@ enum Command {
     Solve(commands::Solve),
     /// Print the number of solutions
     Count(commands::Count),
+    /// Print solutions drawn uniformly at random
+    Sample(commands::Sample),
+    /// Print in how many solutions each option occurs
+    Analyze(commands::Analyze),
+    /// Write all solutions as a decision diagram, for Graphillion or Graphviz
+    Zdd(commands::Zdd),
     /// Check solutions that `solve` printed
     Verify(commands::Verify),
     /// Estimate the nodes, solutions and time of a plain search, without running it
@@ -55,6 +61,9 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Count(command) => command.run(),
+            Self::Sample(command) => command.run(),
+            Self::Analyze(command) => command.run(),
+            Self::Zdd(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Estimate(command) => command.run(),
             Self::Convert(command) => command.run(),

@@ -28,6 +28,7 @@
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
 mod control;
+mod count;
 mod engine;
 pub mod format;
 mod plan;
@@ -41,6 +42,7 @@ mod solver;
 mod testing;
 mod trace;
 mod verify;
+mod zdd;
 
 // The unit tests share the integration tests' random problems, which name this crate.
 #[cfg(test)]
@@ -56,6 +58,7 @@ pub use problem::{
     ProblemBuilder, Use, printable,
 };
 pub use settings::{Branching, Engine, Method, Settings};
-pub use solver::{Advance, Error, Estimate, Figure, Question, Solutions, Solver, Uniqueness};
+pub use solver::{Advance, Analysis, Error, Estimate, Figure, Question, Solutions, Solver, Uniqueness};
 pub use trace::Trace;
 pub use verify::{Violation, verify};
+pub use zdd::Zdd;

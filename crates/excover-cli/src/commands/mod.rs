@@ -1,13 +1,17 @@
 //! The verbs for a problem in a file.
 
+mod analyze;
 mod convert;
 mod count;
 mod estimate;
 mod manual;
+mod sample;
 mod solve;
 mod trace;
 mod verify;
+mod zdd;
 
+pub use analyze::Analyze;
 use clap::Args;
 pub use convert::Convert;
 pub use count::Count;
@@ -15,8 +19,10 @@ pub use estimate::Estimate;
 use excover::format::SolutionWriter;
 use excover::{Engine, Problem, Solver, printable};
 pub use manual::{Completions, Man};
+pub use sample::Sample;
 pub use solve::Solve;
 pub use verify::Verify;
+pub use zdd::Zdd;
 
 use crate::failure::Failure;
 use crate::flags::{RunFlags, SearchFlags};

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use super::Entrant;
+use super::memoizer::Memoizer;
 use super::product::Product;
 use super::searcher::Searcher;
+use super::sweeper::Sweeper;
+use crate::count::memo::Memo;
 use crate::engine::Blueprint;
 use crate::engine::bits::{Bits, Rule, Strategy, Tables};
 use crate::problem::matrix::Matrix;
@@ -229,6 +232,20 @@ impl Field {
                 self.entrants.push(Box::new(Searcher::new(blueprint, subject, settings.seed)));
             }
         }
-        let _ = (reduced, listing);
+        // The two that need memory share it. A diagram that is listed from is kept small, whatever the machine has.
+        let memory = if settings.method == Method::Auto { settings.memory / 2 } else { settings.memory };
+        if allows(Method::Sweep)
+            && settings.engine == Engine::Auto
+            && (settings.method == Method::Sweep || !needs_bits(settings))
+            && !is_fixed(settings)
+        {
+            let memory = if listing && settings.method == Method::Auto { memory.min(256 << 20) } else { memory };
+            self.entrants.push(Box::new(Sweeper::new(reduced, memory, listing)));
+        }
+        if let Some(tables) = tables.filter(|_| allows(Method::Memo) && !listing) {
+            let (strategy, scan_ticks) = (strategies(&subject.matrix, settings)[0], tables.scan_ticks());
+            self.entrants
+                .push(Box::new(Memoizer::new(Memo::new(tables, strategy, &subject.job, settings, memory), scan_ticks)));
+        }
     }
 }

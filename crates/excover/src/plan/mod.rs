@@ -7,9 +7,11 @@
 
 mod field;
 mod ledger;
+mod memoizer;
 mod product;
 mod race;
 mod searcher;
+mod sweeper;
 
 use std::sync::Arc;
 
@@ -45,6 +47,11 @@ impl Forecast {
 /// One way to answer the question.
 pub(crate) trait Entrant: Send {
     fn name(&self) -> String;
+
+    /// What its first turn will cost however short it is. It waits until the others have had as much.
+    fn entry_fee(&self) -> u64 {
+        0
+    }
 
     /// Works on the answer.
     fn run(&mut self, ration: Ration<'_>) -> Outcome;

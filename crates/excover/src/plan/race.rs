@@ -217,7 +217,8 @@ impl Race {
             let Forecast { ticks, doubt } = self.time_left(seat);
             let behind = ticks / (lead * doubt.min(4.0));
             let known = self.seats[seat].turns > 2 && ticks.is_finite() && !behind.is_nan();
-            self.seats[seat].scouted as f64 * if known { (2.0 * behind).powi(2).clamp(1.0, 16.0) } else { 1.0 }
+            self.seats[seat].scouted.max(self.seats[seat].entrant.entry_fee()) as f64
+                * if known { (2.0 * behind).powi(2).clamp(1.0, 16.0) } else { 1.0 }
         };
         (0..self.seats.len())
             .map(|seat| (weighted(seat), seat))

@@ -118,6 +118,11 @@ struct Details {
 }
 
 impl Problem {
+    /// A problem with no names, costs or idle options, fit only to be searched.
+    pub(crate) fn bare(matrix: Arc<Matrix>) -> Self {
+        Self { matrix, details: Arc::default() }
+    }
+
     pub(crate) fn matrix(&self) -> &Arc<Matrix> {
         &self.matrix
     }

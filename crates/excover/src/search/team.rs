@@ -237,3 +237,60 @@ impl Shift<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Vectors;
+    use crate::engine::Blueprint;
+    use crate::engine::bits::{Strategy, Tables};
+    use crate::testing::{brute_force, random_job, random_problem, rng, sorted};
+
+    /// Random problems as each engine, each with a job and its solutions.
+    fn cases() -> impl Iterator<Item = (u64, Blueprint, Vec<Decision>, Vec<Vec<crate::OptionId>>)> {
+        (0..400).flat_map(|seed| {
+            let rng = &mut rng(seed);
+            let problem = random_problem(rng);
+            let mut job = random_job(&problem, rng);
+            job.extend(problem.idle_options().iter().map(|&option| Decision::Ban(option)));
+            let (matrix, solutions) = (problem.matrix().clone(), brute_force(&problem, &job));
+            let tables = Arc::new(Tables::new(matrix.clone(), Vectors::default()).unwrap());
+            let blueprints = [Blueprint::Links(matrix), Blueprint::Bits(tables, Strategy::default())];
+            blueprints.map(|blueprint| (seed, blueprint, job.clone(), solutions.clone()))
+        })
+    }
+
+    #[test]
+    fn giving_work_away_at_every_pause_loses_and_repeats_nothing() {
+        for (seed, blueprint, job, expected) in cases() {
+            let (mut engine, mut jobs) = (blueprint.build(), vec![job]);
+            let mut found = Found { wanted: usize::MAX, ..Found::default() };
+            while let Some(job) = jobs.pop() {
+                engine.start(&job);
+                loop {
+                    let until = engine.tally().ticks + 1;
+                    if Worker::work(&mut *engine, until, Some(&mut found), None) == Step::Done {
+                        break;
+                    }
+                    jobs.extend(engine.tree_mut().split().map(|(job, _)| job));
+                }
+            }
+            assert_eq!(sorted(found.solutions.iter().map(<[_]>::to_vec).collect()), expected, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn threads_with_tiny_rations_list_what_brute_force_finds() {
+        for (seed, blueprint, job, expected) in cases() {
+            let (mut team, control) = (Team::new(blueprint.build(), &job, None), Control::new());
+            let mut found = Found { wanted: 3, ..Found::default() };
+            // The number of threads may change from one ration to the next.
+            for threads in [3, 3, 1, 2].into_iter().cycle() {
+                if team.run(Ration { ticks: 3000, threads, control: &control, found: Some(&mut found) }) {
+                    break;
+                }
+            }
+            assert_eq!(sorted(found.solutions.iter().map(<[_]>::to_vec).collect()), expected, "seed {seed}");
+        }
+    }
+}

@@ -1,11 +1,14 @@
 //! The solver: one problem, asked any number of questions.
 
 mod estimate;
+mod family;
+mod part;
 mod solutions;
 
 use std::ops::ControlFlow;
 
 pub use estimate::{Estimate, Figure};
+pub use family::Analysis;
 use num_bigint::BigUint;
 pub use solutions::{Solutions, Uniqueness};
 
@@ -284,7 +287,8 @@ impl Solver {
 
     /// What was done for the latest question, and why.
     pub fn stats(&self) -> Stats {
-        let mut stats = self.run.as_ref().map(|run| run.race.stats()).unwrap_or_default();
+        let several = || Stats { method: "several, part by part".into(), threads: 1, ..Stats::default() };
+        let mut stats = self.run.as_ref().map_or_else(several, |run| run.race.stats());
         stats.nodes += self.earlier.nodes;
         stats.ticks += self.earlier.ticks;
         stats

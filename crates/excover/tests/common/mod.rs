@@ -1,7 +1,11 @@
 //! Seeded random problems, and a brute-force oracle that shares nothing with the engines.
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
-use excover::{Bounds, Decision, OptionId, Problem, ProblemBuilder, Use};
+use std::ops::RangeInclusive;
+
+use excover::{
+    Bounds, Branching, Decision, Engine, Method, OptionId, Problem, ProblemBuilder, Settings, Solver, Use, Vectors,
+};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -13,11 +17,17 @@ pub fn rng(seed: u64) -> ChaCha8Rng {
 /// A small problem with any mix of bounds, secondary items, colours, marks, twins and idle options.
 pub fn random_problem(rng: &mut ChaCha8Rng) -> Problem {
     let (primary, options) = (rng.random_range(0..7), rng.random_range(0..15));
-    random_problem_of(primary, options, 0.0, rng)
+    random_problem_of(primary, options, 1..=3, usize::MAX, rng)
 }
 
-/// A problem of this size. With `locality` above 0, options keep to that many neighbouring items.
-pub fn random_problem_of(primary: usize, options: usize, locality: f64, rng: &mut ChaCha8Rng) -> Problem {
+/// A problem of this size, whose options have these `lengths` and keep within `reach` neighbouring items.
+pub fn random_problem_of(
+    primary: usize,
+    options: usize,
+    lengths: RangeInclusive<usize>,
+    reach: usize,
+    rng: &mut ChaCha8Rng,
+) -> Problem {
     let mut builder = ProblemBuilder::new();
     let bounded = *[0.0, 0.0, 0.2, 0.7].choose(rng).unwrap();
     let mut items = Vec::new();
@@ -34,9 +44,9 @@ pub fn random_problem_of(primary: usize, options: usize, locality: f64, rng: &mu
     items.shuffle(rng);
     let colors: Vec<_> = (0..rng.random_range(0..5)).map(|index| builder.color(format!("c{index}"))).collect();
     for _ in 0..options {
-        let width = if locality > 0.0 { items.len().min(locality as usize) } else { items.len() };
+        let width = items.len().min(reach);
         let window = &items[rng.random_range(0..=items.len() - width)..][..width];
-        let length = rng.random_range(1..=if primary < 7 { 3 } else { 5 });
+        let length = rng.random_range(lengths.clone());
         let chosen: Vec<_> = window.choose_multiple(rng, length).copied().collect();
         let color = |(item, secondary)| Use {
             item,
@@ -115,4 +125,58 @@ pub fn dominoes(rows: usize, columns: usize, without: &[(usize, usize)], seed: u
         builder.option(pair).unwrap();
     }
     builder.build()
+}
+
+/// Every engine, method and rule that can be forced, some with a memory of only a few entries.
+pub fn every_way() -> Vec<Settings> {
+    let with = |change: &dyn Fn(&mut Settings)| {
+        let mut settings = Settings::default();
+        change(&mut settings);
+        settings
+    };
+    let mut ways = vec![
+        Settings::default(),
+        with(&|way| way.engine = Engine::Links),
+        with(&|way| way.branching = Branching::First),
+        with(&|way| way.preprocess = Some(true)),
+        with(&|way| (way.preprocess, way.parts) = (Some(true), Some(false))),
+        with(&|way| (way.preprocess, way.parts, way.engine) = (Some(false), Some(true), Engine::Links)),
+    ];
+    for vectors in [Vectors::Portable, Vectors::Avx2, Vectors::Avx512] {
+        for look_ahead in [Some(false), Some(true)] {
+            ways.push(with(&|way| (way.engine, way.vectors, way.look_ahead) = (Engine::Bits, vectors, look_ahead)));
+        }
+    }
+    for branching in [Branching::MarkedFirst, Branching::MarkedLast, Branching::LeastNeed, Branching::Failures] {
+        ways.push(with(&|way| way.branching = branching));
+    }
+    for method in [Method::Memo, Method::Sweep] {
+        for (memory, helped) in [(1 << 20, None), (1 << 20, Some(false)), (600, Some(false))] {
+            ways.push(with(&|way| {
+                (way.method, way.memory, way.preprocess, way.parts) = (method, memory, helped, helped)
+            }));
+        }
+    }
+    ways.push(with(&|way| (way.method, way.preprocess, way.look_ahead) = (Method::Memo, Some(false), Some(true))));
+    ways
+}
+
+/// Whether these settings can list solutions, whatever the problem.
+pub fn can_list(settings: &Settings) -> bool {
+    settings.method != Method::Memo && (settings.method != Method::Sweep || settings.memory >= 1 << 20)
+}
+
+pub fn solver(problem: &Problem, job: &[Decision], settings: &Settings) -> Solver {
+    let mut solver = Solver::with_settings(problem, settings.clone());
+    solver.assume(job.iter().copied()).unwrap();
+    solver
+}
+
+pub fn listed(solver: &mut Solver) -> Vec<Vec<OptionId>> {
+    solver.solutions().collect::<Result<_, _>>().unwrap()
+}
+
+pub fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
+    values.sort();
+    values
 }

@@ -8,6 +8,7 @@ mod frame;
 mod isa;
 mod look_ahead;
 mod packing;
+mod position;
 mod scan;
 mod tables;
 mod walk;
@@ -22,6 +23,8 @@ use frame::{Frame, Scratch};
 pub use isa::Vectors;
 use isa::{Isa, Lanes, with_isa};
 use packing::Packing;
+pub(crate) use packing::{KINDS, kind_of};
+pub(crate) use position::Settled;
 pub(crate) use tables::Tables;
 use walk::Branch;
 pub(crate) use weights::Rule;
@@ -67,6 +70,7 @@ pub(crate) struct Bits {
     forced: Vec<u64>,
     enemies: Vec<u64>,
     full: Vec<u32>,
+    part: Vec<u64>,
     scratch: Scratch,
 }
 
@@ -117,6 +121,7 @@ impl Bits {
             forced: vec![0; frame.groups],
             enemies: vec![0; frame.words],
             full: vec![0; tables.caps.len() + 1],
+            part: Vec::new(),
             scratch: Scratch::default(),
             frame,
             tables,
@@ -147,12 +152,17 @@ impl Bits {
         true
     }
 
-    /// Stands at the root of the whole problem.
-    fn rewind(&mut self) {
+    /// Goes back to the top frame, whose first node is to be made a new root.
+    fn drop_path(&mut self) {
         while self.leave_frame() {}
         self.path.clear();
         self.log.clear();
         (self.just_packed, self.packed_sample, self.resume) = (false, None, Resume::Enter);
+    }
+
+    /// Stands at the root of the whole problem.
+    fn rewind(&mut self) {
+        self.drop_path();
         let (tables, frame) = (&self.tables, &mut self.frame);
         frame.nodes[..frame.words].copy_from_slice(&tables.live);
         words::fill_first(&mut frame.nodes[frame.words..][..frame.groups], tables.lane_items.len());

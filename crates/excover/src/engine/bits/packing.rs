@@ -5,7 +5,7 @@
 
 use super::frame::{Frame, NARROW_WORDS, pack_ticks, padded_words, row_ticks, scan_ticks};
 
-const KINDS: usize = 128;
+pub(crate) const KINDS: usize = 128;
 const UNSEEN: f32 = -1.0;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ impl Default for Packing {
 
 /// Four kinds to each doubling of the live options.
 #[inline(always)]
-fn kind_of(options: usize) -> u8 {
+pub(crate) fn kind_of(options: usize) -> u8 {
     (((options.max(1) as f32).to_bits() >> 21) - (127 << 2)) as u8
 }
 

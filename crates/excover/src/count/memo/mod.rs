@@ -1,0 +1,108 @@
+//! Counting with a memo of subproblems, as in Knuth's DXZ, and by multiplying the counts of independent parts.
+//!
+//! Only a finished subproblem is entered, under a key that says all it depends on. So the memo may forget anything at
+//! any time, and the count is still exact. Threads all walk the whole tree, each in its own order, and gain from each
+//! other through the memo; the first to finish has the answer.
+
+mod number;
+mod table;
+mod walker;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use table::Table;
+use walker::Walker;
+
+use crate::engine::Engine;
+use crate::engine::bits::{Bits, Strategy, Tables};
+use crate::search::{Effort, Ration};
+use crate::{Decision, Settings};
+
+pub(crate) struct Memo {
+    tables: Arc<Tables>,
+    strategy: Strategy,
+    job: Vec<Decision>,
+    find_parts: bool,
+    table: Table,
+    walkers: Vec<Walker>,
+}
+
+impl Memo {
+    pub fn new(tables: Arc<Tables>, strategy: Strategy, job: &[Decision], settings: &Settings, memory: usize) -> Self {
+        let table = Table::new(memory, settings.usable_threads());
+        Self {
+            tables,
+            strategy,
+            job: job.to_vec(),
+            find_parts: settings.parts != Some(false),
+            table,
+            walkers: Vec::new(),
+        }
+    }
+
+    /// Works for one ration, and returns the count once it is known.
+    pub fn run(&mut self, ration: &Ration<'_>) -> Option<BigUint> {
+        const QUANTUM: u64 = 1_000_000;
+        while self.walkers.len() < ration.threads {
+            let mut engine = Bits::new(self.tables.clone(), self.strategy);
+            engine.start(&self.job);
+            // A tiny problem is walked to its leaves: nothing is lost, and tests reach all of this with small inputs.
+            let small = (self.tables.matrix.option_count() as f64 / 8.0)
+                .min((30.0) + self.tables.scan_ticks() as f64 / 50.0);
+            self.walkers.push(Walker::new(engine, self.walkers.len(), self.find_parts, small, &self.table));
+        }
+        let (table, ticks, control) = (&self.table, ration.ticks, ration.control);
+        let over = std::sync::atomic::AtomicBool::new(false);
+        let work = |walker: &mut Walker| {
+            use std::sync::atomic::Ordering::Relaxed;
+            let until = walker.effort().ticks + ticks;
+            while walker.effort().ticks < until && walker.answer.is_none() {
+                walker.run(until.min(walker.effort().ticks + QUANTUM), table);
+                if over.load(Relaxed) || control.check(0).is_err() {
+                    break;
+                }
+            }
+            over.store(true, Relaxed);
+        };
+        let (first, others) = self.walkers[..ration.threads].split_first_mut()?;
+        if others.is_empty() {
+            work(first);
+        } else {
+            std::thread::scope(|scope| {
+                for walker in others {
+                    // A walker whose thread can't be started is only a help that is missing.
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, || work(walker));
+                }
+                work(first);
+            });
+        }
+        self.walkers.iter_mut().find_map(|walker| walker.answer.take()).map(number::Number::into_big)
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.walkers.iter().map(Walker::effort).sum()
+    }
+
+    pub fn threads(&self) -> usize {
+        self.walkers.len()
+    }
+
+    /// Of the first walker: its ticks, the nodes that a plain search would have visited, and the share finished.
+    pub fn progress(&self) -> (u64, f64, f64) {
+        self.walkers.first().map_or((0, 0.0, 0.0), |walker| {
+            let (nodes, share) = walker.progress();
+            (walker.effort().ticks, nodes, share)
+        })
+    }
+
+    /// How the memo has done, in words.
+    pub fn summary(&self) -> String {
+        let (entries, evicted) = self.table.census();
+        let (hits, splits) =
+            self.walkers.iter().fold((0, 0), |sums, walker| (sums.0 + walker.hits, sums.1 + walker.splits));
+        format!(
+            "the memo had {hits} hits, holds {entries} entries and evicted {evicted}; {splits} subproblems fell into parts"
+        )
+    }
+}

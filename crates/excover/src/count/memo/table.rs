@@ -1,0 +1,132 @@
+//! The memo: counts of finished subproblems under their whole keys, within a fixed memory, shared by threads.
+//!
+//! Entries go into a young generation. When that is full the old one is dropped and the young one takes its place. An
+//! old entry that is used is copied forward, so what is evicted is what has not been needed for longest.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::number::Number;
+use crate::count::hash;
+
+/// What is known of a subproblem.
+#[derive(Clone, Debug)]
+pub(super) struct Known {
+    pub count: Number,
+    /// The nodes that a search without a memo would visit.
+    pub plain_nodes: f64,
+}
+
+#[derive(Default)]
+struct Generation {
+    /// An open hash table, at most half full. A slot is 0, or a hash's high half above a record's place plus one.
+    slots: Vec<u64>,
+    /// Each record is its two lengths, its plain nodes, its key and its count.
+    records: Vec<u64>,
+    entries: usize,
+}
+
+impl Generation {
+    /// The slots from where a hash belongs, to the first empty one and beyond.
+    fn probe(&self, hash: u64) -> impl Iterator<Item = usize> + use<> {
+        let size = self.slots.len();
+        let home = (((hash >> 32) * size as u64) >> 32) as usize;
+        (home..size).chain(0..home)
+    }
+
+    fn get(&self, hash: u64, key: &[u64]) -> Option<Known> {
+        let slots = self.probe(hash).map(|slot| self.slots[slot]).take_while(|&slot| slot != 0);
+        slots.filter(|slot| slot >> 32 == hash >> 32).find_map(|slot| {
+            let record = &self.records[slot as u32 as usize - 1..];
+            let (words, limbs) = ((record[0] >> 32) as usize, record[0] as u32 as usize);
+            (record[2..2 + words] == *key).then(|| Known {
+                count: Number::from_limbs(&record[2 + words..][..limbs]),
+                plain_nodes: f64::from_bits(record[1]),
+            })
+        })
+    }
+
+    fn place(&mut self, slot: u64) {
+        if let Some(empty) = self.probe(slot).find(|&index| self.slots[index] == 0) {
+            self.slots[empty] = slot;
+        }
+    }
+
+    /// Adds an entry, unless the generation would then take more than `room` words.
+    fn put(&mut self, hash: u64, key: &[u64], known: &Known, room: usize) -> bool {
+        let slots =
+            if 2 * (self.entries + 1) > self.slots.len() { (2 * self.slots.len()).max(2) } else { self.slots.len() };
+        let needed = self.records.len() + 2 + key.len() + known.count.limb_count();
+        if needed + slots > room {
+            return false;
+        }
+        if slots > self.slots.len() {
+            let old = std::mem::replace(&mut self.slots, vec![0; slots]);
+            old.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.place(slot));
+        }
+        self.place(hash >> 32 << 32 | (self.records.len() as u64 + 1));
+        self.records.extend([(key.len() as u64) << 32 | known.count.limb_count() as u64, known.plain_nodes.to_bits()]);
+        self.records.extend(key);
+        known.count.append_limbs(&mut self.records);
+        self.entries += 1;
+        true
+    }
+}
+
+#[derive(Default)]
+struct Shard {
+    young: Generation,
+    old: Generation,
+    evicted: u64,
+}
+
+impl Shard {
+    fn put(&mut self, hash: u64, key: &[u64], known: &Known, room: usize) {
+        if !self.young.put(hash, key, known, room) {
+            self.evicted += self.old.entries as u64;
+            self.old = std::mem::take(&mut self.young);
+            self.young.put(hash, key, known, room);
+        }
+    }
+}
+
+pub(super) struct Table {
+    shards: Vec<Mutex<Shard>>,
+    /// The words for each generation.
+    room: usize,
+}
+
+impl Table {
+    pub fn new(bytes: usize, threads: usize) -> Self {
+        // Even one thread has several shards when there is room, so that no rehashing holds it up for long.
+        let shards = (bytes >> 16).clamp(1, (4 * threads).max(32));
+        // Two generations, and the slack of one that is growing.
+        let room = (bytes / shards / 8 * 2 / 5).min(u32::MAX as usize / 2);
+        Self { shards: (0..shards).map(|_| Mutex::default()).collect(), room }
+    }
+
+    fn shard(&self, hash: u64) -> MutexGuard<'_, Shard> {
+        self.shards[(hash >> 16) as u16 as usize % self.shards.len()].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, key: &[u64]) -> Option<Known> {
+        let hash = hash(key);
+        let mut shard = self.shard(hash);
+        shard
+            .young
+            .get(hash, key)
+            .or_else(|| shard.old.get(hash, key).inspect(|known| shard.put(hash, key, known, self.room)))
+    }
+
+    pub fn put(&self, key: &[u64], known: &Known) {
+        let hash = hash(key);
+        self.shard(hash).put(hash, key, known, self.room);
+    }
+
+    /// How many entries there are, and how many were evicted.
+    pub fn census(&self) -> (u64, u64) {
+        self.shards.iter().fold((0, 0), |(entries, evicted), shard| {
+            let shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
+            (entries + (shard.young.entries + shard.old.entries) as u64, evicted + shard.evicted)
+        })
+    }
+}

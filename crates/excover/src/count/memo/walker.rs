@@ -1,0 +1,210 @@
+//! One thread's walk of the tree, asking the memo before each subproblem and telling it after.
+
+use super::number::Number;
+use super::table::{Known, Table};
+use crate::engine::Engine;
+use crate::engine::bits::{Bits, KINDS, Settled, kind_of, words};
+use crate::search::Effort;
+
+/// For a look in the memo or an entry in it, beside the key's own words.
+const TICKS_PER_ACCESS: u64 = 400;
+
+/// A subproblem whose count is being put together from its children's.
+struct Frame {
+    /// Where its position, its key and its options start on their stacks.
+    position: usize,
+    key: usize,
+    options: usize,
+    /// How many of its children take an option, how many there are in all, and how many were begun.
+    takes: usize,
+    children: usize,
+    begun: usize,
+    /// Whether the children are independent parts, whose positions replace this one's.
+    parts: bool,
+    so_far: Known,
+    kind: usize,
+}
+
+/// What was learnt about subproblems with about so many live options.
+#[derive(Clone, Copy, Default)]
+struct Experience {
+    /// A running mean of their plain nodes, once one was finished.
+    plain_nodes: Option<f64>,
+    /// How often in a row none fell into parts, and how many to pass over before looking again.
+    whole: u32,
+    wait: u32,
+}
+
+pub(super) struct Walker {
+    engine: Bits,
+    /// 0 for the first walker. Others take the children in other orders.
+    number: usize,
+    find_parts: bool,
+    /// A subtree with fewer nodes than this is quicker searched than walked.
+    small: f64,
+    positions: Vec<u64>,
+    keys: Vec<u64>,
+    options: Vec<u32>,
+    frames: Vec<Frame>,
+    experience: Vec<Experience>,
+    own_ticks: u64,
+    /// The count of the whole problem, once it is known.
+    pub answer: Option<Number>,
+    pub hits: u64,
+    pub splits: u64,
+}
+
+impl Walker {
+    /// A walker of the tree below the engine's root, which must not be contradictory.
+    pub fn new(engine: Bits, number: usize, find_parts: bool, small: f64, table: &Table) -> Self {
+        let mut walker = Self {
+            engine,
+            number,
+            find_parts,
+            small,
+            positions: Vec::new(),
+            keys: Vec::new(),
+            options: Vec::new(),
+            frames: Vec::new(),
+            experience: vec![Experience::default(); KINDS],
+            own_ticks: 0,
+            answer: None,
+            hits: 0,
+            splits: 0,
+        };
+        walker.enter(None, table);
+        walker
+    }
+
+    pub fn effort(&self) -> Effort {
+        Effort::from(self.engine.tally()) + Effort { ticks: self.own_ticks, nodes: 0 }
+    }
+
+    /// Works until the answer is known or the ticks of the effort reach `until`.
+    pub fn run(&mut self, until: u64, table: &Table) {
+        while self.effort().ticks < until {
+            let length = self.engine.position_length();
+            let Some(frame) = self.frames.last_mut() else { return };
+            if frame.begun == frame.children || frame.parts && frame.so_far.count == Number::Small(0) {
+                self.leave(table);
+                continue;
+            }
+            let child = frame.begun;
+            frame.begun += 1;
+            // The part that was split off lies last, and tends to be the smaller. If it has no solution, that is that.
+            let position = frame.position + if frame.parts && (child + self.number) % 2 == 0 { length } else { 0 };
+            let take = (child < frame.takes).then(|| self.options[frame.options + child]);
+            self.engine.load(&self.positions[position..]);
+            if let Some(option) = take {
+                words::remove(&mut self.positions[position..], option as usize);
+            }
+            self.enter(take, table);
+        }
+    }
+
+    /// Takes an option at the engine's root, and deals with the subproblem that is left.
+    fn enter(&mut self, take: Option<u32>, table: &Table) {
+        let (position, key, options) = (self.positions.len(), self.keys.len(), self.options.len());
+        let before = self.engine.tally().nodes;
+        let settled = self.engine.step(take, &mut self.options);
+        if let Some(parent) = self.frames.last_mut() {
+            parent.so_far.plain_nodes += (self.engine.tally().nodes - before) as f64;
+        }
+        let (takes, rest) = match settled {
+            Settled::Leaf(count) => return self.deliver(Known { count: Number::Small(count), plain_nodes: 0.0 }),
+            Settled::Inner { degree, rest } => (degree, rest),
+        };
+        self.engine.save(&mut self.positions);
+        self.engine.key(&self.positions[position..], &mut self.keys);
+        self.own_ticks += TICKS_PER_ACCESS + 6 * (self.keys.len() - key) as u64;
+        let kind = usize::from(kind_of(self.engine.live_options(&self.positions[position..])));
+        let so_far = Known { count: Number::Small(0), plain_nodes: 0.0 };
+        let children = takes + usize::from(rest);
+        let mut frame = Frame { position, key, options, takes, children, begun: 0, parts: false, so_far, kind };
+        if let Some(known) = table.get(&self.keys[key..]) {
+            self.hits += 1;
+            self.discard(&frame);
+            return self.deliver(known);
+        }
+        if let Some(known) = self.search_if_small(kind) {
+            (frame.children, frame.so_far) = (0, known);
+        } else if self.split(kind) {
+            (frame.parts, frame.takes, frame.children, frame.so_far.count) = (true, 0, 2, Number::Small(1));
+        } else if self.number > 0 {
+            let own = &mut self.options[options..];
+            own.rotate_left((self.number / 2) * (self.frames.len() + 1) % own.len());
+            if self.number % 2 == 1 {
+                own.reverse();
+            }
+        }
+        self.frames.push(frame);
+    }
+
+    /// Lets the engine count the subproblem, if it is likely to be small and turns out so.
+    fn search_if_small(&mut self, kind: usize) -> Option<Known> {
+        const TICKS_PER_NODE: f64 = 400.0;
+        self.experience[kind].plain_nodes.filter(|&nodes| nodes < self.small)?;
+        let before = self.engine.tally().nodes;
+        let count = self.engine.count_within((8.0 * TICKS_PER_NODE * self.small) as u64)?;
+        Some(Known { count: Number::Small(count), plain_nodes: (self.engine.tally().nodes - before) as f64 })
+    }
+
+    /// Looks for independent parts, the less often the longer none were found.
+    fn split(&mut self, kind: usize) -> bool {
+        let experience = &mut self.experience[kind];
+        if !self.find_parts || experience.wait > 0 {
+            experience.wait = experience.wait.saturating_sub(1);
+            return false;
+        }
+        let splits = self.engine.split_position(&mut self.positions);
+        experience.whole = if splits { 0 } else { experience.whole + 1 };
+        experience.wait = (experience.whole / 4).min(64);
+        self.splits += u64::from(splits);
+        splits
+    }
+
+    fn leave(&mut self, table: &Table) {
+        let Some(frame) = self.frames.pop() else { return };
+        table.put(&self.keys[frame.key..], &frame.so_far);
+        self.own_ticks += TICKS_PER_ACCESS + 12 * (self.keys.len() - frame.key) as u64;
+        // One huge subtree must not hide for long that most are small.
+        let nodes = frame.so_far.plain_nodes.min(16.0 * self.small);
+        let mean = self.experience[frame.kind].plain_nodes.get_or_insert(nodes);
+        *mean += (nodes - *mean) / 16.0;
+        self.discard(&frame);
+        self.deliver(frame.so_far);
+    }
+
+    fn discard(&mut self, frame: &Frame) {
+        self.positions.truncate(frame.position);
+        self.keys.truncate(frame.key);
+        self.options.truncate(frame.options);
+    }
+
+    /// Hands a child's result to its parent.
+    fn deliver(&mut self, child: Known) {
+        let Some(parent) = self.frames.last_mut() else {
+            self.answer = Some(child.count);
+            return;
+        };
+        let count = std::mem::replace(&mut parent.so_far.count, Number::Small(0));
+        // A plain search would go through the second part once for each solution of the first.
+        let repeats = match count {
+            _ if !parent.parts => 1.0,
+            Number::Small(solutions) => solutions as f64,
+            Number::Large(_) => u64::MAX as f64,
+        };
+        parent.so_far.plain_nodes = (parent.so_far.plain_nodes + repeats * child.plain_nodes).min(1e280);
+        parent.so_far.count = if parent.parts { count.times(child.count) } else { count.plus(child.count) };
+    }
+
+    /// The nodes that a plain search would have visited by now, and the share of the tree that is finished.
+    pub fn progress(&self) -> (f64, f64) {
+        let (mut share, mut scale) = (0.0, 1.0);
+        for (depth, frame) in self.frames.iter().enumerate() {
+            scale /= frame.children.max(1) as f64;
+            share += scale * (frame.begun - usize::from(depth + 1 < self.frames.len())) as f64;
+        }
+        (self.frames.iter().map(|frame| frame.so_far.plain_nodes).sum(), share)
+    }
+}

@@ -1,0 +1,131 @@
+//! The states at one point of a sweep, each with the number of ways to reach it.
+
+use crate::count::hash;
+
+const EMPTY: u32 = u32::MAX;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Layer {
+    /// Each state's key, then its count, least digit first.
+    records: Vec<u64>,
+    words: usize,
+    limbs: usize,
+    states: usize,
+    /// An open hash table of state numbers, at most half full.
+    slots: Vec<u32>,
+}
+
+impl Layer {
+    /// Empties the layer, for about `expected` states with keys and counts of these lengths.
+    pub fn reset(&mut self, words: usize, limbs: usize, expected: usize) {
+        (self.words, self.limbs, self.states) = (words, limbs, 0);
+        self.records.clear();
+        self.slots.clear();
+        self.slots.resize((3 * expected).next_power_of_two().max(8), EMPTY);
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.states
+    }
+
+    pub fn limbs(&self) -> usize {
+        self.limbs
+    }
+
+    /// The most that a state takes, with the slack of growing vectors.
+    pub fn bytes_per_state(&self) -> usize {
+        16 * (self.words + self.limbs) + 24
+    }
+
+    pub fn bytes(&self) -> usize {
+        8 * self.records.capacity() + 4 * self.slots.capacity()
+    }
+
+    /// Keeps only the states from `first` on, to be read but not added to.
+    pub fn keep_from(&mut self, first: usize) {
+        self.records.drain(..first * (self.words + self.limbs));
+        self.records.shrink_to_fit();
+        self.states -= first;
+        self.slots = Vec::new();
+    }
+
+    /// A state's key and count. `K` is the length of a key, or 0.
+    #[inline(always)]
+    pub fn state<const K: usize>(&self, state: usize) -> (&[u64], &[u64]) {
+        let words = if K == 0 { self.words } else { K };
+        self.records[state * (words + self.limbs)..][..words + self.limbs].split_at(words)
+    }
+
+    #[inline(always)]
+    fn slot_of(&self, key: &[u64]) -> usize {
+        (hash(key) >> (64 - self.slots.len().trailing_zeros())) as usize
+    }
+
+    /// Adds `count`, which is no longer than this layer's counts, to the state with this key. Returns its number.
+    #[inline(always)]
+    pub fn add<const K: usize>(&mut self, key: &[u64], count: &[u64]) -> u32 {
+        let words = if K == 0 { self.words } else { K };
+        let (key, length) = (&key[..words], words + self.limbs);
+        let mut slot = self.slot_of(key);
+        loop {
+            let state = self.slots[slot];
+            if state == EMPTY {
+                return self.insert(slot, key, count);
+            }
+            let (theirs, sum) = self.records[state as usize * length..][..length].split_at_mut(words);
+            if theirs.iter().zip(key).all(|(one, other)| one == other) {
+                let mut carry = 0;
+                for (place, digit) in sum.iter_mut().enumerate() {
+                    let wide = u128::from(*digit) + u128::from(count.get(place).copied().unwrap_or(0)) + carry;
+                    (*digit, carry) = (wide as u64, wide >> 64);
+                }
+                if carry != 0 {
+                    self.widen(state as usize);
+                }
+                return state;
+            }
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, slot: usize, key: &[u64], count: &[u64]) -> u32 {
+        self.slots[slot] = self.states as u32;
+        self.records.extend_from_slice(key);
+        for place in 0..self.limbs {
+            self.records.push(count.get(place).copied().unwrap_or(0));
+        }
+        self.states += 1;
+        if 2 * self.states > self.slots.len() {
+            self.grow();
+        }
+        self.states as u32 - 1
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let size = 2 * self.slots.len();
+        self.slots.clear();
+        self.slots.resize(size, EMPTY);
+        for state in 0..self.states {
+            let mut slot = self.slot_of(self.state::<0>(state).0);
+            while self.slots[slot] != EMPTY {
+                slot = (slot + 1) & (size - 1);
+            }
+            self.slots[slot] = state as u32;
+        }
+    }
+
+    /// Gives every count another digit, which is 1 for the state that has just overflowed.
+    #[cold]
+    fn widen(&mut self, overflowed: usize) {
+        let length = self.words + self.limbs;
+        self.records.resize(self.states * (length + 1), 0);
+        for state in (0..self.states).rev() {
+            self.records.copy_within(state * length..(state + 1) * length, state * (length + 1));
+            self.records[state * (length + 1) + length] = u64::from(state == overflowed);
+        }
+        self.limbs += 1;
+    }
+}

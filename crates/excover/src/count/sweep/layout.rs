@@ -1,0 +1,199 @@
+//! Where each frontier item lives in a state's key, and what each step does to a key.
+//!
+//! An item holds its bits only while it is in the frontier, and leaves them zero. Most checks are then a mask test:
+//!
+//! - An item that takes one option, or needs just one, is a bit.
+//! - A coloured item is a field that holds zero, or its colour's code. All codes have equally many bits set, so a use
+//!   conflicts exactly when the field has a bit outside its own code. A use without a colour sets and tests all bits.
+//! - Any other bounded item is a counter.
+
+use rustc_hash::FxHashMap;
+
+use crate::Bounds;
+use crate::count::Order;
+use crate::engine::bits::words;
+use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
+use crate::reduce::FREE;
+
+/// A frontier wider than this many words has far too many states anyway.
+const MAX_WORDS: usize = 32;
+
+/// Some adjacent bits within one word of a key.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Field {
+    word: u32,
+    shift: u8,
+    bits: u8,
+}
+
+impl Field {
+    fn all(self) -> u64 {
+        (1 << self.bits) - 1
+    }
+
+    #[inline(always)]
+    pub fn get(self, key: &[u64]) -> u64 {
+        key[self.word as usize] >> self.shift & self.all()
+    }
+
+    #[inline(always)]
+    pub fn set(self, key: &mut [u64], value: u64) {
+        key[self.word as usize] = key[self.word as usize] & !(self.all() << self.shift) | value << self.shift;
+    }
+}
+
+/// A counter that an option or a step touches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Counter {
+    pub field: Field,
+    pub min: u64,
+    pub max: u64,
+    /// How many of its item's options lie in later steps.
+    pub later: u64,
+}
+
+/// One step, as operations on keys.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Code {
+    pub options: Vec<u32>,
+    /// For each option, the bits that must be clear, and the bits that it sets.
+    pub forbids: Vec<u64>,
+    pub sets: Vec<u64>,
+    /// The bits that all options forbid.
+    pub blocked: Vec<u64>,
+    /// For each option, the counters that it raises.
+    pub raises: crate::problem::matrix::Lists<Field>,
+    /// Afterwards: the counters to check, the bits that must be set, and the bits of the items that stay.
+    pub counters: Vec<Counter>,
+    pub required: Vec<u64>,
+    pub kept: Vec<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    /// The length of a key.
+    pub words: usize,
+    /// For each step, the bits in use after it.
+    pub widths: Vec<u32>,
+    fields: Vec<Field>,
+    codes: FxHashMap<Entry, u64>,
+    /// For each item, the steps of its options, ascending.
+    steps: crate::problem::matrix::Lists<u32>,
+}
+
+fn is_counter(bounds: Bounds) -> bool {
+    bounds.min > 1 || (2..Bounds::UNLIMITED).contains(&bounds.max)
+}
+
+impl Layout {
+    /// Lays out a reduced matrix, unless its frontier is too wide.
+    pub fn new(matrix: &Matrix, order: &Order) -> Option<Self> {
+        let entries_of =
+            |step: &'_ [u32]| step.iter().flat_map(|&option| &matrix.options[option]).copied().collect::<Vec<_>>();
+        let placed = order.steps.iter().zip(0..).flat_map(|(options, step)| {
+            options.iter().flat_map(move |&option| matrix.options[option].iter().map(move |entry| (entry.item, step)))
+        });
+        let steps = crate::problem::matrix::Lists::grouped(matrix.item_count(), placed);
+        let (codes, color_bits) = color_codes(matrix);
+        let mut layout =
+            Self { words: 1, widths: Vec::new(), fields: vec![Field::default(); matrix.item_count()], codes, steps };
+        let (mut used, mut width) = ([0u64; MAX_WORDS], 0);
+        for (options, step) in order.steps.iter().zip(0..) {
+            let entries = entries_of(options);
+            for item in entries.iter().map(|entry| entry.item as usize) {
+                let bounds = matrix.bounds[item];
+                if bounds != FREE && layout.fields[item].bits == 0 {
+                    // A counter may pass its upper bound by one before it is checked.
+                    let top = if bounds.max == Bounds::UNLIMITED { bounds.min } else { bounds.max };
+                    let bits =
+                        if is_counter(bounds) { (u64::from(top) + 1).ilog2() as u8 + 1 } else { color_bits[item] };
+                    layout.fields[item] = allocate(&mut used, bits)?;
+                    layout.words = layout.words.max(layout.fields[item].word as usize + 1);
+                    width += u32::from(bits);
+                }
+            }
+            for entry in entries.iter().filter(|entry| layout.steps[entry.item].last() == Some(&step)) {
+                let field = layout.fields[entry.item as usize];
+                width -= field.get(&used).count_ones();
+                field.set(&mut used, 0);
+            }
+            layout.widths.push(width);
+        }
+        Some(layout)
+    }
+
+    /// Makes `code` that of a step.
+    pub fn compile(&self, matrix: &Matrix, order: &Order, step: u32, code: &mut Code) {
+        let options = &order.steps[step];
+        options.clone_into(&mut code.options);
+        for (masks, count, fill) in [
+            (&mut code.forbids, options.len(), 0),
+            (&mut code.sets, options.len(), 0),
+            (&mut code.required, 1, 0),
+            (&mut code.blocked, 1, u64::MAX),
+            (&mut code.kept, 1, u64::MAX),
+        ] {
+            masks.clear();
+            masks.resize(count * self.words, fill);
+        }
+        code.raises.clear();
+        code.counters.clear();
+        let mut counted = vec![0; self.words];
+        let masks = code.forbids.chunks_mut(self.words).zip(code.sets.chunks_mut(self.words));
+        for (&option, (forbid, set)) in options.iter().zip(masks) {
+            let entries = &matrix.options[option];
+            let counters = entries.iter().filter(|entry| is_counter(matrix.bounds[entry.item as usize]));
+            code.raises.push(counters.map(|entry| self.fields[entry.item as usize]));
+            for entry in entries {
+                let (bounds, field, steps) =
+                    (matrix.bounds[entry.item as usize], self.fields[entry.item as usize], &self.steps[entry.item]);
+                let leaves = steps[steps.len() - 1] == step;
+                if leaves {
+                    field.set(&mut code.kept, 0);
+                }
+                if !is_counter(bounds) {
+                    let value = if entry.color == NO_COLOR { None } else { self.codes.get(entry).copied() };
+                    field.set(set, value.unwrap_or(field.all()));
+                    field.set(forbid, if bounds.max == 1 { field.all() & !value.unwrap_or(0) } else { 0 });
+                    field.set(&mut code.required, u64::from(leaves && bounds.min == 1));
+                } else if field.get(&counted) == 0 {
+                    field.set(&mut counted, 1);
+                    let later = (steps.len() - steps.partition_point(|&other| other <= step)) as u64;
+                    code.counters.push(Counter { field, min: bounds.min.into(), max: bounds.max.into(), later });
+                }
+            }
+            code.blocked.iter_mut().zip(&*forbid).for_each(|(all, own)| *all &= own);
+        }
+    }
+}
+
+/// The lowest free run of this many bits, now marked as used.
+fn allocate(used: &mut [u64], bits: u8) -> Option<Field> {
+    let starts = |word: u64| (0..bits).fold(u64::MAX, |starts, offset| starts & !word >> offset);
+    let (word, shift) =
+        (0..).zip(&*used).find_map(|(index, &word)| Some((index, words::ones(starts(word), 0).next()?)))?;
+    let field = Field { word, shift: shift as u8, bits };
+    field.set(used, field.all());
+    Some(field)
+}
+
+/// A code for each colour of each item, and for each item the bits that its codes take: one if it has none.
+fn color_codes(matrix: &Matrix) -> (FxHashMap<Entry, u64>, Vec<u8>) {
+    let mut colors: Vec<Entry> =
+        matrix.options.values().iter().copied().filter(|entry| entry.color != NO_COLOR).collect();
+    colors.sort_unstable_by_key(|entry| (entry.item, entry.color));
+    colors.dedup();
+    let (mut codes, mut widths) = (FxHashMap::default(), vec![1; matrix.item_count()]);
+    for own in colors.chunk_by(|one, other| one.item == other.item) {
+        let choose_half = |bits: u64| (1..=bits / 2).fold(1, |ways, taken| ways * (bits + 1 - taken) / taken);
+        let bits = (2..).find(|&bits| choose_half(bits) >= own.len() as u64).unwrap_or(2);
+        widths[own[0].item as usize] = bits as u8;
+        // The next larger number with as many bits set.
+        let next = |&code: &u64| {
+            let carried = code + (code & code.wrapping_neg());
+            Some(carried | (code ^ carried) >> 2 >> code.trailing_zeros())
+        };
+        codes.extend(own.iter().copied().zip(std::iter::successors(Some((1 << (bits / 2)) - 1), next)));
+    }
+    (codes, widths)
+}

@@ -1,0 +1,280 @@
+//! The fixed-order search, breadth first.
+//!
+//! The sweep goes through the options in an [`Order`], keeping every state of the frontier that some choice of the
+//! earlier options leads to, with the number of such choices. Equal states merge, so the work is the number of states
+//! and not of solutions. When a layer outgrows its memory, the states made so far go on ahead and the rest follow
+//! later: some merges are lost, and nothing else.
+
+mod layer;
+mod layout;
+mod step;
+
+use std::sync::Arc;
+
+use layer::Layer;
+use layout::{Code, Layout};
+use num_bigint::BigUint;
+use step::{Crossing, FitTables, SKIP};
+
+use super::{Order, from_limbs};
+use crate::engine::bits::words::words_for;
+use crate::problem::matrix::{Lists, Matrix};
+use crate::search::Effort;
+use crate::zdd::{BOTTOM, Builder, TOP};
+
+const TICKS_PER_STATE: u64 = 20;
+const TICKS_PER_TRY: u64 = 35;
+/// What a try costs besides when the layer is too large for the processor's cache.
+const TICKS_PER_MISS: u64 = 120;
+const CACHE_BYTES: usize = 4 << 20;
+const TICKS_PER_EDGE: u64 = 80;
+
+/// How a stretch of sweeping ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Swept {
+    Paused,
+    Finished,
+    /// A recorded sweep does not fit in its memory.
+    Overflowed,
+}
+
+pub(crate) struct Sweep {
+    matrix: Arc<Matrix>,
+    order: Order,
+    layout: Layout,
+    memory: usize,
+    /// The step being crossed, the states before it, how many of them are across, and the states after it.
+    step: u32,
+    layer: Layer,
+    done: usize,
+    next: Layer,
+    code: Code,
+    tables: FitTables,
+    /// The states left behind for want of memory, each with its step, and the bytes they take.
+    behind: Vec<(u32, Layer)>,
+    held: usize,
+    total: BigUint,
+    record: Option<Record>,
+    /// The size of each layer, the first time it was reached.
+    sizes: Vec<usize>,
+    states: u64,
+    effort: Effort,
+}
+
+/// The ways across each step, and then the diagram that is made of them from the last step back.
+#[derive(Default)]
+struct Record {
+    steps: Vec<Lists<(u32, u32)>>,
+    edges: Vec<(u32, u32)>,
+    bytes: usize,
+    builder: Builder,
+    /// The nodes of the states after the last step that is left.
+    nodes: Vec<u32>,
+}
+
+impl Sweep {
+    /// A sweep of a reduced matrix, unless its frontier is hopelessly wide. A `recorded` one makes a diagram.
+    pub fn new(matrix: Arc<Matrix>, order: Order, memory: usize, recorded: bool) -> Option<Self> {
+        let layout = Layout::new(&matrix, &order)?;
+        let mut layer = Layer::default();
+        layer.reset(layout.words, 1, 1);
+        layer.add::<0>(&vec![0; layout.words], &[1]);
+        let mut sweep = Self {
+            effort: Effort { ticks: 40 * matrix.size(), nodes: 0 },
+            matrix,
+            order,
+            layout,
+            memory,
+            step: 0,
+            layer,
+            done: 0,
+            next: Layer::default(),
+            code: Code::default(),
+            tables: FitTables::default(),
+            behind: Vec::new(),
+            held: 0,
+            total: BigUint::ZERO,
+            record: recorded.then(Record::default),
+            sizes: Vec::new(),
+            states: 0,
+        };
+        sweep.enter_step();
+        Some(sweep)
+    }
+
+    fn at_end(&self) -> bool {
+        self.step as usize == self.order.steps.len() || self.layer.len() == 0
+    }
+
+    fn enter_step(&mut self) {
+        self.done = 0;
+        if self.sizes.len() == self.step as usize {
+            self.sizes.push(self.layer.len());
+        }
+        if self.at_end() {
+            if self.layer.len() > 0 {
+                self.total += from_limbs(self.layer.state::<0>(0).1);
+            }
+            self.record.iter_mut().for_each(|record| record.nodes = vec![TOP]);
+            return;
+        }
+        self.layout.compile(&self.matrix, &self.order, self.step, &mut self.code);
+        let entries: usize = self.code.options.iter().map(|&option| self.matrix.options[option].len()).sum();
+        self.effort.ticks +=
+            400 + 30 * entries as u64 + self.tables.build(&self.code, self.layout.words, self.layer.len());
+        self.next.reset(self.layout.words, self.layer.limbs(), self.layer.len().min(self.room()));
+        self.record.iter_mut().for_each(|record| record.steps.push(Lists::default()));
+    }
+
+    /// How many states the next layer may have.
+    fn room(&self) -> usize {
+        (self.memory.saturating_sub(self.held) / 3 / self.layer.bytes_per_state()).clamp(1, 1 << 30)
+    }
+
+    /// Works until the ticks of the effort reach `until`.
+    pub fn run(&mut self, until: u64) -> Swept {
+        loop {
+            if self.at_end() {
+                let Some((step, layer)) = self.behind.pop() else { return self.build_diagram(until) };
+                self.held -= layer.bytes();
+                (self.step, self.layer) = (step, layer);
+                self.enter_step();
+                continue;
+            }
+            if self.effort.ticks >= until {
+                return Swept::Paused;
+            }
+            match self.layout.words {
+                1 => self.cross::<1>(until),
+                2 => self.cross::<2>(until),
+                _ => self.cross::<0>(until),
+            }
+            let (crossed, full) = (self.done == self.layer.len(), self.next.len() >= self.room());
+            if self.record.as_ref().is_some_and(|record| record.bytes > self.memory / 2 || full && !crossed) {
+                return Swept::Overflowed;
+            }
+            if full && !crossed {
+                let mut rest = std::mem::take(&mut self.layer);
+                rest.keep_from(self.done);
+                self.held += rest.bytes();
+                self.behind.push((self.step, rest));
+            }
+            if full || crossed {
+                std::mem::swap(&mut self.layer, &mut self.next);
+                self.step += 1;
+                self.enter_step();
+            }
+        }
+    }
+
+    /// Takes states across, one at least, until all are, the ticks reach `until`, or memory is short.
+    fn cross<const K: usize>(&mut self, until: u64) {
+        let room = self.room();
+        let (mut key, mut fitting) = (vec![0; self.layout.words], vec![0; words_for(self.code.options.len())]);
+        let cached = CACHE_BYTES / (self.layer.bytes_per_state() / 2);
+        let per_try = TICKS_PER_TRY + 3 * (self.layout.words + self.layer.limbs()) as u64;
+        loop {
+            let per_try = per_try + if self.next.len() > cached { TICKS_PER_MISS } else { 0 };
+            let edges = self.record.as_mut().map(|record| &mut record.edges);
+            let (code, tables, next) = (&self.code, &self.tables, &mut self.next);
+            let mut crossing =
+                Crossing { code, tables, next, edges, key: &mut key, fitting: &mut fitting, tries: 0, looks: 0 };
+            let (old, count) = self.layer.state::<K>(self.done);
+            crossing.expand::<K>(old, count);
+            self.effort.ticks += TICKS_PER_STATE + per_try * crossing.tries + crossing.looks;
+            self.effort.nodes += crossing.tries;
+            (self.done, self.states) = (self.done + 1, self.states + 1);
+            if let Some(Record { steps, edges, bytes, .. }) = &mut self.record {
+                // Each edge may become a node, which takes more than the edge does.
+                *bytes += 4 + 16 * edges.len();
+                steps[self.step as usize].push(edges.drain(..));
+                if *bytes > self.memory / 2 {
+                    return;
+                }
+            }
+            if self.done == self.layer.len() || self.effort.ticks >= until || self.next.len() >= room {
+                return;
+            }
+        }
+    }
+
+    fn build_diagram(&mut self, until: u64) -> Swept {
+        let Some(record) = &mut self.record else { return Swept::Finished };
+        while !record.steps.is_empty() {
+            if self.effort.ticks >= until {
+                return Swept::Paused;
+            }
+            let states = record.steps.pop().unwrap_or_default();
+            let (builder, after) = (&mut record.builder, std::mem::take(&mut record.nodes));
+            let node_of = |edges: &[(u32, u32)]| {
+                let (none, takes) = match edges {
+                    [(SKIP, state), takes @ ..] => (after[*state as usize], takes),
+                    takes => (BOTTOM, takes),
+                };
+                takes.iter().rev().fold(none, |low, &(option, state)| builder.node(option, low, after[state as usize]))
+            };
+            record.nodes = states.iter().map(node_of).collect();
+            // No other step has these options, so no later node can equal one of these.
+            builder.forget();
+            self.effort.ticks += TICKS_PER_EDGE * states.values().len() as u64;
+        }
+        Swept::Finished
+    }
+
+    /// When finished: the number of solutions.
+    pub fn count(&self) -> &BigUint {
+        &self.total
+    }
+
+    /// When a recorded sweep is finished: the nodes of its diagram, and the root.
+    pub fn into_diagram(self) -> (Builder, u32) {
+        let record = self.record.unwrap_or_default();
+        (record.builder, if self.total == BigUint::ZERO { BOTTOM } else { record.nodes[0] })
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    /// The most states in a layer, and the most bits in a key.
+    pub fn widest(&self) -> (usize, u32) {
+        (self.sizes.iter().copied().max().unwrap_or(0), self.layout.widths.iter().copied().max().unwrap_or(0))
+    }
+
+    /// The ticks that are probably still to come. A layer is taken to have as many states for each bit of its frontier
+    /// as the current one, and more if that number is still growing.
+    pub fn ticks_left(&self) -> f64 {
+        const SAMPLES: usize = 64;
+        let (step, widths) = (self.step as usize, &self.layout.widths);
+        if self.at_end() {
+            return self.record.as_ref().map_or(0.0, |record| 5.0 * record.bytes as f64) + self.ticks_behind();
+        }
+        let entropy = |layer: usize, states: usize| (states as f64).ln() / f64::from(widths[layer.max(1) - 1].max(1));
+        let now = if self.next.len() > self.layer.len() {
+            entropy(step + 1, self.next.len())
+        } else {
+            entropy(step, self.layer.len())
+        };
+        let back = step.div_ceil(3);
+        let slope = (now - entropy(step - back, self.sizes[step - back])).max(0.0) / back.max(1) as f64;
+        let stride = (widths.len() - step).div_ceil(SAMPLES);
+        let states_after = |later: usize| {
+            let growth = slope * (later - step).min(back).min(widths.len() - later) as f64;
+            ((now + growth).min(std::f64::consts::LN_2) * f64::from(widths[later])).exp() * stride as f64
+        };
+        let states =
+            (self.layer.len() - self.done) as f64 + (step..widths.len()).step_by(stride).map(states_after).sum::<f64>();
+        let per_state = (self.effort.nodes * (TICKS_PER_TRY + 10)) as f64 / (self.states + 1) as f64;
+        let misses = if states / (widths.len() - step) as f64 > 2e5 { 3.0 } else { 1.0 };
+        let recording = if self.record.is_some() { 3.0 } else { 1.0 };
+        states * (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording + self.ticks_behind()
+    }
+
+    /// What the states left behind will cost, if each costs what those that went ahead have.
+    fn ticks_behind(&self) -> f64 {
+        let growth = |(step, rest): &(u32, Layer)| {
+            self.sizes[*step as usize] as f64 / (self.sizes[*step as usize].saturating_sub(rest.len()).max(1)) as f64
+        };
+        self.effort.ticks as f64 * (self.behind.iter().map(growth).product::<f64>() - 1.0)
+    }
+}

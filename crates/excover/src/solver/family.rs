@@ -1,0 +1,181 @@
+//! Questions about all solutions together: samples, frequencies, and the diagram.
+
+use num_bigint::BigUint;
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::part::Part;
+use super::{Error, Solver};
+use crate::plan::check_settings;
+use crate::reduce::{Lift, Reduced, reduce};
+use crate::search::Effort;
+use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
+use crate::{OptionId, Stop};
+
+/// How often each option occurs in the solutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    /// The number of solutions.
+    pub count: BigUint,
+    /// For each option, by its index, the number of solutions that contain it.
+    pub frequencies: Vec<BigUint>,
+}
+
+impl Analysis {
+    fn options_in(&self, solutions: &BigUint) -> Vec<OptionId> {
+        (0..self.frequencies.len())
+            .filter(|&option| self.frequencies[option] == *solutions)
+            .map(OptionId::new)
+            .collect()
+    }
+
+    /// The options that are in every solution. With no solution, there are none.
+    pub fn always(&self) -> Vec<OptionId> {
+        if self.count == BigUint::ZERO { Vec::new() } else { self.options_in(&self.count) }
+    }
+
+    /// The options that are in no solution.
+    pub fn never(&self) -> Vec<OptionId> {
+        self.options_in(&BigUint::ZERO)
+    }
+}
+
+/// A uniform number below `bound`, which is not 0.
+fn below(bound: &BigUint, rng: &mut ChaCha8Rng) -> BigUint {
+    let digits = bound.bits().div_ceil(32);
+    loop {
+        let candidate = BigUint::new((0..digits).map(|_| rng.next_u32()).collect()) >> (32 * digits - bound.bits());
+        if candidate < *bound {
+            return candidate;
+        }
+    }
+}
+
+impl Solver {
+    /// Calls `each` with every independent part, until it says that one has no solution. Unless so, returns the
+    /// options that are forced, and so in no part.
+    fn for_each_part(
+        &mut self,
+        mut each: impl FnMut(&mut Part) -> Result<bool, Error>,
+    ) -> Result<Option<Vec<OptionId>>, Error> {
+        check_settings(&self.settings, false).map_err(Error::Declined)?;
+        (self.run, self.earlier) = (None, Effort::default());
+        let Some(whole) = reduce(self.problem.matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
+        let alone = || Reduced {
+            lift: Lift { origins: whole.lift.origins.clone(), taken: Vec::new() }.into(),
+            ..whole.clone()
+        };
+        let parts = whole.parts().unwrap_or_else(|| vec![alone()]);
+        for reduced in parts {
+            let mut part = Part::new(reduced, self);
+            let solvable = each(&mut part);
+            self.earlier = part.effort();
+            if !solvable? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(whole.lift.taken.clone()))
+    }
+
+    /// This many solutions, each exactly uniform and independent of the others, or none if there is none. They
+    /// depend on the problem, the assumptions, the seed and their number, and on no other setting.
+    ///
+    /// ```
+    /// use excover::{Problem, Solver, verify};
+    ///
+    /// let problem: Problem = "a b\na\nb\na b".parse()?;
+    /// let samples = Solver::new(&problem).sample(5)?;
+    /// assert!(samples.len() == 5 && samples.iter().all(|sample| verify(&problem, sample).is_ok()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sample(&mut self, number: usize) -> Result<Vec<Vec<OptionId>>, Error> {
+        // The least that a sample takes. However small the memory for memos, the samples themselves may have this much.
+        let most = self.settings.memory.max(1 << 30) / 100;
+        if number > most {
+            return Err(Stop::Memory.into());
+        }
+        let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed);
+        let mut samples = vec![Vec::new(); number];
+        let Some(taken) = self.for_each_part(|part| part.sample(&mut samples, |count| below(count, &mut rng)))? else {
+            return Ok(Vec::new());
+        };
+        for sample in &mut samples {
+            sample.extend(&taken);
+            sample.sort_unstable();
+        }
+        Ok(samples)
+    }
+
+    /// In how many solutions each option occurs.
+    ///
+    /// ```
+    /// use excover::{OptionId, Problem, Solver};
+    ///
+    /// let problem: Problem = "a b c\na\nb\na b\nc\nb c a".parse()?;
+    /// let analysis = Solver::new(&problem).analyze()?;
+    /// assert_eq!((&analysis.count, &analysis.frequencies[3]), (&3u32.into(), &2u32.into()));
+    /// assert_eq!(analysis.never(), Vec::<OptionId>::new());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn analyze(&mut self) -> Result<Analysis, Error> {
+        let mut analysis =
+            Analysis { count: BigUint::ZERO, frequencies: vec![BigUint::ZERO; self.problem.option_count()] };
+        let mut parts = Vec::new();
+        let taken = self.for_each_part(|part| {
+            let (count, frequencies) = part.frequencies()?;
+            let solvable = count != BigUint::ZERO;
+            parts.push((count, frequencies, part.reduced.lift.clone()));
+            Ok(solvable)
+        })?;
+        let Some(taken) = taken else { return Ok(analysis) };
+        analysis.count = parts.iter().map(|(count, ..)| count).product();
+        if analysis.count.bits() / 8 * analysis.frequencies.len() as u64 > self.settings.memory.max(1 << 30) as u64 {
+            return Err(Stop::Memory.into());
+        }
+        for (count, frequencies, lift) in parts {
+            let others = &analysis.count / count;
+            lift.origins
+                .iter()
+                .zip(frequencies)
+                .for_each(|(option, own)| analysis.frequencies[option.index()] = own * &others);
+        }
+        taken.iter().for_each(|option| analysis.frequencies[option.index()] = analysis.count.clone());
+        Ok(analysis)
+    }
+
+    /// The diagram of all solutions. It stops with [`Stop::Memory`] if that does not fit in the memory of the settings.
+    ///
+    /// ```
+    /// use excover::{Problem, Solver};
+    ///
+    /// let problem: Problem = "a b\na\na\nb\nb".parse()?;
+    /// let zdd = Solver::new(&problem).zdd()?;
+    /// assert_eq!((zdd.count(), zdd.node_count()), (&4u32.into(), 4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn zdd(&mut self) -> Result<Zdd, Error> {
+        // Each part goes above those before it, so the order is made backwards.
+        let (mut builder, mut root, mut order, memory) = (Builder::default(), TOP, Vec::new(), self.settings.memory);
+        let mut bits = 0;
+        let taken = self.for_each_part(|part| {
+            let (diagram, origins) = (part.diagram()?, &part.reduced.lift.origins);
+            root = builder.prepend(diagram, origins, root);
+            order.extend(part.order.steps.values().iter().rev().map(|&option| origins[option as usize]));
+            // A count has about a bit for each step that is a choice.
+            bits += part.order.steps.len() as u64;
+            if builder.bytes(bits / 2) > memory as u64 { Err(Stop::Memory.into()) } else { Ok(root != BOTTOM) }
+        })?;
+        match taken {
+            Some(taken) => {
+                root = taken.iter().fold(root, |root, option| builder.node(option.0, BOTTOM, root));
+                order.extend(taken);
+            }
+            None => (builder, root) = (Builder::default(), BOTTOM),
+        }
+        order.reverse();
+        let mut placed = vec![false; self.problem.option_count()];
+        order.iter().for_each(|option| placed[option.index()] = true);
+        order.extend(self.problem.options().filter(|option| !placed[option.index()]));
+        Ok(Zdd::new(builder, root, order))
+    }
+}

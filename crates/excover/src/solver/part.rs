@@ -1,0 +1,247 @@
+//! One independent part of a problem, and the ways to get at all of its solutions.
+//!
+//! The parts, and the order of each one's options, follow from the problem and the assumptions alone. Ranks of
+//! solutions are defined by that order, so every way of finding the solution with a rank finds the same one.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::{Advance, Error, Question, REPORT_TICKS, Solver};
+use crate::count::Order;
+use crate::count::sweep::{Sweep, Swept};
+use crate::problem::matrix::Lists;
+use crate::reduce::{Reduced, reduce};
+use crate::search::Effort;
+use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
+use crate::{Decision, Method, OptionId, Problem, Settings, Stop};
+
+/// A list of solutions with up to this many options in all is quickly made and sorted.
+const SHORT_LIST: usize = 1 << 19;
+
+/// The nodes of a diagram, and its root.
+type Diagram = (Builder, u32);
+
+pub(super) struct Part {
+    pub reduced: Reduced,
+    pub order: Order,
+    solver: Solver,
+    /// What the solver is set to when it counts, since it lists with any method.
+    method: Method,
+}
+
+/// The solutions of a part that agree with some decisions.
+enum Family {
+    Diagram(Diagram),
+    /// Their number, and the ticks it took to count them.
+    Counted(BigUint, u64),
+}
+
+impl Part {
+    /// A part that is searched as `whole` is, with its work added to what that has `spent`.
+    pub fn new(reduced: Reduced, whole: &Solver) -> Self {
+        let mut solver = Solver::with_settings(&Problem::bare(reduced.matrix.clone()), whole.settings.clone());
+        (solver.control, solver.earlier) = (whole.control.clone(), whole.earlier);
+        Self { order: Order::find(&reduced.matrix), reduced, method: whole.settings.method, solver }
+    }
+
+    /// All the work so far, of earlier parts too.
+    pub fn effort(&self) -> Effort {
+        self.solver.earlier + self.solver.run.as_ref().map(|run| run.race.effort()).unwrap_or_default()
+    }
+
+    fn begin(&mut self, question: Question, job: &[Decision]) -> Result<(), Error> {
+        let method =
+            if question == Question::List && self.method == Method::Memo { Method::Search } else { self.method };
+        (self.solver.earlier, self.solver.settings) =
+            (self.effort(), Settings { method, ..self.solver.settings.clone() });
+        self.solver.begin_with(question, job)
+    }
+
+    fn count(&mut self, job: &[Decision]) -> Result<BigUint, Error> {
+        self.begin(Question::Count, job)?;
+        self.solver.finish_count()
+    }
+
+    fn visit(
+        &mut self,
+        job: &[Decision],
+        mut visitor: impl FnMut(&[OptionId]) -> ControlFlow<()>,
+    ) -> Result<bool, Error> {
+        self.begin(Question::List, job)?;
+        loop {
+            match self.solver.advance(u64::MAX)? {
+                Advance::Finished(_) => return Ok(true),
+                Advance::Solution(solution) if visitor(solution).is_break() => return Ok(false),
+                _ => {}
+            }
+        }
+    }
+
+    /// The diagram from a list of the solutions, unless that has more than `most` options in all.
+    fn by_listing(&mut self, job: &[Decision], most: usize) -> Result<Option<Diagram>, Error> {
+        let order = self.order.steps.values().to_vec();
+        let mut places = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&option, place)| places[option as usize] = place);
+        let (mut sets, most) = (Lists::default(), most.min(self.solver.settings.memory / 100).min(1 << 31));
+        let listed = self.visit(job, |solution| {
+            sets.push_with(|set: &mut Vec<u32>| {
+                let start = set.len();
+                set.extend(solution.iter().map(|option| places[option.index()]));
+                set[start..].sort_unstable();
+            });
+            // One solution is always taken, so that splitting a family comes to an end whatever the memory.
+            if sets.len() > 1 && sets.values().len() + sets.len() > most {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        let listed = match listed {
+            Err(Error::Declined(_)) if self.method == Method::Sweep => false,
+            other => other?,
+        };
+        let mut builder = Builder::default();
+        let root = listed.then(|| builder.family(&sets, &order));
+        Ok(root.map(|root| (builder, root)))
+    }
+
+    /// The diagram from a sweep, unless that takes more than `ticks`, or too much memory. The options that `job`
+    /// decides must come first in the order.
+    fn by_sweeping(&mut self, job: &[Decision], ticks: u64) -> Result<Option<Diagram>, Error> {
+        let memory = self.solver.settings.memory;
+        let Some(rest) = reduce(&self.reduced.matrix, job, false) else {
+            return Ok(Some((Builder::default(), BOTTOM)));
+        };
+        let Some(mut sweep) = Sweep::new(rest.matrix, self.order.restricted(&rest.lift.origins), memory, true) else {
+            return Ok(None);
+        };
+        let mut swept = Swept::Paused;
+        while swept == Swept::Paused && sweep.effort().ticks < ticks {
+            self.solver.control.check(self.effort().nodes + sweep.effort().nodes)?;
+            swept = sweep.run(sweep.effort().ticks + REPORT_TICKS / 4);
+        }
+        self.solver.earlier = self.solver.earlier + sweep.effort();
+        let bits = sweep.count().bits();
+        let Some(diagram) = (swept == Swept::Finished).then(|| sweep.into_diagram()) else { return Ok(None) };
+        let mut builder = Builder::default();
+        let root = builder.prepend(diagram, &rest.lift.origins, TOP);
+        let root = rest.lift.taken.iter().rev().fold(root, |root, option| builder.node(option.0, BOTTOM, root));
+        Ok((builder.bytes(bits) <= memory as u64 || root <= TOP).then_some((builder, root)))
+    }
+
+    /// A diagram if one is to be had for about the cost of counting, and otherwise the count.
+    fn family(&mut self, job: &[Decision], count: Option<BigUint>) -> Result<Family, Error> {
+        if count.as_ref().is_none_or(|count| *count < SHORT_LIST.into())
+            && let Some(diagram) = self.by_listing(job, SHORT_LIST)?
+        {
+            return Ok(Family::Diagram(diagram));
+        }
+        let before = self.effort().ticks;
+        let known = count.is_some();
+        let count = count.map_or_else(|| self.count(job), Ok)?;
+        let ticks = self.effort().ticks - before;
+        let patience = if known && self.method != Method::Sweep { 3_000_000 } else { 30_000_000 + 6 * ticks };
+        Ok(self.by_sweeping(job, patience)?.map_or(Family::Counted(count, ticks), Family::Diagram))
+    }
+
+    fn zdd(&self, (builder, root): Diagram) -> Zdd {
+        Zdd::new(builder, root, self.order.steps.values().iter().map(|&option| OptionId(option)).collect())
+    }
+
+    /// The diagram of all solutions, at any cost in time.
+    pub fn diagram(&mut self) -> Result<Diagram, Error> {
+        match self.family(&[], None)? {
+            Family::Diagram(diagram) => Ok(diagram),
+            Family::Counted(count, _) => {
+                let listable = count < (self.solver.settings.memory / 100).into();
+                let listed = if listable { self.by_listing(&[], usize::MAX)? } else { None };
+                listed.map_or_else(|| self.by_sweeping(&[], u64::MAX)?.ok_or(Stop::Memory.into()), Ok)
+            }
+        }
+    }
+
+    /// The number of solutions, and for each option the number that contain it.
+    pub fn frequencies(&mut self) -> Result<(BigUint, Vec<BigUint>), Error> {
+        let options = self.reduced.matrix.option_count();
+        let (count, ticks) = match self.family(&[], None)? {
+            Family::Counted(count, ticks) => (count, ticks),
+            Family::Diagram(diagram) => {
+                let zdd = self.zdd(diagram);
+                return Ok((zdd.count().clone(), zdd.frequencies()));
+            }
+        };
+        // Either visit every solution, or count once more for each option.
+        if self.method == Method::Sweep
+            || 1000.0 * count.to_f64().unwrap_or(f64::INFINITY) > ticks as f64 * (options as f64).max(20.0)
+        {
+            let with = (0..options).map(|option| self.count(&[Decision::Take(OptionId::new(option))]));
+            return Ok((count, with.collect::<Result<_, _>>()?));
+        }
+        let mut tallies = vec![0u64; options];
+        self.visit(&[], |solution| {
+            solution.iter().for_each(|option| tallies[option.index()] += 1);
+            ControlFlow::Continue(())
+        })?;
+        Ok((count, tallies.into_iter().map(BigUint::from).collect()))
+    }
+
+    /// Appends a solution to each of `samples`: that with the rank which `draw` gives below the count. Returns
+    /// whether there are any.
+    pub fn sample(
+        &mut self,
+        samples: &mut [Vec<OptionId>],
+        mut draw: impl FnMut(&BigUint) -> BigUint,
+    ) -> Result<bool, Error> {
+        // Families with ranks still to be found in them, each rank with its sample. The first is drawn when counted.
+        let mut pending = vec![(Vec::new(), None, Vec::new())];
+        while let Some((job, count, mut ranks)) = pending.pop() {
+            let (zdd, count) = match self.family(&job, count)? {
+                Family::Counted(count, _) => (None, count),
+                Family::Diagram(diagram) => {
+                    let zdd = self.zdd(diagram);
+                    let count = zdd.count().clone();
+                    (Some(zdd), count)
+                }
+            };
+            if count == BigUint::ZERO {
+                return Ok(false);
+            }
+            if job.is_empty() {
+                ranks = (0..samples.len()).map(|sample| (draw(&count), sample)).collect();
+            }
+            let rest = zdd.is_none().then(|| reduce(&self.reduced.matrix, &job, false)).flatten();
+            let first = rest.and_then(|rest| {
+                self.order
+                    .steps
+                    .values()
+                    .iter()
+                    .map(|&option| OptionId(option))
+                    .find(|option| rest.lift.origins.binary_search(option).is_ok())
+            });
+            let Some(option) = first else {
+                let taken: Vec<_> =
+                    job.iter().filter(|step| matches!(step, Decision::Take(_))).map(|step| step.option()).collect();
+                for (rank, sample) in ranks {
+                    self.solver.control.check(0)?;
+                    let solution = zdd.as_ref().and_then(|zdd| zdd.solution(&rank)).unwrap_or_else(|| taken.clone());
+                    samples[sample].extend(solution.iter().map(|option| self.reduced.lift.origins[option.index()]));
+                }
+                continue;
+            };
+            let with = |decision: Decision| job.iter().copied().chain([decision]).collect::<Vec<_>>();
+            let taking = self.count(&with(Decision::Take(option)))?;
+            let (low, mut high): (Vec<_>, Vec<_>) = ranks.into_iter().partition(|(rank, _)| *rank < taking);
+            high.iter_mut().for_each(|(rank, _)| *rank -= &taking);
+            let halves = [(Decision::Ban(option), count - &taking, high), (Decision::Take(option), taking, low)];
+            pending.extend(
+                halves
+                    .into_iter()
+                    .filter(|half| !half.2.is_empty())
+                    .map(|(step, count, ranks)| (with(step), Some(count), ranks)),
+            );
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,98 @@
+//! All solutions as one object: a zero-suppressed decision diagram.
+//!
+//! A node asks about one option. Its high child leads to the solutions with it and its low child to those without.
+//! Options are asked about in one order on every path, an option that is skipped is left out, no node has ⊥ as its
+//! high child, and no two nodes are equal. Children come before their parents in the list of nodes.
+
+mod build;
+mod export;
+mod paths;
+
+pub(crate) use build::Builder;
+use num_bigint::BigUint;
+pub(crate) use paths::Paths;
+
+use crate::OptionId;
+
+/// The node with no solution, and the one whose only solution is empty.
+pub(crate) const BOTTOM: u32 = 0;
+pub(crate) const TOP: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Node {
+    option: u32,
+    low: u32,
+    high: u32,
+}
+
+/// The solutions of a problem, often in far less space than a list of them. See [`Solver::zdd`](crate::Solver::zdd).
+#[derive(Clone, Debug)]
+pub struct Zdd {
+    /// The two terminals first.
+    nodes: Vec<Node>,
+    root: u32,
+    /// For each node, its number of solutions.
+    counts: Vec<BigUint>,
+    order: Vec<OptionId>,
+}
+
+impl Zdd {
+    /// The diagram below `root`, which must reach all of the builder's nodes.
+    pub(crate) fn new(builder: Builder, root: u32, order: Vec<OptionId>) -> Self {
+        let nodes = builder.into_nodes();
+        let mut counts = vec![BigUint::ZERO, 1u32.into()];
+        for node in &nodes[2..] {
+            counts.push(&counts[node.low as usize] + &counts[node.high as usize]);
+        }
+        Self { nodes, root, counts, order }
+    }
+
+    /// The number of solutions.
+    pub fn count(&self) -> &BigUint {
+        &self.counts[self.root as usize]
+    }
+
+    /// The number of nodes, without the two terminals.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len() - 2
+    }
+
+    /// Every option of the problem, in the order in which the diagram asks about them.
+    pub fn order(&self) -> &[OptionId] {
+        &self.order
+    }
+
+    /// The solution with this rank, from 0, ascending. Of two solutions, that with the first option of the
+    /// [order](Self::order) in which they differ comes first. A uniform rank gives a uniform solution.
+    pub fn solution(&self, rank: &BigUint) -> Option<Vec<OptionId>> {
+        let (mut rank, mut at, mut options) =
+            (Some(rank).filter(|&rank| rank < self.count())?.clone(), self.root, Vec::new());
+        while at > TOP {
+            let node = self.nodes[at as usize];
+            if rank < self.counts[node.high as usize] {
+                options.push(OptionId(node.option));
+                at = node.high;
+            } else {
+                rank -= &self.counts[node.high as usize];
+                at = node.low;
+            }
+        }
+        options.sort_unstable();
+        Some(options)
+    }
+
+    /// For each option, the number of solutions that contain it.
+    pub fn frequencies(&self) -> Vec<BigUint> {
+        let mut frequencies = vec![BigUint::ZERO; self.order.len()];
+        // For each node, the number of paths to it from the root.
+        let mut ways = vec![BigUint::ZERO; self.nodes.len()];
+        ways[self.root as usize] = 1u32.into();
+        for (index, node) in self.nodes.iter().enumerate().skip(2).rev() {
+            let own = std::mem::take(&mut ways[index]);
+            frequencies[node.option as usize] += &own * &self.counts[node.high as usize];
+            ways[node.low as usize] += &own;
+            ways[node.high as usize] += own;
+        }
+        frequencies
+    }
+}
