@@ -7,6 +7,7 @@ mod failure;
 mod flags;
 mod input;
 mod output;
+mod puzzles;
 mod report;
 mod session;
 
@@ -50,6 +51,8 @@ enum Command {
     Estimate(commands::Estimate),
     /// Write a problem in another format
     Convert(commands::Convert),
+    #[command(flatten)]
+    Puzzle(puzzles::PuzzleCommand),
     /// Print a shell's completion script
     Completions(commands::Completions),
     /// Print the manual page, or write one for each command
@@ -67,6 +70,7 @@ impl Command {
             Self::Verify(command) => command.run(),
             Self::Estimate(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Puzzle(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }

@@ -1,1 +1,19 @@
 //! Puzzles as exact cover problems.
+//!
+//! Every [`Puzzle`] has the same parts: it builds a problem, decodes a solution, checks it by its own rules and draws
+//! it. A [`PuzzleSolver`] counts, lists, estimates and samples any of them.
+//!
+//! The library never prints. Without its `threads` feature it builds for wasm32.
+
+pub mod draw;
+mod lines;
+pub mod matching;
+mod puzzle;
+pub mod search;
+mod solutions;
+mod solver;
+mod symmetry;
+
+pub use puzzle::{Answer, Invalid, Puzzle};
+pub use solutions::{Next, Solutions};
+pub use solver::{PuzzleSolver, Which};

@@ -1,9 +1,9 @@
 //! `excover convert`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use excover::format;
+use excover::{Problem, format};
 
 use crate::failure::Failure;
 use crate::input::ProblemFile;
@@ -11,7 +11,7 @@ use crate::output::Output;
 use crate::session::watch_interrupts;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Target {
+pub enum Target {
     /// Knuth's text
     Dlx,
     /// JSON, which can hold any name
@@ -33,11 +33,17 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         watch_interrupts();
-        let problem = self.problem.read()?;
-        let mut output = Output::new(self.output.as_deref())?;
-        match self.to {
-            Target::Dlx => format::write_dlx(&problem, &mut output)?,
-            Target::Json => format::write_json(&problem, &mut output)?,
+        self.to.write(&self.problem.read()?, self.output.as_deref())
+    }
+}
+
+impl Target {
+    /// Writes the problem to the file, or to standard output.
+    pub fn write(self, problem: &Problem, path: Option<&Path>) -> Result<(), Failure> {
+        let mut output = Output::new(path)?;
+        match self {
+            Target::Dlx => format::write_dlx(problem, &mut output)?,
+            Target::Json => format::write_json(problem, &mut output)?,
         }
         output.finish()
     }

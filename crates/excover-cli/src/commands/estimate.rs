@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use clap::Args;
-use excover::{Figure, Solver};
+use excover::Figure;
 use serde_json::json;
 
 use super::Task;
@@ -32,15 +32,19 @@ pub struct EstimateFlags {
 impl Estimate {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
-        self.flags.print(&mut solver, &session)
+        self.flags.print(&session, |probes| solver.estimate(probes))
     }
 }
 
 impl EstimateFlags {
-    /// Estimates the solver's problem, and prints the result.
-    pub fn print(&self, solver: &mut Solver, session: &Session) -> Result<(), Failure> {
+    /// Makes the estimate with so many probes, and prints the result.
+    pub fn print(
+        &self,
+        session: &Session,
+        estimate: impl FnOnce(Option<u64>) -> Result<excover::Estimate, excover::Error>,
+    ) -> Result<(), Failure> {
         let started = Instant::now();
-        let estimate = solver.estimate(self.probes)?;
+        let estimate = estimate(self.probes)?;
         session.end_progress();
         let tick = started.elapsed().as_secs_f64() / estimate.ticks_spent.max(1) as f64;
         let (nodes, solutions) = (estimate.nodes, estimate.solutions);

@@ -13,9 +13,9 @@ mod zdd;
 
 pub use analyze::Analyze;
 use clap::Args;
-pub use convert::Convert;
+pub use convert::{Convert, Target};
 pub use count::Count;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, EstimateFlags};
 use excover::format::SolutionWriter;
 use excover::{Engine, Problem, Solver, printable};
 pub use manual::{Completions, Man};

@@ -1,0 +1,106 @@
+//! `excover PUZZLE VERB`. A puzzle brings its own arguments, as a [`Setup`], and gets all of the verbs.
+
+mod classics;
+mod show;
+mod verbs;
+
+use std::borrow::Borrow;
+
+use clap::{Args, Subcommand};
+use excover::format::Diagnostic;
+use excover_puzzles::{Invalid, Puzzle, PuzzleSolver, Which};
+use verbs::Verb;
+
+use crate::failure::Failure;
+use crate::flags::{RunFlags, SearchFlags};
+use crate::input::Source;
+use crate::session::Session;
+
+#[derive(Debug, Subcommand)]
+pub enum PuzzleCommand {
+    /// Pair the vertices of a graph along its edges
+    #[command(subcommand)]
+    Matching(Verb<classics::MatchingArgs>),
+}
+
+impl PuzzleCommand {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Matching(verb) => verb.run(),
+        }
+    }
+}
+
+/// The arguments that say which puzzle is meant.
+pub trait Setup: Args + std::fmt::Debug {
+    type Puzzle: Puzzle;
+    /// [`Distinct`] if the puzzle has symmetries, else [`NoDistinct`].
+    type Classes: Args + Into<Which> + std::fmt::Debug;
+    /// [`SearchFlags`], unless the puzzle needs one of their names.
+    type Search: Args + Borrow<SearchFlags> + std::fmt::Debug;
+
+    fn puzzle(&self) -> Result<Self::Puzzle, Failure>;
+}
+
+#[derive(Debug, Args)]
+pub struct Distinct {
+    /// Take solutions that differ only by a symmetry of the puzzle as one
+    #[arg(long)]
+    distinct: bool,
+}
+
+impl From<Distinct> for Which {
+    fn from(flag: Distinct) -> Self {
+        if flag.distinct { Self::Distinct } else { Self::All }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct NoDistinct {}
+
+impl From<NoDistinct> for Which {
+    fn from(_: NoDistinct) -> Self {
+        Self::All
+    }
+}
+
+/// A puzzle, and how to search it.
+#[derive(Debug, Args)]
+pub struct PuzzleTask<S: Setup> {
+    #[command(flatten)]
+    setup: S,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    search: S::Search,
+}
+
+impl<S: Setup> PuzzleTask<S> {
+    /// Starts the clock, makes the puzzle, and makes its solver.
+    pub fn start(&self) -> Result<(Session, PuzzleSolver<S::Puzzle>), Failure> {
+        let session = Session::start(&self.run);
+        let settings = self.search.borrow().settings(&self.run);
+        let solver = PuzzleSolver::with_settings(self.setup.puzzle()?, settings).with_control(session.control());
+        Ok((session, solver))
+    }
+}
+
+impl From<Invalid> for Failure {
+    fn from(invalid: Invalid) -> Self {
+        Self::Usage(invalid.0)
+    }
+}
+
+/// Reads a file with one of the library's readers.
+fn read<T>(source: Source<'_>, reader: impl FnOnce(&str) -> Result<T, Diagnostic>) -> Result<T, Failure> {
+    let text = String::from_utf8(source.read()?).map_err(|error| {
+        let lines = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        Failure::Usage(format!("line {lines} of {} is not UTF-8 text: save the file as UTF-8", source.name()))
+    })?;
+    reader(&text).map_err(|error| source.bad(error))
+}
+
+/// "No solution", with the reason if there is a plain one.
+fn no_solution(solver: &PuzzleSolver<impl Puzzle>) -> Failure {
+    Failure::No(solver.why_none().map_or_else(|| "no solution".into(), |why| format!("no solution: {why}")))
+}

@@ -1,0 +1,121 @@
+//! Showing a puzzle's solutions: as text or JSON, and on an SVG sheet.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::Args;
+use excover_puzzles::draw::Sheet;
+use excover_puzzles::{Answer, Puzzle};
+
+use crate::failure::Failure;
+use crate::output::Output;
+
+/// The most pictures on a sheet.
+const MAX_PICTURES: u64 = 10_000;
+
+#[derive(Debug, Args)]
+pub struct ShowFlags {
+    /// Print each solution as an object on a line, with the options that `export` writes
+    #[arg(long)]
+    json: bool,
+    /// Write to this file, which is replaced at the end
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also draw the solutions in this SVG file; `-` prints only the SVG
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Plain,
+    Colored,
+    Json,
+}
+
+/// Where solutions go.
+pub struct Show {
+    text: Option<(Output, Form)>,
+    sheet: Option<(Output, Sheet)>,
+    shown: u64,
+}
+
+impl ShowFlags {
+    /// Opens the files, so that a bad path is found before the search.
+    pub fn open(&self) -> Result<Show, Failure> {
+        let output = self.output.as_deref().unwrap_or(Path::new("-"));
+        let form = match AutoStream::choice(&io::stdout()) {
+            _ if self.json => Form::Json,
+            choice if choice == ColorChoice::Never || output != "-" => Form::Plain,
+            _ => Form::Colored,
+        };
+        let shared = self.svg.as_deref() == Some(output);
+        if shared && (self.json || output != "-") {
+            return Err(Failure::Usage("--svg needs a file of its own".into()));
+        }
+        Ok(Show {
+            text: if shared { None } else { Some((Output::new(Some(output))?, form)) },
+            sheet: self
+                .svg
+                .as_deref()
+                .map(|path| Output::new(Some(path)))
+                .transpose()?
+                .map(|file| (file, Sheet::new())),
+            shown: 0,
+        })
+    }
+}
+
+impl Show {
+    pub fn shown(&self) -> u64 {
+        self.shown
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.text.as_ref().is_some_and(|(output, _)| output.is_terminal())
+    }
+
+    pub fn add<P: Puzzle>(&mut self, puzzle: &P, answer: &Answer<P::Solution>) -> Result<(), Failure> {
+        if let Some((_, sheet)) = &mut self.sheet {
+            if self.shown == MAX_PICTURES {
+                return Err(Failure::Usage(format!("a sheet holds at most {MAX_PICTURES} pictures: ask for fewer")));
+            }
+            sheet.add(&puzzle.draw(&answer.solution));
+        }
+        self.shown += 1;
+        let gap = if self.shown > 1 { "\n" } else { "" };
+        let written = match &mut self.text {
+            None => Ok(()),
+            Some((output, Form::Plain)) => write!(output, "{gap}{}", puzzle.draw(&answer.solution).text()),
+            Some((output, Form::Colored)) => write!(output, "{gap}{}", puzzle.draw(&answer.solution).colored_text()),
+            Some((output, Form::Json)) => {
+                serde_json::to_writer(&mut *output, answer).map_err(io::Error::from).and_then(|()| writeln!(output))
+            }
+        };
+        self.outlive_pipe(written)
+    }
+
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        let flushed = self.text.as_mut().map_or(Ok(()), |(output, _)| output.flush());
+        self.outlive_pipe(flushed)
+    }
+
+    /// A sheet is still wanted when the reader of the text has had enough.
+    fn outlive_pipe(&mut self, written: io::Result<()>) -> Result<(), Failure> {
+        match written.map_err(Failure::from) {
+            Err(Failure::ClosedPipe) if self.sheet.is_some() => self.text = None,
+            other => other?,
+        }
+        Ok(())
+    }
+
+    /// Puts the files in their places. With no solution there is no picture, and an old one stays.
+    pub fn finish(self) -> Result<(), Failure> {
+        if let Some((mut output, sheet)) = self.sheet.filter(|_| self.shown > 0) {
+            output.write_all(sheet.svg().as_bytes())?;
+            output.finish()?;
+        }
+        self.text.map_or(Ok(()), |(output, _)| output.finish())
+    }
+}

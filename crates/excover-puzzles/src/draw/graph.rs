@@ -1,0 +1,50 @@
+//! Graphs as text and as SVG.
+
+use std::f64::consts::TAU;
+use std::fmt::Write;
+
+use excover::printable;
+
+use super::sheet::{Figure, INK, write_text};
+use super::tiles::write_path;
+use super::{Graph, Paint};
+
+/// The picked edges, one a line, as an edge list.
+pub(super) fn text(graph: &Graph) -> String {
+    let mut text = String::new();
+    for (edge, note) in &graph.picked {
+        let [from, to] = graph.edges[*edge].map(|vertex| match printable(&graph.vertices[vertex]) {
+            name if name.contains(char::is_whitespace) => format!("\"{name}\"").into(),
+            name => name,
+        });
+        let _ = writeln!(text, "{from} {to}{}{}", if note.is_empty() { "" } else { " " }, printable(note));
+    }
+    text
+}
+
+pub(super) fn figure(graph: &Graph) -> Figure {
+    let count = graph.vertices.len() as f64;
+    let longest = graph.vertices.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let dot = (4.0 * longest as f64 + 6.0).max(14.0);
+    let radius = (3.4 * dot * count / TAU).max(3.0 * dot);
+    let place = |vertex: usize| {
+        let (sine, cosine) = (TAU * vertex as f64 / count).sin_cos();
+        [dot + radius * (1.0 + sine), dot + radius * (1.0 - cosine)]
+    };
+    let mut path = String::new();
+    graph.edges.iter().for_each(|edge| write_path(&mut path, edge.map(place)));
+    let mut markup = format!("<path d=\"{path}\" fill=\"none\" stroke=\"#b8bcc2\"/>\n");
+    let mut paints = vec![Paint::LIGHT; graph.vertices.len()];
+    for (index, &(edge, _)) in graph.picked.iter().enumerate() {
+        path.clear();
+        write_path(&mut path, graph.edges[edge].map(place));
+        let _ = writeln!(markup, "<path d=\"{path}\" stroke=\"{}\" stroke-width=\"5\"/>", Paint::nth(index).hex(0.85));
+        graph.edges[edge].iter().for_each(|&vertex| paints[vertex] = Paint::nth(index));
+    }
+    for (vertex, name) in graph.vertices.iter().enumerate() {
+        let ([x, y], fill) = (place(vertex), paints[vertex].hex(1.0));
+        let _ = writeln!(markup, "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{dot}\" fill=\"{fill}\" stroke=\"{INK}\"/>");
+        write_text(&mut markup, [x, y], 13.0, name);
+    }
+    Figure { markup, size: [2.0 * (dot + radius); 2] }
+}

@@ -1,0 +1,129 @@
+//! Pictures of solutions: plain text, colour for a terminal, and SVG.
+//!
+//! A puzzle says what to show in a [`Drawing`], and knows nothing of escape codes or markup.
+//!
+//! ```
+//! use excover_puzzles::draw::{Drawing, Mosaic, Paint, Sheet};
+//!
+//! let drawing = Drawing::from(Mosaic::table(1, 2, |_, column| (["a", "b"][column].into(), Paint::nth(column))));
+//! assert_eq!(drawing.text(), "a b\n");
+//!
+//! let mut sheet = Sheet::new();
+//! sheet.add(&drawing);
+//! assert!(sheet.svg().starts_with("<svg"));
+//! ```
+
+mod graph;
+mod paint;
+mod sheet;
+mod terminal;
+mod tiles;
+
+pub use paint::Paint;
+pub use sheet::Sheet;
+
+/// The shape of a mosaic's tiles, and how rows and columns place them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tiling {
+    /// Squares, or cubes if there are several layers.
+    Squares,
+    /// Hexagons with a corner at the top. Each is two columns wide, and the next row is shifted by one.
+    Hexagons,
+    /// Triangles. One points up where its row and column add up to an even number, or else to an odd one.
+    Triangles {
+        /// Whether the triangle in row 0 and column 0 points up.
+        first_up: bool,
+    },
+}
+
+/// One cell of a mosaic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tile {
+    /// Its layer, row and column, from 0.
+    pub place: [usize; 3],
+    /// Tiles of one region are outlined together. They have one paint.
+    pub region: usize,
+    /// What text shows for it. Pictures leave out `.` and `?`.
+    pub label: String,
+    /// Its colour.
+    pub paint: Paint,
+}
+
+/// Coloured and labelled tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mosaic {
+    /// The shape of the tiles.
+    pub tiling: Tiling,
+    /// The tiles, each in a place of its own.
+    pub tiles: Vec<Tile>,
+    /// Whether plain text has a space between columns.
+    pub spaced: bool,
+}
+
+impl Mosaic {
+    /// A table of squares, each a region of its own, with the label and paint that `cell` gives a row and a column.
+    pub fn table(rows: usize, columns: usize, cell: impl Fn(usize, usize) -> (String, Paint)) -> Self {
+        let tile = |region| {
+            let (row, column) = (region / columns, region % columns);
+            let (label, paint) = cell(row, column);
+            Tile { place: [0, row, column], region, label, paint }
+        };
+        Self { tiling: Tiling::Squares, tiles: (0..rows * columns).map(tile).collect(), spaced: true }
+    }
+
+    /// The numbers of layers, rows and columns.
+    fn extent(&self) -> [usize; 3] {
+        [0, 1, 2].map(|axis| self.tiles.iter().map(|tile| tile.place[axis] + 1).max().unwrap_or(0))
+    }
+}
+
+/// A graph with some edges picked out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graph {
+    /// The names of the vertices.
+    pub vertices: std::sync::Arc<[String]>,
+    /// The ends of every edge.
+    pub edges: std::sync::Arc<[[usize; 2]]>,
+    /// The edges to pick out, by index, each with a note or an empty string.
+    pub picked: Vec<(usize, String)>,
+}
+
+/// What a solution looks like.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Drawing {
+    /// Tiles. Text shows layers side by side, and SVG one above the other, pulled apart.
+    Mosaic(Mosaic),
+    /// A graph. Text lists the picked edges, and SVG shows the vertices on a circle.
+    Graph(Graph),
+}
+
+impl From<Mosaic> for Drawing {
+    fn from(mosaic: Mosaic) -> Self {
+        Self::Mosaic(mosaic)
+    }
+}
+
+impl Drawing {
+    /// Plain text, each line with its line break.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Mosaic(mosaic) => terminal::plain(mosaic),
+            Self::Graph(graph) => graph::text(graph),
+        }
+    }
+
+    /// Text with the escape codes of a terminal with 256 colours.
+    pub fn colored_text(&self) -> String {
+        match self {
+            Self::Mosaic(mosaic) => terminal::colored(mosaic),
+            Self::Graph(graph) => graph::text(graph),
+        }
+    }
+
+    /// An SVG document.
+    pub fn svg(&self) -> String {
+        let mut sheet = Sheet::new();
+        sheet.add(self);
+        sheet.svg()
+    }
+}

@@ -1,0 +1,51 @@
+//! The colours. They are among a terminal's 256, so that a terminal and a picture agree, and black reads on each.
+
+/// A colour for a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Paint(u8);
+
+/// Neighbours in this list differ clearly.
+const PALETTE: [u8; 18] = [203, 75, 221, 77, 177, 215, 80, 211, 149, 105, 180, 36, 153, 168, 229, 109, 172, 225];
+
+impl Paint {
+    /// How many colours [`nth`](Self::nth) gives before it repeats.
+    pub const COUNT: usize = PALETTE.len();
+    /// Nearly white: an empty cell.
+    pub const LIGHT: Self = Self(255);
+    /// Grey: a dark square of a chessboard.
+    pub const DARK: Self = Self(250);
+    /// Red.
+    pub const RED: Self = Self::nth(0);
+    /// Blue.
+    pub const BLUE: Self = Self::nth(1);
+    /// Yellow.
+    pub const YELLOW: Self = Self::nth(2);
+    /// Green.
+    pub const GREEN: Self = Self::nth(3);
+
+    /// One of a series of bright colours.
+    pub const fn nth(index: usize) -> Self {
+        Self(PALETTE[index % Self::COUNT])
+    }
+
+    /// Its number among a terminal's 256 colours.
+    pub(super) fn code(self) -> u8 {
+        self.0
+    }
+
+    /// Its red, green and blue.
+    pub fn rgb(self) -> [u8; 3] {
+        match self.0 {
+            grey @ 232.. => [8 + 10 * (grey - 232); 3],
+            code => {
+                [36, 6, 1].map(|unit| (code - 16) / unit % 6).map(|level| if level == 0 { 0 } else { 55 + 40 * level })
+            }
+        }
+    }
+
+    /// As `#rrggbb`, at this share of its brightness.
+    pub(super) fn hex(self, brightness: f64) -> String {
+        let [red, green, blue] = self.rgb().map(|level| (f64::from(level) * brightness) as u8);
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}

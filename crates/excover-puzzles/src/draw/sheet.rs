@@ -1,0 +1,72 @@
+//! SVG documents: one picture, or a numbered sheet of them.
+
+use std::fmt::Write;
+
+use excover::printable;
+
+use super::{Drawing, graph, tiles};
+
+pub(super) const INK: &str = "#22252a";
+const MARGIN: f64 = 16.0;
+const CAPTION: f64 = 20.0;
+
+/// Markup that stays between the origin and a width and height.
+#[derive(Clone, Debug)]
+pub(super) struct Figure {
+    pub markup: String,
+    pub size: [f64; 2],
+}
+
+/// Drawings side by side in one SVG document.
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    figures: Vec<Figure>,
+}
+
+impl Sheet {
+    /// An empty sheet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a drawing.
+    pub fn add(&mut self, drawing: &Drawing) {
+        self.figures.push(match drawing {
+            Drawing::Mosaic(mosaic) => tiles::figure(mosaic),
+            Drawing::Graph(graph) => graph::figure(graph),
+        });
+    }
+
+    /// The document. Several drawings are numbered, in rows that make the sheet about square.
+    pub fn svg(&self) -> String {
+        let count = self.figures.len();
+        let caption = if count > 1 { CAPTION } else { 0.0 };
+        let largest = |axis: usize| self.figures.iter().map(|figure| figure.size[axis]).fold(0.0, f64::max).ceil();
+        let (across, down) = (largest(0) + MARGIN, largest(1) + MARGIN + caption);
+        let columns = ((count as f64 * down / across).sqrt().ceil() as usize).clamp(1, count.max(1));
+        let (width, height) = (MARGIN + across * columns as f64, MARGIN + down * count.div_ceil(columns) as f64);
+        let mut svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"sans-serif\" text-anchor=\"middle\" \
+             stroke-linejoin=\"round\" stroke-linecap=\"round\" fill=\"{INK}\">\n<title>{}</title>\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n",
+            if count == 1 { "A solution".into() } else { format!("{count} solutions") }
+        );
+        for (index, figure) in self.figures.iter().enumerate() {
+            let (x, y) = (MARGIN + across * (index % columns) as f64, MARGIN + down * (index / columns) as f64);
+            let _ = write!(svg, "<g transform=\"translate({x} {y})\">\n{}", figure.markup);
+            if count > 1 {
+                write_text(&mut svg, [figure.size[0] / 2.0, figure.size[1] + 14.0], 12.0, &(index + 1).to_string());
+            }
+            svg += "</g>\n";
+        }
+        svg + "</svg>\n"
+    }
+}
+
+/// Writes text around a centre. Whatever it holds stays text.
+pub(super) fn write_text(markup: &mut String, [x, y]: [f64; 2], size: f64, text: &str) {
+    let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let _ = writeln!(markup, "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{size:.0}\">{text}</text>", y + 0.36 * size);
+}

@@ -1,0 +1,131 @@
+//! Perfect matchings of a graph: each vertex is an item, and each edge an option that costs its weight.
+//!
+//! ```
+//! use excover_puzzles::matching::Matching;
+//! use excover_puzzles::{PuzzleSolver, Which};
+//!
+//! let square = Matching::read("a b\nb c\nc d\nd a")?;
+//! assert_eq!(PuzzleSolver::new(square).count(Which::All)?, 2u32.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod blossom;
+mod read;
+
+use std::sync::{Arc, OnceLock};
+
+use excover::format::Diagnostic;
+use excover::{BuildError, Control, Cost, ItemId, OptionId, Problem, ProblemBuilder, Settings, printable};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use crate::draw::{Drawing, Graph};
+use crate::puzzle::require;
+use crate::{Invalid, Puzzle};
+
+/// A graph whose vertices are to be paired along its edges. Parallel edges are different edges, and loops are left out.
+#[derive(Clone, Debug)]
+pub struct Matching {
+    vertices: Arc<[String]>,
+    edges: Arc<[[usize; 2]]>,
+    weighted: bool,
+    problem: Problem,
+    /// The edges of one perfect matching, or a vertex that a largest matching leaves out.
+    augmented: OnceLock<Result<Vec<usize>, usize>>,
+}
+
+/// A perfect matching.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Pairs {
+    /// The names of the ends of each edge.
+    pub pairs: Vec<[String; 2]>,
+    /// Which edges those are: their indices among the edges that aren't loops.
+    #[serde(skip)]
+    pub edges: Vec<usize>,
+}
+
+impl Matching {
+    /// The graph with these edges: two names and perhaps a weight.
+    pub fn new<'a>(edges: impl IntoIterator<Item = (&'a str, &'a str, Option<Cost>)>) -> Result<Self, BuildError> {
+        let mut builder = ProblemBuilder::new();
+        let (mut items, mut vertices) = (FxHashMap::default(), Vec::new());
+        let (mut ends, mut weighted) = (Vec::new(), false);
+        for (from, to, weight) in edges {
+            let edge = [from, to].map(|name| {
+                *items.entry(name).or_insert_with(|| {
+                    vertices.push(name.to_string());
+                    builder.primary(name)
+                })
+            });
+            if from != to {
+                let option = builder.option(edge)?;
+                builder.set_cost(option, weight.unwrap_or_default())?;
+                weighted |= weight.is_some();
+                ends.push(edge.map(ItemId::index));
+            }
+        }
+        let (vertices, edges) = (vertices.into(), ends.into());
+        Ok(Self { vertices, edges, weighted, problem: builder.build(), augmented: OnceLock::new() })
+    }
+
+    /// Reads an edge list: two names a line, then perhaps a weight. `#` starts a comment.
+    pub fn read(text: &str) -> Result<Self, Diagnostic> {
+        read::read(text)
+    }
+
+    /// Whether any edge was given a weight.
+    pub fn is_weighted(&self) -> bool {
+        self.weighted
+    }
+
+    fn augmented(&self) -> &Result<Vec<usize>, usize> {
+        self.augmented.get_or_init(|| blossom::perfect_matching(self.vertices.len(), &self.edges))
+    }
+}
+
+impl Puzzle for Matching {
+    type Solution = Pairs;
+
+    fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    fn decode(&self, options: &[OptionId]) -> Pairs {
+        let edges: Vec<usize> = options.iter().map(|option| option.index()).collect();
+        let pairs = edges.iter().map(|&edge| self.edges[edge].map(|vertex| self.vertices[vertex].clone())).collect();
+        Pairs { pairs, edges }
+    }
+
+    fn check(&self, Pairs { pairs, edges }: &Pairs) -> Result<(), Invalid> {
+        require!(pairs.len() == edges.len(), "there are {} pairs but {} edges", pairs.len(), edges.len());
+        let mut paired = FxHashSet::default();
+        for (pair, &edge) in pairs.iter().zip(edges) {
+            let ends = self.edges.get(edge).map(|ends| ends.map(|vertex| &self.vertices[vertex]));
+            require!(ends == Some(pair.each_ref()), "`{}` and `{}` are not the ends of their edge", pair[0], pair[1]);
+            for name in pair {
+                require!(paired.insert(name), "`{name}` is in two pairs");
+            }
+        }
+        require!(paired.len() == self.vertices.len(), "{} vertices are in no pair", self.vertices.len() - paired.len());
+        Ok(())
+    }
+
+    fn draw(&self, solution: &Pairs) -> Drawing {
+        let note =
+            |edge| if self.weighted { self.problem.cost(OptionId::new(edge)).to_string() } else { String::new() };
+        let picked = solution.edges.iter().map(|&edge| (edge, note(edge))).collect();
+        Drawing::Graph(Graph { vertices: self.vertices.clone(), edges: self.edges.clone(), picked })
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        if self.vertices.len() % 2 == 1 {
+            return Some(format!("the number of vertices, {}, is odd", self.vertices.len()));
+        }
+        let vertex = printable(&self.vertices[*self.augmented().as_ref().err()?]);
+        Some(format!("even a largest matching leaves out vertices, such as `{vertex}`"))
+    }
+
+    fn guess(&self, _: u64, _: &Settings, _: &Control) -> Option<Vec<OptionId>> {
+        Some(self.augmented().as_ref().ok()?.iter().map(|&edge| OptionId::new(edge)).collect())
+    }
+}

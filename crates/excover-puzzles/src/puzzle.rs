@@ -1,0 +1,113 @@
+//! What every puzzle has in common.
+
+use excover::{Control, Error, Estimate, ItemId, OptionId, Problem, Question, Settings, Solver};
+use serde::{Serialize, Serializer};
+
+use crate::draw::Drawing;
+use crate::search::Plan;
+
+/// Why a puzzle can't be made, or why something is not a solution of it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub String);
+
+/// Returns [`Invalid`] with this message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::Invalid(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use require;
+
+/// A puzzle whose solutions are, one to one, those of an exact cover problem.
+///
+/// The first four methods are all that a puzzle needs. The others make it faster or more helpful, and but for
+/// [`symmetries`](Self::symmetries) they change no answer.
+pub trait Puzzle {
+    /// A solution in the puzzle's own terms. It serialises as an object.
+    type Solution: Serialize;
+
+    /// The problem.
+    fn problem(&self) -> &Problem;
+
+    /// What a solution of the problem, ascending, means.
+    fn decode(&self, options: &[OptionId]) -> Self::Solution;
+
+    /// Checks a solution by the puzzle's rules, without looking at the problem.
+    fn check(&self, solution: &Self::Solution) -> Result<(), Invalid>;
+
+    /// Draws a solution. It may panic on one that [`check`](Self::check) refuses.
+    fn draw(&self, solution: &Self::Solution) -> Drawing;
+
+    /// The group under which solutions count as the same, the identity included, or none.
+    ///
+    /// Each symmetry lists the image of every item, and maps options to options and items to items with the same
+    /// bounds. A problem with symmetries has no colours, and no two options with the same items.
+    fn symmetries(&self) -> Vec<Vec<ItemId>> {
+        Vec::new()
+    }
+
+    /// Options that are in no solution. Every symmetry maps them to each other.
+    fn dead_options(&self) -> Vec<OptionId> {
+        Vec::new()
+    }
+
+    /// A plain reason why there is no solution. With one, nothing is searched.
+    fn obstacle(&self) -> Option<String> {
+        None
+    }
+
+    /// What would help a puzzle that has no solution. It may search for a little while.
+    fn advice(&self, _settings: &Settings, _control: &Control) -> Option<String> {
+        None
+    }
+
+    /// A solution found by a shortcut, ascending. A listing starts with attempts 0, 1, 2 and so on, until one fails or
+    /// repeats another, and then searches for the rest.
+    fn guess(&self, _attempt: u64, _settings: &Settings, _control: &Control) -> Option<Vec<OptionId>> {
+        None
+    }
+
+    /// The puzzle's own way to count or list all solutions, in place of a search of the problem.
+    fn plan(&self, _question: Question) -> Option<Plan> {
+        None
+    }
+
+    /// Estimates the search. `solver` is ready for the problem without its dead options.
+    fn estimate(
+        &self,
+        mut solver: Solver,
+        probes: Option<u64>,
+        _settings: &Settings,
+        _control: &Control,
+    ) -> Result<Estimate, Error> {
+        solver.estimate(probes)
+    }
+}
+
+/// A solution, both ways. It serialises as the solution's object with `options` added, numbered from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Answer<S> {
+    /// The options of the puzzle's problem, ascending.
+    #[serde(serialize_with = "numbers")]
+    pub options: Vec<OptionId>,
+    /// What they mean.
+    #[serde(flatten)]
+    pub solution: S,
+}
+
+impl<S> Answer<S> {
+    /// Decodes a solution of the puzzle's problem, ascending.
+    pub fn new(puzzle: &impl Puzzle<Solution = S>, options: Vec<OptionId>) -> Self {
+        let solution = puzzle.decode(&options);
+        debug_assert_eq!(puzzle.check(&solution), Ok(()));
+        Self { options, solution }
+    }
+}
+
+fn numbers<S: Serializer>(options: &[OptionId], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(options.iter().map(|option| option.number()))
+}

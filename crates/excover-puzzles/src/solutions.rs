@@ -1,0 +1,154 @@
+//! Listing a puzzle's solutions, or one of each class, in bounded memory.
+//!
+//! The first solutions are remembered, each class by its least member, so that they can be handed out as soon as they
+//! are met. Once the memory for that is spent, a class that has not been met has all its members still to come, and it
+//! is handed out when the search reaches the least of them.
+
+use excover::{Error, OptionId, Question, Stats};
+use rustc_hash::FxHashSet;
+
+use crate::search::{Plan, Search, Step};
+use crate::symmetry::{Cut, Group};
+use crate::{Answer, Puzzle, PuzzleSolver, Which};
+
+/// The most bytes for remembered solutions, and what one costs beyond its options.
+const MEMORY: usize = 64 << 20;
+const OVERHEAD: usize = 64;
+
+/// What came of [`Solutions::advance`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Next<S> {
+    /// There is more to do.
+    Paused,
+    /// The next solution.
+    Found(Answer<S>),
+    /// There are no more.
+    Finished,
+}
+
+enum Stage {
+    New,
+    Guessing(u64),
+    Searching(Box<dyn Search>),
+}
+
+/// A lazy iterator over a puzzle's solutions. If the search is stopped, its last item is the error.
+#[must_use = "nothing is searched until the iterator is asked"]
+pub struct Solutions<P> {
+    solver: PuzzleSolver<P>,
+    which: Which,
+    stage: Stage,
+    group: Group,
+    /// The part of the problem that is searched, if not all is.
+    cut: Option<Cut>,
+    met: FxHashSet<Vec<OptionId>>,
+    /// The bytes that `met` may still take.
+    room: usize,
+    ended: bool,
+}
+
+impl<P: Puzzle> Solutions<P> {
+    pub(crate) fn new(solver: PuzzleSolver<P>, which: Which) -> Self {
+        let (room, group) = (MEMORY.min(solver.settings.memory), Group::trivial());
+        Self { solver, which, stage: Stage::New, group, cut: None, met: FxHashSet::default(), room, ended: false }
+    }
+
+    /// Works for at most about `ticks`, each about a processor cycle, for a caller who needs the thread back.
+    pub fn advance(&mut self, ticks: u64) -> Result<Next<P::Solution>, Error> {
+        let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
+        let found = match &mut self.stage {
+            Stage::New => {
+                if let Some(obstacle) = puzzle.obstacle() {
+                    self.stage = Stage::Searching(Plan::sum(Vec::new(), 1, obstacle).start(settings, control.clone())?);
+                    return Ok(Next::Finished);
+                }
+                if self.which == Which::Distinct {
+                    self.group = Group::new(puzzle.problem(), puzzle.symmetries());
+                }
+                self.stage = Stage::Guessing(0);
+                None
+            }
+            Stage::Guessing(attempt) => {
+                control.check(0)?;
+                let guess = if self.room > 0 { puzzle.guess(*attempt, settings, control) } else { None };
+                *attempt += 1;
+                let guess = guess.filter(|guess| self.remember(guess));
+                if guess.is_none() {
+                    self.begin_search()?;
+                }
+                guess
+            }
+            Stage::Searching(search) => match search.advance(ticks)? {
+                Step::Paused => None,
+                Step::Finished(_) => return Ok(Next::Finished),
+                Step::Solution(options) => self.is_due(&options).then_some(options),
+            },
+        };
+        Ok(found.map_or(Next::Paused, |options| Next::Found(Answer::new(self.solver.puzzle(), options))))
+    }
+
+    fn begin_search(&mut self) -> Result<(), Error> {
+        let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
+        let plan = puzzle.plan(Question::List).unwrap_or_else(|| {
+            let cut = self.cut.insert(Cut::new(puzzle.problem(), &self.group, &puzzle.dead_options()));
+            cut.plan(puzzle.problem(), Question::List)
+        });
+        self.stage = Stage::Searching(plan.start(settings, control.clone())?);
+        Ok(())
+    }
+
+    /// Notes the solution's class. Returns whether it is new.
+    fn remember(&mut self, solution: &[OptionId]) -> bool {
+        let new = self.met.insert(self.group.least_image(solution));
+        if new {
+            self.room = self.room.saturating_sub(size_of_val(solution) + OVERHEAD);
+        }
+        new
+    }
+
+    /// Whether to hand out a solution that the search has found.
+    fn is_due(&mut self, solution: &[OptionId]) -> bool {
+        if self.group.order() == 1 {
+            return self.met.is_empty() || !self.met.contains(solution);
+        }
+        if self.room > 0 {
+            return self.remember(solution);
+        }
+        let searched = |image: &[OptionId]| self.cut.as_ref().is_none_or(|cut| cut.contains(image));
+        !self.group.images(solution).any(|image| *image < *solution && searched(&image))
+            && !self.met.contains(&self.group.least_image(solution))
+    }
+
+    /// What was done so far, and why.
+    pub fn stats(&self) -> Stats {
+        match &self.stage {
+            Stage::Searching(search) => search.stats(),
+            Stage::New | Stage::Guessing(_) => {
+                let mut stats = Stats::default();
+                (stats.method, stats.threads) = ("the puzzle's own shortcut".into(), 1);
+                stats
+            }
+        }
+    }
+}
+
+impl<P: Puzzle> Iterator for Solutions<P> {
+    type Item = Result<Answer<P::Solution>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.ended {
+            match self.advance(u64::MAX) {
+                Ok(Next::Paused) => {}
+                Ok(Next::Found(answer)) => return Some(Ok(answer)),
+                Ok(Next::Finished) => self.ended = true,
+                Err(error) => {
+                    self.ended = true;
+                    return Some(Err(error));
+                }
+            }
+        }
+        None
+    }
+}
+
+impl<P: Puzzle> std::iter::FusedIterator for Solutions<P> {}

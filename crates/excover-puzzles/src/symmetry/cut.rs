@@ -1,0 +1,143 @@
+//! Searching only a part of a symmetric problem, and still counting all of it.
+//!
+//! Take an item that is covered exactly once, and the symmetries that keep it. They sort its options into orbits, and
+//! the options of one orbit are in equally many solutions. So one option of each orbit is searched, weighted by the
+//! orbit's size. If some symmetries keep that option too, they cut the search below it in the same way.
+
+use std::collections::BTreeMap;
+
+use excover::{Bounds, Decision, ItemId, OptionId, Problem, Question};
+
+use super::{Group, Symmetry, live_options};
+use crate::search::{Plan, Term};
+
+/// Parts share no memo, so a cut must shrink an item's options by this factor to pay.
+const LEAST_GAIN: f64 = 1.6;
+/// Symmetric options are cut further only while the parts are fewer than this.
+const MAX_PARTS: usize = 24;
+
+/// The solutions that use only `live` options.
+struct Part {
+    live: Vec<bool>,
+    weight: usize,
+    share: f64,
+}
+
+/// Disjoint parts of a problem that meet every class of solutions, and whose weighted counts add up to the total.
+pub(crate) struct Cut {
+    parts: Vec<Part>,
+    order: usize,
+    dead: usize,
+}
+
+/// An item to cut at.
+struct Pivot<'a> {
+    item: ItemId,
+    /// The symmetries that keep it.
+    group: Vec<&'a Symmetry>,
+    /// The least option of each orbit, with the orbit's size.
+    orbits: Vec<(OptionId, usize)>,
+}
+
+struct Cutter<'a> {
+    problem: &'a Problem,
+    options_of: Vec<Vec<OptionId>>,
+    parts: Vec<Part>,
+}
+
+impl Cut {
+    pub fn new(problem: &Problem, group: &Group, dead: &[OptionId]) -> Self {
+        let whole = Part { live: live_options(problem, dead), weight: 1, share: 1.0 };
+        let mut cutter = Cutter { problem, options_of: vec![Vec::new(); problem.item_count()], parts: Vec::new() };
+        if group.order() > 1 {
+            for option in problem.options() {
+                problem.uses(option).for_each(|used| cutter.options_of[used.item.index()].push(option));
+            }
+        }
+        cutter.split(whole, &group.members().iter().collect::<Vec<_>>());
+        Self { parts: cutter.parts, order: group.order(), dead: dead.len() }
+    }
+
+    /// Whether some part has this solution.
+    pub fn contains(&self, solution: &[OptionId]) -> bool {
+        self.parts.iter().any(|part| solution.iter().all(|option| part.live[option.index()]))
+    }
+
+    /// The plan to count all solutions, or to list those of the parts.
+    pub fn plan(&self, problem: &Problem, question: Question) -> Plan {
+        let cover = |part: &Part| {
+            let bans = problem.options().filter(|option| !part.live[option.index()]).map(Decision::Ban);
+            Plan::cover(problem, bans.collect(), question)
+        };
+        if self.order == 1 && self.dead == 0 {
+            return cover(&self.parts[0]);
+        }
+        let terms =
+            self.parts.iter().map(|part| Term { plan: cover(part), weight: part.weight.into(), share: part.share });
+        let weights: Vec<_> = self.parts.iter().map(|part| part.weight.to_string()).collect();
+        let why = format!(
+            "{} dead options dropped; a symmetry group of order {} leaves parts of weight {}",
+            self.dead,
+            self.order,
+            weights.join(", ")
+        );
+        Plan::sum(terms.collect(), 1, why)
+    }
+}
+
+impl Cutter<'_> {
+    /// Cuts a part that `group` maps to itself.
+    fn split(&mut self, part: Part, group: &[&Symmetry]) {
+        let Some(Pivot { item, group, orbits }) = self.pivot(&part.live, group) else {
+            return self.parts.push(part);
+        };
+        let share = part.share / orbits.len() as f64;
+        let symmetric = orbits.iter().filter(|&&(_, size)| size < group.len()).count();
+        let mut by_size: BTreeMap<usize, Vec<OptionId>> = BTreeMap::new();
+        for (option, size) in orbits {
+            if size == group.len() || self.parts.len() + symmetric > MAX_PARTS {
+                by_size.entry(size).or_default().push(option);
+                continue;
+            }
+            let exclusive = self.problem.uses(option).map(|used| used.item);
+            let live = self.only(&part.live, exclusive.filter(|&item| self.problem.bounds(item).max == 1), &[option]);
+            let keeping: Vec<_> = group.iter().copied().filter(|symmetry| symmetry.option(option) == option).collect();
+            self.split(
+                Part { live, weight: part.weight * size, share: share * size as f64 / group.len() as f64 },
+                &keeping,
+            );
+        }
+        for (size, options) in by_size {
+            let live = self.only(&part.live, [item].into_iter(), &options);
+            self.parts.push(Part { live, weight: part.weight * size, share: share * options.len() as f64 });
+        }
+    }
+
+    /// `live`, with no option left to `items` but those `kept`.
+    fn only(&self, live: &[bool], items: impl Iterator<Item = ItemId>, kept: &[OptionId]) -> Vec<bool> {
+        let mut live = live.to_vec();
+        items.flat_map(|item| &self.options_of[item.index()]).for_each(|option| live[option.index()] = false);
+        kept.iter().for_each(|option| live[option.index()] = true);
+        live
+    }
+
+    /// The item with few orbits and large ones: a search branches on it early, which is when the cut saves most.
+    fn pivot<'a>(&self, live: &[bool], group: &[&'a Symmetry]) -> Option<Pivot<'a>> {
+        let candidate = |item: ItemId| {
+            let group: Vec<_> = group.iter().copied().filter(|symmetry| symmetry.item(item) == item).collect();
+            if group.len() == 1 {
+                return None;
+            }
+            let orbit = |&option: &OptionId| {
+                let keeping = group.iter().filter(|symmetry| symmetry.option(option) == option).count();
+                let least = group.iter().all(|symmetry| symmetry.option(option) >= option);
+                (live[option.index()] && least).then_some((option, group.len() / keeping))
+            };
+            let orbits: Vec<_> = self.options_of[item.index()].iter().filter_map(orbit).collect();
+            let gain = orbits.iter().map(|orbit| orbit.1).sum::<usize>() as f64 / orbits.len().max(1) as f64;
+            (gain >= LEAST_GAIN).then(|| (orbits.len() as f64 / gain, Pivot { item, group, orbits }))
+        };
+        let once = self.problem.items().filter(|&item| self.problem.bounds(item) == Bounds::ONCE);
+        once.filter_map(candidate).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pivot)| pivot)
+    }
+}

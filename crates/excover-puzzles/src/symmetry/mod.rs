@@ -1,0 +1,94 @@
+//! Symmetries of a problem, as permutations of its items and options. Nothing here knows of boards.
+
+mod cut;
+mod symmetric;
+
+pub(crate) use cut::Cut;
+use excover::{ItemId, OptionId, Problem};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use symmetric::symmetric_problem;
+
+/// The image of each item and option. The identity lists none.
+#[derive(Default)]
+pub(crate) struct Symmetry {
+    items: Vec<ItemId>,
+    options: Vec<OptionId>,
+}
+
+impl Symmetry {
+    fn item(&self, item: ItemId) -> ItemId {
+        self.items.get(item.index()).copied().unwrap_or(item)
+    }
+
+    fn option(&self, option: OptionId) -> OptionId {
+        self.options.get(option.index()).copied().unwrap_or(option)
+    }
+}
+
+/// A group of different symmetries, the identity first.
+pub(crate) struct Group(Vec<Symmetry>);
+
+impl Group {
+    pub fn trivial() -> Self {
+        Self(vec![Symmetry::default()])
+    }
+
+    /// The group of these permutations of the items, as [`Puzzle::symmetries`](crate::Puzzle::symmetries) gives them.
+    pub fn new(problem: &Problem, mut permutations: Vec<Vec<ItemId>>) -> Self {
+        let mut known = FxHashSet::from_iter([problem.items().collect::<Vec<_>>()]);
+        permutations.retain(|permutation| known.insert(permutation.clone()));
+        let mut group = Self::trivial();
+        if permutations.is_empty() {
+            return group;
+        }
+        let items_of = |option, symmetry: &Symmetry, items: &mut Vec<ItemId>| {
+            items.clear();
+            items.extend(problem.uses(option).map(|used| symmetry.item(used.item)));
+            items.sort_unstable();
+        };
+        let (mut by_items, mut items) = (FxHashMap::default(), Vec::new());
+        for option in problem.options() {
+            items_of(option, &group.0[0], &mut items);
+            assert!(by_items.insert(items.clone(), option).is_none(), "symmetries need options that differ");
+        }
+        for permutation in permutations {
+            let mut symmetry = Symmetry { items: permutation, options: Vec::new() };
+            let image = |option| {
+                items_of(option, &symmetry, &mut items);
+                *by_items.get(&items).expect("a symmetry maps options to options")
+            };
+            symmetry.options = problem.options().map(image).collect();
+            group.0.push(symmetry);
+        }
+        group
+    }
+
+    pub fn order(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn members(&self) -> &[Symmetry] {
+        &self.0
+    }
+
+    /// The solution under each symmetry, ascending.
+    pub fn images(&self, solution: &[OptionId]) -> impl Iterator<Item = Vec<OptionId>> {
+        self.0.iter().map(move |symmetry| {
+            let mut image: Vec<_> = solution.iter().map(|&option| symmetry.option(option)).collect();
+            image.sort_unstable();
+            image
+        })
+    }
+
+    /// The least member of the solution's class.
+    pub fn least_image(&self, solution: &[OptionId]) -> Vec<OptionId> {
+        self.images(solution).min().expect("a group has an identity")
+    }
+}
+
+/// For each option, whether it is not among `dead`.
+fn live_options(problem: &Problem, dead: &[OptionId]) -> Vec<bool> {
+    let mut live = vec![true; problem.option_count()];
+    dead.iter().for_each(|option| live[option.index()] = false);
+    live
+}
