@@ -6,9 +6,14 @@
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
 pub mod draw;
+pub mod insanity;
+pub mod langford;
+pub mod latin;
 mod lines;
 pub mod matching;
+pub mod pack;
 mod puzzle;
+pub mod queens;
 pub mod search;
 mod solutions;
 mod solver;

@@ -15,11 +15,16 @@ impl<'a> Text<'a> {
         Self(text.strip_prefix('\u{feff}').unwrap_or(text))
     }
 
-    /// The lines that hold something, without comments: a `#` at the start, or after a space and before one.
+    /// The lines that hold something, without comments.
     pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.rows().filter(|line| !line.trim().is_empty())
+    }
+
+    /// The same, and lines of tabs too. A comment starts with a `#` at the start, or after a space and before one.
+    pub fn rows(self) -> impl Iterator<Item = &'a str> + Clone {
         let lines = self.0.split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
         let lines = lines.map(|line| line.split_once(" # ").map_or(line, |(before, _)| before));
-        lines.filter(|line| !line.trim().is_empty())
+        lines.filter(|line| !line.trim().is_empty() || line.contains('\t'))
     }
 
     /// A diagnostic that points at `piece`, a slice of this text.

@@ -1,6 +1,8 @@
 //! `excover PUZZLE VERB`. A puzzle brings its own arguments, as a [`Setup`], and gets all of the verbs.
 
 mod classics;
+mod pack;
+mod queens;
 mod show;
 mod verbs;
 
@@ -18,6 +20,21 @@ use crate::session::Session;
 
 #[derive(Debug, Subcommand)]
 pub enum PuzzleCommand {
+    /// Pack pieces into a board of squares, cubes, hexagons or triangles
+    #[command(subcommand, after_long_help = pack::FORMAT)]
+    Pack(Verb<pack::PackArgs>),
+    /// Place N queens so that none attacks another
+    #[command(subcommand)]
+    Queens(Verb<queens::QueensArgs>),
+    /// Count Latin squares, or complete a partial one
+    #[command(subcommand)]
+    Latin(Verb<classics::LatinArgs>),
+    /// Arrange two each of 1 to N, with k numbers between the two k's
+    #[command(subcommand)]
+    Langford(Verb<classics::LangfordArgs>),
+    /// Stack cubes so that no side shows a colour twice: Instant Insanity
+    #[command(subcommand)]
+    Insanity(Verb<classics::InsanityArgs>),
     /// Pair the vertices of a graph along its edges
     #[command(subcommand)]
     Matching(Verb<classics::MatchingArgs>),
@@ -26,6 +43,11 @@ pub enum PuzzleCommand {
 impl PuzzleCommand {
     pub fn run(self) -> Result<(), Failure> {
         match self {
+            Self::Pack(verb) => verb.run(),
+            Self::Queens(verb) => verb.run(),
+            Self::Latin(verb) => verb.run(),
+            Self::Langford(verb) => verb.run(),
+            Self::Insanity(verb) => verb.run(),
             Self::Matching(verb) => verb.run(),
         }
     }

@@ -43,7 +43,7 @@ pub struct Tile {
     pub place: [usize; 3],
     /// Tiles of one region are outlined together. They have one paint.
     pub region: usize,
-    /// What text shows for it. Pictures leave out `.` and `?`.
+    /// What text shows for it. Pictures leave out `.`, `?` and `#`.
     pub label: String,
     /// Its colour.
     pub paint: Paint,

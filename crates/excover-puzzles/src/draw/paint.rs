@@ -22,6 +22,10 @@ impl Paint {
     pub const YELLOW: Self = Self::nth(2);
     /// Green.
     pub const GREEN: Self = Self::nth(3);
+    /// Purple.
+    pub const PURPLE: Self = Self::nth(4);
+    /// Orange.
+    pub const ORANGE: Self = Self::nth(5);
 
     /// One of a series of bright colours.
     pub const fn nth(index: usize) -> Self {

@@ -104,7 +104,7 @@ fn write_surface(markup: &mut String, mosaic: &Mosaic, tiles: &[&Tile], project:
         let middle = mean(&centres);
         let distance = |point: &[f64; 2]| (point[0] - middle[0]).hypot(point[1] - middle[1]);
         let nearest = centres.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(centre) = nearest.filter(|_| !matches!(&*tiles[0].label, "." | "?")) {
+        if let Some(centre) = nearest.filter(|_| !matches!(&*tiles[0].label, "." | "?" | "#")) {
             write_text(&mut labels, centre, if mosaic.spaced { 17.0 } else { 14.0 }, &tiles[0].label);
         }
     }

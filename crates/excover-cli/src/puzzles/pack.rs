@@ -1,0 +1,76 @@
+//! The arguments of `excover pack`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use excover::printable;
+use excover_puzzles::pack::{Date, Packing, Preset, Spec, SpecError};
+
+use super::{Distinct, Setup, read};
+use crate::failure::Failure;
+use crate::flags::SearchFlags;
+use crate::input::Source;
+
+pub const FORMAT: &str = r####"A puzzle is a TOML file:
+
+  box = [4, 5]          # or a picture: board = ".##/###/##?"
+  set = "trominoes"     # or pentominoes, tetracubes, tetrahexes, hexiamonds, ...
+
+  [pieces]
+  T = "###/.#."
+  domino = { shape = "##", count = "any" }
+
+In a picture `#` is a cell, `?` one that may stay empty, and `.` a gap. A row ends at a line break or `/`, and a layer at
+an empty line or `|`."####;
+
+#[derive(Debug, Args)]
+pub struct PackArgs {
+    /// The puzzle, in TOML; `-` or none is standard input
+    file: Option<PathBuf>,
+    /// A puzzle that is built in
+    #[arg(long, value_name = "NAME", conflicts_with = "file", ignore_case = true, value_parser = presets())]
+    preset: Option<Preset>,
+    /// The day that the calendar preset leaves open [default: today]
+    #[arg(long, value_name = "MM-DD")]
+    date: Option<Date>,
+    /// Pieces that are in place, as a picture of the board with a letter for each, such as "LLLL/L"; it replaces
+    /// the file's `fixed`
+    #[arg(long, value_name = "PICTURE")]
+    fixed: Option<String>,
+}
+
+fn presets() -> impl TypedValueParser<Value = Preset> {
+    let names = Preset::ALL.iter().map(|preset| PossibleValue::new(preset.name).help(preset.about));
+    PossibleValuesParser::new(names).try_map(|name| Preset::named(&name).ok_or("not one of the presets"))
+}
+
+fn today() -> Date {
+    let now = jiff::ZonedDateTime::now();
+    Date::new(now.month() as u8, now.day() as u8).expect("today is a day of the year")
+}
+
+impl Setup for PackArgs {
+    type Puzzle = Packing;
+    type Classes = Distinct;
+    type Search = SearchFlags;
+
+    fn puzzle(&self) -> Result<Packing, Failure> {
+        let dated = self.preset == Some(Preset::CALENDAR);
+        if self.date.is_some() && !dated {
+            return Err(Failure::Usage("--date goes only with --preset calendar".into()));
+        }
+        let packing = |spec: Spec| Packing::new(Spec { fixed: self.fixed.clone().or(spec.fixed), ..spec });
+        let bad_flag = |error: SpecError| Failure::Usage(format!("--fixed: {}", printable(&error.message)));
+        match self.preset {
+            Some(preset) => {
+                packing(preset.spec(self.date.or_else(|| dated.then(today)).unwrap_or_default())).map_err(bad_flag)
+            }
+            None => read(Source::new(self.file.as_deref()), |toml| match packing(Spec::read(toml)?) {
+                Err(error) if self.fixed.is_none() || error.keys != ["fixed"] => Err(error.locate(toml)),
+                made => Ok(made),
+            })?
+            .map_err(bad_flag),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The arguments of `excover queens`.
+
+use std::borrow::Borrow;
+
+use clap::Args;
+use excover_puzzles::queens::{Method, Queens};
+
+use super::{Distinct, Setup};
+use crate::failure::Failure;
+use crate::flags::{SearchFlags, choice};
+
+const METHODS: &[(&str, Method, &str)] = &[
+    ("auto", Method::Auto, "bitwise to count; cover to solve, on a large board after local search"),
+    ("backtrack", Method::Backtrack, "Knuth's Algorithm B"),
+    ("bitwise", Method::Bitwise, "Walker's three masks, for N up to 32"),
+    ("cover", Method::Cover, "exact cover, with the diagonals as secondary items"),
+];
+
+#[derive(Debug, Args)]
+pub struct QueensArgs {
+    /// The number of queens, rows and columns
+    #[arg(value_name = "N")]
+    size: usize,
+    /// Place a queen beforehand, counting from 1 at the top left; repeat it for more
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = square)]
+    place: Vec<[usize; 2]>,
+    /// How to search
+    #[arg(id = "algorithm", long = "method", value_name = "METHOD", default_value = "auto", value_parser = choice(METHODS))]
+    method: Method,
+}
+
+fn square(text: &str) -> Result<[usize; 2], &'static str> {
+    let numbers =
+        text.split_once(',').and_then(|(row, column)| row.trim().parse().ok().zip(column.trim().parse().ok()));
+    numbers.map(Into::into).ok_or("give a row and a column, such as 1,4")
+}
+
+/// The usual flags, whose `--method` gives way to that of the queens.
+#[derive(Debug, Args)]
+#[command(mut_arg("method", |flag| flag.long("cover-method")))]
+pub struct QueensSearch {
+    #[command(flatten)]
+    flags: SearchFlags,
+}
+
+impl Borrow<SearchFlags> for QueensSearch {
+    fn borrow(&self) -> &SearchFlags {
+        &self.flags
+    }
+}
+
+impl Setup for QueensArgs {
+    type Puzzle = Queens;
+    type Classes = Distinct;
+    type Search = QueensSearch;
+
+    fn puzzle(&self) -> Result<Queens, Failure> {
+        Ok(Queens::new(self.size, &self.place, self.method)?)
+    }
+}

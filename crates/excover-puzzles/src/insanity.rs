@@ -1,0 +1,202 @@
+//! Instant Insanity: stack the cubes so that no side of the tower shows a colour twice.
+//!
+//! A solution says which colours each cube shows on the four sides. The order of the cubes makes no difference, nor
+//! does turning a cube so that it looks the same. Each cube is an item, and so is each colour on each side. The
+//! symmetries are the tower's eight turns, upside down included.
+//!
+//! ```
+//! use excover_puzzles::insanity::Insanity;
+//! use excover_puzzles::{PuzzleSolver, Which};
+//!
+//! let mut solver = PuzzleSolver::new(Insanity::classic());
+//! assert_eq!(solver.count(Which::All)?, 8u32.into());
+//! assert_eq!(solver.count(Which::Distinct)?, 1u32.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::collections::BTreeSet;
+
+use excover::format::Diagnostic;
+use excover::{ItemId, OptionId, Problem, ProblemBuilder};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use crate::draw::{Drawing, Mosaic, Paint};
+use crate::lines::{Text, words};
+use crate::puzzle::require;
+use crate::{Invalid, Puzzle};
+
+/// The most cubes.
+pub const MAX_CUBES: usize = 10_000;
+/// The longest name of a colour, in characters.
+const MAX_NAME: usize = 100;
+
+const FACES: [&str; 6] = ["top", "front", "right", "back", "left", "bottom"];
+/// The three rings of four faces around a cube, as indices into [`FACES`].
+const RINGS: [[usize; 4]; 3] = [[1, 2, 3, 4], [0, 1, 5, 3], [0, 2, 5, 4]];
+const CLASSIC: &str = "B G W G B R\nW G B W R R\nG W R B R R\nB R G G W W";
+
+/// A set of cubes with coloured faces.
+#[derive(Clone, Debug)]
+pub struct Insanity {
+    colors: Vec<String>,
+    cubes: Vec<[usize; 6]>,
+    /// The colours that each option shows. Those of a cube follow each other.
+    options: Vec<[usize; 4]>,
+    problem: Problem,
+}
+
+/// A solution of [`Insanity`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Tower {
+    /// For each cube, the colours at the front, right, back and left.
+    pub cubes: Vec<[String; 4]>,
+}
+
+/// The eight ways to go round four sides: from each one, in each direction.
+fn turns() -> impl Iterator<Item = [usize; 4]> {
+    [1, 3].into_iter().flat_map(|step| (0..4).map(move |first| [0, 1, 2, 3].map(|side| (first + step * side) % 4)))
+}
+
+impl Insanity {
+    /// The four cubes of the classic puzzle, in blue, green, red and white.
+    pub fn classic() -> Self {
+        Self::read(CLASSIC).expect("the classic cubes are valid")
+    }
+
+    /// Cubes by the colours of their top, front, right, back, left and bottom. Letter case makes no difference.
+    pub fn new(cubes: &[[&str; 6]]) -> Result<Self, Invalid> {
+        require!(cubes.len() <= MAX_CUBES, "there are at most {MAX_CUBES} cubes");
+        let short = cubes.iter().flatten().all(|name| name.chars().count() <= MAX_NAME);
+        require!(short, "the name of a colour has at most {MAX_NAME} characters");
+        let (mut numbers, mut colors) = (FxHashMap::default(), Vec::new());
+        let mut number = |name: &str| {
+            *numbers.entry(name.to_lowercase()).or_insert_with(|| {
+                colors.push(name.to_string());
+                colors.len() - 1
+            })
+        };
+        let cubes: Vec<[usize; 6]> = cubes.iter().map(|cube| cube.map(&mut number)).collect();
+        let mut builder = ProblemBuilder::new();
+        for name in colors.iter().flat_map(|color| FACES[1..5].iter().map(move |side| format!("{side}-{color}"))) {
+            // With no colour to spare, a side that repeats none shows them all.
+            if colors.len() <= cubes.len() {
+                builder.primary(name)
+            } else {
+                builder.secondary(name)
+            };
+        }
+        let mut options = Vec::new();
+        for (index, cube) in cubes.iter().enumerate() {
+            let item = builder.primary(format!("cube{}", index + 1));
+            let shown = RINGS.iter().flat_map(|ring| turns().map(|turn| turn.map(|side| cube[ring[side]])));
+            for shown in shown.collect::<BTreeSet<_>>() {
+                let sides = (0..4).map(|side| ItemId::new(4 * shown[side] + side));
+                builder.option([item].into_iter().chain(sides)).expect("five different items");
+                options.push(shown);
+            }
+        }
+        Ok(Self { colors, cubes, options, problem: builder.build() })
+    }
+
+    /// Reads a cube a line: six colours, as words or as six letters in a row. A header line may name the faces in
+    /// another order than that of [`new`](Self::new). `#` starts a comment.
+    pub fn read(text: &str) -> Result<Self, Diagnostic> {
+        let text = Text::new(text);
+        let help = format!("a line has a cube's colours in the order {}", FACES.join(", "));
+        let (mut cubes, mut order) = (Vec::new(), [0, 1, 2, 3, 4, 5]);
+        for line in text.lines() {
+            let faces = match words(line)[..] {
+                [] => continue,
+                [word] if word.chars().count() == 6 => word.split_inclusive(|_| true).collect(),
+                ref words => words.to_vec(),
+            };
+            if faces.len() != 6 {
+                return Err(text
+                    .at(line, format_args!("a cube has six faces, and this line has {}", faces.len()))
+                    .with_help(help));
+            }
+            let named = FACES.map(|face| faces.iter().position(|word| word.eq_ignore_ascii_case(face)));
+            match named.iter().flatten().count() {
+                0 => cubes.push(order.map(|column| faces[column])),
+                6 => order = named.map(Option::unwrap_or_default),
+                _ => return Err(text.at(line, "this header doesn't name all six faces").with_help(help)),
+            }
+        }
+        if cubes.is_empty() {
+            return Err(text.at_bytes(0..0, "there are no cubes").with_help(help));
+        }
+        Self::new(&cubes).map_err(|invalid| text.at(cubes[cubes.len() - 1][0], invalid))
+    }
+
+    /// The paint that a colour's name or initial suggests, if all colours suggest different ones.
+    fn paints(&self) -> Vec<Paint> {
+        let known = [
+            ("red", Paint::RED),
+            ("green", Paint::GREEN),
+            ("blue", Paint::BLUE),
+            ("white", Paint::LIGHT),
+            ("yellow", Paint::YELLOW),
+            ("purple", Paint::PURPLE),
+            ("orange", Paint::ORANGE),
+        ];
+        let suggested =
+            |name: &String| known.iter().find(|known| known.0.starts_with(&name.to_lowercase())).map(|known| known.1);
+        let paints = self.colors.iter().map(suggested).collect::<Option<Vec<_>>>();
+        let paints = paints.filter(|paints| paints.iter().collect::<FxHashSet<_>>().len() == paints.len());
+        paints.unwrap_or_else(|| (0..self.colors.len()).map(Paint::nth).collect())
+    }
+}
+
+impl Puzzle for Insanity {
+    type Solution = Tower;
+
+    fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    fn decode(&self, options: &[OptionId]) -> Tower {
+        Tower {
+            cubes: options
+                .iter()
+                .map(|option| self.options[option.index()].map(|color| self.colors[color].clone()))
+                .collect(),
+        }
+    }
+
+    fn check(&self, Tower { cubes }: &Tower) -> Result<(), Invalid> {
+        require!(cubes.len() == self.cubes.len(), "there are {} cubes, not {}", cubes.len(), self.cubes.len());
+        let mut seen = FxHashSet::default();
+        for (number, ([front, right, back, left], faces)) in (1..).zip(cubes.iter().zip(&self.cubes)) {
+            // A cube can show any two of its three pairs of opposite faces, each either way round.
+            let pairs = [[0, 5], [1, 3], [2, 4]].map(|pair| pair.map(|face| &self.colors[faces[face]]));
+            let is_pair = |axis: usize, a, b| pairs[axis] == [a, b] || pairs[axis] == [b, a];
+            let can = (0..3).any(|one| {
+                (0..3).any(|other| one != other && is_pair(one, front, back) && is_pair(other, right, left))
+            });
+            require!(can, "cube {number} can't show those colours");
+            for (side, color) in FACES[1..].iter().zip([front, right, back, left]) {
+                require!(seen.insert((side, color)), "the {side} shows `{color}` twice");
+            }
+        }
+        Ok(())
+    }
+
+    fn draw(&self, Tower { cubes }: &Tower) -> Drawing {
+        let paints: FxHashMap<&String, Paint> = self.colors.iter().zip(self.paints()).collect();
+        Mosaic::table(cubes.len(), 4, |cube, side| (cubes[cube][side].clone(), paints[&cubes[cube][side]])).into()
+    }
+
+    fn symmetries(&self) -> Vec<Vec<ItemId>> {
+        let sides = 4 * self.colors.len();
+        let turned = |turn: [usize; 4], item: usize| if item < sides { item / 4 * 4 + turn[item % 4] } else { item };
+        turns()
+            .map(|turn| (0..self.problem.item_count()).map(|item| ItemId::new(turned(turn, item))).collect())
+            .collect()
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let (cubes, colors) = (self.cubes.len(), self.colors.len());
+        (colors < cubes).then(|| format!("{cubes} cubes need as many colours, and they have {colors}"))
+    }
+}

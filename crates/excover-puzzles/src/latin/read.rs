@@ -1,0 +1,63 @@
+//! Partial squares, as typed or as a spreadsheet saves them.
+
+use excover::format::Diagnostic;
+
+use super::{Latin, MAX_ORDER};
+use crate::lines::{Text, fields, words};
+
+const FORM: &str =
+    "a line is a row of numbers from 1 or letters from A, with `.` for an empty cell; `#` starts a comment";
+
+/// A row's cells. In a spreadsheet's row they may be empty, and a row without separators has a cell a character.
+fn cells(line: &str) -> Vec<&str> {
+    // Tabs that stand at the ends of a row with spaces are layout.
+    let tabbed = line.contains('\t') && !line.trim().contains(' ');
+    if tabbed || line.contains([',', ';']) {
+        return fields(line, |c| matches!(c, ',' | ';') || tabbed && c == '\t');
+    }
+    match words(line)[..] {
+        [word] => word.split_inclusive(|_| true).collect(),
+        ref words => words.to_vec(),
+    }
+}
+
+pub(super) fn read(text: &str) -> Result<Latin, Diagnostic> {
+    let text = Text::new(text);
+    let mut lines: Vec<(&str, Vec<&str>)> = text.rows().map(|line| (line, cells(line))).collect();
+    let is_filled = |line: &(&str, Vec<&str>)| line.1.iter().any(|cell| !cell.is_empty());
+    // Rows of bare separators are rows of the square if it needs them, and else just empty lines.
+    if lines.iter().any(|line| line.1.len() != lines.len()) {
+        lines.retain(is_filled);
+    }
+    let order = lines.len();
+    let Some(&(last, _)) = lines.last() else { return Err(text.at_bytes(0..0, "there are no rows").with_help(FORM)) };
+    if order > MAX_ORDER {
+        return Err(text.at(last, format_args!("a square has at most {MAX_ORDER} rows")));
+    }
+    if let Some((line, cells)) = lines.iter().find(|line| line.1.len() != order) {
+        let message = format_args!("this row has {} cells, and the square has {order} rows", cells.len());
+        return Err(text.at(line, message).with_help(FORM));
+    }
+    let all = || lines.iter().flat_map(|line| &line.1).copied();
+    let is_blank = |cell: &str| matches!(cell, "" | "." | "_" | "-" | "?" | "*");
+    if let Some(zero) = all().find(|&cell| cell == "0").filter(|_| all().any(is_blank)) {
+        let message = "this 0 may be a symbol or an empty cell, since empty cells are also written another way";
+        return Err(text.at(zero, message).with_help(FORM));
+    }
+    let letter = |cell: &str| cell.parse::<char>().ok().filter(char::is_ascii_alphabetic);
+    let lettered = all().find(|cell| !is_blank(cell) && *cell != "0").and_then(letter).is_some() && order <= 26;
+    let name = |symbol: usize| if lettered { char::from(b'@' + symbol as u8).to_string() } else { symbol.to_string() };
+    let symbol = |cell: &&str| {
+        let number = match letter(cell) {
+            _ if is_blank(cell) || *cell == "0" => return Ok(0),
+            Some(letter) if lettered => Some(usize::from(letter.to_ascii_uppercase() as u8 - b'@')),
+            _ => cell.parse().ok().filter(|_| !lettered),
+        };
+        let unknown =
+            || text.at(cell, format_args!("`{cell}` is not one of the symbols {} to {}", name(1), name(order)));
+        number.filter(|number| (1..=order).contains(number)).ok_or_else(|| unknown().with_help(FORM))
+    };
+    let rows = lines.iter().map(|line| line.1.iter().map(symbol).collect()).collect::<Result<Vec<_>, _>>()?;
+    let latin = Latin::partial(&rows).map_err(|invalid| text.at(last, invalid))?;
+    Ok(Latin { names: (1..=order).map(name).collect(), ..latin })
+}

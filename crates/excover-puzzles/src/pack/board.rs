@@ -1,0 +1,129 @@
+//! The board: its cells, numbered in reading order.
+
+use rustc_hash::FxHashMap;
+
+use super::grid::{Cell, Lattice, Motion, add};
+use super::picture::{Picture, Role};
+use super::{Grid, MAX_CELLS, Spec, SpecError};
+
+#[derive(Clone, Debug)]
+pub(super) struct Board {
+    pub lattice: Lattice,
+    pub cells: Vec<Cell>,
+    /// Each cell's layer, row and column in the picture, from 0.
+    pub places: Vec<[usize; 3]>,
+    /// Whether each cell must be filled.
+    pub required: Vec<bool>,
+    pub neighbors: Vec<Vec<usize>>,
+    /// As [`Picture::odd`].
+    pub odd: bool,
+    numbers: FxHashMap<Cell, usize>,
+}
+
+impl Board {
+    pub fn new(spec: &Spec, grid: Grid) -> Result<Self, SpecError> {
+        let lattice = grid.lattice();
+        let too_large = |key| SpecError::new(&[key], format_args!("a board has at most {MAX_CELLS} cells"));
+        let picture = match (&spec.size, &spec.board) {
+            (Some(size), None) => {
+                let size = match size[..] {
+                    [rows, columns] => [1, rows, columns],
+                    [layers, rows, columns] if grid == Grid::Square => [layers, rows, columns],
+                    _ => {
+                        return Err(SpecError::new(
+                            &["box"],
+                            "a box is [rows, columns], or for cubes [layers, rows, columns]",
+                        ));
+                    }
+                };
+                let per_place = 1 + usize::from(grid == Grid::Triangular);
+                if size.into_iter().fold(per_place, |cells, side| cells.saturating_mul(side.max(1))) > MAX_CELLS {
+                    return Err(too_large("box"));
+                }
+                if !lattice.is_orthogonal() && size[1] > MAX_LEANING_ROWS {
+                    let message = format_args!("a box of hexagons or triangles has at most {MAX_LEANING_ROWS} rows");
+                    return Err(SpecError::new(&["box"], message));
+                }
+                Picture::full(size, lattice)
+            }
+            (None, Some(board)) => Picture::read(board, lattice, Role::Board, &["board"])?,
+            (Some(_), Some(_)) => return Err(SpecError::new(&["board"], "give a `box` or a `board`, not both")),
+            (None, None) => {
+                return Err(SpecError::new(
+                    &[],
+                    "there is no board: give `box = [6, 10]` or a picture as `board`, above [pieces]",
+                ));
+            }
+        };
+        if picture.marks.len() > MAX_CELLS {
+            return Err(too_large("board"));
+        }
+        let flat = grid == Grid::Square && picture.marks.iter().all(|mark| mark.place[0] == picture.marks[0].place[0]);
+        let lattice = if flat { Lattice::Square } else { lattice };
+        let cells = picture.cells();
+        let numbers: FxHashMap<Cell, usize> = cells.iter().copied().zip(0..).collect();
+        let neighbors_of = |&cell| lattice.neighbors(cell).filter_map(|cell| numbers.get(&cell).copied()).collect();
+        Ok(Self {
+            lattice,
+            places: picture.marks.iter().map(|mark| mark.place).collect(),
+            required: picture.marks.iter().map(|mark| mark.sign != '?').collect(),
+            neighbors: cells.iter().map(neighbors_of).collect(),
+            odd: picture.odd,
+            cells,
+            numbers,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn number(&self, cell: Cell) -> Option<usize> {
+        self.numbers.get(&cell).copied()
+    }
+
+    /// The cell at a layer, row and column that count from 1.
+    pub fn at(&self, position: [usize; 3]) -> Option<usize> {
+        self.places.binary_search(&position.map(|number| number.wrapping_sub(1))).ok()
+    }
+
+    /// A cell's layer, row and column, from 1.
+    pub fn position(&self, number: usize) -> [usize; 3] {
+        self.places[number].map(|number| number + 1)
+    }
+
+    /// A cell's place in words.
+    pub fn describe(&self, number: usize) -> String {
+        match self.position(number) {
+            [layer, row, column] if self.lattice == Lattice::Cubic => {
+                format!("layer {layer}, row {row}, column {column}")
+            }
+            [_, row, column] => format!("row {row}, column {column}"),
+        }
+    }
+
+    pub fn cells_of(&self, numbers: &[usize]) -> Vec<Cell> {
+        numbers.iter().map(|&number| self.cells[number]).collect()
+    }
+
+    /// Where each cell goes, if the motion and a shift map `#` cells to `#` cells and `?` cells to `?` cells.
+    pub fn permutation(&self, motion: &Motion) -> Option<Vec<usize>> {
+        let moved = self.cells.iter().map(|&cell| motion.apply(cell));
+        let shift = self.lattice.shift(moved.clone().min()?, *self.cells.iter().min()?)?;
+        let image = |(cell, &required)| self.number(add(cell, shift)).filter(|&image| self.required[image] == required);
+        moved.zip(&self.required).map(image).collect()
+    }
+}
+
+/// A rhombus is drawn in a rectangle that grows with the square of its rows.
+const MAX_LEANING_ROWS: usize = 2000;
+
+impl Grid {
+    pub(super) fn lattice(self) -> Lattice {
+        match self {
+            Self::Square => Lattice::Cubic,
+            Self::Hexagonal => Lattice::Hexagonal,
+            Self::Triangular => Lattice::Triangular,
+        }
+    }
+}

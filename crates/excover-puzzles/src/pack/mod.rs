@@ -1,0 +1,169 @@
+//! Packing pieces into a board of squares, cubes, hexagons or triangles.
+//!
+//! Each cell is an item, and so is each shape of piece, with its count as bounds. Each placement is an option.
+//!
+//! ```
+//! use excover_puzzles::pack::Packing;
+//! use excover_puzzles::{Puzzle, PuzzleSolver, Which};
+//!
+//! let dominoes = Packing::read("box = [4, 4]\nset = { name = 'dominoes', count = 'any' }")?;
+//! let mut solver = PuzzleSolver::new(dominoes);
+//! assert_eq!(solver.count(Which::All)?, 36u32.into());
+//! assert_eq!(solver.count(Which::Distinct)?, 9u32.into());
+//!
+//! let first = solver.first()?.expect("there are 36");
+//! assert_eq!(solver.puzzle().draw(&first.solution).text().lines().count(), 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod grid;
+mod obstacle;
+mod picture;
+mod pieces;
+mod place;
+mod presets;
+mod regions;
+mod sets;
+mod solution;
+mod spec;
+
+use board::Board;
+use excover::format::Diagnostic;
+use excover::{Control, ItemId, OptionId, Problem, Settings};
+use grid::{Lattice, Motion};
+use pieces::Pieces;
+use place::Placement;
+pub use presets::{Date, Preset};
+use rustc_hash::FxHashSet;
+use sets::Family;
+pub use solution::{Packed, Placed};
+pub use spec::{Count, Grid, Piece, Set, Spec, SpecError};
+
+use crate::draw::Drawing;
+use crate::{Invalid, Puzzle, PuzzleSolver};
+
+/// The most cells of a board.
+pub const MAX_CELLS: usize = 100_000;
+/// The most pieces with names of their own, those of sets included.
+pub const MAX_PIECES: usize = 10_000;
+/// The nodes spent on finding out whether turning pieces over would help.
+const ADVICE_NODES: u64 = 3_000_000;
+
+/// A board and the pieces to put on it.
+#[derive(Clone, Debug)]
+pub struct Packing {
+    spec: Spec,
+    board: Board,
+    pieces: Pieces,
+    /// One for each option. The first `fixed` are the pieces that are in place.
+    placements: Vec<Placement>,
+    fixed: usize,
+    problem: Problem,
+    kind_items: Vec<Option<ItemId>>,
+}
+
+impl Packing {
+    /// The puzzle that a spec describes.
+    pub fn new(spec: Spec) -> Result<Self, SpecError> {
+        if let Some(version) = spec.version.filter(|&version| version != spec::VERSION) {
+            let message = format_args!("this is version {version} of the format, and only {} is known", spec::VERSION);
+            return Err(SpecError::new(&["version"], message));
+        }
+        let first_set = spec.sets.first().map(|set| Family::named(&set.name)).transpose()?;
+        let grid = spec.grid.or(first_set.map(Family::grid)).unwrap_or(Grid::Square);
+        let board = Board::new(&spec, grid)?;
+        let pieces = Pieces::new(&spec, grid, board.lattice)?;
+        let mut placements = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| place::fixed(text, &board, &pieces))?;
+        let fixed = placements.len();
+        placements.extend(place::loose(&board, &pieces, &placements)?);
+        let (problem, kind_items) = place::problem(&board, &pieces.kinds, &placements, fixed);
+        Ok(Self { spec, board, pieces, placements, fixed, problem, kind_items })
+    }
+
+    /// The puzzle in a TOML file.
+    pub fn read(toml: &str) -> Result<Self, Diagnostic> {
+        Self::new(Spec::read(toml)?).map_err(|error| error.locate(toml))
+    }
+
+    /// What it was made from.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The pieces that are in place from the start.
+    pub fn start(&self) -> Packed {
+        self.packed(&(0..self.fixed).map(OptionId::new).collect::<Vec<_>>())
+    }
+
+    fn fixed(&self) -> &[Placement] {
+        &self.placements[..self.fixed]
+    }
+
+    /// The image of each item, if the motion keeps the board, the fixed pieces and the set of pieces.
+    fn symmetry(&self, motion: &Motion) -> Option<Vec<ItemId>> {
+        let cells = self.board.permutation(motion)?;
+        let fixed: FxHashSet<&Vec<usize>> = self.fixed().iter().map(|placement| &placement.cells).collect();
+        for placement in self.fixed() {
+            let mut image: Vec<usize> = placement.cells.iter().map(|&cell| cells[cell]).collect();
+            image.sort_unstable();
+            fixed.get(&image)?;
+        }
+        let mut items: Vec<ItemId> = cells.into_iter().map(ItemId::new).collect();
+        let kinds = &self.pieces.kinds;
+        for (index, kind) in kinds.iter().enumerate() {
+            let twin = if motion.mirrors {
+                self.pieces.kind_of(&self.board.lattice.moved(&kind.shape, motion))?
+            } else {
+                index
+            };
+            if kinds[twin].copies != kind.copies {
+                return None;
+            }
+            items.extend(self.kind_items[twin]);
+        }
+        Some(items)
+    }
+}
+
+impl Puzzle for Packing {
+    type Solution = Packed;
+
+    fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    fn decode(&self, options: &[OptionId]) -> Packed {
+        self.packed(options)
+    }
+
+    fn check(&self, solution: &Packed) -> Result<(), Invalid> {
+        self.check_packed(solution)
+    }
+
+    fn draw(&self, solution: &Packed) -> Drawing {
+        self.mosaic(solution).expect("a solution's pieces lie side by side on the board").into()
+    }
+
+    fn symmetries(&self) -> Vec<Vec<ItemId>> {
+        self.board.lattice.motions().iter().filter_map(|motion| self.symmetry(motion)).collect()
+    }
+
+    fn dead_options(&self) -> Vec<OptionId> {
+        self.cutting_placements()
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.find_obstacle()
+    }
+
+    fn advice(&self, settings: &Settings, control: &Control) -> Option<String> {
+        if self.spec.flips != Some(false) || self.board.lattice == Lattice::Cubic {
+            return None;
+        }
+        let flipped = Self::new(Spec { flips: Some(true), ..self.spec.clone() }).ok()?;
+        let control = control.clone().with_node_limit(control.node_limit().unwrap_or(u64::MAX).min(ADVICE_NODES));
+        let solver = PuzzleSolver::with_settings(flipped, settings.clone()).with_control(control);
+        solver.first().ok()?.map(|_| "it is solvable with flips = true".into())
+    }
+}

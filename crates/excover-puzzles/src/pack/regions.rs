@@ -1,0 +1,126 @@
+//! Regions that no choice of pieces can fill, by their area alone.
+
+use excover::{BigUint, OptionId};
+
+use super::Packing;
+use super::place::covered;
+
+/// About how many cells are visited in all. On a large board, only the small regions are measured.
+const WORK: usize = 20_000_000;
+const ALWAYS_MEASURED: usize = 4;
+
+/// The areas that some of the pieces add up to.
+pub(super) struct Areas {
+    /// For each area up to the limit, the least that is reached and is no smaller.
+    next: Vec<usize>,
+}
+
+impl Areas {
+    /// The areas up to `limit` of pieces given by their size and most copies.
+    pub fn new(pieces: impl Iterator<Item = (usize, usize)>, limit: usize) -> Self {
+        let within = (BigUint::from(1u32) << (limit + 1)) - 1u32;
+        let mut reached = BigUint::from(1u32);
+        for (size, copies) in pieces {
+            // Bundles of 1, 2, 4 and so on make every number of copies.
+            let (mut left, mut bundle) = (copies.min(limit / size), 1);
+            while left > 0 {
+                bundle = bundle.min(left);
+                reached |= (&reached << (bundle * size)) & &within;
+                (left, bundle) = (left - bundle, 2 * bundle);
+            }
+        }
+        let mut next = vec![usize::MAX; limit + 2];
+        for area in (0..=limit).rev() {
+            next[area] = if reached.bit(area as u64) { area } else { next[area + 1] };
+        }
+        Self { next }
+    }
+
+    pub fn any_between(&self, least: usize, most: usize) -> bool {
+        self.next[least] <= most
+    }
+}
+
+/// Measures the regions that are left around some cells.
+struct Surveyor<'a> {
+    packing: &'a Packing,
+    areas: Areas,
+    /// The flood that last reached each cell. Cells of fixed pieces are always reached.
+    floods: Vec<usize>,
+    flood: usize,
+    region: Vec<usize>,
+}
+
+impl<'a> Surveyor<'a> {
+    /// None if a piece is in several parts, since it may then reach into several regions.
+    fn new(packing: &'a Packing) -> Option<Self> {
+        let (board, kinds) = (&packing.board, &packing.pieces.kinds);
+        if kinds.iter().any(|kind| board.lattice.components(&kind.shape).len() > 1) {
+            return None;
+        }
+        let areas = Areas::new(kinds.iter().map(|kind| (kind.size(), kind.copies.max as usize)), board.len());
+        let floods =
+            covered(board, packing.fixed()).into_iter().map(|taken| if taken { usize::MAX } else { 0 }).collect();
+        Some(Self { packing, areas, floods, flood: 0, region: Vec::new() })
+    }
+
+    /// With `blocked` covered: a start whose region has at most `largest` cells and can't be filled, and that size.
+    fn unfillable(
+        &mut self,
+        blocked: &[usize],
+        starts: impl Iterator<Item = usize>,
+        largest: usize,
+    ) -> Option<(usize, usize)> {
+        let board = &self.packing.board;
+        self.flood += 1;
+        let wall = self.flood;
+        blocked.iter().for_each(|&cell| self.floods[cell] = wall);
+        'starts: for start in starts {
+            if self.floods[start] >= wall {
+                continue;
+            }
+            self.flood += 1;
+            self.floods[start] = self.flood;
+            self.region.clear();
+            self.region.push(start);
+            let mut done = 0;
+            while let Some(&cell) = self.region.get(done) {
+                done += 1;
+                for &neighbor in &board.neighbors[cell] {
+                    if self.floods[neighbor] < wall {
+                        self.floods[neighbor] = self.flood;
+                        self.region.push(neighbor);
+                    }
+                    // An earlier flood can only be met if it gave up on this same region.
+                    if self.region.len() > largest || (wall + 1..self.flood).contains(&self.floods[neighbor]) {
+                        continue 'starts;
+                    }
+                }
+            }
+            let required = self.region.iter().filter(|&&cell| board.required[cell]).count();
+            if !self.areas.any_between(required, self.region.len()) {
+                return Some((start, self.region.len()));
+            }
+        }
+        None
+    }
+}
+
+impl Packing {
+    /// The placements that cut off a region that can't be filled.
+    pub(super) fn cutting_placements(&self) -> Vec<OptionId> {
+        let Some(mut surveyor) = Surveyor::new(self) else { return Vec::new() };
+        let largest = (WORK / self.placements.len().max(1)).max(ALWAYS_MEASURED);
+        let cuts = |&index: &usize| {
+            let cells = &self.placements[index].cells;
+            let around = cells.iter().flat_map(|&cell| &self.board.neighbors[cell]).copied();
+            surveyor.unfillable(cells, around, largest).is_some()
+        };
+        (self.fixed..self.placements.len()).filter(cuts).map(OptionId::new).collect()
+    }
+
+    /// A cell of a region of the board as it is given that can't be filled, and the region's size.
+    pub(super) fn unfillable_region(&self) -> Option<(usize, usize)> {
+        Surveyor::new(self)?.unfillable(&[], 0..self.board.len(), usize::MAX)
+    }
+}

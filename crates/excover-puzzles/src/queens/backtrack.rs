@@ -1,0 +1,105 @@
+//! Knuth's Algorithm B, basic backtracking, with its five steps as he numbers them.
+//!
+//! Level `l` chooses a column for row `l`. The property to keep is that no two queens share a column or a diagonal, and
+//! an array of the lines in use makes it quick to test.
+
+use std::sync::Arc;
+
+use super::board::Board;
+use super::rows::{Event, Rows};
+
+#[derive(Clone, Copy)]
+enum Step {
+    Enter,
+    Try,
+    TryAgain,
+    Backtrack,
+}
+
+pub(super) struct Backtrack {
+    board: Arc<Board>,
+    /// The level, from 0, and each level's choice among the open squares of its row.
+    level: usize,
+    choices: Vec<usize>,
+    /// For each level and choice, the column and the two diagonals.
+    lines: Vec<Vec<[u32; 3]>>,
+    in_use: Vec<bool>,
+    next: Step,
+}
+
+impl Backtrack {
+    fn chosen_lines(&self) -> [usize; 3] {
+        self.lines[self.level][self.choices[self.level]].map(|line| line as usize)
+    }
+}
+
+impl Rows for Backtrack {
+    const NAME: &str = "backtrack";
+
+    /// B1. Initialize.
+    fn new(board: Arc<Board>) -> Self {
+        let lines_of = |&square| {
+            let [_, column, rising, falling] = board.lines(square);
+            [column, rising, falling].map(|line| line as u32)
+        };
+        let lines = (0..board.size).map(|row| board.row(row).iter().map(lines_of).collect()).collect();
+        Self {
+            level: 0,
+            choices: vec![0; board.size],
+            lines,
+            in_use: vec![false; 6 * board.size],
+            next: Step::Enter,
+            board,
+        }
+    }
+
+    fn node_ticks(size: usize) -> u64 {
+        40 + 8 * size as u64
+    }
+
+    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event {
+        while *budget > 0 {
+            self.next = match self.next {
+                // B2. Enter level l: visit a full board, or start with the least choice.
+                Step::Enter if self.level == self.choices.len() => {
+                    self.next = Step::Backtrack;
+                    return Event::Solution;
+                }
+                Step::Enter if self.lines[self.level].is_empty() => Step::Backtrack,
+                Step::Enter => {
+                    self.choices[self.level] = 0;
+                    Step::Try
+                }
+                // B3. Try the choice: if the property holds, update the lines and go a level down.
+                Step::Try if self.chosen_lines().into_iter().fold(false, |any, line| any | self.in_use[line]) => {
+                    Step::TryAgain
+                }
+                Step::Try => {
+                    self.chosen_lines().into_iter().for_each(|line| self.in_use[line] = true);
+                    profile[self.level] += 1;
+                    *budget -= 1;
+                    self.level += 1;
+                    Step::Enter
+                }
+                // B4. Try again with the next choice, if there is one.
+                Step::TryAgain if self.choices[self.level] + 1 == self.lines[self.level].len() => Step::Backtrack,
+                Step::TryAgain => {
+                    self.choices[self.level] += 1;
+                    Step::Try
+                }
+                // B5. Backtrack: go a level up, and undo what B3 did there.
+                Step::Backtrack if self.level == 0 => return Event::Exhausted,
+                Step::Backtrack => {
+                    self.level -= 1;
+                    self.chosen_lines().into_iter().for_each(|line| self.in_use[line] = false);
+                    Step::TryAgain
+                }
+            };
+        }
+        Event::Paused
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.level).map(|row| self.board.row(row)[self.choices[row]][1])
+    }
+}

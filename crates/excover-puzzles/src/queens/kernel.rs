@@ -1,0 +1,124 @@
+//! Walker's masks for many boards at once.
+//!
+//! One board at a time, the search spends most of its cycles on mispredicted branches. Here each row has a stack of
+//! boards, and a *pass* takes a batch of them, a board in each vector lane, and gives each its next queen:
+//!
+//! ```text
+//! row r     [ older boards | batch ]  ->  [ older boards | those with columns left to try ]
+//! row r + 1 [ older boards ]          ->  [ older boards | children with a free column ]
+//! ```
+//!
+//! Lanes that die are squeezed out as they are stored, so no branch depends on a board. The deepest row with a full
+//! batch goes first, which keeps every stack below two batches.
+
+use super::lanes::{Isa, MAX_LANES, Vector};
+
+const BATCH: usize = 256;
+/// Whole vectors are loaded and stored, also at the end of a stack.
+const CAPACITY: usize = 2 * BATCH + MAX_LANES;
+
+#[repr(C, align(64))]
+struct Row {
+    /// For each board, the columns attacked straight down and along each diagonal, and those that are free and untried.
+    boards: [[u32; CAPACITY]; 4],
+    len: usize,
+    /// The columns that the job's own queens leave.
+    open: u32,
+    /// How far this row is below the one before.
+    drop: u32,
+}
+
+pub(super) struct Kernel {
+    isa: Isa,
+    /// The job's free rows are the first `depth`.
+    rows: Vec<Row>,
+    depth: usize,
+    /// No deeper row has a full batch.
+    current: usize,
+    solutions: u64,
+    nodes: u64,
+}
+
+impl Kernel {
+    pub fn new(isa: Isa) -> Self {
+        Self { isa, rows: Vec::new(), depth: 0, current: 0, solutions: 0, nodes: 0 }
+    }
+
+    /// The queens placed in all jobs so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Starts on these rows, ascending, each with its open columns. There are as many columns left as rows.
+    pub fn start(&mut self, rows: impl Iterator<Item = (usize, u32)>) {
+        (self.depth, self.current) = (0, 0);
+        let mut above = 0;
+        for (number, open) in rows {
+            if self.rows.len() == self.depth {
+                self.rows.push(Row { boards: [[0; CAPACITY]; 4], len: 0, open: 0, drop: 0 });
+            }
+            let row = &mut self.rows[self.depth];
+            (row.len, row.open, row.drop) = (0, open, (number - above) as u32);
+            (above, self.depth) = (number, self.depth + 1);
+        }
+        self.solutions = u64::from(self.depth == 0);
+        if let Some(first) = self.rows[..self.depth].first_mut() {
+            first.boards.iter_mut().zip([0, 0, 0, first.open]).for_each(|(masks, mask)| masks[0] = mask);
+            first.len = usize::from(first.open != 0);
+        }
+    }
+
+    /// Goes on until there are about `until` nodes. Returns the job's solutions once it is done.
+    pub fn run(&mut self, until: u64) -> Option<u64> {
+        self.isa.run(self, until)
+    }
+
+    #[inline(always)]
+    pub fn run_with<V: Vector>(&mut self, vector: V, until: u64) -> Option<u64> {
+        let Some(last) = self.depth.checked_sub(1) else { return Some(self.solutions) };
+        let rows = &mut self.rows[..=last];
+        loop {
+            // The last row has one column left, so a board that reaches it is a solution.
+            let complete = std::mem::take(&mut rows[last].len) as u64;
+            self.solutions += complete;
+            self.nodes += complete;
+            let full = rows[..=self.current].iter().rposition(|row| row.len >= BATCH);
+            let Some(index) = full.or_else(|| rows.iter().position(|row| row.len > 0)) else {
+                return Some(self.solutions);
+            };
+            let (above, below) = rows.split_at_mut(index + 1);
+            self.nodes += pass(vector, &mut above[index], &mut below[0]) as u64;
+            self.current = index + 1;
+            if self.nodes >= until {
+                return None;
+            }
+        }
+    }
+}
+
+/// Gives each board of a batch its next queen. Returns how many boards that was.
+#[inline(always)]
+fn pass<V: Vector>(v: V, row: &mut Row, below: &mut Row) -> usize {
+    let (start, end) = (row.len.saturating_sub(BATCH), row.len);
+    // Lanes past the end have nothing to try, and so leave nothing behind.
+    row.boards[3][end..end + V::LANES].fill(0);
+    let (mut kept, mut born) = (start, below.len);
+    let (open, drop) = (v.splat(below.open), below.drop);
+    let mut next = start;
+    while next < end {
+        let [straight, left, right, untried] = &row.boards;
+        let (straight, left) = (v.load(&straight[next..]), v.load(&left[next..]));
+        let (right, untried) = (v.load(&right[next..]), v.load(&untried[next..]));
+        let rest = v.without_lowest(untried);
+        let queen = v.and_not(untried, rest);
+        let child =
+            [v.or(straight, queen), v.shift_left(v.or(left, queen), drop), v.shift_right(v.or(right, queen), drop)];
+        let free = v.and_not(open, v.or(child[0], v.or(child[1], child[2])));
+        kept += v.store_some(v.nonzero(rest), [straight, left, right, rest], &mut row.boards, kept);
+        let alive = v.nonzero(free) & v.nonzero(untried);
+        born += v.store_some(alive, [child[0], child[1], child[2], free], &mut below.boards, born);
+        next += V::LANES;
+    }
+    (row.len, below.len) = (kept, born);
+    end - start
+}

@@ -1,0 +1,72 @@
+//! Walker's method in its plain form, which lists solutions.
+//!
+//! Three masks say which columns of the next row are attacked: straight down, and along each diagonal. The diagonal
+//! ones shift by a bit from row to row. So all free columns are known at once, and nothing is undone.
+
+use std::sync::Arc;
+
+use super::board::Board;
+use super::rows::{Event, Rows};
+
+#[derive(Clone, Copy, Default)]
+struct Level {
+    /// The columns that the placed queens leave to this row.
+    open: u32,
+    straight: u32,
+    left: u32,
+    right: u32,
+    untried: u32,
+    chosen: u32,
+}
+
+pub(super) struct Walker {
+    /// One for each row, and one past the last, which has no open column.
+    levels: Vec<Level>,
+    row: usize,
+    /// Whether the board has no rows, and its one solution is still to come.
+    vacuous: bool,
+}
+
+impl Rows for Walker {
+    const NAME: &str = "bitwise, one board at a time";
+
+    fn new(board: Arc<Board>) -> Self {
+        let masks = (0..board.size).map(|row| board.mask(row)).chain([0]);
+        let levels = masks.map(|open| Level { open, untried: open, ..Level::default() }).collect();
+        Self { levels, row: 0, vacuous: board.size == 0 }
+    }
+
+    fn node_ticks(_: usize) -> u64 {
+        25
+    }
+
+    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event {
+        if std::mem::take(&mut self.vacuous) {
+            return Event::Solution;
+        }
+        while *budget > 0 {
+            let level = &mut self.levels[self.row];
+            if level.untried == 0 {
+                let Some(above) = self.row.checked_sub(1) else { return Event::Exhausted };
+                self.row = above;
+                continue;
+            }
+            let bit = level.untried & level.untried.wrapping_neg();
+            (level.untried, level.chosen) = (level.untried ^ bit, bit);
+            let (straight, left, right) = (level.straight | bit, (level.left | bit) << 1, (level.right | bit) >> 1);
+            profile[self.row] += 1;
+            *budget -= 1;
+            self.row += 1;
+            let below = &mut self.levels[self.row];
+            *below = Level { straight, left, right, untried: below.open & !(straight | left | right), ..*below };
+            if self.row + 1 == self.levels.len() {
+                return Event::Solution;
+            }
+        }
+        Event::Paused
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        self.levels[..self.row].iter().map(|level| level.chosen.trailing_zeros() as usize)
+    }
+}
