@@ -114,9 +114,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
             return Ok(Vec::new());
         }
         let mut solver = self.cover_solver()?;
-        let samples: Result<Vec<Vec<OptionId>>, Error> =
-            Err(Error::Declined(format!("sampling {samples} is not there yet"))); // SAMPLE
-        let _ = &mut solver; // SAMPLE
+        let samples = solver.sample(samples);
         self.stats = solver.stats();
         Ok(samples?.into_iter().map(|options| Answer::new(self.puzzle(), options)).collect())
     }

@@ -148,10 +148,9 @@ impl<S: Setup> Estimate<S> {
 
 #[derive(Debug, Args)]
 pub struct Sample<S: Setup> {
-    /// Draw this many, independently, so that some may be the same
-    #[arg(short = 'n', long, value_name = "K", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
-    samples: u32,
+    /// How many; each is drawn anew, so one may come twice
+    #[arg(short, long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    number: u32,
     #[command(flatten)]
     show: ShowFlags,
     #[command(flatten)]
@@ -162,7 +161,7 @@ impl<S: Setup> Sample<S> {
     fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
         let mut show = self.show.open()?;
-        let samples = solver.sample(self.samples as usize);
+        let samples = solver.sample(self.number as usize);
         session.finish(|| solver.stats());
         let samples = samples?;
         samples.iter().try_for_each(|answer| show.add(solver.puzzle(), answer))?;
