@@ -13,8 +13,9 @@ use crate::search::{Plan, Term};
 
 /// Parts share no memo, so a cut must shrink an item's options by this factor to pay.
 const LEAST_GAIN: f64 = 1.6;
-/// Symmetric options are cut further only while the parts are fewer than this.
-const MAX_PARTS: usize = 24;
+/// Symmetric options are cut further only while the parts are few enough, and their options together too.
+const MAX_PARTS: usize = 200;
+const MAX_OPTIONS: usize = 2_000_000;
 
 /// The solutions that use only `live` options.
 struct Part {
@@ -74,12 +75,11 @@ impl Cut {
         }
         let terms =
             self.parts.iter().map(|part| Term { plan: cover(part), weight: part.weight.into(), share: part.share });
-        let weights: Vec<_> = self.parts.iter().map(|part| part.weight.to_string()).collect();
         let why = format!(
-            "{} dead options dropped; a symmetry group of order {} leaves parts of weight {}",
+            "dead options: {}; symmetries: {}; parts to search: {}",
             self.dead,
             self.order,
-            weights.join(", ")
+            self.parts.len()
         );
         Plan::sum(terms.collect(), 1, why)
     }
@@ -93,9 +93,10 @@ impl Cutter<'_> {
         };
         let share = part.share / orbits.len() as f64;
         let symmetric = orbits.iter().filter(|&&(_, size)| size < group.len()).count();
+        let max_parts = MAX_PARTS.min(MAX_OPTIONS / part.live.len());
         let mut by_size: BTreeMap<usize, Vec<OptionId>> = BTreeMap::new();
         for (option, size) in orbits {
-            if size == group.len() || self.parts.len() + symmetric > MAX_PARTS {
+            if size == group.len() || self.parts.len() + symmetric > max_parts {
                 by_size.entry(size).or_default().push(option);
                 continue;
             }
