@@ -17,6 +17,7 @@ pub mod queens;
 pub mod search;
 mod solutions;
 mod solver;
+pub mod sudoku;
 mod symmetry;
 
 pub use puzzle::{Answer, Invalid, Puzzle};

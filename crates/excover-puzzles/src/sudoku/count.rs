@@ -1,0 +1,96 @@
+//! Counting the solutions of one puzzle, however many.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use excover::{BigUint, Progress};
+
+use super::kernel::{Goal, Job};
+use super::sets::bits;
+
+use super::{Error, Grid, Rules, Solver, in_parallel};
+
+/// A count on the kernel that passes this many nodes is started again in parts, for threads and for progress.
+const SMALL_COUNT: u64 = 50_000;
+const PARTS: usize = 512;
+
+/// Puzzles whose solutions are those of `puzzle`, each once.
+fn split(rules: &Rules, puzzle: &Grid) -> Result<Vec<Grid>, Error> {
+    let (mut open, mut full) = (std::collections::VecDeque::from([puzzle.clone()]), Vec::new());
+    while open.len() < PARTS
+        && let Some(mut part) = open.pop_front()
+    {
+        let marks = rules.pencil_marks(&part)?;
+        match (0..marks.len()).filter(|&cell| part.cells()[cell] == 0).min_by_key(|&cell| marks[cell].count_ones()) {
+            Some(cell) => open.extend(bits(marks[cell]).map(|digit| {
+                part.set(cell, digit as u8 + 1);
+                part.clone()
+            })),
+            None => full.push(part),
+        }
+    }
+    full.extend(open);
+    Ok(full)
+}
+
+impl Solver {
+    /// The number of solutions, or `limit` if there are more. A long count uses every thread and reports its progress.
+    ///
+    /// ```
+    /// # use excover_puzzles::sudoku::*;
+    /// assert_eq!(Solver::new(Rules::classic(4)?).count(&Grid::empty(4)?, None)?, 288u32.into());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn count(&mut self, puzzle: &Grid, limit: Option<u64>) -> Result<BigUint, Error> {
+        let mut only = BigUint::ZERO;
+        self.count_all([puzzle], limit, |count| only = count)?;
+        Ok(only)
+    }
+
+    /// [Counts](Self::count) for each puzzle, and hands over the counts in order. On the kernel this is many times faster
+    /// than one at a time.
+    pub fn count_all<'a>(
+        &mut self,
+        puzzles: impl IntoIterator<Item = &'a Grid>,
+        limit: Option<u64>,
+        mut visit: impl FnMut(BigUint),
+    ) -> Result<(), Error> {
+        let most = limit.unwrap_or(u64::MAX);
+        // A node limit is for a whole puzzle, so under one nothing is split.
+        if (limit.is_some() && !self.uses_kernel()) || (self.uses_kernel() && self.control().node_limit().is_some()) {
+            return self.solve_all(puzzles, most, |answer| visit(answer.solutions.min(most).into()));
+        }
+        self.in_batches(puzzles, |solver, jobs| {
+            if !solver.uses_kernel() {
+                return jobs.iter().try_for_each(|job| solver.count_exact_covers(job.puzzle).map(&mut visit));
+            }
+            let mut counts = Vec::with_capacity(jobs.len());
+            let searched = solver.search(jobs, Goal { solutions: most.max(1), budget: SMALL_COUNT }, &mut |found| {
+                counts.push((found.nodes <= SMALL_COUNT).then_some(found.solutions));
+            });
+            for (job, count) in jobs.iter().zip(counts) {
+                visit(count.map_or_else(|| solver.count_in_parts(*job, most), Ok)?.min(most).into());
+            }
+            searched
+        })
+    }
+
+    fn count_in_parts(&mut self, job: Job, most: u64) -> Result<u64, Error> {
+        let (parts, control) = (split(self.rules(), job.puzzle)?, self.control().clone());
+        let (total, nodes) = (AtomicU64::new(0), AtomicU64::new(0));
+        let mut workers: Vec<_> = self.team().into_iter().enumerate().collect();
+        let results = in_parallel(&mut workers, parts.len(), |(number, solver), part| {
+            let Some(wanted) = most.checked_sub(total.load(Relaxed)).filter(|&wanted| wanted > 0) else {
+                return Ok(());
+            };
+            let answer = solver.solve_up_to(&parts[part], wanted)?;
+            let solutions = total.fetch_add(answer.solutions, Relaxed) + answer.solutions;
+            let nodes = nodes.fetch_add(answer.nodes, Relaxed) + answer.nodes;
+            if *number == 0 {
+                control.report(|| Progress { fraction: part as f64 / parts.len() as f64, nodes, solutions });
+            }
+            Ok(())
+        });
+        self.add_nodes(nodes.into_inner());
+        results.into_iter().collect::<Result<(), Error>>().map(|()| total.into_inner())
+    }
+}

@@ -1,0 +1,217 @@
+//! Attempts at a puzzle: take a solved grid, and remove clues in random order while the solution stays unique.
+//!
+//! An attempt depends on the seed and its own number alone. Several go in step, so that their tests fill the kernel's
+//! lanes.
+
+use std::ops::{Range, RangeInclusive};
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Generated, fill};
+use crate::sudoku::kernel::{Goal, Job};
+
+use crate::sudoku::{Candidate, Error, Grid, Rating, Solver};
+
+/// The nodes that one test may take where puzzles are minimal. An attempt with a dearer test is dropped.
+const THOROUGH_BUDGET: u64 = 2_000_000;
+
+/// A request, in the terms that attempts use.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub seed: u64,
+    pub orbits: Vec<Vec<usize>>,
+    pub ratings: Option<RangeInclusive<Rating>>,
+    pub clues: RangeInclusive<usize>,
+    pub minimal: bool,
+}
+
+pub(super) struct Attempt {
+    pub puzzle: Option<Generated>,
+    pub is_too_hard: bool,
+    /// What it cost, in a measure that is the same on every machine.
+    pub work: u64,
+}
+
+struct Draft {
+    random: ChaCha8Rng,
+    solution: Grid,
+    puzzle: Grid,
+    clues: usize,
+    /// The orbits in the order they are tried, and those that went.
+    order: Vec<u16>,
+    removed: Vec<u16>,
+    is_dropped: bool,
+    work: u64,
+}
+
+impl Draft {
+    fn set(&mut self, cells: &[usize], shown: bool) {
+        cells.iter().for_each(|&cell| self.puzzle.set(cell, if shown { self.solution.cells()[cell] } else { 0 }));
+        self.clues = if shown { self.clues + cells.len() } else { self.clues - cells.len() };
+    }
+
+    fn rating_up_to(&mut self, ceiling: Rating, solver: &Solver) -> Result<Option<Rating>, Error> {
+        let (rating, work) = solver.rating_up_to(&self.puzzle, &self.solution, ceiling)?;
+        self.work += work;
+        Ok(rating)
+    }
+}
+
+impl Plan {
+    pub fn attempts(&self, solver: &mut Solver, numbers: Range<u64>) -> Result<Vec<Attempt>, Error> {
+        let size = solver.rules().size();
+        let mut drafts: Vec<_> = numbers.map(|number| self.draft(size, number)).collect();
+        fill_in(solver, &mut drafts)?;
+        for turn in 0..self.orbits.len() {
+            self.remove_next(solver, &mut drafts, turn)?;
+        }
+        drafts.into_iter().map(|draft| self.finish(solver, draft)).collect()
+    }
+
+    fn draft(&self, size: usize, number: u64) -> Draft {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(number);
+        let mut order: Vec<_> = (0..self.orbits.len() as u16).collect();
+        order.shuffle(&mut random);
+        let (solution, puzzle, removed) = (Grid::blank(size), Grid::blank(size), Vec::with_capacity(order.len()));
+        Draft { random, solution, puzzle, clues: size * size, order, removed, is_dropped: false, work: 0 }
+    }
+
+    /// Removes each draft's next orbit, if its solution stays unique.
+    fn remove_next(&self, solver: &mut Solver, drafts: &mut [Draft], turn: usize) -> Result<(), Error> {
+        let orbit = |draft: &Draft| &self.orbits[usize::from(draft.order[turn])];
+        let floor = if self.minimal { 0 } else { *self.clues.start() };
+        let mut open: Vec<_> =
+            drafts.iter_mut().filter(|draft| !draft.is_dropped && draft.clues >= floor + orbit(draft).len()).collect();
+        open.iter_mut().for_each(|draft| draft.set(orbit(draft), false));
+
+        // A lone clue can go if no solution has another digit in its cell, which is quicker to see than two solutions.
+        let by_ban = self.orbits.len() == solver.rules().size().pow(2);
+        let ban = |draft: &Draft| Candidate { cell: orbit(draft)[0], digit: draft.solution.cells()[orbit(draft)[0]] };
+        let jobs: Vec<_> =
+            open.iter().map(|draft| Job { puzzle: &draft.puzzle, ban: by_ban.then(|| ban(draft)) }).collect();
+        let budget = if solver.rules().size() <= 9 { THOROUGH_BUDGET } else { solver.quick_budget() };
+        let goal = Goal { solutions: if by_ban { 1 } else { 2 }, budget };
+        let mut results = Vec::with_capacity(jobs.len());
+        solver.search(&jobs, goal, &mut |found| results.push((found.solutions, found.nodes > budget, found.work)))?;
+
+        for (draft, (solutions, gave_up, work)) in open.into_iter().zip(results) {
+            draft.work += work;
+            if solutions < goal.solutions && !gave_up {
+                draft.removed.push(draft.order[turn]);
+            } else {
+                draft.is_dropped = self.minimal && solutions < goal.solutions;
+                draft.set(orbit(draft), true);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&self, solver: &Solver, mut draft: Draft) -> Result<Attempt, Error> {
+        let mut rating = None;
+        let may_fit = !draft.is_dropped && draft.clues <= *self.clues.end() && draft.clues >= *self.clues.start();
+        if let Some(ratings) = self.ratings.as_ref().filter(|_| may_fit) {
+            rating = draft.rating_up_to(*ratings.end(), solver)?;
+            if rating.is_none() && !self.minimal {
+                rating = self.ease(solver, &mut draft, *ratings.end())?;
+            }
+        }
+        let is_rated =
+            self.ratings.as_ref().is_none_or(|ratings| rating.is_some_and(|rating| ratings.contains(&rating)));
+        let fits = may_fit && is_rated && self.clues.contains(&draft.clues);
+        Ok(Attempt {
+            work: draft.work,
+            is_too_hard: may_fit && !is_rated && rating.is_none(),
+            puzzle: fits.then_some(Generated { puzzle: draft.puzzle, solution: draft.solution, rating }),
+        })
+    }
+
+    /// Puts clues back until the rating is within `ceiling`, and returns it.
+    fn ease(&self, solver: &Solver, draft: &mut Draft, ceiling: Rating) -> Result<Option<Rating>, Error> {
+        let removed: Vec<_> = draft.removed.iter().map(|&orbit| &self.orbits[usize::from(orbit)]).collect();
+        // Bisect for the longest run of removals that stays easy enough.
+        let (mut easy, mut hard, mut gone) = (0, removed.len(), removed.len());
+        let mut keep_gone = |draft: &mut Draft, count: usize| {
+            removed[count.min(gone)..count.max(gone)].iter().for_each(|orbit| draft.set(orbit, count < gone));
+            gone = count;
+        };
+        let mut rating = Rating::default();
+        while hard - easy > 1 {
+            let middle = easy.midpoint(hard);
+            keep_gone(draft, middle);
+            match draft.rating_up_to(ceiling, solver)? {
+                Some(found) => (easy, rating) = (middle, found),
+                None => hard = middle,
+            }
+        }
+        keep_gone(draft, easy);
+        // Of the later removals some still do no harm. Each needs a rating, so with chains stop once it is in range.
+        for orbit in &removed[hard..] {
+            let is_enough = self.ratings.as_ref().is_some_and(|ratings| ratings.contains(&rating))
+                && self.clues.contains(&draft.clues);
+            if is_enough && ceiling >= Rating::from_tenths(50) {
+                break;
+            }
+            draft.set(orbit, false);
+            match draft.rating_up_to(ceiling, solver)? {
+                Some(found) => rating = found,
+                None => draft.set(orbit, true),
+            }
+        }
+        Ok(Some(rating))
+    }
+}
+
+/// Gives each draft a random solved grid, or drops it.
+fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
+    let rules = solver.shared_rules();
+    let size = rules.size();
+    match rules.boxes().filter(|_| rules.is_classic()) {
+        Some(_) if size == 9 => {
+            let starts: Vec<_> =
+                drafts.iter_mut().map(|draft| fill::diagonal_boxes(&rules, &mut draft.random)).collect();
+            let jobs: Vec<_> = starts.iter().map(Job::plain).collect();
+            let mut drafts = drafts.iter_mut();
+            solver.search(&jobs, Goal { solutions: 1, budget: u64::MAX }, &mut |found| {
+                if let (Some(draft), Some(cells)) = (drafts.next(), found.first) {
+                    draft.solution = Grid::trusted(size, cells);
+                }
+            })?;
+        }
+        Some(shape) => {
+            drafts.iter_mut().for_each(|draft| draft.solution = fill::stirred(&rules, shape, &mut draft.random))
+        }
+        None => drafts.iter_mut().try_for_each(|draft| complete_scattered(solver, draft))?,
+    }
+    for draft in drafts {
+        draft.is_dropped = draft.solution.cells().contains(&0);
+        if !draft.is_dropped {
+            draft.solution = fill::shuffled(&rules, &draft.solution, &mut draft.random);
+            draft.puzzle = draft.solution.clone();
+        }
+    }
+    Ok(())
+}
+
+/// Completes random digits to a solved grid, with fewer digits and a longer search after each failure.
+fn complete_scattered(solver: &mut Solver, draft: &mut Draft) -> Result<(), Error> {
+    let rules = solver.shared_rules();
+    let size = rules.size();
+    let (mut clues, mut budget) = (size * size / 6, 40 * (size * size) as u64);
+    loop {
+        let start = fill::scattered(&rules, clues, &mut draft.random);
+        let mut gave_up = false;
+        solver.search(&[Job::plain(&start)], Goal { solutions: 1, budget }, &mut |found| {
+            (draft.work, gave_up) = (draft.work + found.work, found.nodes > budget);
+            draft.solution = found.first.map_or_else(|| Grid::blank(size), |cells| Grid::trusted(size, cells));
+        })?;
+        match clues {
+            _ if !draft.solution.cells().contains(&0) => return Ok(()),
+            0 if gave_up => return Ok(()),
+            0 => return Err(Error::Unmet("no grid obeys these rules".into())),
+            _ => (clues, budget) = (clues * 4 / 5, (budget * 2).min(THOROUGH_BUDGET)),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The vector kernel for classic 9x9 and 16x16 Sudoku: one puzzle in each lane.
+//!
+//! ```text
+//!              lane 0    lane 1          lane 31
+//!   cell 0   [ 0x01ff  | 0x0010  | ... | 0x0082 ]     one vector per cell,
+//!   cell 1   [ 0x0004  | 0x01c0  | ... | 0x0100 ]     one bit per candidate
+//!    ...
+//! ```
+//!
+//! Nothing ever crosses lanes, so the same code runs 32 lanes wide on AVX-512, 16 on AVX2 and 8 elsewhere, with the
+//! same results.
+
+mod infer;
+mod search;
+
+use std::ops::Range;
+
+use excover::{Control, Stop};
+use fearless_simd::{Level, dispatch};
+
+use super::{Candidate, Grid};
+use search::Search;
+
+/// The most lanes that any processor has.
+const MAX_LANES: usize = 32;
+
+/// A puzzle to search, perhaps with one candidate ruled out.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub puzzle: &'a Grid,
+    pub ban: Option<Candidate>,
+}
+
+impl<'a> Job<'a> {
+    pub fn plain(puzzle: &'a Grid) -> Self {
+        Self { puzzle, ban: None }
+    }
+}
+
+/// When the search of one puzzle ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    /// At this many solutions, which is at least 1.
+    pub solutions: u64,
+    /// Past this many nodes.
+    pub budget: u64,
+}
+
+/// What the search of one puzzle found.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub solutions: u64,
+    /// The puzzle itself, and both sides of each guess.
+    pub nodes: u64,
+    /// The rank of the lane whose solution is kept.
+    first_rank: u64,
+}
+
+/// The part of a search tree that one lane is working on.
+#[derive(Clone, Debug, Default)]
+struct Lane {
+    puzzle: usize,
+    /// The untried branches are the grids in `stack[bottom..top]`, oldest first.
+    stack: Vec<u16>,
+    bottom: usize,
+    top: usize,
+    /// Where this part comes in depth-first order.
+    ranks: Range<u64>,
+}
+
+impl Lane {
+    fn begin(&mut self, puzzle: usize, ranks: Range<u64>) {
+        (self.puzzle, self.bottom, self.top, self.ranks) = (puzzle, 0, 0, ranks);
+    }
+}
+
+/// The kernel's scratch space, which holds the results of the last search.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    level: Level,
+    size: usize,
+    lanes: Vec<Lane>,
+    tallies: Vec<Tally>,
+    solutions: Vec<u8>,
+}
+
+impl Kernel {
+    /// A kernel for grids of this size, if there is one.
+    pub fn new(size: usize, level: Level) -> Option<Self> {
+        let lanes = vec![Lane::default(); MAX_LANES];
+        matches!(size, 9 | 16).then(|| Self { level, size, lanes, tallies: Vec::new(), solutions: Vec::new() })
+    }
+
+    /// Searches puzzles of the kernel's size. Returns how many leading ones are settled, and why the rest are not.
+    pub fn search(&mut self, jobs: &[Job], goal: Goal, control: &Control) -> (usize, Result<(), Stop>) {
+        let count = jobs.len();
+        self.tallies.clear();
+        self.tallies.resize(count, Tally { solutions: 0, nodes: 0, first_rank: u64::MAX });
+        self.solutions.resize(count * self.size * self.size, 0);
+        let (lanes, tallies, solutions) = (&mut self.lanes, &mut self.tallies, &mut self.solutions);
+        let mut search = Search { lanes, tallies, solutions, goal, busy: 0, next: 0 };
+        if self.size == 9 {
+            dispatch!(self.level, simd => search.run::<_, 3, 9, 81>(simd, jobs, control))
+        } else {
+            dispatch!(self.level, simd => search.run::<_, 4, 16, 256>(simd, jobs, control))
+        }
+    }
+
+    pub fn tally(&self, index: usize) -> Tally {
+        self.tallies[index]
+    }
+
+    /// The digits of the first solution of a puzzle that has one.
+    pub fn solution(&self, index: usize) -> &[u8] {
+        let cells = self.size * self.size;
+        &self.solutions[index * cells..][..cells]
+    }
+}

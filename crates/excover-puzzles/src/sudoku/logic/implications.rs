@@ -1,0 +1,351 @@
+//! Everything that follows from one assumption, nearest first, with the reason for each statement.
+
+use std::collections::VecDeque;
+
+use super::Technique;
+use super::board::{Board, candidate, parts};
+use super::step::{Easiest, Inference, Step};
+use super::{basics, cages};
+use crate::sudoku::sets::{bits, count, lowest};
+
+/// The statement that a cell holds a digit, or that it does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Literal(u16);
+
+impl Literal {
+    pub fn new(cell: usize, digit: usize, holds: bool) -> Self {
+        Self((cell << 6 | digit << 1 | usize::from(holds)) as u16)
+    }
+
+    pub fn cell(self) -> usize {
+        self.index() >> 6
+    }
+
+    pub fn digit(self) -> usize {
+        self.index() >> 1 & 31
+    }
+
+    pub fn holds(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    pub fn opposite(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// One more than the greatest index on a board.
+    pub fn limit(board: &Board) -> usize {
+        board.marks.len() << 6
+    }
+
+    pub fn inference(self) -> Inference {
+        Inference { candidate: candidate(self.cell(), self.digit()), holds: self.holds() }
+    }
+}
+
+/// What may be used to go from one statement to the next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Power {
+    /// Only the links that the board has as it stands.
+    Static,
+    /// Also singles that arise on the way.
+    Dynamic,
+    /// Also locked candidates, pairs, X-wings and cage sums that arise on the way.
+    Patterns,
+    /// Also further assumptions that end in a contradiction.
+    Nested,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mode {
+    /// Whether the candidates of a cell bear on each other.
+    pub cells: bool,
+    /// Whether the last place for a digit in a house takes it.
+    pub houses: bool,
+    pub power: Power,
+    /// Whether to stop at the first contradiction.
+    pub until_contradiction: bool,
+}
+
+impl Mode {
+    pub const fn full(power: Power) -> Self {
+        Self { cells: true, houses: true, power, until_contradiction: true }
+    }
+}
+
+/// Where a digit was found to be the last one left.
+#[derive(Clone, Copy)]
+enum Source {
+    Nowhere,
+    Cell,
+    House(u8),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub literal: Literal,
+    /// The number of statements on the longest path from the assumption to here, both included.
+    pub depth: u16,
+    /// The statements that this one counts for: 1, and those of a chain nested in it.
+    weight: u16,
+    source: Source,
+    /// Where its reasons end in [`Trail::reasons`]. They start where those of the node before end.
+    reasons_end: u32,
+}
+
+/// The statements that follow from the first, in the order they were found.
+#[derive(Clone, Default)]
+pub(super) struct Trail {
+    pub nodes: Vec<Node>,
+    reasons: Vec<u16>,
+    /// Two nodes that contradict each other.
+    pub contradiction: Option<[usize; 2]>,
+}
+
+impl Trail {
+    /// The nodes that some nodes rest on, themselves included, in order.
+    pub fn support(&self, targets: &[usize]) -> Vec<usize> {
+        let mut needed = vec![false; targets.iter().max().map_or(0, |last| last + 1)];
+        targets.iter().for_each(|&target| needed[target] = true);
+        let mut support = Vec::new();
+        for node in (0..needed.len()).rev() {
+            if needed[node] {
+                support.push(node);
+                let start = node.checked_sub(1).map_or(0, |before| self.nodes[before].reasons_end as usize);
+                let reasons = &self.reasons[start..self.nodes[node].reasons_end as usize];
+                reasons.iter().for_each(|&reason| needed[usize::from(reason)] = true);
+            }
+        }
+        support.reverse();
+        support
+    }
+
+    /// How many statements it takes to reach a node.
+    pub fn complexity(&self, target: usize) -> usize {
+        self.support(&[target]).into_iter().map(|node| usize::from(self.nodes[node].weight)).sum()
+    }
+
+    pub fn chain(&self, target: usize) -> Vec<Inference> {
+        self.support(&[target]).into_iter().map(|node| self.nodes[node].literal.inference()).collect()
+    }
+}
+
+/// Follows assumptions on one board.
+pub(super) struct Follower<'a> {
+    start: &'a Board<'a>,
+    /// The board less what the trail has ruled out. Between two assumptions it equals `start`.
+    work: Board<'a>,
+    pub trail: Trail,
+    /// For each literal, one more than its place in the trail, or 0.
+    positions: Vec<u16>,
+    /// The denials that have not been followed yet.
+    pending: VecDeque<usize>,
+    /// The statements made so far, as a measure of work.
+    pub statements: u64,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(start: &'a Board<'a>) -> Self {
+        let positions = vec![0; Literal::limit(start)];
+        Self { start, work: start.clone(), trail: Trail::default(), positions, pending: VecDeque::new(), statements: 0 }
+    }
+
+    /// Makes the trail of an assumption, following no node deeper than `depth`.
+    pub fn follow(&mut self, assumption: Literal, mode: Mode, depth: usize) -> &Trail {
+        self.trail.nodes.clear();
+        self.trail.reasons.clear();
+        self.trail.contradiction = None;
+        self.pending.clear();
+        self.state(assumption, Source::Nowhere, 1, [], mode);
+        loop {
+            while !self.is_over(mode)
+                && let Some(node) = self.pending.pop_front()
+            {
+                if usize::from(self.trail.nodes[node].depth) < depth {
+                    self.follow_denial(node, mode);
+                }
+            }
+            if self.is_over(mode) || mode.power < Power::Patterns {
+                break;
+            }
+            self.use_patterns(mode);
+            if self.pending.is_empty() && mode.power == Power::Nested {
+                self.use_inner_chains(mode);
+            }
+            if self.pending.is_empty() {
+                break;
+            }
+        }
+        for &Node { literal, .. } in &self.trail.nodes {
+            self.positions[literal.index()] = 0;
+            if mode.power > Power::Static && !literal.holds() {
+                self.work.restore(literal.cell(), literal.digit());
+            }
+        }
+        self.statements += self.trail.nodes.len() as u64;
+        &self.trail
+    }
+
+    fn is_over(&self, mode: Mode) -> bool {
+        mode.until_contradiction && self.trail.contradiction.is_some()
+    }
+
+    /// Adds a statement that follows from `reasons`, unless it is known. A placement is followed at once.
+    fn state(
+        &mut self,
+        literal: Literal,
+        source: Source,
+        weight: usize,
+        reasons: impl IntoIterator<Item = Literal>,
+        mode: Mode,
+    ) {
+        if self.positions[literal.index()] != 0 || self.is_over(mode) {
+            return;
+        }
+        let (node, mut depth) = (self.trail.nodes.len(), 0);
+        for reason in reasons.into_iter().filter_map(|reason| self.positions[reason.index()].checked_sub(1)) {
+            depth = depth.max(self.trail.nodes[usize::from(reason)].depth);
+            self.trail.reasons.push(reason);
+        }
+        let (weight, reasons_end) = (weight.min(u16::MAX.into()) as u16, self.trail.reasons.len() as u32);
+        self.trail.nodes.push(Node { literal, depth: depth + 1, weight, source, reasons_end });
+        self.positions[literal.index()] = node as u16 + 1;
+        if let Some(other) = self.positions[literal.opposite().index()].checked_sub(1) {
+            self.trail.contradiction.get_or_insert([other.into(), node]);
+        }
+        if !literal.holds() {
+            return self.pending.push_back(node);
+        }
+        let (cell, digit) = (literal.cell(), literal.digit());
+        if mode.cells {
+            for other in bits(self.work.marks[cell] & !(1 << digit)) {
+                self.deny(Literal::new(cell, other, false), literal, mode);
+            }
+        }
+        for &peer in self.start.rules.peers(cell) {
+            if self.work.has(peer, digit) {
+                self.deny(Literal::new(peer, digit, false), literal, mode);
+            }
+        }
+    }
+
+    fn deny(&mut self, literal: Literal, reason: Literal, mode: Mode) {
+        self.state(literal, Source::Nowhere, 1, [reason], mode);
+    }
+
+    /// Places whatever a denial leaves as the last candidate in its cell or in a house.
+    fn follow_denial(&mut self, node: usize, mode: Mode) {
+        let (start, literal) = (self.start, self.trail.nodes[node].literal);
+        let (cell, digit) = (literal.cell(), literal.digit());
+        if mode.power > Power::Static {
+            self.work.remove(cell, digit);
+        }
+        let left = self.work.marks[cell] & !(1 << digit);
+        if mode.cells && left.is_power_of_two() {
+            let reasons = bits(start.marks[cell] & !left).map(|other| Literal::new(cell, other, false));
+            self.state(Literal::new(cell, lowest(left), true), Source::Cell, 1, reasons, mode);
+        }
+        for &(house, place) in start.rules.houses_of[cell].iter().filter(|_| mode.houses) {
+            let left = self.work.places(house, digit) & !(1 << place);
+            if left.is_power_of_two() {
+                let reasons = start
+                    .cells(house, start.places(house, digit) & !left)
+                    .map(|other| Literal::new(other, digit, false));
+                let last = Literal::new(start.rules.house_cells[house][lowest(left)], digit, true);
+                self.state(last, Source::House(house as u8), 1, reasons, mode);
+            }
+        }
+    }
+
+    /// States the eliminations of the easiest pattern that has arisen.
+    fn use_patterns(&mut self, mode: Mode) {
+        let finders: [fn(&Board, &mut Easiest); 5] = [
+            cages::sums,
+            basics::locked,
+            |board, found| basics::hidden_subsets(board, 2, found),
+            |board, found| basics::naked_subsets(board, 2, found),
+            |board, found| basics::fish(board, 2, found),
+        ];
+        let mut found = Easiest::default();
+        for find in finders {
+            self.statements += self.work.marks.len() as u64;
+            find(&self.work, &mut found);
+            if !found.steps.is_empty() {
+                break;
+            }
+        }
+        for step in found.steps {
+            let reasons = self.reasons_for(&step);
+            for (cell, digit) in step.eliminations.into_iter().map(parts) {
+                self.state(Literal::new(cell, digit, false), Source::Nowhere, 1, reasons.iter().copied(), mode);
+            }
+        }
+    }
+
+    /// The denials without which a pattern would not be there.
+    fn reasons_for(&self, step: &Step) -> Vec<Literal> {
+        let rules = self.start.rules;
+        let (cells, digits): (Vec<usize>, u32) = match step.technique {
+            Technique::NakedPair | Technique::CageSum => (
+                step.pattern
+                    .iter()
+                    .chain(step.eliminations.iter().filter(|_| step.houses.is_empty()))
+                    .map(|c| c.cell)
+                    .collect(),
+                u32::MAX,
+            ),
+            _ => {
+                let bases = &step.houses[..step.houses.len().div_ceil(2)];
+                let digits = step.pattern.iter().fold(0, |set, candidate| set | 1 << (candidate.digit - 1));
+                (bases.iter().flat_map(|&house| rules.cells_of(house)).copied().collect(), digits)
+            }
+        };
+        let gone = |cell: usize| {
+            bits(self.start.marks[cell] & !self.work.marks[cell] & digits)
+                .map(move |digit| Literal::new(cell, digit, false))
+        };
+        cells.into_iter().flat_map(gone).collect()
+    }
+
+    /// Rules out the candidates that most quickly end in a contradiction of their own.
+    fn use_inner_chains(&mut self, mode: Mode) {
+        let (start, board) = (self.start, self.work.clone());
+        let mut inner = Follower::new(&board);
+        let mut denials = Vec::new();
+        for cell in (0..board.marks.len()).filter(|&cell| count(board.marks[cell]) > 1) {
+            for digit in bits(board.marks[cell]) {
+                let trail = inner.follow(Literal::new(cell, digit, true), Mode::full(Power::Dynamic), usize::MAX);
+                let Some(ends) = trail.contradiction else { continue };
+                let (support, mut reasons) = (trail.support(&ends), Vec::new());
+                for Node { literal, source, .. } in support.iter().map(|&node| trail.nodes[node]) {
+                    let (cell, digit) = (literal.cell(), literal.digit());
+                    match source {
+                        Source::Nowhere => {}
+                        Source::Cell => {
+                            reasons.extend(
+                                bits(start.marks[cell] & !board.marks[cell])
+                                    .map(|other| Literal::new(cell, other, false)),
+                            );
+                        }
+                        Source::House(house) => {
+                            let gone = start.places(house.into(), digit) & !board.places(house.into(), digit);
+                            reasons
+                                .extend(start.cells(house.into(), gone).map(|other| Literal::new(other, digit, false)));
+                        }
+                    }
+                }
+                denials.push((support.len(), Literal::new(cell, digit, false), reasons));
+            }
+        }
+        self.statements += inner.statements;
+        denials.sort_by_key(|&(weight, ..)| weight);
+        let shortest = denials.first().map_or(0, |&(weight, ..)| weight);
+        for (weight, literal, reasons) in denials.into_iter().take_while(|&(weight, ..)| weight <= 2 * shortest) {
+            self.state(literal, Source::Nowhere, weight + 1, reasons, mode);
+        }
+    }
+}

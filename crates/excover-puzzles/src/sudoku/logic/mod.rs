@@ -1,0 +1,210 @@
+//! Solving as a person would: always by the easiest technique that makes progress.
+//!
+//! The hardest step on that path is the puzzle's rating. A classic puzzle up to 9x9 is worked in its canonical form, so
+//! equivalent puzzles take the same path even where two chains tie.
+
+mod basics;
+mod board;
+mod cages;
+mod chains;
+mod explain;
+mod implications;
+mod links;
+mod rating;
+mod step;
+mod uniqueness;
+mod wings;
+
+use std::collections::VecDeque;
+
+pub use rating::{Level, Rating};
+pub use step::{Inference, Step, Technique};
+
+use super::canon::Arrangement;
+use super::sets::count;
+use super::{Grid, Rules};
+use board::{Board, candidate, parts};
+use chains::Forcing;
+use implications::{Mode, Power};
+use step::Easiest;
+
+/// What the dearer techniques know and spend.
+struct Effort<'a> {
+    solution: Grid,
+    stop: &'a dyn Fn() -> bool,
+    stopped: bool,
+    /// Roughly the number of candidates looked at.
+    work: u64,
+}
+
+impl Effort<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.stopped = self.stopped || (self.stop)();
+        self.stopped
+    }
+}
+
+enum Finder {
+    Plain(fn(&Board, &mut Easiest)),
+    /// A technique that comes in several sizes, and the size.
+    Sized(fn(&Board, usize, &mut Easiest), usize),
+    Alternating,
+    Forcing(Technique, Mode),
+    Search,
+}
+
+/// The techniques in the order they are tried, each with its least rating.
+const LADDER: &[(u8, Finder)] = &[
+    (10, Finder::Plain(basics::hidden_singles)),
+    (17, Finder::Plain(basics::direct_locked)),
+    (20, Finder::Sized(basics::direct_hidden_subsets, 2)),
+    (23, Finder::Plain(basics::naked_singles)),
+    (24, Finder::Plain(cages::sums)),
+    (25, Finder::Sized(basics::direct_hidden_subsets, 3)),
+    (26, Finder::Plain(basics::locked)),
+    (29, Finder::Plain(cages::house_sums)),
+    (30, Finder::Sized(basics::naked_subsets, 2)),
+    (32, Finder::Sized(basics::fish, 2)),
+    (34, Finder::Sized(basics::hidden_subsets, 2)),
+    (36, Finder::Sized(basics::naked_subsets, 3)),
+    (38, Finder::Sized(basics::fish, 3)),
+    (40, Finder::Sized(basics::hidden_subsets, 3)),
+    (40, Finder::Sized(links::linked, 2)),
+    (42, Finder::Sized(wings::small_wings, 2)),
+    (44, Finder::Sized(wings::small_wings, 3)),
+    (45, Finder::Plain(uniqueness::loops)),
+    (50, Finder::Sized(basics::naked_subsets, 4)),
+    (52, Finder::Sized(basics::fish, 4)),
+    (54, Finder::Sized(basics::hidden_subsets, 4)),
+    (54, Finder::Sized(links::linked, 3)),
+    (55, Finder::Sized(wings::large_wings, 3)),
+    (56, Finder::Plain(uniqueness::grave)),
+    (63, Finder::Sized(wings::large_wings, 4)),
+    (62, Finder::Plain(wings::aligned_pairs)),
+    (66, Finder::Sized(wings::large_wings, 5)),
+    (65, Finder::Alternating),
+    (75, Finder::Plain(wings::aligned_triples)),
+    (75, Finder::Forcing(Technique::Nishio, Mode { cells: false, ..Mode::full(Power::Dynamic) })),
+    (80, Finder::Forcing(Technique::ForcingChains, Mode::full(Power::Static))),
+    (85, Finder::Forcing(Technique::DynamicChains, Mode::full(Power::Dynamic))),
+    (90, Finder::Forcing(Technique::DynamicChainsPlus, Mode::full(Power::Patterns))),
+    (100, Finder::Forcing(Technique::NestedChains, Mode::full(Power::Nested))),
+    (Rating::MAX.0, Finder::Search),
+];
+
+/// The steps that solve a puzzle, in order. It ends early if told to stop, or if a step would pass the ceiling.
+pub(crate) struct Path<'a> {
+    board: Board<'a>,
+    /// How the board's grid was made from the caller's.
+    arrangement: Option<Arrangement>,
+    effort: Effort<'a>,
+    ceiling: Rating,
+    queue: VecDeque<Step>,
+}
+
+impl<'a> Path<'a> {
+    /// The path from a position whose only solution is `solution`, with `marks` that keep every digit of it.
+    pub fn new(rules: &'a Rules, grid: &Grid, marks: &[u32], solution: &Grid, stop: &'a dyn Fn() -> bool) -> Self {
+        let arrangement = Arrangement::least(rules, grid);
+        let (board, solution) = match &arrangement {
+            None => (Board::new(rules, grid.clone(), marks), solution.clone()),
+            Some(arrangement) => {
+                let size = rules.size();
+                let sources: Vec<_> =
+                    (0..size).map(|digit| parts(arrangement.source_candidate(size, candidate(0, digit))).1).collect();
+                let renamed = |marks: u32| (0..size).fold(0, |set, digit| set | (marks >> sources[digit] & 1) << digit);
+                let marks: Vec<_> =
+                    (0..marks.len()).map(|cell| renamed(marks[arrangement.source_cell(size, cell)])).collect();
+                (Board::new(rules, arrangement.apply(grid), &marks), arrangement.apply(solution))
+            }
+        };
+        let effort = Effort { solution, stop, stopped: false, work: 0 };
+        Self { board, arrangement, effort, ceiling: Rating::MAX, queue: VecDeque::new() }
+    }
+
+    /// The rating of the hardest step, unless it passes `ceiling` or the path is stopped.
+    pub fn rating_up_to(&mut self, ceiling: Rating) -> Option<Rating> {
+        self.ceiling = ceiling;
+        let hardest = std::iter::from_fn(|| self.take_step()).map(|step| step.rating).max();
+        self.is_solved().then(|| hardest.unwrap_or_default())
+    }
+
+    pub fn is_solved(&self) -> bool {
+        !self.board.grid.cells().contains(&0)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.effort.work
+    }
+
+    /// All the easiest steps of the first technique that has any, the shortest first.
+    fn find_steps(&mut self) -> Vec<Step> {
+        let (board, effort, mut found) = (&self.board, &mut self.effort, Easiest::default());
+        for &(base, ref finder) in LADDER {
+            if base > 50 && effort.should_stop() {
+                break;
+            }
+            // A few techniques are tried before one that is rated lower, so look a little past the ceiling.
+            if base > self.ceiling.0 + 1 {
+                break;
+            }
+            effort.work += (board.marks.len() * if base < 40 { 1 } else { board.size }) as u64;
+            match *finder {
+                Finder::Plain(find) => find(board, &mut found),
+                Finder::Sized(find, size) => find(board, size, &mut found),
+                Finder::Alternating => chains::alternating(board, effort, &mut found),
+                Finder::Forcing(technique, mode) => Forcing { technique, base, mode }.find(board, effort, &mut found),
+                Finder::Search => {
+                    let blanks = (0..board.marks.len()).filter(|&cell| board.marks[cell] != 0);
+                    let cell = blanks.min_by_key(|&cell| count(board.marks[cell]));
+                    let placement = cell.map(|cell| candidate(cell, usize::from(effort.solution.cells()[cell]) - 1));
+                    found.offer(Step { placement, ..Step::new(Technique::Search, base) });
+                }
+            }
+            if !found.steps.is_empty() {
+                break;
+            }
+        }
+        found.steps.retain(|step| step.rating <= self.ceiling);
+        found.steps.sort_by_key(|step| step.chains.iter().map(Vec::len).sum::<usize>());
+        found.steps
+    }
+
+    /// Applies the next step that still achieves something.
+    fn take_step(&mut self) -> Option<Step> {
+        loop {
+            if self.queue.is_empty() && !self.is_solved() {
+                self.queue = self.find_steps().into();
+            }
+            let (mut step, board) = (self.queue.pop_front()?, &mut self.board);
+            step.placement = step.placement.filter(|placement| board.marks[placement.cell] != 0);
+            step.eliminations.retain(|elimination| board.has(elimination.cell, parts(*elimination).1));
+            if let Some((cell, digit)) = step.placement.map(parts) {
+                board.place(cell, digit);
+            } else if step.eliminations.is_empty() {
+                continue;
+            }
+            step.eliminations
+                .iter()
+                .map(|&elimination| parts(elimination))
+                .for_each(|(cell, digit)| board.remove(cell, digit));
+            return Some(step);
+        }
+    }
+}
+
+impl Iterator for Path<'_> {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        let mut step = self.take_step()?;
+        if let Some(arrangement) = &self.arrangement {
+            let rules = self.board.rules;
+            step.candidates_mut()
+                .for_each(|candidate| *candidate = arrangement.source_candidate(rules.size(), *candidate));
+            step.houses.iter_mut().for_each(|house| *house = arrangement.source_house(rules, *house));
+        }
+        step.eliminations.sort_unstable();
+        Some(step)
+    }
+}

@@ -1,0 +1,53 @@
+//! Sudoku from 4x4 to 25x25 and its variants: solve, count, generate, rate, explain and print.
+//!
+//! A [`Reader`] turns text into [`Grid`]s. A [`Variant`] at one size gives [`Rules`], and a [`Solver`] for those rules
+//! answers every question about a puzzle. A [`Generator`] makes new ones, and [`print`](mod@print) draws them.
+//!
+//! ```
+//! use excover_puzzles::sudoku::{Alphabet, Generator, Level, Request, Rules, Solver};
+//!
+//! let mut solver = Solver::new(Rules::classic(9)?);
+//! let request = Request { seed: 1, ratings: Some(Level::Hard.ratings()), ..Request::default() };
+//! let puzzle = Generator::new(solver.clone(), &request)?.next().expect("the stream is endless")?.puzzle;
+//!
+//! assert_eq!(solver.solve(&puzzle)?.solutions, 1);
+//! if let Some(step) = solver.hint(&puzzle, None)? {
+//!     println!("{}", step.explain(solver.rules(), Alphabet::Digits));
+//! }
+//! # Ok::<(), excover_puzzles::sudoku::Error>(())
+//! ```
+
+mod advice;
+mod canon;
+mod count;
+mod error;
+mod general;
+mod generate;
+mod grid;
+mod kernel;
+mod logic;
+mod model;
+mod parallel;
+pub mod print;
+mod read;
+mod rules;
+mod sets;
+mod solver;
+mod variant;
+
+pub use advice::Report;
+pub use canon::{GridSet, canonical};
+pub use error::Error;
+pub use generate::{Generated, Generator, Request, Symmetry};
+pub use grid::{Alphabet, Candidate, Grid, cell_name};
+pub use logic::{Inference, Level, Rating, Step, Technique};
+pub use parallel::in_parallel;
+pub use read::{Entry, ReadError, Reader};
+pub use rules::{Clash, House, Rules};
+pub use solver::{Answer, Solver};
+pub use variant::{BoxShape, Cage, Variant};
+
+/// The smallest size of a grid.
+pub const MIN_SIZE: usize = 4;
+/// The largest size of a grid.
+pub const MAX_SIZE: usize = 25;

@@ -1,0 +1,126 @@
+//! Puzzles for the eye: as text, as SVG, and as a PDF booklet.
+
+#[cfg(feature = "pdf")]
+mod booklet;
+mod marks;
+mod metrics;
+#[cfg(feature = "pdf")]
+mod pdf;
+mod svg;
+mod text;
+
+#[cfg(feature = "pdf")]
+pub use booklet::{Booklet, Paper};
+pub use text::draw;
+
+use super::{Alphabet, Error, Grid, Level, Rules};
+use marks::{Align, Frame, Mark, Point};
+
+/// A puzzle to print.
+#[derive(Clone, Debug)]
+pub struct Exhibit<'a> {
+    /// Its rules.
+    pub rules: &'a Rules,
+    /// Its givens.
+    pub puzzle: Grid,
+    /// Its answer, if that is to be printed.
+    pub solution: Option<Grid>,
+    /// Its level, if that is to be printed.
+    pub level: Option<Level>,
+    /// The symbols for its digits.
+    pub alphabet: Alphabet,
+}
+
+impl Exhibit<'_> {
+    fn check(&self) -> Result<(), Error> {
+        self.solution.iter().chain([&self.puzzle]).try_for_each(|grid| self.rules.check_size(grid))
+    }
+
+    /// Draws the grid in a square at `corner`, with a caption above it.
+    fn draw(&self, label: &str, answered: bool, corner: Point, side: f32, marks: &mut Vec<Mark>) {
+        Frame { rules: self.rules, corner, side }.draw(
+            &self.puzzle,
+            self.solution.as_ref().filter(|_| answered),
+            self.alphabet,
+            marks,
+        );
+        let font = (side * 0.05).clamp(7.5, 16.0);
+        let baseline = corner.1 - font * 0.6;
+        if !label.is_empty() {
+            marks.push(fitted(
+                (corner.0, baseline),
+                label,
+                font,
+                side * if self.level.is_some() { 0.72 } else { 1.0 },
+                true,
+            ));
+        }
+        if let Some(level) = self.level {
+            marks.push(marks::text(
+                (corner.0 + side, baseline),
+                level.name().to_uppercase(),
+                font * 0.8,
+                false,
+                Align::Right,
+            ));
+        }
+    }
+}
+
+/// Text that is set smaller if it would be wider than `room`.
+fn fitted(at: Point, text: &str, size: f32, room: f32, bold: bool) -> Mark {
+    marks::text(at, text, size.min(room / metrics::width(text, bold).max(0.01)), bold, Align::Left)
+}
+
+/// The rules in a sentence or a few, for the reader of a page.
+fn instructions(rules: &Rules) -> Vec<String> {
+    let variant = rules.variant();
+    let mut houses = vec!["row", "column", if rules.boxes().is_some() { "box" } else { "outlined region" }];
+    houses.extend(variant.diagonal.then_some("marked diagonal"));
+    houses.extend(variant.windoku.then_some("shaded window"));
+    let (last, kind) = (houses.pop().unwrap_or_default(), if rules.size() > 9 { "symbols" } else { "digits" });
+    let mut lines =
+        vec![format!("Fill every {} and {last} with each of the {} {kind} once.", houses.join(", "), rules.size())];
+    lines.extend(
+        (!variant.cages.is_empty())
+            .then(|| "The digits in a dashed cage differ, and add up to the number in its corner.".into()),
+    );
+    lines.extend(variant.anti_knight.then(|| "Cells a knight's move apart must differ.".into()));
+    lines.extend(variant.anti_king.then(|| "Cells that touch at a corner must differ.".into()));
+    lines
+}
+
+/// One picture of some puzzles side by side, or of their solutions where those are given.
+///
+/// A lone classic puzzle with no title and no level is just its grid.
+pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
+    exhibits.iter().try_for_each(Exhibit::check)?;
+    let first = exhibits.first().ok_or_else(|| Error::Request("there is no puzzle to print".into()))?;
+    let side = 36.0 * exhibits.iter().map(|exhibit| exhibit.rules.size()).fold(6, usize::max).min(16) as f32;
+    let (is_alone, margin, gap) = (exhibits.len() == 1, 8.0, 28.0);
+    let caption = if is_alone && title.is_none() && first.level.is_none() { 0.0 } else { 24.0 };
+    let columns = exhibits.len().min(if exhibits.len() == 4 { 2 } else { 3 });
+    let width = columns as f32 * (side + gap) - gap;
+    let (mut marks, mut top) = (Vec::new(), margin);
+    if let Some(title) = title.filter(|_| !is_alone) {
+        marks.push(fitted((margin, top + 22.0), title, 26.0, width, true));
+        top += 40.0;
+    }
+    for (index, exhibit) in exhibits.iter().enumerate() {
+        let label = if is_alone { title.unwrap_or_default().to_owned() } else { format!("No. {}", index + 1) };
+        let (row, column) = ((index / columns) as f32, (index % columns) as f32);
+        exhibit.draw(
+            &label,
+            true,
+            (margin + column * (side + gap), top + caption + row * (side + caption + gap)),
+            side,
+            &mut marks,
+        );
+    }
+    let mut bottom = top + exhibits.len().div_ceil(columns) as f32 * (side + caption + gap) - gap;
+    for line in instructions(first.rules).iter().filter(|_| !first.rules.is_classic()) {
+        bottom += 14.0;
+        marks.push(fitted((margin, bottom + 2.0), line, 9.0, width, false));
+    }
+    Ok(svg::render((width + 2.0 * margin, bottom + margin), &marks))
+}

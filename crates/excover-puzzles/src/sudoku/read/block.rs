@@ -1,0 +1,192 @@
+//! Rows of one width that follow each other, and the puzzles they make.
+//!
+//! Most rows make a puzzle as soon as there are enough. Two kinds must wait for the end of their block: lines of 16,
+//! which may be 4x4 puzzles, and rows of a table, where an empty one may be part of a grid or lie between two.
+
+use super::line::{BLANK, Row};
+use super::{Entry, ReadError, symbols};
+use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE, Rules};
+
+/// The most rows that wait: a whole number of grids of every usual size, and of 9x9 grids with an empty row after each.
+pub(super) const MOST_ROWS: usize = 16 * 9 * 25 * 7;
+
+#[derive(Default)]
+pub(super) struct Block {
+    rows: Vec<(u64, Vec<u8>)>,
+    in_table: bool,
+    pub has_dashes: bool,
+    /// Whether some symbol could not be in a 4x4 puzzle.
+    beyond_four: bool,
+    /// The number of rows before each empty line.
+    gaps: Vec<usize>,
+}
+
+fn is_empty((_, symbols): &(u64, Vec<u8>)) -> bool {
+    symbols.iter().all(|&symbol| symbol == BLANK)
+}
+
+impl Block {
+    pub fn width(&self) -> Option<usize> {
+        self.rows.first().map(|(_, symbols)| symbols.len())
+    }
+
+    pub fn push(&mut self, line: u64, row: Row) {
+        self.in_table |= row.in_table;
+        self.has_dashes |= row.has_dashes;
+        self.beyond_four |= row.symbols.iter().any(|symbol| !matches!(symbol, &BLANK | b'0'..=b'4' | b'X'));
+        self.rows.push((line, row.symbols));
+    }
+
+    pub fn note_gap(&mut self) {
+        if !self.rows.is_empty() && self.gaps.last() != Some(&self.rows.len()) {
+            self.gaps.push(self.rows.len());
+        }
+    }
+
+    fn may_be_small_puzzles(&self, size: Option<usize>) -> bool {
+        size.is_none() && self.width() == Some(16) && !self.beyond_four
+    }
+
+    /// Whether later rows can make no difference to these.
+    pub fn is_settled(&self, size: Option<usize>) -> bool {
+        let waits = self.in_table || self.may_be_small_puzzles(size);
+        self.rows.len() >= MOST_ROWS || (!waits && self.width().is_some_and(|width| self.rows.len() >= width))
+    }
+
+    /// The puzzles of the block. `next` is the number and width of a line that ended it by its other width.
+    pub fn finish(mut self, size: Option<usize>, next: Option<(u64, usize)>) -> Result<Vec<Entry>, ReadError> {
+        let Some(width) = self.width() else { return Ok(Vec::new()) };
+        let count = self.rows.len();
+        if self.in_table && count != width && self.rows.iter().all(is_empty) {
+            return Ok(Vec::new());
+        }
+        // A short number above larger puzzles is their count or serial number.
+        let is_number = count == 1 && width <= 6 && self.rows[0].1.iter().all(u8::is_ascii_digit);
+        if is_number && next.is_some_and(|(_, cells)| cells >= 9) {
+            return Ok(Vec::new());
+        }
+        if self.may_be_small_puzzles(size) {
+            return self.small_or_large();
+        }
+        if self.in_table {
+            self.trim_table(size);
+        }
+        self.grids(size, next)
+    }
+
+    /// Reads lines of 16 as 4x4 puzzles, or as rows of 16x16 if only that makes valid puzzles.
+    fn small_or_large(&self) -> Result<Vec<Entry>, ReadError> {
+        let small = self
+            .rows
+            .iter()
+            .map(|(line, symbols)| symbols::entry(symbols, 4, |_| *line))
+            .collect::<Result<Vec<_>, _>>()?;
+        let Ok(large) = self.grids(None, None) else { return Ok(small) };
+        let are_valid = |entries: &[Entry], size: usize| {
+            Rules::classic(size).is_ok_and(|rules| {
+                entries.iter().all(|entry| rules.clashes(&entry.grid).is_ok_and(|all| all.is_empty()))
+            })
+        };
+        match (are_valid(&small, 4), are_valid(&large, 16)) {
+            (true, false) => Ok(small),
+            (false, true) => Ok(large),
+            _ => Err(ReadError::AmbiguousSize { line: self.rows[0].0 }),
+        }
+    }
+
+    /// Drops the empty rows and columns of a table that can't be part of its grids.
+    fn trim_table(&mut self, size: Option<usize>) {
+        let (width, count) = (self.rows[0].1.len(), self.rows.len());
+        let is_unused = |column: &usize| self.rows.iter().all(|(_, symbols)| symbols[*column] == BLANK);
+        let (left, right) = ((0..width).take_while(is_unused).count(), (0..width).rev().take_while(is_unused).count());
+        // With a margin on both sides there is no telling where the grid lies, unless it fills the space between.
+        let mut spans = vec![0..width - right, left..width, left..(width - right).max(left), 0..width];
+        spans.splice(1..1, (width - right..width).map(|end| 0..end).filter(|_| left == 0));
+        spans.retain(|span| {
+            let is_sure =
+                left == 0 || right == 0 || span.len() == width || span.len() == width.saturating_sub(left + right);
+            is_sure && size.map_or(BoxShape::usual(span.len()).is_some(), |size| size == span.len())
+        });
+        // Margins are assumed only where the rows can't be read without, or make several 9x9 grids.
+        spans.sort_by_key(|span| (span.len() != 9 || count == width, span.len() != width));
+        for span in spans {
+            if let Some(keep) = self.rows_of_grids(span.len()) {
+                self.rows =
+                    keep.into_iter().map(|row| (self.rows[row].0, self.rows[row].1[span.clone()].to_vec())).collect();
+                self.gaps.retain(|_| self.rows.len() == count);
+                return;
+            }
+        }
+    }
+
+    /// The rows of a table that belong to grids of a size, if that is certain.
+    fn rows_of_grids(&self, size: usize) -> Option<Vec<usize>> {
+        let (count, empty) = (self.rows.len(), |row: usize| is_empty(&self.rows[row]));
+        let is_parted = (count + 1) % (size + 1) <= 1
+            && (size..count).step_by(size + 1).all(empty)
+            && (count > size + 1 || !empty(0));
+        let filled: Vec<_> = (0..count).filter(|&row| !empty(row)).collect();
+        let end = filled.last().map_or(0, |last| last + 1).next_multiple_of(size);
+        if is_parted {
+            Some((0..count).filter(|row| row % (size + 1) != size).collect())
+        } else if count.is_multiple_of(size) && count - end < size {
+            Some((0..count).collect())
+        } else if filled.chunk_by(|a, b| a + 1 == *b).all(|run| run.len().is_multiple_of(size)) && !filled.is_empty() {
+            Some(filled)
+        } else if count == size && filled.is_empty() {
+            Some((0..count).collect())
+        } else {
+            (end == size && end <= count && !empty(0)).then(|| (0..end).collect())
+        }
+    }
+
+    fn grids(&self, size: Option<usize>, next: Option<(u64, usize)>) -> Result<Vec<Entry>, ReadError> {
+        let (first, width) = (self.rows[0].0, self.rows[0].1.len());
+        if size
+            .map_or(!(MIN_SIZE..=MAX_SIZE).contains(&width) || BoxShape::usual(width).is_none(), |size| size != width)
+        {
+            let size = size.unwrap_or(9);
+            return Err(ReadError::at(first, format!("{width} cells, but a row of a {size}x{size} grid has {size}")));
+        }
+        let read = |(index, rows): (usize, &[(u64, Vec<u8>)])| {
+            // Empty lines may set bands apart, but only evenly: otherwise a short grid would borrow from the next.
+            let gaps = self
+                .gaps
+                .iter()
+                .filter_map(|gap| gap.checked_sub(index * width))
+                .filter(|gap| (1..rows.len()).contains(gap));
+            let band = gaps.clone().next().unwrap_or(width);
+            let uneven = gaps.clone().find(|gap| !gap.is_multiple_of(band) || !width.is_multiple_of(band));
+            let (start, count) = (rows[0].0, uneven.unwrap_or(rows.len()));
+            match next.filter(|_| uneven.is_none()) {
+                _ if count == width => {}
+                Some((line, cells)) if count == 1 => {
+                    return Err(ReadError::at(start, format!("{width} cells, but line {line} has {cells}")));
+                }
+                Some((line, cells)) => {
+                    return Err(ReadError::at(
+                        line,
+                        format!("{cells} cells, but the rows from line {start} on have {width}"),
+                    ));
+                }
+                None if self.in_table && self.rows.iter().any(is_empty) => {
+                    let why = format!(
+                        "{} rows of {width} cells, and no telling which empty rows are part of a grid",
+                        self.rows.len()
+                    );
+                    return Err(ReadError::at(first, why));
+                }
+                None => {
+                    let rows = if count == 1 { "row" } else { "rows" };
+                    return Err(ReadError::at(
+                        start,
+                        format!("the grid that starts here has {count} {rows} of {width} cells, and needs {width}"),
+                    ));
+                }
+            }
+            let symbols: Vec<u8> = rows.iter().flat_map(|(_, symbols)| symbols).copied().collect();
+            symbols::entry(&symbols, width, |row| rows[row].0)
+        };
+        self.rows.chunks(width).enumerate().map(read).collect()
+    }
+}

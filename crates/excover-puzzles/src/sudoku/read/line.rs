@@ -1,0 +1,293 @@
+//! What one line of text is: cells, a title, decoration or a mistake.
+//!
+//! Cells come out as *symbols*, since their digits are known only once the whole grid is: [`BLANK`], an ASCII digit or
+//! capital, or [`NUMBER`] plus a number of two figures.
+
+use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE};
+
+pub(super) const BLANK: u8 = b'.';
+pub(super) const NUMBER: u8 = 128;
+
+pub(super) enum Line {
+    /// White space only.
+    Empty,
+    /// A comment or a border, which may stand anywhere.
+    Decoration,
+    /// Other text, which may stand between puzzles.
+    Title,
+    /// A whole puzzle, and its size.
+    Puzzle(Vec<u8>, usize),
+    /// A row of a grid. Sixteen cells are a row for now, though they may turn out to be a 4x4 puzzle.
+    Row(Row),
+    /// Something that is meant as cells, and why it can't be read.
+    Fault(String),
+}
+
+pub(super) struct Row {
+    pub symbols: Vec<u8>,
+    /// Whether each cell is a field of a table, where an empty field is a blank.
+    pub in_table: bool,
+    pub has_dashes: bool,
+}
+
+/// What is known before a line is read.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// The size that was asked for.
+    pub size: Option<usize>,
+    /// The width of the rows so far, in an unfinished grid.
+    pub width: Option<usize>,
+    /// Whether those rows have `-` for a blank.
+    pub has_dashes: bool,
+}
+
+fn is_blank_mark(mark: char) -> bool {
+    matches!(mark, '.' | '*' | '_' | '-' | '?' | '·' | '•')
+}
+
+fn is_letter(mark: char) -> bool {
+    mark.is_ascii_alphabetic() && !matches!(mark, 'x' | 'X')
+}
+
+fn is_separator(mark: char) -> bool {
+    mark.is_whitespace() || ",;:|!+=\"'()[]{}\u{feff}".contains(mark) || ('\u{2500}'..='\u{257f}').contains(&mark)
+}
+
+fn symbol(mark: char) -> Option<u8> {
+    if is_blank_mark(mark) {
+        Some(BLANK)
+    } else {
+        mark.is_ascii_alphanumeric().then(|| mark.to_ascii_uppercase() as u8)
+    }
+}
+
+/// The symbol of a field that is one cell.
+fn field_symbol(field: &str) -> Option<u8> {
+    let mut marks = field.chars();
+    match (marks.next(), marks.next(), marks.next()) {
+        (None, ..) => Some(BLANK),
+        (Some(mark), None, _) | (Some('0'), Some(mark @ '0'..='9'), None) => symbol(mark),
+        (Some(a), Some(b), None) if is_blank_mark(a) && a == b => Some(BLANK),
+        (Some('1'..='9'), Some('0'..='9'), None) => field.parse::<u8>().ok().map(|number| NUMBER + number),
+        _ => None,
+    }
+}
+
+/// Whether at least `part` in `whole` of a text's characters pass a test.
+fn mostly(text: &str, (part, whole): (usize, usize), test: impl Fn(char) -> bool) -> bool {
+    text.chars().filter(|&mark| test(mark)).count() * whole >= text.chars().count() * part
+}
+
+fn looks_numeric(text: &str) -> bool {
+    mostly(text, (3, 4), |mark| symbol(mark).is_some() && !is_letter(mark))
+}
+
+/// Whether a token could be a count, a serial number or a size such as `16x16`.
+fn is_label(token: &str) -> bool {
+    token.len() <= 6
+        && token.splitn(2, ['x', 'X']).all(|number| number.parse::<u32>().is_ok() && !number.starts_with('0'))
+}
+
+fn is_date(token: &str) -> bool {
+    ['-', '.', '/'].into_iter().any(|separator| {
+        let lengths: Vec<_> =
+            token.split(separator).map(|part| part.parse::<u16>().map_or(0, |_| part.len())).collect();
+        matches!(lengths[..], [4, 2, 2] | [2, 2, 4])
+            || (separator == '/' && matches!(lengths[..], [1..=4, 1..=2, 1..=4]))
+    })
+}
+
+impl Context {
+    fn allows(self, size: usize) -> bool {
+        self.size
+            .map_or((MIN_SIZE..=MAX_SIZE).contains(&size) && BoxShape::usual(size).is_some(), |wanted| wanted == size)
+    }
+
+    /// The size of a puzzle with so many cells, if they can't be a row.
+    fn puzzle_size(self, cells: usize) -> Option<usize> {
+        let size = cells.isqrt();
+        (size * size == cells && self.allows(size) && (cells > MAX_SIZE || self.size.is_some())).then_some(size)
+    }
+
+    fn wrong_count(self, cells: usize) -> Line {
+        let whole = cells > MAX_SIZE || self.size.is_some_and(|size| cells > 2 * size);
+        let near = if whole { (cells + cells.isqrt()).isqrt() } else { cells };
+        let usual =
+            [9, 16, 25, 4, 6, 12].into_iter().min_by_key(|size: &usize| size.abs_diff(near) + usize::from(*size != 9));
+        let size = self.size.or(self.width.filter(|_| !whole)).or(usual).unwrap_or(9);
+        Line::Fault(match whole {
+            true => format!("{cells} cells, but a {size}x{size} puzzle has {}", size * size),
+            false => format!("{cells} cells, but a row of a {size}x{size} grid has {size}"),
+        })
+    }
+
+    pub fn classify(self, text: &str) -> Line {
+        let trimmed = text.trim_matches(|mark: char| mark.is_whitespace() || matches!(mark, '\u{feff}' | '\u{1a}'));
+        if ["#", "//", "\"#"].iter().any(|start| trimmed.starts_with(start)) {
+            return Line::Decoration;
+        }
+        let field = long_field(text).map(|field| self.read_field(field));
+        if let Some(puzzle @ Line::Puzzle(..)) = field {
+            return puzzle;
+        }
+        let content = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or(text);
+        let line = match self.read_table_row(content) {
+            Some(line) => line,
+            None if trimmed.is_empty() => Line::Empty,
+            None if self.is_border(content) => Line::Decoration,
+            None => self.read_tokens(content),
+        };
+        match (line, field) {
+            (puzzle @ Line::Puzzle(..), _) => puzzle,
+            (line, field) => field.unwrap_or(line),
+        }
+    }
+
+    fn read_field(self, field: &str) -> Line {
+        match field.chars().map(|mark| symbol(mark).ok_or(mark)).collect::<Result<Vec<_>, _>>() {
+            Err(mark) => Line::Fault(format!("`{}` is neither a digit nor a blank", mark.escape_debug())),
+            Ok(symbols) => match self.puzzle_size(symbols.len()) {
+                Some(size) => Line::Puzzle(symbols, size),
+                None => self.wrong_count(symbols.len()),
+            },
+        }
+    }
+
+    /// Reads a line whose fields are all single cells.
+    fn read_table_row(self, text: &str) -> Option<Line> {
+        let text = text.trim_matches([' ', '\r', '\n', '\u{feff}']);
+        [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
+            let inner = text.strip_prefix('|').and_then(|text| text.strip_suffix('|')).filter(|_| delimiter == '|');
+            let fields =
+                inner.unwrap_or(text).split(delimiter).map(|field| field.trim().trim_matches(['"', '\'']).trim());
+            let cell =
+                |field: &str| field_symbol(field.strip_suffix(".0").filter(|whole| !whole.is_empty()).unwrap_or(field));
+            let symbols = fields.map(cell).collect::<Option<Vec<_>>>().filter(|symbols| symbols.len() >= MIN_SIZE)?;
+            let is_large = |symbol: &u8| *symbol >= NUMBER || is_letter(char::from(*symbol));
+            if symbols.len() < 10 && symbols.iter().filter(|symbol| is_large(symbol)).count() > 1 || text.contains("--")
+            {
+                return None;
+            }
+            Some(match self.puzzle_size(symbols.len()) {
+                Some(size) => Line::Puzzle(symbols, size),
+                None if symbols.len() <= MAX_SIZE + 1 => Line::Row(Row { symbols, in_table: true, has_dashes: false }),
+                None if text.chars().all(is_separator) => Line::Decoration,
+                None => self.wrong_count(symbols.len()),
+            })
+        })
+    }
+
+    /// Whether a line is drawn rather than written. Dashes, stars and underscores may be either.
+    fn is_border(self, text: &str) -> bool {
+        if text.chars().any(char::is_alphanumeric) {
+            return false;
+        }
+        let blanks = text.chars().filter(|&mark| is_blank_mark(mark)).count();
+        let fits = match self.width.or(self.size) {
+            Some(width) => blanks == width || blanks == width * width,
+            None => matches!(blanks, 4 | 6 | 9 | 16 | 81),
+        };
+        if text.contains(['-', '=', '~']) {
+            return !(self.has_dashes && fits && !text.contains('+'));
+        }
+        blanks == 0 || !(fits || text.contains(['.', '·']))
+    }
+
+    /// Reads cells that are written together or apart, up to a remark.
+    fn read_tokens(self, text: &str) -> Line {
+        let tokens: Vec<_> = text.split(is_separator).filter(|token| !token.is_empty()).collect();
+        if tokens.len() <= 8 && tokens.first().is_some_and(|token| is_date(token)) && self.width.is_none() {
+            return Line::Title;
+        }
+        let is_foreign = |token: &str| token.chars().any(|mark| symbol(mark).is_none());
+        let is_word = |token: &str| {
+            is_foreign(token)
+                || (token.len() > 1 && token.chars().all(char::is_alphabetic) && token.contains(char::is_lowercase))
+        };
+        if let [first, rest @ ..] = &tokens[..]
+            && self.width.is_none()
+            && rest.first().map_or(!self.allows(first.len()), |next| is_word(next))
+            && is_label(first)
+        {
+            return Line::Title;
+        }
+        let until = |stop: &dyn Fn(&str) -> bool| {
+            &tokens[..tokens.iter().position(|token| stop(token)).unwrap_or(tokens.len())]
+        };
+        // Letters may be digits or the start of a remark, so each reading is tried.
+        let readings =
+            [until(&is_word), until(&is_foreign), until(&|token| is_foreign(token) || token.contains(is_letter))];
+        let mut readings = readings.map(symbols_of);
+        if readings[2].len() == 9 && tokens.iter().any(|token| is_word(token)) {
+            readings.rotate_right(1);
+        }
+
+        // A whole puzzle may also have other fields before it.
+        let spaced = tokens.split(|token| field_symbol(token).is_none()).max_by_key(|run| run.len()).map(symbols_of);
+        let grouped = tokens.split(|token| is_word(token)).map(symbols_of).max_by_key(Vec::len);
+        let short =
+            tokens.iter().find(|token| token.len() == self.size.map_or(16, |size| size * size) && looks_numeric(token));
+        let short = short.map(|token| symbols_of(&[token]));
+        let wholes =
+            || readings.iter().chain(&spaced).chain(&grouped).chain(&short).filter(|symbols| is_plausible(symbols));
+        if let Some((symbols, size)) = wholes().find_map(|symbols| Some((symbols, self.puzzle_size(symbols.len())?))) {
+            return Line::Puzzle(symbols.clone(), size);
+        }
+        if let Some(cells) = wholes().map(Vec::len).max().filter(|&cells| cells > 3 * MAX_SIZE / 2 && short.is_none()) {
+            return self.wrong_count(cells);
+        }
+
+        let rows = || short.iter().chain(&readings).filter(|symbols| is_plausible(symbols));
+        let row = rows().find(|symbols| Some(symbols.len()) == self.width);
+        if let Some(symbols) = row.or_else(|| rows().find(|symbols| self.allows(symbols.len()))) {
+            return Line::Row(Row { symbols: symbols.clone(), in_table: false, has_dashes: text.contains('-') });
+        }
+        let stray = tokens
+            .get(until(&is_foreign).len())
+            .filter(|_| looks_numeric(&tokens.concat()) && tokens.concat().len() >= 6);
+        let stray = stray.and_then(|token| token.chars().find(|&mark| symbol(mark).is_none()));
+        let letter = tokens
+            .concat()
+            .chars()
+            .find(|&mark| is_letter(mark))
+            .filter(|_| tokens.concat().len() == self.width.unwrap_or(9));
+        match (stray.or(letter.filter(|_| looks_numeric(&tokens.concat()))), rows().next()) {
+            (Some(mark), _) => Line::Fault(format!("`{}` is neither a digit nor a blank", mark.escape_debug())),
+            (None, Some(symbols)) => self.wrong_count(symbols.len()),
+            (None, None) => Line::Title,
+        }
+    }
+}
+
+/// The symbols of some tokens: one for each if they are numbers set apart, or else one for each character.
+fn symbols_of(tokens: &[&str]) -> Vec<u8> {
+    let apart =
+        tokens.iter().map(|token| field_symbol(token)).collect::<Option<Vec<_>>>().filter(|_| tokens.len() >= 10);
+    apart.unwrap_or_else(|| tokens.iter().flat_map(|token| token.chars()).filter_map(symbol).collect())
+}
+
+/// Whether symbols are more likely cells than words.
+fn is_plausible(symbols: &[u8]) -> bool {
+    let letters = || symbols.iter().filter(|&&symbol| is_letter(char::from(symbol)) && symbol < NUMBER);
+    let size = if symbols.len() > MAX_SIZE + 1 { symbols.len().isqrt() + 1 } else { symbols.len() };
+    let has_blanks = symbols.iter().filter(|&&symbol| symbol == BLANK || symbol == b'0').count() >= 2;
+    let repeats = || letters().any(|letter| letters().filter(|&other| other == letter).nth(1).is_some());
+    symbols.len() >= MIN_SIZE
+        && letters().all(|&letter| size >= 10 && usize::from(letter - b'A') < size)
+        && (has_blanks || symbols.len() > MAX_SIZE + 1 || !repeats())
+}
+
+/// The field of a line that is meant as a whole puzzle: the first that is about as long as any such.
+fn long_field(text: &str) -> Option<&str> {
+    let is_cells = |field: &&str| {
+        let is_written = field.contains(char::is_alphanumeric) || field.chars().all(|mark| mark == '.');
+        let has_letters = field.len() >= 90 && mostly(field, (49, 50), |mark| symbol(mark).is_some());
+        field.chars().count() > MAX_SIZE + 1 && is_written && (looks_numeric(field) || has_letters)
+    };
+    let fields = text.split(is_separator).filter(is_cells);
+    let longest = fields.clone().map(str::len).max()?;
+    // A checksum may come first, but it has letters and no blanks, and is a good deal shorter.
+    let is_checksum =
+        |field: &str| field.len() * 8 < longest * 7 && field.contains(is_letter) && !field.contains(['.', '*', '_']);
+    fields.into_iter().find(|field| !is_checksum(field))
+}

@@ -1,0 +1,256 @@
+//! Solving and counting, on the kernel where there is one and otherwise as an exact cover problem.
+
+use std::sync::Arc;
+
+use excover::{BigUint, Control, Engine, Settings, Stop, Vectors};
+use fearless_simd::Level;
+
+use super::general::{General, Terms};
+use super::kernel::{Goal, Job, Kernel};
+use super::{Error, Grid, Rules};
+
+/// How many puzzles the kernel is given at a time.
+const BATCH: usize = 2048;
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The number of solutions, up to the limit of the search.
+    pub solutions: u64,
+    /// The first solution, if there is one.
+    pub solution: Option<Grid>,
+    /// The nodes of the search. On the kernel a puzzle that needs no guess has 1.
+    pub nodes: u64,
+}
+
+/// What the search of a job found. With more nodes than its goal's budget, it was given up.
+pub(super) struct Found<'a> {
+    pub solutions: u64,
+    pub first: Option<&'a [u8]>,
+    pub nodes: u64,
+    /// The cost, in a measure that is the same on every machine.
+    pub work: u64,
+}
+
+/// The best instructions that the processor has and the settings allow.
+fn vector_level(vectors: Vectors) -> Level {
+    let best = Level::new();
+    match vectors {
+        Vectors::Portable => Level::baseline(),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Vectors::Avx2 => best.as_avx2().map_or(best, Level::Avx2),
+        _ => best,
+    }
+}
+
+/// A reusable solver for one set of rules. It also [counts](Self::count), [rates](Self::rate) and gives
+/// [hints](Self::hint).
+///
+/// ```
+/// # use excover_puzzles::sudoku::*;
+/// let puzzle = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..".parse()?;
+/// let answer = Solver::new(Rules::classic(9)?).solve(&puzzle)?;
+/// assert_eq!(answer.solutions, 1);
+/// assert!(answer.solution.is_some_and(|grid| grid.to_string().starts_with("162857493")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solver {
+    rules: Arc<Rules>,
+    settings: Settings,
+    control: Control,
+    kernel: Option<Kernel>,
+    general: General,
+    nodes: u64,
+}
+
+impl Solver {
+    /// A solver on one thread, with no limits. Classic 9x9 and 16x16 use the kernel.
+    pub fn new(rules: impl Into<Arc<Rules>>) -> Self {
+        let (rules, (settings, control, general)) = (rules.into(), Default::default());
+        Self { rules, settings, control, kernel: None, general, nodes: 0 }.with_settings(Settings::default())
+    }
+
+    /// The same solver with these settings. Choosing an engine, a method or a branching rule turns the kernel off.
+    #[must_use]
+    pub fn with_settings(self, settings: Settings) -> Self {
+        let is_free = (settings.engine, settings.method, settings.branching) == Default::default();
+        let kernel = Kernel::new(self.rules.size(), vector_level(settings.vectors))
+            .filter(|_| is_free && self.rules.is_classic());
+        Self { settings, kernel, general: General::default(), ..self }
+    }
+
+    fn with_change(self, change: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        self.with_settings(settings)
+    }
+
+    /// The same solver on one of the exact cover engines.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        self.with_change(|settings| settings.engine = engine)
+    }
+
+    /// The same solver with no better vector instructions than these.
+    #[must_use]
+    pub fn with_vectors(self, vectors: Vectors) -> Self {
+        self.with_change(|settings| settings.vectors = vectors)
+    }
+
+    /// The same solver with so many threads for a long count, a [`team`](Self::team) or a generator.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        self.with_change(|settings| settings.threads = threads)
+    }
+
+    /// The same solver under these limits. A node limit is for each puzzle.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// A solver for each thread, to share puzzles between with [`in_parallel`](super::in_parallel). Each works on one
+    /// thread and reports no progress.
+    pub fn team(&self) -> Vec<Self> {
+        let member =
+            Self { nodes: 0, ..self.clone() }.with_threads(1).with_control(self.control.clone().without_progress());
+        vec![member; self.settings.usable_threads()]
+    }
+
+    /// Whether puzzles go to the vector kernel, rather than to the exact cover problem.
+    pub fn uses_kernel(&self) -> bool {
+        self.kernel.is_some()
+    }
+
+    /// The nodes of all its searches so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub(super) fn add_nodes(&mut self, nodes: u64) {
+        self.nodes += nodes;
+    }
+
+    pub(super) fn control(&self) -> &Control {
+        &self.control
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(super) fn shared_rules(&self) -> Arc<Rules> {
+        Arc::clone(&self.rules)
+    }
+
+    /// Finds a solution and looks for a second: `solutions` is 0, 1 or 2.
+    pub fn solve(&mut self, puzzle: &Grid) -> Result<Answer, Error> {
+        self.solve_up_to(puzzle, 2)
+    }
+
+    /// Finds a solution, without asking whether there are others.
+    pub fn first_solution(&mut self, puzzle: &Grid) -> Result<Option<Grid>, Error> {
+        Ok(self.solve_up_to(puzzle, 1)?.solution)
+    }
+
+    /// The only solution, or else [`Error::NoSolution`] or [`Error::NotUnique`].
+    pub fn unique_solution(&mut self, puzzle: &Grid) -> Result<Grid, Error> {
+        self.solve(puzzle)?.into_unique()
+    }
+
+    pub(super) fn solve_up_to(&mut self, puzzle: &Grid, limit: u64) -> Result<Answer, Error> {
+        let mut only = Answer { solutions: 0, solution: None, nodes: 0 };
+        self.solve_all([puzzle], limit, |answer| only = answer)?;
+        Ok(only)
+    }
+
+    /// Searches each puzzle for up to `limit` solutions (at least 1), and hands over the answers in order. On the kernel
+    /// this is many times faster than one at a time, and up to 9x9 it allocates nothing per puzzle.
+    ///
+    /// After an error, the answers handed over so far stand.
+    pub fn solve_all<'a>(
+        &mut self,
+        puzzles: impl IntoIterator<Item = &'a Grid>,
+        limit: u64,
+        mut visit: impl FnMut(Answer),
+    ) -> Result<(), Error> {
+        let (size, goal) = (self.rules.size(), Goal { solutions: limit.max(1), budget: u64::MAX });
+        self.in_batches(puzzles, |solver, jobs| {
+            solver.search(jobs, goal, &mut |Found { solutions, first, nodes, .. }| {
+                visit(Answer { solutions, solution: first.map(|cells| Grid::trusted(size, cells)), nodes });
+            })
+        })
+    }
+
+    /// Hands `work` the puzzles a batch at a time, up to the first of another size.
+    pub(super) fn in_batches<'a>(
+        &mut self,
+        puzzles: impl IntoIterator<Item = &'a Grid>,
+        mut work: impl FnMut(&mut Self, &[Job]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (size, mut puzzles, mut jobs) = (self.rules.size(), puzzles.into_iter().peekable(), Vec::new());
+        while let Some(first) = puzzles.peek() {
+            self.rules.check_size(first)?;
+            jobs.clear();
+            jobs.extend(
+                std::iter::from_fn(|| puzzles.next_if(|puzzle| puzzle.size() == size)).take(BATCH).map(Job::plain),
+            );
+            work(self, &jobs)?;
+        }
+        Ok(())
+    }
+
+    /// Searches jobs of the right size, and reports on each in order.
+    pub(super) fn search(&mut self, jobs: &[Job], goal: Goal, report: &mut dyn FnMut(Found)) -> Result<(), Error> {
+        let Self { rules, settings, control, kernel, general, nodes } = self;
+        let mut report = |found: Found| {
+            *nodes += found.nodes;
+            report(found);
+        };
+        let Some(kernel) = kernel else {
+            return jobs
+                .iter()
+                .try_for_each(|&job| general.search(Terms { rules, settings, control }, job, goal, &mut report));
+        };
+        control.check(0)?;
+        let (size, node_limit) = (rules.size(), control.node_limit().unwrap_or(u64::MAX));
+        let (settled, ending) = kernel.search(jobs, Goal { budget: goal.budget.min(node_limit), ..goal }, control);
+        for index in 0..settled {
+            let tally = kernel.tally(index);
+            if tally.nodes > node_limit {
+                return Err(Stop::Nodes.into());
+            }
+            let first = (tally.solutions > 0).then(|| kernel.solution(index));
+            // Nodes depend on how lanes shared the work, so a job has a flat price.
+            report(Found {
+                solutions: tally.solutions,
+                first,
+                nodes: tally.nodes,
+                work: if size == 9 { 100 } else { 5000 },
+            });
+        }
+        Ok(ending?)
+    }
+
+    pub(super) fn count_exact_covers(&mut self, puzzle: &Grid) -> Result<BigUint, Error> {
+        let (count, nodes) = self
+            .general
+            .count(Terms { rules: &self.rules, settings: &self.settings, control: &self.control }, puzzle)?;
+        self.nodes += nodes;
+        Ok(count)
+    }
+
+    /// The nodes of a search that takes about a millisecond at most.
+    pub(super) fn quick_budget(&self) -> u64 {
+        if self.kernel.is_some() { 200 } else { 4 * self.rules.size().pow(2) as u64 }
+    }
+}
+
+impl Answer {
+    /// The only solution, or else [`Error::NoSolution`] or [`Error::NotUnique`].
+    pub(super) fn into_unique(self) -> Result<Grid, Error> {
+        if self.solutions > 1 { Err(Error::NotUnique) } else { self.solution.ok_or(Error::NoSolution) }
+    }
+}
