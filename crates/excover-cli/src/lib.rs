@@ -10,6 +10,7 @@ mod output;
 mod puzzles;
 mod report;
 mod session;
+mod sudoku;
 
 use std::ffi::OsString;
 
@@ -53,6 +54,9 @@ enum Command {
     Convert(commands::Convert),
     #[command(flatten)]
     Puzzle(puzzles::PuzzleCommand),
+    /// Solve, generate, rate and print Sudoku
+    #[command(subcommand)]
+    Sudoku(sudoku::Command),
     /// Print a shell's completion script
     Completions(commands::Completions),
     /// Print the manual page, or write one for each command
@@ -71,6 +75,7 @@ impl Command {
             Self::Estimate(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Puzzle(command) => command.run(),
+            Self::Sudoku(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }

@@ -1,0 +1,97 @@
+//! `excover sudoku`.
+
+mod equivalents;
+mod export;
+mod generate;
+mod hint;
+mod print;
+mod rate;
+mod rules;
+mod solve;
+mod stream;
+
+use std::io::Write;
+
+use clap::Subcommand;
+use clap::builder::styling::{AnsiColor, Style};
+use excover_puzzles::sudoku::{Alphabet, Error, Grid, Rules, print::draw};
+
+use crate::failure::Failure;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Print each puzzle's solution, and say if it has several or none
+    Solve(solve::Solve),
+    /// Print each puzzle's number of solutions
+    Count(solve::Count),
+    /// Print new puzzles, each with one solution
+    Generate(generate::Generate),
+    /// Print each puzzle with its rating and level
+    Rate(rate::Rate),
+    /// Explain the next step, or all of them
+    Hint(hint::Hint),
+    /// Print the least equivalent of each classic puzzle
+    Canon(equivalents::Canon),
+    /// Drop puzzles that are equivalent to an earlier one
+    Dedup(equivalents::Dedup),
+    /// Draw puzzles as SVG, or as a PDF booklet with answers
+    Print(print::Print),
+    /// Print a puzzle's exact cover problem as DLX text
+    Export(export::Export),
+}
+
+impl Command {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Count(command) => command.run(),
+            Self::Generate(command) => command.run(),
+            Self::Rate(command) => command.run(),
+            Self::Hint(command) => command.run(),
+            Self::Canon(command) => command.run(),
+            Self::Dedup(command) => command.run(),
+            Self::Print(command) => command.run(),
+            Self::Export(command) => command.run(),
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Stopped(stop) => Self::Stopped(stop),
+            Error::Unmet(why) => Self::No(why),
+            Error::UnmetIfMinimal(_) => Self::No(format!("{error}; give --no-minimal")),
+            other => Self::Usage(other.to_string()),
+        }
+    }
+}
+
+/// Draws a grid for a terminal, with the digits that `puzzle` lacks in colour.
+fn drawn(rules: &Rules, puzzle: &Grid, grid: &Grid, alphabet: Alphabet) -> Result<Vec<u8>, Error> {
+    let in_color = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    let drawing = draw(rules, grid, alphabet, |cell, symbol| {
+        let style = match (puzzle.cells()[cell], grid.cells()[cell]) {
+            _ if !in_color => Style::new(),
+            (0, 0) => Style::new().dimmed(),
+            (0, _) => AnsiColor::Cyan.on_default(),
+            _ => Style::new().bold(),
+        };
+        format!("{style}{symbol}{style:#}")
+    });
+    drawing.map(String::into_bytes)
+}
+
+/// Adds a line to text in memory.
+fn push_line(text: &mut Vec<u8>, line: impl std::fmt::Display) {
+    writeln!(text, "{line}").expect("writing to memory can't fail");
+}
+
+/// The word for a puzzle that lacks a unique solution. Any other error is handed back.
+fn verdict(error: Error) -> Result<&'static str, Error> {
+    match error {
+        Error::NoSolution => Ok("none"),
+        Error::NotUnique => Ok("multiple"),
+        other => Err(other),
+    }
+}

@@ -1,0 +1,67 @@
+//! The flags that say which kind of Sudoku is meant.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use excover_puzzles::sudoku::{BoxShape, Entry, MAX_SIZE, MIN_SIZE, Variant};
+
+use crate::failure::Failure;
+use crate::input::Source;
+
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Size and variant")]
+pub struct RuleFlags {
+    /// The number of rows, from 4 to 25 [default: as written, or 9 for a new puzzle]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(MIN_SIZE as i64..=MAX_SIZE as i64))]
+    size: Option<u8>,
+    /// The rows and columns of a box, such as 3x2 [default: as square as can be, and no taller than wide]
+    #[arg(long = "box", value_name = "RxC")]
+    boxes: Option<BoxShape>,
+    /// Both long diagonals hold every digit
+    #[arg(long)]
+    diagonal: bool,
+    /// So do the windows, one cell in from the edge
+    #[arg(long)]
+    windoku: bool,
+    /// Cells a knight's move apart differ
+    #[arg(long)]
+    anti_knight: bool,
+    /// Cells that touch at a corner differ
+    #[arg(long)]
+    anti_king: bool,
+    /// Jigsaw regions in place of boxes: a label for each cell, row by row
+    #[arg(long, value_name = "MAP")]
+    regions: Option<String>,
+    /// Take rules, killer cages too, from a TOML file
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+impl RuleFlags {
+    /// The variant of the flags, added to that of `--rules` or of a puzzle's own file, with that file's givens.
+    pub fn variant(&self, own_file: Option<&Path>) -> Result<(Variant, Option<Entry>), Failure> {
+        if own_file.is_some() && self.rules.is_some() {
+            return Err(Failure::Usage("a .toml puzzle has its own rules, so it doesn't go with --rules".into()));
+        }
+        let (mut variant, givens) = match own_file.or(self.rules.as_deref()).map(|path| Source::new(Some(path))) {
+            Some(source) => Variant::from_toml(&String::from_utf8_lossy(&source.read()?))
+                .map_err(|error| Failure::Usage(format!("{}: {error}", source.name())))?,
+            None => Default::default(),
+        };
+        let size = self.size.map(usize::from);
+        if let Some((flag, file)) = size.zip(variant.size).filter(|(flag, file)| flag != file) {
+            return Err(Failure::Usage(format!("--size is {flag}, but the file's rules are for {file}x{file}")));
+        }
+        variant.size = size.or(variant.size);
+        variant.boxes = self.boxes.or(variant.boxes);
+        variant.regions = self.regions.as_deref().map(Variant::parse_regions).or(variant.regions);
+        variant.diagonal |= self.diagonal;
+        variant.windoku |= self.windoku;
+        variant.anti_knight |= self.anti_knight;
+        variant.anti_king |= self.anti_king;
+        if let Some(size) = variant.fixed_size() {
+            variant.rules(size)?;
+        }
+        Ok((variant, givens))
+    }
+}

@@ -1,0 +1,85 @@
+//! `excover sudoku solve` and `count`.
+
+use clap::Args;
+use serde_json::json;
+
+use super::stream::Task;
+use super::{drawn, push_line};
+use crate::failure::Failure;
+
+#[derive(Debug, Args)]
+pub struct Solve {
+    /// Stop at the first solution, without proving that it is the only one
+    #[arg(long)]
+    first: bool,
+    /// Print {"line":…,"puzzle":…,"status":…,"solution":…} for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    task: Task,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<(), Failure> {
+        self.task.answer(|solver, entries, draws, sheet| {
+            let (mut waiting, mut unsolved, mut to_draw) = (entries.iter(), Vec::new(), None);
+            sheet.text.reserve(entries.len() * (entries[0].grid.cells().len() + 10));
+            let result =
+                solver.solve_all(entries.iter().map(|entry| &entry.grid), if self.first { 1 } else { 2 }, |answer| {
+                    let Some(entry) = waiting.next() else { return };
+                    unsolved.extend((answer.solutions == 0).then_some(entry));
+                    match &answer.solution {
+                        solution if self.json => {
+                            let status = ["none", if self.first { "solved" } else { "unique" }, "multiple"]
+                                [answer.solutions as usize];
+                            let (puzzle, solution) = (
+                                entry.grid.line(entry.alphabet),
+                                solution.as_ref().map(|grid| grid.line(entry.alphabet)),
+                            );
+                            push_line(
+                                &mut sheet.text,
+                                json!({"line": entry.line, "puzzle": puzzle, "status": status, "solution": solution}),
+                            );
+                        }
+                        None => sheet.text.extend_from_slice(b"none\n"),
+                        Some(solution) if draws => to_draw = Some((solution.clone(), answer.solutions)),
+                        Some(solution) => {
+                            solution.write_line(entry.alphabet, &mut sheet.text);
+                            sheet.text.extend_from_slice(if answer.solutions > 1 { b" multiple\n" } else { b"\n" });
+                        }
+                    }
+                });
+            if let Some((solution, solutions)) = to_draw {
+                sheet.text = drawn(solver.rules(), &entries[0].grid, &solution, entries[0].alphabet)?;
+                if solutions > 1 {
+                    push_line(&mut sheet.text, "multiple: this is one of several solutions");
+                }
+            }
+            unsolved.into_iter().for_each(|entry| sheet.refuse(solver, entry));
+            result
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Count {
+    /// Count no further than this
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+    /// Print {"count":N} for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    task: Task,
+}
+
+impl Count {
+    pub fn run(self) -> Result<(), Failure> {
+        self.task.answer(|solver, entries, _, sheet| {
+            solver.count_all(entries.iter().map(|entry| &entry.grid), self.limit, |count| match self.json {
+                true => push_line(&mut sheet.text, format_args!("{{\"count\":{count}}}")),
+                false => push_line(&mut sheet.text, count),
+            })
+        })
+    }
+}

@@ -1,0 +1,318 @@
+//! Reading puzzles in batches, sharing each batch between threads, and printing the answers in order.
+
+use std::collections::BTreeMap;
+use std::io::{BufReader, Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use excover::{Progress, Settings};
+use excover_puzzles::sudoku::{Alphabet, Entry, Error, Grid, ReadError, Reader, Solver, Variant, in_parallel};
+
+use super::rules::RuleFlags;
+use crate::failure::Failure;
+use crate::flags::{RunFlags, SearchFlags};
+use crate::input::Source;
+use crate::output::Output;
+use crate::report;
+use crate::session::Session;
+
+/// The most puzzles that are held at once, for each thread.
+const BATCH: usize = 4096;
+/// How long threads work between two prints, if the puzzles allow it.
+const ROUND: Duration = Duration::from_millis(300);
+
+/// Where puzzles come from, and their rules.
+#[derive(Clone, Debug, Args)]
+pub struct PuzzleFile {
+    /// Puzzles as lines, grids, CSV or JSON, one in a .toml file, or a puzzle itself; `-` or none is standard input
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+/// A source that counts the bytes it has given.
+struct Counted(Box<dyn Read>, u64);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| self.1 += count as u64)
+    }
+}
+
+/// An open file of puzzles.
+pub struct Puzzles {
+    pub name: String,
+    pub variant: Variant,
+    reader: Reader<BufReader<Counted>>,
+    bytes: Option<u64>,
+}
+
+impl PuzzleFile {
+    pub fn open(&self) -> Result<Puzzles, Failure> {
+        let path = self.file.as_deref();
+        let toml = path.filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
+        let (mut variant, givens) = self.rules.variant(toml)?;
+        let is_cells = |text: &&str| {
+            text.len() >= 16
+                && (text.len() >= 256 || text.bytes().filter(u8::is_ascii_alphabetic).count() * 4 < text.len())
+        };
+        let written_out = path.filter(|path| !path.exists()).and_then(Path::to_str).filter(is_cells);
+        let (mut name, mut bytes) = (Source::new(path).name(), None);
+        let source: Box<dyn Read> = match (toml, written_out) {
+            (Some(_), _) => {
+                let size = variant.fixed_size().unwrap_or(9);
+                variant.size = Some(size);
+                let (grid, alphabet) =
+                    givens.map_or((Grid::empty(size)?, Alphabet::Digits), |entry| (entry.grid, entry.alphabet));
+                Box::new(Cursor::new(grid.line(alphabet)))
+            }
+            (None, Some(text)) if !text.contains(['/', '\\']) => {
+                name = "<argument>".into();
+                Box::new(Cursor::new(text.to_owned()))
+            }
+            (None, _) => {
+                bytes = path
+                    .and_then(|path| path.metadata().ok())
+                    .map(|metadata| metadata.len())
+                    .filter(|&bytes| bytes > 0);
+                Box::new(Source::new(path).open()?)
+            }
+        };
+        let reader = Reader::new(BufReader::with_capacity(1 << 19, Counted(source, 0))).with_size(variant.fixed_size());
+        Ok(Puzzles { name, variant, reader, bytes })
+    }
+}
+
+impl Puzzles {
+    /// Adds up to `most` puzzles to a batch, and says whether more may follow. With `least` of them it stops rather
+    /// than wait for input, so that a program that writes a puzzle gets its answer.
+    pub fn read(&mut self, batch: &mut Vec<Entry>, least: usize, most: usize) -> Result<bool, Failure> {
+        while batch.len() < most {
+            match self.reader.next() {
+                None => return Ok(false),
+                Some(Ok(entry)) => batch.push(entry),
+                Some(Err(ReadError::Io(error))) => {
+                    return Err(Failure::Usage(format!("can't read {}: {error}", self.name)));
+                }
+                Some(Err(error @ ReadError::AmbiguousSize { .. })) => {
+                    return Err(Failure::Usage(format!(
+                        "{}: {error}; say which with --size 4 or --size 16",
+                        self.name
+                    )));
+                }
+                Some(Err(error)) => return Err(Failure::Usage(format!("{}: {error}", self.name))),
+            }
+            if self.bytes.is_none()
+                && batch.len() >= least
+                && self.reader.source().buffer().len() < 81
+                && !self.reader.has_puzzle_ready()
+            {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// The share of a file that has been read.
+    fn fraction(&self) -> Option<f64> {
+        let source = self.reader.source();
+        self.bytes.map(|bytes| ((source.get_ref().1 - source.buffer().len() as u64) as f64 / bytes as f64).min(1.0))
+    }
+
+    /// The failure for an error in one of its puzzles.
+    pub fn failure(&self, entry: &Entry, error: Error) -> Failure {
+        match Failure::from(error) {
+            Failure::Usage(why) => Failure::Usage(format!("{}: line {}: {why}", self.name, entry.line)),
+            other => other,
+        }
+    }
+}
+
+/// Puzzles, and how to work on them.
+#[derive(Clone, Debug, Args)]
+pub struct Task {
+    #[command(flatten)]
+    puzzles: PuzzleFile,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+/// What is to be printed for some puzzles.
+#[derive(Default)]
+pub struct Sheet {
+    pub text: Vec<u8>,
+    /// Remarks for standard error, each with its line of the input.
+    pub notes: Vec<(u64, String)>,
+    /// Whether some answer was no.
+    pub refused: bool,
+}
+
+impl Sheet {
+    /// Marks a puzzle as refused, and names the givens that clash, if any do.
+    pub fn refuse(&mut self, solver: &Solver, entry: &Entry) {
+        const SHOWN: usize = 5;
+        self.refused = true;
+        let clashes = solver.rules().clashes(&entry.grid).unwrap_or_default();
+        let mut reasons: Vec<_> =
+            clashes.iter().take(SHOWN).map(|clash| clash.explain(solver.rules(), entry.alphabet)).collect();
+        reasons.extend((clashes.len() > SHOWN).then(|| format!("and {} more", clashes.len() - SHOWN)));
+        self.notes
+            .extend((!reasons.is_empty()).then(|| (entry.line, format!("the givens clash: {}", reasons.join("; ")))));
+    }
+}
+
+/// The solvers for one size: one for a lone puzzle, with every thread, and one on each thread for many.
+struct Crew {
+    lead: Solver,
+    team: Vec<Solver>,
+}
+
+/// A run through a file of puzzles.
+pub struct Stream {
+    pub session: Session,
+    pub puzzles: Puzzles,
+    settings: Settings,
+    shows_stats: bool,
+    crews: BTreeMap<usize, Crew>,
+    /// The puzzles read and not yet worked on, and how reading them ended.
+    batch: Vec<Entry>,
+    more: Result<bool, Failure>,
+    done: u64,
+}
+
+impl Task {
+    pub fn start(&self) -> Result<Stream, Failure> {
+        let session = Session::start(&self.run);
+        let (puzzles, settings, (crews, batch)) =
+            (self.puzzles.open()?, self.search.settings(&self.run), Default::default());
+        Ok(Stream { session, puzzles, settings, shows_stats: self.run.stats, crews, batch, more: Ok(true), done: 0 })
+    }
+
+    /// Prints what `work` writes for each run of puzzles. It is told whether to draw, as for one puzzle on a terminal.
+    pub fn answer(
+        &self,
+        work: impl Fn(&mut Solver, &[Entry], bool, &mut Sheet) -> Result<(), Error> + Sync,
+    ) -> Result<(), Failure> {
+        let (mut stream, mut output, mut refused) = (self.start()?, Output::stdout(), false);
+        let (draws, name) = (output.is_terminal() && stream.is_lone(), stream.puzzles.name.clone());
+        stream.run(
+            |solver, entries, sheet| work(solver, entries, draws, sheet),
+            |session, _, sheet: Sheet| {
+                refused |= sheet.refused;
+                if output.is_terminal() || !sheet.notes.is_empty() {
+                    session.end_progress();
+                }
+                output.write_all(&sheet.text)?;
+                output.flush()?;
+                sheet.notes.iter().for_each(|(line, note)| report::note(&format!("{name}: line {line}: {note}")));
+                Ok(())
+            },
+        )?;
+        if refused { Err(Failure::No(String::new())) } else { Ok(()) }
+    }
+}
+
+impl Stream {
+    /// Whether there is exactly one puzzle.
+    fn is_lone(&mut self) -> bool {
+        self.more = self.puzzles.read(&mut self.batch, 2, 2);
+        self.batch.len() == 1
+    }
+
+    /// Has threads `work` on runs of puzzles of one size, and hands what they make to `take`, in order. What was made
+    /// before an error is still taken.
+    pub fn run<R: Default + Send>(
+        &mut self,
+        work: impl Fn(&mut Solver, &[Entry], &mut R) -> Result<(), Error> + Sync,
+        mut take: impl FnMut(&Session, &[Entry], R) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let started = Instant::now();
+        let result = self.run_batches(&work, &mut take);
+        self.session.end_progress();
+        if self.shows_stats {
+            let solvers = || self.crews.values().flat_map(|crew| crew.team.iter().chain([&crew.lead]));
+            let (seconds, nodes) = (started.elapsed().as_secs_f64(), solvers().map(Solver::nodes).sum::<u64>());
+            let engines =
+                self.crews.iter().map(|(size, crew)| format!("{} for {size}x{size}", engine_name(&crew.lead)));
+            report::note(&format!(
+                "engine:   {}\npuzzles:  {}, {:.0} a second\nnodes:    {nodes}\nthreads:  {}\ntime:     {seconds:.3} s",
+                engines.collect::<Vec<_>>().join(", "),
+                self.done,
+                self.done as f64 / seconds,
+                self.settings.usable_threads()
+            ));
+        }
+        result
+    }
+
+    fn run_batches<R: Default + Send>(
+        &mut self,
+        work: &(impl Fn(&mut Solver, &[Entry], &mut R) -> Result<(), Error> + Sync),
+        take: &mut impl FnMut(&Session, &[Entry], R) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let (threads, mut batch) = (self.settings.usable_threads(), std::mem::take(&mut self.batch));
+        let (mut round, mut read_before) = (4 * threads, 0.0);
+        loop {
+            if matches!(self.more, Ok(true)) && batch.is_empty() {
+                self.more = self.puzzles.read(&mut batch, 1, BATCH * threads.min(64));
+            }
+            let mut rest = &batch[..];
+            while let Some(first) = rest.first() {
+                let count = rest.iter().take(round).take_while(|entry| entry.grid.size() == first.grid.size()).count();
+                let started = Instant::now();
+                self.run_round(&rest[..count], work, take)?;
+                rest = &rest[count..];
+                let fitting = count as f64 * ROUND.as_secs_f64() / started.elapsed().as_secs_f64();
+                round = (fitting as usize).clamp(4 * threads, 4 * round.min(batch.len().max(threads)));
+                if let Some(read) = self.puzzles.fraction() {
+                    let fraction = read - (read - read_before) * rest.len() as f64 / batch.len() as f64;
+                    self.session.control().report(|| Progress { fraction, ..Progress::default() });
+                }
+            }
+            read_before = self.puzzles.fraction().unwrap_or(0.0);
+            batch.clear();
+            if !std::mem::replace(&mut self.more, Ok(true))? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn run_round<R: Default + Send>(
+        &mut self,
+        entries: &[Entry],
+        work: &(impl Fn(&mut Solver, &[Entry], &mut R) -> Result<(), Error> + Sync),
+        take: &mut impl FnMut(&Session, &[Entry], R) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let size = entries[0].grid.size();
+        self.session.control().check(0)?;
+        let crew = match self.crews.entry(size) {
+            std::collections::btree_map::Entry::Occupied(place) => place.into_mut(),
+            std::collections::btree_map::Entry::Vacant(place) => {
+                let rules =
+                    self.puzzles.variant.rules(size).map_err(|error| self.puzzles.failure(&entries[0], error))?;
+                let lead = Solver::new(rules).with_settings(self.settings.clone()).with_control(self.session.control());
+                place.insert(Crew { team: lead.team(), lead })
+            }
+        };
+        let workers = if entries.len() == 1 { std::slice::from_mut(&mut crew.lead) } else { &mut crew.team[..] };
+        let tasks = if workers.len() == 1 { 1 } else { 4 * workers.len() };
+        let chunks: Vec<_> = entries.chunks(entries.len().div_ceil(tasks)).collect();
+        let results = in_parallel(workers, chunks.len(), |solver, task| {
+            let mut made = R::default();
+            (work(solver, chunks[task], &mut made), made)
+        });
+        for (chunk, (result, made)) in chunks.into_iter().zip(results) {
+            take(&self.session, chunk, made)?;
+            result.map_err(|error| self.puzzles.failure(&chunk[0], error))?;
+            self.done += chunk.len() as u64;
+        }
+        Ok(())
+    }
+}
+
+pub fn engine_name(solver: &Solver) -> &'static str {
+    if solver.uses_kernel() { "the vector kernel" } else { "exact cover" }
+}

@@ -1,0 +1,175 @@
+//! `excover sudoku`, as a user runs it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+const PUZZLE: &str = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
+const SOLUTION: &str = "162857493534129678789643521475312986913586742628794135356478219241935867897261354";
+
+fn spawn(arguments: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_excover"));
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/sudoku"));
+    command
+        .args(arguments.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// The exit status, standard output and standard error of `excover`.
+fn excover(arguments: &str, input: &str) -> (i32, String, String) {
+    let mut child = spawn(arguments);
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // The command may end before it has read everything.
+        scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    (output.status.code().unwrap(), text(&output.stdout), text(&output.stderr))
+}
+
+fn sudoku(arguments: &str, input: &str) -> (i32, String, String) {
+    excover(&format!("sudoku {arguments}"), input)
+}
+
+#[track_caller]
+fn answer(arguments: &str, input: &str) -> String {
+    let (status, output, errors) = sudoku(arguments, input);
+    assert_eq!((status, &errors[..]), (0, ""), "{arguments}");
+    output
+}
+
+fn json(arguments: &str, input: &str) -> Value {
+    serde_json::from_str(&answer(arguments, input)).unwrap()
+}
+
+#[test]
+fn solve_says_unique_multiple_or_none_and_names_a_clash() {
+    let clashing = format!("11{}", ".".repeat(79));
+    let input = format!("{PUZZLE}\n{}\n{clashing}\n", ".".repeat(16));
+    for engine in ["auto", "links", "bits"] {
+        let (status, output, errors) = sudoku(&format!("solve --engine {engine}"), &format!("{PUZZLE}\n\n{clashing}"));
+        assert_eq!((status, output), (1, format!("{SOLUTION}\nnone\n")));
+        assert_eq!(errors, "<stdin>: line 3: the givens clash: r1c1 and r1c2 both hold 1, in row 1\n");
+    }
+    let lines = |arguments| sudoku(arguments, &input).1.lines().map(str::len).collect::<Vec<_>>();
+    assert_eq!(lines("solve"), [81, 16 + " multiple".len(), "none".len()]);
+    assert_eq!(lines("solve --first"), [81, 16, "none".len()]);
+    assert_eq!(json(&format!("solve --json {PUZZLE}"), "")["solution"], SOLUTION);
+}
+
+#[test]
+fn answers_keep_their_order_on_any_number_of_threads() {
+    let new: Vec<Value> = answer("generate -n 300 --json --threads 3", "")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let column = |name: &str| new.iter().map(|new| format!("{}\n", new[name].as_str().unwrap())).collect::<String>();
+    assert_eq!(answer("generate -n 300 --threads 1", ""), column("puzzle"));
+    for threads in [1, 3] {
+        assert_eq!(
+            answer(&format!("solve --threads {threads}"), &column("puzzle").repeat(50)),
+            column("solution").repeat(50)
+        );
+    }
+}
+
+#[test]
+fn a_program_that_writes_a_puzzle_gets_its_answer_at_once() {
+    let mut child = spawn("sudoku solve");
+    let (mut input, mut lines) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for _ in 0..2 {
+        input.write_all(format!("{PUZZLE}\n\n").as_bytes()).unwrap();
+        assert_eq!(lines.next().unwrap().unwrap(), SOLUTION);
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn bad_input_names_its_line_after_the_answers_before_it() {
+    let (status, output, errors) = sudoku("solve", &format!("{PUZZLE}\n{}\n{PUZZLE}\n", &PUZZLE[1..]));
+    assert_eq!((status, output), (2, format!("{SOLUTION}\n")));
+    assert!(errors.contains("line 2: 80 cells"), "{errors}");
+    let blanks = "................\n".repeat(16);
+    assert!(sudoku("count", &blanks).2.contains("--size 4 or --size 16"));
+    assert_eq!(answer("count --size 4", &blanks), "288\n".repeat(16));
+    assert!(sudoku("solve NO-SUCH-FILE-OF-PUZZLES.TXT", "").2.contains("can't read"));
+}
+
+#[test]
+fn a_limit_stops_a_count_with_nothing_printed() {
+    let empty = ".".repeat(81);
+    assert_eq!(answer("count --limit 1000", &empty), "1000\n");
+    for limit in ["--time-limit 0.05", "--node-limit 1000"] {
+        let (status, output, _) = sudoku(&format!("count {limit}"), &empty);
+        assert_eq!((status, &output[..]), (3, ""));
+    }
+}
+
+#[test]
+fn the_examples_rate_as_they_say() {
+    let (_, stated) = include_str!("../../../examples/sudoku/classic.txt").split_once('\n').unwrap();
+    assert_eq!(answer("rate classic.txt", ""), stated);
+    let report = json("rate killer.toml --json", "");
+    assert!(report["nodes"].as_u64() > Some(0) && report["techniques"].to_string().contains("Cage sum"));
+    let (status, output, _) = sudoku("rate", "1...............");
+    assert_eq!((status, &output[..]), (1, "1............... multiple\n"));
+}
+
+#[test]
+fn hints_lead_to_the_solution() {
+    let path = answer("hint --all jigsaw.toml", "");
+    assert_eq!(path.matches(" is ").count(), 60);
+    assert_eq!(answer("hint jigsaw.toml", "").trim(), &path.lines().next().unwrap()[4..]);
+    assert!(json("hint jigsaw.toml --json", "")["steps"][0]["placement"]["digit"].is_u64());
+    assert_eq!(answer("hint", SOLUTION), "solved\n");
+}
+
+#[test]
+fn generate_obeys_rules_from_a_file_and_explains_a_refusal() {
+    let puzzles = answer("generate -n 2 --rules jigsaw.toml --difficulty hard --symmetry rotate180", "");
+    assert_eq!(answer("rate --rules jigsaw.toml", &puzzles).matches(" hard\n").count(), 2);
+    let (status, output, errors) = sudoku("generate --clues 16", "");
+    assert_eq!((status, &output[..], &errors[..]), (1, "", "a unique 9x9 puzzle has at least 17 clues\n"));
+}
+
+#[test]
+fn dedup_keeps_the_first_of_each_kind() {
+    let least = answer("canon", PUZZLE);
+    assert!(least.trim() < PUZZLE);
+    assert_eq!(answer("dedup", &format!("{PUZZLE}\n{least}{SOLUTION}\n{PUZZLE}")), format!("{PUZZLE}\n{SOLUTION}\n"));
+    assert_eq!(sudoku("dedup --diagonal", PUZZLE).0, 2);
+}
+
+#[test]
+fn an_exported_problem_has_the_puzzles_solutions() {
+    assert_eq!(excover("count", &answer("export", &".".repeat(16))).1, "288\n");
+    assert_eq!(excover("count", &answer("export killer.toml", "")).1, "1\n");
+    assert_eq!(sudoku("export classic.txt", "").0, 2);
+}
+
+#[test]
+fn print_writes_svg_or_pdf_and_leaves_no_file_after_a_refusal() {
+    assert!(answer("print killer.toml", "").contains("stroke-dasharray"));
+    assert!(answer("print classic.txt --format pdf", "").starts_with("%PDF-"));
+    let folder = tempfile::tempdir().unwrap();
+    let print = |input: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_excover"));
+        command
+            .current_dir(folder.path())
+            .args(["sudoku", "print", input, "-o", "book.pdf"])
+            .output()
+            .unwrap()
+            .status
+            .code()
+    };
+    assert_eq!((print("1..............."), folder.path().read_dir().unwrap().count()), (Some(1), 0));
+    assert_eq!(print(PUZZLE), Some(0));
+    assert!(std::fs::read(folder.path().join("book.pdf")).unwrap().starts_with(b"%PDF-"));
+}
