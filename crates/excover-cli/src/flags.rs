@@ -82,6 +82,7 @@ const ENGINES: &[(&str, Engine, &str)] = &[
     ("auto", Engine::Auto, "the planner's choice"),
     ("links", Engine::Links, "plain dancing links, with no planning"),
     ("bits", Engine::Bits, "the shrinking bitset"),
+    ("sat", Engine::Sat, "the SAT solver CaDiCaL"),
 ];
 
 const METHODS: &[(&str, Method, &str)] = &[

@@ -76,6 +76,9 @@ const FORMATS: &[(&str, Format, &str)] = &[
     ("dlx", Format::Dlx, "Knuth's text: a line of items, then an option a line"),
     ("json", Format::Json, "an object with primary, secondary and options"),
     ("matrix", Format::Matrix, "zeros and ones: a column per item, a row per option"),
+    ("csv", Format::Csv, "a spreadsheet: the same with names, costs and bounds"),
+    ("tsv", Format::Tsv, "a spreadsheet with tabs"),
+    ("orlib", Format::Orlib, "a set partitioning file of the OR-Library"),
 ];
 
 /// Where a problem comes from.
@@ -86,6 +89,9 @@ pub struct ProblemFile {
     /// Its format [default: by its extension, else dlx]
     #[arg(long, value_parser = choice(FORMATS))]
     format: Option<Format>,
+    /// Make it set cover: items that must be covered may be covered more often
+    #[arg(long)]
+    at_least_once: bool,
 }
 
 impl ProblemFile {
@@ -100,7 +106,7 @@ impl ProblemFile {
         let format = self.format.or(extension.map(Format::of_extension)).unwrap_or_default();
         let parsed = format::read(&source.read()?, format).map_err(|error| source.bad(error))?;
         parsed.warnings.iter().for_each(|warning| report::input_warning(&source.name(), warning));
-        Ok(parsed.problem)
+        Ok(if self.at_least_once { parsed.problem.at_least_once() } else { parsed.problem })
     }
 }
 

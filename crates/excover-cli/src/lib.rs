@@ -46,6 +46,10 @@ enum Command {
     Analyze(commands::Analyze),
     /// Write all solutions as a decision diagram, for Graphillion or Graphviz
     Zdd(commands::Zdd),
+    /// Find the cheapest solution, and prove it
+    Optimize(commands::Optimize),
+    /// Name the items that can't all be covered, if there is no solution
+    Explain(commands::Explain),
     /// Check solutions that `solve` printed
     Verify(commands::Verify),
     /// Estimate the nodes, solutions and time of a plain search, without running it
@@ -71,6 +75,8 @@ impl Command {
             Self::Sample(command) => command.run(),
             Self::Analyze(command) => command.run(),
             Self::Zdd(command) => command.run(),
+            Self::Optimize(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Estimate(command) => command.run(),
             Self::Convert(command) => command.run(),

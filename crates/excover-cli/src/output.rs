@@ -65,6 +65,11 @@ impl Output {
         self.terminal
     }
 
+    /// Whether `finish` will replace a file.
+    pub fn is_file(&self) -> bool {
+        self.pending.is_some()
+    }
+
     /// Writes what is buffered, and puts a file in its place.
     pub fn finish(mut self) -> Result<(), Failure> {
         self.writer.flush()?;

@@ -101,6 +101,7 @@ fn show(bar: &mut Bar, elapsed: Duration, progress: &Progress) {
     let Bar::Shown(bar) = bar else { return };
     let left = elapsed.as_secs_f64() * (1.0 - progress.fraction) / progress.fraction;
     let mut message = match left {
+        _ if progress.gap.is_some() => progress.gap.unwrap_or_default().to_string(),
         _ if left.is_nan() || left > 1e10 => "no end in sight".to_string(),
         _ => format!("about {} left", HumanDuration(Duration::from_secs_f64(left.max(1.0)))),
     };

@@ -47,8 +47,10 @@ impl WordRectangle {
         for (number, line) in lines(rows, columns).enumerate() {
             let slot = builder.primary(format!("line{number}"));
             for (word, &once) in words.iter().zip(&once).filter(|(word, _)| word.len() == line.len()) {
-                let paint = |(&cell, letter): (&usize, u8)| Use::from((cells[cell], colors[usize::from(letter - b'a')]));
-                builder.option([slot.into(), once.into()].into_iter().chain(line.iter().zip(word.bytes()).map(paint)))?;
+                let paint =
+                    |(&cell, letter): (&usize, u8)| Use::from((cells[cell], colors[usize::from(letter - b'a')]));
+                builder
+                    .option([slot.into(), once.into()].into_iter().chain(line.iter().zip(word.bytes()).map(paint)))?;
                 options.push((word.clone(), line.clone()));
             }
         }

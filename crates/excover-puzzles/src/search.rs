@@ -128,7 +128,7 @@ impl Sum {
         let (outer, done, whole, nodes) = (self.control.clone(), self.done, self.whole, self.stats.nodes);
         let control = self.control.clone().with_progress(move |part| {
             let fraction = (done + share * part.fraction) / whole;
-            outer.report(|| Progress { fraction, nodes: nodes + part.nodes, solutions: 0 });
+            outer.report(|| Progress { fraction, nodes: nodes + part.nodes, solutions: 0, gap: None });
         });
         match self.control.node_limit() {
             Some(limit) => control.with_node_limit(limit.saturating_sub(nodes)),

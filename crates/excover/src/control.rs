@@ -53,6 +53,8 @@ pub struct Progress {
     pub nodes: u64,
     /// The solutions met so far. Methods that count without meeting solutions leave it at 0.
     pub solutions: u64,
+    /// When optimising: the best cost so far, and the bound.
+    pub gap: Option<crate::Gap>,
 }
 
 type Reporter = dyn Fn(&Progress) + Send + Sync;

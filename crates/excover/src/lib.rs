@@ -22,6 +22,7 @@
 //!
 //! - Build a problem with a [`ProblemBuilder`] or a [`LabeledBuilder`], or [read](format::read) it.
 //! - Ask a [`Solver`] to count, list, estimate or sample. It picks its own method, unless [`Settings`] force one.
+//! - Ask it for the [cheapest](Solver::optimize) solutions, or to [explain](Solver::explain) why there is none.
 //! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
 //! - Check a solution with [`verify`], and watch dancing links at work with a [`Trace`].
 //!
@@ -31,9 +32,11 @@ mod control;
 mod count;
 mod engine;
 pub mod format;
+mod optimize;
 mod plan;
 mod problem;
 mod reduce;
+mod sat;
 mod search;
 mod settings;
 mod solver;
@@ -58,6 +61,8 @@ pub use problem::{
     ProblemBuilder, Use, printable,
 };
 pub use settings::{Branching, Engine, Method, Settings};
+pub use solver::explain::{Conflict, Explanation};
+pub use solver::optimize::{Gap, Goal, Objective, Optimizer, Optimum, Piece, Ranked, Status};
 pub use solver::{Advance, Analysis, Error, Estimate, Figure, Question, Solutions, Solver, Uniqueness};
 pub use trace::Trace;
 pub use verify::{Violation, verify};

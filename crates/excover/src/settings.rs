@@ -13,6 +13,8 @@ pub enum Engine {
     Links,
     /// The shrinking bitset. It declines a problem whose tables would pass 256 MB.
     Bits,
+    /// An encoding for the SAT solver CaDiCaL, which finds solutions one by one. It needs the `sat` feature.
+    Sat,
 }
 
 /// How solutions are counted or found.

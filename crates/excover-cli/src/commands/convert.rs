@@ -16,6 +16,10 @@ pub enum Target {
     Dlx,
     /// JSON, which can hold any name
     Json,
+    /// DIMACS clauses for a SAT solver, with one model for each solution
+    Cnf,
+    /// CPLEX LP for an integer programming solver
+    Lp,
 }
 
 #[derive(Debug, Args)]
@@ -44,6 +48,8 @@ impl Target {
         match self {
             Target::Dlx => format::write_dlx(problem, &mut output)?,
             Target::Json => format::write_json(problem, &mut output)?,
+            Target::Cnf => format::write_cnf(problem, &mut output)?,
+            Target::Lp => format::write_lp(problem, &mut output)?,
         }
         output.finish()
     }

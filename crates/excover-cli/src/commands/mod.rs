@@ -4,21 +4,27 @@ mod analyze;
 mod convert;
 mod count;
 mod estimate;
+mod explain;
 mod manual;
+mod optimize;
 mod sample;
 mod solve;
 mod trace;
 mod verify;
 mod zdd;
 
+use std::path::Path;
+
 pub use analyze::Analyze;
 use clap::Args;
 pub use convert::{Convert, Target};
 pub use count::Count;
 pub use estimate::{Estimate, EstimateFlags};
-use excover::format::SolutionWriter;
+use excover::format::{Format, SolutionWriter};
 use excover::{Engine, Problem, Solver, printable};
+pub use explain::Explain;
 pub use manual::{Completions, Man};
+pub use optimize::Optimize;
 pub use sample::Sample;
 pub use solve::Solve;
 pub use verify::Verify;
@@ -75,6 +81,15 @@ fn solution_writer(problem: &Problem, json: bool) -> SolutionWriter {
     if json { SolutionWriter::json(problem) } else { SolutionWriter::text(problem) }
 }
 
+/// The writer for a spreadsheet, if the output's extension asks for one.
+fn sheet_writer(problem: &Problem, output: Option<&Path>) -> Option<SolutionWriter> {
+    match Format::of_extension(output?.extension()?.to_str()?) {
+        Format::Csv => Some(SolutionWriter::sheet(problem, b',')),
+        Format::Tsv => Some(SolutionWriter::sheet(problem, b'\t')),
+        _ => None,
+    }
+}
+
 /// "No solution", with the items that plainly can't be covered.
 fn no_solution(solver: &Solver) -> Failure {
     const SHOWN: usize = 10;
@@ -90,5 +105,6 @@ fn no_solution(solver: &Solver) -> Failure {
         reasons.push(format!("and so on for {} more items", starved.len() - SHOWN));
     }
     let verdict = if assumed { "no solution with the options taken and banned" } else { "no solution" };
-    Failure::No(if reasons.is_empty() { verdict.into() } else { format!("{verdict}: {}", reasons.join("; ")) })
+    let reasons = if reasons.is_empty() { String::new() } else { format!(": {}", reasons.join("; ")) };
+    Failure::No(format!("{verdict}{reasons}\n`excover explain` names the items that conflict"))
 }

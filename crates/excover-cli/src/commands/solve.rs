@@ -8,7 +8,7 @@ use clap::Args;
 use excover::{Advance, OptionId, Question, Solver, Uniqueness};
 use serde_json::json;
 
-use super::{Task, no_solution, solution_writer};
+use super::{Task, no_solution, sheet_writer, solution_writer};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::session::Session;
@@ -27,7 +27,7 @@ pub struct Solve {
     /// Print each solution as {"options":[1,4,5]} on a line
     #[arg(long)]
     json: bool,
-    /// Write to this file, which is replaced at the end
+    /// Write to this file, which is replaced at the end; a .csv or .tsv file gets a row for each option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Show each step of dancing links on standard error
@@ -48,7 +48,8 @@ impl Solve {
             uniqueness
                 .map_or_else(|error| (0, Err(error.into())), |answer| print_uniqueness(answer, self.json, &mut output))
         } else {
-            let mut writer = solution_writer(solver.problem(), self.json);
+            let sheet = sheet_writer(solver.problem(), self.output.as_deref()).filter(|_| !self.json);
+            let mut writer = sheet.unwrap_or_else(|| solution_writer(solver.problem(), self.json));
             stream(&mut solver, &session, limit, &mut output, |solution, output| writer.write(solution, output))
         };
         session.finish(|| solver.stats());

@@ -14,7 +14,7 @@ use crate::output::print_line;
 pub struct Verify {
     #[command(flatten)]
     problem: ProblemFile,
-    /// One or more solutions, as text or JSON; `-` or none is standard input
+    /// One or more solutions, as text, JSON or CSV; `-` or none is standard input
     solution: Option<PathBuf>,
     /// Print {"valid":…,"solutions":…,"faults":[…]}
     #[arg(long)]

@@ -160,6 +160,7 @@ impl Search for Count {
             fraction,
             nodes: self.nodes(),
             solutions: solutions.try_into().unwrap_or(u64::MAX),
+            gap: None,
         });
         Ok(Step::Paused)
     }

@@ -53,7 +53,7 @@ impl<R: Rows> RowSearch<R> {
     fn progress(&self) -> Progress {
         let size = self.board.size as f64;
         let fraction = self.rows.columns().zip(1..4).map(|(column, row)| column as f64 / size.powi(row)).sum();
-        Progress { fraction, nodes: self.nodes, solutions: self.solutions }
+        Progress { fraction, nodes: self.nodes, solutions: self.solutions, gap: None }
     }
 }
 

@@ -86,7 +86,7 @@ impl Solver {
             let solutions = total.fetch_add(answer.solutions, Relaxed) + answer.solutions;
             let nodes = nodes.fetch_add(answer.nodes, Relaxed) + answer.nodes;
             if *number == 0 {
-                control.report(|| Progress { fraction: part as f64 / parts.len() as f64, nodes, solutions });
+                control.report(|| Progress { fraction: part as f64 / parts.len() as f64, nodes, solutions, gap: None });
             }
             Ok(())
         });

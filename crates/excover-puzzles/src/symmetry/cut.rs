@@ -75,12 +75,8 @@ impl Cut {
         }
         let terms =
             self.parts.iter().map(|part| Term { plan: cover(part), weight: part.weight.into(), share: part.share });
-        let why = format!(
-            "dead options: {}; symmetries: {}; parts to search: {}",
-            self.dead,
-            self.order,
-            self.parts.len()
-        );
+        let why =
+            format!("dead options: {}; symmetries: {}; parts to search: {}", self.dead, self.order, self.parts.len());
         Plan::sum(terms.collect(), 1, why)
     }
 }

@@ -12,14 +12,18 @@
 
 mod diagnostic;
 mod dlx;
+mod export;
 mod json;
 mod matrix;
 mod names;
+mod orlib;
 mod solution;
+mod table;
 mod text;
 mod write;
 
 pub use diagnostic::Diagnostic;
+pub use export::{write_cnf, write_lp};
 pub use solution::{OptionIndex, SolutionWriter, read_solutions};
 pub use write::{WriteError, write_dlx, write_json};
 
@@ -36,12 +40,24 @@ pub enum Format {
     Json,
     /// Zeros and ones: a column per item and a row per option.
     Matrix,
+    /// A spreadsheet: a column per item and a row per option, with names, costs and bounds. Commas, semicolons or
+    /// tabs separate its cells.
+    Csv,
+    /// The same, but where the text leaves a doubt, tabs do.
+    Tsv,
+    /// A set partitioning file of the OR-Library.
+    Orlib,
 }
 
 impl Format {
     /// The format that a file's extension stands for, in any letter case.
     pub fn of_extension(extension: &str) -> Self {
-        if extension.eq_ignore_ascii_case("json") { Self::Json } else { Self::Dlx }
+        match &*extension.to_ascii_lowercase() {
+            "json" => Self::Json,
+            "csv" => Self::Csv,
+            "tsv" => Self::Tsv,
+            _ => Self::Dlx,
+        }
     }
 }
 
@@ -61,6 +77,9 @@ pub fn read(source: &[u8], format: Format) -> Result<Parsed, Diagnostic> {
         Format::Dlx => dlx::read(text),
         Format::Json => json::read(text),
         Format::Matrix => matrix::read(text),
+        Format::Csv => table::read(text, b','),
+        Format::Tsv => table::read(text, b'\t'),
+        Format::Orlib => orlib::read(text),
     }
 }
 

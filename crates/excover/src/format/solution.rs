@@ -11,9 +11,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::names::suggest;
+use super::table::{Sheet, is_sheet, read_sheet};
 use super::text::{Text, to_name};
 use super::{Diagnostic, json};
-use crate::{OptionId, Problem, printable};
+use crate::{Cost, OptionId, Problem, printable};
 
 const EMPTY_SOLUTION: &str = "(no options)";
 
@@ -22,6 +23,7 @@ const EMPTY_SOLUTION: &str = "(no options)";
 pub struct SolutionWriter {
     problem: Problem,
     json: bool,
+    sheet: Option<Sheet>,
     named: bool,
     started: bool,
     /// What is written for each option, made on first use.
@@ -32,7 +34,7 @@ impl SolutionWriter {
     /// A writer of text.
     pub fn text(problem: &Problem) -> Self {
         let texts = vec![Box::default(); problem.option_count()];
-        Self { problem: problem.clone(), json: false, named: false, started: false, texts }
+        Self { problem: problem.clone(), json: false, sheet: None, named: false, started: false, texts }
     }
 
     /// A writer of one JSON object a line: `options`, and `names` and `cost` if the problem has any.
@@ -41,8 +43,17 @@ impl SolutionWriter {
         Self { json: true, named, ..Self::text(problem) }
     }
 
+    /// A writer for a spreadsheet, with a row for each option and `separator` between the cells. An apostrophe goes
+    /// before a name that would be taken for a formula, a number or a date.
+    pub fn sheet(problem: &Problem, separator: u8) -> Self {
+        Self { sheet: Some(Sheet::new(separator)), ..Self::text(problem) }
+    }
+
     /// Writes one solution.
     pub fn write(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
+        if let Some(sheet) = &mut self.sheet {
+            return sheet.write(&self.problem, solution, out);
+        }
         if self.json {
             out.write_all(b"{\"options\":[")?;
         } else if std::mem::replace(&mut self.started, true) {
@@ -177,6 +188,7 @@ pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[Optio
     match text.bytes.trim_ascii_start() {
         [] => Err(text.at_start("the input holds no solution")),
         [b'{', ..] => read_json(text, &index, each),
+        _ if is_sheet(text) => read_sheet(text, |number| index.numbered(number), each),
         _ => read_text(text, &index, each),
     }
 }
@@ -190,13 +202,20 @@ fn read_text(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[Opt
             taken.clear();
         }
         started |= !line.is_empty();
-        if !line.is_empty() && line != EMPTY_SOLUTION.as_bytes() {
+        let summary = is_summary(line) && index.matching(&to_name(line)).is_err();
+        if !line.is_empty() && line != EMPTY_SOLUTION.as_bytes() && !summary {
             let option = index.on_line(&to_name(line), &taken).map_err(|why| text.at(line, why))?;
             options.push(option);
             taken.insert(option);
         }
     }
     Ok(())
+}
+
+/// Whether a line of text is what `optimize` says under its solution.
+fn is_summary(line: &[u8]) -> bool {
+    let parts = str::from_utf8(line).ok().and_then(|line| line.strip_prefix("cost ")?.split_once(", "));
+    parts.is_some_and(|(cost, rest)| cost.parse::<Cost>().is_ok() && (rest == "optimal" || rest.starts_with("bound ")))
 }
 
 fn read_json(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {

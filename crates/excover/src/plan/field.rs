@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::Entrant;
 use super::memoizer::Memoizer;
 use super::product::Product;
+#[cfg(feature = "sat")]
+use super::satisfier::Satisfier;
 use super::searcher::Searcher;
 use super::sweeper::Sweeper;
 use crate::count::memo::Memo;
@@ -34,7 +36,12 @@ impl From<&Reduced> for Subject {
 /// Says why, if the settings ask for two things that don't go together.
 pub(crate) fn check_settings(settings: &Settings, listing: bool) -> Result<(), String> {
     let on_links = settings.engine == Engine::Links || settings.branching == Branching::First;
+    let on_sat = settings.engine == Engine::Sat;
     let why = match settings.method {
+        _ if on_sat && !cfg!(feature = "sat") => "this build has no SAT engine: it needs the `sat` feature",
+        _ if on_sat && (on_links || needs_bits(settings)) => {
+            "the SAT engine takes no method, branching rule or look-ahead"
+        }
         _ if settings.branching == Branching::First && settings.engine == Engine::Bits => {
             "only the links engine branches on the first item"
         }
@@ -70,10 +77,7 @@ fn strategies(matrix: &Matrix, settings: &Settings) -> Vec<Strategy> {
             let chosen =
                 apt && (!looks || settings.look_ahead.is_some() || matches!(rule, Rule::Fewest | Rule::Failures));
             if settings.branching == branching || settings.branching == Branching::Auto && chosen {
-                strategies.push(Strategy {
-                    rule,
-                    look_ahead: if looks { (LOOK_AHEAD as f64) as u32 } else { 0 },
-                });
+                strategies.push(Strategy { rule, look_ahead: if looks { LOOK_AHEAD } else { 0 } });
             }
         }
     }
@@ -89,7 +93,7 @@ impl Subject {
         if settings.branching == Branching::First {
             return Ok(Blueprint::LinksInOrder(matrix.clone()));
         }
-        if settings.engine == Engine::Links
+        if matches!(settings.engine, Engine::Links | Engine::Sat)
             || !forced && (tiles > 10_000.max(links.node_ticks()) || matrix.size() > 1 << 21)
         {
             return Ok(links);
@@ -118,6 +122,7 @@ pub(super) struct Field {
 /// Whether to prepare at once, because the settings ask for something that the plain search is not.
 pub(super) fn starts_prepared(settings: &Settings) -> bool {
     matches!(settings.method, Method::Memo | Method::Sweep)
+        || settings.engine == Engine::Sat
         || settings.preprocess == Some(true)
         || settings.parts == Some(true)
 }
@@ -157,7 +162,8 @@ impl Field {
         }
         let shrunk = reduced.relaxed || 10 * reduced.matrix.size() < 8 * subject.matrix.size();
         let rebuilt = shrunk || starts_prepared(settings) && subject.lift.is_none();
-        field.replaces_plain = rebuilt || matches!(settings.method, Method::Memo | Method::Sweep);
+        field.replaces_plain =
+            rebuilt || matches!(settings.method, Method::Memo | Method::Sweep) || settings.engine == Engine::Sat;
         field.first_leads |= field.replaces_plain;
         if rebuilt {
             field.enter(&Subject::from(&reduced), None, &reduced, settings, listing);
@@ -201,6 +207,10 @@ impl Field {
         settings: &Settings,
         listing: bool,
     ) {
+        #[cfg(feature = "sat")]
+        if settings.engine == Engine::Sat {
+            return self.entrants.push(Box::new(Satisfier::new(subject)));
+        }
         let allows = |method| settings.method == method || settings.method == Method::Auto;
         let links = Blueprint::Links(subject.matrix.clone());
         let plain = match running {
@@ -246,6 +256,13 @@ impl Field {
             let (strategy, scan_ticks) = (strategies(&subject.matrix, settings)[0], tables.scan_ticks());
             self.entrants
                 .push(Box::new(Memoizer::new(Memo::new(tables, strategy, &subject.job, settings, memory), scan_ticks)));
+        }
+        #[cfg(feature = "sat")]
+        if listing && settings.method == Method::Auto && settings.engine == Engine::Auto && !needs_bits(settings) {
+            let satisfier = Satisfier::new(subject);
+            if satisfier.fits(memory) {
+                self.entrants.push(Box::new(satisfier));
+            }
         }
     }
 }

@@ -47,10 +47,6 @@ impl Entrant for Memoizer {
         Outcome::Paused
     }
 
-    fn scout(&mut self, ration: Ration<'_>, _: u32) -> Outcome {
-        self.run(ration)
-    }
-
     fn effort(&self) -> Effort {
         self.memo.effort()
     }

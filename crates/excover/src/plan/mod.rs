@@ -10,6 +10,8 @@ mod ledger;
 mod memoizer;
 mod product;
 mod race;
+#[cfg(feature = "sat")]
+mod satisfier;
 mod searcher;
 mod sweeper;
 
@@ -48,6 +50,11 @@ impl Forecast {
 pub(crate) trait Entrant: Send {
     fn name(&self) -> String;
 
+    /// Whether it is never scouted, but shares the time with a leader that has long found no new solution.
+    fn is_reserve(&self) -> bool {
+        false
+    }
+
     /// What its first turn will cost however short it is. It waits until the others have had as much.
     fn entry_fee(&self) -> u64 {
         0
@@ -56,9 +63,11 @@ pub(crate) trait Entrant: Send {
     /// Works on the answer.
     fn run(&mut self, ration: Ration<'_>) -> Outcome;
 
-    /// Works on the forecast, in the entrant's turn number `turn` of scouting. The ration has a place for solutions
+    /// Works on the forecast, in the entrant's turn of scouting with this number. The ration has a place for solutions
     /// only while none has been found.
-    fn scout(&mut self, ration: Ration<'_>, turn: u32) -> Outcome;
+    fn scout(&mut self, ration: Ration<'_>, _turn: u32) -> Outcome {
+        self.run(ration)
+    }
 
     fn effort(&self) -> Effort;
 

@@ -15,6 +15,11 @@ const WARM_UP: u64 = 150_000;
 /// The longest turn for one thread: some tens of milliseconds.
 const LONGEST_TURN: u64 = 120_000_000;
 
+/// The share of a run of up to a second that goes into planning.
+const PLANNING_SHARE: f64 = 0.07;
+/// A leader that has listed nothing for this long has stalled.
+const STALL: u64 = 150_000_000;
+
 struct Seat {
     entrant: Box<dyn Entrant>,
     /// Tells entrants apart in the ledger.
@@ -24,10 +29,17 @@ struct Seat {
     turns: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Leader,
+    Scout,
+    Reserve,
+}
+
 #[derive(Clone, Copy)]
 struct Turn {
     seat: usize,
-    scouting: bool,
+    role: Role,
     threads: usize,
     /// The ticks left, for each thread.
     ticks: u64,
@@ -46,6 +58,8 @@ pub(crate) struct Race {
     /// The time spent on leading and on planning, in ticks of one thread.
     leading: u64,
     planning: u64,
+    /// The leader's time since it last listed a solution, less the time that the reserve has had since.
+    stalled: i64,
     /// The work of preparing, and of the entrants that have left.
     past: Effort,
     notes: Vec<String>,
@@ -76,6 +90,7 @@ impl Race {
             prepared: false,
             leading: 0,
             planning: 0,
+            stalled: 0,
             past: Effort::default(),
             notes: Vec::new(),
             finished: false,
@@ -93,7 +108,7 @@ impl Race {
         let seat = &mut self.seats[turn.seat];
         let before = seat.entrant.effort().ticks;
         let mut share = ration.part(turn.ticks, turn.threads);
-        let outcome = if turn.scouting {
+        let outcome = if turn.role == Role::Scout {
             share.found = share.found.filter(|_| hunting);
             seat.entrant.scout(share, seat.turns)
         } else {
@@ -101,15 +116,17 @@ impl Race {
         };
         let used = (seat.entrant.effort().ticks - before).div_ceil(turn.threads as u64);
         turn.ticks = turn.ticks.saturating_sub(used);
-        if turn.scouting {
-            self.planning += used;
-            seat.scouted += used;
-        } else {
-            self.leading += used;
+        match turn.role {
+            Role::Leader => (self.leading, self.stalled) = (self.leading + used, self.stalled + used as i64),
+            Role::Scout => (self.planning, seat.scouted) = (self.planning + used, seat.scouted + used),
+            Role::Reserve => (self.stalled, seat.scouted) = (self.stalled - used as i64, seat.scouted + used),
         }
         if let (Some(ledger), Some(found)) = (&mut self.ledger, ration.found) {
+            if turn.role == Role::Leader && found.solutions.len() > 0 {
+                self.stalled = self.stalled.min(0);
+            }
             // A probe's solution will be found again by the same entrant's search.
-            ledger.enter(2 * seat.number + usize::from(turn.scouting), &mut found.solutions);
+            ledger.enter(2 * seat.number + usize::from(turn.role == Role::Scout), &mut found.solutions);
         }
         match outcome {
             Outcome::Paused if turn.ticks > 0 && hunting == self.is_hunting() => self.turn = Some(turn),
@@ -152,7 +169,7 @@ impl Race {
     fn allowance(&self) -> u64 {
         let loading = 100 * self.subject.matrix.size() + 1_000_000;
         let run = (loading + self.leading) as f64 + self.time_left(self.leader).ticks;
-        let share = (0.07) * (3e9 / run).min(1.0).sqrt().sqrt();
+        let share = PLANNING_SHARE * (3e9 / run).min(1.0).sqrt().sqrt();
         let ahead = if self.is_hunting() { self.leading / 2 } else { 3 * self.leading };
         ((share.max(0.005) * run) as u64).min(ahead + loading / 10)
     }
@@ -198,16 +215,30 @@ impl Race {
     fn next_turn(&mut self, threads: usize) -> Turn {
         if self.seats.len() > 1 && self.is_open() {
             self.review_lead();
+            if let Some(seat) = self.reserve_due() {
+                self.seats[seat].turns += 1;
+                // One step a turn, so that it never lists into a full ledger.
+                return Turn { seat, role: Role::Reserve, threads: 1, ticks: 1 };
+            }
             if self.planning < self.allowance() {
                 let seat = self.next_to_scout();
                 self.seats[seat].turns += 1;
                 let ticks = (self.seats[seat].scouted / 3).clamp(40_000, LONGEST_TURN / 4);
-                return Turn { seat, scouting: true, threads: 1, ticks };
+                return Turn { seat, role: Role::Scout, threads: 1, ticks };
             }
         }
         let threads = self.seats[self.leader].entrant.threads(threads);
         let shortest = if threads > 1 { 2_000_000 } else { WARM_UP };
-        Turn { seat: self.leader, scouting: false, threads, ticks: (self.leading / 8).clamp(shortest, LONGEST_TURN) }
+        Turn { seat: self.leader, role: Role::Leader, threads, ticks: (self.leading / 8).clamp(shortest, LONGEST_TURN) }
+    }
+
+    /// The reserve, if the leader has stalled for longer than the reserve has worked, and its end is not near.
+    fn reserve_due(&self) -> Option<usize> {
+        let seat = self.seats.iter().position(|seat| seat.entrant.is_reserve()).filter(|&seat| seat != self.leader)?;
+        let Seat { entrant, turns, .. } = &self.seats[seat];
+        let fee = if *turns == 0 { entrant.entry_fee() } else { 0 };
+        let worthwhile = self.time_left(self.leader).ticks > (self.leading + fee) as f64;
+        (self.stalled >= (STALL + fee) as i64 && worthwhile).then_some(seat)
     }
 
     /// The entrant that has had the least scouting, where a tick counts for more the further behind it seems.
@@ -221,6 +252,7 @@ impl Race {
                 * if known { (2.0 * behind).powi(2).clamp(1.0, 16.0) } else { 1.0 }
         };
         (0..self.seats.len())
+            .filter(|&seat| !self.seats[seat].entrant.is_reserve())
             .map(|seat| (weighted(seat), seat))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map_or(0, |best| best.1)
@@ -257,6 +289,7 @@ impl Race {
             fraction: if self.finished { 1.0 } else { spent / (spent + self.time_left(self.leader).ticks).max(1.0) },
             nodes: self.effort().nodes + 1,
             solutions: self.seats[self.leader].entrant.solutions(),
+            gap: None,
         }
     }
 

@@ -68,7 +68,7 @@ impl Entrant for Sweeper {
             }
             Stage::Sweeping(sweep) => {
                 let swept = sweep.run(sweep.effort().ticks + ration.ticks);
-                self.forecast = Forecast { ticks: sweep.ticks_left(), doubt: (2.0) };
+                self.forecast = Forecast { ticks: sweep.ticks_left(), doubt: 2.0 };
                 self.widest = sweep.widest();
                 let count = match swept {
                     Swept::Paused => return Outcome::Paused,
@@ -100,10 +100,6 @@ impl Entrant for Sweeper {
             }
         }
         Outcome::Paused
-    }
-
-    fn scout(&mut self, ration: Ration<'_>, _: u32) -> Outcome {
-        self.run(ration)
     }
 
     fn effort(&self) -> Effort {

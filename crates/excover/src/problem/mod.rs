@@ -6,6 +6,7 @@ mod builder;
 mod cost;
 mod labeled;
 pub(crate) mod matrix;
+mod variants;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -63,7 +63,7 @@ impl Solver {
                 self.control.check(effort.nodes)?;
                 if effort.ticks >= report_at {
                     report_at = effort.ticks + REPORT_TICKS;
-                    self.control.report(|| Progress { fraction, nodes: effort.nodes, solutions: 0 });
+                    self.control.report(|| Progress { fraction, nodes: effort.nodes, solutions: 0, gap: None });
                 }
                 if let Some(probe) = prober.run(report_at, max_weight, patience, None) {
                     return Ok((probe, prober.effort().ticks));

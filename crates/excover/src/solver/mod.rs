@@ -1,7 +1,9 @@
 //! The solver: one problem, asked any number of questions.
 
 mod estimate;
+pub(crate) mod explain;
 mod family;
+pub(crate) mod optimize;
 mod part;
 mod solutions;
 

@@ -48,8 +48,8 @@ impl Memo {
             let mut engine = Bits::new(self.tables.clone(), self.strategy);
             engine.start(&self.job);
             // A tiny problem is walked to its leaves: nothing is lost, and tests reach all of this with small inputs.
-            let small = (self.tables.matrix.option_count() as f64 / 8.0)
-                .min((30.0) + self.tables.scan_ticks() as f64 / 50.0);
+            let small =
+                (self.tables.matrix.option_count() as f64 / 8.0).min(30.0 + self.tables.scan_ticks() as f64 / 50.0);
             self.walkers.push(Walker::new(engine, self.walkers.len(), self.find_parts, small, &self.table));
         }
         let (table, ticks, control) = (&self.table, ration.ticks, ration.control);

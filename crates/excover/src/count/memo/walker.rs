@@ -92,7 +92,8 @@ impl Walker {
             let child = frame.begun;
             frame.begun += 1;
             // The part that was split off lies last, and tends to be the smaller. If it has no solution, that is that.
-            let position = frame.position + if frame.parts && (child + self.number) % 2 == 0 { length } else { 0 };
+            let position =
+                frame.position + if frame.parts && (child + self.number).is_multiple_of(2) { length } else { 0 };
             let take = (child < frame.takes).then(|| self.options[frame.options + child]);
             self.engine.load(&self.positions[position..]);
             if let Some(option) = take {

@@ -40,7 +40,7 @@ impl Packing {
         let scanned = if frame.words <= NARROW_WORDS { frame.blocks() } else { frame.blocks().min(blocks * 3 / 2) };
         let now = scan_ticks(scanned, (tiles_per_block * scanned as f32) as usize, frame.words) as f32;
         let then = scan_ticks(blocks, tiles, words) as f32;
-        if now < (1.5) as f32 * then {
+        if now < 1.5 * then {
             return (false, None);
         }
         let kind = kind_of(options);
@@ -50,7 +50,7 @@ impl Packing {
         };
         let rows = scans.min(options as f32) * row_ticks(frame.words) as f32;
         let cost = pack_ticks((lanes as f32 * tiles_per_block) as usize, lanes, options) as f32 + rows;
-        (scans * (now - then) > cost * (1.0) as f32, Some(kind))
+        (scans * (now - then) > cost, Some(kind))
     }
 
     #[inline(always)]

@@ -145,8 +145,7 @@ impl Tables {
     /// Whether to keep the top frame's rows. Where there are many, and each is the union of a few masks, touching
     /// the memory to keep them costs more than making them again.
     pub(super) fn rows_are_dear(&self) -> bool {
-        self.option_masks.len() <= (1500.0) as usize
-            || self.option_masks.values().len() > 12 * self.option_masks.len()
+        self.option_masks.len() <= 1500 || self.option_masks.values().len() > 12 * self.option_masks.len()
     }
 
     #[inline(always)]

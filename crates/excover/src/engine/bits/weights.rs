@@ -71,14 +71,13 @@ impl Bits {
         let (weights, items) = (&mut self.weights, &self.tables.lane_items);
         let most = items.iter().map(|&item| weights.failures[item as usize]).fold(1.0, f32::max);
         // Old failures fade, which also keeps the sums where adding one still counts.
-        let fade = if most > (4000.0) as f32 { 0.5 } else { 1.0 };
+        let fade = if most > 4000.0 { 0.5 } else { 1.0 };
         for &item in items {
             let failures = &mut weights.failures[item as usize];
             *failures = (*failures * fade).max(1.0);
-            weights.of_items[item as usize] =
-                ((HEAVIEST as f32 / failures.powf((1.0) as f32)) as u32).max(1);
+            weights.of_items[item as usize] = ((HEAVIEST as f32 / *failures) as u32).max(1);
         }
-        weights.period = (weights.period + 1).min((1.0) as u32 * items.len() as u32);
+        weights.period = (weights.period + 1).min(items.len() as u32);
         weights.countdown = weights.period;
         for frame in self.outers.iter_mut().chain([&mut self.frame]) {
             frame.weigh(&weights.of_items);

@@ -1,0 +1,56 @@
+//! `excover explain`.
+
+use clap::Args;
+use excover::{Explanation, ItemId};
+use serde_json::json;
+
+use super::{Task, solution_writer};
+use crate::failure::Failure;
+use crate::output::{Output, print_line};
+use crate::report;
+
+#[derive(Debug, Args)]
+pub struct Explain {
+    /// Print {"items":[…],"contested":[…],"minimal":…,"message":…}, or a solution as `solve` does
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    task: Task,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<(), Failure> {
+        let (session, mut solver) = self.task.start()?;
+        let explanation = solver.explain();
+        session.finish(|| solver.stats());
+        let problem = solver.problem();
+        let conflict = match explanation? {
+            Explanation::Conflict(conflict) => conflict,
+            Explanation::Solution(solution) => {
+                report::note("there is a solution:");
+                let mut output = Output::stdout();
+                solution_writer(problem, self.json).write(&solution, &mut output)?;
+                return output.finish();
+            }
+        };
+        let names = |items: &[ItemId]| json!(items.iter().map(|&item| problem.item_name(item)).collect::<Vec<_>>());
+        let (message, minimal) = (conflict.describe(problem), conflict.stopped.is_none());
+        let printed = match self.json {
+            true => print_line(format_args!(
+                r#"{{"items":{},"contested":{},"minimal":{minimal},"message":{}}}"#,
+                names(&conflict.items),
+                names(&conflict.contested),
+                json!(message)
+            )),
+            false => print_line(message),
+        };
+        if !minimal {
+            report::note("this conflict may not be minimal");
+        }
+        Err(match (printed, conflict.stopped) {
+            (Err(failure @ Failure::Usage(_)), _) => failure,
+            (_, Some(stop)) => stop.into(),
+            (_, None) => Failure::No(String::new()),
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! `excover optimize`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use excover::{Goal, Objective, Optimum, Problem, Status};
+
+use super::{Task, no_solution, sheet_writer};
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::report;
+
+/// What counts as best.
+#[derive(Clone, Debug, Args)]
+pub struct GoalFlags {
+    /// Find the greatest cost
+    #[arg(long)]
+    maximize: bool,
+    /// Find the fewest options, whatever they cost
+    #[arg(long, conflicts_with = "maximize")]
+    fewest: bool,
+    /// Print the K best solutions, one a line
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    pub best: Option<u32>,
+}
+
+impl GoalFlags {
+    pub fn goal(&self) -> Goal {
+        let objective = match (self.maximize, self.fewest) {
+            (true, _) => Objective::GreatestCost,
+            (_, true) => Objective::FewestOptions,
+            _ => Objective::LeastCost,
+        };
+        Goal::new(objective).with_best(self.best.unwrap_or(1) as usize)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Optimize {
+    #[command(flatten)]
+    goal: GoalFlags,
+    /// Stop at the greedy cover, with no proof
+    #[arg(long, requires = "at_least_once", conflicts_with = "best")]
+    greedy: bool,
+    /// Print {"status":…,"cost":…,"bound":…,"options":[…]}, a line for each solution
+    #[arg(long)]
+    json: bool,
+    /// Write to this file, which is replaced at the end; a .csv or .tsv file gets a row for each option
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    task: Task,
+}
+
+impl Optimize {
+    pub fn run(self) -> Result<(), Failure> {
+        let (session, solver) = self.task.start()?;
+        let (problem, mut output) = (solver.problem(), Output::new(self.output.as_deref())?);
+        if !problem.has_costs() && !self.goal.fewest {
+            report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");
+        }
+        let mut optimizer = solver.optimizer(self.goal.goal())?;
+        let optimum = if self.greedy { optimizer.run_to_first() } else { optimizer.run() }?;
+        session.finish(|| optimizer.stats());
+        // With nothing found, an old file is worth more than a new one.
+        if !optimum.solutions.is_empty() || !output.is_file() {
+            self.write(&optimum, problem, &mut output)?;
+            output.finish()?;
+        }
+        let stopped = matches!(optimum.status, Status::Stopped(_));
+        let said = self.output.is_none() && !self.json && self.goal.best.is_none() && !optimum.solutions.is_empty();
+        if !said && (stopped || self.output.is_some() && optimum.status == Status::Optimal) {
+            report::note(&optimum.summary());
+        }
+        match optimum.status {
+            Status::Infeasible => Err(no_solution(&solver)),
+            Status::Stopped(Some(stop)) => Err(stop.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn write(&self, optimum: &Optimum, problem: &Problem, output: &mut Output) -> std::io::Result<()> {
+        match sheet_writer(problem, self.output.as_deref()) {
+            _ if self.json => optimum.write_json(problem, output),
+            Some(mut sheet) => optimum.solutions.iter().try_for_each(|found| sheet.write(&found.options, output)),
+            None if self.goal.best.is_some() => optimum.write_ranking(problem, output),
+            None => optimum.write_best(problem, output),
+        }
+    }
+}

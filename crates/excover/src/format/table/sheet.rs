@@ -1,0 +1,93 @@
+//! Solutions for a spreadsheet: a row for each chosen option.
+
+use std::io::{self, Write};
+
+use csv::{QuoteStyle, WriterBuilder};
+
+use super::grid::Grid;
+use crate::format::Diagnostic;
+use crate::format::text::{Text, to_name};
+use crate::{OptionId, Problem, printable};
+
+const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
+
+#[derive(Debug)]
+pub(in crate::format) struct Sheet {
+    separator: u8,
+    written: u64,
+}
+
+impl Sheet {
+    pub fn new(separator: u8) -> Self {
+        Self { separator, written: 0 }
+    }
+
+    pub fn write(&mut self, problem: &Problem, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
+        let mut rows = Vec::new();
+        if self.written == 0 {
+            // Without a byte order mark Excel takes the text to be in a code page.
+            if problem.options().any(|option| !cells(problem, option).concat().is_ascii()) {
+                rows.extend("\u{feff}".as_bytes());
+            }
+            rows.extend(HEADINGS.map(str::as_bytes).join(&self.separator));
+            rows.push(b'\n');
+        }
+        self.written += 1;
+        let mut writer =
+            WriterBuilder::new().delimiter(self.separator).quote_style(QuoteStyle::NonNumeric).from_writer(rows);
+        let empty = solution.is_empty().then(Default::default);
+        for cells in solution.iter().map(|&option| cells(problem, option)).chain(empty) {
+            writer.write_field(self.written.to_string())?;
+            writer.write_record(cells)?;
+        }
+        out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
+    }
+}
+
+fn cells(problem: &Problem, option: OptionId) -> [String; 4] {
+    let item = |used: crate::Use| match used.color {
+        Some(color) => format!("{}:{}", problem.item_name(used.item), problem.color_name(color)),
+        None => problem.item_name(used.item).to_string(),
+    };
+    let items = problem.uses(option).map(item).collect::<Vec<_>>().join(", ");
+    let name = problem.option_name(option).unwrap_or_default();
+    [option.number().to_string(), as_text(name), problem.cost(option).to_string(), as_text(&items)]
+}
+
+/// Puts an apostrophe before what a spreadsheet would take for a formula, a number, a date or a truth value.
+fn as_text(name: &str) -> String {
+    const MONTHS: &str = "january february march april may june july august september october november december";
+    let name = printable(name);
+    let (word, rest) = name.split_at(name.find(|c: char| !c.is_alphabetic()).unwrap_or(name.len()));
+    let word = word.to_lowercase();
+    let is_month = word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&word));
+    let is_date = is_month && rest.contains(|c: char| c.is_ascii_digit()) && !rest.contains(char::is_alphabetic);
+    let is_value = rest.is_empty() && matches!(&*word, "true" | "false" | "inf" | "infinity" | "nan");
+    if word.is_empty() && !rest.is_empty() || is_date || is_value { format!("'{name}") } else { name.into_owned() }
+}
+
+/// Whether the text starts as a [`Sheet`] does.
+pub(in crate::format) fn is_sheet(text: Text<'_>) -> bool {
+    let line = text.lines().next().unwrap_or_default();
+    let cells = line.split(|byte| b",;\t\"".contains(byte)).filter(|cell| !cell.is_empty());
+    cells.take(2).eq(HEADINGS[..2].iter().map(|heading| heading.as_bytes()))
+}
+
+/// Calls `each` with every solution of a sheet, whose rows may have been sorted. `find` looks up an option's number.
+pub(in crate::format) fn read_sheet(
+    text: Text<'_>,
+    find: impl Fn(&str) -> Result<OptionId, String>,
+    mut each: impl FnMut(&[OptionId]),
+) -> Result<(), Diagnostic> {
+    let separator = text.bytes.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let (grid, mut solutions) = (Grid { text, separator }, std::collections::BTreeMap::<u64, Vec<_>>::new());
+    for row in grid.rows().skip(1) {
+        let number = to_name(row.cell(0)).parse().map_err(|_| grid.at(&row, 0, "this is no number of a solution"))?;
+        let options = solutions.entry(number).or_default();
+        if !row.cell(1).is_empty() {
+            options.push(find(&to_name(row.cell(1))).map_err(|why| grid.at(&row, 1, why))?);
+        }
+    }
+    solutions.values().for_each(|options| each(options));
+    if solutions.is_empty() { Err(text.at_start("the input holds no solution")) } else { Ok(()) }
+}

@@ -1,0 +1,118 @@
+//! Where to branch: the splits that cut off a relaxed solution, and what each is expected to gain.
+
+use rustc_hash::FxHashMap;
+
+use super::domain::Domain;
+use super::model::Model;
+use super::node::Split;
+use super::simplex::WHOLE;
+use crate::problem::matrix::NO_COLOR;
+
+/// The search for pairs of items ends after this many entries.
+const MAX_WORK: usize = 100_000;
+
+/// A split, and the weight that the relaxed solution gives to its answer yes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub split: Split,
+    pub value: f64,
+}
+
+fn is_fraction(value: f64) -> bool {
+    (WHOLE..1.0 - WHOLE).contains(&value)
+}
+
+/// The live options with fractional values.
+pub(super) fn options(support: &[(u32, f64)], domain: &Domain) -> Vec<Candidate> {
+    let fractional = support.iter().filter(|&&(option, value)| is_fraction(value) && domain.is_live(option));
+    fractional.map(|&(option, value)| Candidate { split: Split::Option(option), value }).collect()
+}
+
+/// The pairs of items such that some fractional `options` of the first have the second and some don't, so that either
+/// answer bans one. Of pairs that the same options have, one is given. Also returns the entries that were looked at.
+pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, usize) {
+    let mut uses = Vec::new();
+    for candidate in options {
+        let Split::Option(option) = candidate.split else { continue };
+        let exact = model.items(option).filter(|&item| model.is_exact(item) && !model.implied[item as usize]);
+        uses.extend(exact.map(|item| (item, option, candidate.value)));
+    }
+    uses.sort_unstable_by_key(|&(item, option, _)| (item, option));
+    // For each second item: its weight, and the number and a signature of the options that make that up.
+    let mut sums: FxHashMap<u32, (f64, usize, u64)> = FxHashMap::default();
+    let (mut pairs, mut work) = (Vec::new(), 0);
+    for column in uses.chunk_by(|a, b| a.0 == b.0) {
+        for &(_, option, value) in column {
+            let signature = (u64::from(option) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
+            for second in model.items(option).filter(|&item| !model.implied[item as usize]) {
+                let sum = sums.entry(second).or_default();
+                *sum = (sum.0 + value, sum.1 + 1, sum.2.wrapping_add(signature));
+                work += 1;
+            }
+        }
+        let partial = sums.drain().filter(|&(_, (value, count, _))| count < column.len() && is_fraction(value));
+        pairs.extend(
+            partial.map(|(second, (value, _, signature))| (signature, Split::Pair(column[0].0, second), value)),
+        );
+        if work > MAX_WORK {
+            break;
+        }
+    }
+    pairs.sort_unstable_by_key(|&(signature, split, _)| (signature, split));
+    pairs.dedup_by_key(|&mut (signature, ..)| signature);
+    (pairs.into_iter().map(|(_, split, value)| Candidate { split, value }).collect(), work)
+}
+
+/// A live option to branch on when none is fractional: one whose colour clashes with another's, or else one that is
+/// chosen, or else any.
+pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Domain) -> Option<Split> {
+    let chosen = || support.iter().map(|&(option, _)| option).filter(|&option| domain.is_live(option));
+    let mut colors = FxHashMap::default();
+    let clashes = |&option: &u32| {
+        model.matrix.options[option].iter().filter(|entry| model.colored[entry.item as usize]).any(|entry| {
+            colors.insert(entry.item, entry.color).is_some_and(|before| before != entry.color || before == NO_COLOR)
+        })
+    };
+    let any = || domain.kept().find(|&option| domain.is_live(option));
+    chosen().find(clashes).or_else(|| chosen().next()).or_else(any).map(Split::Option)
+}
+
+/// How much each answer to a split has raised the bound, for each unit of weight that it moved.
+#[derive(Clone, Default)]
+pub(super) struct History {
+    gains: FxHashMap<Split, ([f64; 2], u32)>,
+    all: ([f64; 2], u32),
+}
+
+impl History {
+    const MAX_SPLITS: usize = 1 << 20;
+
+    /// Notes the gains of the answers no and yes.
+    pub fn record(&mut self, Candidate { split, value }: Candidate, gains: [f64; 2]) {
+        if self.gains.len() >= Self::MAX_SPLITS {
+            self.gains.clear();
+        }
+        for (sums, count) in [self.gains.entry(split).or_default(), &mut self.all] {
+            *sums = [sums[0] + gains[0] / value.max(0.01), sums[1] + gains[1] / (1.0 - value).max(0.01)];
+            *count = count.saturating_add(1);
+        }
+    }
+
+    /// How often the split has been tried.
+    pub fn trials(&self, split: Split) -> u32 {
+        self.gains.get(&split).map_or(0, |&(_, count)| count)
+    }
+
+    /// The gains to expect of the answers no and yes.
+    pub fn expected(&self, Candidate { split, value }: Candidate) -> [f64; 2] {
+        let (sums, count) = self.gains.get(&split).unwrap_or(&self.all);
+        let mean = |sum: f64| (sum + 1.0) / f64::from(*count).max(1.0);
+        [mean(sums[0]) * value, mean(sums[1]) * (1.0 - value)]
+    }
+}
+
+/// A split is worth most when both answers gain.
+pub(super) fn score([no, yes]: [f64; 2]) -> f64 {
+    let floor = 1e-3 * no.max(yes);
+    no.max(floor) * yes.max(floor)
+}

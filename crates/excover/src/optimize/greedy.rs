@@ -1,0 +1,47 @@
+//! The greedy cover: always take the option that costs least for each item that it helps.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::domain::{Domain, Fate};
+use super::model::Model;
+use crate::{Decision, OptionId};
+
+/// A solution within `root`, with no option that it could do without for less. Upper bounds may leave it with none.
+pub(super) fn cover(model: &Model, root: &Domain) -> Option<Vec<u32>> {
+    let mut domain = root.clone();
+    let cost = |option: u32| model.prices.steps[option as usize];
+    // An option's rank only rises as others are taken. The bits of floats that aren't negative sort as they do.
+    let rank = |option: u32, domain: &Domain| {
+        let helped = model.items(option).filter(|&item| domain.need(item) > 0).count();
+        match cost(option) {
+            cost if cost < 0 => Some((false, !(-cost as f64).to_bits())),
+            cost => (helped > 0).then(|| (true, (cost as f64 / helped as f64).to_bits())),
+        }
+    };
+    let mut queue: BinaryHeap<_> =
+        root.kept().filter_map(|option| Some(Reverse((rank(option, root)?, option)))).collect();
+    while let Some(Reverse((old, option))) = queue.pop() {
+        let Some(new) = rank(option, &domain).filter(|_| domain.is_live(option)) else { continue };
+        let mark = domain.mark();
+        if new > old {
+            queue.push(Reverse((new, option)));
+        } else if domain.decide([Decision::Take(OptionId(option))]).is_none() {
+            domain.undo(mark);
+            domain.ban([option])?;
+        }
+    }
+    let mut cover: Vec<u32> = domain.kept().filter(|&option| domain.fate(option) == Fate::Taken).collect();
+    let spare = |(bounds, item): (&crate::Bounds, u32)| domain.uses(item).checked_sub(bounds.min);
+    let mut spares: Vec<u32> = model.matrix.bounds.iter().zip(0..).map(spare).collect::<Option<_>>()?;
+    cover.sort_by_key(|&option| Reverse(cost(option)));
+    cover.retain(|&option| {
+        let needless =
+            root.is_live(option) && cost(option) >= 0 && model.items(option).all(|item| spares[item as usize] > 0);
+        if needless {
+            model.items(option).for_each(|item| spares[item as usize] -= 1);
+        }
+        !needless
+    });
+    Some(cover)
+}

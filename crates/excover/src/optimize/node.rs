@@ -1,0 +1,121 @@
+//! The tree: its branches, and the nodes that wait to be searched.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::domain::Domain;
+use super::model::Model;
+use super::simplex::Basis;
+use crate::{Decision, OptionId};
+
+/// A question with two answers, which splits the solutions in two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Split {
+    /// Is this option taken?
+    Option(u32),
+    /// Ryan and Foster's: does the one option of the first item, which is exact, have the second item?
+    Pair(u32, u32),
+}
+
+impl Split {
+    /// What the answer decides about the live options of a domain.
+    pub fn decisions(self, yes: bool, model: &Model, domain: &Domain) -> Vec<Decision> {
+        match self {
+            Self::Option(option) if yes => vec![Decision::Take(OptionId(option))],
+            Self::Option(option) => vec![Decision::Ban(OptionId(option))],
+            Self::Pair(first, second) => {
+                let options = |item| domain.column(item).map(|(option, _)| option);
+                let mut banned: Vec<u32> = options(first).filter(|&option| model.has(option, second) != yes).collect();
+                if yes && model.is_exclusive(second) {
+                    banned.extend(options(second).filter(|&option| !model.has(option, first)));
+                }
+                banned.into_iter().map(|option| Decision::Ban(OptionId(option))).collect()
+            }
+        }
+    }
+
+    /// Gives the answer in a domain. `None` if that leaves no solution.
+    pub fn answer(self, yes: bool, model: &Model, domain: &mut Domain) -> Option<()> {
+        if let Self::Pair(first, second) = self {
+            domain.ticks += 20 * u64::from(domain.size(first) + domain.size(second));
+            if domain.uses(first) > 0 {
+                return (model.has(domain.taken_with(first)?, second) == yes).then_some(());
+            }
+        }
+        domain.decide(self.decisions(yes, model, domain))
+    }
+}
+
+/// The answers on the way from the root, last first.
+struct Link {
+    split: Split,
+    yes: bool,
+    before: Option<Arc<Link>>,
+}
+
+impl Drop for Link {
+    /// Frees a long chain without recursion.
+    fn drop(&mut self) {
+        let mut next = self.before.take();
+        while let Some(mut link) = next.and_then(Arc::into_inner) {
+            next = link.before.take();
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Node {
+    /// The decisions that its tree started from.
+    pub start: Arc<[Decision]>,
+    last: Option<Arc<Link>>,
+    depth: u32,
+    /// No solution below it has a smaller fine cost.
+    pub bound: i128,
+    /// Where the simplex method may start, if not at the root's basis.
+    pub basis: Option<Arc<Basis>>,
+}
+
+impl Node {
+    pub fn new(start: Vec<Decision>, bound: i128) -> Self {
+        Self { start: start.into(), last: None, depth: 0, bound, basis: None }
+    }
+
+    pub fn child(&self, split: Split, yes: bool, bound: i128) -> Self {
+        let last = Some(Arc::new(Link { split, yes, before: self.last.clone() }));
+        Self { start: self.start.clone(), last, depth: self.depth + 1, bound: bound.max(self.bound), basis: None }
+    }
+
+    /// The answers that lead here, from the root down.
+    pub fn answers(&self) -> Vec<(Split, bool)> {
+        let links = std::iter::successors(self.last.as_deref(), |link| link.before.as_deref());
+        let mut answers: Vec<_> = links.map(|link| (link.split, link.yes)).collect();
+        answers.reverse();
+        answers
+    }
+
+    /// About what it takes to keep it waiting.
+    pub fn bytes(&self) -> usize {
+        200 + self.basis.as_ref().map_or(0, |basis| basis.bytes())
+    }
+}
+
+/// The greater node is the one to search first: that with the lower bound, or else the deeper.
+impl Ord for Node {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.bound.cmp(&self.bound).then(self.depth.cmp(&other.depth))
+    }
+}
+
+impl PartialOrd for Node {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Node {}

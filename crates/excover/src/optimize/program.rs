@@ -1,0 +1,122 @@
+//! The linear relaxation, and the bounds that it proves.
+//!
+//! A row says that the number of chosen options in some set lies between two limits. Any multipliers for the rows
+//! give a Lagrangian lower bound, and here it is added up in integers. So floating-point errors in the simplex method,
+//! which only proposes multipliers, can weaken a bound but never make it wrong.
+
+use super::domain::{Domain, Fate};
+use super::model::Model;
+use crate::problem::matrix::{Entry, Lists, NO_COLOR};
+use crate::{Bounds, Decision, OptionId};
+
+/// A row that every solution keeps: at most `max` of these options.
+pub(super) struct Cut {
+    pub options: Vec<u32>,
+    pub max: u32,
+}
+
+pub(super) struct Program {
+    /// For each option, its rows.
+    pub columns: Lists<u32>,
+    /// For each row. None is unlimited.
+    pub limits: Vec<Bounds>,
+}
+
+/// A lower bound on the solutions of a domain, in fine units, and how it rises when an option is decided.
+#[derive(Clone, Default)]
+pub(super) struct Proof {
+    pub bound: i128,
+    /// The live options. Taking one adds its reduced cost if that is positive, and banning it takes away a negative one.
+    pub reduced: Vec<(u32, i128)>,
+}
+
+impl Proof {
+    /// The decisions that all solutions of a fine cost up to `limit` agree with.
+    pub fn fixings(&self, limit: i128) -> impl Iterator<Item = Decision> {
+        let slack = limit.saturating_sub(self.bound);
+        let fix = |&(option, reduced): &(u32, i128)| match reduced > 0 {
+            true => Decision::Ban(OptionId(option)),
+            false => Decision::Take(OptionId(option)),
+        };
+        self.reduced.iter().filter(move |(_, reduced)| reduced.abs() > slack).map(fix)
+    }
+}
+
+impl Program {
+    /// A row for each item that still constrains `root`. Uses with a colour are left to cuts and to the domain.
+    pub fn new(model: &Model, root: &Domain) -> Self {
+        let mut limits = Vec::new();
+        let row = |(bounds, item): (&Bounds, u32)| {
+            let most = root.size(item) + root.uses(item);
+            let binds = root.size(item) > 0 && (root.need(item) > 0 || bounds.max < most);
+            (binds && !model.implied[item as usize]).then(|| {
+                limits.push(Bounds::new(bounds.min, bounds.max.min(most)));
+                limits.len() as u32 - 1
+            })
+        };
+        let rows: Vec<Option<u32>> = model.matrix.bounds.iter().zip(0..).map(row).collect();
+        let mut columns = Lists::default();
+        for (entries, option) in model.matrix.options.iter().zip(0..) {
+            let entries: &[Entry] = if root.fate(option) == Fate::Dropped { &[] } else { entries };
+            let plain = entries.iter().filter(|entry| entry.color == NO_COLOR);
+            columns.push(plain.filter_map(|entry| rows[entry.item as usize]));
+        }
+        Self { columns, limits }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.limits.len()
+    }
+
+    /// The same program with more rows after its own.
+    pub fn with_cuts(&self, cuts: &[Cut]) -> Self {
+        let rows = cuts.iter().zip(self.row_count() as u32..);
+        let entries = rows.flat_map(|(cut, row)| cut.options.iter().map(move |&option| (option, row)));
+        let added = Lists::grouped(self.columns.len(), entries);
+        let mut columns = Lists::default();
+        self.columns.iter().zip(added.iter()).for_each(|(own, more)| columns.push(own.iter().chain(more).copied()));
+        let limits = self.limits.iter().copied().chain(cuts.iter().map(|cut| Bounds::new(0, cut.max))).collect();
+        Self { columns, limits }
+    }
+
+    /// What the multipliers `duals` prove under `costs`. `options` must hold all that the domain has not dropped.
+    pub fn prove(
+        &self,
+        duals: &[i64],
+        costs: impl Fn(u32) -> i64,
+        options: &[u32],
+        domain: &Domain,
+        proof: &mut Proof,
+    ) {
+        let demand = |(&dual, limits): (&i64, &Bounds)| {
+            i128::from(dual) * i128::from(if dual > 0 { limits.min } else { limits.max })
+        };
+        proof.bound = duals.iter().zip(&self.limits).map(demand).sum();
+        proof.reduced.clear();
+        for &option in options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped) {
+            let paid: i128 = self.columns[option].iter().map(|&row| i128::from(duals[row as usize])).sum();
+            let reduced = i128::from(costs(option)) - paid;
+            if domain.is_live(option) {
+                proof.bound += reduced.min(0);
+                proof.reduced.push((option, reduced));
+            } else {
+                proof.bound += reduced;
+            }
+        }
+    }
+
+    /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.
+    pub fn quick_bound(&self, model: &Model, root: &Domain) -> i128 {
+        let cost = |option: u32| model.prices.fine[option as usize];
+        let options: Vec<u32> = root.kept().collect();
+        let mut duals: Vec<i64> = self.limits.iter().map(|limits| if limits.min > 0 { i64::MAX } else { 0 }).collect();
+        for &option in &options {
+            let needy = self.columns[option].iter().filter(|&&row| self.limits[row as usize].min > 0).count();
+            let share = cost(option).max(0) / needy.max(1) as i64;
+            self.columns[option].iter().for_each(|&row| duals[row as usize] = duals[row as usize].min(share));
+        }
+        let mut proof = Proof::default();
+        self.prove(&duals, cost, &options, root, &mut proof);
+        proof.bound
+    }
+}

@@ -1,0 +1,86 @@
+//! The root of the tree: its relaxation is solved, and tightened with cuts, before anything branches.
+
+use std::sync::Arc;
+
+use super::board::Context;
+use super::domain::Domain;
+use super::model::Model;
+use super::program::{Program, Proof};
+use super::simplex::{Basis, Ending, Simplex};
+use super::{STEP_TICKS, cuts};
+
+/// Cutting ends after this many rounds, or once this many in a row have not raised the bound.
+const MAX_ROUNDS: u32 = 200;
+const MAX_IDLE_ROUNDS: u32 = 6;
+
+pub(super) struct Root {
+    pub domain: Domain,
+    pub simplex: Simplex,
+    /// The best bound so far, in fine units.
+    pub bound: i128,
+    /// Once it is solved: its basis, what that proves, and its relaxed solution.
+    pub basis: Option<Basis>,
+    pub proof: Proof,
+    pub support: Vec<(u32, f64)>,
+    pub cuts: usize,
+    rounds: u32,
+    idle_rounds: u32,
+    /// The bound and the iterations when this round began.
+    round_start: (i128, u64),
+    steps: u64,
+}
+
+impl Root {
+    pub fn new(model: &Arc<Model>, domain: Domain) -> Self {
+        let program = Program::new(model, &domain);
+        let bound = program.quick_bound(model, &domain);
+        Self {
+            simplex: Simplex::new(model, program, &domain),
+            domain,
+            bound,
+            basis: None,
+            proof: Proof::default(),
+            support: Vec::new(),
+            cuts: 0,
+            rounds: 0,
+            idle_rounds: 0,
+            round_start: (i128::MIN, 0),
+            steps: 0,
+        }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.basis.is_some()
+    }
+
+    pub fn step(&mut self, context: Context<'_>) {
+        let ending = self.simplex.solve(STEP_TICKS, f64::INFINITY, context.control);
+        let unfinished =
+            ending == Ending::Paused && self.simplex.iterations - self.round_start.1 < self.simplex.patience();
+        self.steps += 1;
+        if unfinished && (!self.steps.is_multiple_of(16) || context.control.check(0).is_err()) {
+            return;
+        }
+        let feasible = self.simplex.prove(ending, &self.domain, &mut self.proof);
+        self.bound = self.bound.max(feasible.map_or(i128::MAX, |()| self.proof.bound));
+        if unfinished {
+            return;
+        }
+        self.support = self.simplex.support();
+        let noticeable = (1e-6 * context.model.prices.fine_per_rough) as i128;
+        let risen = self.bound > self.round_start.0.saturating_add(noticeable);
+        self.idle_rounds = if risen { 0 } else { self.idle_rounds + 1 };
+        let cutting = ending == Ending::Optimal && self.rounds < MAX_ROUNDS && self.idle_rounds < MAX_IDLE_ROUNDS;
+        let room = (4 * context.model.matrix.size() as usize + 100_000)
+            .saturating_sub(self.simplex.program().columns.values().len());
+        let cuts = if cutting { cuts::separate(&self.support, context.model, &self.domain, room) } else { Vec::new() };
+        if cuts.is_empty() {
+            self.basis = Some(self.simplex.basis());
+        } else {
+            self.simplex.extend(self.simplex.program().with_cuts(&cuts), &self.domain);
+            self.cuts += cuts.len();
+            self.rounds += 1;
+            self.round_start = (self.bound, self.simplex.iterations);
+        }
+    }
+}

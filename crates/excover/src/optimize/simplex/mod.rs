@@ -1,0 +1,336 @@
+//! The dual simplex method, for a matrix of ones and variables that all have two bounds.
+//!
+//! Each row has a slack variable, so that `A x + s = 0`. With two bounds on every variable, any basis is dual feasible
+//! once the others stand at the bound that their reduced costs favour. So there is no first phase, any basis is a warm
+//! start, and the method can be stopped at any iteration with a bound in hand.
+
+mod factor;
+mod pivot;
+
+use std::sync::Arc;
+
+use factor::{Elimination, Inverse};
+use pivot::Scratch;
+
+use super::domain::{Domain, Fate};
+use super::model::Model;
+use super::program::{Program, Proof};
+use crate::Control;
+use crate::problem::matrix::Lists;
+
+const ABSENT: u32 = u32::MAX;
+/// A value this near to 0 or 1 counts as whole.
+pub(super) const WHOLE: f64 = 1e-6;
+
+/// Why the method returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Paused,
+    Optimal,
+    /// The objective has passed the cutoff.
+    Cutoff,
+    /// The last pivot row seems to show that there is no solution.
+    Infeasible,
+    /// Rounding errors leave no safe pivot.
+    Stuck,
+}
+
+/// The basic variables with their steepest-edge weights. Slacks are numbered after all the options.
+pub(super) struct Basis(Vec<(u32, f32)>);
+
+impl Basis {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+}
+
+/// A basis to come back to, while the inverse has only grown.
+pub(super) struct Bookmark {
+    basic: Vec<u32>,
+    weights: Vec<f64>,
+    factors: usize,
+}
+
+/// Its variables are the slacks, and then some `options`: at least those that are basic or not dropped.
+#[derive(Clone)]
+pub(super) struct Simplex {
+    model: Arc<Model>,
+    program: Arc<Program>,
+    options: Vec<u32>,
+    /// For each option, its variable.
+    variables: Vec<u32>,
+    columns: Lists<u32>,
+    rows: Lists<u32>,
+    // For each variable.
+    costs: Vec<f64>,
+    bounds: Vec<[f64; 2]>,
+    reduced: Vec<f64>,
+    /// Which way it can move: 1 from its lower bound, -1 from its upper, and 0 if it is basic or fixed.
+    sides: Vec<i8>,
+    // For each row.
+    basic: Vec<u32>,
+    values: Vec<f64>,
+    weights: Vec<f64>,
+    objective: f64,
+    inverse: Inverse,
+    elimination: Elimination,
+    /// The pivots since the basis was inverted, or `None` if the inverse is not of this basis.
+    age: Option<u32>,
+    /// What it cost to invert, the size of the inverse then, and the work that its growth has caused since.
+    inversion: (u64, usize, u64),
+    /// Whether values and reduced costs follow from the basis and the bounds.
+    current: bool,
+    scratch: Scratch,
+    pub ticks: u64,
+    pub iterations: u64,
+}
+
+impl Simplex {
+    /// Stands at the basis of slacks.
+    pub fn new(model: &Arc<Model>, program: Program, domain: &Domain) -> Self {
+        let mut simplex = Self {
+            model: model.clone(),
+            variables: vec![ABSENT; program.columns.len()],
+            program: Arc::new(program),
+            options: Vec::new(),
+            columns: Lists::default(),
+            rows: Lists::default(),
+            costs: Vec::new(),
+            bounds: Vec::new(),
+            reduced: Vec::new(),
+            sides: Vec::new(),
+            basic: Vec::new(),
+            values: Vec::new(),
+            weights: Vec::new(),
+            objective: 0.0,
+            inverse: Inverse::default(),
+            elimination: Elimination::default(),
+            age: None,
+            inversion: (0, 0, 0),
+            current: false,
+            scratch: Scratch::default(),
+            ticks: 0,
+            iterations: 0,
+        };
+        simplex.rebuild(domain, &Basis(Vec::new()));
+        simplex
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Goes on with a program that has more rows.
+    pub fn extend(&mut self, program: Program, domain: &Domain) {
+        let basis = self.basis();
+        (self.program, self.age) = (Arc::new(program), None);
+        self.rebuild(domain, &basis);
+    }
+
+    pub fn basis(&self) -> Basis {
+        let (rows, options) = (self.basic.len() as u32, self.variables.len() as u32);
+        let name =
+            |variable: u32| variable.checked_sub(rows).map_or(options + variable, |at| self.options[at as usize]);
+        Basis(
+            self.basic.iter().zip(&self.weights).map(|(&variable, &weight)| (name(variable), weight as f32)).collect(),
+        )
+    }
+
+    /// Moves to any domain, and to a basis.
+    pub fn jump(&mut self, domain: &Domain, basis: &Basis) {
+        let kept = self.options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped).count();
+        let known = basis.0.iter().all(|&(name, _)| self.variables.get(name as usize) != Some(&ABSENT));
+        self.age = None;
+        if known && kept == domain.kept_count() && !self.is_loose(domain) {
+            self.set_basis(basis);
+            self.restrict(domain);
+        } else {
+            self.rebuild(domain, basis);
+        }
+    }
+
+    /// Moves to a domain within the last one, and sheds the dropped options if they are many.
+    pub fn descend(&mut self, domain: &Domain) {
+        if self.is_loose(domain) { self.rebuild(domain, &self.basis()) } else { self.restrict(domain) }
+    }
+
+    fn is_loose(&self, domain: &Domain) -> bool {
+        3 * (domain.kept_count() + self.basic.len()) < 2 * self.options.len()
+    }
+
+    /// Moves to a domain within the one of the last jump or descent.
+    pub fn restrict(&mut self, domain: &Domain) {
+        for (bounds, &option) in self.bounds[self.basic.len()..].iter_mut().zip(&self.options) {
+            let fate = domain.fate(option);
+            *bounds = [f64::from(fate == Fate::Taken), f64::from(fate != Fate::Dropped)];
+        }
+        self.ticks += 4 * self.options.len() as u64;
+        self.current = false;
+    }
+
+    fn rebuild(&mut self, domain: &Domain, basis: &Basis) {
+        let (program, rows) = (&self.program, self.program.row_count());
+        self.options.drain(..).for_each(|option| self.variables[option as usize] = ABSENT);
+        let is_dropped = |&name: &u32| (name as usize) < self.variables.len() && domain.fate(name) == Fate::Dropped;
+        self.options.extend(domain.kept().chain(basis.0.iter().map(|&(name, _)| name).filter(is_dropped)));
+        self.columns.clear();
+        (0..rows as u32).for_each(|row| self.columns.push([row]));
+        for &option in &self.options {
+            self.variables[option as usize] = self.columns.len() as u32;
+            self.columns.push(program.columns[option].iter().copied());
+        }
+        let entries = self.columns.iter().zip(0..).flat_map(|(rows, at)| rows.iter().map(move |&row| (row, at)));
+        self.rows = Lists::grouped(rows, entries);
+        let rough = self.options.iter().map(|&option| self.model.prices.rough[option as usize]);
+        self.costs = std::iter::repeat_n(0.0, rows).chain(rough).collect();
+        self.bounds = program.limits.iter().map(|limits| [-f64::from(limits.max), -f64::from(limits.min)]).collect();
+        self.bounds.resize(self.costs.len(), [0.0; 2]);
+        self.reduced.resize(self.costs.len(), 0.0);
+        self.sides = vec![0; self.costs.len()];
+        self.scratch.resize(rows, self.costs.len());
+        self.ticks += 15 * self.columns.values().len() as u64 + 2 * self.variables.len() as u64;
+        self.set_basis(basis);
+        self.restrict(domain);
+    }
+
+    /// Rows that the basis doesn't know get their slacks.
+    fn set_basis(&mut self, basis: &Basis) {
+        let (options, rows) = (self.variables.len() as u32, self.program.row_count());
+        let variable = |name: u32| name.checked_sub(options).unwrap_or_else(|| self.variables[name as usize]);
+        self.basic = basis.0.iter().map(|&(name, _)| variable(name)).chain(basis.0.len() as u32..rows as u32).collect();
+        self.weights = basis.0.iter().map(|&(_, weight)| weight.into()).collect();
+        self.weights.resize(rows, 1.0);
+    }
+
+    /// Inverts the basis afresh, and marks it. `None` if `control` stopped that.
+    pub fn bookmark(&mut self, control: &Control) -> Option<Bookmark> {
+        if self.age.is_none_or(|age| age > 4) {
+            self.invert(control)?;
+        }
+        Some(Bookmark { basic: self.basic.clone(), weights: self.weights.clone(), factors: self.inverse.len() })
+    }
+
+    /// Takes up to `iterations` from the bookmark's basis in a smaller domain. Call `return_to` afterwards.
+    pub fn probe(&mut self, domain: &Domain, iterations: u32, cutoff: f64) -> Ending {
+        self.restrict(domain);
+        self.refresh();
+        (0..iterations).find_map(|_| self.iterate(cutoff)).unwrap_or(Ending::Paused)
+    }
+
+    pub fn return_to(&mut self, bookmark: &Bookmark) {
+        self.basic.clone_from(&bookmark.basic);
+        self.weights.clone_from(&bookmark.weights);
+        self.inverse.truncate(bookmark.factors);
+        (self.age, self.inversion.2, self.current) = (Some(0), 0, false);
+    }
+
+    /// Iterates for about `ticks`, and at least once.
+    pub fn solve(&mut self, ticks: u64, cutoff: f64, control: &Control) -> Ending {
+        const OLDEST: u32 = 400;
+        let until = self.ticks + ticks;
+        loop {
+            // Inverting anew pays once the longer product has cost as much.
+            let worn = self.age.is_none_or(|age| age >= OLDEST || self.inversion.2 > self.inversion.0);
+            if worn && self.invert(control).is_none() {
+                return Ending::Paused;
+            }
+            if !self.current {
+                self.refresh();
+            }
+            match self.iterate(cutoff) {
+                Some(Ending::Stuck) if self.age != Some(0) => self.age = None,
+                Some(ending) => return ending,
+                None if self.ticks >= until => return Ending::Paused,
+                None => {}
+            }
+        }
+    }
+
+    fn invert(&mut self, control: &Control) -> Option<()> {
+        self.age = None;
+        let columns = self.basic.iter().map(|&variable| &self.columns[variable]);
+        let places = self.elimination.invert(columns, &mut self.inverse, control);
+        let ticks = std::mem::take(&mut self.elimination.ticks);
+        self.ticks += ticks;
+        let (mut basic, mut weights): (Vec<u32>, Vec<f64>) = (0..self.basic.len() as u32).map(|row| (row, 1.0)).unzip();
+        for (old, new) in places?.into_iter().enumerate().filter_map(|(old, new)| Some((old, new? as usize))) {
+            (basic[new], weights[new]) = (self.basic[old], self.weights[old]);
+        }
+        (self.basic, self.weights, self.age, self.current) = (basic, weights, Some(0), false);
+        self.inversion = (ticks + 4 * self.columns.values().len() as u64, self.inverse.size(), 0);
+        Some(())
+    }
+
+    fn duals(&self) -> Vec<f64> {
+        let mut duals: Vec<f64> = self.basic.iter().map(|&variable| self.costs[variable as usize]).collect();
+        self.inverse.backward(&mut duals);
+        duals
+    }
+
+    /// Works out reduced costs, sides and values from the basis and the bounds.
+    fn refresh(&mut self) {
+        const BASIC: i8 = i8::MAX;
+        let (duals, tolerance) = (self.duals(), self.model.prices.tolerance);
+        let mut values = vec![[0.0]; self.basic.len()];
+        self.basic.iter().for_each(|&variable| self.sides[variable as usize] = BASIC);
+        self.objective = 0.0;
+        for (variable, rows) in self.columns.iter().enumerate() {
+            let ([lower, upper], side) = (self.bounds[variable], &mut self.sides[variable]);
+            let value = if *side == BASIC || lower == upper {
+                if std::mem::take(side) == BASIC { 0.0 } else { lower }
+            } else {
+                let reduced = self.costs[variable] - rows.iter().map(|&row| duals[row as usize]).sum::<f64>();
+                self.reduced[variable] = reduced;
+                *side = if reduced < -tolerance || reduced <= tolerance && *side < 0 { -1 } else { 1 };
+                if *side < 0 { upper } else { lower }
+            };
+            if value != 0.0 {
+                self.objective += value * self.costs[variable];
+                rows.iter().for_each(|&row| values[row as usize][0] -= value);
+            }
+        }
+        self.inverse.forward(&mut values);
+        self.values = values.into_flattened();
+        let cost = |(&variable, value): (&u32, &f64)| value * self.costs[variable as usize];
+        self.objective += self.basic.iter().zip(&self.values).map(cost).sum::<f64>();
+        self.ticks += 4 * (self.columns.values().len() + self.inverse.size()) as u64 + 8 * self.costs.len() as u64;
+        self.current = true;
+    }
+
+    /// The options above zero at the last iteration, with their values.
+    pub fn support(&self) -> Vec<(u32, f64)> {
+        let rows = self.basic.len();
+        let at_bound = |(&side, bounds): (&i8, &[f64; 2])| bounds[usize::from(side < 0)];
+        let mut values: Vec<f64> = self.sides.iter().zip(&self.bounds).map(at_bound).collect();
+        self.basic.iter().zip(&self.values).for_each(|(&variable, &value)| values[variable as usize] = value);
+        self.options.iter().copied().zip(values.drain(rows..)).filter(|&(_, value)| value > WHOLE).collect()
+    }
+
+    /// Makes `proof` what the basis proves of the domain. Returns `None` if that is that it has no solution.
+    pub fn prove(&mut self, ending: Ending, domain: &Domain, proof: &mut Proof) -> Option<()> {
+        let whole = |duals: &[f64], scale: f64| duals.iter().map(|dual| (dual * scale) as i64).collect::<Vec<_>>();
+        self.ticks += 4 * self.columns.values().len() as u64 + 2 * self.inverse.size() as u64;
+        if ending == Ending::Infeasible {
+            // With no costs every solution costs zero, so a bound above zero leaves none.
+            let ray = self.scratch.ray();
+            let largest = ray.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+            self.program.prove(&whole(&ray, 1e15 / largest), |_| 0, &self.options, domain, proof);
+            (proof.bound <= 0).then_some(())?;
+        }
+        let prices = &self.model.prices;
+        let duals = whole(&self.duals(), prices.fine_per_rough);
+        self.program.prove(&duals, |option| prices.fine[option as usize], &self.options, domain, proof);
+        Some(())
+    }
+
+    /// The objective past which a proof should exceed this fine `limit`.
+    pub fn cutoff(&self, limit: i128) -> f64 {
+        let prices = &self.model.prices;
+        limit as f64 / prices.fine_per_rough + 400.0 * prices.tolerance * (self.basic.len() + 1) as f64
+    }
+
+    /// After this many iterations on one domain, the method is taken to be going in circles.
+    pub fn patience(&self) -> u64 {
+        1000 + 100 * self.basic.len() as u64
+    }
+}

@@ -1,0 +1,263 @@
+//! Searching nodes, a short step at a time: solve the relaxation, fix options by their reduced costs, and branch.
+//!
+//! A prover's nodes are part of the one tree that covers all solutions. A hunter's are its own, and may be given up.
+
+use std::sync::Arc;
+
+use super::STEP_TICKS;
+use super::board::Context;
+use super::branching::{self, Candidate, History, score};
+use super::domain::Domain;
+use super::node::{Node, Split};
+use super::program::Proof;
+use super::root::Root;
+use super::simplex::{Bookmark, Ending, Simplex};
+use crate::search::Effort;
+
+/// Strong branching tries at most this many splits, for this many iterations on each side.
+const PROBED_SPLITS: usize = 10;
+const PROBE_ITERATIONS: u32 = 30;
+/// It ends when this many in a row are no better than the best.
+const LOOK_AHEAD: usize = 5;
+/// A split that was tried this often is judged by its history.
+const RELIABLE: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Branches for the sake of the bound.
+    Prover,
+    /// Says yes to the heaviest pair of items, or to the heaviest option, depth first.
+    Hunter { pairs: bool },
+}
+
+/// A split, with what is known of its answers no and yes.
+#[derive(Clone, Copy)]
+struct Choice {
+    split: Split,
+    gains: [f64; 2],
+    bounds: [i128; 2],
+}
+
+/// Strong branching under way.
+struct Probing {
+    bookmark: Option<Bookmark>,
+    /// The next is last.
+    untried: Vec<Candidate>,
+    best: Option<Choice>,
+    since_best: usize,
+}
+
+enum Phase {
+    /// Solving the relaxation since this iteration, and whether the cutoff may end that early.
+    Solving {
+        since: u64,
+        cutoff: bool,
+    },
+    Probing(Probing),
+}
+
+pub(super) struct Worker {
+    pub role: Role,
+    domain: Domain,
+    /// The mark up to which the domain holds for the whole tree, and the limit that it was fixed for.
+    base: (usize, i128),
+    simplex: Simplex,
+    current: Option<(Node, Phase)>,
+    /// The nodes that it will search itself, the next last.
+    stack: Vec<Node>,
+    proof: Proof,
+    history: History,
+    nodes: u64,
+    /// The nodes that it has closed.
+    pub leaves: u64,
+}
+
+impl Worker {
+    pub fn new(role: Role, root: &Root) -> Self {
+        let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
+        (domain.ticks, simplex.ticks, simplex.iterations) = (0, 0, 0);
+        let (base, proof, history) = ((domain.mark(), i128::MAX), Proof::default(), History::default());
+        Self { role, domain, base, simplex, current: None, stack: Vec::new(), proof, history, nodes: 0, leaves: 0 }
+    }
+
+    pub fn effort(&self) -> Effort {
+        Effort { ticks: self.domain.ticks + self.simplex.ticks, nodes: self.nodes }
+    }
+
+    /// Counts work that was done on its behalf.
+    pub fn charge(&mut self, ticks: u64) {
+        self.domain.ticks += ticks;
+    }
+
+    pub fn iterations(&self) -> u64 {
+        self.simplex.iterations
+    }
+
+    /// The nodes that it holds.
+    pub fn open(&self) -> impl Iterator<Item = &Node> {
+        self.stack.iter().chain(self.current.as_ref().map(|(node, _)| node))
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.open().next().is_none()
+    }
+
+    /// Drops the nodes that it holds, for this one.
+    pub fn assign(&mut self, node: Node) {
+        (self.current, self.stack) = (None, vec![node]);
+    }
+
+    pub fn step(&mut self, root: &Root, context: Context<'_>) {
+        self.domain.ticks += 1000;
+        let limit = context.limit();
+        let next = match self.current.take() {
+            Some((node, _)) if node.bound > limit => None,
+            Some((node, Phase::Solving { since, cutoff })) => self.solve(node, since, cutoff, context),
+            Some((node, Phase::Probing(probing))) => self.probe(node, probing, context),
+            None => self.stack.pop().filter(|node| node.bound <= limit).and_then(|node| self.jump(node, root, context)),
+        };
+        self.leaves += u64::from(next.is_none());
+        self.current = next;
+    }
+
+    fn jump(&mut self, node: Node, root: &Root, context: Context<'_>) -> Option<(Node, Phase)> {
+        self.domain.undo(self.base.0);
+        let limit = context.limit();
+        if limit < self.base.1 {
+            self.domain.ticks += 3 * root.proof.reduced.len() as u64;
+            self.domain.decide(root.proof.fixings(limit))?;
+            self.base = (self.domain.mark(), limit);
+        }
+        self.domain.decide(node.start.iter().copied())?;
+        for (split, yes) in node.answers() {
+            split.answer(yes, context.model, &mut self.domain)?;
+        }
+        self.simplex.jump(&self.domain, node.basis.as_deref().or(root.basis.as_ref()).expect("the root is solved"));
+        Some(self.begin(node))
+    }
+
+    fn begin(&mut self, node: Node) -> (Node, Phase) {
+        self.nodes += 1;
+        (node, Phase::Solving { since: self.simplex.iterations, cutoff: true })
+    }
+
+    fn solve(&mut self, mut node: Node, since: u64, cutoff: bool, context: Context<'_>) -> Option<(Node, Phase)> {
+        let objective = if cutoff { self.simplex.cutoff(context.limit()) } else { f64::INFINITY };
+        let ending = self.simplex.solve(STEP_TICKS, objective, context.control);
+        if ending == Ending::Paused && self.simplex.iterations - since < self.simplex.patience() {
+            return Some((node, Phase::Solving { since, cutoff }));
+        }
+        self.simplex.prove(ending, &self.domain, &mut self.proof)?;
+        node.bound = node.bound.max(self.proof.bound);
+        if ending == Ending::Cutoff {
+            return Some((node, Phase::Solving { since, cutoff: false }));
+        }
+        let support = self.simplex.support();
+        if support.iter().all(|&(_, value)| value > 0.5) {
+            context.offer(support.iter().map(|&(option, _)| option));
+        }
+        let limit = context.limit();
+        (node.bound <= limit).then_some(())?;
+        self.domain.decide(self.proof.fixings(limit))?;
+        if self.domain.live_count() == 0 {
+            context.offer(self.domain.kept());
+            return None;
+        }
+        self.simplex.descend(&self.domain);
+        if ending == Ending::Optimal && !self.domain.allows(&support) && self.simplex.iterations > since {
+            return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff }));
+        }
+        self.choose(node, &support, context)
+    }
+
+    fn choose(&mut self, node: Node, support: &[(u32, f64)], context: Context<'_>) -> Option<(Node, Phase)> {
+        let mut candidates = branching::options(support, &self.domain);
+        self.domain.ticks += 50 * support.len() as u64;
+        if self.role != (Role::Hunter { pairs: false }) {
+            let (pairs, work) = branching::pairs(&candidates, context.model);
+            self.domain.ticks += 60 * work as u64 + 200 * pairs.len() as u64;
+            if !pairs.is_empty() {
+                candidates = pairs;
+            }
+        }
+        let blind = |split| Choice { split, gains: [1.0, 0.0], bounds: [node.bound; 2] };
+        if self.role != Role::Prover || candidates.len() < 2 {
+            let heaviest = candidates.iter().max_by(|a, b| a.value.total_cmp(&b.value)).map(|best| best.split);
+            let split = heaviest.or_else(|| branching::fallback(support, context.model, &self.domain));
+            return self.branch(&node, blind(split.expect("some option is live")), context);
+        }
+        let mut ranked: Vec<_> = candidates.into_iter().map(|own| (score(self.history.expected(own)), own)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (known, unknown): (Vec<Candidate>, Vec<Candidate>) =
+            ranked.into_iter().map(|(_, own)| own).partition(|own| self.history.trials(own.split) >= RELIABLE);
+        let best = known.first().map(|&own| Choice { gains: self.history.expected(own), ..blind(own.split) });
+        let untried = unknown.into_iter().take(PROBED_SPLITS).rev().collect();
+        Some((node, Phase::Probing(Probing { bookmark: None, untried, best, since_best: 0 })))
+    }
+
+    /// Tries both answers to one more split, or branches on the best.
+    fn probe(&mut self, mut node: Node, mut probing: Probing, context: Context<'_>) -> Option<(Node, Phase)> {
+        let Some(&candidate) = probing.untried.last().filter(|_| probing.since_best < LOOK_AHEAD) else {
+            return self.branch(&node, probing.best.expect("there were candidates"), context);
+        };
+        probing.bookmark = probing.bookmark.or_else(|| self.simplex.bookmark(context.control));
+        let Some(bookmark) = &probing.bookmark else { return Some((node, Phase::Probing(probing))) };
+        probing.untried.pop();
+        let (limit, mark, before) = (context.limit(), self.domain.mark(), self.proof.bound);
+        let mut proof = Proof::default();
+        let bounds = [false, true].map(|yes| {
+            let bound = candidate.split.answer(yes, context.model, &mut self.domain).and_then(|()| {
+                let ending = self.simplex.probe(&self.domain, PROBE_ITERATIONS, self.simplex.cutoff(limit));
+                let feasible = self.simplex.prove(ending, &self.domain, &mut proof);
+                self.simplex.return_to(bookmark);
+                feasible.map(|()| proof.bound)
+            });
+            self.domain.undo(mark);
+            bound.unwrap_or(i128::MAX)
+        });
+        let gains = bounds.map(|bound| bound.min(limit).saturating_sub(before).max(0) as f64);
+        let choice = Choice { split: candidate.split, gains, bounds };
+        node.bound = node.bound.max(bounds[0].min(bounds[1]));
+        if !bounds.contains(&i128::MAX) {
+            self.history.record(candidate, gains);
+        }
+        if bounds.iter().any(|&bound| bound > limit || bound == i128::MAX) {
+            return self.branch(&node, choice, context);
+        }
+        probing.since_best += 1;
+        if probing.best.is_none_or(|best| score(gains) > score(best.gains)) {
+            (probing.best, probing.since_best) = (Some(choice), 0);
+        }
+        Some((node, Phase::Probing(probing)))
+    }
+
+    /// Goes on with the child that gains less, unless the tree has a far better node, and leaves the other to wait.
+    fn branch(&mut self, node: &Node, choice: Choice, context: Context<'_>) -> Option<(Node, Phase)> {
+        let (limit, yes) = (context.limit(), choice.gains[1] <= choice.gains[0]);
+        let [mut near, mut far] = [yes, !yes].map(|yes| node.child(choice.split, yes, choice.bounds[usize::from(yes)]));
+        let yes = yes != (near.bound > limit);
+        if near.bound > limit {
+            std::mem::swap(&mut near, &mut far);
+        }
+        if far.bound <= limit {
+            let basis = Arc::new(self.simplex.basis());
+            far.basis = Some(basis.clone());
+            let mut board = context.board();
+            if self.role != Role::Prover || !board.has_room() {
+                self.stack.push(far);
+            } else {
+                board.push(far);
+                let lowest = board.waiting.peek().map_or(near.bound, |best| best.bound);
+                if board.podium.is_full() && near.bound - lowest > limit.saturating_sub(lowest) / 4 {
+                    near.basis = Some(basis);
+                    board.push(near);
+                    return None;
+                }
+            }
+        }
+        (near.bound <= limit).then_some(())?;
+        choice.split.answer(yes, context.model, &mut self.domain)?;
+        self.simplex.descend(&self.domain);
+        Some(self.begin(near))
+    }
+}

@@ -1,0 +1,62 @@
+//! A reason why there is no solution, and how to say it.
+
+use crate::{ItemId, Problem, Stop, printable};
+
+/// Primary items whose demands can't all be met, even if every other item's `min` is 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// The items, ascending. Without the demand of any one, the rest can be met. There are none if the assumptions
+    /// contradict each other.
+    pub items: Vec<ItemId>,
+    /// The other items whose upper bounds are to blame, ascending: the conflict stays if all the rest have none.
+    pub contested: Vec<ItemId>,
+    /// What ended the work early, if anything did. Then some of `items` may not be needed.
+    pub stopped: Option<Stop>,
+    /// Whether every option of the items has a contested one.
+    pub(super) unavoidable: bool,
+    /// How many options the items have in all.
+    pub(super) options: usize,
+    /// Whether options were taken or banned.
+    pub(super) assumed: bool,
+}
+
+/// As in `a, b and c`.
+fn list(mut names: Vec<String>, conjunction: &str) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} {conjunction} {last}", names.join(", ")) }
+}
+
+impl Conflict {
+    /// A sentence in the problem's own names, such as `mon, tue and wed can't all be covered: each needs ann or bob`.
+    pub fn describe(&self, problem: &Problem) -> String {
+        let name = |item: ItemId| printable(problem.item_name(item)).into_owned();
+        let demand = |&item: &ItemId| match problem.bounds(item).min {
+            1 => name(item),
+            min => format!("{} ({min} times)", name(item)),
+        };
+        let supply = |&item: &ItemId| match problem.bounds(item).max {
+            0 => format!("{} (never available)", name(item)),
+            1 => name(item),
+            max => format!("{} (at most {max} times)", name(item)),
+        };
+        let supplies = |conjunction| list(self.contested.iter().map(supply).collect(), conjunction);
+        let (verdict, each, all) = match self.items.len() {
+            0 if self.contested.is_empty() => return "the options taken and banned contradict each other".into(),
+            0 => return format!("the options taken compete for {}", supplies("and")),
+            1 => ("can't be covered", "it", "its"),
+            2 => ("can't both be covered", "each", "their"),
+            _ => ("can't all be covered", "each", "their"),
+        };
+        let reason = match self.items[..] {
+            [_] if self.options == 0 => "no option covers it".into(),
+            [only] if self.options < problem.bounds(only).min as usize => {
+                format!("it has only {} option{}", self.options, if self.options == 1 { "" } else { "s" })
+            }
+            _ if self.contested.is_empty() => format!("{all} options overlap"),
+            _ if self.unavoidable => format!("{each} needs {}", supplies("or")),
+            _ => format!("{all} options compete for {}", supplies("and")),
+        };
+        let condition = if self.assumed { " with the options taken and banned" } else { "" };
+        format!("{} {verdict}{condition}: {reason}", list(self.items.iter().map(demand).collect(), "and"))
+    }
+}

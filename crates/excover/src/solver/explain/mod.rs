@@ -1,0 +1,207 @@
+//! Why a problem has no solution: a minimal set of demands that can't be met together.
+//!
+//! Demands are dropped, many at a time, for as long as what is left stays impossible. Each test is a small problem of
+//! its own, with only the options that help a demand. Then the same is done to the upper bounds of the other items.
+
+mod conflict;
+
+pub use conflict::Conflict;
+
+use super::{Advance, Error, Question, Solver};
+use crate::{Bounds, Decision, Goal, ItemId, OptionId, Problem, ProblemBuilder, Progress, Stop, Use};
+
+/// A test starts with plain search for this long. Then the optimiser takes over, whose relaxation sees at once what
+/// defeats search and SAT alike: that twenty people can't fill twenty-one shifts.
+const SEARCH_TICKS: u64 = 3_000_000;
+const TURN: u64 = 10_000_000;
+
+/// A solution, or the reason why there is none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Explanation {
+    /// There is this solution.
+    Solution(Vec<OptionId>),
+    /// There is none.
+    Conflict(Conflict),
+}
+
+enum Verdict {
+    Solved(Vec<OptionId>),
+    Impossible,
+    Unknown,
+}
+
+impl Solver {
+    /// Finds a solution, or else a minimal conflict. A limit gives an error only until it is known that there is no
+    /// solution; after that it gives the conflict so far.
+    ///
+    /// ```
+    /// use excover::{Explanation, Problem, Solver};
+    ///
+    /// let problem: Problem = "mon tue wed | ann bob\nmon ann\ntue ann\nwed bob".parse()?;
+    /// let Explanation::Conflict(conflict) = Solver::new(&problem).explain()? else { panic!("there is no solution") };
+    /// assert_eq!(conflict.describe(&problem), "mon and tue can't both be covered: each needs ann");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explain(&mut self) -> Result<Explanation, Error> {
+        let mut inquiry = Inquiry::new(self);
+        let explanation = inquiry.explain();
+        (self.earlier, self.run) = (inquiry.effort, None);
+        explanation
+    }
+}
+
+struct Inquiry<'a> {
+    solver: &'a Solver,
+    problem: &'a Problem,
+    /// For each option.
+    taken: Vec<bool>,
+    banned: Vec<bool>,
+    effort: crate::search::Effort,
+    /// The share of the demands that have been judged.
+    fraction: f64,
+}
+
+impl<'a> Inquiry<'a> {
+    fn new(solver: &'a Solver) -> Self {
+        let problem = &solver.problem;
+        let (mut taken, mut banned) = (vec![false; problem.option_count()], vec![false; problem.option_count()]);
+        for decision in solver.subject(&[]).job {
+            (if matches!(decision, Decision::Take(_)) { &mut taken } else { &mut banned })[decision.option().index()] =
+                true;
+        }
+        Self { solver, problem, taken, banned, effort: Default::default(), fraction: 0.0 }
+    }
+
+    fn explain(&mut self) -> Result<Explanation, Error> {
+        let (problem, assumptions) = (self.problem, &self.solver.assumptions);
+        if let Verdict::Solved(solution) = self.test(problem, assumptions, u64::MAX)? {
+            return Ok(Explanation::Solution(solution));
+        }
+        let all: Vec<ItemId> = problem.items().collect();
+        let mut items: Vec<ItemId> = match problem.starved_items(assumptions).first() {
+            Some(&(starved, _)) => vec![starved],
+            None => problem.items().filter(|&item| problem.bounds(item).min > 0).collect(),
+        };
+        let stopped = self.shrink(&mut items, |inquiry, items| inquiry.is_impossible(items, &all, u64::MAX))?;
+
+        let options = self.options_of(&items);
+        let mut uses = vec![0; problem.item_count()];
+        options.iter().flat_map(|&option| problem.uses(option)).for_each(|used| uses[used.item.index()] += 1);
+        let is_contested =
+            |item: &ItemId| uses[item.index()] > problem.bounds(*item).max && items.binary_search(item).is_err();
+        let mut contested: Vec<ItemId> = problem.items().filter(is_contested).collect();
+        if stopped.is_none() {
+            // A shorter list is only a courtesy, so it may take no longer than the rest did.
+            let until = 2 * self.effort.ticks + 100 * SEARCH_TICKS;
+            self.shrink(&mut contested, |inquiry, limited| {
+                let ticks = until.saturating_sub(inquiry.effort.ticks) / 4;
+                Ok(ticks > SEARCH_TICKS && inquiry.is_impossible(&items, limited, ticks)?)
+            })?;
+        }
+        let has =
+            |option: OptionId, set: &[ItemId]| problem.uses(option).any(|used| set.binary_search(&used.item).is_ok());
+        let own = || options.iter().filter(|&&option| has(option, &items));
+        let (unavoidable, options) = (own().all(|&option| has(option, &contested)), own().count());
+        let assumed = !assumptions.is_empty();
+        Ok(Explanation::Conflict(Conflict { items, contested, stopped, unavoidable, options, assumed }))
+    }
+
+    /// Takes from `set` all that it can spare while it `suffices`. Returns what stopped that, if anything did.
+    fn shrink(
+        &mut self,
+        set: &mut Vec<ItemId>,
+        mut suffices: impl FnMut(&mut Self, &[ItemId]) -> Result<bool, Error>,
+    ) -> Result<Option<Stop>, Error> {
+        // Those from `open` on are needed. The `step` before them are the next to try without.
+        let (mut open, mut step, all) = (set.len(), set.len().div_ceil(2), set.len());
+        while open > 0 {
+            step = step.min(open);
+            let rest = [&set[..open - step], &set[open..]].concat();
+            match suffices(self, &rest) {
+                Ok(true) => (*set, open, step) = (rest, open - step, 2 * step),
+                Ok(false) if step == 1 => open -= 1,
+                Ok(false) => step /= 2,
+                Err(Error::Stopped(stop)) => return Ok(Some(stop)),
+                Err(other) => return Err(other),
+            }
+            self.fraction = self.fraction.max(1.0 - open as f64 / all as f64);
+        }
+        Ok(None)
+    }
+
+    /// The options that are taken, or could help one of these items. No other is of use to them.
+    fn options_of(&self, items: &[ItemId]) -> Vec<OptionId> {
+        let helps = |option| self.problem.uses(option).any(|used| items.binary_search(&used.item).is_ok());
+        let matters = |option: &OptionId| self.taken[option.index()] || !self.banned[option.index()] && helps(*option);
+        self.problem.options().filter(matters).collect()
+    }
+
+    /// Whether it is proved within `ticks` that the `demanded` items can't keep their bounds, and the `limited` ones
+    /// their upper bounds. Both lists are ascending.
+    fn is_impossible(&mut self, demanded: &[ItemId], limited: &[ItemId], ticks: u64) -> Result<bool, Error> {
+        const VALID: &str = "a part of a valid problem is valid";
+        let (problem, mut builder) = (self.problem, ProblemBuilder::new());
+        let copy = |item: ItemId| {
+            let (name, bounds) = (problem.item_name(item), problem.bounds(item));
+            match (demanded.binary_search(&item), limited.binary_search(&item)) {
+                (Ok(_), _) => Some(builder.bounded(name, bounds).expect(VALID)),
+                (_, Ok(_)) if problem.is_primary(item) => {
+                    Some(builder.bounded(name, Bounds::new(0, bounds.max)).expect(VALID))
+                }
+                (_, Ok(_)) => Some(builder.secondary(name)),
+                _ => None,
+            }
+        };
+        let copies: Vec<Option<ItemId>> = problem.items().map(copy).collect();
+        // An option that is taken may have none of the items, and yet must not be idle.
+        let anchor = builder.bounded("", Bounds::at_least(0)).expect(VALID);
+        let colors = problem.matrix().options.values().iter().map(|entry| entry.color).max().unwrap_or(0);
+        (0..colors).for_each(|_| _ = builder.color(""));
+        let mut job = Vec::new();
+        for option in self.options_of(demanded) {
+            let (taken, banned) = (self.taken[option.index()], self.banned[option.index()]);
+            let uses = problem.uses(option).filter_map(|used| Some(Use { item: copies[used.item.index()]?, ..used }));
+            let copy = builder.option(uses.chain(taken.then_some(anchor.into()))).expect(VALID);
+            job.extend(
+                [taken.then_some(Decision::Take(copy)), banned.then_some(Decision::Ban(copy))].into_iter().flatten(),
+            );
+        }
+        self.effort.ticks += 30 * problem.matrix().size();
+        Ok(matches!(self.test(&builder.build(), &job, ticks)?, Verdict::Impossible))
+    }
+
+    fn test(&mut self, problem: &Problem, job: &[Decision], ticks: u64) -> Result<Verdict, Error> {
+        let (outer, before) = (&self.solver.control, self.effort);
+        let nodes = outer.node_limit().map_or(u64::MAX, |limit| limit.saturating_sub(before.nodes));
+        let control = outer.clone().without_progress().with_node_limit(nodes);
+        let report = |nodes| outer.report(|| Progress { fraction: self.fraction, nodes, ..Progress::default() });
+        let mut solver = Solver::with_settings(problem, self.solver.settings.clone()).with_control(control);
+        solver.assume(job.iter().copied())?;
+        solver.begin(Question::List)?;
+        let mut verdict = Verdict::Unknown;
+        while matches!(verdict, Verdict::Unknown) && self.effort.ticks < before.ticks + SEARCH_TICKS {
+            match solver.advance(SEARCH_TICKS)? {
+                Advance::Paused => {}
+                Advance::Solution(solution) => verdict = Verdict::Solved(solution.to_vec()),
+                Advance::Finished(_) => verdict = Verdict::Impossible,
+            }
+            self.effort = before + solver.effort();
+        }
+        if self.effort.ticks / TURN > before.ticks / TURN {
+            report(self.effort.nodes);
+        }
+        if !matches!(verdict, Verdict::Unknown) {
+            return Ok(verdict);
+        }
+        let (mut optimizer, searched) = (solver.optimizer(Goal::default())?, self.effort);
+        while optimizer.gap().cost.is_none() && self.effort.ticks - before.ticks < ticks {
+            let finished = optimizer.advance(TURN);
+            self.effort = searched + optimizer.effort();
+            report(self.effort.nodes);
+            if optimizer.gap().cost.is_none() && finished? {
+                return Ok(Verdict::Impossible);
+            }
+        }
+        Ok(optimizer.optimum().solutions.pop().map_or(Verdict::Unknown, |found| Verdict::Solved(found.options)))
+    }
+}

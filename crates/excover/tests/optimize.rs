@@ -1,0 +1,238 @@
+//! Optima, the K best and their bounds, against brute force and against listing every solution.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use common::{brute_force, dominoes, queens, random_job, random_problem, random_problem_of, rng};
+use excover::{
+    Bounds, Cancel, Control, Cost, Decision, Goal, Objective, Optimum, OptionId, Problem, ProblemBuilder, Settings,
+    Solver, Status, Stop, Use, verify,
+};
+use rand::Rng;
+use rand::seq::{IndexedRandom, index};
+use rand_chacha::ChaCha8Rng;
+
+/// The same problem with costs of one of several kinds: tied, negative, decimal, huge, or of very different sizes.
+fn priced(problem: &Problem, rng: &mut ChaCha8Rng) -> Problem {
+    let mut builder = ProblemBuilder::new();
+    for item in problem.items() {
+        match problem.is_primary(item) {
+            true => builder.bounded(problem.item_name(item), problem.bounds(item)).unwrap(),
+            false => builder.secondary(problem.item_name(item)),
+        };
+    }
+    (0..5).for_each(|color| _ = builder.color(color.to_string()));
+    let kind = rng.random_range(0..7);
+    for option in problem.options() {
+        let cost = match kind {
+            0 => Cost::new(rng.random_range(0..3), 0),
+            1 => Cost::new(rng.random_range(-20..20), 0),
+            2 => Cost::new(rng.random_range(-5000..5000), rng.random_range(0..4)),
+            3 => Cost::new(10i128.pow(30) * rng.random_range(-2..3) + rng.random_range(-3..3), 0),
+            4 => Cost::new(rng.random_range(1..9) * 10i128.pow(*[0, 0, 9, 17].choose(rng).unwrap()), 2),
+            5 => Cost::new(6 * rng.random_range(-3..9), 1),
+            _ => Cost::new(rng.random_range(1..1000), 0),
+        };
+        let copy = builder.option(problem.uses(option)).unwrap();
+        builder.set_cost(copy, cost).unwrap();
+    }
+    builder.build()
+}
+
+/// A problem with a fractional relaxation and up to some thousands of solutions.
+fn medium_problem(rng: &mut ChaCha8Rng) -> Problem {
+    let mut builder = ProblemBuilder::new();
+    let (count, longest) = *[(12, 2), (15, 3), (18, 4)].choose(rng).unwrap();
+    let bounds = [Bounds::ONCE, Bounds::ONCE, Bounds::new(1, 2), Bounds::exactly(2), Bounds::AT_MOST_ONCE];
+    let kinds = *[1, 1, 5].choose(rng).unwrap();
+    let items: Vec<_> =
+        (0..count).map(|_| builder.bounded("", *bounds[..kinds].choose(rng).unwrap()).unwrap()).collect();
+    let shared: Vec<_> = (0..rng.random_range(0..4)).map(|_| builder.secondary("")).collect();
+    let colors = [Some(builder.color("")), Some(builder.color("")), Some(builder.color("")), None];
+    for _ in 0..if kinds == 1 { 4 * count } else { 2 * count + 6 } {
+        let length = rng.random_range(2..=longest);
+        let mut uses: Vec<Use> = index::sample(rng, count, length).iter().map(|at| items[at].into()).collect();
+        if let Some(&item) = shared.choose(rng).filter(|_| rng.random_bool(0.5)) {
+            uses.push(Use { item, color: *colors.choose(rng).unwrap() });
+        }
+        builder.option(uses).unwrap();
+    }
+    priced(&builder.build(), rng)
+}
+
+fn random_goal(rng: &mut ChaCha8Rng) -> Goal {
+    let objectives = [Objective::LeastCost, Objective::LeastCost, Objective::GreatestCost, Objective::FewestOptions];
+    Goal::new(*objectives.choose(rng).unwrap()).with_best(*[1, 1, 2, 5, 40].choose(rng).unwrap())
+}
+
+fn cost(problem: &Problem, goal: Goal, solution: &[OptionId]) -> Cost {
+    match goal.objective {
+        Objective::FewestOptions => (solution.len() as i64).into(),
+        _ => problem.total_cost(solution),
+    }
+}
+
+fn is_better(goal: Goal, a: Cost, b: Cost) -> bool {
+    if goal.objective == Objective::GreatestCost { a > b } else { a < b }
+}
+
+/// The costs of the solutions that the goal asks for, best first.
+fn ranking(problem: &Problem, goal: Goal, all: &[Vec<OptionId>]) -> Vec<Cost> {
+    let mut costs: Vec<Cost> = all.iter().map(|solution| cost(problem, goal, solution)).collect();
+    costs.retain(|&cost| goal.cutoff.is_none_or(|cutoff| is_better(goal, cost, cutoff)));
+    costs.sort_by_cached_key(|cost| cost.units(problem.cost_decimals()));
+    if goal.objective == Objective::GreatestCost {
+        costs.reverse();
+    }
+    costs.truncate(goal.best);
+    costs
+}
+
+#[track_caller]
+fn assert_best(problem: &Problem, goal: Goal, all: &[Vec<OptionId>], optimum: &Optimum, seed: u64) {
+    let expected = ranking(problem, goal, all);
+    assert_eq!(optimum.solutions.iter().map(|found| found.cost).collect::<Vec<_>>(), expected, "seed {seed}");
+    assert_eq!(optimum.status, if expected.is_empty() { Status::Infeasible } else { Status::Optimal });
+    assert_eq!(optimum.bound, expected.first().copied());
+    assert_eq!(optimum.solutions.iter().map(|found| &found.options).collect::<BTreeSet<_>>().len(), expected.len());
+    for found in &optimum.solutions {
+        assert!(all.contains(&found.options), "seed {seed}");
+        assert_eq!((found.cost, found.bound), (cost(problem, goal, &found.options), found.cost));
+    }
+}
+
+fn every_solution(problem: &Problem) -> Vec<Vec<OptionId>> {
+    Solver::new(problem).solutions().collect::<Result<_, _>>().unwrap()
+}
+
+#[test]
+fn the_best_solutions_are_those_of_brute_force() {
+    for seed in 0..6000 {
+        let rng = &mut rng(seed);
+        let mut problem = priced(&random_problem(rng), rng);
+        if seed % 5 == 0 && problem.option_count() < 11 {
+            problem = problem.at_least_once();
+        }
+        let (job, mut goal) = (random_job(&problem, rng), random_goal(rng));
+        if rng.random_bool(0.2) {
+            goal = goal.with_cutoff(Cost::new(rng.random_range(-300..300), rng.random_range(0..3)));
+        }
+        let mut solver = Solver::new(&problem);
+        solver.assume(job.iter().copied()).unwrap();
+        assert_best(&problem, goal, &brute_force(&problem, &job), &solver.optimize(goal).unwrap(), seed);
+    }
+}
+
+#[test]
+fn branching_and_cuts_lose_no_optimum() {
+    let mut branched = 0;
+    for seed in 0..1000 {
+        let rng = &mut rng(seed);
+        let (problem, goal) = (medium_problem(rng), random_goal(rng));
+        let mut optimizer = Solver::new(&problem).optimizer(goal).unwrap();
+        assert_best(&problem, goal, &every_solution(&problem), &optimizer.run().unwrap(), seed);
+        branched += u32::from(optimizer.stats().nodes > 10);
+    }
+    assert!(branched > 300, "only {branched} problems needed a tree");
+}
+
+#[test]
+fn open_work_splits_what_is_left_and_finishes_elsewhere() {
+    let mut split = 0;
+    for seed in 0..400 {
+        let rng = &mut rng(seed);
+        let (problem, goal) = (medium_problem(rng), random_goal(rng));
+        let (solver, all) = (Solver::new(&problem), every_solution(&problem));
+        let mut first = solver.optimizer(goal).unwrap();
+        first.advance(rng.random_range(1..1_000_000)).unwrap();
+        let (known, pieces, expected) = (first.optimum(), first.open_work(), ranking(&problem, goal, &all));
+        for (found, &truth) in known.solutions.iter().zip(&expected) {
+            assert!(!is_better(goal, truth, found.bound) && !is_better(goal, found.cost, truth), "seed {seed}");
+        }
+        for solution in &all {
+            let agrees = |step: &Decision| solution.contains(&step.option()) == matches!(step, Decision::Take(_));
+            let holders: Vec<_> = pieces.iter().filter(|piece| piece.decisions.iter().all(agrees)).collect();
+            assert!(holders.len() <= 1, "seed {seed}");
+        }
+        split += u32::from(pieces.len() > 1);
+
+        let mut merged = solver.optimizer_of(goal, &[]).unwrap();
+        for part in pieces.chunks(rng.random_range(1..5)) {
+            let mut optimizer = solver.optimizer_of(goal, part).unwrap();
+            assert!(known.solutions.iter().all(|found| optimizer.offer(&found.options)));
+            assert!(optimizer.run().unwrap().solutions.iter().all(|found| merged.offer(&found.options)));
+        }
+        assert!(known.solutions.iter().all(|found| merged.offer(&found.options)));
+        assert_best(&problem, goal, &all, &merged.optimum(), seed);
+    }
+    assert!(split > 40, "only {split} searches were paused with several pieces");
+}
+
+#[test]
+fn pausing_changes_nothing() {
+    for seed in 0..60 {
+        let rng = &mut rng(seed);
+        let (solver, goal) = (Solver::new(&medium_problem(rng)), random_goal(rng));
+        let (mut whole, mut paused) = (solver.optimizer(goal).unwrap(), solver.optimizer(goal).unwrap());
+        while !paused.advance(1).unwrap() {}
+        assert_eq!((whole.run().unwrap(), whole.stats()), (paused.optimum(), paused.stats()));
+    }
+}
+
+#[cfg(feature = "threads")]
+#[test]
+fn threads_and_little_memory_find_the_same_costs() {
+    for seed in 0..4 {
+        let problem = priced(&queens(9), &mut rng(seed));
+        let (mut settings, goal) = (Settings::default(), Goal::default().with_best(100));
+        (settings.threads, settings.memory) = (3, if seed % 2 == 0 { 0 } else { 1 << 30 });
+        let mut optimizer = Solver::with_settings(&problem, settings).optimizer(goal).unwrap();
+        assert_best(&problem, goal, &every_solution(&problem), &optimizer.run().unwrap(), seed);
+    }
+    // Far too many solutions to list, so that the tree is left to the threads.
+    let (problem, goal) = (priced(&dominoes(12, 12, &[], 0), &mut rng(3)), Goal::default().with_best(300));
+    let mut settings = Settings::default();
+    settings.threads = 3;
+    let mut together = Solver::with_settings(&problem, settings).optimizer(goal).unwrap();
+    let costs = |optimum: Optimum| optimum.solutions.iter().map(|found| found.cost).collect::<Vec<_>>();
+    assert_eq!(costs(together.run().unwrap()), costs(Solver::new(&problem).optimize(goal).unwrap()));
+    assert!(together.stats().threads > 1);
+}
+
+#[test]
+fn a_stopped_search_says_so_and_can_go_on() {
+    let (problem, cancel) = (priced(&queens(8), &mut rng(1)), Cancel::new());
+    cancel.cancel();
+    let solver = Solver::new(&problem).with_control(Control::new().with_cancel(&cancel));
+    let mut optimizer = solver.optimizer(Goal::default()).unwrap();
+    assert_eq!(optimizer.run().unwrap().status, Status::Stopped(Some(Stop::Cancelled)));
+    optimizer.set_control(Control::new());
+    assert_best(&problem, Goal::default(), &every_solution(&problem), &optimizer.run().unwrap(), 1);
+}
+
+#[test]
+fn only_true_solutions_are_accepted_from_outside() {
+    let problem: Problem = "a b\na |1\nb |1\na b |1".parse().unwrap();
+    let mut solver = Solver::new(&problem);
+    solver.assume([Decision::Ban(OptionId::new(2))]).unwrap();
+    let mut optimizer = solver.optimizer(Goal::default()).unwrap();
+    assert!([0, 2, 7].into_iter().all(|option| !optimizer.offer(&[OptionId::new(option)])));
+    assert_eq!(optimizer.run().unwrap().solutions[0].cost, 2.into());
+}
+
+#[test]
+fn set_cover_starts_from_the_greedy_cover() {
+    let text = "a b c d e f g h\na b c d |4\ne f g h |4\na b e f |3\nc g |3\nd h |3";
+    let solver = Solver::new(&text.parse::<Problem>().unwrap().at_least_once());
+    let mut optimizer = solver.optimizer(Goal::default()).unwrap();
+    assert_eq!(optimizer.run_to_first().unwrap().solutions[0].cost, 9.into());
+    assert_eq!(optimizer.run().unwrap().solutions[0].cost, 8.into());
+    for seed in 0..300 {
+        let rng = &mut rng(seed);
+        let problem = priced(&random_problem_of(8, 30, 0.0, rng), rng).at_least_once();
+        let first = Solver::new(&problem).optimizer(Goal::default()).unwrap().run_to_first().unwrap();
+        assert_eq!(first.solutions.is_empty(), Solver::new(&problem).first().unwrap().is_none());
+        assert!(first.solutions.iter().all(|found| verify(&problem, &found.options).is_ok()));
+    }
+}
