@@ -230,7 +230,7 @@ fn set_cover_starts_from_the_greedy_cover() {
     assert_eq!(optimizer.run().unwrap().solutions[0].cost, 8.into());
     for seed in 0..300 {
         let rng = &mut rng(seed);
-        let problem = priced(&random_problem_of(8, 30, 0.0, rng), rng).at_least_once();
+        let problem = priced(&random_problem_of(8, 30, 1..=4, usize::MAX, rng), rng).at_least_once();
         let first = Solver::new(&problem).optimizer(Goal::default()).unwrap().run_to_first().unwrap();
         assert_eq!(first.solutions.is_empty(), Solver::new(&problem).first().unwrap().is_none());
         assert!(first.solutions.iter().all(|found| verify(&problem, &found.options).is_ok()));
