@@ -1,0 +1,191 @@
+//! A problem: reading, writing and looking into it, and the way to its questions.
+
+use excover::format::{self, Format};
+use excover::{BigUint, Bounds, Violation};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::failure::{Failure, Fallible, input};
+use crate::listing::Solutions;
+use crate::pickle;
+use crate::questions::{self, Diagram, Estimate, Explanation, Optimum};
+use crate::run::{Run, Threads, choose, indices, options};
+use crate::watch::aside;
+
+/// Text of this size is read in a few milliseconds.
+pub const SHORT_TEXT: usize = 1 << 18;
+
+const FORMATS: &[(&str, Format)] = &[
+    ("dlx", Format::Dlx),
+    ("json", Format::Json),
+    ("matrix", Format::Matrix),
+    ("csv", Format::Csv),
+    ("tsv", Format::Tsv),
+    ("orlib", Format::Orlib),
+];
+
+type Writer = fn(&excover::Problem, &mut Vec<u8>) -> Result<(), format::WriteError>;
+
+const WRITERS: &[(&str, Writer)] = &[
+    ("dlx", |problem, out| format::write_dlx(problem, out)),
+    ("json", |problem, out| format::write_json(problem, out)),
+    ("cnf", |problem, out| format::write_cnf(problem, out)),
+    ("lp", |problem, out| format::write_lp(problem, out)),
+];
+
+/// Whether the problem's tables are built in a millisecond or so.
+pub fn is_small(problem: &excover::Problem) -> bool {
+    let uses = || problem.options().map(|option| problem.uses(option).len()).sum::<usize>();
+    problem.item_count() + problem.option_count() <= 10_000 && uses() <= 50_000
+}
+
+type Keywords<'a, 'py> = &'a Bound<'py, PyDict>;
+
+#[pyclass(frozen, eq, module = "excover._core")]
+#[derive(PartialEq)]
+pub struct Problem(pub excover::Problem);
+
+impl Problem {
+    fn aside<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&excover::Problem) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let problem = self.0.clone();
+        aside(py, is_small(&problem), move || work(&problem))
+    }
+}
+
+#[pymethods]
+impl Problem {
+    #[new]
+    fn new(py: Python<'_>, pickled: Vec<u8>) -> PyResult<Self> {
+        Ok(Self(aside(py, pickled.len() <= SHORT_TEXT, move || pickle::load(&pickled))??))
+    }
+
+    fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
+        Ok((self.aside(py, pickle::dump)?,))
+    }
+
+    /// The problem, and the warnings.
+    #[staticmethod]
+    fn read(py: Python<'_>, text: Vec<u8>, format: Option<&str>, extension: &str) -> PyResult<(Self, Vec<String>)> {
+        let format = format.map_or(Ok(Format::of_extension(extension)), |given| choose("format", given, FORMATS))?;
+        let parsed = aside(py, text.len() <= SHORT_TEXT, move || format::read(&text, format).map_err(Failure::from))??;
+        Ok((Self(parsed.problem), parsed.warnings.iter().map(ToString::to_string).collect()))
+    }
+
+    fn write(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
+        let write = choose("format", format, WRITERS)?;
+        Ok(self.aside(py, move |problem| {
+            let mut text = Vec::new();
+            write(problem, &mut text).map(|()| text).map_err(input)
+        })??)
+    }
+
+    fn at_least_once(&self) -> Self {
+        Self(self.0.at_least_once())
+    }
+
+    fn option_count(&self) -> usize {
+        self.0.option_count()
+    }
+
+    fn cost_decimals(&self) -> u32 {
+        self.0.cost_decimals()
+    }
+
+    fn idle_options(&self) -> Vec<usize> {
+        indices(self.0.idle_options())
+    }
+
+    fn item_names(&self) -> Vec<&str> {
+        self.0.items().map(|item| self.0.item_name(item)).collect()
+    }
+
+    fn color_names(&self) -> Vec<String> {
+        pickle::color_names(&self.0)
+    }
+
+    /// The options' names, if all have one.
+    fn option_names(&self) -> Option<Vec<&str>> {
+        self.0.options().map(|option| self.0.option_name(option)).collect()
+    }
+
+    /// For each item its bounds, or `None` if it is secondary.
+    fn bounds(&self) -> Vec<Option<(u32, Option<u32>)>> {
+        let open = |Bounds { min, max }| (min, (max != Bounds::UNLIMITED).then_some(max));
+        self.0.items().map(|item| self.0.is_primary(item).then(|| open(self.0.bounds(item)))).collect()
+    }
+
+    /// For each option its items, each with its colour.
+    fn uses(&self) -> Vec<Vec<(usize, Option<usize>)>> {
+        let uses = |option| self.0.uses(option).map(|used| (used.item.index(), used.color.map(|color| color.index())));
+        self.0.options().map(|option| uses(option).collect()).collect()
+    }
+
+    fn total_cost(&self, mut solution: Vec<usize>) -> Fallible<String> {
+        solution.sort_unstable();
+        if solution.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(input("an option is listed twice"));
+        }
+        if solution.last().is_some_and(|&last| last >= self.0.option_count()) {
+            return Err(input("there is no such option"));
+        }
+        Ok(self.0.total_cost(&options(solution)).to_string())
+    }
+
+    /// Each violation as its kind, its item and its options.
+    fn violations(&self, solution: Vec<usize>) -> Vec<(&'static str, Option<usize>, Vec<usize>)> {
+        let plain = |violation| match violation {
+            Violation::Unknown(option) => ("unknown", None, vec![option.index()]),
+            Violation::Repeated(option) => ("repeated", None, vec![option.index()]),
+            Violation::Idle(option) => ("idle", None, vec![option.index()]),
+            Violation::OutOfBounds(item, options) => ("bounds", Some(item.index()), indices(&options)),
+            Violation::Clash(item, first, second) => ("clash", Some(item.index()), indices(&[first, second])),
+        };
+        excover::verify(&self.0, &options(solution)).err().into_iter().flatten().map(plain).collect()
+    }
+
+    fn solve(&self, keywords: Keywords) -> PyResult<Option<Vec<usize>>> {
+        questions::solve(keywords.py(), &self.0, Run::new(keywords, Threads::One)?)
+    }
+
+    fn count(&self, keywords: Keywords) -> PyResult<BigUint> {
+        questions::count(keywords.py(), &self.0, Run::new(keywords, Threads::All)?)
+    }
+
+    fn solutions(&self, keywords: Keywords) -> PyResult<Solutions> {
+        Ok(questions::solutions(&self.0, Run::new(keywords, Threads::One)?))
+    }
+
+    fn sample(&self, keywords: Keywords, number: usize) -> PyResult<Vec<Vec<usize>>> {
+        questions::ask(keywords, &self.0, Threads::All, move |solver| {
+            Ok(solver.sample(number)?.iter().map(|sample| indices(sample)).collect())
+        })
+    }
+
+    fn analyze(&self, keywords: Keywords) -> PyResult<(BigUint, Vec<BigUint>)> {
+        questions::ask(keywords, &self.0, Threads::All, |solver| {
+            Ok(solver.analyze().map(|analysis| (analysis.count, analysis.frequencies))?)
+        })
+    }
+
+    fn estimate(&self, keywords: Keywords, probes: Option<u64>) -> PyResult<Estimate> {
+        questions::ask(keywords, &self.0, Threads::One, move |solver| questions::estimate(|| solver.estimate(probes)))
+    }
+
+    fn explain(&self, keywords: Keywords) -> PyResult<Explanation> {
+        let (explanation, stop) = questions::ask(keywords, &self.0, Threads::One, questions::explain)?;
+        Ok(questions::with_limit(keywords.py(), explanation, stop))
+    }
+
+    fn optimize(&self, keywords: Keywords, objective: &str, best: usize, greedy: bool) -> PyResult<Optimum> {
+        let goal = questions::goal(objective, best)?;
+        questions::optimize(keywords.py(), &self.0, Run::new(keywords, Threads::All)?, goal, greedy)
+    }
+
+    fn zdd(&self, keywords: Keywords) -> PyResult<Diagram> {
+        questions::ask(keywords, &self.0, Threads::All, |solver| Ok(Diagram::new(solver.zdd()?, solver.problem())))
+    }
+}

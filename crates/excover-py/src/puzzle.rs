@@ -1,0 +1,255 @@
+//! Every puzzle but Sudoku, behind one class.
+
+use std::sync::Arc;
+
+use excover::{BigUint, Cost, OptionId};
+use excover_puzzles::draw::{Drawing, Sheet};
+use excover_puzzles::insanity::Insanity;
+use excover_puzzles::langford::Langford;
+use excover_puzzles::latin::Latin;
+use excover_puzzles::matching::Matching;
+use excover_puzzles::pack::{Date, Packing, Preset, Spec};
+use excover_puzzles::queens::{Method, Queens};
+use excover_puzzles::{Next, PuzzleSolver, Which};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::failure::{Failure, Fallible, input};
+use crate::listing::{Listing, Pulled, Solutions};
+use crate::problem::{Problem, is_small};
+use crate::questions::{self, Estimate};
+use crate::run::{Answered, Run, Terms, Threads, choose, indices, options};
+use crate::watch::aside;
+
+const ALGORITHMS: &[(&str, Method)] =
+    &[("auto", Method::Auto), ("backtrack", Method::Backtrack), ("bitwise", Method::Bitwise), ("cover", Method::Cover)];
+
+type Source = Box<dyn FnMut(u64) -> Pulled<Vec<usize>> + Send>;
+
+/// A puzzle's verbs, with solutions as indices.
+pub trait Verbs: Send + Sync {
+    fn cover(&self) -> &excover::Problem;
+    fn count(&self, terms: &Terms, which: Which) -> Answered<BigUint>;
+    fn list(&self, terms: &Terms, which: Which) -> Source;
+    fn sample(&self, terms: &Terms, number: usize) -> Answered<Vec<Vec<usize>>>;
+    fn guess_size(&self, terms: &Terms, probes: Option<u64>) -> Fallible<Estimate>;
+    fn why_none(&self, terms: &Terms) -> Option<String>;
+    fn json(&self, solution: &[OptionId]) -> String;
+    fn drawing(&self, solution: &[OptionId]) -> Drawing;
+}
+
+fn solver<P: excover_puzzles::Puzzle + Clone>(puzzle: &P, terms: &Terms) -> PuzzleSolver<P> {
+    PuzzleSolver::with_settings(puzzle.clone(), terms.settings.clone()).with_control(terms.control.clone())
+}
+
+impl<P: excover_puzzles::Puzzle + Clone + Send + Sync + 'static> Verbs for P {
+    fn cover(&self) -> &excover::Problem {
+        self.problem()
+    }
+
+    fn count(&self, terms: &Terms, which: Which) -> Answered<BigUint> {
+        let mut solver = solver(self, terms);
+        (solver.count(which).map_err(Failure::from), terms.stats(|| solver.stats()))
+    }
+
+    fn list(&self, terms: &Terms, which: Which) -> Source {
+        let (mut solutions, terms) = (solver(self, terms).solutions(which), terms.clone());
+        Box::new(move |ticks| match solutions.advance(ticks) {
+            Ok(Next::Paused) => Pulled::Paused,
+            Ok(Next::Found(answer)) => Pulled::Found(indices(&answer.options)),
+            end => Pulled::Ended((end.map(|_| ()).map_err(Failure::from), terms.stats(|| solutions.stats()))),
+        })
+    }
+
+    fn sample(&self, terms: &Terms, number: usize) -> Answered<Vec<Vec<usize>>> {
+        let mut solver = solver(self, terms);
+        let samples = solver.sample(number).map(|all| all.iter().map(|answer| indices(&answer.options)).collect());
+        (samples.map_err(Failure::from), terms.stats(|| solver.stats()))
+    }
+
+    fn guess_size(&self, terms: &Terms, probes: Option<u64>) -> Fallible<Estimate> {
+        let solver = solver(self, terms);
+        questions::estimate(|| solver.estimate(probes))
+    }
+
+    fn why_none(&self, terms: &Terms) -> Option<String> {
+        solver(self, terms).why_none()
+    }
+
+    fn json(&self, solution: &[OptionId]) -> String {
+        serde_json::to_string(&self.decode(solution)).expect("a solution is an object")
+    }
+
+    fn drawing(&self, solution: &[OptionId]) -> Drawing {
+        self.draw(&self.decode(solution))
+    }
+}
+
+pub fn which(distinct: bool) -> Which {
+    if distinct { Which::Distinct } else { Which::All }
+}
+
+#[pyclass(frozen, module = "excover._core")]
+pub struct Puzzle(pub Arc<dyn Verbs>);
+
+impl Puzzle {
+    /// Makes a puzzle on another thread, since a large one takes seconds.
+    fn make<P: Verbs + 'static>(py: Python<'_>, make: impl FnOnce() -> Fallible<P> + Send + 'static) -> PyResult<Self> {
+        Ok(Self(Arc::new(aside(py, false, make)??)))
+    }
+
+    /// Decoding trusts its options, so they are checked first.
+    fn checked(&self, solution: Vec<usize>) -> Fallible<Vec<OptionId>> {
+        let mut solution = options(solution);
+        solution.sort_unstable();
+        let cover = self.0.cover();
+        excover::verify(cover, &solution)
+            .map_err(|wrong| input(format!("that is no solution of the puzzle: {}", wrong[0].describe(cover))))?;
+        Ok(solution)
+    }
+}
+
+#[pymethods]
+impl Puzzle {
+    /// Rows and columns count from 1.
+    #[staticmethod]
+    fn queens(py: Python<'_>, size: usize, placed: Vec<[usize; 2]>, algorithm: &str) -> PyResult<Self> {
+        let method = choose("algorithm", algorithm, ALGORITHMS)?;
+        Self::make(py, move || Queens::new(size, &placed, method).map_err(input))
+    }
+
+    #[staticmethod]
+    fn langford(py: Python<'_>, pairs: usize) -> PyResult<Self> {
+        Self::make(py, move || Langford::new(pairs).map_err(input))
+    }
+
+    #[staticmethod]
+    fn latin(py: Python<'_>, square: Square, reduced: bool) -> PyResult<Self> {
+        Self::make(py, move || {
+            let latin = match square {
+                Square::Order(order) => Latin::new(order).map_err(input)?,
+                Square::Text(text) => Latin::read(&text)?,
+                Square::Rows(rows) => Latin::partial(&rows).map_err(input)?,
+            };
+            Ok(if reduced { latin.reduced() } else { latin })
+        })
+    }
+
+    #[staticmethod]
+    fn insanity(py: Python<'_>, cubes: Option<TextOr<Vec<[String; 6]>>>) -> PyResult<Self> {
+        Self::make(py, move || match cubes {
+            None => Ok(Insanity::classic()),
+            Some(TextOr::Text(text)) => Ok(Insanity::read(&text)?),
+            Some(TextOr::Parts(cubes)) => {
+                let cubes: Vec<_> = cubes.iter().map(|cube| cube.each_ref().map(String::as_str)).collect();
+                Insanity::new(&cubes).map_err(input)
+            }
+        })
+    }
+
+    #[staticmethod]
+    fn matching(py: Python<'_>, edges: TextOr<Vec<Edge>>) -> PyResult<Self> {
+        Self::make(py, move || match edges {
+            TextOr::Text(text) => Ok(Matching::read(&text)?),
+            TextOr::Parts(edges) => {
+                let weight =
+                    |text: &String| text.parse::<Cost>().map_err(|error| input(format!("{error}, not {text}")));
+                let edges =
+                    edges.iter().map(|(from, to, text)| Ok((&**from, &**to, text.as_ref().map(weight).transpose()?)));
+                Matching::new(edges.collect::<Fallible<Vec<_>>>()?).map_err(input)
+            }
+        })
+    }
+
+    /// The puzzle in TOML, with `fixed` in place of its own. Only errors in a user's `written` text give a line.
+    #[staticmethod]
+    fn packing(py: Python<'_>, toml: String, fixed: Option<String>, written: bool) -> PyResult<Self> {
+        Self::make(py, move || {
+            let (spec, replaced) = (Spec::read(&toml)?, fixed.is_some());
+            Packing::new(Spec { fixed: fixed.or(spec.fixed), ..spec }).map_err(|error| {
+                if written && !(replaced && error.keys == ["fixed"]) {
+                    error.locate(&toml).into()
+                } else {
+                    input(error)
+                }
+            })
+        })
+    }
+
+    /// The TOML of a packing puzzle that is given as JSON with the same keys.
+    #[staticmethod]
+    fn packing_toml(json: &str) -> Fallible<String> {
+        // By way of a value, so that errors name no place in a text that the user never saw.
+        Ok(serde_json::from_str(json).and_then(serde_json::from_value::<Spec>).map_err(input)?.to_toml())
+    }
+
+    #[staticmethod]
+    fn preset_toml(name: &str, month: u8, day: u8) -> Fallible<String> {
+        let presets: Vec<_> = Preset::ALL.iter().map(|&preset| (preset.name, preset)).collect();
+        let date = Date::new(month, day).ok_or_else(|| input(format!("month {month} has no day {day}")))?;
+        Ok(choose("the preset", name, &presets)?.spec(date).to_toml())
+    }
+
+    fn problem(&self) -> Problem {
+        Problem(self.0.cover().clone())
+    }
+
+    fn count(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<BigUint> {
+        let puzzle = self.0.clone();
+        Run::new(keywords, Threads::All)?.ask(keywords.py(), move |terms| puzzle.count(terms, which(distinct)))
+    }
+
+    fn solutions(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<Solutions> {
+        let run = Run::new(keywords, Threads::One)?;
+        let (puzzle, terms, mut source) = (self.0.clone(), run.terms.clone(), None);
+        let pull = move |ticks| source.get_or_insert_with(|| puzzle.list(&terms, which(distinct)))(ticks);
+        Ok(Solutions(Listing::new(run, is_small(self.0.cover()), pull)))
+    }
+
+    fn sample(&self, keywords: &Bound<'_, PyDict>, number: usize) -> PyResult<Vec<Vec<usize>>> {
+        let puzzle = self.0.clone();
+        Run::new(keywords, Threads::All)?.ask(keywords.py(), move |terms| puzzle.sample(terms, number))
+    }
+
+    fn estimate(&self, keywords: &Bound<'_, PyDict>, probes: Option<u64>) -> PyResult<Estimate> {
+        let puzzle = self.0.clone();
+        Run::new(keywords, Threads::One)?.ask(keywords.py(), move |terms| (puzzle.guess_size(terms, probes), None))
+    }
+
+    fn why_none(&self, keywords: &Bound<'_, PyDict>) -> PyResult<Option<String>> {
+        let puzzle = self.0.clone();
+        Run::new(keywords, Threads::One)?.ask(keywords.py(), move |terms| (Ok(puzzle.why_none(terms)), None))
+    }
+
+    fn json(&self, solution: Vec<usize>) -> Fallible<String> {
+        Ok(self.0.json(&self.checked(solution)?))
+    }
+
+    fn text(&self, solution: Vec<usize>) -> Fallible<String> {
+        Ok(self.0.drawing(&self.checked(solution)?).text())
+    }
+
+    fn svg(&self, solutions: Vec<Vec<usize>>) -> Fallible<String> {
+        let mut sheet = Sheet::new();
+        for solution in solutions {
+            sheet.add(&self.0.drawing(&self.checked(solution)?));
+        }
+        Ok(sheet.svg())
+    }
+}
+
+/// Two names, and perhaps a weight.
+type Edge = (String, String, Option<String>);
+
+#[derive(FromPyObject)]
+enum TextOr<T> {
+    Text(String),
+    Parts(T),
+}
+
+#[derive(FromPyObject)]
+enum Square {
+    Order(usize),
+    Text(String),
+    Rows(Vec<Vec<usize>>),
+}

@@ -1,0 +1,197 @@
+//! The questions to a problem, with their answers as plain values.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use excover::{
+    Advance, BigUint, Error, Figure, Goal, ItemId, Objective, Problem, Question, Ranked, Solver, Status, Stop, Zdd,
+};
+use pyo3::exceptions::PyBaseException;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::failure::{Failure, Fallible};
+use crate::listing::{Listing, Pulled, Solutions};
+use crate::problem::is_small;
+use crate::run::{Answered, Run, Terms, Threads, choose, indices};
+use crate::watch::aside;
+
+/// What is known so far, and the exception for the limit if one ended the work.
+pub type Partial<T> = (T, Option<Py<PyBaseException>>);
+/// The nodes, solutions and seconds, each with its error, and the probes.
+pub type Estimate = ((f64, f64), (f64, f64), (f64, f64), u64);
+/// The items, the contested items and the message, or nothing if there is a solution.
+pub type Conflict = Option<(Vec<usize>, Vec<usize>, String)>;
+pub type Explanation = Partial<Conflict>;
+/// Solutions, each with its cost and bound.
+pub type Ranking = Vec<(Vec<usize>, String, String)>;
+/// The best solutions, and the bound on all.
+pub type Optimum = Partial<(Ranking, Option<String>)>;
+
+const OBJECTIVES: &[(&str, Objective)] =
+    &[("least", Objective::LeastCost), ("greatest", Objective::GreatestCost), ("fewest", Objective::FewestOptions)];
+
+pub fn with_limit<T>(py: Python<'_>, known: T, stop: Option<Stop>) -> Partial<T> {
+    (known, stop.map(|stop| PyErr::from(Failure::from(stop)).into_value(py)))
+}
+
+pub fn solver(problem: &Problem, terms: &Terms) -> Result<Solver, Error> {
+    let mut solver = Solver::with_settings(problem, terms.settings.clone()).with_control(terms.control.clone());
+    solver.assume(terms.decisions.iter().copied())?;
+    Ok(solver)
+}
+
+/// Puts a question to a new solver, on another thread.
+pub fn ask<T: Send + 'static>(
+    keywords: &Bound<'_, PyDict>,
+    problem: &Problem,
+    threads: Threads,
+    question: impl FnOnce(&mut Solver) -> Fallible<T> + Send + 'static,
+) -> PyResult<T> {
+    let problem = problem.clone();
+    Run::new(keywords, threads)?.ask(keywords.py(), move |terms| match solver(&problem, terms) {
+        Ok(mut solver) => (question(&mut solver), terms.stats(|| solver.stats())),
+        Err(error) => (Err(error.into()), None),
+    })
+}
+
+/// A count or a listing, which begins with its first step.
+struct Steps {
+    problem: Problem,
+    question: Question,
+    solver: Option<Solver>,
+}
+
+impl Steps {
+    fn new(problem: &Problem, question: Question) -> Self {
+        Self { problem: problem.clone(), question, solver: None }
+    }
+
+    fn advance(&mut self, terms: &Terms, ticks: u64) -> Result<Advance<'_>, Error> {
+        let solver = match self.solver.take() {
+            Some(solver) => solver,
+            None => solver(&self.problem, terms).and_then(|mut solver| solver.begin(self.question).map(|()| solver))?,
+        };
+        self.solver.insert(solver).advance(ticks)
+    }
+
+    fn end<T>(&self, terms: &Terms, result: Result<T, Error>) -> Answered<T> {
+        (result.map_err(Failure::from), self.solver.as_ref().and_then(|solver| terms.stats(|| solver.stats())))
+    }
+}
+
+pub fn solve(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<Option<Vec<usize>>> {
+    let mut steps = Steps::new(problem, Question::List);
+    run.ask_in_steps(py, is_small(problem), move |terms, ticks| {
+        let result = match steps.advance(terms, ticks) {
+            Ok(Advance::Paused) => return None,
+            Ok(Advance::Solution(solution)) => Ok(Some(indices(solution))),
+            other => other.map(|_| None),
+        };
+        Some(steps.end(terms, result))
+    })
+}
+
+pub fn count(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<BigUint> {
+    let mut steps = Steps::new(problem, Question::Count);
+    run.ask_in_steps(py, is_small(problem), move |terms, ticks| {
+        let result = match steps.advance(terms, ticks) {
+            Ok(Advance::Finished(count)) => Ok(count.clone()),
+            Ok(_) => return None,
+            Err(error) => Err(error),
+        };
+        Some(steps.end(terms, result))
+    })
+}
+
+pub fn solutions(problem: &Problem, run: Run) -> Solutions {
+    let (mut steps, terms) = (Steps::new(problem, Question::List), run.terms.clone());
+    Solutions(Listing::new(run, is_small(problem), move |ticks| {
+        let result = match steps.advance(&terms, ticks) {
+            Ok(Advance::Paused) => return Pulled::Paused,
+            Ok(Advance::Solution(solution)) => return Pulled::Found(indices(solution)),
+            other => other.map(|_| ()),
+        };
+        Pulled::Ended(steps.end(&terms, result))
+    }))
+}
+
+/// Makes an estimate, and turns its ticks into seconds by the time that takes.
+pub fn estimate(make: impl FnOnce() -> Result<excover::Estimate, Error>) -> Fallible<Estimate> {
+    let started = Instant::now();
+    let estimate = make()?;
+    let tick = started.elapsed().as_secs_f64() / estimate.ticks_spent.max(1) as f64;
+    let times = |Figure { value, error }, factor: f64| (value * factor, error * factor);
+    Ok((times(estimate.nodes, 1.0), times(estimate.solutions, 1.0), times(estimate.ticks, tick), estimate.probes))
+}
+
+pub fn explain(solver: &mut Solver) -> Fallible<(Conflict, Option<Stop>)> {
+    let excover::Explanation::Conflict(conflict) = solver.explain()? else { return Ok((None, None)) };
+    let indices = |items: &[ItemId]| items.iter().map(|item| item.index()).collect();
+    let message = conflict.describe(solver.problem());
+    Ok((Some((indices(&conflict.items), indices(&conflict.contested), message)), conflict.stopped))
+}
+
+pub fn goal(objective: &str, best: usize) -> Fallible<Goal> {
+    Ok(Goal::new(choose("objective", objective, OBJECTIVES)?).with_best(best))
+}
+
+pub fn optimum(py: Python<'_>, excover::Optimum { status, solutions, bound }: excover::Optimum) -> Optimum {
+    let plain = |Ranked { options, cost, bound }| (indices(&options), cost.to_string(), bound.to_string());
+    let known = (solutions.into_iter().map(plain).collect(), bound.map(|bound| bound.to_string()));
+    with_limit(py, known, if let Status::Stopped(stop) = status { stop } else { None })
+}
+
+pub fn optimize(py: Python<'_>, problem: &Problem, run: Run, goal: Goal, greedy: bool) -> PyResult<Optimum> {
+    let problem = problem.clone();
+    let found = run.ask(py, move |terms| match solver(&problem, terms).and_then(|solver| solver.optimizer(goal)) {
+        Ok(mut optimizer) => {
+            let found = if greedy { optimizer.run_to_first() } else { optimizer.run() };
+            (found.map_err(Failure::from), terms.stats(|| optimizer.stats()))
+        }
+        Err(error) => (Err(error.into()), None),
+    });
+    Ok(optimum(py, found?))
+}
+
+/// All solutions as a decision diagram.
+#[pyclass(frozen, module = "excover._core")]
+pub struct Diagram(Arc<(Zdd, Problem)>);
+
+impl Diagram {
+    pub fn new(zdd: Zdd, problem: &Problem) -> Self {
+        Self(Arc::new((zdd, problem.clone())))
+    }
+
+    fn write(
+        &self,
+        py: Python<'_>,
+        write: impl FnOnce(&Zdd, &Problem, &mut Vec<u8>) -> std::io::Result<()> + Send + 'static,
+    ) -> PyResult<Vec<u8>> {
+        let (shared, mut text) = (self.0.clone(), Vec::new());
+        Ok(aside(py, false, move || write(&shared.0, &shared.1, &mut text).map(|()| text))??)
+    }
+}
+
+#[pymethods]
+impl Diagram {
+    fn count(&self) -> &BigUint {
+        self.0.0.count()
+    }
+
+    fn node_count(&self) -> usize {
+        self.0.0.node_count()
+    }
+
+    fn solution(&self, rank: BigUint) -> Option<Vec<usize>> {
+        self.0.0.solution(&rank).map(|solution| indices(&solution))
+    }
+
+    fn graphillion(&self, py: Python<'_>, renumbered: bool) -> PyResult<Vec<u8>> {
+        self.write(py, move |zdd, _, out| zdd.write_graphillion(renumbered, out))
+    }
+
+    fn dot(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.write(py, |zdd, problem, out| zdd.write_dot(problem, out))
+    }
+}

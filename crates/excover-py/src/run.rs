@@ -1,0 +1,217 @@
+//! One call's keywords: its settings, limits and callbacks.
+
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use excover::{Branching, Cancel, Control, Decision, Engine, Method, OptionId, Progress, Settings, Stats, Vectors};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::failure::{Fallible, input};
+use crate::watch::{GRACE, INLINE, INLINE_TICKS, watch};
+
+/// The time between two calls of a `progress` callback.
+const REPORT: Duration = Duration::from_millis(100);
+
+// Asking the system takes longer than a small question does.
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+/// A quarter of the machine's memory, or of the container's.
+static MEMORY: LazyLock<usize> = LazyLock::new(|| {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let total = Some(system.total_memory()).filter(|&total| total > 0);
+    let total = total.map(|total| system.cgroup_limits().map_or(total, |limits| limits.total_memory));
+    total.map_or(Settings::default().memory, |total| (total / 4).try_into().unwrap_or(usize::MAX))
+});
+
+const ENGINES: &[(&str, Engine)] =
+    &[("auto", Engine::Auto), ("links", Engine::Links), ("bits", Engine::Bits), ("sat", Engine::Sat)];
+const METHODS: &[(&str, Method)] =
+    &[("auto", Method::Auto), ("search", Method::Search), ("memo", Method::Memo), ("sweep", Method::Sweep)];
+const BRANCHINGS: &[(&str, Branching)] = &[
+    ("auto", Branching::Auto),
+    ("fewest", Branching::Fewest),
+    ("first", Branching::First),
+    ("marked-first", Branching::MarkedFirst),
+    ("marked-last", Branching::MarkedLast),
+    ("least-need", Branching::LeastNeed),
+    ("failures", Branching::Failures),
+];
+const VECTORS: &[(&str, Vectors)] =
+    &[("avx512", Vectors::Avx512), ("avx2", Vectors::Avx2), ("portable", Vectors::Portable)];
+
+/// The value of one of several words, in any letter case.
+pub fn choose<T: Copy>(keyword: &str, given: &str, words: &[(&str, T)]) -> Fallible<T> {
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
+    found.ok_or_else(|| {
+        let words: Vec<_> = words.iter().map(|&(word, _)| word).collect();
+        input(format!("{keyword} is one of {}, not {given:?}", words.join(", ")))
+    })
+}
+
+/// A whole number from `least` to `most`. It may be written as a float, such as `1e9`.
+pub fn whole(keyword: &str, value: &Bound<'_, PyAny>, least: u64, most: u64) -> PyResult<u64> {
+    let exact = |float: f64| (float.fract() == 0.0 && (0.0..u64::MAX as f64).contains(&float)).then_some(float as u64);
+    let number = value.extract::<u64>().ok().or_else(|| value.extract().ok().and_then(exact));
+    let range = if most == u64::MAX { format!("from {least} up") } else { format!("from {least} to {most}") };
+    let wrong = || input(format!("{keyword} is a whole number {range}, not {value:?}")).into();
+    number.filter(|number| (least..=most).contains(number)).ok_or_else(wrong)
+}
+
+fn seconds(keyword: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
+    let seconds = value.extract::<f64>().ok().filter(|&seconds| seconds >= 0.0);
+    let seconds = seconds.ok_or_else(|| input(format!("{keyword} is a number of seconds, not {value:?}")))?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+/// How many threads a question gets unless it is told.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Threads {
+    /// For answers that would differ from run to run with more.
+    One,
+    All,
+}
+
+/// What a question needs of the keywords. It can go to another thread.
+#[derive(Clone)]
+pub struct Terms {
+    pub settings: Settings,
+    pub control: Control,
+    pub decisions: Vec<Decision>,
+    wants_stats: bool,
+}
+
+impl Terms {
+    /// The statistics, if somebody wants them.
+    pub fn stats(&self, stats: impl FnOnce() -> Stats) -> Option<Stats> {
+        self.wants_stats.then(stats)
+    }
+}
+
+/// A result, and the statistics if they are wanted.
+pub type Answered<T> = (Fallible<T>, Option<Stats>);
+
+pub struct Run {
+    pub terms: Terms,
+    pub cancel: Cancel,
+    /// The callback, and what it has not been told yet.
+    progress: Option<(Py<PyAny>, Arc<Mutex<Option<Progress>>>)>,
+    reported: Option<Instant>,
+    stats: Option<Py<PyAny>>,
+}
+
+impl Run {
+    /// Reads the keywords, and starts the clock. A value of `None` stands for the default.
+    pub fn new(keywords: &Bound<'_, PyDict>, threads: Threads) -> PyResult<Self> {
+        let (mut settings, cancel) = (Settings::default(), Cancel::new());
+        (settings.threads, settings.memory) = (if threads == Threads::All { *CORES } else { 1 }, *MEMORY);
+        let control = Control::new().with_cancel(&cancel);
+        let terms = Terms { settings, control, decisions: Vec::new(), wants_stats: false };
+        let mut run = Self { terms, cancel, progress: None, reported: None, stats: None };
+        for (keyword, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
+            run.set(&keyword.extract::<String>()?, &value)?;
+        }
+        Ok(run)
+    }
+
+    fn set(&mut self, keyword: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let Terms { settings, control, decisions, wants_stats } = &mut self.terms;
+        match keyword {
+            "threads" => settings.threads = whole(keyword, value, 1, Settings::MAX_THREADS as u64)? as usize,
+            "memory" => settings.memory = whole(keyword, value, 0, u64::MAX)?.try_into().unwrap_or(usize::MAX),
+            "seed" => settings.seed = whole(keyword, value, 0, u64::MAX)?,
+            "engine" => settings.engine = choose(keyword, &value.to_string(), ENGINES)?,
+            "method" => settings.method = choose(keyword, &value.to_string(), METHODS)?,
+            "branching" => settings.branching = choose(keyword, &value.to_string(), BRANCHINGS)?,
+            "vectors" => settings.vectors = choose(keyword, &value.to_string(), VECTORS)?,
+            "look_ahead" => settings.look_ahead = Some(value.extract()?),
+            "preprocess" => settings.preprocess = Some(value.extract()?),
+            "parts" => settings.parts = Some(value.extract()?),
+            "time_limit" => *control = control.clone().with_time_limit(seconds(keyword, value)?),
+            "node_limit" => *control = control.clone().with_node_limit(whole(keyword, value, 0, u64::MAX)?),
+            "_take" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Take)),
+            "_ban" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Ban)),
+            "stats" => (self.stats, *wants_stats) = (Some(value.clone().unbind()), true),
+            "progress" => {
+                let latest = Arc::new(Mutex::new(None));
+                self.progress = Some((value.clone().unbind(), latest.clone()));
+                *control = control.clone().with_progress(move |progress| {
+                    *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(*progress);
+                });
+            }
+            _ => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{keyword}'"))),
+        }
+        Ok(())
+    }
+
+    /// Calls `progress`, if it is time to and there is news.
+    pub fn report(&mut self, py: Python<'_>) -> PyResult<()> {
+        let Some((callback, latest)) = &self.progress else { return Ok(()) };
+        if self.reported.is_some_and(|reported| reported.elapsed() < REPORT) {
+            return Ok(());
+        }
+        let news = latest.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(Progress { fraction, nodes, solutions, gap }) = news {
+            self.reported = Some(Instant::now());
+            let [cost, bound] = gap.map_or([None; 2], |gap| [gap.cost, gap.bound]).map(|cost| Some(cost?.to_string()));
+            callback.call1(py, (fraction, nodes, solutions, cost, bound))?;
+        }
+        Ok(())
+    }
+
+    /// Calls `stats`, if there are any, and then gives the result.
+    pub fn finish<T>(&self, py: Python<'_>, (result, stats): Answered<T>) -> PyResult<T> {
+        if let Some((callback, Stats { method, decisions, nodes, ticks, threads, profile, .. })) =
+            self.stats.as_ref().zip(stats)
+        {
+            callback.call1(py, (method, decisions, nodes, ticks, threads, profile))?;
+        }
+        Ok(result?)
+    }
+
+    /// Answers a question on another thread.
+    pub fn ask<T: Send + 'static>(
+        mut self,
+        py: Python<'_>,
+        question: impl FnOnce(&Terms) -> Answered<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let (terms, cancel) = (self.terms.clone(), self.cancel.clone());
+        let answered = watch(py, (&cancel, GRACE), || self.report(py), move || question(&terms))?;
+        self.finish(py, answered)
+    }
+
+    /// Answers a question by calling `step` with some ticks until it has the answer. For a `small` one it starts on
+    /// this thread.
+    pub fn ask_in_steps<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        small: bool,
+        mut step: impl FnMut(&Terms, u64) -> Option<Answered<T>> + Send + 'static,
+    ) -> PyResult<T> {
+        let terms = &self.terms;
+        let start = || {
+            let started = Instant::now();
+            let turns = (0..).take_while(|&turn| turn == 0 || started.elapsed() < INLINE);
+            turns.filter_map(|_| step(terms, INLINE_TICKS)).next()
+        };
+        match small.then(|| py.detach(start)).flatten() {
+            Some(answered) => self.finish(py, answered),
+            None => self.ask(py, move |terms| {
+                loop {
+                    if let Some(answered) = step(terms, u64::MAX) {
+                        break answered;
+                    }
+                }
+            }),
+        }
+    }
+}
+
+pub fn options(indices: Vec<usize>) -> Vec<OptionId> {
+    indices.into_iter().map(OptionId::new).collect()
+}
+
+pub fn indices(options: &[OptionId]) -> Vec<usize> {
+    options.iter().map(|option| option.index()).collect()
+}

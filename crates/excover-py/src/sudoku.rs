@@ -1,0 +1,304 @@
+//! Sudoku. A grid travels as bytes: its cells row by row, with 0 for a blank.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use excover::{BigUint, Control};
+use excover_puzzles::sudoku::print::{self, Booklet, Exhibit, Paper};
+use excover_puzzles::sudoku::{
+    self, Alphabet, BoxShape, Cage, Entry, Error, Grid, Reader, Request, Rules, Solver, canonical, in_parallel,
+};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::json;
+
+use crate::failure::{Failure, Fallible, input};
+use crate::listing::{Listing, Pulled};
+use crate::problem::{Problem, SHORT_TEXT};
+use crate::run::{Run, Terms, Threads, choose};
+use crate::watch::{INLINE, aside};
+
+/// The puzzles that a thread takes at a time.
+const BATCH: usize = 1024;
+const ALPHABETS: [Alphabet; 4] = [Alphabet::Digits, Alphabet::FromZero, Alphabet::Letters, Alphabet::Numbers];
+const PAPERS: &[(&str, Paper)] = &[("a4", Paper::A4), ("a5", Paper::A5), ("letter", Paper::Letter)];
+
+type Cells = Vec<u8>;
+/// A grid, and the index of the alphabet it is written in.
+type Written = (Cells, usize);
+/// The size, the box, the four switches, the regions, and the cages with their sums.
+type Fields = (Option<usize>, Option<(usize, usize)>, [bool; 4], Option<String>, Vec<(usize, Vec<usize>)>);
+/// A puzzle to print: its rules, its givens, perhaps its solution, and perhaps its level.
+type Sheet = (Py<Variant>, Written, Option<Cells>, Option<String>);
+
+fn written(entry: Entry) -> Written {
+    (entry.grid.cells().into(), ALPHABETS.iter().position(|&known| known == entry.alphabet).unwrap_or(0))
+}
+
+fn alphabet(index: usize) -> Alphabet {
+    ALPHABETS.get(index).copied().unwrap_or_default()
+}
+
+/// A kind of Sudoku, at any size that it allows.
+#[pyclass(frozen, module = "excover._core")]
+pub struct Variant {
+    variant: sudoku::Variant,
+    rules: Mutex<BTreeMap<usize, Arc<Rules>>>,
+}
+
+impl Variant {
+    fn of(variant: sudoku::Variant) -> Fallible<Self> {
+        let made = Self { variant, rules: Mutex::default() };
+        made.variant.fixed_size().map(|size| made.rules(size)).transpose()?;
+        Ok(made)
+    }
+
+    fn rules(&self, size: usize) -> Fallible<Arc<Rules>> {
+        let mut known = self.rules.lock().unwrap_or_else(PoisonError::into_inner);
+        let rules = known.get(&size).cloned().map_or_else(|| self.variant.rules(size).map(Arc::new), Ok)?;
+        Ok(known.entry(size).or_insert(rules).clone())
+    }
+
+    fn grid(&self, cells: &[u8]) -> Fallible<(Arc<Rules>, Grid)> {
+        let grid = Grid::from_cells(cells)?;
+        Ok((self.rules(grid.size())?, grid))
+    }
+
+    /// Puts a question about one puzzle to a new solver.
+    fn ask<T: Send + 'static>(
+        &self,
+        keywords: &Bound<'_, PyDict>,
+        cells: &[u8],
+        question: impl Fn(&mut Solver, &Grid) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> PyResult<T> {
+        let ((rules, grid), py) = (self.grid(cells)?, keywords.py());
+        // Most questions about a small grid take less time than a thread takes to start. The others start again.
+        if keywords.is_empty() && grid.size() <= 9 && rules.is_classic() {
+            let mut solver = Solver::new(rules.clone()).with_control(Control::new().with_time_limit(INLINE));
+            match py.detach(|| question(&mut solver, &grid)) {
+                Err(Error::Stopped(_)) => {}
+                answer => return Ok(answer.map_err(Failure::from)?),
+            }
+        }
+        Run::new(keywords, Threads::All)?
+            .ask(py, move |terms| (question(&mut solver(rules, terms), &grid).map_err(Failure::from), None))
+    }
+}
+
+fn solver(rules: Arc<Rules>, terms: &Terms) -> Solver {
+    Solver::new(rules).with_settings(terms.settings.clone()).with_control(terms.control.clone())
+}
+
+#[pymethods]
+impl Variant {
+    #[new]
+    fn new(fields: Fields) -> Fallible<Self> {
+        let (size, boxes, [diagonal, windoku, anti_knight, anti_king], regions, cages) = fields;
+        let boxes = boxes.map(|(height, width)| format!("{height}x{width}").parse::<BoxShape>()).transpose()?;
+        let regions = regions.as_deref().map(sudoku::Variant::parse_regions);
+        let cages = cages.into_iter().map(|(sum, cells)| Cage { sum, cells }).collect();
+        Self::of(sudoku::Variant { size, boxes, diagonal, windoku, anti_knight, anti_king, regions, cages })
+    }
+
+    /// The variant in a TOML file, and its givens.
+    #[staticmethod]
+    fn from_toml(text: &str) -> Fallible<(Self, Option<Written>)> {
+        let (variant, givens) = sudoku::Variant::from_toml(text)?;
+        Ok((Self::of(variant)?, givens.map(written)))
+    }
+
+    fn fields(&self) -> Fields {
+        let sudoku::Variant { size, boxes, diagonal, windoku, anti_knight, anti_king, regions, cages } = &self.variant;
+        let (boxes, regions) =
+            (boxes.map(|shape| (shape.height, shape.width)), regions.as_ref().map(String::from_iter));
+        let cages = cages.iter().map(|cage| (cage.sum, cage.cells.clone())).collect();
+        (*size, boxes, [*diagonal, *windoku, *anti_knight, *anti_king], regions, cages)
+    }
+
+    fn __getnewargs__(&self) -> (Fields,) {
+        (self.fields(),)
+    }
+
+    fn fixed_size(&self) -> Option<usize> {
+        self.variant.fixed_size()
+    }
+
+    fn read_one(&self, text: &str) -> Fallible<Written> {
+        Ok(written(Reader::new(text.as_bytes()).with_size(self.fixed_size()).only()?))
+    }
+
+    fn read_all(&self, py: Python<'_>, text: Vec<u8>) -> PyResult<Vec<Written>> {
+        let size = self.fixed_size();
+        Ok(aside(py, text.len() <= SHORT_TEXT, move || {
+            Reader::new(&text[..]).with_size(size).map(|entry| Ok(written(entry?))).collect::<Fallible<_>>()
+        })??)
+    }
+
+    fn line(&self, cells: &[u8], symbols: usize) -> Fallible<String> {
+        Ok(self.grid(cells)?.1.line(alphabet(symbols)))
+    }
+
+    fn draw(&self, cells: &[u8], symbols: usize) -> Fallible<String> {
+        let (rules, grid) = self.grid(cells)?;
+        Ok(print::draw(&rules, &grid, alphabet(symbols), |_, symbol| symbol)?)
+    }
+
+    fn clashes(&self, cells: &[u8], symbols: usize) -> Fallible<Vec<String>> {
+        let (rules, grid) = self.grid(cells)?;
+        Ok(rules.clashes(&grid)?.iter().map(|clash| clash.explain(&rules, alphabet(symbols))).collect())
+    }
+
+    fn problem(&self, cells: &[u8]) -> Fallible<Problem> {
+        let (rules, grid) = self.grid(cells)?;
+        Ok(Problem(rules.problem(&grid)?))
+    }
+
+    fn canonical(&self, py: Python<'_>, cells: &[u8]) -> Fallible<Cells> {
+        let (rules, grid) = self.grid(cells)?;
+        Ok(py.detach(|| canonical(&rules, &grid))?.cells().into())
+    }
+
+    fn solve(&self, keywords: &Bound<'_, PyDict>, cells: &[u8], unique: bool) -> PyResult<Option<Cells>> {
+        let solution = self.ask(keywords, cells, move |solver, grid| {
+            if unique { solver.unique_solution(grid).map(Some) } else { solver.first_solution(grid) }
+        });
+        Ok(solution?.map(|grid| grid.cells().into()))
+    }
+
+    /// For each of some puzzles of one size: its solutions up to `limit`, and the first.
+    fn solve_all(
+        &self,
+        keywords: &Bound<'_, PyDict>,
+        puzzles: Vec<Cells>,
+        limit: u64,
+    ) -> PyResult<Vec<(u64, Option<Cells>)>> {
+        let Some(first) = puzzles.first() else { return Ok(Vec::new()) };
+        let (rules, _) = self.grid(first)?;
+        Run::new(keywords, Threads::All)?.ask(keywords.py(), move |terms| {
+            let batches: Vec<_> = puzzles.chunks(BATCH).collect();
+            let solved = in_parallel(&mut solver(rules, terms).team(), batches.len(), |solver, batch| {
+                let grids =
+                    batches[batch].iter().map(|cells| Grid::from_cells(cells)).collect::<Result<Vec<_>, _>>()?;
+                let mut answers = Vec::new();
+                solver.solve_all(&grids, limit, |answer| {
+                    answers.push((answer.solutions, answer.solution.map(|grid| grid.cells().into())));
+                })?;
+                Ok(answers)
+            });
+            (solved.into_iter().collect::<Fallible<Vec<_>>>().map(|all| all.into_iter().flatten().collect()), None)
+        })
+    }
+
+    fn count(&self, keywords: &Bound<'_, PyDict>, cells: &[u8], limit: Option<u64>) -> PyResult<BigUint> {
+        self.ask(keywords, cells, move |solver, grid| solver.count(grid, limit))
+    }
+
+    /// The rating, the level, and the number of steps of each technique.
+    fn rate(
+        &self,
+        keywords: &Bound<'_, PyDict>,
+        cells: &[u8],
+    ) -> PyResult<(f64, &'static str, Vec<(&'static str, usize)>)> {
+        let report = self.ask(keywords, cells, |solver, grid| solver.rate(grid))?;
+        let techniques = report.techniques.into_iter().map(|(technique, steps)| (technique.name(), steps));
+        Ok((report.rating.into(), report.rating.level().name(), techniques.collect()))
+    }
+
+    fn level(&self, keywords: &Bound<'_, PyDict>, cells: &[u8]) -> PyResult<&'static str> {
+        Ok(self.ask(keywords, cells, |solver, grid| solver.level(grid))?.name())
+    }
+
+    /// The next step or all of them, each in words and as JSON.
+    fn steps(
+        &self,
+        keywords: &Bound<'_, PyDict>,
+        cells: &[u8],
+        symbols: usize,
+        all: bool,
+    ) -> PyResult<Vec<(String, String)>> {
+        self.ask(keywords, cells, move |solver, grid| {
+            let steps = if all { solver.path(grid)? } else { Vec::from_iter(solver.hint(grid, None)?) };
+            Ok(steps
+                .iter()
+                .map(|step| (step.explain(solver.rules(), alphabet(symbols)), json!(step).to_string()))
+                .collect())
+        })
+    }
+
+    fn generate(
+        &self,
+        keywords: &Bound<'_, PyDict>,
+        symmetry: &str,
+        difficulty: Option<&str>,
+        clues: Option<&str>,
+        minimal: bool,
+    ) -> PyResult<Generator> {
+        let run = Run::new(keywords, Threads::All)?;
+        let begin = || -> Fallible<_> {
+            let ratings = difficulty.map(Request::parse_difficulty).transpose()?;
+            let (clues, symmetry) = (clues.map(Request::parse_clues).transpose()?, symmetry.parse()?);
+            let request =
+                Request { seed: run.terms.settings.seed, symmetry, ratings, clues, minimal, ..Request::default() };
+            Ok((solver(self.rules(self.fixed_size().unwrap_or(9))?, &run.terms), request))
+        };
+        let (solver, request) = begin()?;
+        let mut generator =
+            aside(keywords.py(), false, move || sudoku::Generator::new(solver, &request))?.map_err(Failure::from)?;
+        Ok(Generator(Listing::new(run, false, move |_| match generator.next() {
+            Some(Ok(new)) => Pulled::Found(new.puzzle.cells().into()),
+            end => Pulled::Ended((end.transpose().map(|_| ()).map_err(Failure::from), None)),
+        })))
+    }
+
+    /// A PDF on this paper, or without one an SVG.
+    #[staticmethod]
+    fn print(
+        py: Python<'_>,
+        sheets: Vec<Sheet>,
+        title: Option<String>,
+        paper: Option<&str>,
+        per_page: Option<usize>,
+    ) -> PyResult<Vec<u8>> {
+        let paper = paper.map(|paper| choose("paper", paper, PAPERS)).transpose()?;
+        let gather = |(variant, (cells, symbols), solution, level): Sheet| -> Fallible<_> {
+            let solution = solution.map(|cells| Grid::from_cells(&cells)).transpose()?;
+            Ok((
+                variant.get().grid(&cells)?,
+                solution,
+                level.map(|level| level.parse()).transpose().map_err(input)?,
+                alphabet(symbols),
+            ))
+        };
+        let sheets = sheets.into_iter().map(gather).collect::<Fallible<Vec<_>>>()?;
+        let printed = aside(py, sheets.len() <= 1, move || {
+            let exhibits = sheets.iter().map(|&((ref rules, ref puzzle), ref solution, level, alphabet)| Exhibit {
+                rules,
+                puzzle: puzzle.clone(),
+                solution: solution.clone(),
+                level,
+                alphabet,
+            });
+            let exhibits: Vec<_> = exhibits.collect();
+            match paper {
+                Some(paper) => Booklet { title, paper, per_page }.pdf(&exhibits),
+                None => print::svg(&exhibits, title.as_deref()).map(String::into_bytes),
+            }
+        });
+        Ok(printed?.map_err(Failure::from)?)
+    }
+}
+
+/// An endless iterator over new puzzles.
+#[pyclass(module = "excover._core")]
+pub struct Generator(Listing<Cells>);
+
+#[pymethods]
+impl Generator {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Cells>> {
+        self.0.next(py)
+    }
+}

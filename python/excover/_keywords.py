@@ -1,0 +1,101 @@
+"""The keywords that many calls share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from decimal import Decimal
+from typing import Any, Literal, TypedDict, TypeVar
+
+from ._answers import Progress, Stats
+from ._bar import Bar
+
+T = TypeVar("T")
+
+Bounds = int | range | tuple[int, int | None]
+
+
+class Settings(TypedDict, total=False):
+    """How to search. None stands for the default, and no setting changes a count or a least cost.
+
+    threads: By default one for `solve`, `solutions` and `explain`, whose answers are then the same in every run, and
+        every core for the rest.
+    time_limit: Seconds, after which `TimeLimit` is raised. For an iterator they count from when it was made.
+    node_limit: About how many nodes, after which `NodeLimit` is raised.
+    memory: The bytes for memos and diagrams; by default a quarter of the machine's.
+    seed: The seed of all that is random; by default 0.
+    progress: True for a bar on standard error, or a function that is given a `Progress` up to ten times a second. If it
+        raises, the search stops.
+    stats: A function that is given the `Stats` at the end, such as `print`.
+    engine, method, branching, look_ahead, preprocess, parts, vectors: They force what the planner would choose.
+    """
+
+    threads: int | None
+    time_limit: float | None
+    node_limit: int | None
+    memory: int | None
+    seed: int | None
+    progress: bool | Callable[[Progress], object] | None
+    stats: Callable[[Stats], object] | None
+    engine: Literal["auto", "links", "bits", "sat"] | None
+    method: Literal["auto", "search", "memo", "sweep"] | None
+    branching: Literal["auto", "fewest", "first", "marked-first", "marked-last", "least-need", "failures"] | None
+    look_ahead: bool | None
+    preprocess: bool | None
+    parts: bool | None
+    vectors: Literal["avx512", "avx2", "portable"] | None
+
+
+class Question(Settings, total=False):
+    """`Settings`, and the options that every solution must have (`take`) or lack (`ban`)."""
+
+    take: Iterable[Any] | None
+    ban: Iterable[Any] | None
+
+
+class Model(TypedDict, total=False):
+    """What a problem has besides its options: see `Problem`."""
+
+    primary: Iterable[Hashable] | None
+    secondary: Iterable[Hashable] | None
+    bounds: Mapping[Any, Bounds] | None
+    colors: Mapping[Any, Mapping[Any, Hashable]] | Iterable[Mapping[Any, Hashable] | None] | None
+    costs: Mapping[Any, Any] | Iterable[Any] | None
+    at_least_once: bool
+
+
+class Shortcut(Model, Question, total=False):
+    """The keywords of both a problem and a question."""
+
+
+def reporter(progress: bool | Callable[[Progress], object] | None) -> Callable[[Progress], object] | None:
+    """What the `progress` keyword stands for."""
+    if progress is not None and not isinstance(progress, bool) and not callable(progress):
+        raise TypeError(f"progress is True or a function, not {progress!r}")
+    return Bar() if progress is True else progress or None
+
+
+def native_keywords(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings, with callbacks that take the native module's plain values."""
+    keywords = dict(settings)
+    report, stats = reporter(keywords.pop("progress", None)), keywords.get("stats")
+    if report is not None:
+
+        def progress(fraction: float, nodes: int, solutions: int, *gap: str | None) -> None:
+            report(Progress(fraction, nodes, solutions, *(None if cost is None else Decimal(cost) for cost in gap)))
+
+        keywords["progress"] = progress
+    if stats is not None:
+        if not callable(stats):
+            raise TypeError(f"stats is a function, such as print, not {stats!r}")
+        keywords["stats"] = lambda *plain: stats(Stats(*plain))
+    return keywords
+
+
+def ask(question: Callable[..., T], settings: Mapping[str, Any], *arguments: object) -> T:
+    """Calls a native method with the settings, and clears its progress bar however it ends."""
+    if not settings:
+        return question(settings, *arguments)
+    if settings.get("progress") is not True:
+        return question(native_keywords(settings), *arguments)
+    with Bar() as bar:
+        return question(native_keywords({**settings, "progress": bar}), *arguments)

@@ -1,0 +1,384 @@
+"""A problem in the user's own terms, and every question about it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import cached_property
+from operator import index
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from . import _core, _files
+from ._answers import Analysis, Conflict, Cost, Diagram, Estimate, Optimum, estimate_of
+from ._errors import InputError, LimitReached
+from ._files import FilePath
+from ._keywords import Model, Question, ask, native_keywords
+from ._matrix import as_matrix, from_rows
+from ._model import Labeled, build, warn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+T = TypeVar("T")
+
+# A matrix is any of several types, of libraries that may not be installed.
+Options = Mapping[Any, Iterable[Any]] | Iterable[Any] | Any
+Format = Literal["dlx", "json", "matrix", "csv", "tsv", "orlib"]
+Target = Literal["dlx", "json", "cnf", "lp"]
+
+
+def natural(name: str, number: int, least: int = 0) -> int:
+    """Checks an argument that counts something."""
+    if not least <= index(number) < 2**63:
+        raise InputError(f"{name} is a whole number from {least} up, not {number}")
+    return index(number)
+
+
+def objective(maximize: bool, fewest: bool) -> str:
+    if maximize and fewest:
+        raise InputError("maximize and fewest don't go together")
+    return "greatest" if maximize else "fewest" if fewest else "least"
+
+
+def unless_stopped(answer: T, limit: LimitReached | None) -> T:
+    if limit is not None:
+        limit.partial = answer
+        raise limit
+    return answer
+
+
+class Problem:
+    """An exact cover problem. It never changes, so threads can share it, and it pickles if its labels do.
+
+    `options` is one of:
+
+    - a dict from each option's label to its items. Solutions are then lists of labels.
+    - a list of options. Solutions are then lists of indices from 0.
+    - a NumPy array or SciPy sparse matrix of 0 and 1, with a row for each option. The items are the columns' indices.
+      A pandas DataFrame brings its own labels.
+
+    Items, labels and colours are any hashable values. The keywords are:
+
+    primary: The items to cover exactly once; by default all that aren't secondary. If it is given, an item that is in
+        neither list is an error.
+    secondary: The items to use at most once, or any number of times with one colour.
+    bounds: For primary items, how often to cover them: 2, `(1, 3)` with both ends included, or `(1, None)`.
+    colors: For options, a dict from secondary items to their colours. An option can also be such a dict itself, with
+        None for an item without a colour.
+    costs: For options, a number. Sums are exact, and a float means what it prints as. The default is 0.
+    at_least_once: Makes it set cover: items that must be covered may be covered more often.
+
+    `colors` and `costs` are dicts by option, or lists in the order of the options.
+
+    >>> problem = Problem(
+    ...     {"ann": ["shift", "room"], "bob": ["shift", "room"], "cy": ["shift", "room"]},
+    ...     secondary=["room"],
+    ...     bounds={"shift": 2},
+    ...     colors={"ann": {"room": "warm"}, "bob": {"room": "cold"}, "cy": {"room": "warm"}},
+    ... )
+    >>> problem.solve()
+    ['ann', 'cy']
+
+    Every question takes the `Settings`, and `take` and `ban`: options that a solution must have, or must not.
+
+    >>> problem.count(ban=["cy"], time_limit=10)
+    0
+    """
+
+    def __init__(self, options: Options, **model: Unpack[Model]) -> None:
+        self._labeled = build(options, model)
+
+    @classmethod
+    def _of(cls, *labeled: Any) -> Problem:
+        problem = cls.__new__(cls)
+        problem._labeled = Labeled(*labeled)
+        return problem
+
+    @classmethod
+    def _named(cls, native: _core.Problem) -> Problem:
+        names = native.option_names()
+        return cls._of(native, tuple(names) if names and len(set(names)) == len(names) else None)
+
+    @classmethod
+    def _read(cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool) -> Problem:
+        native, warnings = _core.Problem.read(text, format, "" if path is None else _files.extension(path))
+        for warning in warnings:
+            warn(warning if path is None else f"{path}: {warning}")
+        return cls._named(native.at_least_once() if at_least_once else native)
+
+    @classmethod
+    def read(cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False) -> Problem:
+        """Reads a file as the command does: .json, .csv and .tsv by their extension, and all else as DLX text.
+
+        If every option has a name of its own, solutions are lists of names, and otherwise of indices from 0.
+
+        >>> Problem.read("examples/toy.dlx").solve()
+        [0, 3, 4]
+        """
+        return _files.read(path, lambda text: cls._read(text, format, path, at_least_once))
+
+    @classmethod
+    def parse(cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False) -> Problem:
+        r"""The same from a string.
+
+        >>> Problem.parse("a b\na\nb\na b").count()
+        2
+        """
+        return cls._read(_core.decode(text.encode() if isinstance(text, str) else text), format, None, at_least_once)
+
+    @classmethod
+    def from_matrix(cls, rows: Iterable[Iterable[int]], **model: Unpack[Model]) -> Problem:
+        """The problem whose options are these rows of 0 and 1, which may be plain lists.
+
+        >>> Problem.from_matrix([[1, 0, 1], [1, 1, 0], [0, 1, 0]]).solve()
+        [0, 2]
+        """
+        return cls(as_matrix(rows) or from_rows(rows), **model)
+
+    def dumps(self, format: Target = "dlx") -> str:
+        """The problem as DLX text, JSON, DIMACS CNF or CPLEX LP.
+
+        >>> print(Problem([[(0, 0), "x"], [(0, 1)]], secondary=["x"]).dumps())
+        (0,0) (0,1) | x
+        (0,0) x
+        (0,1)
+        """
+        return self._labeled.native.write(format).decode()
+
+    def write(self, path: FilePath, format: Target | None = None) -> None:
+        """Writes that to a file, whole or not at all. By default the format is the extension's, or else DLX text."""
+        written = _files.extension(path)
+        if format is None and written not in ("json", "cnf", "lp", "csv", "tsv"):
+            written = "dlx"
+        _files.write(path, self._labeled.native.write(format or written))
+
+    # What it is made of.
+
+    @property
+    def _labels(self) -> tuple[Hashable, ...] | range:
+        native, labels = self._labeled[:2]
+        return range(native.option_count()) if labels is None else labels
+
+    @cached_property
+    def _items(self) -> list[Hashable]:
+        return list(self._labeled.native.item_names() if self._labeled.items is None else self._labeled.items)
+
+    @property
+    def primary(self) -> list[Any]:
+        """The primary items."""
+        return list(self.bounds)
+
+    @property
+    def secondary(self) -> list[Any]:
+        """The secondary items."""
+        return [item for item, bounds in zip(self._items, self._labeled.native.bounds(), strict=True) if not bounds]
+
+    @property
+    def bounds(self) -> dict[Any, tuple[int, int | None]]:
+        """How often each primary item is to be covered."""
+        return {item: bounds for item, bounds in zip(self._items, self._labeled.native.bounds(), strict=True) if bounds}
+
+    @cached_property
+    def options(self) -> Mapping[Any, Mapping[Any, Any]]:
+        r"""For each option, its items with their colours or None.
+
+        >>> dict(Problem.parse("a | x\na x:red").options[0])
+        {'a': None, 'x': 'red'}
+        """
+        native = self._labeled.native
+        palette = native.color_names() if self._labeled.colors is None else self._labeled.colors
+        colors: dict[int | None, Hashable] = dict(enumerate(palette))
+        options = ({self._items[item]: colors.get(color) for item, color in uses} for uses in native.uses())
+        return MappingProxyType(dict(zip(self._labels, map(MappingProxyType, options), strict=True)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        native, labels, items, colors, float_costs = self._labeled
+        return self._of, (native, labels, items and list(items), colors and list(colors), float_costs)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Problem):
+            return NotImplemented
+        mine, theirs = ((each._labeled.native, each._labels, each._items) for each in (self, other))
+        return mine == theirs and self.options == other.options
+
+    def __hash__(self) -> int:
+        return hash(self._labels)
+
+    def __repr__(self) -> str:
+        items = f"{len(self.primary)} primary and {len(self.secondary)} secondary items"
+        return f"<excover.Problem of {len(self._labels)} options, {items}>"
+
+    # Between labels and indices.
+
+    def _answer(self, indices: list[int]) -> list[Any]:
+        labels = self._labeled.labels
+        return indices if labels is None else [labels[option] for option in indices]
+
+    @cached_property
+    def _places(self) -> dict[Hashable, int]:
+        return {label: place for place, label in enumerate(self._labels)}
+
+    def _indices(self, options: Any) -> list[int]:
+        """The indices of some options, or of one."""
+        is_one = isinstance(options, str) or not isinstance(options, Iterable)
+        if is_one or (isinstance(options, tuple | frozenset) and options in self._places):
+            options = [options]
+        options = list(options)
+        for option in options:
+            if option not in self._places:
+                raise InputError(f"there is no option {option!r}")
+        return [self._places[option] for option in options]
+
+    def _assumed(self, question: Mapping[str, Any]) -> Mapping[str, Any]:
+        if "take" not in question and "ban" not in question:
+            return question
+        keywords = dict(question)
+        for keyword in ("take", "ban"):
+            if (options := keywords.pop(keyword, None)) is not None:
+                keywords[f"_{keyword}"] = self._indices(options)
+        return keywords
+
+    def _cost(self, text: str) -> Cost:
+        if self._labeled.float_costs:
+            return float(text)
+        return Decimal(text) if self._labeled.native.cost_decimals() else int(text)
+
+    def _ranking(self, found: list[tuple[list[int], str, str]], fewest: bool) -> list[Optimum]:
+        number = int if fewest else self._cost
+        return [Optimum(self._answer(each), number(cost), number(bound), cost == bound) for each, cost, bound in found]
+
+    # The questions.
+
+    def solve(self, **question: Unpack[Question]) -> list[Any] | None:
+        """A solution, with its options in the order they were given, or None if there is none.
+
+        >>> Problem([["a"], ["a", "b"]]).solve()
+        [1]
+        """
+        solution = ask(self._labeled.native.solve, self._assumed(question))
+        return None if solution is None else self._answer(solution)
+
+    def solutions(self, **question: Unpack[Question]) -> Iterator[list[Any]]:
+        """The solutions, found as they are asked for. After a KeyboardInterrupt it can go on.
+
+        >>> sorted(Problem([["a"], ["b"], ["a", "b"]]).solutions())
+        [[0, 1], [2]]
+        """
+        found = self._labeled.native.solutions(native_keywords(self._assumed(question)))
+        return found if self._labeled.labels is None else map(self._answer, found)
+
+    def count(self, **question: Unpack[Question]) -> int:
+        """The number of solutions.
+
+        >>> Problem([[item] for item in range(100)] * 2).count() == 2**100
+        True
+        """
+        return ask(self._labeled.native.count, self._assumed(question))
+
+    def sample(self, n: int = 1, **question: Unpack[Question]) -> list[list[Any]]:
+        """`n` independent and exactly uniform solutions, or none if there is none. The same `seed` gives the same.
+
+        >>> len(Problem([["a"], ["b"], ["a", "b"]]).sample(5, seed=1))
+        5
+        """
+        return list(map(self._answer, ask(self._labeled.native.sample, self._assumed(question), natural("n", n))))
+
+    def analyze(self, **question: Unpack[Question]) -> Analysis:
+        """In how many solutions each option occurs.
+
+        >>> analysis = Problem({"A": [1], "B": [1], "C": [2], "D": [1, 2, 3], "E": [3]}).analyze(ban=["D"])
+        >>> analysis.solutions, analysis.frequencies["A"], analysis.always, analysis.never
+        (2, 1, ['C', 'E'], ['D'])
+        """
+        count, frequencies = ask(self._labeled.native.analyze, self._assumed(question))
+        return Analysis(count, dict(zip(self._labels, frequencies, strict=True)))
+
+    def estimate(self, probes: int | None = None, **question: Unpack[Question]) -> Estimate:
+        """Estimates a plain search from random paths down its tree: by default 10,000, or a second's worth.
+
+        >>> Problem([["a"], ["a"], ["b"], ["b"]]).estimate().solutions
+        Figure(value=4.0, error=0.0)
+        """
+        probes = None if probes is None else natural("probes", probes, 2)
+        return estimate_of(ask(self._labeled.native.estimate, self._assumed(question), probes))
+
+    def optimize(
+        self, *, maximize: bool = False, fewest: bool = False, greedy: bool = False, **question: Unpack[Question]
+    ) -> Optimum | None:
+        """The solution of least cost, or None if there is no solution.
+
+        `maximize` finds the greatest cost and `fewest` the fewest options. `greedy` stops at the first solution, which
+        for set cover is the greedy one. After a limit, the exception's `partial` is the best solution so far.
+
+        >>> Problem({"A": [1], "B": [2], "C": [1, 2]}, costs={"A": 0.1, "B": 0.2, "C": 0.4}).optimize()
+        Optimum(solution=['A', 'B'], cost=0.3, bound=0.3, optimal=True)
+        """
+        goal = objective(maximize, fewest)
+        (found, _), limit = ask(self._labeled.native.optimize, self._assumed(question), goal, 1, greedy)
+        return unless_stopped(next(iter(self._ranking(found, fewest)), None), limit)
+
+    def best(
+        self, k: int, *, maximize: bool = False, fewest: bool = False, **question: Unpack[Question]
+    ) -> list[Optimum]:
+        """The `k` best solutions, the best first, or all if there are fewer.
+
+        >>> [found.cost for found in Problem([[1], [1], [1]], costs=[5, 3, 4]).best(2)]
+        [3, 4]
+        """
+        goal = objective(maximize, fewest)
+        (found, _), limit = ask(self._labeled.native.optimize, self._assumed(question), goal, natural("k", k, 1), False)
+        return unless_stopped(self._ranking(found, fewest), limit)
+
+    def explain(self, **question: Unpack[Question]) -> Conflict | None:
+        """A minimal set of items that can't all be covered, or None if there is a solution.
+
+        >>> print(Problem([["mon", "ann"], ["tue", "ann"], ["wed", "bob"]], secondary=["ann", "bob"]).explain())
+        mon and tue can't both be covered: each needs ann
+        """
+        found, limit = ask(self._labeled.native.explain, self._assumed(question))
+        if found is None:
+            return None
+        items, contested = ([self._items[item] for item in group] for group in found[:2])
+        return unless_stopped(Conflict(items, contested, found[2]), limit)
+
+    def zdd(self, **question: Unpack[Question]) -> Diagram:
+        """All solutions as a decision diagram, which finds any of them by its rank.
+
+        >>> diagram = Problem([["a"], ["a"], ["b"], ["b"]]).zdd()
+        >>> diagram.count(), len(diagram[3])
+        (4, 2)
+        """
+        return Diagram(ask(self._labeled.native.zdd, self._assumed(question)), self._answer)
+
+    def cost(self, options: Iterable[Any]) -> Cost:
+        """The sum of the costs of some options."""
+        return self._cost(self._labeled.native.total_cost(self._indices(options)))
+
+    def verify(self, solution: Iterable[Any]) -> bool:
+        """Whether these options are a solution. The check shares no code with the search."""
+        return not self.violations(solution)
+
+    def violations(self, solution: Iterable[Any]) -> list[str]:
+        """Every way in which these options fail to be a solution.
+
+        >>> Problem({"A": [1], "B": [1, 2], "C": [3]}).violations(["A", "B"])
+        ["1 is covered by 'A', 'B', but takes at most 1", '3 is not covered']
+        """
+        solution = list(solution)
+        words = [f"there is no option {option!r}" for option in solution if option not in self._places]
+        known = [self._places[option] for option in solution if option in self._places]
+        violations = self._labeled.native.violations(known)
+        bounds = self._labeled.native.bounds() if violations else []
+        for kind, item, options in violations:
+            names = ", ".join(map(repr, self._answer(options)))
+            if item is None:
+                words.append(f"option {names} {'is listed twice' if kind == 'repeated' else 'has no primary item'}")
+            elif (limits := bounds[item]) is None:
+                words.append(f"{names} both use {self._items[item]!r} without agreeing on a colour")
+            elif options:
+                limit = f"needs at least {limits[0]}" if len(options) < limits[0] else f"takes at most {limits[1]}"
+                words.append(f"{self._items[item]!r} is covered by {names}, but {limit}")
+            else:
+                words.append(f"{self._items[item]!r} is not covered")
+        return words

@@ -1,0 +1,134 @@
+"""Functions that make a problem and ask it one question. Each takes the keywords of both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from ._answers import Analysis, Conflict, Estimate, Optimum
+from ._keywords import Model, Shortcut
+from ._problem import Options, Problem
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def split(options: Options, keywords: Any) -> tuple[Problem, Any]:
+    """The problem, and the keywords that are left for the question."""
+    model = {key: keywords.pop(key) for key in Model.__annotations__ if key in keywords} if keywords else keywords
+    if not isinstance(options, Problem):
+        return Problem(options, **model), keywords
+    for key in model:
+        raise TypeError(f"a Problem never changes: give {key} when making it")
+    return options, keywords
+
+
+def solve(options: Options, **keywords: Unpack[Shortcut]) -> list[Any] | None:
+    """A solution, or None if there is none. See `Problem` for the options and keywords.
+
+    >>> solve({"A": [1, 2], "B": [2, 3], "C": [3]})
+    ['A', 'C']
+    >>> solve([[1, 2], [2, 3]]) is None
+    True
+    """
+    problem, question = split(options, keywords)
+    return problem.solve(**question)
+
+
+def solutions(options: Options, **keywords: Unpack[Shortcut]) -> Iterator[list[Any]]:
+    """The solutions, found as they are asked for.
+
+    >>> len(next(solutions([[item] for item in range(100)] * 2)))
+    100
+    """
+    problem, question = split(options, keywords)
+    return problem.solutions(**question)
+
+
+def count(options: Options, **keywords: Unpack[Shortcut]) -> int:
+    """The number of solutions.
+
+    >>> count([["a"], ["a"], ["a"]], bounds={"a": (0, 2)})
+    7
+    """
+    problem, question = split(options, keywords)
+    return problem.count(**question)
+
+
+def sample(options: Options, n: int = 1, **keywords: Unpack[Shortcut]) -> list[list[Any]]:
+    """`n` uniformly random solutions: see `Problem.sample`.
+
+    >>> sample({"A": [1], "B": [1]}, 2, take=["B"], seed=7)
+    [['B'], ['B']]
+    """
+    problem, question = split(options, keywords)
+    return problem.sample(n, **question)
+
+
+def analyze(options: Options, **keywords: Unpack[Shortcut]) -> Analysis:
+    """In how many solutions each option occurs.
+
+    >>> analyze({"A": [1], "B": [1], "C": [2]})
+    Analysis(solutions=2, frequencies={'A': 1, 'B': 1, 'C': 2})
+    """
+    problem, question = split(options, keywords)
+    return problem.analyze(**question)
+
+
+def estimate(options: Options, probes: int | None = None, **keywords: Unpack[Shortcut]) -> Estimate:
+    """The size of a plain search, without running it: see `Problem.estimate`.
+
+    >>> estimate([[1], [1], [1]]).solutions.value
+    3.0
+    """
+    problem, question = split(options, keywords)
+    return problem.estimate(probes, **question)
+
+
+def optimize(
+    options: Options,
+    *,
+    maximize: bool = False,
+    fewest: bool = False,
+    greedy: bool = False,
+    **keywords: Unpack[Shortcut],
+) -> Optimum | None:
+    """The solution of least cost, or None if there is no solution: see `Problem.optimize`.
+
+    >>> optimize([[1, 2], [2, 3], [1], [3]], at_least_once=True, fewest=True).cost
+    2
+    """
+    problem, question = split(options, keywords)
+    return problem.optimize(maximize=maximize, fewest=fewest, greedy=greedy, **question)
+
+
+def best(
+    options: Options, k: int, *, maximize: bool = False, fewest: bool = False, **keywords: Unpack[Shortcut]
+) -> list[Optimum]:
+    """The `k` best solutions, the best first.
+
+    >>> [found.solution for found in best([[1], [1], [1]], 2, costs=[5, 3, 4], maximize=True)]
+    [[0], [2]]
+    """
+    problem, question = split(options, keywords)
+    return problem.best(k, maximize=maximize, fewest=fewest, **question)
+
+
+def explain(options: Options, **keywords: Unpack[Shortcut]) -> Conflict | None:
+    """A minimal set of items that can't all be covered, or None if there is a solution.
+
+    >>> explain([[1]], primary=[1, 2]).items
+    [2]
+    """
+    problem, question = split(options, keywords)
+    return problem.explain(**question)
+
+
+def verify(options: Options, solution: Iterable[Any], **model: Unpack[Model]) -> bool:
+    """Whether `solution` is one. `Problem.violations` says why not.
+
+    >>> verify({"A": [1], "B": [1, 2]}, ["A"])
+    False
+    """
+    problem, rest = split(options, model)
+    return problem.verify(solution, **rest)

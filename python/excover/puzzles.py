@@ -1,0 +1,428 @@
+"""Packing, queens, Latin squares, Langford pairs, Instant Insanity and perfect matchings.
+
+Every `Puzzle` has the same verbs. Its solutions print as text, and draw themselves in Jupyter. Rows, columns and layers
+count from 0.
+
+>>> Packing(box=(3, 20), set="pentominoes").count(distinct=True)
+2
+>>> Queens(4, place=[(0, 1)]).solve().columns
+[1, 3, 0, 2]
+"""
+
+from __future__ import annotations
+
+import datetime
+import json
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import cached_property, partial
+from operator import index
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+
+from . import _core, _files
+from ._answers import Estimate, Optimum, estimate_of
+from ._errors import InputError, LimitReached
+from ._files import FilePath
+from ._keywords import Settings, ask, native_keywords
+from ._model import cost_text, is_float
+from ._problem import Problem, natural
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+__all__ = [
+    "Columns",
+    "Insanity",
+    "Langford",
+    "Latin",
+    "Matching",
+    "Packed",
+    "Packing",
+    "Pairs",
+    "Placed",
+    "Puzzle",
+    "Queens",
+    "Row",
+    "Solution",
+    "Square",
+    "Tower",
+    "svg",
+]
+
+
+class Solution:
+    """A solution of a `puzzle`. `options` are its indices in the puzzle's problem."""
+
+    def __init__(self, puzzle: Puzzle[Any], options: Iterable[int]) -> None:
+        self.puzzle = puzzle
+        self.options = sorted(options)
+
+    @cached_property
+    def _fields(self) -> Any:
+        return json.loads(self.puzzle._native.json(self.options))
+
+    def svg(self) -> str:
+        """A picture of it."""
+        return self.puzzle._native.svg([self.options])
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __repr__(self) -> str:
+        return self.puzzle._native.text(self.options).rstrip("\n")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        return (self.options, self.puzzle._recipe) == (other.options, other.puzzle._recipe)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.options))
+
+
+def svg(solutions: Iterable[Solution]) -> str:
+    """One picture of several solutions of one puzzle, side by side.
+
+    >>> svg(Queens(6).solutions()).startswith("<svg")
+    True
+    """
+    solutions = list(solutions)
+    if not solutions or any(each.puzzle._recipe != solutions[0].puzzle._recipe for each in solutions):
+        raise InputError("a picture takes one or more solutions of the same puzzle")
+    return solutions[0].puzzle._native.svg([each.options for each in solutions])
+
+
+S = TypeVar("S", bound=Solution)
+
+
+class Puzzle(Generic[S]):
+    """The verbs of all puzzles. Each takes the `Settings`.
+
+    With `distinct`, solutions that differ only by a symmetry of the puzzle are taken as one.
+    """
+
+    _solution: type[S]
+
+    def _make(self, *recipe: Any) -> None:
+        """`recipe` is the name of a native constructor and its arguments, and so all that needs to be pickled."""
+        self._recipe = recipe
+        self._native: _core.Puzzle = getattr(_core.Puzzle, recipe[0])(*recipe[1:])
+
+    @classmethod
+    def _made(cls, *recipe: Any) -> Self:
+        puzzle = cls.__new__(cls)
+        puzzle._make(*recipe)
+        return puzzle
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {key: value for key, value in vars(self).items() if key not in ("_native", "_recipe", "problem")}
+        return self._made, self._recipe, state
+
+    def __repr__(self) -> str:
+        return f"<excover.puzzles.{type(self).__name__} of {self._native.problem().option_count()} options>"
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The exact cover problem, for any other question. `decode` says what its solutions mean."""
+        return Problem._of(self._native.problem(), None)
+
+    def decode(self, options: Iterable[int]) -> S:
+        """The solution that these options of `problem` stand for."""
+        options = list(options)
+        for violation in self.problem.violations(options):
+            raise InputError(f"that is no solution of the puzzle: {violation}")
+        return self._solution(self, options)
+
+    def solve(self, **settings: Unpack[Settings]) -> S | None:
+        """A solution, or None if there is none."""
+        return next(self.solutions(**settings), None)
+
+    def solutions(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Iterator[S]:
+        """The solutions, found as they are asked for."""
+        return map(partial(self._solution, self), self._native.solutions(native_keywords(settings), distinct))
+
+    def count(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> int:
+        """The number of solutions."""
+        return ask(self._native.count, settings, distinct)
+
+    def sample(self, n: int = 1, **settings: Unpack[Settings]) -> list[S]:
+        """`n` independent and exactly uniform solutions, or none if there is none. The same `seed` gives the same."""
+        return [self._solution(self, options) for options in ask(self._native.sample, settings, natural("n", n))]
+
+    def estimate(self, probes: int | None = None, **settings: Unpack[Settings]) -> Estimate:
+        """The size of a search for all solutions without the help of symmetry."""
+        probes = None if probes is None else natural("probes", probes, 2)
+        return estimate_of(ask(self._native.estimate, settings, probes))
+
+    def explain(self, **settings: Unpack[Settings]) -> str | None:
+        """Why there is no solution, or None if there is one.
+
+        >>> Packing(board=".###/####/####/###.", pieces={"D": {"shape": "##", "count": "any"}}).explain()
+        "chessboard parity: the board has 6 black and 8 white cells to fill, ..."
+        """
+        if self.solve(**settings) is not None:
+            return None
+        return ask(self._native.why_none, settings) or str(self.problem.explain(**settings))
+
+
+class Placed(NamedTuple):
+    """A piece on the board, with the layer, row and column of each of its cells."""
+
+    name: str
+    cells: list[tuple[int, int, int]]
+    fixed: bool
+
+
+class Packed(Solution):
+    """A solution of `Packing`."""
+
+    @property
+    def pieces(self) -> list[Placed]:
+        """The pieces, the fixed ones first."""
+        return [
+            Placed(piece["name"], [(z - 1, y - 1, x - 1) for z, y, x in piece["cells"]], piece["fixed"])
+            for piece in self._fields["pieces"]
+        ]
+
+
+class Packing(Puzzle[Packed]):
+    """Pieces to put on a board of squares, cubes, hexagons or triangles. The keywords are the keys of a packing file.
+
+    In a picture `#` is a cell, `?` one that may stay empty and `.` a gap. A row ends at a line break or `/`, and a
+    layer at an empty line or `|`.
+
+    >>> puzzle = Packing(box=(2, 3), pieces={"A": "##/#.", "B": "##/#."}, fixed="AA/A")
+    >>> puzzle.solve()
+    AAB
+    ABB
+    >>> puzzle.solve().pieces[0]
+    Placed(name='A', cells=[(0, 0, 0), (0, 0, 1), (0, 1, 0)], fixed=True)
+    """
+
+    _solution = Packed
+
+    def __init__(
+        self,
+        *,
+        box: Sequence[int] | None = None,
+        board: str | None = None,
+        set: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None = None,
+        pieces: Mapping[str, str | Mapping[str, Any]] | None = None,
+        grid: Literal["square", "hexagonal", "triangular"] | None = None,
+        flips: bool | None = None,
+        fixed: str | None = None,
+    ) -> None:
+        box = None if box is None else list(box)
+        keys = {"box": box, "board": board, "set": set, "pieces": pieces, "grid": grid, "flips": flips, "fixed": fixed}
+        given = {key: value for key, value in keys.items() if value is not None}
+        text = json.dumps(given, default=lambda value: dict(value) if isinstance(value, Mapping) else index(value))
+        self._make("packing", _core.Puzzle.packing_toml(text), None, False)
+
+    @classmethod
+    def parse(cls, toml: str, *, fixed: str | None = None) -> Self:
+        """The puzzle in this TOML. `fixed` replaces its own."""
+        return cls._made("packing", toml, fixed, True)
+
+    @classmethod
+    def read(cls, path: FilePath, *, fixed: str | None = None) -> Self:
+        """The puzzle in a TOML file."""
+        return _files.read(path, lambda data: cls.parse(_files.text(data), fixed=fixed))
+
+    @classmethod
+    def preset(cls, name: str, *, date: datetime.date | None = None, fixed: str | None = None) -> Self:
+        """A puzzle that is built in. `date` is the day that the calendar leaves open, by default today.
+
+        >>> Packing.preset("soma").count(distinct=True)
+        240
+        """
+        if date is not None and name.lower() != "calendar":
+            raise InputError("date goes only with the calendar")
+        date = date or datetime.date.today()
+        return cls._made("packing", _core.Puzzle.preset_toml(name, date.month, date.day), fixed, False)
+
+
+class Columns(Solution):
+    """A solution of `Queens`."""
+
+    @property
+    def columns(self) -> list[int]:
+        """The column of each row's queen."""
+        return [column - 1 for column in self._fields["columns"]]
+
+
+class Queens(Puzzle[Columns]):
+    """`n` queens of which none attacks another. `place` has the row and column of those that stand already.
+
+    >>> Queens(8).count(), Queens(8).count(distinct=True)
+    (92, 12)
+    """
+
+    _solution = Columns
+
+    def __init__(
+        self,
+        n: int,
+        *,
+        place: Iterable[tuple[int, int]] = (),
+        algorithm: Literal["auto", "backtrack", "bitwise", "cover"] = "auto",
+    ) -> None:
+        squares = [(index(row), index(column)) for row, column in place]
+        for square in squares:
+            if not 0 <= min(square) <= max(square) < n:
+                raise InputError(f"{square} is off the board, whose rows and columns go from 0 to {n - 1}")
+        self._make("queens", natural("n", n), [(row + 1, column + 1) for row, column in squares], algorithm)
+
+
+class Square(Solution):
+    """A solution of `Latin`."""
+
+    @property
+    def rows(self) -> list[list[int]]:
+        """The symbols of each row, from 1."""
+        return [list(row) for row in self._fields["rows"]]
+
+
+class Latin(Puzzle[Square]):
+    """A Latin square to complete: its order, its rows with 0 or None for an empty cell, or its text.
+
+    A `reduced` square has its first row and first column in order.
+
+    >>> Latin(5, reduced=True).count()
+    56
+    >>> Latin([[2, 0], [0, 0]]).solve().rows
+    [[2, 1], [1, 2]]
+    """
+
+    _solution = Square
+
+    def __init__(self, square: int | str | Iterable[Iterable[int | None]], *, reduced: bool = False) -> None:
+        if not isinstance(square, Iterable):
+            square = natural("the order", square)
+        elif not isinstance(square, str):
+            square = [[natural("a symbol", symbol or 0) for symbol in row] for row in square]
+        self._make("latin", square, reduced)
+
+    @classmethod
+    def read(cls, path: FilePath, *, reduced: bool = False) -> Self:
+        """The partial square in a file: a row a line, with `.` for an empty cell."""
+        return _files.read(path, lambda data: cls(_files.text(data), reduced=reduced))
+
+
+class Row(Solution):
+    """A solution of `Langford`."""
+
+    @property
+    def sequence(self) -> list[int]:
+        """The number in each slot."""
+        return list(self._fields["sequence"])
+
+
+class Langford(Puzzle[Row]):
+    """Two each of 1 to `n` in a row, with k numbers between the two k's.
+
+    >>> sorted(solution.sequence for solution in Langford(3).solutions())
+    [[2, 3, 1, 2, 1, 3], [3, 1, 2, 1, 3, 2]]
+    """
+
+    _solution = Row
+
+    def __init__(self, n: int) -> None:
+        self._make("langford", natural("n", n))
+
+
+class Tower(Solution):
+    """A solution of `Insanity`."""
+
+    @property
+    def cubes(self) -> list[list[str]]:
+        """For each cube, the colours at the front, right, back and left."""
+        return [list(cube) for cube in self._fields["cubes"]]
+
+
+class Insanity(Puzzle[Tower]):
+    """Cubes to stack so that no side shows a colour twice; by default the four of Instant Insanity.
+
+    A cube is the colours of its top, front, right, back, left and bottom. One string is read as a file would be.
+
+    >>> Insanity().count(distinct=True)
+    1
+    """
+
+    _solution = Tower
+
+    def __init__(self, cubes: str | Iterable[Iterable[str]] | None = None) -> None:
+        if cubes is not None and not isinstance(cubes, str):
+            cubes = faces = [list(cube) for cube in cubes]
+            for number, cube in enumerate(faces):
+                if len(cube) != 6:
+                    raise InputError(f"cube {number} has {len(cube)} faces, not 6")
+        self._make("insanity", cubes)
+
+    @classmethod
+    def read(cls, path: FilePath) -> Self:
+        """The cubes in a file, one a line."""
+        return _files.read(path, lambda data: cls(_files.text(data)))
+
+
+class Pairs(Solution):
+    """A solution of `Matching`."""
+
+    puzzle: Matching
+
+    @property
+    def pairs(self) -> list[tuple[Any, Any]]:
+        """The ends of each edge."""
+        vertices = self.puzzle._vertices
+        return [(vertices.get(one, one), vertices.get(other, other)) for one, other in self._fields["pairs"]]
+
+
+class Matching(Puzzle[Pairs]):
+    """A graph whose vertices are to be paired along its edges.
+
+    An edge is two hashable values and perhaps a weight. One string is read as a file would be.
+
+    >>> square = Matching([(0, 1, 5), (1, 2, 1), (2, 3, 5), (3, 0, 1)])
+    >>> square.count(), square.optimize().solution.pairs
+    (2, [(1, 2), (3, 0)])
+    """
+
+    _solution = Pairs
+
+    def __init__(self, edges: str | Iterable[Sequence[Any]]) -> None:
+        self._vertices: dict[str, Hashable] = {}
+        self._float_weights = False
+        if isinstance(edges, str):
+            self._make("matching", edges)
+            return
+        names: dict[Hashable, str] = {}
+        named = []
+        for edge in edges:
+            if isinstance(edge, str) or not isinstance(edge, Sized) or len(edge) not in (2, 3):
+                raise InputError(f"an edge is two vertices and perhaps a weight, not {edge!r}")
+            one, other, *weight = edge
+            for vertex in (one, other):
+                if vertex not in names:
+                    name = _core.name(vertex)
+                    while name in self._vertices:
+                        name += f"'{len(names)}"
+                    names[vertex], self._vertices[name] = name, vertex
+            self._float_weights |= any(map(is_float, weight))
+            named.append((names[one], names[other], cost_text(weight[0]) if weight else None))
+        self._make("matching", named)
+
+    @classmethod
+    def read(cls, path: FilePath) -> Self:
+        """The edges in a file, one a line."""
+        return _files.read(path, lambda data: cls(_files.text(data)))
+
+    def optimize(self, *, maximize: bool = False, **settings: Unpack[Settings]) -> Optimum | None:
+        """The perfect matching of least weight, or None if there is none: see `Problem.optimize`."""
+
+        def decoded(found: Optimum | None) -> Optimum | None:
+            return found and found._replace(solution=Pairs(self, found.solution))
+
+        problem = Problem._of(self._native.problem(), None, None, None, self._float_weights)
+        try:
+            return decoded(problem.optimize(maximize=maximize, **settings))
+        except LimitReached as limit:
+            limit.partial = decoded(limit.partial)
+            raise

@@ -1,0 +1,461 @@
+"""Sudoku from 4x4 to 25x25, and its variants.
+
+A puzzle is text in any form that the command reads, a list of rows or an array with 0 or None for a blank, or a `Grid`.
+Functions that search take the `Settings`.
+
+>>> solution = solve("1.....2..3.....4")
+>>> solution
+'1243342143122134'
+>>> solution.rows[0]
+[1, 2, 4, 3]
+>>> rate(generate(difficulty="hard", seed=1)).level
+'hard'
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from math import isqrt
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from . import _core, _files
+from ._errors import FormatError, InputError, NoSolution, NotUnique, Unmet
+from ._files import FilePath
+from ._keywords import Settings, ask, native_keywords
+from ._problem import Problem, natural
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = [
+    "Answer",
+    "Grid",
+    "NoSolution",
+    "NotUnique",
+    "Rating",
+    "Rules",
+    "Step",
+    "Unmet",
+    "canonical",
+    "count",
+    "dedup",
+    "generate",
+    "generator",
+    "hint",
+    "parse",
+    "pdf",
+    "problem",
+    "rate",
+    "read",
+    "solve",
+    "solve_all",
+    "steps",
+    "svg",
+]
+
+Puzzle = str | Iterable[Any]
+Symmetry = Literal["none", "rotate180", "rotate90", "mirror", "flip", "diagonal", "anti-diagonal", "full"]
+
+
+class Rules:
+    """A kind of Sudoku. The default is the classic one at any size, and the variants mix freely.
+
+    `box` is the rows and columns of a box. `regions` is a label for each cell of a jigsaw, row by row. A killer cage is
+    its sum and its cells, each a row and a column from 0, and cages need a `size` unless it is 9.
+
+    >>> count("." * 16), count("." * 16, rules=Rules(diagonal=True))
+    (288, 48)
+    """
+
+    def __init__(
+        self,
+        *,
+        size: int | None = None,
+        box: tuple[int, int] | None = None,
+        diagonal: bool = False,
+        windoku: bool = False,
+        anti_knight: bool = False,
+        anti_king: bool = False,
+        regions: str | None = None,
+        cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] = (),
+    ) -> None:
+        switches = (diagonal, windoku, anti_knight, anti_king)
+        size = None if size is None else natural("size", size)
+        box = None if box is None else (natural("a box's height", box[0]), natural("a box's width", box[1]))
+        self._native = _core.Variant((size, box, switches, regions, []))
+        side = self._native.fixed_size() or 9
+
+        def cell(row: int, column: int) -> int:
+            if not (0 <= row < side and 0 <= column < side):
+                raise InputError(f"{row, column} is off the grid, whose rows and columns go from 0 to {side - 1}")
+            return row * side + column
+
+        if numbered := [(natural("a sum", total), [cell(*place) for place in places]) for total, places in cages]:
+            self._native = _core.Variant((side, box, switches, regions, numbered))
+
+    @classmethod
+    def read(cls, path: FilePath) -> Rules:
+        """The rules in a TOML file."""
+        return _files.read(path, _from_toml).rules
+
+    def __eq__(self, other: object) -> bool:
+        return self._native.fields() == other._native.fields() if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __repr__(self) -> str:
+        size, box, switches, regions, cages = self._native.fields()
+        places = [(total, [divmod(cell, size or 9) for cell in cells]) for total, cells in cages]
+        names = ("size", "box", "diagonal", "windoku", "anti_knight", "anti_king", "regions", "cages")
+        fields = zip(names, (size, box, *switches, regions, places), strict=True)
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in fields if value)})"
+
+
+_CLASSIC = Rules()
+
+
+class Grid(str):
+    """A puzzle or a solution. It is its line of text, with `.` for a blank, and knows its `rules` and its `cells`.
+
+    In Jupyter it draws itself.
+
+    >>> grid = Grid([[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]])
+    >>> grid, grid.size, grid.clues
+    ('1.....2..3.....4', 4, 4)
+    """
+
+    rules: Rules
+    cells: bytes
+    _alphabet: int
+    _givens: bytes
+
+    def __new__(cls, puzzle: Puzzle, rules: Rules | None = None) -> Grid:
+        if isinstance(puzzle, Grid):
+            return puzzle if rules is None else _grid(rules, puzzle.cells, puzzle._alphabet)
+        rules = rules or _CLASSIC
+        if isinstance(puzzle, str):
+            return _grid(rules, *rules._native.read_one(puzzle))
+        rows = list(puzzle)
+        if all(isinstance(row, str) and len(row) > 2 for row in rows):
+            return cls("\n".join(rows), rules)
+        if isinstance(rows[0], str) or not isinstance(rows[0], Iterable):
+            cells = rows
+        else:
+            rows = [list(row) for row in rows]
+            for number, row in enumerate(rows):
+                if len(row) != len(rows):
+                    raise InputError(f"there are {len(rows)} rows, but row {number} has {len(row)} cells")
+            cells = [cell for row in rows for cell in row]
+        if any(isinstance(cell, str) for cell in cells):
+            side, symbols = isqrt(len(cells)), [str(cell or ".").strip() or "." for cell in cells]
+            return cls("\n".join(" ".join(symbols[at : at + side]) for at in range(0, len(cells), side)), rules)
+        for cell in cells:
+            if (cell or 0) not in range(256):
+                raise InputError(f"a cell is a digit, or 0 or None for a blank, not {cell!r}")
+        return _grid(rules, bytes(int(cell or 0) for cell in cells), 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _grid, (self.rules, self.cells, self._alphabet, self._givens)
+
+    def _filled(self, cells: bytes) -> Grid:
+        return _grid(self.rules, cells, self._alphabet, self.cells)
+
+    @property
+    def size(self) -> int:
+        """The number of rows, of columns and of digits."""
+        return isqrt(len(self.cells))
+
+    @property
+    def rows(self) -> list[list[int]]:
+        """The digits from 1, with 0 for a blank."""
+        return [list(self.cells[start : start + self.size]) for start in range(0, len(self.cells), self.size)]
+
+    @property
+    def clues(self) -> int:
+        """The number of cells that hold a digit."""
+        return len(self.cells) - self.cells.count(0)
+
+    def clashes(self) -> list[str]:
+        """Every way in which its digits break a rule as they stand."""
+        return self.rules._native.clashes(self.cells, self._alphabet)
+
+    def draw(self) -> str:
+        """The grid as text, with lines round its boxes or regions."""
+        return self.rules._native.draw(self.cells, self._alphabet)
+
+    def svg(self) -> str:
+        """A picture of it. In a solution the givens stand out."""
+        solution = None if self.cells == self._givens else self.cells
+        sheet = (self.rules._native, (self._givens, self._alphabet), solution, None)
+        return _core.Variant.print([sheet], None, None, None).decode()
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def _grid(rules: Rules, cells: bytes, alphabet: int, givens: bytes | None = None) -> Grid:
+    grid = str.__new__(Grid, rules._native.line(cells, alphabet))
+    grid.rules, grid.cells, grid._alphabet, grid._givens = rules, cells, alphabet, givens or cells
+    return grid
+
+
+def _grids(puzzles: Iterable[Puzzle], rules: Rules | None) -> Iterator[Grid]:
+    if isinstance(puzzles, str):
+        raise TypeError("give a list of puzzles; sudoku.parse reads all those in a text")
+    return (Grid(puzzle, rules) for puzzle in puzzles)
+
+
+def _from_toml(data: bytes) -> Grid:
+    rules = Rules()
+    try:
+        rules._native, givens = _core.Variant.from_toml(_files.text(data))
+    except FormatError:
+        raise
+    except InputError as error:
+        raise FormatError(str(error)) from None
+    return _grid(rules, *(givens or (bytes((rules._native.fixed_size() or 9) ** 2), 0)))
+
+
+def parse(text: str | bytes, *, rules: Rules | None = None) -> list[Grid]:
+    r"""All the puzzles in a text.
+
+    >>> parse("Monday\n1,,,\n,,2,\n,3,,\n,,,4\n")
+    ['1.....2..3.....4']
+    """
+    rules = rules or _CLASSIC
+    data = _core.decode(text.encode() if isinstance(text, str) else text)
+    return [_grid(rules, *written) for written in rules._native.read_all(data)]
+
+
+def read(path: FilePath, *, rules: Rules | None = None) -> list[Grid]:
+    """All the puzzles in a file. A .toml file holds one, with its own rules.
+
+    >>> [killer] = read("examples/sudoku/killer.toml")
+    >>> killer.clues, count(killer)
+    (0, 1)
+    """
+    if _files.extension(path) != "toml":
+        return _files.read(path, lambda data: parse(data, rules=rules))
+    if rules is not None:
+        raise InputError("a .toml puzzle has its own rules")
+    return [_files.read(path, _from_toml)]
+
+
+def solve(
+    puzzle: Puzzle, *, rules: Rules | None = None, unique: bool = False, **settings: Unpack[Settings]
+) -> Grid | None:
+    """A solution, or None if there is none. With `unique` it raises `NoSolution` or `NotUnique` unless there is one."""
+    grid = Grid(puzzle, rules)
+    solution = ask(grid.rules._native.solve, settings, grid.cells, unique)
+    return None if solution is None else grid._filled(solution)
+
+
+class Answer(NamedTuple):
+    """A puzzle's first solution, if it has one, and whether that is the only one."""
+
+    solution: Grid | None
+    unique: bool
+
+
+def solve_all(puzzles: Iterable[Puzzle], *, rules: Rules | None = None, **settings: Unpack[Settings]) -> list[Answer]:
+    """Solves many puzzles side by side, and looks for a second solution of each.
+
+    >>> [answer.unique for answer in solve_all(["1.....2..3.....4", "." * 16])]
+    [True, False]
+    """
+    answers = []
+    for (shared, _), group in groupby(_grids(puzzles, rules), lambda grid: (grid.rules, grid.size)):
+        grids = list(group)
+        found = ask(shared._native.solve_all, settings, [grid.cells for grid in grids], 2)
+        for grid, (solutions, first) in zip(grids, found, strict=True):
+            answers.append(Answer(None if first is None else grid._filled(first), solutions == 1))
+    return answers
+
+
+def count(puzzle: Puzzle, *, rules: Rules | None = None, limit: int | None = None, **settings: Unpack[Settings]) -> int:
+    """The number of solutions, or `limit` if there are more.
+
+    >>> count("." * 81, limit=1000)
+    1000
+    """
+    grid = Grid(puzzle, rules)
+    return ask(grid.rules._native.count, settings, grid.cells, None if limit is None else natural("limit", limit))
+
+
+def _range(value: str | float | Sequence[str | float | None] | None) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, range):
+        value = (value.start, value.stop - 1)
+    if isinstance(value, str) or not isinstance(value, Sequence):
+        return str(value)
+    return "-".join("" if end is None else str(end) for end in value)
+
+
+def generator(
+    *,
+    rules: Rules | None = None,
+    difficulty: str | float | Sequence[str | float | None] | None = None,
+    clues: int | str | Sequence[int | None] | None = None,
+    symmetry: Symmetry = "none",
+    minimal: bool = True,
+    **settings: Unpack[Settings],
+) -> Iterator[Grid]:
+    """An endless stream of different puzzles, each with one solution. The same `seed` gives the same puzzles.
+
+    `difficulty` is a level (easy, medium, hard, expert or extreme), a rating, or a pair of either. `clues` is a number
+    or a pair. Unless `minimal`, clues that could go are kept where that brings the rating into range. If no such puzzle
+    turns up in some ten seconds, it raises `Unmet`.
+
+    >>> from itertools import islice
+    >>> [puzzle.clues for puzzle in islice(generator(clues=30, symmetry="rotate180"), 3)]
+    [30, 30, 30]
+    """
+    chosen = rules or _CLASSIC
+    made = chosen._native.generate(native_keywords(settings), symmetry, _range(difficulty), _range(clues), minimal)
+    return map(lambda cells: _grid(chosen, cells, 0), made)
+
+
+def generate(
+    *,
+    rules: Rules | None = None,
+    difficulty: str | float | Sequence[str | float | None] | None = None,
+    clues: int | str | Sequence[int | None] | None = None,
+    symmetry: Symmetry = "none",
+    minimal: bool = True,
+    **settings: Unpack[Settings],
+) -> Grid:
+    """The first puzzle of that `generator`. For another, give another `seed`."""
+    return next(
+        generator(rules=rules, difficulty=difficulty, clues=clues, symmetry=symmetry, minimal=minimal, **settings)
+    )
+
+
+class Rating(NamedTuple):
+    """The rating of the hardest step on Sudoku Explainer's scale, its level, and how many steps use each technique."""
+
+    rating: float
+    level: str
+    techniques: dict[str, int]
+
+
+def rate(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[Settings]) -> Rating:
+    """Rates a puzzle by solving it as a person would. It may raise `NoSolution` or `NotUnique`."""
+    grid = Grid(puzzle, rules)
+    rating, level, techniques = ask(grid.rules._native.rate, settings, grid.cells)
+    return Rating(rating, level, dict(techniques))
+
+
+class Step(NamedTuple):
+    """One deduction. It places a digit or rules out candidates, each given as a row and a column from 0 and a digit."""
+
+    text: str
+    technique: str
+    rating: float
+    placement: tuple[int, int, int] | None
+    eliminations: list[tuple[int, int, int]]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _steps(grid: Grid, settings: Settings, every: bool) -> list[Step]:
+    def candidate(fields: dict[str, int]) -> tuple[int, int, int]:
+        return (*divmod(fields["cell"], grid.size), fields["digit"])
+
+    found = []
+    for text, plain in ask(grid.rules._native.steps, settings, grid.cells, grid._alphabet, every):
+        step = json.loads(plain)
+        placement = step["placement"] and candidate(step["placement"])
+        found.append(
+            Step(text, step["technique"], step["rating"], placement, list(map(candidate, step["eliminations"])))
+        )
+    return found
+
+
+def hint(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[Settings]) -> Step | None:
+    """The easiest next step, or None if the grid is full.
+
+    >>> hint(".243342143122134").placement
+    (0, 0, 1)
+    """
+    return next(iter(_steps(Grid(puzzle, rules), settings, False)), None)
+
+
+def steps(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[Settings]) -> list[Step]:
+    """Every step from a puzzle to its solution."""
+    return _steps(Grid(puzzle, rules), settings, True)
+
+
+def canonical(puzzle: Puzzle, *, rules: Rules | None = None) -> Grid:
+    """The least equivalent of a classic puzzle up to 9x9, with blanks lowest.
+
+    >>> canonical("34..............")
+    '..............12'
+    """
+    grid = Grid(puzzle, rules)
+    return _grid(grid.rules, grid.rules._native.canonical(grid.cells), 0)
+
+
+def dedup(puzzles: Iterable[Puzzle], *, rules: Rules | None = None) -> Iterator[Grid]:
+    """The puzzles that are equivalent to no earlier one."""
+    seen = set()
+    for grid in _grids(puzzles, rules):
+        if (least := grid.rules._native.canonical(grid.cells)) not in seen:
+            seen.add(least)
+            yield grid
+
+
+def problem(puzzle: Puzzle, *, rules: Rules | None = None) -> Problem:
+    """The puzzle as an exact cover problem.
+
+    >>> problem("." * 81)
+    <excover.Problem of 729 options, 324 primary and 0 secondary items>
+    """
+    grid = Grid(puzzle, rules)
+    return Problem._named(grid.rules._native.problem(grid.cells))
+
+
+def _sheets(puzzles: Iterable[Puzzle], rules: Rules | None, answers: bool, levels: bool) -> list[_core._Sheet]:
+    sheets = []
+    for grid in _grids(puzzles, rules):
+        native = grid.rules._native
+        solution = native.solve({}, grid.cells, True) if answers else None
+        sheets.append(
+            (native, (grid.cells, grid._alphabet), solution, native.level({}, grid.cells) if levels else None)
+        )
+    return sheets
+
+
+def svg(
+    puzzles: Iterable[Puzzle],
+    *,
+    rules: Rules | None = None,
+    title: str | None = None,
+    solved: bool = False,
+    levels: bool = True,
+) -> str:
+    """One picture of some puzzles side by side. Levels and solutions need puzzles with one solution."""
+    return _core.Variant.print(_sheets(puzzles, rules, solved, levels), title, None, None).decode()
+
+
+def pdf(
+    puzzles: Iterable[Puzzle],
+    *,
+    rules: Rules | None = None,
+    title: str | None = None,
+    paper: Literal["a4", "a5", "letter"] = "a4",
+    per_page: int | None = None,
+    answers: bool = True,
+    levels: bool = True,
+) -> bytes:
+    """A booklet of the puzzles, numbered, with their answers at the back.
+
+    >>> pdf([generate(seed=day) for day in range(7)], title="This week")[:4]
+    b'%PDF'
+    """
+    per_page = None if per_page is None else natural("per_page", per_page, 1)
+    return _core.Variant.print(_sheets(puzzles, rules, answers, levels), title, paper, per_page)
