@@ -398,7 +398,7 @@ class Matching(Puzzle[Pairs]):
         for edge in edges:
             if isinstance(edge, str) or not isinstance(edge, Sized) or len(edge) not in (2, 3):
                 raise InputError(f"an edge is two vertices and perhaps a weight, not {edge!r}")
-            one, other, *weight = edge
+            one, other, *weight = list(edge)
             for vertex in (one, other):
                 if vertex not in names:
                     name = _core.name(vertex)

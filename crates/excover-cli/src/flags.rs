@@ -43,7 +43,7 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 /// A quarter of the machine's memory, or of the container's.
-fn default_memory() -> usize {
+pub fn default_memory() -> usize {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
     match system.total_memory() {

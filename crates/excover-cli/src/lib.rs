@@ -16,6 +16,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
+pub use flags::default_memory;
 
 /// Solve and count exact cover problems.
 #[derive(Debug, Parser)]

@@ -16,14 +16,7 @@ const REPORT: Duration = Duration::from_millis(100);
 
 // Asking the system takes longer than a small question does.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-/// A quarter of the machine's memory, or of the container's.
-static MEMORY: LazyLock<usize> = LazyLock::new(|| {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let total = Some(system.total_memory()).filter(|&total| total > 0);
-    let total = total.map(|total| system.cgroup_limits().map_or(total, |limits| limits.total_memory));
-    total.map_or(Settings::default().memory, |total| (total / 4).try_into().unwrap_or(usize::MAX))
-});
+static MEMORY: LazyLock<usize> = LazyLock::new(excover_cli::default_memory);
 
 const ENGINES: &[(&str, Engine)] =
     &[("auto", Engine::Auto), ("links", Engine::Links), ("bits", Engine::Bits), ("sat", Engine::Sat)];
@@ -92,11 +85,13 @@ impl Terms {
 /// A result, and the statistics if they are wanted.
 pub type Answered<T> = (Fallible<T>, Option<Stats>);
 
+type News = Arc<Mutex<Option<Progress>>>;
+
 pub struct Run {
     pub terms: Terms,
     pub cancel: Cancel,
     /// The callback, and what it has not been told yet.
-    progress: Option<(Py<PyAny>, Arc<Mutex<Option<Progress>>>)>,
+    progress: Option<(Py<PyAny>, News)>,
     reported: Option<Instant>,
     stats: Option<Py<PyAny>>,
 }

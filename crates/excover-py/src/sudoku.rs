@@ -31,6 +31,9 @@ type Fields = (Option<usize>, Option<(usize, usize)>, [bool; 4], Option<String>,
 /// A puzzle to print: its rules, its givens, perhaps its solution, and perhaps its level.
 type Sheet = (Py<Variant>, Written, Option<Cells>, Option<String>);
 
+/// The rating, the level, and the number of steps of each technique.
+type Rated = (f64, &'static str, Vec<(&'static str, usize)>);
+
 fn written(entry: Entry) -> Written {
     (entry.grid.cells().into(), ALPHABETS.iter().position(|&known| known == entry.alphabet).unwrap_or(0))
 }
@@ -193,12 +196,7 @@ impl Variant {
         self.ask(keywords, cells, move |solver, grid| solver.count(grid, limit))
     }
 
-    /// The rating, the level, and the number of steps of each technique.
-    fn rate(
-        &self,
-        keywords: &Bound<'_, PyDict>,
-        cells: &[u8],
-    ) -> PyResult<(f64, &'static str, Vec<(&'static str, usize)>)> {
+    fn rate(&self, keywords: &Bound<'_, PyDict>, cells: &[u8]) -> PyResult<Rated> {
         let report = self.ask(keywords, cells, |solver, grid| solver.rate(grid))?;
         let techniques = report.techniques.into_iter().map(|(technique, steps)| (technique.name(), steps));
         Ok((report.rating.into(), report.rating.level().name(), techniques.collect()))
