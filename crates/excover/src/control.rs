@@ -112,6 +112,14 @@ impl Control {
         Self { reporter: None, ..self }
     }
 
+    /// The same for a part of a job whose earlier parts have visited this many `nodes`. From the part's progress,
+    /// `whole` makes that of the job, to which those nodes are added.
+    pub fn for_part(&self, nodes: u64, whole: impl Fn(&Progress) -> Progress + Send + Sync + 'static) -> Self {
+        let outer = self.clone();
+        let own = Self { node_limit: self.node_limit.map(|limit| limit.saturating_sub(nodes)), ..self.clone() };
+        own.with_progress(move |part| outer.report(|| Progress { nodes: nodes + part.nodes, ..whole(part) }))
+    }
+
     /// The node limit.
     pub fn node_limit(&self) -> Option<u64> {
         self.node_limit

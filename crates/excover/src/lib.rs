@@ -24,6 +24,7 @@
 //! - Ask a [`Solver`] to count, list, estimate or sample. It picks its own method, unless [`Settings`] force one.
 //! - Ask it for the [cheapest](Solver::optimize) solutions, or to [explain](Solver::explain) why there is none.
 //! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
+//! - Save a search, resume it, or share it among machines with the [`work`] module.
 //! - Check a solution with [`verify`], and watch dancing links at work with a [`Trace`].
 //!
 //! The library never prints. Without its `threads` feature it builds for wasm32.
@@ -45,6 +46,7 @@ mod solver;
 mod testing;
 mod trace;
 mod verify;
+pub mod work;
 mod zdd;
 
 // The unit tests share the integration tests' random problems, which name this crate.

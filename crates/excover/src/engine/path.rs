@@ -125,6 +125,14 @@ pub(crate) trait Tree {
     /// Gives away the untried children nearest the root, as a job with its share of this one.
     fn split(&mut self) -> Option<(Vec<Decision>, f64)>;
 
+    /// All decisions from the root on.
+    fn trail(&self) -> Vec<Decision>;
+
+    /// The levels with untried children, each as a place on the trail and its share of the job. Those children are the
+    /// solutions that first disagree with the trail there. Unless the engine stands at a `leaf`, the last place may be
+    /// the trail's end, and stands for all that agree with it.
+    fn forks(&self, leaf: bool) -> Vec<(u32, f64)>;
+
     /// While paused: how many children the deepest level has, if none of them has been tried.
     fn untried_children(&self) -> Option<u32>;
 
@@ -171,6 +179,22 @@ impl<T> Tree for Path<T> {
             scale *= level.share(current) - level.share(level.tried);
         }
         None
+    }
+
+    fn trail(&self) -> Vec<Decision> {
+        self.decisions(self.len()).collect()
+    }
+
+    fn forks(&self, leaf: bool) -> Vec<(u32, f64)> {
+        let (mut forks, mut scale) = (Vec::new(), 1.0);
+        for (place, level) in self.levels.iter().enumerate() {
+            let begun = level.tried + u32::from(leaf || place + 1 < self.levels.len());
+            if begun < level.limit {
+                forks.push((level.mark, scale * level.share(level.limit - begun)));
+            }
+            scale *= level.share(1);
+        }
+        forks
     }
 
     fn untried_children(&self) -> Option<u32> {

@@ -49,6 +49,12 @@ impl SolutionWriter {
         Self { sheet: Some(Sheet::new(separator)), ..Self::text(problem) }
     }
 
+    /// Goes on with a stream that already holds this many solutions.
+    pub fn continue_after(&mut self, solutions: u64) {
+        self.started = solutions > 0;
+        self.sheet.iter_mut().for_each(|sheet| sheet.written = solutions);
+    }
+
     /// Writes one solution.
     pub fn write(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
         if let Some(sheet) = &mut self.sheet {

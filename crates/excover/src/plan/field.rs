@@ -132,6 +132,11 @@ pub(super) fn is_fixed(settings: &Settings) -> bool {
     settings.engine == Engine::Links || settings.branching == Branching::First
 }
 
+/// The memory for the memo, and that for the sweep.
+pub(super) fn memory_each(settings: &Settings) -> usize {
+    if settings.method == Method::Auto { settings.memory / 2 } else { settings.memory }
+}
+
 /// About what `Field::prepare` costs at least.
 pub(super) fn preparation_ticks(subject: &Subject) -> u64 {
     reduce::TICKS_PER_ENTRY * subject.matrix.size() + 20_000
@@ -242,8 +247,8 @@ impl Field {
                 self.entrants.push(Box::new(Searcher::new(blueprint, subject, settings.seed)));
             }
         }
-        // The two that need memory share it. A diagram that is listed from is kept small, whatever the machine has.
-        let memory = if settings.method == Method::Auto { settings.memory / 2 } else { settings.memory };
+        // A diagram that is listed from is kept small, whatever the machine has.
+        let memory = memory_each(settings);
         if allows(Method::Sweep)
             && settings.engine == Engine::Auto
             && (settings.method == Method::Sweep || !needs_bits(settings))
@@ -254,8 +259,8 @@ impl Field {
         }
         if let Some(tables) = tables.filter(|_| allows(Method::Memo) && !listing) {
             let (strategy, scan_ticks) = (strategies(&subject.matrix, settings)[0], tables.scan_ticks());
-            self.entrants
-                .push(Box::new(Memoizer::new(Memo::new(tables, strategy, &subject.job, settings, memory), scan_ticks)));
+            let memo = Memo::new(tables, strategy, &subject.job, settings, memory);
+            self.entrants.push(Box::new(Memoizer::new(memo, subject, scan_ticks)));
         }
         #[cfg(feature = "sat")]
         if listing && settings.method == Method::Auto && settings.engine == Engine::Auto && !needs_bits(settings) {

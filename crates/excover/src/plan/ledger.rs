@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bookmark::Notes;
 use crate::OptionId;
 use crate::problem::matrix::Lists;
 
@@ -27,6 +28,26 @@ impl Ledger {
 
     pub fn is_full(&self) -> bool {
         self.ids > MAX_IDS
+    }
+
+    /// A ledger that goes on from another's notes.
+    pub fn resumed(notes: &Notes) -> Self {
+        let ids: usize = notes.solutions.iter().map(|solution| solution.len() + 1).sum();
+        Self {
+            finder: (notes.full || ids > 0).then_some(usize::MAX),
+            latest: Lists::default(),
+            earlier: notes.solutions.iter().cloned().collect(),
+            ids: if notes.full { MAX_IDS + 1 } else { ids },
+        }
+    }
+
+    /// What must be kept for a later run, in which `heir` goes on where it is.
+    pub fn notes(&self, heir: Option<usize>) -> Notes {
+        let mut solutions: Vec<_> = self.earlier.iter().cloned().collect();
+        if !self.is_full() || heir != self.finder {
+            solutions.extend(self.latest.iter().map(Box::from));
+        }
+        Notes { solutions, full: self.is_full() }
     }
 
     /// Strikes the repeats from `solutions`, which `finder` has found, and notes the rest.

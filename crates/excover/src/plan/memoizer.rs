@@ -1,6 +1,6 @@
 //! The memo as an entrant. It is worth something only while it gets through the tree faster than a plain search.
 
-use super::{Entrant, Forecast, Outcome, Stats};
+use super::{Entrant, Forecast, Outcome, Stats, Subject};
 use crate::count::memo::Memo;
 use crate::search::{Effort, Ration};
 
@@ -8,7 +8,8 @@ use crate::search::{Effort, Ration};
 const PLAIN_NODE_TICKS: f64 = 70.0;
 
 pub(super) struct Memoizer {
-    memo: Memo,
+    pub memo: Memo,
+    pub subject: Subject,
     /// What a node of a plain search costs on this problem.
     node_ticks: f64,
     entry_fee: u64,
@@ -17,9 +18,10 @@ pub(super) struct Memoizer {
 }
 
 impl Memoizer {
-    pub fn new(memo: Memo, scan_ticks: u64) -> Self {
+    pub fn new(memo: Memo, subject: &Subject, scan_ticks: u64) -> Self {
         Self {
             memo,
+            subject: subject.clone(),
             node_ticks: PLAIN_NODE_TICKS + scan_ticks as f64 / 8.0,
             entry_fee: 50 * scan_ticks,
             marks: [(0.0, 0.0); 2],

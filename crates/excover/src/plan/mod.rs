@@ -5,11 +5,14 @@
 //! branching rules are probed or tried. One that is forecast to finish well before the leader takes the lead. All
 //! of this is decided by ticks, so with one thread it goes the same way on every machine, however often it is paused.
 
+mod bookmark;
 mod field;
+mod heirs;
 mod ledger;
 mod memoizer;
 mod product;
 mod race;
+mod resume;
 #[cfg(feature = "sat")]
 mod satisfier;
 mod searcher;
@@ -17,9 +20,11 @@ mod sweeper;
 
 use std::sync::Arc;
 
+pub use bookmark::Bookmark;
 pub(crate) use field::{Subject, check_settings};
 use num_bigint::BigUint;
 pub(crate) use race::Race;
+pub(crate) use resume::{MISFIT, PATIENCE};
 
 use crate::engine::Engine;
 use crate::search::{Effort, Ration};
@@ -47,7 +52,7 @@ impl Forecast {
 }
 
 /// One way to answer the question.
-pub(crate) trait Entrant: Send {
+pub(crate) trait Entrant: heirs::Resumable + Send {
     fn name(&self) -> String;
 
     /// Whether it is never scouted, but shares the time with a leader that has long found no new solution.

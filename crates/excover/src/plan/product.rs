@@ -15,23 +15,23 @@ use crate::{OptionId, Settings};
 
 const FIRST_TURN: u64 = 300_000;
 
-struct Part {
-    race: Race,
+pub(super) struct Part {
+    pub race: Race,
     memory: usize,
     /// The race's ticks at which its turn ends.
-    until: u64,
+    pub until: u64,
 }
 
 pub(super) struct Product {
     /// The parts not yet started, smallest last, and those under way, the next first.
-    waiting: Vec<Reduced>,
-    started: VecDeque<Part>,
-    current: Option<Part>,
+    pub waiting: Vec<Reduced>,
+    pub started: VecDeque<Part>,
+    pub current: Option<Part>,
     /// With the memory that no part holds.
     settings: Settings,
-    counts: Vec<BigUint>,
+    pub counts: Vec<BigUint>,
     /// When listing: the solution so far.
-    solution: Option<Vec<OptionId>>,
+    pub solution: Option<Vec<OptionId>>,
     effort: Effort,
     /// What was done for the hardest part finished.
     hardest: Stats,
@@ -56,7 +56,7 @@ impl Product {
         }
     }
 
-    fn next_part(&mut self) -> Option<Part> {
+    pub fn next_part(&mut self) -> Option<Part> {
         let Some(reduced) = self.waiting.pop() else {
             let part = self.started.pop_front()?;
             return Some(Part { until: 2 * part.until, ..part });
@@ -157,7 +157,7 @@ impl Entrant for Product {
 }
 
 /// Multiplies neighbours in rounds, which keeps the factors of one size and the time short.
-fn product(mut factors: Vec<BigUint>) -> BigUint {
+pub(super) fn product(mut factors: Vec<BigUint>) -> BigUint {
     while factors.len() > 1 {
         factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
     }

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::field::{self, Field};
 use super::ledger::Ledger;
+use super::resume::Legacy;
 use super::searcher::Searcher;
 use super::{Entrant, Forecast, Outcome, Stats, Subject};
 use crate::engine::{Blueprint, Engine};
@@ -20,13 +21,19 @@ const PLANNING_SHARE: f64 = 0.07;
 /// A leader that has listed nothing for this long has stalled.
 const STALL: u64 = 150_000_000;
 
-struct Seat {
-    entrant: Box<dyn Entrant>,
+pub(super) struct Seat {
+    pub entrant: Box<dyn Entrant>,
     /// Tells entrants apart in the ledger.
-    number: usize,
+    pub number: usize,
     /// The ticks and turns of scouting it has had.
     scouted: u64,
     turns: u32,
+}
+
+impl Seat {
+    pub fn new(entrant: Box<dyn Entrant>, number: usize) -> Self {
+        Self { entrant, number, scouted: 0, turns: 0 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,24 +53,25 @@ struct Turn {
 }
 
 pub(crate) struct Race {
-    subject: Subject,
-    plain: Blueprint,
-    settings: Settings,
+    pub(super) subject: Subject,
+    pub(super) plain: Blueprint,
+    pub(super) settings: Settings,
     /// Present when listing.
-    ledger: Option<Ledger>,
-    seats: Vec<Seat>,
-    leader: usize,
+    pub(super) ledger: Option<Ledger>,
+    pub(super) seats: Vec<Seat>,
+    pub(super) leader: usize,
     turn: Option<Turn>,
-    prepared: bool,
+    pub(super) prepared: bool,
     /// The time spent on leading and on planning, in ticks of one thread.
-    leading: u64,
-    planning: u64,
+    pub(super) leading: u64,
+    pub(super) planning: u64,
     /// The leader's time since it last listed a solution, less the time that the reserve has had since.
     stalled: i64,
     /// The work of preparing, and of the entrants that have left.
     past: Effort,
-    notes: Vec<String>,
+    pub(super) notes: Vec<String>,
     finished: bool,
+    pub(super) legacy: Legacy,
 }
 
 impl Race {
@@ -84,7 +92,7 @@ impl Race {
             plain,
             settings: settings.clone(),
             ledger: listing.then(Ledger::default),
-            seats: vec![Seat { entrant: Box::new(searcher), number: 0, scouted: 0, turns: 0 }],
+            seats: vec![Seat::new(Box::new(searcher), 0)],
             leader: 0,
             turn: None,
             prepared: false,
@@ -94,6 +102,7 @@ impl Race {
             past: Effort::default(),
             notes: Vec::new(),
             finished: false,
+            legacy: Legacy::default(),
         }
     }
 
@@ -153,7 +162,7 @@ impl Race {
         self.ledger.as_ref().is_some_and(Ledger::is_empty)
     }
 
-    fn is_open(&self) -> bool {
+    pub(super) fn is_open(&self) -> bool {
         !field::is_fixed(&self.settings) && !self.ledger.as_ref().is_some_and(Ledger::is_full)
     }
 
@@ -174,7 +183,7 @@ impl Race {
         ((share.max(0.005) * run) as u64).min(ahead + loading / 10)
     }
 
-    fn should_prepare(&self) -> bool {
+    pub(super) fn should_prepare(&self) -> bool {
         !self.prepared
             && (field::starts_prepared(&self.settings)
                 || self.is_open() && self.leading >= WARM_UP && self.allowance() >= self.preparation_ticks())
@@ -185,7 +194,7 @@ impl Race {
     }
 
     /// Fills the seats. Returns whether the problem may still have solutions.
-    fn prepare(&mut self) -> bool {
+    pub(super) fn prepare(&mut self) -> bool {
         self.prepared = true;
         let budget = match field::starts_prepared(&self.settings) {
             true => LONGEST_TURN,
@@ -195,8 +204,7 @@ impl Race {
         self.planning += field.ticks;
         self.past.ticks += field.ticks;
         self.notes.extend(field.notes);
-        let seats =
-            field.entrants.into_iter().zip(1..).map(|(entrant, number)| Seat { entrant, number, scouted: 0, turns: 0 });
+        let seats = field.entrants.into_iter().zip(1..).map(|(entrant, number)| Seat::new(entrant, number));
         self.seats.extend(seats);
         if field.first_leads && !field.impossible {
             self.leader = 1;
@@ -284,7 +292,7 @@ impl Race {
     }
 
     pub fn progress(&self) -> Progress {
-        let spent = (self.leading + self.planning) as f64;
+        let spent = (self.leading + self.planning - self.legacy.ticks) as f64;
         Progress {
             fraction: if self.finished { 1.0 } else { spent / (spent + self.time_left(self.leader).ticks).max(1.0) },
             nodes: self.effort().nodes + 1,

@@ -6,10 +6,10 @@ use crate::engine::{Blueprint, Engine};
 use crate::search::{Effort, Mean, Prober, Ration, Team};
 
 pub(super) struct Searcher {
-    blueprint: Blueprint,
-    subject: Subject,
+    pub blueprint: Blueprint,
+    pub subject: Subject,
     seed: u64,
-    team: Option<Team>,
+    pub team: Option<Team>,
     prober: Option<Prober>,
     /// The probes' estimates of the ticks of the whole tree.
     probes: Mean,
@@ -71,7 +71,7 @@ impl Entrant for Searcher {
             self.setup += self.blueprint.build_ticks();
             Team::new(engine, &self.subject.job, self.subject.lift.clone())
         });
-        if team.run(ration) { Outcome::Finished(team.solutions().into()) } else { Outcome::Paused }
+        if team.run(ration) { Outcome::Finished(team.count()) } else { Outcome::Paused }
     }
 
     fn scout(&mut self, mut ration: Ration<'_>, turn: u32) -> Outcome {

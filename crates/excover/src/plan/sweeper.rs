@@ -12,22 +12,22 @@ use crate::zdd::Paths;
 
 const TICKS_PER_SOLUTION: u64 = 100;
 
-enum Stage {
+pub(super) enum Stage {
     Unordered,
     Sweeping(Box<Sweep>),
     Listing(Paths, BigUint),
 }
 
 pub(super) struct Sweeper {
-    reduced: Reduced,
+    pub reduced: Reduced,
     memory: usize,
     listing: bool,
-    stage: Stage,
+    pub stage: Stage,
     /// The work outside the sweep under way.
     effort: Effort,
     forecast: Forecast,
     widest: (usize, u32),
-    listed: u64,
+    pub listed: u64,
 }
 
 impl Sweeper {

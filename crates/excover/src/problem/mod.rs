@@ -6,6 +6,7 @@ mod builder;
 mod cost;
 mod labeled;
 pub(crate) mod matrix;
+pub(crate) mod serial;
 mod variants;
 
 use std::borrow::Cow;

@@ -1,10 +1,14 @@
 //! Driving engines: through a whole tree with any number of threads, or down random paths to estimate it.
 
+mod cut;
+mod pieces;
 mod probe;
 mod team;
 
 use std::sync::Arc;
 
+pub(crate) use cut::{Cutting, cut};
+pub(crate) use pieces::{Backlog, Fan, Reading};
 pub(crate) use probe::{Mean, Probe, Prober};
 pub(crate) use team::Team;
 

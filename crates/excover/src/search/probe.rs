@@ -50,6 +50,12 @@ impl Prober {
         &*self.engine
     }
 
+    /// Drops the current probe, and makes the next ones go down another job.
+    pub fn turn_to(&mut self, job: &[Decision]) {
+        job.clone_into(&mut self.job);
+        self.descent = None;
+    }
+
     pub fn effort(&self) -> Effort {
         self.engine.tally().into()
     }

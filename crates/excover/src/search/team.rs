@@ -7,7 +7,10 @@
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::{Effort, Found, Ration};
+use num_bigint::BigUint;
+
+use super::pieces::Job;
+use super::{Backlog, Effort, Fan, Found, Ration};
 use crate::engine::{Engine, Step};
 use crate::reduce::Lift;
 use crate::{Control, Decision};
@@ -15,20 +18,44 @@ use crate::{Control, Decision};
 /// How long a worker goes between looks at the others.
 const QUANTUM: u64 = 50_000;
 
-/// Some decisions, and the share of the whole tree that lies below them.
-type Job = (Vec<Decision>, f64);
+/// Where a worker stands in its job.
+enum Standing {
+    /// Before the first step of the job with these decisions.
+    Start(Vec<Decision>),
+    Branch,
+    Solution,
+}
 
 struct Worker {
     engine: Box<dyn Engine>,
     /// The share of its job, while it has one.
     share: Option<f64>,
+    standing: Standing,
     found: Found,
 }
 
 impl Worker {
+    fn idle(engine: Box<dyn Engine>) -> Self {
+        Self { engine, share: None, standing: Standing::Branch, found: Found::default() }
+    }
+
     fn start(&mut self, (decisions, share): Job) {
         self.engine.start(&decisions);
-        self.share = Some(share);
+        (self.share, self.standing) = (Some(share), Standing::Start(decisions));
+    }
+
+    fn note(&mut self, step: Step) {
+        self.standing = if step == Step::Solution { Standing::Solution } else { Standing::Branch };
+        self.share = self.share.filter(|_| step != Step::Done);
+    }
+
+    /// What is left of its job.
+    fn open_work(&self) -> Option<Fan> {
+        let (share, tree) = (self.share?, self.engine.tree());
+        Some(match &self.standing {
+            Standing::Start(decisions) => Fan::single((decisions.clone(), share)),
+            standing => Fan::new(tree.trail(), tree.forks(matches!(standing, Standing::Solution))).scaled(share),
+        })
     }
 
     /// Works until the engine's ticks reach `until`, the job ends or `found` is full.
@@ -49,15 +76,32 @@ impl Worker {
 
 pub(crate) struct Team {
     workers: Vec<Worker>,
-    waiting: Vec<Job>,
+    waiting: Backlog,
     lift: Option<Arc<Lift>>,
+    /// The solutions and ticks of the earlier runs that this one goes on from.
+    inherited: (BigUint, u64),
 }
 
 impl Team {
     pub fn new(engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Lift>>) -> Self {
-        let mut worker = Worker { engine, share: Some(1.0), found: Found::default() };
-        worker.engine.start(job);
-        Self { workers: vec![worker], waiting: Vec::new(), lift }
+        let mut team = Self::resumed(engine, Backlog::default(), lift, (BigUint::ZERO, 0));
+        team.workers[0].start((job.to_vec(), 1.0));
+        team
+    }
+
+    /// A team for what is left of a tree, whose finished part had these solutions and took these ticks.
+    pub fn resumed(engine: Box<dyn Engine>, open: Backlog, lift: Option<Arc<Lift>>, finished: (BigUint, u64)) -> Self {
+        Self { workers: vec![Worker::idle(engine)], waiting: open, lift, inherited: finished }
+    }
+
+    /// All that is not yet searched, in the engines' ids.
+    pub fn open_work(&self) -> Vec<Fan> {
+        self.waiting.fans().iter().cloned().chain(self.workers.iter().filter_map(Worker::open_work)).collect()
+    }
+
+    /// One of its engines.
+    pub fn engine(&self) -> &dyn Engine {
+        &*self.workers[0].engine
     }
 
     /// The engine that the team was made with.
@@ -71,9 +115,8 @@ impl Team {
             self.run_together(ration);
         } else if let Some(worker) = self.workers.iter_mut().find(|worker| worker.share.is_some()) {
             let until = worker.engine.tally().ticks.saturating_add(ration.ticks);
-            if Worker::work(&mut *worker.engine, until, ration.found, self.lift.as_ref()) == Step::Done {
-                worker.share = None;
-            }
+            let step = Worker::work(&mut *worker.engine, until, ration.found, self.lift.as_ref());
+            worker.note(step);
         } else if let Some(job) = self.waiting.pop() {
             self.workers[0].start(job);
         }
@@ -83,7 +126,7 @@ impl Team {
     fn run_together(&mut self, ration: Ration<'_>) {
         while self.workers.len() < ration.threads {
             let engine = self.workers[0].engine.fork();
-            self.workers.push(Worker { engine, share: None, found: Found::default() });
+            self.workers.push(Worker::idle(engine));
         }
         let shift = Shift {
             board: Mutex::new(Board { waiting: std::mem::take(&mut self.waiting), present: 0, idle: 0 }),
@@ -120,7 +163,13 @@ impl Team {
     }
 
     pub fn effort(&self) -> Effort {
-        self.workers.iter().map(|worker| worker.engine.tally().into()).sum()
+        let own: Effort = self.workers.iter().map(|worker| worker.engine.tally().into()).sum();
+        own + Effort { ticks: self.inherited.1, nodes: 0 }
+    }
+
+    /// The solutions of the finished part of the tree, those of earlier runs too.
+    pub fn count(&self) -> BigUint {
+        &self.inherited.0 + self.solutions()
     }
 
     pub fn solutions(&self) -> u64 {
@@ -144,7 +193,7 @@ impl Team {
     /// The share of the tree that is finished, counting siblings as equal.
     pub fn finished_share(&self) -> f64 {
         let shares = |worker: &Worker| worker.share.map(|share| (share, worker.engine.tree().shares(0)));
-        let (mut done, mut left) = (0.0, self.waiting.iter().map(|(_, share)| share).sum::<f64>());
+        let (mut done, mut left) = (0.0, self.waiting.share());
         for (share, (own_done, own_left)) in self.workers.iter().filter_map(shares) {
             done += share * own_done;
             left += share * own_left;
@@ -155,7 +204,7 @@ impl Team {
 }
 
 struct Board {
-    waiting: Vec<Job>,
+    waiting: Backlog,
     present: usize,
     idle: usize,
 }
@@ -200,11 +249,12 @@ impl Shift<'_> {
                 worker.start(job);
             }
             let (until, found) = (worker.engine.tally().ticks + self.quantum, self.wanted.map(|_| &mut worker.found));
-            match Worker::work(&mut *worker.engine, until, found, self.lift) {
-                Step::Done => worker.share = None,
+            let step = Worker::work(&mut *worker.engine, until, found, self.lift);
+            worker.note(step);
+            match step {
                 Step::Solution => return,
                 Step::Paused if self.hungry.load(Relaxed) => self.give(worker),
-                Step::Paused => {}
+                Step::Paused | Step::Done => {}
             }
             let used = (worker.engine.tally().ticks - before) as i64;
             if self.ticks.fetch_sub(used, Relaxed) <= used || self.over.load(Relaxed) || self.control.check(0).is_err()

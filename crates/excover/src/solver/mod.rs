@@ -5,6 +5,7 @@ pub(crate) mod explain;
 mod family;
 pub(crate) mod optimize;
 mod part;
+mod resume;
 mod solutions;
 
 use std::ops::ControlFlow;
@@ -12,6 +13,7 @@ use std::ops::ControlFlow;
 pub use estimate::{Estimate, Figure};
 pub use family::Analysis;
 use num_bigint::BigUint;
+pub(crate) use resume::Stretch;
 pub use solutions::{Solutions, Uniqueness};
 
 use crate::engine::{Blueprint, Engine};
@@ -68,6 +70,15 @@ struct Run {
     total_handed: usize,
     count: Option<BigUint>,
     reported: u64,
+    /// Whether a stop must leave it fit for a bookmark, with no solution waiting.
+    resumable: bool,
+}
+
+impl Run {
+    /// Whether a solution is found and not yet handed out.
+    fn has_waiting(&self) -> bool {
+        self.found.as_ref().is_some_and(|found| (self.handed as usize) < found.solutions.len())
+    }
 }
 
 /// Answers questions about one problem. Its tables are built once, and serve every question and set of assumptions.
@@ -116,9 +127,19 @@ impl Solver {
         self.control = control;
     }
 
+    /// The limits.
+    pub fn control(&self) -> &Control {
+        &self.control
+    }
+
     /// The problem.
     pub fn problem(&self) -> &Problem {
         &self.problem
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// Makes later questions be about the solutions that agree with these decisions, in place of any before.
@@ -218,7 +239,7 @@ impl Solver {
         let plain = self.plain(listing)?;
         let race = Race::new(self.subject(more), plain, engine, &self.settings, listing);
         let found = listing.then(Found::default);
-        self.run = Some(Run { race, found, handed: 0, total_handed: 0, count: None, reported: 0 });
+        self.run = Some(Run { race, found, handed: 0, total_handed: 0, count: None, reported: 0, resumable: false });
         Ok(())
     }
 
@@ -244,8 +265,7 @@ impl Solver {
     /// If no question was begun.
     pub fn advance(&mut self, ticks: u64) -> Result<Advance<'_>, Error> {
         let run = self.run.as_mut().expect("a question must be begun before it can advance");
-        let waiting = |run: &Run| run.found.as_ref().is_some_and(|found| (run.handed as usize) < found.solutions.len());
-        if !waiting(run) && run.count.is_none() {
+        if !run.has_waiting() && run.count.is_none() {
             let nodes = self.earlier.nodes + run.race.effort().nodes;
             self.control.check(nodes)?;
             let threads = self.settings.usable_threads();
@@ -253,7 +273,8 @@ impl Solver {
                 self.control.node_limit().map_or(u64::MAX, |limit| (limit - nodes).saturating_mul(NODE_TICKS));
             if let Some(found) = &mut run.found {
                 // Batches grow with what was asked for so far, so that little is found in vain.
-                (found.wanted, run.handed) = (1 + run.total_handed / 4, 0);
+                let most = if run.resumable { resume::BATCH } else { usize::MAX };
+                (found.wanted, run.handed) = (most.min(1 + run.total_handed / 4), 0);
                 found.solutions.clear();
             }
             let ticks = ticks.min(allowed / threads as u64).max(1);
@@ -267,11 +288,11 @@ impl Solver {
                 run.reported = spent;
                 self.control.report(|| run.race.progress());
             }
-        } else if run.total_handed % 4096 == 4095 {
+        } else if run.total_handed % 4096 == 4095 && !run.resumable {
             // A slow visitor with a large batch must not outlast the limits.
             self.control.check(0)?;
         }
-        Ok(match (waiting(run), &run.found, &run.count) {
+        Ok(match (run.has_waiting(), &run.found, &run.count) {
             (true, Some(found), _) => {
                 run.handed += 1;
                 run.total_handed += 1;

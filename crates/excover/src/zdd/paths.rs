@@ -21,6 +21,29 @@ impl Paths {
         }
     }
 
+    /// The solution that was given last.
+    pub fn last(&self) -> &[OptionId] {
+        &self.options
+    }
+
+    /// Before the first solution is given: goes on from after this one. Returns whether it is one.
+    pub fn skip_past(&mut self, solution: &[OptionId]) -> bool {
+        let Some((mut at, _)) = self.pending.pop() else { return false };
+        while at > TOP {
+            let node = self.nodes[at as usize];
+            if solution.get(self.options.len()) != Some(&OptionId(node.option)) {
+                at = node.low;
+                continue;
+            }
+            if node.low != BOTTOM {
+                self.pending.push((node.low, self.options.len()));
+            }
+            self.options.push(OptionId(node.option));
+            at = node.high;
+        }
+        at == TOP && self.options == solution
+    }
+
     /// The next solution. No high child is ⊥, so there is never a dead end on the way to it.
     pub fn next(&mut self) -> Option<&[OptionId]> {
         let (mut at, depth) = self.pending.pop()?;

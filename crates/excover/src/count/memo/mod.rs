@@ -5,24 +5,26 @@
 //! other through the memo; the first to finish has the answer.
 
 mod number;
+mod pieces;
 mod table;
 mod walker;
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use pieces::Pieces;
 use table::Table;
 use walker::Walker;
 
 use crate::engine::Engine;
 use crate::engine::bits::{Bits, Strategy, Tables};
-use crate::search::{Effort, Ration};
+use crate::search::{Backlog, Effort, Fan, Ration};
 use crate::{Decision, Settings};
 
 pub(crate) struct Memo {
     tables: Arc<Tables>,
     strategy: Strategy,
-    job: Vec<Decision>,
+    pieces: Pieces,
     find_parts: bool,
     table: Table,
     walkers: Vec<Walker>,
@@ -34,7 +36,7 @@ impl Memo {
         Self {
             tables,
             strategy,
-            job: job.to_vec(),
+            pieces: Pieces::new(BigUint::ZERO, Backlog::new(vec![Fan::single((job.to_vec(), 1.0))])),
             find_parts: settings.parts != Some(false),
             table,
             walkers: Vec::new(),
@@ -44,13 +46,15 @@ impl Memo {
     /// Works for one ration, and returns the count once it is known.
     pub fn run(&mut self, ration: &Ration<'_>) -> Option<BigUint> {
         const QUANTUM: u64 = 1_000_000;
+        let Some((job, _)) = &self.pieces.current else { return Some(self.pieces.count.clone()) };
         while self.walkers.len() < ration.threads {
-            let mut engine = Bits::new(self.tables.clone(), self.strategy);
-            engine.start(&self.job);
+            let engine = Bits::new(self.tables.clone(), self.strategy);
             // A tiny problem is walked to its leaves: nothing is lost, and tests reach all of this with small inputs.
             let small =
                 (self.tables.matrix.option_count() as f64 / 8.0).min(30.0 + self.tables.scan_ticks() as f64 / 50.0);
-            self.walkers.push(Walker::new(engine, self.walkers.len(), self.find_parts, small, &self.table));
+            let mut walker = Walker::new(engine, self.walkers.len(), self.find_parts, small);
+            walker.start(job, &self.table);
+            self.walkers.push(walker);
         }
         let (table, ticks, control) = (&self.table, ration.ticks, ration.control);
         let over = std::sync::atomic::AtomicBool::new(false);
@@ -77,7 +81,25 @@ impl Memo {
                 work(first);
             });
         }
-        self.walkers.iter_mut().find_map(|walker| walker.answer.take()).map(number::Number::into_big)
+        self.pieces.finish(self.walkers.iter_mut().find_map(|walker| walker.answer.take())?);
+        let Some((job, _)) = &self.pieces.current else { return Some(self.pieces.count.clone()) };
+        self.walkers.iter_mut().for_each(|walker| walker.start(job, &self.table));
+        None
+    }
+
+    /// Before the first ration: makes it count only these pieces, and add them to `count`.
+    pub fn inherit(&mut self, count: BigUint, open: Backlog) {
+        self.pieces = Pieces::new(count, open);
+    }
+
+    /// The solutions that are counted, and the pieces that hold all others.
+    pub fn open_work(&self) -> (BigUint, Vec<Fan>) {
+        self.pieces.open_work(self.walkers.first().map(Walker::open_work))
+    }
+
+    /// A plain search of the same tree.
+    pub fn engine(&self) -> Box<dyn Engine> {
+        Box::new(Bits::new(self.tables.clone(), self.strategy))
     }
 
     pub fn effort(&self) -> Effort {
@@ -91,7 +113,7 @@ impl Memo {
     /// Of the first walker: its ticks, the nodes that a plain search would have visited, and the share finished.
     pub fn progress(&self) -> (u64, f64, f64) {
         self.walkers.first().map_or((0, 0.0, 0.0), |walker| {
-            let (nodes, share) = walker.progress();
+            let (nodes, share) = self.pieces.progress(walker.progress());
             (walker.effort().ticks, nodes, share)
         })
     }

@@ -1,10 +1,13 @@
 //! One thread's walk of the tree, asking the memo before each subproblem and telling it after.
 
+use num_bigint::BigUint;
+
 use super::number::Number;
 use super::table::{Known, Table};
 use crate::engine::Engine;
 use crate::engine::bits::{Bits, KINDS, Settled, kind_of, words};
-use crate::search::Effort;
+use crate::search::{Effort, Fan};
+use crate::{Decision, OptionId};
 
 /// For a look in the memo or an entry in it, beside the key's own words.
 const TICKS_PER_ACCESS: u64 = 400;
@@ -48,16 +51,15 @@ pub(super) struct Walker {
     frames: Vec<Frame>,
     experience: Vec<Experience>,
     own_ticks: u64,
-    /// The count of the whole problem, once it is known.
-    pub answer: Option<Number>,
+    /// The count of its job, once it is known.
+    pub answer: Option<Known>,
     pub hits: u64,
     pub splits: u64,
 }
 
 impl Walker {
-    /// A walker of the tree below the engine's root, which must not be contradictory.
-    pub fn new(engine: Bits, number: usize, find_parts: bool, small: f64, table: &Table) -> Self {
-        let mut walker = Self {
+    pub fn new(engine: Bits, number: usize, find_parts: bool, small: f64) -> Self {
+        Self {
             engine,
             number,
             find_parts,
@@ -71,9 +73,59 @@ impl Walker {
             answer: None,
             hits: 0,
             splits: 0,
-        };
-        walker.enter(None, table);
-        walker
+        }
+    }
+
+    /// Drops what it was doing, and turns to the solutions that agree with `job`.
+    pub fn start(&mut self, job: &[Decision], table: &Table) {
+        self.frames.clear();
+        self.positions.clear();
+        self.keys.clear();
+        self.options.clear();
+        self.answer = None;
+        self.engine.start(job);
+        let mut taken = Vec::new();
+        self.engine.tree().solution(&mut taken);
+        taken.sort_unstable();
+        // An engine leaves off at a decision that contradicts those before it.
+        let holds = |step: &Decision| taken.binary_search(&step.option()).is_ok() == matches!(step, Decision::Take(_));
+        if job.iter().all(holds) {
+            self.enter(None, table);
+        } else {
+            self.deliver(Known { count: Number::Small(0), plain_nodes: 0.0 });
+        }
+    }
+
+    /// The solutions of its job that are counted, and the pieces of the job that hold the others.
+    pub fn open_work(&self) -> (BigUint, Fan) {
+        let (mut trail, mut forks, mut scale) = (Vec::new(), Vec::new(), 1.0);
+        // What each solution further down stands for: the counts of the independent parts that are finished.
+        let (mut count, mut factor) = (BigUint::ZERO, BigUint::from(1u32));
+        for (depth, frame) in self.frames.iter().enumerate() {
+            let (in_child, so_far) = (depth + 1 < self.frames.len(), frame.so_far.count.clone().into_big());
+            let finished = frame.begun - usize::from(in_child);
+            if frame.parts && finished < frame.children {
+                if finished == 0 || !in_child {
+                    // Nothing of a product is counted until all its other factors are known.
+                    forks.push((trail.len() as u32, scale));
+                    break;
+                }
+                factor *= so_far;
+                continue;
+            }
+            count += &factor * so_far;
+            let options = self.options[frame.options..][..frame.takes].iter().map(|&option| OptionId(option));
+            trail.extend(options.clone().take(finished).map(Decision::Ban));
+            scale /= frame.children.max(1) as f64;
+            if frame.begun < frame.children {
+                forks.push((trail.len() as u32, scale * (frame.children - frame.begun) as f64));
+            }
+            trail.extend(options.skip(finished).take(usize::from(in_child)).map(Decision::Take));
+        }
+        if self.frames.is_empty() {
+            forks.push((0, scale));
+        }
+        (count, Fan::new(trail, forks))
     }
 
     pub fn effort(&self) -> Effort {
@@ -185,7 +237,7 @@ impl Walker {
     /// Hands a child's result to its parent.
     fn deliver(&mut self, child: Known) {
         let Some(parent) = self.frames.last_mut() else {
-            self.answer = Some(child.count);
+            self.answer = Some(child);
             return;
         };
         let count = std::mem::replace(&mut parent.so_far.count, Number::Small(0));

@@ -7,6 +7,7 @@
 
 mod layer;
 mod layout;
+mod saved;
 mod step;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use layer::Layer;
 use layout::{Code, Layout};
 use num_bigint::BigUint;
+pub(crate) use saved::SavedSweep;
 use step::{Crossing, FitTables, SKIP};
 
 use super::{Order, from_limbs};

@@ -14,7 +14,7 @@ const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
 #[derive(Debug)]
 pub(in crate::format) struct Sheet {
     separator: u8,
-    written: u64,
+    pub written: u64,
 }
 
 impl Sheet {

@@ -17,7 +17,7 @@ use crate::{Control, Cost, Decision, OptionId, Problem, Progress, Settings, Stat
 
 impl Solver {
     /// The work done on the question under way.
-    pub(super) fn effort(&self) -> Effort {
+    pub(crate) fn effort(&self) -> Effort {
         self.run.as_ref().map(|run| run.race.effort()).unwrap_or_default()
     }
 
@@ -229,7 +229,7 @@ impl Optimizer {
         Progress { fraction, nodes: self.effort().nodes, gap: Some(gap), ..Progress::default() }
     }
 
-    pub(super) fn effort(&self) -> Effort {
+    pub(crate) fn effort(&self) -> Effort {
         self.search.effort() + self.lister.effort()
     }
 

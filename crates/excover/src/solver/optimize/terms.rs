@@ -1,9 +1,11 @@
 //! What an optimiser is asked, and what it answers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Cost, Decision, OptionId, Problem, Stop};
 
 /// What makes one solution better than another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Objective {
     /// A smaller sum of costs.
     #[default]
@@ -46,7 +48,7 @@ impl Objective {
 }
 
 /// What to look for. The default is one solution of least cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Goal {
     /// What is better.
@@ -158,7 +160,7 @@ impl std::fmt::Display for Gap {
 }
 
 /// A part of the solutions that is still to be searched.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Piece {
     /// The solutions that agree with these, and with the assumptions.
     pub decisions: Vec<Decision>,

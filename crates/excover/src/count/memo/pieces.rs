@@ -1,0 +1,44 @@
+//! The pieces that a memo counts in turn. They all gain from one table.
+
+use num_bigint::BigUint;
+
+use super::table::Known;
+use crate::Decision;
+use crate::search::{Backlog, Fan};
+
+pub(super) struct Pieces {
+    /// The piece being counted, with its share of the tree, until all are finished.
+    pub current: Option<(Vec<Decision>, f64)>,
+    waiting: Backlog,
+    /// The solutions of the finished pieces, and the nodes that a plain search would have visited in this run.
+    pub count: BigUint,
+    plain_nodes: f64,
+}
+
+impl Pieces {
+    pub fn new(count: BigUint, mut waiting: Backlog) -> Self {
+        Self { current: waiting.pop(), waiting, count, plain_nodes: 0.0 }
+    }
+
+    /// Goes on to the next piece.
+    pub fn finish(&mut self, current: Known) {
+        self.count += current.count.into_big();
+        self.plain_nodes += current.plain_nodes;
+        self.current = self.waiting.pop();
+    }
+
+    /// The plain nodes and the finished share of all pieces, from those of the current one.
+    pub fn progress(&self, (nodes, share): (f64, f64)) -> (f64, f64) {
+        let own = self.current.as_ref().map_or(0.0, |current| current.1);
+        (self.plain_nodes + nodes, (1.0 - self.waiting.share() - own).max(0.0) + own * share)
+    }
+
+    /// What is counted and what is open in all pieces, from the same for the current one if that was begun.
+    pub fn open_work(&self, begun: Option<(BigUint, Fan)>) -> (BigUint, Vec<Fan>) {
+        let mut fans = self.waiting.fans().to_vec();
+        let Some((job, share)) = &self.current else { return (self.count.clone(), fans) };
+        let (count, fan) = begun.unwrap_or_else(|| (BigUint::ZERO, Fan::single((Vec::new(), 1.0))));
+        fans.push(fan.below(job).scaled(*share));
+        (count + &self.count, fans)
+    }
+}

@@ -1,0 +1,110 @@
+//! A counting sweep as stored data.
+//!
+//! Its progress is in its states, which no list of decisions can stand for. Their keys are laid out by `layout` from
+//! the matrix and the order, so a change there needs a new version of the format, and must go on reading this one.
+
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use num_bigint::BigUint;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Layer, Sweep};
+use crate::count::Order;
+use crate::problem::matrix::Matrix;
+use crate::problem::serial::digits;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedSweep {
+    /// The options of each step, from 0.
+    order: Vec<Vec<u32>>,
+    /// The states left behind, then those before the current step, then those after it.
+    layers: Vec<SavedLayer>,
+    #[serde(with = "digits")]
+    count: BigUint,
+    /// For the forecast.
+    sizes: Vec<usize>,
+    ticks: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedLayer {
+    step: u32,
+    key_words: usize,
+    count_words: usize,
+    #[serde(serialize_with = "encode", deserialize_with = "decode")]
+    states: Vec<u8>,
+}
+
+fn encode<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+fn decode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+impl SavedLayer {
+    fn new(step: u32, layer: &Layer, first: usize, key_words: usize) -> Self {
+        let mut states = Vec::with_capacity(8 * (layer.len() - first) * (key_words + layer.limbs()));
+        for (key, count) in (first..layer.len()).map(|state| layer.state::<0>(state)) {
+            key.iter().chain(count).for_each(|word| states.extend_from_slice(&word.to_le_bytes()));
+        }
+        Self { step, key_words, count_words: layer.limbs(), states }
+    }
+
+    fn restore(&self, key_words: usize) -> Option<Layer> {
+        let length = key_words.checked_add(self.count_words)?.checked_mul(8)?;
+        (self.key_words == key_words && self.count_words > 0 && self.states.len().is_multiple_of(length))
+            .then_some(())?;
+        let (mut layer, mut words) = (Layer::default(), Vec::new());
+        layer.reset(key_words, self.count_words, self.states.len() / length);
+        for state in self.states.chunks(length) {
+            words.clear();
+            words.extend(state.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+            layer.add::<0>(&words[..key_words], &words[key_words..]);
+        }
+        Some(layer)
+    }
+}
+
+impl Sweep {
+    /// A sweep that is not recorded, unless it is finished.
+    pub fn save(&self) -> Option<SavedSweep> {
+        let behind = self.behind.iter().map(|(step, layer)| (*step, layer, 0));
+        let layers = behind.chain([(self.step, &self.layer, self.done), (self.step + 1, &self.next, 0)]);
+        (self.record.is_none() && !self.at_end()).then(|| SavedSweep {
+            order: self.order.steps.iter().map(<[u32]>::to_vec).collect(),
+            layers: layers.map(|(step, layer, first)| SavedLayer::new(step, layer, first, self.layout.words)).collect(),
+            count: self.total.clone(),
+            sizes: self.sizes.clone(),
+            ticks: self.effort.ticks,
+        })
+    }
+
+    /// The sweep that was saved, unless the data doesn't fit the matrix.
+    pub fn restore(matrix: Arc<Matrix>, saved: &SavedSweep, memory: usize) -> Option<Self> {
+        let mut order = Order::default();
+        saved.order.iter().for_each(|step| order.steps.push(step.iter().copied()));
+        let mut options = order.steps.values().to_vec();
+        options.sort_unstable();
+        let [behind @ .., current, next] = &saved.layers[..] else { return None };
+        let reached = saved.order.len().min(saved.sizes.len());
+        let fits = options.into_iter().eq(0..matrix.option_count() as u32)
+            && behind.iter().chain([current]).all(|layer| (layer.step as usize) < reached && !layer.states.is_empty())
+            && next.count_words >= current.count_words;
+        let mut sweep = fits.then(|| Self::new(matrix, order, memory, false))??;
+        for saved in behind {
+            let mut layer = saved.restore(sweep.layout.words)?;
+            layer.keep_from(0);
+            sweep.held += layer.bytes();
+            sweep.behind.push((saved.step, layer));
+        }
+        (sweep.step, sweep.layer) = (current.step, current.restore(sweep.layout.words)?);
+        (sweep.total, sweep.sizes, sweep.effort.ticks) = (saved.count.clone(), saved.sizes.clone(), saved.ticks);
+        sweep.enter_step();
+        sweep.next = next.restore(sweep.layout.words)?;
+        Some(sweep)
+    }
+}

@@ -1,0 +1,111 @@
+//! How ids, decisions, costs and matrices are written in stored work. Later releases must read all of this.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::matrix::{Entry, Matrix, NO_COLOR};
+use super::{Bounds, Cost, Decision, OptionId};
+
+fn numbered<E: Error>(number: u64) -> Result<OptionId, E> {
+    let index = number.checked_sub(1).filter(|&index| index < 1 << 31);
+    index.map(|index| OptionId(index as u32)).ok_or_else(|| E::custom(format!("no option has the number {number}")))
+}
+
+/// As its number, from 1.
+impl Serialize for OptionId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.number().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for OptionId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        numbered(u64::deserialize(deserializer)?)
+    }
+}
+
+/// As the option's number, which is negative for a ban.
+impl Serialize for Decision {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let number = self.option().number() as i64;
+        serializer.serialize_i64(if matches!(self, Self::Take(_)) { number } else { -number })
+    }
+}
+
+impl<'de> Deserialize<'de> for Decision {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = i64::deserialize(deserializer)?;
+        numbered(number.unsigned_abs()).map(if number > 0 { Self::Take } else { Self::Ban })
+    }
+}
+
+/// As its units in a string and its decimals, since a bound may have more digits than a cost that is read.
+impl Serialize for Cost {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.units(self.decimals()).unwrap_or(0).to_string(), self.decimals()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cost {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (units, decimals) = <(String, u8)>::deserialize(deserializer)?;
+        Ok(Self::new(units.parse().map_err(D::Error::custom)?, decimals.into()))
+    }
+}
+
+/// For `#[serde(with)]`: a number of any size as a string of digits.
+pub mod digits {
+    use num_bigint::BigUint;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    /// Writes the number.
+    pub fn serialize<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(number)
+    }
+
+    /// Reads the number.
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BigUint, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}
+
+/// Each item is its bounds and its mark. Each option is a flat list of an item and a colour, an item and a colour...
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    items: Vec<(u32, u32, bool)>,
+    options: Vec<Vec<u32>>,
+}
+
+impl Serialize for Matrix {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let items = self.bounds.iter().zip(&self.marked).map(|(bounds, &marked)| (bounds.min, bounds.max, marked));
+        let flat = |entries: &[Entry]| entries.iter().flat_map(|entry| [entry.item, entry.color]).collect();
+        Stored { items: items.collect(), options: self.options.iter().map(flat).collect() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Matrix {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (stored, mut matrix) = (Stored::deserialize(deserializer)?, Self::default());
+        for (min, max, marked) in stored.items {
+            if min > max {
+                return Err(D::Error::custom("an item's bounds are the wrong way round"));
+            }
+            matrix.add_item(Bounds::new(min, max), marked);
+        }
+        let mut last_use = vec![usize::MAX; matrix.item_count()];
+        for (option, flat) in stored.options.iter().enumerate() {
+            let (pairs, odd) = flat.as_chunks();
+            let mut fits = |&[item, color]: &[u32; 2]| {
+                last_use.get_mut(item as usize).is_some_and(|last| std::mem::replace(last, option) != option)
+                    && (color == NO_COLOR || matrix.bounds[item as usize].min == 0)
+            };
+            if !odd.is_empty() || !pairs.iter().all(&mut fits) {
+                return Err(D::Error::custom(format!("option {} does not fit the items", option + 1)));
+            }
+            matrix.options.push(pairs.iter().map(|&[item, color]| Entry { item, color }));
+        }
+        Ok(matrix)
+    }
+}

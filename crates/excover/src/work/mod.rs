@@ -1,0 +1,45 @@
+//! Work that outlives a process: checkpoints, slices for the workers of a cluster, and jobs for a batch system.
+//!
+//! - A [`Bookmark`] says where a count or a listing stands, and [`Solver::resume`](crate::Solver::resume) goes on there.
+//! - A [`Ledger`] holds the open work of a count, a search for one solution or an optimisation, with the result so far.
+//!   It [runs](Ledger::run) here, or lends [`Task`]s to workers, who return [`Report`]s.
+//! - A [`Checkpoint`] is the file that keeps either.
+//! - [`split`] makes self-contained [`Job`]s, whose [`Tally`]s [`merge`] adds up.
+//!
+//! ```
+//! use excover::work::{Ledger, Query};
+//! use excover::{Problem, Solver};
+//!
+//! let problem: Problem = "a b c\na\nb\nc\na b\nb c".parse()?;
+//! let mut ledger = Ledger::new(&Solver::new(&problem), Query::Count);
+//! let mut worker = Solver::new(&problem);
+//! while let Some(task) = ledger.lend(1) {
+//!     let started = std::time::Instant::now();
+//!     ledger.settle(worker.work(&task, || started.elapsed().as_secs() >= 10)?);
+//! }
+//! assert_eq!(*ledger.count(), 3u32.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+#[cfg(not(target_family = "wasm"))]
+mod checkpoint;
+mod envelope;
+mod identity;
+mod ledger;
+#[cfg(not(target_family = "wasm"))]
+mod local;
+#[cfg(not(target_family = "wasm"))]
+mod locked;
+mod task;
+
+pub use batch::{Job, MAX_PARTS, MergeError, Split, Tally, merge, split};
+#[cfg(not(target_family = "wasm"))]
+pub use checkpoint::Checkpoint;
+pub use envelope::FileError;
+pub use identity::{Fingerprint, Identity, Query};
+pub use ledger::Ledger;
+pub use task::{Report, Task};
+
+pub use crate::plan::Bookmark;
+pub use crate::problem::serial::digits;
