@@ -1,40 +1,18 @@
 //! `excover sudoku`, as a user runs it.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+mod runner;
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::Command;
+
+use runner::{excover, spawn};
 use serde_json::Value;
 
 const PUZZLE: &str = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
 const SOLUTION: &str = "162857493534129678789643521475312986913586742628794135356478219241935867897261354";
 
-fn spawn(arguments: &str) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_excover"));
-    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/sudoku"));
-    command
-        .args(arguments.split(' '))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
-}
-
-/// The exit status, standard output and standard error of `excover`.
-fn excover(arguments: &str, input: &str) -> (i32, String, String) {
-    let mut child = spawn(arguments);
-    let mut stdin = child.stdin.take().unwrap();
-    let output = std::thread::scope(|scope| {
-        // The command may end before it has read everything.
-        scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
-        child.wait_with_output().unwrap()
-    });
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    (output.status.code().unwrap(), text(&output.stdout), text(&output.stderr))
-}
-
 fn sudoku(arguments: &str, input: &str) -> (i32, String, String) {
-    excover(&format!("sudoku {arguments}"), input)
+    excover("sudoku", &format!("sudoku {arguments}"), input)
 }
 
 #[track_caller]
@@ -81,7 +59,7 @@ fn answers_keep_their_order_on_any_number_of_threads() {
 
 #[test]
 fn a_program_that_writes_a_puzzle_gets_its_answer_at_once() {
-    let mut child = spawn("sudoku solve");
+    let mut child = spawn("sudoku", "sudoku solve");
     let (mut input, mut lines) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     for _ in 0..2 {
         input.write_all(format!("{PUZZLE}\n\n").as_bytes()).unwrap();
@@ -149,8 +127,8 @@ fn dedup_keeps_the_first_of_each_kind() {
 
 #[test]
 fn an_exported_problem_has_the_puzzles_solutions() {
-    assert_eq!(excover("count", &answer("export", &".".repeat(16))).1, "288\n");
-    assert_eq!(excover("count", &answer("export killer.toml", "")).1, "1\n");
+    assert_eq!(excover("sudoku", "count", &answer("export", &".".repeat(16))).1, "288\n");
+    assert_eq!(excover("sudoku", "count", &answer("export killer.toml", "")).1, "1\n");
     assert_eq!(sudoku("export classic.txt", "").0, 2);
 }
 

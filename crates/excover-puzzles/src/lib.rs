@@ -6,7 +6,9 @@
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
 pub mod draw;
+mod fill;
 pub mod insanity;
+mod jobs;
 pub mod langford;
 pub mod latin;
 mod lines;

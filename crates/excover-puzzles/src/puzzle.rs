@@ -55,6 +55,12 @@ pub trait Puzzle {
         Vec::new()
     }
 
+    /// The cells of a small board, in an order that keeps those of each option close together. With it, a count may
+    /// use a much quicker kernel, if every item is to be covered exactly once. That suits pieces that all differ.
+    fn fill_order(&self) -> Vec<ItemId> {
+        Vec::new()
+    }
+
     /// A plain reason why there is no solution. With one, nothing is searched.
     fn obstacle(&self) -> Option<String> {
         None

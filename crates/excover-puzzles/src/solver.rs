@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use excover::{BigUint, Control, Decision, Error, Estimate, OptionId, Question, Settings, Solver, Stats};
+use excover::{
+    BigUint, Control, Decision, Error, Estimate, Goal, Optimizer, OptionId, Question, Settings, Solver, Stats,
+};
 
+use crate::fill::Fill;
 use crate::search::{Plan, Search, Step, Term};
 use crate::symmetry::{Cut, Group, symmetric_problem};
 use crate::{Answer, Puzzle, Solutions};
@@ -80,8 +83,12 @@ impl<P: Puzzle> PuzzleSolver<P> {
         }
         let (problem, dead) = (self.puzzle.problem(), Arc::new(self.puzzle.dead_options()));
         let group = Arc::new(Group::new(problem, self.puzzle.symmetries()));
-        let total = (self.puzzle.plan(Question::Count))
-            .unwrap_or_else(|| Cut::new(problem, &group, &dead).plan(problem, Question::Count));
+        let total = self.puzzle.plan(Question::Count).unwrap_or_else(|| {
+            let cut = Cut::new(problem, &group, &dead);
+            let fill = Fill::new(problem, &self.puzzle.fill_order(), &dead, &cut, &self.settings);
+            let rival = || Some(self.plain_nodes(&dead)? / group.order() as f64);
+            fill.and_then(|fill| fill.plan(rival)).unwrap_or_else(|| cut.plan(problem, Question::Count))
+        });
         if which == Which::All || group.order() == 1 {
             return total;
         }
@@ -96,6 +103,14 @@ impl<P: Puzzle> PuzzleSolver<P> {
         let terms = [Term { plan: total, weight: 1u32.into(), share: 1.0 }].into_iter().chain(unchanged).collect();
         let why = format!("classes: the mean over {} symmetries of the solutions that each keeps", group.order());
         Plan::sum(terms, group.order(), why)
+    }
+
+    /// A quick estimate of the plain search, which no setting changes.
+    fn plain_nodes(&self, dead: &[OptionId]) -> Option<f64> {
+        const PROBES: u64 = 100;
+        let mut solver = Solver::new(self.puzzle.problem());
+        solver.assume(bans(dead)).ok()?;
+        Some(solver.estimate(Some(PROBES)).ok()?.nodes.value)
     }
 
     /// The solutions, or one of each class, found as they are asked for.
@@ -130,6 +145,20 @@ impl<P: Puzzle> PuzzleSolver<P> {
         let mut solver = Solver::with_settings(self.puzzle.problem(), self.settings.clone());
         solver.assume(bans(&self.puzzle.dead_options()))?;
         Ok(solver.with_control(self.control.clone()))
+    }
+
+    /// The search for the best solutions by the costs of the puzzle's problem. [`Answer::new`] decodes them. It starts
+    /// with the solution that the puzzle can guess, and with nothing to do if there is an obstacle.
+    pub fn optimizer(&self, goal: Goal) -> Result<Optimizer, Error> {
+        let solver = self.cover_solver()?;
+        if self.puzzle.obstacle().is_some() {
+            return solver.optimizer_of(goal, &[]);
+        }
+        let mut optimizer = solver.optimizer(goal)?;
+        if let Some(guess) = self.puzzle.guess(0, &self.settings, &self.control) {
+            optimizer.offer(&guess);
+        }
+        Ok(optimizer)
     }
 
     /// For a puzzle that was found to have no solution: the plain reason and what would help, as far as they are known.

@@ -24,7 +24,7 @@ use excover::format::{Format, SolutionWriter};
 use excover::{Engine, Problem, Solver, printable};
 pub use explain::Explain;
 pub use manual::{Completions, Man};
-pub use optimize::Optimize;
+pub use optimize::{GoalFlags, Optimize};
 pub use sample::Sample;
 pub use solve::Solve;
 pub use verify::Verify;

@@ -6,28 +6,11 @@ use clap::Args;
 use excover_puzzles::insanity::Insanity;
 use excover_puzzles::langford::Langford;
 use excover_puzzles::latin::Latin;
-use excover_puzzles::matching::Matching;
 
 use super::{Distinct, NoDistinct, Setup, read};
 use crate::failure::Failure;
 use crate::flags::SearchFlags;
 use crate::input::Source;
-
-#[derive(Debug, Args)]
-pub struct MatchingArgs {
-    /// The edges, one a line: two names, then perhaps a weight; `-` or none is standard input
-    file: Option<PathBuf>,
-}
-
-impl Setup for MatchingArgs {
-    type Puzzle = Matching;
-    type Classes = NoDistinct;
-    type Search = SearchFlags;
-
-    fn puzzle(&self) -> Result<Matching, Failure> {
-        read(Source::new(self.file.as_deref()), Matching::read)
-    }
-}
 
 #[derive(Debug, Args)]
 pub struct LatinArgs {

@@ -1,6 +1,7 @@
 //! `excover PUZZLE VERB`. A puzzle brings its own arguments, as a [`Setup`], and gets all of the verbs.
 
 mod classics;
+mod matching;
 mod pack;
 mod queens;
 mod show;
@@ -37,7 +38,7 @@ pub enum PuzzleCommand {
     Insanity(Verb<classics::InsanityArgs>),
     /// Pair the vertices of a graph along its edges
     #[command(subcommand)]
-    Matching(Verb<classics::MatchingArgs>),
+    Matching(matching::MatchingVerb),
 }
 
 impl PuzzleCommand {

@@ -64,7 +64,7 @@ impl Solve {
 #[derive(Debug, Args)]
 pub struct Count {
     /// Count no further than this
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     /// Print {"count":N} for each puzzle
     #[arg(long)]

@@ -6,7 +6,7 @@ use excover::printable;
 
 use super::{Mosaic, Paint, Tile, Tiling};
 
-const BETWEEN_LAYERS: &str = "   ";
+pub(crate) const BETWEEN_LAYERS: &str = "   ";
 const RESET: &str = "\x1b[0m";
 
 /// Lays out the rows, with `write_row` for a row of one layer, its number and the width of the longest label.

@@ -25,6 +25,24 @@ pub(super) fn read(text: &str) -> Result<Latin, Diagnostic> {
     let text = Text::new(text);
     let mut lines: Vec<(&str, Vec<&str>)> = text.rows().map(|line| (line, cells(line))).collect();
     let is_filled = |line: &(&str, Vec<&str>)| line.1.iter().any(|cell| !cell.is_empty());
+    // A spreadsheet's title is one cell with a word in it.
+    let is_title = |(line, cells): &(&str, Vec<&str>)| {
+        let first = line.split([',', ';', '\t']).next().unwrap_or(line);
+        let is_word = |word: &str| word.len() > 2 && word.chars().all(|c| c.is_alphabetic() || c == '=');
+        cells.iter().all(|cell| cell.is_empty() || first.contains(cell)) && first.split(' ').any(is_word)
+    };
+    if lines.last().is_some_and(|line| line.0.contains([',', ';', '\t'])) {
+        lines.drain(..lines.iter().take_while(|line| is_title(line)).count());
+    }
+    // A sheet may go on below a square that starts in its first row.
+    if let Some(width) = lines.first().filter(|first| is_filled(first)).map(|first| first.1.len()) {
+        while lines.len() > width && lines.pop_if(|line| !is_filled(line)).is_some() {}
+    }
+    // A separator after every row makes a column too many.
+    let rows = lines.len();
+    if lines.iter().all(|(_, cells)| cells.len() == rows + 1 && cells[rows].is_empty()) {
+        lines.iter_mut().for_each(|(_, cells)| cells.truncate(rows));
+    }
     // Rows of bare separators are rows of the square if it needs them, and else just empty lines.
     if lines.iter().any(|line| line.1.len() != lines.len()) {
         lines.retain(is_filled);
@@ -51,7 +69,7 @@ pub(super) fn read(text: &str) -> Result<Latin, Diagnostic> {
         let number = match letter(cell) {
             _ if is_blank(cell) || *cell == "0" => return Ok(0),
             Some(letter) if lettered => Some(usize::from(letter.to_ascii_uppercase() as u8 - b'@')),
-            _ => cell.parse().ok().filter(|_| !lettered),
+            _ => cell.strip_suffix(".0").unwrap_or(cell).parse().ok().filter(|_| !lettered),
         };
         let unknown =
             || text.at(cell, format_args!("`{cell}` is not one of the symbols {} to {}", name(1), name(order)));

@@ -68,7 +68,8 @@ impl Matching {
         Ok(Self { vertices, edges, weighted, problem: builder.build(), augmented: OnceLock::new() })
     }
 
-    /// Reads an edge list: two names a line, then perhaps a weight. `#` starts a comment.
+    /// Reads an edge list: two names a line, then a weight on every line or on none. A header may name the columns.
+    /// `#` starts a comment.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
         read::read(text)
     }

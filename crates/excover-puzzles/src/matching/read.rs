@@ -8,7 +8,7 @@ use super::Matching;
 use crate::lines::{Text, fields};
 
 const FORM: &str = "a line has two names, then perhaps a weight; `#` starts a comment";
-/// Titles of the first two columns, in lower case, that mark a header.
+/// Titles of the columns of the ends, in lower case, that mark a header.
 const HEADERS: [[&str; 2]; 7] = [
     ["source", "target"],
     ["from", "to"],
@@ -19,29 +19,51 @@ const HEADERS: [[&str; 2]; 7] = [
     ["tail", "head"],
 ];
 
+const WEIGHTS: [&str; 6] = ["weight", "cost", "distance", "length", "price", "value"];
+/// Titles of a third column that holds no weights.
+const REMARKS: [&str; 7] = ["id", "label", "type", "name", "note", "notes", "comment"];
+/// How many lines of titles may stand above a header.
+const MAX_TITLES: usize = 10;
+
 type Edge<'a> = (&'a str, &'a str, Option<Cost>);
+
+/// Where the fields of an edge stand.
+struct Layout {
+    /// The header and the titles above it.
+    skipped: usize,
+    /// The character between fields, or none for white space.
+    separator: Option<char>,
+    ends: [usize; 2],
+    weight: Option<usize>,
+    width: usize,
+}
 
 pub(super) fn read(text: &str) -> Result<Matching, Diagnostic> {
     let text = Text::new(text);
-    let separator = separator(text);
-    let mut edges: Vec<Edge> = Vec::new();
-    for line in text.lines() {
-        let mut fields = split(line, separator);
-        while fields.pop_if(|field| field.is_empty()).is_some() {}
-        match fields[..] {
-            [] => {}
-            _ if edges.is_empty() && is_header(&fields) => {}
-            [from, to] | [from, to, _] if from.is_empty() || to.is_empty() => {
-                return Err(text.at(line, "an end of this edge has no name").with_help(FORM));
+    let bare = || Layout { skipped: 0, separator: separator(text), ends: [0, 1], weight: Some(2), width: 3 };
+    let layout = header(text).unwrap_or_else(bare);
+    let (mut edges, mut unweighted): (Vec<Edge>, _) = (Vec::new(), None);
+    for line in text.lines().skip(layout.skipped) {
+        let fields = split(line, layout.separator);
+        let field = |column: usize| fields.get(column).copied().filter(|field| !field.is_empty());
+        let fault = |piece, message: &str| Err(text.at(piece, message).with_help(FORM));
+        match (&fields[..], layout.ends.map(field)) {
+            ([], _) => {}
+            ([only], _) => return fault(only, "an edge has two ends, and this line has one"),
+            _ if fields.len() > layout.width => return fault(fields[layout.width], "this line has too many fields"),
+            (_, [Some(from), Some(to)]) => {
+                let weight = layout.weight.and_then(field).map(|field| {
+                    let bad = |why| text.at(field, format_args!("`{field}` is no weight: {why}")).with_help(FORM);
+                    with_point(field, layout.separator).parse().map_err(bad)
+                });
+                unweighted = unweighted.or(weight.is_none().then_some(line));
+                edges.push((from, to, weight.transpose()?));
             }
-            [from, to] => edges.push((from, to, None)),
-            [from, to, weight] => {
-                let bad = |why| text.at(weight, format_args!("`{weight}` is no weight: {why}")).with_help(FORM);
-                edges.push((from, to, Some(weight.parse().map_err(bad)?)));
-            }
-            [only] => return Err(text.at(only, "an edge has two ends, and this line has one").with_help(FORM)),
-            [_, _, _, extra, ..] => return Err(text.at(extra, "this line has too many fields").with_help(FORM)),
+            _ => return fault(line, "an end of this edge has no name"),
         }
+    }
+    if let Some(line) = unweighted.filter(|_| edges.iter().any(|edge| edge.2.is_some())) {
+        return Err(text.at(line, "this edge has no weight, and others have").with_help("give it one, if only 0"));
     }
     let Some(&(first, ..)) = edges.first() else {
         return Err(text.at_bytes(0..0, "there are no edges").with_help(FORM));
@@ -64,22 +86,55 @@ fn separator(text: Text<'_>) -> Option<char> {
     };
     let has = |line: &str, separator| fields(line, |c| c == separator).len() > 1;
     let everywhere = |&separator: &char| text.lines().all(|line| has(line, separator));
-    [';', '\t', ','].into_iter().find(everywhere).filter(|&found| found == ';' || !text.lines().all(is_spaced))
+    // A tab may only set the weights off.
+    let ends_in_number = |line: &str| split(line, Some('\t')).last().is_none_or(|last| last.parse::<Cost>().is_ok());
+    [';', '\t', ','].into_iter().find(everywhere).filter(|&found| match found {
+        ';' => true,
+        '\t' => !text.lines().all(|line| is_spaced(line) && ends_in_number(line)),
+        _ => !text.lines().all(is_spaced),
+    })
 }
 
+/// The fields of a line, without the empty ones at its end.
 fn split(line: &str, separator: Option<char>) -> Vec<&str> {
-    match separator {
-        Some(separator) => fields(line, |c| c == separator),
-        None => fields(line, char::is_whitespace).into_iter().filter(|word| !word.is_empty()).collect(),
+    let mut fields = fields(line, |c| separator.map_or(c.is_whitespace(), |separator| c == separator));
+    fields.retain(|field| separator.is_some() || !field.is_empty());
+    while fields.pop_if(|field| field.is_empty()).is_some() {}
+    fields
+}
+
+/// Files with semicolons have decimal commas. One before three digits may also group thousands, and is left to fail.
+fn with_point(number: &str, separator: Option<char>) -> String {
+    match number.split_once(',') {
+        Some((whole, part)) if separator == Some(';') && part.len() != 3 => format!("{whole}.{part}"),
+        _ => number.into(),
     }
 }
 
-fn is_header(fields: &[&str]) -> bool {
-    let titles: Vec<String> = fields.iter().map(|field| field.to_lowercase().replace([' ', '_'], "")).collect();
-    let titles: Vec<&str> = titles.iter().map(String::as_str).collect();
-    HEADERS.iter().any(|header| titles.starts_with(header))
-        && fields.get(2).is_none_or(|third| third.parse::<Cost>().is_err())
-        || matches!(titles[..], [_, _, "weight" | "cost"])
+/// What a header says. Each line above it must be a single field, and so no edge.
+fn header(text: Text<'_>) -> Option<Layout> {
+    let with = |separator: Option<char>| {
+        let is_title = |line: &str| {
+            let single = |separator| split(line, separator).len() <= 1;
+            line.starts_with("sep=") || single(separator) && [';', '\t', ','].map(Some).into_iter().all(single)
+        };
+        let (above, line) = text.lines().enumerate().take(MAX_TITLES + 1).find(|(_, line)| !is_title(line))?;
+        let titles: Vec<_> =
+            split(line, separator).iter().map(|title| title.to_lowercase().replace([' ', '_'], "")).collect();
+        if titles.iter().any(|title| title.parse::<Cost>().is_ok()) {
+            return None;
+        }
+        let column = |name: &str| titles.iter().position(|title| title == name);
+        let named = HEADERS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]));
+        let weight = WEIGHTS.into_iter().find_map(column);
+        let ends = named.or((titles.len() == 3 && weight == Some(2)).then_some([0, 1]))?;
+        let width = titles.len().max(3);
+        let is_third = |column: &usize| {
+            width == 3 && !ends.contains(column) && titles.get(*column).is_none_or(|title| !REMARKS.contains(&&**title))
+        };
+        Some(Layout { skipped: above + 1, separator, ends, weight: weight.or((0..3).find(is_third)), width })
+    };
+    [Some(';'), Some('\t'), Some(','), None].into_iter().find_map(with)
 }
 
 fn is_listed_both_ways(edges: &[Edge]) -> bool {

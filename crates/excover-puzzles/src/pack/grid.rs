@@ -39,7 +39,7 @@ pub(super) fn add(a: Cell, b: Cell) -> Cell {
 }
 
 /// The even permutations of three axes, then the odd ones.
-const PERMUTATIONS: [[usize; 3]; 6] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]];
+pub(super) const PERMUTATIONS: [[usize; 3]; 6] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]];
 const AXIS_STEPS: [Cell; 6] = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, -1], [0, -1, 0], [-1, 0, 0]];
 const HEXAGON_STEPS: [Cell; 6] = [[0, 1, -1], [0, -1, 1], [1, 0, -1], [-1, 0, 1], [1, -1, 0], [-1, 1, 0]];
 

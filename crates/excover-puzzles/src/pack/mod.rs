@@ -30,8 +30,8 @@ mod spec;
 
 use board::Board;
 use excover::format::Diagnostic;
-use excover::{Control, ItemId, OptionId, Problem, Settings};
-use grid::{Lattice, Motion};
+use excover::{Bounds, Control, ItemId, OptionId, Problem, Settings};
+use grid::{Lattice, Motion, PERMUTATIONS};
 use pieces::Pieces;
 use place::Placement;
 pub use presets::{Date, Preset};
@@ -41,7 +41,7 @@ pub use solution::{Packed, Placed};
 pub use spec::{Count, Grid, Piece, Set, Spec, SpecError};
 
 use crate::draw::Drawing;
-use crate::{Invalid, Puzzle, PuzzleSolver};
+use crate::{Invalid, Puzzle, PuzzleSolver, fill};
 
 /// The most cells of a board.
 pub const MAX_CELLS: usize = 100_000;
@@ -59,6 +59,8 @@ pub struct Packing {
     /// One for each option. The first `fixed` are the pieces that are in place.
     placements: Vec<Placement>,
     fixed: usize,
+    /// The name of each fixed piece whose letter is one.
+    fixed_names: Vec<Option<String>>,
     problem: Problem,
     kind_items: Vec<Option<ItemId>>,
 }
@@ -73,12 +75,17 @@ impl Packing {
         let first_set = spec.sets.first().map(|set| Family::named(&set.name)).transpose()?;
         let grid = spec.grid.or(first_set.map(Family::grid)).unwrap_or(Grid::Square);
         let board = Board::new(&spec, grid)?;
-        let pieces = Pieces::new(&spec, grid, board.lattice)?;
-        let mut placements = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| place::fixed(text, &board, &pieces))?;
+        let mut pieces = Pieces::new(&spec, grid, board.lattice)?;
+        let lettered = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| place::fixed(text, &board, &pieces))?;
+        let reserve = |(placement, letter): (Placement, char)| {
+            let name = Some(letter.to_string()).filter(|name| pieces.kinds[placement.kind].reserve(name));
+            (placement, name)
+        };
+        let (mut placements, fixed_names): (Vec<_>, Vec<_>) = lettered.into_iter().map(reserve).unzip();
         let fixed = placements.len();
         placements.extend(place::loose(&board, &pieces, &placements)?);
         let (problem, kind_items) = place::problem(&board, &pieces.kinds, &placements, fixed);
-        Ok(Self { spec, board, pieces, placements, fixed, problem, kind_items })
+        Ok(Self { spec, board, pieces, placements, fixed, fixed_names, problem, kind_items })
     }
 
     /// The puzzle in a TOML file.
@@ -151,6 +158,27 @@ impl Puzzle for Packing {
 
     fn dead_options(&self) -> Vec<OptionId> {
         self.cutting_placements()
+    }
+
+    /// The order of the axes in which the placements span the fewest cells.
+    fn fill_order(&self) -> Vec<ItemId> {
+        // Copies of a piece lead to the same state again and again, which only a memo makes use of.
+        if self.board.len() > fill::MAX_CELLS || self.pieces.kinds.iter().any(|kind| kind.copies != Bounds::ONCE) {
+            return Vec::new();
+        }
+        let order = |axes: [usize; 3]| {
+            let mut order: Vec<usize> = (0..self.board.len()).collect();
+            order.sort_by_key(|&cell| axes.map(|axis| self.board.cells[cell][axis]));
+            order
+        };
+        let spans = |order: &Vec<usize>| -> u32 {
+            let mut bits = vec![0u64; order.len()];
+            order.iter().enumerate().for_each(|(place, &cell)| bits[cell] = 1 << place);
+            let masks = self.placements.iter().map(|placement| placement.cells.iter().map(|&cell| bits[cell]).sum());
+            masks.map(|mask: u64| mask.ilog2() - mask.trailing_zeros()).sum()
+        };
+        let best = PERMUTATIONS.map(order).into_iter().min_by_key(spans);
+        best.into_iter().flatten().map(ItemId::new).collect()
     }
 
     fn obstacle(&self) -> Option<String> {

@@ -6,6 +6,7 @@
 
 use super::SpecError;
 use super::grid::{Cell, Lattice};
+use crate::draw::BETWEEN_LAYERS;
 
 /// The most places in the box around a picture, gaps included.
 const MAX_PLACES: usize = 4_000_000;
@@ -47,7 +48,7 @@ type Fault = (usize, String);
 impl Picture {
     /// Reads the picture that `keys` lead to.
     pub fn read(text: &str, lattice: Lattice, role: Role, keys: &[&str]) -> Result<Self, SpecError> {
-        let picture = marks(text, lattice).and_then(|marks| Self::checked(marks, lattice, role));
+        let picture = marks(text, lattice, role).and_then(|marks| Self::checked(marks, lattice, role));
         picture.map_err(|(offset, message)| SpecError { offset: Some(offset), ..SpecError::new(keys, message) })
     }
 
@@ -152,9 +153,34 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, Fault> {
     Ok(rows)
 }
 
+/// The rows of each layer, if these rows have layers side by side, as a solution is drawn.
+fn unfolded<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
+    let first = rows.first()?.text.trim_start();
+    let (layers, width) = (first.split(BETWEEN_LAYERS).count(), first.split_once(BETWEEN_LAYERS)?.0.chars().count());
+    let mut unfolded = Vec::new();
+    for row in rows {
+        let parts = row.text.trim_start().split(BETWEEN_LAYERS);
+        let is_even = |part: &str| part.chars().count() == width && !part.contains(char::is_whitespace);
+        if row.layer > 0 || parts.clone().count() != layers || !parts.clone().all(is_even) {
+            return None;
+        }
+        let offset = |part: &str| row.offset + part.as_ptr().addr() - row.text.as_ptr().addr();
+        unfolded.extend(parts.zip(0..).map(|(text, layer)| Row {
+            layer,
+            number: row.number,
+            offset: offset(text),
+            text,
+        }));
+    }
+    Some(unfolded)
+}
+
 /// The marks, still without their cells.
-fn marks(text: &str, lattice: Lattice) -> Result<Vec<Mark>, Fault> {
-    let rows = rows(text)?;
+fn marks(text: &str, lattice: Lattice, role: Role) -> Result<Vec<Mark>, Fault> {
+    let mut rows = rows(text)?;
+    if (lattice, role) == (Lattice::Cubic, Role::Fixed) {
+        rows = unfolded(&rows).unwrap_or(rows);
+    }
     let width = |row: &Row| row.text.chars().filter(|sign| !sign.is_whitespace()).count();
     // Where dots draw the gaps and fill up every row, spaces can only be layout.
     let first_width = rows.first().map(width);

@@ -15,7 +15,7 @@ const MAX_PIECE_CELLS: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Kind {
-    /// The pieces of this shape.
+    /// The pieces of this shape, with the copies that are not [reserved](Self::reserve).
     names: Vec<(String, Bounds)>,
     /// Their counts, added up.
     pub copies: Bounds,
@@ -36,7 +36,13 @@ impl Kind {
         self.names.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The name of a solution's first, second or later copy: first those that must be there, then those that may.
+    /// Sets a copy with this name aside for a fixed piece, if one is left.
+    pub fn reserve(&mut self, name: &str) -> bool {
+        let left = self.names.iter_mut().find(|(known, copies)| known == name && copies.max > 0);
+        left.map(|(_, copies)| *copies = Bounds::new(copies.min.saturating_sub(1), copies.max - 1)).is_some()
+    }
+
+    /// The name of the first, second or later other copy: first those that must be there, then those that may.
     pub fn name_of_copy(&self, mut copy: u32) -> &str {
         let musts = self.names.iter().map(|(name, copies)| (name, copies.min));
         for (name, copies) in musts.chain(self.names.iter().map(|(name, copies)| (name, copies.max - copies.min))) {

@@ -22,8 +22,8 @@ pub(super) struct Placement {
     pub cells: Vec<usize>,
 }
 
-/// The pieces of the `fixed` picture. A letter marks one piece, or several that don't touch.
-pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<Placement>, SpecError> {
+/// The pieces of the `fixed` picture, with their letters. A letter marks one piece, or several that don't touch.
+pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<(Placement, char)>, SpecError> {
     let picture = Picture::read(text, board.lattice, Role::Fixed, &["fixed"])?;
     let fault =
         |mark: &Mark, message: String| SpecError { offset: Some(mark.offset), ..SpecError::new(&["fixed"], message) };
@@ -63,7 +63,7 @@ pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<Pl
             }
             let mut cells: Vec<usize> = cells.into_iter().filter_map(|cell| board.number(cell)).collect();
             cells.sort_unstable();
-            placements.push(Placement { kind, cells });
+            placements.push((Placement { kind, cells }, letter));
         }
     }
     Ok(placements)

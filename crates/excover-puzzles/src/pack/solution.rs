@@ -32,9 +32,12 @@ impl Packing {
         let mut copies = vec![0; self.pieces.kinds.len()];
         let placed = |option: &OptionId| {
             let placement = &self.placements[option.index()];
-            copies[placement.kind] += 1;
+            let name = self.fixed_names.get(option.index()).cloned().flatten().unwrap_or_else(|| {
+                copies[placement.kind] += 1;
+                self.pieces.kinds[placement.kind].name_of_copy(copies[placement.kind] - 1).into()
+            });
             Placed {
-                name: self.pieces.kinds[placement.kind].name_of_copy(copies[placement.kind] - 1).into(),
+                name,
                 cells: placement.cells.iter().map(|&cell| self.board.position(cell)).collect(),
                 fixed: option.index() < self.fixed,
             }

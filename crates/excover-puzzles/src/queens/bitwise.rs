@@ -5,50 +5,29 @@
 //! size. That uses all eight symmetries without ever comparing two solutions, and the edge queens prune every row.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use excover::{Control, Error, Progress, Settings, Stats, Vectors};
+use excover::Vectors;
 
 use super::attack;
 use super::board::{Board, Square, Symmetry};
 use super::kernel::Kernel;
 use super::lanes::Isa;
-use super::rows::RATION;
-use crate::search::{Search, Step};
-
-/// About what a node costs without vectors, and what starting a job costs in nodes.
-const NODE_TICKS: u64 = 8;
-const JOB_NODES: u64 = 200;
+use crate::jobs::Jobs;
 
 /// The queens on the top, bottom, left and right edge. One in a corner is there twice.
 type Frame = [Square; 4];
 
-struct Jobs {
+/// The jobs of a board that is not empty.
+pub(super) struct Frames {
     board: Arc<Board>,
     /// With the size of each one's class.
     frames: Vec<(Frame, u32)>,
-    next: AtomicUsize,
-}
-
-struct Worker {
-    kernel: Kernel,
-    /// The weight of the job in the kernel, or 0.
-    weight: u32,
-    finished: usize,
-    solutions: u128,
-}
-
-pub(super) struct Count {
-    jobs: Jobs,
-    workers: Vec<Worker>,
-    threads: usize,
     vectors: Vectors,
-    control: Control,
 }
 
 /// One frame of each class, with the class's size.
 fn frames(board: &Board) -> Vec<(Frame, u32)> {
-    let Some(last) = board.size.checked_sub(1) else { return Vec::new() };
+    let last = board.size - 1;
     let open = || (0..board.size).flat_map(|row| board.row(row)).copied();
     let edges = [(0, 0), (0, last), (1, 0), (1, last)];
     let [tops, bottoms, lefts, rights] =
@@ -78,7 +57,11 @@ fn frames(board: &Board) -> Vec<(Frame, u32)> {
     frames
 }
 
-impl Jobs {
+impl Frames {
+    pub fn new(board: Arc<Board>, vectors: Vectors) -> Self {
+        Self { frames: frames(&board), board, vectors }
+    }
+
     /// Each row that has no queen yet, with the columns that are left to it.
     fn free_rows(&self, frame: &Frame) -> impl Iterator<Item = (usize, u32)> {
         let taken = |row| frame.iter().chain(&self.board.placed).any(|queen| queen[0] == row);
@@ -92,84 +75,34 @@ impl Jobs {
     }
 }
 
-impl Worker {
-    /// Works on jobs for about this many nodes, or until none is left.
-    fn work(&mut self, jobs: &Jobs, nodes: u64) {
-        let mut until = self.kernel.nodes() + nodes;
-        while self.kernel.nodes() < until {
-            if self.weight == 0 {
-                let Some((frame, weight)) = jobs.frames.get(jobs.next.fetch_add(1, Ordering::Relaxed)) else { return };
-                self.kernel.start(jobs.free_rows(frame));
-                self.weight = *weight;
-                until = until.saturating_sub(JOB_NODES);
-            }
-            if let Some(solutions) = self.kernel.run(until) {
-                self.solutions += u128::from(solutions) * u128::from(std::mem::take(&mut self.weight));
-                self.finished += 1;
-            }
-        }
-    }
-}
+impl Jobs for Frames {
+    type Kernel = Kernel;
+    const NODE_TICKS: u64 = 8;
 
-impl Count {
-    pub fn new(board: Arc<Board>, settings: &Settings, control: Control) -> Self {
-        let jobs = Jobs { frames: frames(&board), board, next: AtomicUsize::new(0) };
-        let threads = settings.usable_threads().min(jobs.frames.len());
-        let mut count = Self { jobs, workers: Vec::new(), threads, vectors: settings.vectors, control };
-        count.hire(1);
-        count
+    fn len(&self) -> usize {
+        self.frames.len()
     }
 
-    fn hire(&mut self, workers: usize) {
-        let worker = || Worker { kernel: Kernel::new(Isa::best(self.vectors)), weight: 0, finished: 0, solutions: 0 };
-        self.workers.resize_with(workers.max(self.workers.len()), worker);
+    fn kernel(&self) -> Kernel {
+        Kernel::new(Isa::best(self.vectors))
     }
 
-    fn nodes(&self) -> u64 {
-        1 + self.workers.iter().map(|worker| worker.kernel.nodes()).sum::<u64>()
-    }
-}
-
-impl Search for Count {
-    fn advance(&mut self, ticks: u64) -> Result<Step, Error> {
-        let before = self.nodes();
-        self.control.check(before)?;
-        let allowed = self.control.node_limit().map_or(u64::MAX, |limit| limit - before) / self.workers.len() as u64;
-        // The first ration is short and on one thread, so that a small board starts no other.
-        let ration = if before == 1 { RATION / 16 } else { 2 * RATION };
-        let nodes = (ticks.min(ration) / NODE_TICKS).min(allowed).max(1);
-        match &mut self.workers[..] {
-            [] => {}
-            [only] => only.work(&self.jobs, nodes),
-            [first, others @ ..] => std::thread::scope(|scope| {
-                for worker in others {
-                    // A worker that gets no thread keeps its job for a later ration.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || worker.work(&self.jobs, nodes));
-                }
-                first.work(&self.jobs, nodes);
-            }),
-        }
-        let finished: usize = self.workers.iter().map(|worker| worker.finished).sum();
-        let solutions: u128 = self.workers.iter().map(|worker| worker.solutions).sum();
-        if finished == self.jobs.frames.len() {
-            return Ok(Step::Finished((solutions + u128::from(self.jobs.board.size == 0)).into()));
-        }
-        self.hire(self.threads);
-        let fraction = finished as f64 / self.jobs.frames.len() as f64;
-        self.control.report(|| Progress {
-            fraction,
-            nodes: self.nodes(),
-            solutions: solutions.try_into().unwrap_or(u64::MAX),
-            gap: None,
-        });
-        Ok(Step::Paused)
+    fn start(&self, kernel: &mut Kernel, job: usize) -> u64 {
+        let (frame, weight) = &self.frames[job];
+        kernel.start(self.free_rows(frame));
+        (*weight).into()
     }
 
-    fn stats(&self) -> Stats {
-        let mut stats = Stats::default();
-        stats.method = format!("bitwise, {}", Isa::best(self.vectors).name());
-        stats.decisions = vec![format!("{} classes of ways to place the queens on the edges", self.jobs.frames.len())];
-        (stats.nodes, stats.ticks, stats.threads) = (self.nodes(), self.nodes() * NODE_TICKS, self.workers.len());
-        stats
+    fn run(&self, kernel: &mut Kernel, until: u64) -> Option<u64> {
+        kernel.run(until)
+    }
+
+    fn nodes(kernel: &Kernel) -> u64 {
+        kernel.nodes()
+    }
+
+    fn describe(&self) -> (String, Vec<String>) {
+        let why = format!("{} classes of ways to place the queens on the edges", self.frames.len());
+        (format!("bitwise, {}", Isa::best(self.vectors).name()), vec![why])
     }
 }

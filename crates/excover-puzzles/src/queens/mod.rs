@@ -29,6 +29,7 @@ use rows::{RowSearch, Rows};
 use serde::Serialize;
 
 use crate::draw::{Drawing, Mosaic, Paint};
+use crate::jobs::Count;
 use crate::puzzle::require;
 use crate::search::Plan;
 use crate::{Invalid, Puzzle};
@@ -151,8 +152,10 @@ impl Puzzle for Queens {
     fn plan(&self, question: Question) -> Option<Plan> {
         let board = self.board.clone();
         match (self.method, question) {
-            (_, Question::Count) if self.counts_bitwise() => {
-                Some(Plan::new(move |settings, control| Ok(bitwise::Count::new(board, settings, control))))
+            (_, Question::Count) if self.counts_bitwise() && board.size > 0 => {
+                Some(Plan::new(move |settings, control| {
+                    Ok(Count::new(bitwise::Frames::new(board, settings.vectors), settings, control))
+                }))
             }
             (Method::Backtrack, _) => Some(RowSearch::<backtrack::Backtrack>::plan(board, question)),
             (Method::Bitwise, _) => Some(RowSearch::<walker::Walker>::plan(board, question)),

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use excover::{Control, Error, Progress, Question, Stats};
 
 use super::board::Board;
+use crate::jobs::RATION;
 use crate::search::{Plan, Search, Step};
-
-/// The most ticks between two looks at the limits: about ten milliseconds.
-pub(super) const RATION: u64 = 30_000_000;
 
 pub(super) enum Event {
     Paused,

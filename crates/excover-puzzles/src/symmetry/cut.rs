@@ -20,6 +20,9 @@ const MAX_OPTIONS: usize = 2_000_000;
 /// The solutions that use only `live` options.
 struct Part {
     live: Vec<bool>,
+    /// The same in other words: those with all of `taken`, and with one of `choices` if there are any.
+    taken: Vec<OptionId>,
+    choices: Vec<OptionId>,
     weight: usize,
     share: f64,
 }
@@ -48,7 +51,8 @@ struct Cutter<'a> {
 
 impl Cut {
     pub fn new(problem: &Problem, group: &Group, dead: &[OptionId]) -> Self {
-        let whole = Part { live: live_options(problem, dead), weight: 1, share: 1.0 };
+        let live = live_options(problem, dead);
+        let whole = Part { live, taken: Vec::new(), choices: Vec::new(), weight: 1, share: 1.0 };
         let mut cutter = Cutter { problem, options_of: vec![Vec::new(); problem.item_count()], parts: Vec::new() };
         if group.order() > 1 {
             for option in problem.options() {
@@ -75,9 +79,19 @@ impl Cut {
         }
         let terms =
             self.parts.iter().map(|part| Term { plan: cover(part), weight: part.weight.into(), share: part.share });
-        let why =
-            format!("dead options: {}; symmetries: {}; parts to search: {}", self.dead, self.order, self.parts.len());
-        Plan::sum(terms.collect(), 1, why)
+        Plan::sum(terms.collect(), 1, self.describe())
+    }
+
+    /// The parts as options to begin with, each list with its weight. Beyond those, only dead options are ruled out.
+    pub fn starts(&self) -> impl Iterator<Item = (Vec<OptionId>, usize)> {
+        self.parts.iter().flat_map(|part| {
+            let choices = part.choices.chunks(1).chain(part.choices.is_empty().then_some(&[][..]));
+            choices.map(|choice| ([&part.taken, choice].concat(), part.weight))
+        })
+    }
+
+    pub fn describe(&self) -> String {
+        format!("dead options: {}; symmetries: {}; parts to search: {}", self.dead, self.order, self.parts.len())
     }
 }
 
@@ -99,14 +113,13 @@ impl Cutter<'_> {
             let exclusive = self.problem.uses(option).map(|used| used.item);
             let live = self.only(&part.live, exclusive.filter(|&item| self.problem.bounds(item).max == 1), &[option]);
             let keeping: Vec<_> = group.iter().copied().filter(|symmetry| symmetry.option(option) == option).collect();
-            self.split(
-                Part { live, weight: part.weight * size, share: share * size as f64 / group.len() as f64 },
-                &keeping,
-            );
+            let (taken, share) = ([&part.taken[..], &[option]].concat(), share * size as f64 / group.len() as f64);
+            self.split(Part { live, taken, choices: Vec::new(), weight: part.weight * size, share }, &keeping);
         }
         for (size, options) in by_size {
             let live = self.only(&part.live, [item].into_iter(), &options);
-            self.parts.push(Part { live, weight: part.weight * size, share: share * options.len() as f64 });
+            let (taken, share) = (part.taken.clone(), share * options.len() as f64);
+            self.parts.push(Part { live, taken, choices: options, weight: part.weight * size, share });
         }
     }
 

@@ -87,7 +87,7 @@ impl Group {
 }
 
 /// For each option, whether it is not among `dead`.
-fn live_options(problem: &Problem, dead: &[OptionId]) -> Vec<bool> {
+pub(crate) fn live_options(problem: &Problem, dead: &[OptionId]) -> Vec<bool> {
     let mut live = vec![true; problem.option_count()];
     dead.iter().for_each(|option| live[option.index()] = false);
     live

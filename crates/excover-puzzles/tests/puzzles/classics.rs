@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use excover::{Control, Cost, OptionId, Solver};
+use excover::{Control, Cost, Goal, OptionId, Solver, Status};
 use excover_puzzles::insanity::{Insanity, Tower};
 use excover_puzzles::langford::{Langford, Sequence};
 use excover_puzzles::latin::{Latin, Square};
 use excover_puzzles::matching::Matching;
-use excover_puzzles::{Puzzle, PuzzleSolver, Which};
+use excover_puzzles::{Answer, Puzzle, PuzzleSolver, Which};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -132,8 +132,30 @@ fn a_hidden_matching_of_a_large_graph_is_found() {
 }
 
 #[test]
+fn the_best_matchings_are_the_cheapest_of_all() {
+    let mut rng = ChaCha8Rng::seed_from_u64(5);
+    for _ in 0..200 {
+        let size = 2 * rng.random_range(1..6);
+        let mut edge = || {
+            let [from, to] = [0; 2].map(|_| rng.random_range(0..size).to_string());
+            (from, to, Cost::new(rng.random_range(-50..100), 1))
+        };
+        let edges: Vec<_> = (0..3 * size).map(|_| edge()).collect();
+        let graph = Matching::new(edges.iter().map(|(from, to, cost)| (&**from, &**to, Some(*cost)))).unwrap();
+        let solver = PuzzleSolver::new(graph.clone());
+        let cost = |answer: Result<Answer<_>, _>| graph.problem().total_cost(&answer.unwrap().options);
+        let mut costs: Vec<Cost> = solver.solutions(Which::All).map(cost).collect();
+        costs.sort();
+        costs.truncate(3);
+        let optimum = solver.optimizer(Goal::default().with_best(3)).unwrap().run().unwrap();
+        assert_eq!(optimum.solutions.iter().map(|found| found.cost).collect::<Vec<_>>(), costs);
+        assert_eq!(optimum.status, if costs.is_empty() { Status::Infeasible } else { Status::Optimal });
+    }
+}
+
+#[test]
 fn weights_are_costs() {
-    let graph = Matching::read("a b 1.5\nb c\nc d -2").unwrap();
+    let graph = Matching::read("a b 1.5\nb c 0\nc d -2").unwrap();
     assert_eq!(graph.problem().total_cost(&[OptionId::new(0), OptionId::new(2)]), Cost::new(-5, 1));
     let first = PuzzleSolver::new(graph.clone()).first().unwrap().unwrap().solution;
     assert_eq!(graph.draw(&first).text(), "a b 1.5\nc d -2\n");

@@ -28,12 +28,18 @@ fn edge_lists_are_read_in_every_form() {
     let forms = [
         "a b 1\nb c 2.5",
         "\u{feff}# title\r\n\r\n  a   b 1  # note\r\nb\tc\t2.5\r\n",
+        "a b\t1\nb c\t2.5",
         "a b 1\rb c 2.5\r",
         "Source,Target,Weight\na, b, 1\n,,\n\"b\",\"c\",\"2.5\"",
         "u;v;cost;\na;b;1;\nb;c;2.50;",
+        "Roads of the north\n,,\nid,km weight,To,Weight,From\n7,x,b,1,a\n8,,c,2.5,b",
+        "sep=;\nfrom;to;km\na;b;1,0\nb;c;2,5",
     ];
     assert_same(Matching::read, &forms);
-    assert_same(Matching::read, &["\"New York\" Boston", "New York,Boston", "from\tto\nNew York\tBoston"]);
+    assert_same(
+        Matching::read,
+        &["\"New York\" Boston", "New York,Boston", "New York\tBoston", "from\tto\tid\nNew York\tBoston\t7"],
+    );
     assert_same(Matching::read, &["0,0 0,1\n0,1 1,1", "0,0;0,1\n0,1;1,1", "\"0,0\",\"0,1\"\n\"0,1\",\"1,1\""]);
 }
 
@@ -44,6 +50,8 @@ fn bad_edge_lists_are_refused() {
         ("a b\r\nc", 2, "has one"),
         ("a b 1 2", 1, "too many"),
         ("a b 1,5", 1, "`1,5` is no weight"),
+        ("a;b;1,500", 1, "`1,500` is no weight"),
+        ("a b 1\nb c\nc d 2", 2, "has no weight, and others have"),
         ("a,b\n,c", 2, "no name"),
         ("a b\nb a\nb c\nc b", 1, "both directions"),
     ];
@@ -57,6 +65,8 @@ fn partial_squares_are_read_in_every_form() {
         "100\r\n000\r\n\r\n030\r\n",
         "# a square\na__\n___\n_C_",
         "1,,\n,,\n,3,",
+        "Square of the week,,\n1.0,,\n,,\n,3.0,",
+        "My square\n1,,,\n,,,\n,3,,",
         "1;;\n;;\n;3;\n;;\n;;",
         "1\t\t\n\t\t\n\t3\t\n",
         "\t1 - -\n\t- - -\n\t- 3 -",

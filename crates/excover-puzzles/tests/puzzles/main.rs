@@ -3,6 +3,7 @@
 mod classics;
 mod drawing;
 mod files;
+mod fill;
 mod geometry;
 mod pack;
 mod pack_files;

@@ -146,6 +146,13 @@ fn the_text_of_a_solution_fixes_it() {
 }
 
 #[test]
+fn a_fixed_piece_keeps_its_name_beside_others_of_its_shape() {
+    let puzzle = packing("box = [2, 3]\nfixed = 'LL/L'\npieces.L = '##/#.'\npieces.J = '##/#.'");
+    let first = PuzzleSolver::new(puzzle.clone()).first().unwrap().unwrap().solution;
+    assert_eq!(puzzle.draw(&first).text(), "LLJ\nLJJ\n");
+}
+
+#[test]
 fn plain_reasons_are_given() {
     let any_dominoes = "set = { name = 'dominoes', count = 'any' }";
     let cases = [

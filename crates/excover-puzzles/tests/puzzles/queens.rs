@@ -113,7 +113,7 @@ fn the_widest_masks_agree_with_exact_cover() {
     for size in [31, 32] {
         let first = PuzzleSolver::new(queens(size, Method::Auto)).first().unwrap().unwrap().solution.columns;
         let placed: Vec<[usize; 2]> =
-            (1..).zip(first).map(Into::into).filter(|square: &[usize; 2]| square[0] % 5 > 2).collect();
+            (1..).zip(first).map(Into::into).filter(|square: &[usize; 2]| square[0] % 7 > 2).collect();
         let puzzle = |method| Queens::new(size, &placed, method).unwrap();
         let expected = total(puzzle(Method::Cover));
         // Local search starts the listing, and what it finds must not come twice.
@@ -132,7 +132,7 @@ fn the_widest_masks_agree_with_exact_cover() {
 
 #[test]
 fn estimates_match_the_true_tree() {
-    for size in 1..=12 {
+    for (size, &solutions) in A000170.iter().enumerate().take(13).skip(1) {
         let mut nodes = 0u64;
         walk(size, &mut Vec::new(), &mut |_| nodes += 1);
         let mut solver = PuzzleSolver::new(queens(size, Method::Backtrack));
@@ -142,7 +142,7 @@ fn estimates_match_the_true_tree() {
             let estimate = PuzzleSolver::new(queens(size, method)).estimate(Some(4000)).unwrap();
             let is_near =
                 |figure: excover::Figure, truth: u64| (figure.value - truth as f64).abs() <= 4.0 * figure.error + 1e-9;
-            assert!(is_near(estimate.solutions, A000170[size]), "{size} by {method:?}: {estimate:?}");
+            assert!(is_near(estimate.solutions, solutions), "{size} by {method:?}: {estimate:?}");
             let fits = is_near(estimate.nodes, nodes) && estimate.nodes.error < 0.03 * nodes as f64;
             assert!(method == Method::Cover || fits, "{size} by {method:?}: {nodes} and {estimate:?}");
         }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 pub use symmetry::Symmetry;
 
-use super::{Error, Grid, GridSet, Level, Rating, Rules, Solver, in_parallel};
+use super::{Error, Grid, GridSet, Level, MIN_SIZE, Rating, Rules, Solver, in_parallel};
 use dig::{Attempt, Plan};
 
 /// What puzzles are wanted.
@@ -186,7 +186,10 @@ impl Generator {
     fn find(&mut self) -> Result<Generated, Error> {
         let (mut attempts, mut work, mut repeats, mut too_hard) = (0u64, 0u64, 0u64, 0u64);
         // A rare kind that has been coming steadily is not given up for one run of bad luck.
-        while work <= self.patience.max(self.work_done / self.made.max(1) * 20) {
+        // The smallest grids have so few puzzles that a kind which exists turns up at once.
+        let is_tiny = self.made == 0 && self.workers[0].rules().size() == MIN_SIZE;
+        let patience = if is_tiny { self.patience / 20 } else { self.patience };
+        while work <= patience.max(self.work_done / self.made.max(1) * 20) {
             let Some(attempt) = self.waiting.pop_front() else {
                 self.make_attempts()?;
                 continue;

@@ -49,7 +49,7 @@ pub enum ReadError {
         line: u64,
     },
     /// The text holds no puzzle.
-    #[error("no puzzle found: expected lines of 81 cells, or grids of 9 rows")]
+    #[error("no puzzle found: a puzzle is a line with all its cells, such as 81 for 9x9, or a grid of rows")]
     NoPuzzle,
     /// The source failed.
     #[error(transparent)]

@@ -1,0 +1,112 @@
+//! `excover matching`: its arguments, and the one verb that only it has.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use excover::{Optimum, Ranked, Status};
+use excover_puzzles::matching::Matching;
+use excover_puzzles::{Answer, Puzzle};
+
+use super::verbs::Verb;
+use super::{NoDistinct, PuzzleTask, Setup, no_solution, read};
+use crate::commands::GoalFlags;
+use crate::failure::Failure;
+use crate::flags::SearchFlags;
+use crate::input::Source;
+use crate::output::Output;
+use crate::report;
+
+#[derive(Debug, Args)]
+pub struct MatchingArgs {
+    /// The edges, one a line: two names, then perhaps a weight; `-` or none is standard input
+    file: Option<PathBuf>,
+}
+
+impl Setup for MatchingArgs {
+    type Puzzle = Matching;
+    type Classes = NoDistinct;
+    type Search = SearchFlags;
+
+    fn puzzle(&self) -> Result<Matching, Failure> {
+        read(Source::new(self.file.as_deref()), Matching::read)
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub enum MatchingVerb {
+    #[command(flatten)]
+    Common(Verb<MatchingArgs>),
+    /// Find the perfect matching whose weights add up to the least, and prove it
+    Optimize(Cheapest),
+}
+
+impl MatchingVerb {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Common(verb) => verb.run(),
+            Self::Optimize(verb) => verb.run(),
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+// All perfect matchings of a graph have as many edges.
+#[command(mut_arg("fewest", |flag| flag.hide(true)))]
+pub struct Cheapest {
+    #[command(flatten)]
+    goal: GoalFlags,
+    /// Print {"status":…,"cost":…,"bound":…,"options":[…],"pairs":[…]}, a line for each matching
+    #[arg(long)]
+    json: bool,
+    /// Write to this file, which is replaced at the end
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    task: PuzzleTask<MatchingArgs>,
+}
+
+impl Cheapest {
+    fn run(self) -> Result<(), Failure> {
+        let (session, solver) = self.task.start()?;
+        let (matching, mut output) = (solver.puzzle(), Output::new(self.output.as_deref())?);
+        if !matching.is_weighted() {
+            report::note("no edge has a weight, so all matchings are equally good");
+        }
+        let mut optimizer = solver.optimizer(self.goal.goal())?;
+        let optimum = optimizer.run()?;
+        session.finish(|| optimizer.stats());
+        // With nothing found, an old file is worth more than a new one.
+        if !optimum.solutions.is_empty() || !output.is_file() {
+            self.write(&optimum, matching, &mut output)?;
+            output.finish()?;
+        }
+        match optimum.status {
+            Status::Infeasible => Err(no_solution(&solver)),
+            Status::Stopped(Some(stop)) => {
+                if self.json || self.goal.best.is_some() || self.output.is_some() {
+                    report::note(&optimum.summary());
+                }
+                Err(stop.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn write(&self, optimum: &Optimum, matching: &Matching, output: &mut Output) -> io::Result<()> {
+        match &optimum.solutions[..] {
+            [] if self.json => optimum.write_json(matching.problem(), output),
+            [] => Ok(()),
+            all if self.json => all.iter().try_for_each(|Ranked { options, cost, bound }| {
+                let answer = serde_json::to_string(&Answer::new(matching, options.clone()))?;
+                let status = optimum.status.word();
+                writeln!(output, r#"{{"status":"{status}","cost":{cost},"bound":{bound},{}"#, &answer[1..])
+            }),
+            _ if self.goal.best.is_some() => optimum.write_ranking(matching.problem(), output),
+            [best, ..] => {
+                let pairs = matching.draw(&matching.decode(&best.options)).text();
+                writeln!(output, "{pairs}{}", optimum.summary())
+            }
+        }
+    }
+}

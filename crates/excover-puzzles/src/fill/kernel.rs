@@ -1,0 +1,151 @@
+//! The search, with no branch that depends on a board.
+//!
+//! A node is its open items and one word of the options that are yet to be tried at its first open cell. A *pass* takes
+//! a batch of nodes off the stack and tries one option of each. The node and its child are both written back, and the
+//! top of the stack only moves past those that have options left.
+//!
+//! The options that fit are the AND of a table entry for each byte of the pieces and of the 32 cells after the first.
+//! An option that reaches further is checked when it is tried.
+
+use super::Items;
+
+pub(crate) const MAX_CELLS: usize = u64::BITS as usize;
+pub(super) const MAX_PIECES: usize = u16::BITS as usize;
+/// The options in a word.
+pub(super) const WORD: usize = u64::BITS as usize;
+const KEY_BYTES: usize = 6;
+const BATCH: usize = 128;
+/// A pass writes each node and up to four words of its child.
+const ROOM: usize = 1024;
+
+/// For cells with up to `W` words of options each.
+pub(super) struct Tables<const W: usize> {
+    /// For each cell, byte of the key and value of that byte: the options that need nothing of the byte but that.
+    fitting: Box<[[[[u64; W]; 256]; KEY_BYTES]; MAX_CELLS]>,
+    /// `W` words for each cell.
+    options: Box<[[Items; WORD]; 4 * MAX_CELLS]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    untried: u64,
+    cells: u64,
+    pieces: u16,
+    /// Which word of [`Tables::options`] `untried` is.
+    word: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Kernel {
+    /// The nodes below `top`, and room for a pass.
+    stack: Vec<Node>,
+    top: usize,
+    batch: Vec<Node>,
+    solutions: u64,
+    nodes: u64,
+}
+
+/// The first cell of the items, or cell 0 if there is none, and the key to its tables.
+fn key(items: Items) -> (usize, [u8; KEY_BYTES]) {
+    let cell = items.cells.trailing_zeros() as usize % MAX_CELLS;
+    let ([a, b, c, d], [e, f]) = (((items.cells >> 1 >> cell) as u32).to_le_bytes(), items.pieces.to_le_bytes());
+    (cell, [a, b, c, d, e, f])
+}
+
+fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("there are N"))
+}
+
+impl<const W: usize> Tables<W> {
+    /// The tables of the options that start at each cell.
+    pub fn new(options: &[Vec<Items>]) -> Self {
+        let mut tables = Self { fitting: boxed([[[0; W]; 256]; KEY_BYTES]), options: boxed([Items::default(); WORD]) };
+        for (cell, options) in options.iter().enumerate().filter(|(_, options)| !options.is_empty()) {
+            let (mut all, mut users) = ([0u64; W], [[[0u64; W]; 8]; KEY_BYTES]);
+            for (index, &option) in options.iter().enumerate() {
+                let (word, place) = (index / WORD, index % WORD);
+                tables.options[cell * W + word][place] = option;
+                all[word] |= 1 << place;
+                for (users, byte) in users.iter_mut().zip(key(option).1) {
+                    (0..8).for_each(|bit| users[bit][word] |= u64::from(byte >> bit & 1) << place);
+                }
+            }
+            for (table, users) in tables.fitting[cell].iter_mut().zip(users) {
+                table[255] = all;
+                for open in (0..255usize).rev() {
+                    let closed = open.trailing_ones() as usize;
+                    table[open] = std::array::from_fn(|word| table[open | 1 << closed][word] & !users[closed][word]);
+                }
+            }
+        }
+        tables
+    }
+
+    /// Pushes the nodes for these open items, if they are `wanted`, and returns the new top.
+    #[inline(always)]
+    fn push(&self, open: Items, wanted: bool, room: &mut [Node; ROOM], mut top: usize) -> usize {
+        let (cell, key) = key(open);
+        let mut fitting = [u64::from(wanted).wrapping_neg(); W];
+        for (table, byte) in self.fitting[cell].iter().zip(key) {
+            fitting = std::array::from_fn(|word| fitting[word] & table[usize::from(byte)][word]);
+        }
+        for (word, untried) in fitting.into_iter().enumerate() {
+            room[top % ROOM] = Node { untried, cells: open.cells, pieces: open.pieces, word: (cell * W + word) as u8 };
+            top += usize::from(untried != 0);
+        }
+        top
+    }
+}
+
+impl Kernel {
+    /// The options tried in all jobs so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Starts on covering these items.
+    pub fn start<const W: usize>(&mut self, tables: &Tables<W>, open: Items) {
+        self.top = tables.push(open, true, room(&mut self.stack, 0), 0);
+        self.solutions = u64::from(open == Items::default());
+    }
+
+    /// Searches until the job is done, and returns its solutions, or until there have been `until` nodes.
+    pub fn run<const W: usize>(&mut self, tables: &Tables<W>, until: u64) -> Option<u64> {
+        while self.top > 0 {
+            if self.nodes >= until {
+                return None;
+            }
+            let base = self.top.saturating_sub(BATCH);
+            self.batch.clear();
+            self.batch.extend_from_slice(&self.stack[base..self.top]);
+            let (top, solutions) = pass(tables, &self.batch, room(&mut self.stack, base));
+            self.top = base + top;
+            self.solutions += solutions;
+            self.nodes += self.batch.len() as u64;
+        }
+        Some(self.solutions)
+    }
+}
+
+fn room(stack: &mut Vec<Node>, base: usize) -> &mut [Node; ROOM] {
+    stack.resize(stack.len().max(base + ROOM), Node::default());
+    stack[base..].first_chunk_mut().expect("the stack was made long enough")
+}
+
+/// Tries an option of each node. Returns how many nodes it left in `room`, and the solutions it met.
+#[inline(never)]
+fn pass<const W: usize>(tables: &Tables<W>, batch: &[Node], room: &mut [Node; ROOM]) -> (usize, u64) {
+    const { assert!(W <= 4 && BATCH * (1 + W) <= ROOM) };
+    let (mut top, mut solutions) = (0, 0);
+    for &node in batch {
+        let option = tables.options[usize::from(node.word)][node.untried.trailing_zeros() as usize % WORD];
+        let untried = node.untried & node.untried.wrapping_sub(1);
+        room[top % ROOM] = Node { untried, ..node };
+        top += usize::from(untried != 0);
+        let open = Items { cells: node.cells ^ option.cells, pieces: node.pieces ^ option.pieces };
+        solutions += u64::from(open.cells | u64::from(open.pieces) == 0);
+        // A cell that was not open has just been opened.
+        top = tables.push(open, open.cells & option.cells == 0, room, top);
+    }
+    (top, solutions)
+}

@@ -1,0 +1,180 @@
+//! Counting a small packing by always filling the first open cell of a fixed order.
+//!
+//! That makes ten or twenty times the nodes of branching on the item with the fewest options, but a node is two words
+//! and costs a few table look-ups. It takes problems whose items are all covered exactly once: up to 64 *cells*, which
+//! are the items of the order, and up to 16 others, the *pieces*.
+
+mod kernel;
+
+use excover::{Bounds, Branching, Engine, ItemId, Method, OptionId, Problem, Settings};
+pub(crate) use kernel::MAX_CELLS;
+use kernel::{Kernel, MAX_PIECES, Tables, WORD};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::jobs::{Count, Jobs};
+use crate::search::Plan;
+use crate::symmetry::{Cut, live_options};
+
+const PROBES: usize = 1000;
+/// A tree of so few nodes is searched sooner than another way could be weighed.
+const SMALL_TREE: f64 = 1e7;
+/// A larger tree than this is left to the planner, which can use a memo.
+const LARGE_TREE: f64 = 4e9;
+/// How many of these nodes cost as much as one where the fewest options are sought.
+const NODE_RATIO: f64 = 50.0;
+/// Jobs are split until there are so many, for threads and progress.
+const LEAST_JOBS: usize = 256;
+
+/// A set of items.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Items {
+    cells: u64,
+    pieces: u16,
+}
+
+impl Items {
+    fn contains(self, other: Self) -> bool {
+        (other.cells & !self.cells) | u64::from(other.pieces & !self.pieces) == 0
+    }
+
+    fn without(self, other: Self) -> Self {
+        Self { cells: self.cells & !other.cells, pieces: self.pieces & !other.pieces }
+    }
+}
+
+/// A count, ready for the kernel.
+pub(crate) struct Fill {
+    /// For each cell, the live options that have no earlier one.
+    options: Vec<Vec<Items>>,
+    /// The open items of each job, and its weight.
+    jobs: Vec<(Items, u64)>,
+    why: Vec<String>,
+}
+
+impl Fill {
+    /// The count of the cut's parts, if the problem is of the right kind and the settings ask for no other way.
+    pub fn new(problem: &Problem, order: &[ItemId], dead: &[OptionId], cut: &Cut, settings: &Settings) -> Option<Self> {
+        let free = (settings.engine, settings.method, settings.branching, settings.look_ahead)
+            == (Engine::Auto, Method::Auto, Branching::Auto, None);
+        let small = (1..=MAX_CELLS).contains(&order.len()) && problem.item_count() <= order.len() + MAX_PIECES;
+        let once = |item| problem.is_primary(item) && problem.bounds(item) == Bounds::ONCE;
+        if !free || !small || !problem.items().all(once) {
+            return None;
+        }
+        let mut pieces = 0..;
+        let bits = problem.items().map(|item| match order.iter().position(|&cell| cell == item) {
+            Some(cell) => Some(Items { cells: 1 << cell, pieces: 0 }),
+            None => Some(Items { cells: 0, pieces: 1u16.checked_shl(pieces.next()?)? }),
+        });
+        let bits: Vec<Items> = bits.collect::<Option<_>>()?;
+        let union = |a: Items, b: Items| Items { cells: a.cells | b.cells, pieces: a.pieces | b.pieces };
+        let items_of = |option| problem.uses(option).map(|used| bits[used.item.index()]).fold(Items::default(), union);
+
+        let (mut options, live) = (vec![Vec::new(); MAX_CELLS], live_options(problem, dead));
+        for items in problem.options().filter(|option| live[option.index()]).map(items_of) {
+            options.get_mut(items.cells.trailing_zeros() as usize)?.push(items);
+        }
+        let all = bits.iter().copied().fold(Items::default(), union);
+        let job = |(taken, weight): (Vec<OptionId>, usize)| {
+            (taken.into_iter().map(items_of).fold(all, Items::without), weight as u64)
+        };
+        let fill = Self { options, jobs: cut.starts().map(job).collect(), why: vec![cut.describe()] };
+        (fill.widest() <= 4 * WORD).then_some(fill)
+    }
+
+    /// The plan to count, unless the tree is too large. `rival` estimates the nodes of branching on the fewest options.
+    pub fn plan(mut self, rival: impl FnOnce() -> Option<f64>) -> Option<Plan> {
+        let nodes = self.estimate();
+        if nodes > LARGE_TREE || nodes > SMALL_TREE && nodes > NODE_RATIO * rival()? {
+            return None;
+        }
+        self.split();
+        self.why.push(format!("about {nodes:.1e} nodes, in {} jobs", self.jobs.len()));
+        Some(match self.widest().div_ceil(WORD) {
+            0 | 1 => self.plan_with::<1>(),
+            2 => self.plan_with::<2>(),
+            _ => self.plan_with::<4>(),
+        })
+    }
+
+    fn plan_with<const W: usize>(self) -> Plan {
+        Plan::new(move |settings, control| {
+            Ok(Count::new(Filling::<W> { tables: Tables::new(&self.options), fill: self }, settings, control))
+        })
+    }
+
+    fn widest(&self) -> usize {
+        self.options.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    fn children(&self, open: Items) -> impl Iterator<Item = Items> {
+        let options = self.options.get(open.cells.trailing_zeros() as usize).into_iter().flatten();
+        options.filter(move |&&option| open.contains(option)).map(move |&option| open.without(option))
+    }
+
+    /// Knuth's estimate of the nodes.
+    fn estimate(&self) -> f64 {
+        let (mut rng, mut children, mut nodes) = (ChaCha8Rng::seed_from_u64(0), Vec::new(), 0.0);
+        let probes = PROBES.div_ceil(self.jobs.len().max(1));
+        for &(mut open, _) in self.jobs.iter().flat_map(|job| std::iter::repeat_n(job, probes)) {
+            let mut width = 1.0 / probes as f64;
+            loop {
+                children.clear();
+                children.extend(self.children(open));
+                if children.is_empty() {
+                    break;
+                }
+                width *= children.len() as f64;
+                nodes += width;
+                open = children[rng.random_range(0..children.len())];
+            }
+        }
+        nodes
+    }
+
+    fn split(&mut self) {
+        while self.jobs.len() < LEAST_JOBS && self.jobs.iter().any(|(open, _)| open.cells != 0) {
+            let below = |&(open, weight): &(Items, u64)| {
+                self.children(open).chain((open.cells == 0).then_some(open)).map(move |child| (child, weight))
+            };
+            self.jobs = self.jobs.iter().flat_map(below).collect();
+        }
+    }
+}
+
+struct Filling<const W: usize> {
+    fill: Fill,
+    tables: Tables<W>,
+}
+
+impl<const W: usize> Jobs for Filling<W> {
+    type Kernel = Kernel;
+    const NODE_TICKS: u64 = 10 + 3 * W as u64;
+
+    fn len(&self) -> usize {
+        self.fill.jobs.len()
+    }
+
+    fn kernel(&self) -> Kernel {
+        Kernel::default()
+    }
+
+    fn start(&self, kernel: &mut Kernel, job: usize) -> u64 {
+        let (open, weight) = self.fill.jobs[job];
+        kernel.start(&self.tables, open);
+        weight
+    }
+
+    fn run(&self, kernel: &mut Kernel, until: u64) -> Option<u64> {
+        kernel.run(&self.tables, until)
+    }
+
+    fn nodes(kernel: &Kernel) -> u64 {
+        kernel.nodes()
+    }
+
+    fn describe(&self) -> (String, Vec<String>) {
+        ("fill, the first open cell first".into(), self.fill.why.clone())
+    }
+}

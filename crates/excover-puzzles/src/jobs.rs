@@ -1,0 +1,132 @@
+//! A count that is a weighted sum of independent jobs for a kernel: its threads, limits and progress.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use excover::{Control, Error, Progress, Settings, Stats};
+
+use crate::search::{Search, Step};
+
+/// The most ticks between two pauses.
+pub(crate) const RATION: u64 = 30_000_000;
+/// About what starting a job costs, in nodes.
+const JOB_NODES: u64 = 200;
+
+/// The jobs of one count, and how to do them. Each thread has a kernel.
+pub(crate) trait Jobs: Send + Sync {
+    type Kernel: Send;
+    /// About what a node costs.
+    const NODE_TICKS: u64;
+
+    fn len(&self) -> usize;
+
+    fn kernel(&self) -> Self::Kernel;
+
+    /// Gives an idle kernel a job, and returns how many solutions each of the job's stands for.
+    fn start(&self, kernel: &mut Self::Kernel, job: usize) -> u64;
+
+    /// Works until the job is done, and returns its solutions, or until the kernel has made `until` nodes in all.
+    fn run(&self, kernel: &mut Self::Kernel, until: u64) -> Option<u64>;
+
+    fn nodes(kernel: &Self::Kernel) -> u64;
+
+    /// The name of the method, and what was decided.
+    fn describe(&self) -> (String, Vec<String>);
+}
+
+struct Worker<K> {
+    kernel: K,
+    /// The weight of the job in the kernel, or 0.
+    weight: u64,
+    finished: usize,
+    solutions: u128,
+}
+
+pub(crate) struct Count<J: Jobs> {
+    jobs: J,
+    next: AtomicUsize,
+    workers: Vec<Worker<J::Kernel>>,
+    threads: usize,
+    control: Control,
+}
+
+impl<K> Worker<K> {
+    /// Works on jobs for about this many nodes, or until none is left.
+    fn work<J: Jobs<Kernel = K>>(&mut self, jobs: &J, next: &AtomicUsize, nodes: u64) {
+        let mut until = J::nodes(&self.kernel) + nodes;
+        while J::nodes(&self.kernel) < until {
+            if self.weight == 0 {
+                let job = next.fetch_add(1, Ordering::Relaxed);
+                if job >= jobs.len() {
+                    return;
+                }
+                self.weight = jobs.start(&mut self.kernel, job);
+                until = until.saturating_sub(JOB_NODES);
+            }
+            if let Some(solutions) = jobs.run(&mut self.kernel, until) {
+                self.solutions += u128::from(solutions) * u128::from(std::mem::take(&mut self.weight));
+                self.finished += 1;
+            }
+        }
+    }
+}
+
+impl<J: Jobs> Count<J> {
+    pub fn new(jobs: J, settings: &Settings, control: Control) -> Self {
+        let threads = settings.usable_threads().min(jobs.len());
+        let mut count = Self { jobs, next: AtomicUsize::new(0), workers: Vec::new(), threads, control };
+        count.hire(1);
+        count
+    }
+
+    fn hire(&mut self, workers: usize) {
+        let worker = || Worker { kernel: self.jobs.kernel(), weight: 0, finished: 0, solutions: 0 };
+        self.workers.resize_with(workers.max(self.workers.len()), worker);
+    }
+
+    fn nodes(&self) -> u64 {
+        1 + self.workers.iter().map(|worker| J::nodes(&worker.kernel)).sum::<u64>()
+    }
+}
+
+impl<J: Jobs> Search for Count<J> {
+    fn advance(&mut self, ticks: u64) -> Result<Step, Error> {
+        let before = self.nodes();
+        self.control.check(before)?;
+        let allowed = self.control.node_limit().map_or(u64::MAX, |limit| limit - before) / self.workers.len() as u64;
+        // The first ration is short and on one thread, so that a small puzzle starts no other.
+        let ration = if before == 1 { RATION / 16 } else { 2 * RATION };
+        let nodes = (ticks.min(ration) / J::NODE_TICKS).min(allowed).max(1);
+        let (jobs, next) = (&self.jobs, &self.next);
+        match &mut self.workers[..] {
+            [] => {}
+            [only] => only.work(jobs, next, nodes),
+            [first, others @ ..] => std::thread::scope(|scope| {
+                for worker in others {
+                    // A worker that gets no thread keeps its job for a later ration.
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, || worker.work(jobs, next, nodes));
+                }
+                first.work(jobs, next, nodes);
+            }),
+        }
+        let finished: usize = self.workers.iter().map(|worker| worker.finished).sum();
+        let solutions: u128 = self.workers.iter().map(|worker| worker.solutions).sum();
+        if finished == self.jobs.len() {
+            return Ok(Step::Finished(solutions.into()));
+        }
+        self.hire(self.threads);
+        self.control.report(|| Progress {
+            fraction: finished as f64 / self.jobs.len() as f64,
+            nodes: self.nodes(),
+            solutions: solutions.try_into().unwrap_or(u64::MAX),
+            gap: None,
+        });
+        Ok(Step::Paused)
+    }
+
+    fn stats(&self) -> Stats {
+        let mut stats = Stats::default();
+        (stats.method, stats.decisions) = self.jobs.describe();
+        (stats.nodes, stats.ticks, stats.threads) = (self.nodes(), self.nodes() * J::NODE_TICKS, self.workers.len());
+        stats
+    }
+}
