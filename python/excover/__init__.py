@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 from ._answers import Analysis, Conflict, Diagram, Estimate, Figure, Optimum, Progress, Stats
 from ._core import VERSION as __version__
 from ._errors import (
+    CheckpointError,
     Error,
     FormatError,
     InputError,
@@ -35,6 +36,7 @@ from ._shortcuts import analyze, best, count, estimate, explain, optimize, sampl
 
 __all__ = [
     "Analysis",
+    "CheckpointError",
     "Conflict",
     "Diagram",
     "Error",
@@ -68,6 +70,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from . import distributed as distributed
     from . import puzzles as puzzles
     from . import sudoku as sudoku
 else:

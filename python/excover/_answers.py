@@ -82,6 +82,10 @@ class Progress(NamedTuple):
     bound: Decimal | None = None
 
 
+def progress_of(fraction: float, nodes: int, solutions: int, *gap: str | None) -> Progress:
+    return Progress(fraction, nodes, solutions, *(None if cost is None else Decimal(cost) for cost in gap))
+
+
 class Stats(NamedTuple):
     """The method that led, the planner's decisions, and the work. `profile` has the nodes at each depth."""
 

@@ -1,4 +1,4 @@
-"""A line of progress on standard error, for terminals and notebooks alike."""
+"""A line of progress on standard error, for terminals and notebooks. A log gets a line a minute."""
 
 from __future__ import annotations
 
@@ -9,7 +9,13 @@ from decimal import Decimal
 from ._answers import Progress
 
 QUIET_START = 0.5
+LOG_INTERVAL = 60
 WIDTH = 20
+
+
+def is_watched() -> bool:
+    """Whether standard error is a terminal or a notebook."""
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
 def _time_left(elapsed: float, fraction: float) -> str:
@@ -26,7 +32,7 @@ class Bar:
     """Shows each `Progress` that it is called with, after half a second, and erases itself when it is done with."""
 
     def __init__(self) -> None:
-        self._started = time.monotonic()
+        self._started = self._next_line = time.monotonic()
         self._length = 0
 
     def __call__(self, progress: Progress) -> None:
@@ -46,15 +52,17 @@ class Bar:
         self._show(f"[{'#' * int(WIDTH * progress.fraction):{WIDTH}}] {progress.fraction:4.0%} {', '.join(words)}")
 
     def _show(self, line: str) -> None:
-        print(f"\r{line:{self._length}}", end="" if line else "\r", file=sys.stderr, flush=True)
-        self._length = len(line)
+        if is_watched():
+            print(f"\r{line:{self._length}}", end="", file=sys.stderr, flush=True)
+            self._length = len(line)
+        elif time.monotonic() >= self._next_line:
+            print(line, file=sys.stderr, flush=True)
+            self._next_line = time.monotonic() + LOG_INTERVAL
 
-    def __enter__(self) -> Bar:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def erase(self) -> None:
         if self._length:
-            self._show("")
+            print(f"\r{'':{self._length}}\r", end="", file=sys.stderr, flush=True)
+            self._length = 0
 
-    # An iterator has no block to leave.
-    __del__ = __exit__
+    # Nobody else knows when an iterator is done with.
+    __del__ = erase

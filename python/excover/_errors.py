@@ -26,6 +26,10 @@ class FormatError(InputError):
         return super().__str__() if self.file is None else f"{self.file}: {super().__str__()}"
 
 
+class CheckpointError(Error):
+    """A checkpoint file is in use, damaged, for another problem or question, or out of reach. It was left untouched."""
+
+
 class LimitReached(Error):
     """A limit stopped the search, so nothing is known of what it had not reached.
 

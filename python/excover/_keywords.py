@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from decimal import Decimal
 from typing import Any, Literal, TypedDict, TypeVar
 
-from ._answers import Progress, Stats
+from ._answers import Progress, Stats, progress_of
 from ._bar import Bar
+from ._files import FilePath
 
 T = TypeVar("T")
 
@@ -52,6 +52,22 @@ class Question(Settings, total=False):
     ban: Iterable[Any] | None
 
 
+class Saving(TypedDict, total=False):
+    """How a long search survives a crash.
+
+    checkpoint: A file that is written atomically as the search goes on, and when it ends in any way. The same call then
+        resumes, or gives the finished answer again. It is the file of the command's `--checkpoint`.
+    checkpoint_every: The seconds between two savings; by default 60.
+    """
+
+    checkpoint: FilePath | None
+    checkpoint_every: float
+
+
+class SavedQuestion(Question, Saving, total=False):
+    """The keywords of a question that can have a checkpoint."""
+
+
 class Model(TypedDict, total=False):
     """What a problem has besides its options: see `Problem`."""
 
@@ -67,6 +83,10 @@ class Shortcut(Model, Question, total=False):
     """The keywords of both a problem and a question."""
 
 
+class SavedShortcut(Shortcut, Saving, total=False):
+    """The same for a question that can have a checkpoint."""
+
+
 def reporter(progress: bool | Callable[[Progress], object] | None) -> Callable[[Progress], object] | None:
     """What the `progress` keyword stands for."""
     if progress is not None and not isinstance(progress, bool) and not callable(progress):
@@ -79,11 +99,7 @@ def native_keywords(settings: Mapping[str, Any]) -> dict[str, Any]:
     keywords = dict(settings)
     report, stats = reporter(keywords.pop("progress", None)), keywords.get("stats")
     if report is not None:
-
-        def progress(fraction: float, nodes: int, solutions: int, *gap: str | None) -> None:
-            report(Progress(fraction, nodes, solutions, *(None if cost is None else Decimal(cost) for cost in gap)))
-
-        keywords["progress"] = progress
+        keywords["progress"] = lambda *plain: report(progress_of(*plain))
     if stats is not None:
         if not callable(stats):
             raise TypeError(f"stats is a function, such as print, not {stats!r}")
@@ -97,5 +113,8 @@ def ask(question: Callable[..., T], settings: Mapping[str, Any], *arguments: obj
         return question(settings, *arguments)
     if settings.get("progress") is not True:
         return question(native_keywords(settings), *arguments)
-    with Bar() as bar:
+    bar = Bar()
+    try:
         return question(native_keywords({**settings, "progress": bar}), *arguments)
+    finally:
+        bar.erase()

@@ -13,7 +13,8 @@ from . import _core, _files
 from ._answers import Analysis, Conflict, Cost, Diagram, Estimate, Optimum, estimate_of
 from ._errors import InputError, LimitReached
 from ._files import FilePath
-from ._keywords import Model, Question, ask, native_keywords
+from ._keywords import Model, Question, SavedQuestion, ask, native_keywords
+from ._ledger import EVERY, Query, work_off
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
 
@@ -244,11 +245,23 @@ class Problem:
             return float(text)
         return Decimal(text) if self._labeled.native.cost_decimals() else int(text)
 
-    def _ranking(self, found: list[tuple[list[int], str, str]], fewest: bool) -> list[Optimum]:
+    def _ranking(self, found: _core._Ranking, fewest: bool) -> list[Optimum]:
         number = int if fewest else self._cost
         return [Optimum(self._answer(each), number(cost), number(bound), cost == bound) for each, cost, bound in found]
 
     # The questions.
+
+    def _saved(self, query: Query, question: Any) -> tuple[_core.Ledger, LimitReached | None] | None:
+        """Takes the keywords of a checkpoint out of the question, and if they name a file, works with it."""
+        path, every = question.pop("checkpoint", None), question.pop("checkpoint_every", EVERY)
+        return (
+            None if path is None else ask(work_off, self._assumed(question), self._labeled.native, query, path, every)
+        )
+
+    def _optimize(self, query: Query, greedy: bool, question: Any) -> tuple[_core._Ranking, LimitReached | None]:
+        if (saved := self._saved(query, question)) is None:
+            return ask(self._labeled.native.optimize, self._assumed(question), *query, greedy)
+        return saved[0].ranking(), saved[1]
 
     def solve(self, **question: Unpack[Question]) -> list[Any] | None:
         """A solution, with its options in the order they were given, or None if there is none.
@@ -268,13 +281,16 @@ class Problem:
         found = self._labeled.native.solutions(native_keywords(self._assumed(question)))
         return found if self._labeled.labels is None else map(self._answer, found)
 
-    def count(self, **question: Unpack[Question]) -> int:
-        """The number of solutions.
+    def count(self, **question: Unpack[SavedQuestion]) -> int:
+        """The number of solutions. With a `checkpoint` file, a count that was stopped or killed goes on from there.
 
         >>> Problem([[item] for item in range(100)] * 2).count() == 2**100
         True
         """
-        return ask(self._labeled.native.count, self._assumed(question))
+        if not question or (saved := self._saved(("count", 1), question)) is None:
+            return ask(self._labeled.native.count, self._assumed(question))
+        unless_stopped(None, saved[1])
+        return saved[0].count()
 
     def sample(self, n: int = 1, **question: Unpack[Question]) -> list[list[Any]]:
         """`n` independent and exactly uniform solutions, or none if there is none. The same `seed` gives the same.
@@ -304,7 +320,7 @@ class Problem:
         return estimate_of(ask(self._labeled.native.estimate, self._assumed(question), probes))
 
     def optimize(
-        self, *, maximize: bool = False, fewest: bool = False, greedy: bool = False, **question: Unpack[Question]
+        self, *, maximize: bool = False, fewest: bool = False, greedy: bool = False, **question: Unpack[SavedQuestion]
     ) -> Optimum | None:
         """The solution of least cost, or None if there is no solution.
 
@@ -314,20 +330,20 @@ class Problem:
         >>> Problem({"A": [1], "B": [2], "C": [1, 2]}, costs={"A": 0.1, "B": 0.2, "C": 0.4}).optimize()
         Optimum(solution=['A', 'B'], cost=0.3, bound=0.3, optimal=True)
         """
-        goal = objective(maximize, fewest)
-        (found, _), limit = ask(self._labeled.native.optimize, self._assumed(question), goal, 1, greedy)
+        if greedy and question.get("checkpoint") is not None:
+            raise InputError("greedy does no search, so it takes no checkpoint")
+        found, limit = self._optimize((objective(maximize, fewest), 1), greedy, question)
         return unless_stopped(next(iter(self._ranking(found, fewest)), None), limit)
 
     def best(
-        self, k: int, *, maximize: bool = False, fewest: bool = False, **question: Unpack[Question]
+        self, k: int, *, maximize: bool = False, fewest: bool = False, **question: Unpack[SavedQuestion]
     ) -> list[Optimum]:
         """The `k` best solutions, the best first, or all if there are fewer.
 
         >>> [found.cost for found in Problem([[1], [1], [1]], costs=[5, 3, 4]).best(2)]
         [3, 4]
         """
-        goal = objective(maximize, fewest)
-        (found, _), limit = ask(self._labeled.native.optimize, self._assumed(question), goal, natural("k", k, 1), False)
+        found, limit = self._optimize((objective(maximize, fewest), natural("k", k, 1)), False, question)
         return unless_stopped(self._ranking(found, fewest), limit)
 
     def explain(self, **question: Unpack[Question]) -> Conflict | None:

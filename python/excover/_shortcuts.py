@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from ._answers import Analysis, Conflict, Estimate, Optimum
-from ._keywords import Model, Shortcut
+from ._keywords import Model, SavedShortcut, Shortcut
 from ._problem import Options, Problem
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def solutions(options: Options, **keywords: Unpack[Shortcut]) -> Iterator[list[A
     return problem.solutions(**question)
 
 
-def count(options: Options, **keywords: Unpack[Shortcut]) -> int:
+def count(options: Options, **keywords: Unpack[SavedShortcut]) -> int:
     """The number of solutions.
 
     >>> count([["a"], ["a"], ["a"]], bounds={"a": (0, 2)})
@@ -91,7 +91,7 @@ def optimize(
     maximize: bool = False,
     fewest: bool = False,
     greedy: bool = False,
-    **keywords: Unpack[Shortcut],
+    **keywords: Unpack[SavedShortcut],
 ) -> Optimum | None:
     """The solution of least cost, or None if there is no solution: see `Problem.optimize`.
 
@@ -103,7 +103,7 @@ def optimize(
 
 
 def best(
-    options: Options, k: int, *, maximize: bool = False, fewest: bool = False, **keywords: Unpack[Shortcut]
+    options: Options, k: int, *, maximize: bool = False, fewest: bool = False, **keywords: Unpack[SavedShortcut]
 ) -> list[Optimum]:
     """The `k` best solutions, the best first.
 

@@ -58,7 +58,12 @@ def test_a_file_never_takes_the_place_of_a_closed_stream(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("example", "words"), [("roster.py", "Fri (2 times) can't be covered"), ("dominoes.py", "53,060,477,521,960,000")]
+    ("example", "words"),
+    [
+        ("roster.py", "Fri (2 times) can't be covered"),
+        ("dominoes.py", "53,060,477,521,960,000"),
+        ("cluster.py", "14200"),
+    ],
 )
 def test_the_examples_run(example, words):
     assert words in subprocess.check_output([sys.executable, Path("examples/python", example)], text=True)

@@ -115,6 +115,7 @@ def test_progress_is_told_on_the_callers_thread_and_may_stop_the_search():
 
 def test_the_bar_shows_and_is_erased(capsys, monkeypatch):
     monkeypatch.setattr("excover._bar.QUIET_START", 0)
+    monkeypatch.setattr("excover._bar.is_watched", lambda: True)
     with pytest.raises(excover.NodeLimit):
         endless().count(progress=True, node_limit=2e6)
     out, err = capsys.readouterr()

@@ -8,6 +8,7 @@ use pyo3::{PyErr, import_exception};
 
 import_exception!(excover._errors, InputError);
 import_exception!(excover._errors, FormatError);
+import_exception!(excover._errors, CheckpointError);
 import_exception!(excover._errors, TimeLimit);
 import_exception!(excover._errors, NodeLimit);
 import_exception!(excover._errors, MemoryLimit);
@@ -21,6 +22,7 @@ pub enum Failure {
     Input(String),
     /// A message, with its line and column if it has them.
     Format(String, Option<usize>, Option<usize>),
+    Checkpoint(String),
     Stopped(Stop),
     Sudoku(sudoku::Error),
 }
@@ -76,6 +78,7 @@ impl From<Failure> for PyErr {
         match failure {
             Failure::Input(why) => InputError::new_err(why),
             Failure::Format(why, line, column) => FormatError::new_err((why, line, column)),
+            Failure::Checkpoint(why) => CheckpointError::new_err(why),
             Failure::Stopped(stop) => match stop {
                 Stop::Time => TimeLimit::new_err(stop.to_string()),
                 Stop::Nodes => NodeLimit::new_err(stop.to_string()),

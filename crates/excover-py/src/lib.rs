@@ -14,6 +14,7 @@ mod run;
 mod sudoku;
 mod text;
 mod watch;
+mod work;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -46,5 +47,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<puzzle::Puzzle>()?;
     module.add_class::<questions::Diagram>()?;
     module.add_class::<sudoku::Generator>()?;
-    module.add_class::<sudoku::Variant>()
+    module.add_class::<sudoku::Variant>()?;
+    module.add_class::<work::Ledger>()?;
+    module.add_class::<work::Worker>()
 }

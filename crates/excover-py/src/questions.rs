@@ -25,8 +25,7 @@ pub type Conflict = Option<(Vec<usize>, Vec<usize>, String)>;
 pub type Explanation = Partial<Conflict>;
 /// Solutions, each with its cost and bound.
 pub type Ranking = Vec<(Vec<usize>, String, String)>;
-/// The best solutions, and the bound on all.
-pub type Optimum = Partial<(Ranking, Option<String>)>;
+pub type Optimum = Partial<Ranking>;
 
 const OBJECTIVES: &[(&str, Objective)] =
     &[("least", Objective::LeastCost), ("greatest", Objective::GreatestCost), ("fewest", Objective::FewestOptions)];
@@ -136,10 +135,9 @@ pub fn goal(objective: &str, best: usize) -> Fallible<Goal> {
     Ok(Goal::new(choose("objective", objective, OBJECTIVES)?).with_best(best))
 }
 
-pub fn optimum(py: Python<'_>, excover::Optimum { status, solutions, bound }: excover::Optimum) -> Optimum {
+pub fn ranking(solutions: Vec<Ranked>) -> Ranking {
     let plain = |Ranked { options, cost, bound }| (indices(&options), cost.to_string(), bound.to_string());
-    let known = (solutions.into_iter().map(plain).collect(), bound.map(|bound| bound.to_string()));
-    with_limit(py, known, if let Status::Stopped(stop) = status { stop } else { None })
+    solutions.into_iter().map(plain).collect()
 }
 
 pub fn optimize(py: Python<'_>, problem: &Problem, run: Run, goal: Goal, greedy: bool) -> PyResult<Optimum> {
@@ -151,7 +149,8 @@ pub fn optimize(py: Python<'_>, problem: &Problem, run: Run, goal: Goal, greedy:
         }
         Err(error) => (Err(error.into()), None),
     });
-    Ok(optimum(py, found?))
+    let excover::Optimum { status, solutions, .. } = found?;
+    Ok(with_limit(py, ranking(solutions), if let Status::Stopped(stop) = status { stop } else { None }))
 }
 
 /// All solutions as a decision diagram.

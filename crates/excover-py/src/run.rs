@@ -52,7 +52,7 @@ pub fn whole(keyword: &str, value: &Bound<'_, PyAny>, least: u64, most: u64) -> 
     number.filter(|number| (least..=most).contains(number)).ok_or_else(wrong)
 }
 
-fn seconds(keyword: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
+pub fn seconds(keyword: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
     let seconds = value.extract::<f64>().ok().filter(|&seconds| seconds >= 0.0);
     let seconds = seconds.ok_or_else(|| input(format!("{keyword} is a number of seconds, not {value:?}")))?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
@@ -84,6 +84,14 @@ impl Terms {
 
 /// A result, and the statistics if they are wanted.
 pub type Answered<T> = (Fallible<T>, Option<Stats>);
+
+/// The fraction, the nodes, the solutions, the best cost and the bound.
+pub type PlainProgress = (f64, u64, u64, Option<String>, Option<String>);
+
+pub fn plain_progress(Progress { fraction, nodes, solutions, gap }: Progress) -> PlainProgress {
+    let [cost, bound] = gap.map_or([None; 2], |gap| [gap.cost, gap.bound]).map(|cost| Some(cost?.to_string()));
+    (fraction, nodes, solutions, cost, bound)
+}
 
 type News = Arc<Mutex<Option<Progress>>>;
 
@@ -147,10 +155,9 @@ impl Run {
             return Ok(());
         }
         let news = latest.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some(Progress { fraction, nodes, solutions, gap }) = news {
+        if let Some(progress) = news {
             self.reported = Some(Instant::now());
-            let [cost, bound] = gap.map_or([None; 2], |gap| [gap.cost, gap.bound]).map(|cost| Some(cost?.to_string()));
-            callback.call1(py, (fraction, nodes, solutions, cost, bound))?;
+            callback.call1(py, plain_progress(progress))?;
         }
         Ok(())
     }

@@ -1,0 +1,113 @@
+"""Counts, first solutions and optima on a Dask cluster. It needs the `dask` extra, on the workers too.
+
+A task works for a slice of time, and returns its result with the work left over. So a skewed tree balances itself, a
+lost worker costs one slice, and workers may join at any time.
+
+Each function takes a `Problem`, or options with a problem's keywords, then a Dask `Client` or None for the current one.
+It takes `take`, `ban` and the `Settings` as the problem's own methods do, but for `threads` and `stats`, and also:
+
+checkpoint, checkpoint_every: The file, the same as that of `Problem.count` and the command, and the seconds between
+    two savings.
+slice_seconds: The most that a task is meant to take. Slices are shorter while a run is young or workers are idle.
+progress: By default a bar in a terminal or a notebook. True also writes a line a minute to a log.
+memory: For each thread of a worker; by default a quarter of its share of the worker's limit.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+try:
+    from distributed import Client, get_client
+except ModuleNotFoundError as missing:
+    raise ModuleNotFoundError('excover.distributed needs Dask: pip install "dask[distributed]"') from missing
+
+from .. import _core
+from .._answers import Optimum
+from .._bar import Bar, is_watched
+from .._errors import InputError, LimitReached
+from .._keywords import SavedShortcut, reporter
+from .._ledger import EVERY, Query, work_off
+from .._problem import Options, Problem, natural, objective, unless_stopped
+from .._shortcuts import split
+from ..puzzles import Puzzle
+from ._driver import drive
+from ._pace import LONGEST
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["best", "count", "optimize", "solve"]
+
+
+class Keywords(SavedShortcut, total=False):
+    slice_seconds: float
+
+
+def _run(
+    options: Options, client: Client | None, query: Query, keywords: Any
+) -> tuple[Problem, _core.Ledger, LimitReached | None]:
+    problem, question = split(options.problem if isinstance(options, Puzzle) else options, keywords)
+    keywords = dict(problem._assumed(question))
+    for keyword in keywords.keys() & {"threads", "stats"}:
+        raise TypeError(f"{keyword} does not apply to a cluster, where each thread of a worker does its own tasks")
+    path, every = keywords.pop("checkpoint", None), keywords.pop("checkpoint_every", EVERY)
+    longest, progress = keywords.pop("slice_seconds", LONGEST), keywords.pop("progress", None)
+    if not longest > 0:
+        raise InputError(f"slice_seconds is a number above 0, not {longest!r}")
+    client = get_client() if client is None else client
+    if client.asynchronous:
+        raise InputError("the client is asynchronous: make one without asynchronous=True")
+    report = reporter(is_watched() if progress is None else progress)
+    native = problem._labeled.native
+    try:
+        work = partial(drive, client, native, keywords, longest, report)
+        return problem, *work_off(keywords, native, query, path, every, work)
+    finally:
+        if isinstance(report, Bar):
+            report.erase()
+
+
+def count(problem: Options, client: Client | None = None, **keywords: Unpack[Keywords]) -> int:
+    """The number of solutions. A puzzle is counted as its `problem`."""
+    _, ledger, limit = _run(problem, client, ("count", 1), keywords)
+    unless_stopped(None, limit)
+    return ledger.count()
+
+
+def solve(problem: Options, client: Client | None = None, **keywords: Unpack[Keywords]) -> Any:
+    """The first solution that any worker finds, or None if there is none."""
+    solved, ledger, limit = _run(problem, client, ("first", 1), keywords)
+    unless_stopped(None, limit)
+    solution = ledger.solution()
+    if solution is None:
+        return None
+    return problem.decode(solution) if isinstance(problem, Puzzle) else solved._answer(solution)
+
+
+def optimize(
+    problem: Options,
+    client: Client | None = None,
+    *,
+    maximize: bool = False,
+    fewest: bool = False,
+    **keywords: Unpack[Keywords],
+) -> Optimum | None:
+    """The solution of least cost, or None if there is no solution: see `Problem.optimize`."""
+    solved, ledger, limit = _run(problem, client, (objective(maximize, fewest), 1), keywords)
+    return unless_stopped(next(iter(solved._ranking(ledger.ranking(), fewest)), None), limit)
+
+
+def best(
+    problem: Options,
+    k: int,
+    client: Client | None = None,
+    *,
+    maximize: bool = False,
+    fewest: bool = False,
+    **keywords: Unpack[Keywords],
+) -> list[Optimum]:
+    """The `k` best solutions, the best first, or all if there are fewer."""
+    solved, ledger, limit = _run(problem, client, (objective(maximize, fewest), natural("k", k, 1)), keywords)
+    return unless_stopped(solved._ranking(ledger.ranking(), fewest), limit)

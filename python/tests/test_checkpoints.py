@@ -1,0 +1,67 @@
+from contextlib import suppress
+
+import excover
+import pytest
+from excover import CheckpointError, Problem
+from problems import TOY, queens
+
+OPTIONS, MODEL = queens(11)
+
+
+def resumed(question, **keywords):
+    """The answer of a question that is stopped again and again, and how often that was."""
+    for stops in range(1000):
+        with suppress(excover.NodeLimit):
+            return question(threads=1 + stops % 2, **keywords), stops
+    raise AssertionError("resuming makes no progress")
+
+
+def test_a_count_resumes_and_gives_its_answer_again(tmp_path):
+    problem = Problem(OPTIONS, **MODEL)
+    count, stops = resumed(problem.count, checkpoint=tmp_path / "saved", node_limit=20_000)
+    assert (count, stops > 0) == (2680, True)
+    assert problem.count(checkpoint=tmp_path / "saved", node_limit=0) == 2680
+
+
+def test_an_optimisation_resumes(tmp_path):
+    problem = Problem(OPTIONS, costs=[number**3 % 101 for number in range(121)], **MODEL)
+    best, stops = resumed(problem.best, k=50, checkpoint=tmp_path / "saved", node_limit=500)
+    assert stops > 0
+    assert [found.cost for found in best] == sorted(map(problem.cost, problem.solutions()))[:50]
+
+
+def test_ctrl_c_saves(tmp_path):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    options, model = queens(13)
+    Problem(options, **model).write(tmp_path / "queens.dlx")
+    with pytest.raises(KeyboardInterrupt):
+        Problem.read(tmp_path / "queens.dlx").count(checkpoint=tmp_path / "saved", progress=interrupt, threads=1)
+    assert Problem.read(tmp_path / "queens.dlx").count(checkpoint=tmp_path / "saved") == 73712
+
+
+def test_a_file_that_does_not_belong_is_refused_and_left_alone(tmp_path):
+    path = tmp_path / "saved"
+    excover.count(TOY, checkpoint=path)
+    saved = path.read_bytes()
+    with pytest.raises(CheckpointError, match="saved is for another problem"):
+        excover.count(TOY, ban="A", checkpoint=path)
+    with pytest.raises(CheckpointError, match="another question"):
+        excover.optimize(TOY, checkpoint=path)
+    assert path.read_bytes() == saved
+    path.write_bytes(saved[:-9])
+    with pytest.raises(CheckpointError, match="damaged"):
+        excover.count(TOY, checkpoint=path)
+    assert path.read_bytes() == saved[:-9]
+
+
+def test_a_file_in_use_is_refused(tmp_path):
+    options, model = queens(30)
+    with pytest.raises(CheckpointError, match="in use"):
+        excover.count(
+            options,
+            checkpoint=tmp_path / "a",
+            progress=lambda _: excover.count(TOY, checkpoint=tmp_path / "a"),
+            **model,
+        )
