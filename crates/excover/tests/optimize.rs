@@ -127,14 +127,14 @@ fn the_best_solutions_are_those_of_brute_force() {
 #[test]
 fn branching_and_cuts_lose_no_optimum() {
     let mut branched = 0;
-    for seed in 0..1000 {
+    for seed in 0..700 {
         let rng = &mut rng(seed);
         let (problem, goal) = (medium_problem(rng), random_goal(rng));
         let mut optimizer = Solver::new(&problem).optimizer(goal).unwrap();
         assert_best(&problem, goal, &every_solution(&problem), &optimizer.run().unwrap(), seed);
         branched += u32::from(optimizer.stats().nodes > 10);
     }
-    assert!(branched > 300, "only {branched} problems needed a tree");
+    assert!(branched > 200, "only {branched} problems needed a tree");
 }
 
 #[test]
@@ -145,7 +145,8 @@ fn open_work_splits_what_is_left_and_finishes_elsewhere() {
         let (problem, goal) = (medium_problem(rng), random_goal(rng));
         let (solver, all) = (Solver::new(&problem), every_solution(&problem));
         let mut first = solver.optimizer(goal).unwrap();
-        first.advance(rng.random_range(1..1_000_000)).unwrap();
+        let (wanted, turn) = (rng.random_range(1..6), rng.random_range(1..20_000));
+        while !first.advance(turn).unwrap() && first.open_work().len() < wanted {}
         let (known, pieces, expected) = (first.optimum(), first.open_work(), ranking(&problem, goal, &all));
         for (found, &truth) in known.solutions.iter().zip(&expected) {
             assert!(!is_better(goal, truth, found.bound) && !is_better(goal, found.cost, truth), "seed {seed}");

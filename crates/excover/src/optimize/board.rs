@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::model::Model;
 use super::node::Node;
-use crate::{Control, OptionId, Problem, verify};
+use crate::{Control, OptionId};
 
 /// The best solutions so far, each after its cost in steps.
 pub(super) struct Podium {
@@ -83,7 +83,6 @@ impl Board {
 /// All that a worker needs besides its own state.
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
-    pub problem: &'a Problem,
     pub model: &'a Model,
     pub board: &'a Mutex<Board>,
     pub control: &'a Control,
@@ -106,12 +105,10 @@ impl Context<'_> {
     /// Enters these distinct options, if they are cheap enough and a solution by the definition.
     pub fn offer(&self, options: impl Iterator<Item = u32> + Clone) {
         let cost = options.clone().map(|option| self.model.prices.steps[option as usize]).sum();
-        if cost <= self.board().podium.ceiling {
+        if cost <= self.board().podium.ceiling && self.model.is_solution(options.clone()) {
             let mut options: Vec<OptionId> = options.map(OptionId).collect();
             options.sort_unstable();
-            if verify(self.problem, &options).is_ok() {
-                self.board().podium.enter(cost, options);
-            }
+            self.board().podium.enter(cost, options);
         }
     }
 }

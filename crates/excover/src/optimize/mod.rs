@@ -2,7 +2,7 @@
 //!
 //! Every solution that could still win a place on the podium lies below exactly one open node, which is waiting or is
 //! some prover's. A node is closed only by a bound that was added up in integers ([`program`]), and a solution gets a
-//! place only after [`verify`](crate::verify). Threads live for one ration, so between rations a search is plain data.
+//! place only after a check against the matrix. Threads live for one ration, so between rations a search is plain data.
 
 mod board;
 mod branching;
@@ -28,8 +28,9 @@ use node::Node;
 use root::Root;
 use worker::{Role, Worker};
 
+use crate::problem::matrix::Matrix;
 use crate::search::Effort;
-use crate::{Bounds, Control, Decision, OptionId, Problem, Settings};
+use crate::{Bounds, Control, Decision, OptionId, Settings};
 
 /// About the longest that one step of the simplex method runs.
 const STEP_TICKS: u64 = 1_000_000;
@@ -83,7 +84,6 @@ impl Crew {
 
 /// One search. Its costs are integers to be minimised, in whatever unit they were given.
 pub(crate) struct Search {
-    problem: Problem,
     model: Arc<Model>,
     /// `None` once nothing is left to search.
     root: Option<Root>,
@@ -98,14 +98,14 @@ pub(crate) struct Search {
 impl Search {
     /// A search for the best `places` solutions that agree with `job`. The tree starts from `pieces`, each with a bound.
     pub fn new(
-        problem: &Problem,
+        matrix: &Arc<Matrix>,
         costs: Vec<i128>,
         job: &[Decision],
         pieces: Vec<(Vec<Decision>, Option<i128>)>,
         places: usize,
         settings: &Settings,
     ) -> Self {
-        let mut model = Model::new(problem.matrix(), costs);
+        let mut model = Model::new(matrix, costs);
         let domain = model.presolve(job);
         let model = Arc::new(model);
         let mut board = Board::new(Podium::new(places, &model), settings.memory / 2);
@@ -119,15 +119,12 @@ impl Search {
                 board.push(Node::new(decisions, known.unwrap_or(i128::MIN).max(root.bound)));
             }
         }
-        let (problem, board, root_ticks) = (problem.clone(), Mutex::new(board), 100 * model.matrix.size());
-        let mut search =
-            Self { problem, model, root, board, crews: Vec::new(), seed: settings.seed, root_ticks, notes };
-        search.start_greedily();
-        search
+        let (board, root_ticks) = (Mutex::new(board), 100 * model.matrix.size());
+        Self { model, root, board, crews: Vec::new(), seed: settings.seed, root_ticks, notes }
     }
 
-    /// Starts a covering problem from its greedy cover.
-    fn start_greedily(&mut self) {
+    /// Call this once, after any first ceiling. A covering problem starts from its greedy cover.
+    pub fn start(&mut self) {
         let covering = self.model.matrix.bounds.iter().all(|bounds| bounds.min == 0 || bounds.max == Bounds::UNLIMITED);
         if let Some(cover) =
             self.root.as_ref().filter(|_| covering).and_then(|root| greedy::cover(&self.model, &root.domain))
@@ -139,10 +136,10 @@ impl Search {
     }
 
     fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { problem: &self.problem, model: &self.model, board: &self.board, control }
+        Context { model: &self.model, board: &self.board, control }
     }
 
-    /// Enters a solution that was found elsewhere.
+    /// Enters a solution that was found elsewhere, and agrees with the job.
     pub fn offer(&mut self, options: &[OptionId]) {
         self.context(&Control::new()).offer(options.iter().map(|option| option.0));
     }
@@ -174,7 +171,7 @@ impl Search {
 
     /// Takes one step, or with several `threads` works for at most about `ticks` on each.
     pub fn run(&mut self, ticks: u64, threads: usize, control: &Control) {
-        let context = Context { problem: &self.problem, model: &self.model, board: &self.board, control };
+        let context = Context { model: &self.model, board: &self.board, control };
         let Some(root) = &mut self.root else { return };
         if !root.is_solved() {
             root.step(context);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::domain::Domain;
 use super::prices::Prices;
-use crate::problem::matrix::Matrix;
+use crate::problem::matrix::{Matrix, NO_COLOR};
 use crate::{Bounds, Decision};
 
 pub(super) struct Model {
@@ -38,6 +38,16 @@ impl Model {
 
     pub fn has(&self, option: u32, item: u32) -> bool {
         self.items(option).any(|own| own == item)
+    }
+
+    /// Whether these distinct options keep every item's bounds, where uses that agree on a colour count as one.
+    pub fn is_solution(&self, options: impl Iterator<Item = u32>) -> bool {
+        let mut uses = vec![(0, NO_COLOR); self.matrix.item_count()];
+        for entry in options.flat_map(|option| &self.matrix.options[option]) {
+            let (count, color) = uses[entry.item as usize];
+            uses[entry.item as usize] = (count + u32::from(color == NO_COLOR || color != entry.color), entry.color);
+        }
+        uses.iter().zip(&self.matrix.bounds).all(|((count, _), bounds)| (bounds.min..=bounds.max).contains(count))
     }
 
     /// The domain after `job`, less options that are in no solution, unless there plainly is none.

@@ -64,8 +64,9 @@ impl Solver {
         let job = self.subject(&shared).job;
         let bound = |piece: &Piece| piece.bound.map(|bound| objective.no_better_than(bound, problem));
         let pieces = pieces.iter().map(|piece| (piece.decisions.clone(), bound(piece))).collect();
+        let (costs, places) = (objective.units(problem), goal.best.max(1));
         let mut optimizer = Optimizer {
-            search: Search::new(problem, objective.units(problem), &job, pieces, goal.best.max(1), &self.settings),
+            search: Search::new(problem.matrix(), costs, &job, pieces, places, &self.settings),
             lister: Lister::new(problem, &self.settings, job),
             problem: problem.clone(),
             assumptions: self.assumptions.clone(),
@@ -76,6 +77,7 @@ impl Solver {
             reported: 0,
         };
         goal.cutoff.into_iter().for_each(|cutoff| optimizer.cut_off(cutoff));
+        optimizer.search.start();
         Ok(optimizer)
     }
 }
