@@ -38,6 +38,7 @@ fn a_table_means_the_same_however_it_was_saved() {
         CLEAN.replace(',', " , "),
         CLEAN.replace('\n', ",,\n,,,\n\n"),
         CLEAN.lines().map(|line| format!(",{line}\n")).collect(),
+        "a,b,c,Cost,Option\n1,0,2,,min\n1,any,,,max\n1,,1,1.5,one\n,1,1,-1200,two\n".into(),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
         format!("Week 12, draft\nExported:,2024-01-01\n\n{CLEAN}"),
         "\u{feff}Title;;\n;;\nOption;Cost (€) ;a;b;c\nMIN;;;0;2\none;1,50 €;X;;x\ntwo;-1.200,00;0;x;x\nMax;;;Any"
@@ -56,6 +57,7 @@ fn a_person_called_max_is_never_taken_for_bounds_in_silence() {
     assert_eq!(read("name,a,b\nMax,x,\nAda,,x\n", Format::Csv).option_count(), 2);
     assert!(error("name,cost,a,b\nMax,4,1,\n", Format::Csv).contains("a row of bounds has no cost"));
     assert_eq!(format::read(b"name,a,b\nMax,1,\nAda,,1\n", Format::Csv).unwrap().warnings.len(), 1);
+    assert_eq!(format::read(b"name,a,b\nMin,1,\nAda,,1\n", Format::Csv).unwrap().warnings.len(), 1);
 }
 
 #[test]
@@ -128,4 +130,9 @@ fn names_stay_text_in_a_spreadsheet_and_the_sheet_reads_back() {
     let mut again = Vec::new();
     read_solutions(&problem, &sheet, |solution| again.push(solution.to_vec())).unwrap();
     assert_eq!(again, solutions);
+
+    again.clear();
+    let saved = b"Week 12;;\r\nName; Option;Solution\r\n;;2\r\nb;2;1\r\na;1,0;1\r\n";
+    read_solutions(&problem, saved, |solution| again.push(solution.to_vec())).unwrap();
+    assert_eq!(again, [vec![OptionId::new(1), OptionId::new(0)], Vec::new()]);
 }

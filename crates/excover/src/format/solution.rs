@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::names::suggest;
-use super::table::{Sheet, is_sheet, read_sheet};
+use super::table::{SavedSheet, Sheet};
 use super::text::{Text, to_name};
 use super::{Diagnostic, json};
 use crate::{Cost, OptionId, Problem, printable};
@@ -194,8 +194,10 @@ pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[Optio
     match text.bytes.trim_ascii_start() {
         [] => Err(text.at_start("the input holds no solution")),
         [b'{', ..] => read_json(text, &index, each),
-        _ if is_sheet(text) => read_sheet(text, |number| index.numbered(number), each),
-        _ => read_text(text, &index, each),
+        _ => match SavedSheet::find(text) {
+            Some(sheet) => sheet.read(|number| index.numbered(number), each),
+            None => read_text(text, &index, each),
+        },
     }
 }
 

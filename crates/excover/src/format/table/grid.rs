@@ -9,6 +9,7 @@ use crate::format::text::{Text, trim};
 
 /// The rows that are looked at to find the separator and the header.
 pub(super) const SAMPLE: usize = 100;
+pub(super) const SEPARATORS: [u8; 4] = *b"|\t;,";
 
 #[derive(Clone, Copy)]
 pub(super) struct Grid<'a> {
@@ -31,6 +32,12 @@ impl Row<'_> {
             true => cell,
             false => str::from_utf8(cell).map_or(cell, |text| text.trim().as_bytes()),
         }
+    }
+
+    /// Whether it has only separators, of whatever kind, or is the `sep=;` that tells Excel which.
+    fn is_filler(&self) -> bool {
+        let line = trim(self.place);
+        line.iter().all(|byte| SEPARATORS.contains(byte)) || matches!(line, [b's', b'e', b'p', b'=', _])
     }
 
     /// The cells that aren't empty, each after its column.
@@ -61,11 +68,11 @@ impl<'a> Grid<'a> {
                 |row: Row<'_>| (row.filled().filter(|(_, cell)| mark(cell).is_some()).count(), row.record.len());
             grid.rows().take(SAMPLE).map(count).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1))
         };
-        let grids = [b'|', b'\t', b';', b',', usual].map(|separator| Self { text, separator });
-        grids.into_iter().max_by_key(merit).expect("there are separators")
+        let grids = SEPARATORS.into_iter().chain([usual]).map(|separator| Self { text, separator });
+        grids.max_by_key(merit).expect("there are separators")
     }
 
-    /// The rows that aren't empty, less the `sep=;` that tells Excel the separator.
+    /// The rows that have something to say.
     pub fn rows(self) -> impl Iterator<Item = Row<'a>> {
         let bytes = self.text.bytes;
         let mut reader =
@@ -79,7 +86,7 @@ impl<'a> Grid<'a> {
             let breaks = place.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
             Some(Row { record: record.clone(), place: &place[breaks..] })
         });
-        rows.filter(|row| row.filled().next().is_some() && !matches!(trim(row.place), [b's', b'e', b'p', b'=', _]))
+        rows.filter(|row| row.filled().next().is_some() && !row.is_filler())
     }
 
     /// The piece of the input that spells a cell.

@@ -1,6 +1,6 @@
 //! Reading a spreadsheet: a column per item and a row per option.
 //!
-//! The first column may hold the options' names, one may be headed `cost`, and rows named `min` and `max` give bounds.
+//! One column, usually the first, may hold the options' names, one may be headed `cost`, and rows named `min` and `max` give bounds.
 
 mod grid;
 mod money;
@@ -8,7 +8,7 @@ mod sheet;
 
 use grid::{Grid, Row, SAMPLE, letters, mark};
 use money::Hint;
-pub(super) use sheet::{Sheet, is_sheet, read_sheet};
+pub(super) use sheet::{SavedSheet, Sheet};
 
 use super::names::{Name, Reading};
 use super::text::{Text, to_name};
@@ -19,10 +19,10 @@ fn is_one_of(cell: &[u8], words: &[&str]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Which bound a row gives, 0 for `min` and 1 for `max`, if its first cell says so. With an `x` in it, it is an option
+/// Which bound a row gives, 0 for `min` and 1 for `max`, if its `label` cell says so. With an `x` in it, it is an option
 /// for someone of that name.
-fn bound_of(row: &Row<'_>, first: usize) -> Option<usize> {
-    let bound = [["min", "minimum"], ["max", "maximum"]].iter().position(|words| is_one_of(row.cell(first), words))?;
+fn bound_of(row: &Row<'_>, label: usize) -> Option<usize> {
+    let bound = [["min", "minimum"], ["max", "maximum"]].iter().position(|words| is_one_of(row.cell(label), words))?;
     row.filled().all(|(_, cell)| !is_one_of(cell, &["x"])).then_some(bound)
 }
 
@@ -43,8 +43,8 @@ struct Table<'a> {
     header: Row<'a>,
     /// The rows down to the header.
     skipped: usize,
-    /// The first column in use, and whether it holds names.
-    first: usize,
+    /// The column that says `min` and `max`, and whether it holds names.
+    label: usize,
     named: bool,
     cost: Option<usize>,
 }
@@ -61,10 +61,10 @@ pub(super) fn read(text: Text<'_>, separator: u8) -> Result<Parsed, Diagnostic> 
         table.read_option(&row, survey.decimal_mark, &mut reading)?;
     }
     let mut parsed = reading.finish();
-    if let [None, Some(row)] = &survey.bounds
+    if let [None, Some(row)] | [Some(row), None] = &survey.bounds
         && table.items().all(|(column, _)| matches!(row.cell(column), b"" | b"1"))
     {
-        let warning = table.grid.at(row, table.first, "this row is read as upper bounds, though it changes none");
+        let warning = table.grid.at(row, table.label, "this row is read as bounds, though it changes none");
         parsed.warnings.push(warning.with_help("if it is an option, mark its items with `x`"));
     }
     Ok(parsed)
@@ -91,8 +91,10 @@ impl<'a> Table<'a> {
         }
         let starts = grid.rows().skip(place).take(SAMPLE).filter_map(|row| row.filled().next().map(|(at, _)| at));
         let (first, cost) = (starts.min().unwrap_or(0), costs.first().copied());
-        let mut table = Self { grid, header, skipped: place + 1, first, named: false, cost };
-        table.named = cost != Some(first) && table.starts_with_names();
+        let mut table = Self { grid, header, skipped: place + 1, label: first, named: false, cost };
+        if let Some(names) = table.find_names() {
+            (table.label, table.named) = (names, true);
+        }
         if table.items().next().is_none() {
             let error = grid.text.at(table.header.place, "this row names no item");
             return Err(error.with_help("give each item a column, with commas, semicolons or tabs between them"));
@@ -100,16 +102,19 @@ impl<'a> Table<'a> {
         Ok(table)
     }
 
-    fn starts_with_names(&self) -> bool {
-        let (mut rows, mut words) = (0, 0);
-        for row in self.body().take(SAMPLE) {
-            if bound_of(&row, self.first).is_some() {
-                return true;
-            }
-            rows += 1;
-            words += usize::from(mark(row.cell(self.first)).is_none());
+    /// The column of names: the first if its heading or its cells say so, or else another if both do.
+    fn find_names(&self) -> Option<usize> {
+        let rows: Vec<Row<'a>> = self.body().take(SAMPLE).collect();
+        let has_words = |column| {
+            2 * rows.iter().filter(|row| mark(row.cell(column)).is_none()).count() > rows.len()
+                || rows.iter().any(|row| bound_of(row, column).is_some())
+        };
+        let is_headed = |column| is_one_of(self.header.cell(column), &["option", "options", "name", "names", "id"]);
+        let first = self.label;
+        if self.cost != Some(first) && (has_words(first) || is_headed(first) || self.header.cell(first).is_empty()) {
+            return Some(first);
         }
-        2 * words > rows || is_one_of(self.header.cell(self.first), &["", "option", "options", "name", "names", "id"])
+        self.header.filled().map(|(column, _)| column).find(|&column| is_headed(column) && has_words(column))
     }
 
     fn body(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
@@ -117,7 +122,7 @@ impl<'a> Table<'a> {
     }
 
     fn holds_marks(&self, column: usize) -> bool {
-        Some(column) != self.cost && !(self.named && column == self.first)
+        Some(column) != self.cost && !(self.named && column == self.label)
     }
 
     /// The items' names, each after its column.
@@ -126,13 +131,13 @@ impl<'a> Table<'a> {
     }
 
     fn bound_of(&self, row: &Row<'_>) -> Option<usize> {
-        bound_of(row, self.first).filter(|_| !self.holds_marks(self.first))
+        bound_of(row, self.label).filter(|_| !self.holds_marks(self.label))
     }
 
     /// An error about a cell, which names its row and column.
     fn bad_cell(&self, row: &Row<'a>, column: usize, why: impl std::fmt::Display) -> Diagnostic {
         let quoted = |name: &[u8]| if name.is_empty() { String::new() } else { format!(" (`{}`)", to_name(name)) };
-        let (name, heading) = (if self.named { row.cell(self.first) } else { b"" }, self.header.cell(column));
+        let (name, heading) = (if self.named { row.cell(self.label) } else { b"" }, self.header.cell(column));
         let line = self.grid.at(row, column, "").line;
         self.grid.at(
             row,
@@ -154,13 +159,13 @@ impl<'a> Table<'a> {
                     .with_help("name its item in the header, or quote a name or a cost that has the separator in it"));
             }
             if let Some(bound) = self.bound_of(&row) {
-                if let Some(cost) = self.cost.filter(|&cost| cost != self.first && mark(row.cell(cost)) != Some(false))
+                if let Some(cost) = self.cost.filter(|&cost| cost != self.label && mark(row.cell(cost)) != Some(false))
                 {
                     let error = self.bad_cell(&row, cost, "a row of bounds has no cost");
                     return Err(error.with_help("if the row is an option, mark its items with `x`"));
                 }
                 if bounds[bound].is_some() {
-                    return Err(self.bad_cell(&row, self.first, "there is such a row already"));
+                    return Err(self.bad_cell(&row, self.label, "there is such a row already"));
                 }
                 bounds[bound] = Some(row);
             } else if let Some(cost) = self.cost.filter(|_| sure.is_none()) {
@@ -216,14 +221,21 @@ impl<'a> Table<'a> {
                 .map_err(|why| self.bad_cell(row, column, why))?;
         }
         for (column, cell) in row.filled().filter(|&(column, _)| self.holds_marks(column)) {
-            let error = || self.bad_cell(row, column, format!("a cell is 1, x, 0 or empty, not `{}`", to_name(cell)));
+            let error = || {
+                let help = match whole_number(cell) {
+                    Some(_) => "an option has an item at most once; bounds go in rows named `min` and `max`",
+                    None => "every column is an item, but for one of names and one headed `cost`",
+                };
+                let why = format!("a cell is 1, x, 0 or empty, not `{}`", to_name(cell));
+                self.bad_cell(row, column, why).with_help(help)
+            };
             if mark(cell).ok_or_else(error)? {
                 reading.add_use(self.header.cell(column), row.place, None)?;
             }
         }
         let option = reading.end_option(row.place, cost)?;
-        if self.named && !row.cell(self.first).is_empty() {
-            reading.name_option(option, to_name(row.cell(self.first)));
+        if self.named && !row.cell(self.label).is_empty() {
+            reading.name_option(option, to_name(row.cell(self.label)));
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! Solutions for a spreadsheet: a row for each chosen option.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::grid::Grid;
+use super::grid::{Grid, SAMPLE, SEPARATORS};
+use super::{is_one_of, whole_number};
 use crate::format::Diagnostic;
 use crate::format::text::{Text, to_name};
 use crate::{OptionId, Problem, printable};
@@ -66,28 +68,45 @@ fn as_text(name: &str) -> String {
     if word.is_empty() && !rest.is_empty() || is_date || is_value { format!("'{name}") } else { name.into_owned() }
 }
 
-/// Whether the text starts as a [`Sheet`] does.
-pub(in crate::format) fn is_sheet(text: Text<'_>) -> bool {
-    let line = text.lines().next().unwrap_or_default();
-    let cells = line.split(|byte| b",;\t\"".contains(byte)).filter(|cell| !cell.is_empty());
-    cells.take(2).eq(HEADINGS[..2].iter().map(|heading| heading.as_bytes()))
+/// What a [`Sheet`] wrote, perhaps sorted, rearranged and saved again by a spreadsheet.
+pub(in crate::format) struct SavedSheet<'a> {
+    grid: Grid<'a>,
+    /// The rows down to the header.
+    skipped: usize,
+    /// Those of the solutions' numbers and of the options'.
+    columns: [usize; 2],
 }
 
-/// Calls `each` with every solution of a sheet, whose rows may have been sorted. `find` looks up an option's number.
-pub(in crate::format) fn read_sheet(
-    text: Text<'_>,
-    find: impl Fn(&str) -> Result<OptionId, String>,
-    mut each: impl FnMut(&[OptionId]),
-) -> Result<(), Diagnostic> {
-    let separator = text.bytes.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-    let (grid, mut solutions) = (Grid { text, separator }, std::collections::BTreeMap::<u64, Vec<_>>::new());
-    for row in grid.rows().skip(1) {
-        let number = to_name(row.cell(0)).parse().map_err(|_| grid.at(&row, 0, "this is no number of a solution"))?;
-        let options = solutions.entry(number).or_default();
-        if !row.cell(1).is_empty() {
-            options.push(find(&to_name(row.cell(1))).map_err(|why| grid.at(&row, 1, why))?);
-        }
+impl<'a> SavedSheet<'a> {
+    /// The sheet, if the text has its header.
+    pub fn find(text: Text<'a>) -> Option<Self> {
+        SEPARATORS.into_iter().map(|separator| Grid { text, separator }).find_map(|grid| {
+            grid.rows().take(SAMPLE).zip(1..).find_map(|(row, skipped)| {
+                let column = |at: usize| Some(row.filled().find(|(_, cell)| is_one_of(cell, &HEADINGS[at..=at]))?.0);
+                Some(Self { grid, skipped, columns: [column(0)?, column(1)?] })
+            })
+        })
     }
-    solutions.values().for_each(|options| each(options));
-    if solutions.is_empty() { Err(text.at_start("the input holds no solution")) } else { Ok(()) }
+
+    /// Calls `each` with every solution. `find` looks up an option's number.
+    pub fn read(
+        self,
+        find: impl Fn(&str) -> Result<OptionId, String>,
+        mut each: impl FnMut(&[OptionId]),
+    ) -> Result<(), Diagnostic> {
+        let (grid, [solution, option]) = (self.grid, self.columns);
+        let mut solutions = BTreeMap::<u32, Vec<_>>::new();
+        for row in grid.rows().skip(self.skipped) {
+            let number = |column| {
+                let why = || format!("`{}` is not a whole number", to_name(row.cell(column)));
+                whole_number(row.cell(column)).ok_or_else(|| grid.at(&row, column, why()))
+            };
+            let options = solutions.entry(number(solution)?).or_default();
+            if !row.cell(option).is_empty() {
+                options.push(find(&number(option)?.to_string()).map_err(|why| grid.at(&row, option, why))?);
+            }
+        }
+        solutions.values().for_each(|options| each(options));
+        if solutions.is_empty() { Err(grid.text.at_start("the input holds no solution")) } else { Ok(()) }
+    }
 }
