@@ -1,6 +1,6 @@
 //! A reason why there is no solution, and how to say it.
 
-use crate::{ItemId, Problem, Stop, printable};
+use crate::{Bounds, ItemId, Problem, Stop, printable};
 
 /// Primary items whose demands can't all be met, even if every other item's `min` is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,26 +20,27 @@ pub struct Conflict {
     pub(super) assumed: bool,
 }
 
-/// As in `a, b and c`.
-fn list(mut names: Vec<String>, conjunction: &str) -> String {
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} {conjunction} {last}", names.join(", ")) }
+/// As in `a (2 times), b and c`, or `a and b (2 times each)`. Semicolons part names that have commas.
+fn list(items: &[ItemId], problem: &Problem, conjunction: &str, remark: impl Fn(Bounds) -> Option<String>) -> String {
+    let remarks: Vec<_> = items.iter().map(|&item| remark(problem.bounds(item))).collect();
+    let shared = remarks.first().and_then(Option::as_ref);
+    let shared = shared.filter(|_| items.len() > 1 && remarks.iter().all(|own| *own == remarks[0]));
+    let entry = |(&item, remark): (&ItemId, &Option<String>)| match (printable(problem.item_name(item)), remark) {
+        (name, Some(remark)) if shared.is_none() => format!("{name} ({remark})"),
+        (name, _) => name.into_owned(),
+    };
+    let mut names: Vec<String> = items.iter().zip(&remarks).map(entry).collect();
+    let separator = if names.iter().any(|name| name.contains(',')) { "; " } else { ", " };
+    let last = names.pop().unwrap_or_default() + &shared.map_or_else(String::new, |remark| format!(" ({remark} each)"));
+    if names.is_empty() { last } else { format!("{} {conjunction} {last}", names.join(separator)) }
 }
 
 impl Conflict {
     /// A sentence in the problem's own names, such as `mon, tue and wed can't all be covered: each needs ann or bob`.
     pub fn describe(&self, problem: &Problem) -> String {
-        let name = |item: ItemId| printable(problem.item_name(item)).into_owned();
-        let demand = |&item: &ItemId| match problem.bounds(item).min {
-            1 => name(item),
-            min => format!("{} ({min} times)", name(item)),
-        };
-        let supply = |&item: &ItemId| match problem.bounds(item).max {
-            0 => format!("{} (never available)", name(item)),
-            1 => name(item),
-            max => format!("{} (at most {max} times)", name(item)),
-        };
-        let supplies = |conjunction| list(self.contested.iter().map(supply).collect(), conjunction);
+        let demand = |Bounds { min, .. }| (min != 1).then(|| format!("{min} times"));
+        let supply = |Bounds { max, .. }| (max != 1).then(|| format!("at most {max} times"));
+        let supplies = |conjunction| list(&self.contested, problem, conjunction, supply);
         let (verdict, each, all) = match self.items.len() {
             0 if self.contested.is_empty() => return "the options taken and banned contradict each other".into(),
             0 => return format!("the options taken compete for {}", supplies("and")),
@@ -57,6 +58,6 @@ impl Conflict {
             _ => format!("{all} options compete for {}", supplies("and")),
         };
         let condition = if self.assumed { " with the options taken and banned" } else { "" };
-        format!("{} {verdict}{condition}: {reason}", list(self.items.iter().map(demand).collect(), "and"))
+        format!("{} {verdict}{condition}: {reason}", list(&self.items, problem, "and", demand))
     }
 }
