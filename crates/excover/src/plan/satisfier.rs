@@ -1,26 +1,29 @@
 //! The SAT solver as an entrant. It makes no forecast: it stands in reserve for when the search stalls.
 
 use super::{Entrant, Forecast, Outcome, Stats, Subject};
-use crate::sat::{Answer, Oracle, TICKS_PER_LITERAL};
+use crate::sat::{Answer, Oracle, TICKS_PER_LITERAL, encoding};
 use crate::search::{Effort, Ration};
 
-/// About the literals that the encoding has for an entry of the matrix, and the bytes that CaDiCaL takes for them.
-const LITERALS_PER_ENTRY: u64 = 7;
-const BYTES_PER_ENTRY: u64 = 500;
+/// About the memory that CaDiCaL takes for a literal of the encoding.
+const BYTES_PER_LITERAL: u64 = 70;
+/// A shorter turn is not worth waking its thread for.
+const SHORTEST_TURN: u64 = 5_000_000;
 
 pub(super) struct Satisfier {
     subject: Subject,
+    /// About how many the encoding has.
+    literals: u64,
     oracle: Option<Oracle>,
     solutions: u64,
 }
 
 impl Satisfier {
     pub fn new(subject: &Subject) -> Self {
-        Self { subject: subject.clone(), oracle: None, solutions: 0 }
+        Self { subject: subject.clone(), literals: encoding::literals(&subject.matrix), oracle: None, solutions: 0 }
     }
 
     pub fn fits(&self, memory: usize) -> bool {
-        self.subject.matrix.size() * BYTES_PER_ENTRY <= memory as u64
+        self.literals * BYTES_PER_LITERAL <= memory as u64
     }
 }
 
@@ -34,16 +37,21 @@ impl Entrant for Satisfier {
     }
 
     fn entry_fee(&self) -> u64 {
-        self.subject.matrix.size() * LITERALS_PER_ENTRY * TICKS_PER_LITERAL
+        self.literals * TICKS_PER_LITERAL
     }
 
     fn run(&mut self, ration: Ration<'_>) -> Outcome {
-        let Some(oracle) = &mut self.oracle else {
-            self.oracle = Oracle::new(&self.subject.matrix, &self.subject.job, ration.control);
-            return Outcome::Paused;
+        let oracle = match &mut self.oracle {
+            Some(oracle) => oracle,
+            None if !encoding::fits(&self.subject.matrix) => {
+                return Outcome::Withdrawn("the problem has too many entries for the SAT engine".into());
+            }
+            None => match Oracle::new(self.subject.matrix.clone(), self.subject.job.clone()) {
+                Ok(oracle) => self.oracle.insert(oracle),
+                Err(error) => return Outcome::Withdrawn(format!("the SAT engine got no thread: {error}").into()),
+            },
         };
-        let conflicts = ration.control.node_limit().unwrap_or(u64::MAX).saturating_sub(oracle.effort().nodes);
-        match oracle.run(conflicts, ration.control) {
+        match oracle.run(ration.ticks.max(SHORTEST_TURN), ration.control) {
             Answer::Unknown => {}
             Answer::NoMore => return Outcome::Finished(self.solutions.into()),
             Answer::Solution(options) => {
@@ -74,6 +82,8 @@ impl Entrant for Satisfier {
     }
 
     fn report(&self, stats: &mut Stats) {
-        stats.decisions.push(format!("CaDiCaL met {} conflicts", self.effort().nodes - self.solutions));
+        let (solutions, conflicts) = (self.solutions, self.effort().nodes - self.solutions);
+        let plural = if solutions == 1 { "" } else { "s" };
+        stats.decisions.push(format!("SAT found {solutions} solution{plural} in {conflicts} conflicts"));
     }
 }

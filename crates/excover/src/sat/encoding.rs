@@ -29,6 +29,27 @@ pub(crate) fn fits(matrix: &Matrix) -> bool {
     matrix.size() < 1 << 27
 }
 
+/// About how many literals the clauses will have.
+#[cfg(feature = "sat")]
+pub(crate) fn literals(matrix: &Matrix) -> u64 {
+    let of_item = |(size, bounds): (u32, &Bounds)| {
+        let (all, min, max) = (size as usize, size.min(bounds.min) as usize, size.min(bounds.max) as usize);
+        let each = match reach(all, min, max).min(reach(all, all - max, all - min)) {
+            _ if max <= 1 => 9,
+            0 | 1 => 1,
+            count @ ..=LARGEST_UNARY => 10 * count,
+            _ => 64,
+        };
+        all as u64 * each as u64
+    };
+    matrix.sizes().into_iter().zip(&matrix.bounds).map(of_item).sum()
+}
+
+/// The highest count that must be told from the one below it, if from `min` to `max` of `all` literals are true.
+fn reach(all: usize, min: usize, max: usize) -> usize {
+    if max < all { max + 1 } else { min }
+}
+
 /// Gives `sink` the clauses of a matrix that [`fits`], and returns the number of variables.
 pub(crate) fn encode(matrix: &Matrix, sink: impl FnMut(&[i32])) -> i32 {
     let uses = matrix.entries().map(|(option, entry)| (entry.item, (entry.color, variable(option))));
@@ -73,8 +94,7 @@ impl<F: FnMut(&[i32])> Encoder<F> {
             let absurd = self.fresh();
             return [absurd, -absurd].into_iter().for_each(|literal| (self.sink)(&[literal]));
         }
-        // The highest count that must be told from the one below it.
-        let reach = |min: usize, max: usize| if max < all { max + 1 } else { min };
+        let reach = |min, max| reach(all, min, max);
         if max > 1 && reach(all - max, all - min) < reach(min, max) {
             literals.iter_mut().for_each(|literal| *literal = -*literal);
             (min, max) = (all - max, all - min);

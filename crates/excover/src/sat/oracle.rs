@@ -1,4 +1,13 @@
-//! CaDiCaL, run a slice at a time. Slices are counted in conflicts, so the same input always goes the same way.
+//! CaDiCaL, run for a ration of ticks at a time.
+//!
+//! It can't return from the middle of a search without starting over, so it has a thread of its own, which waits in
+//! its callback whenever the ration is spent. Only one of the two threads works at a time. Ticks are counted from
+//! conflicts and callbacks, so the same input always goes the same way, however it is paused.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 use cadical::{Callbacks, Solver};
 
@@ -7,10 +16,12 @@ use crate::problem::matrix::Matrix;
 use crate::search::Effort;
 use crate::{Control, Decision, OptionId};
 
-/// Each slice restarts the search, so they grow from the first length to the second.
-const SLICES: (u64, u64) = (100, 50_000);
 /// About what it costs to hand over one literal.
 pub(crate) const TICKS_PER_LITERAL: u64 = 200;
+/// About the work between two callbacks, apart from conflicts.
+const TICKS_PER_CALLBACK: u64 = 10_000;
+/// How often the limits are looked at while CaDiCaL works.
+const WATCH: Duration = Duration::from_millis(10);
 
 pub(crate) enum Answer {
     Unknown,
@@ -19,54 +30,23 @@ pub(crate) enum Answer {
     NoMore,
 }
 
-struct Watch {
-    control: Control,
-    conflicts: u64,
-}
-
-impl Callbacks for Watch {
-    fn terminate(&mut self) -> bool {
-        self.control.check(0).is_err()
-    }
-
-    fn max_length(&self) -> i32 {
-        i32::MAX
-    }
-
-    fn learn(&mut self, _: &[i32]) {
-        self.conflicts += 1;
-    }
-}
-
 pub(crate) struct Oracle {
-    solver: Solver<Watch>,
-    /// For each option, whether a solution might still be one with it added.
-    addable: Vec<bool>,
-    literals: u64,
+    rations: Sender<u64>,
+    answers: Receiver<(Answer, Effort)>,
+    /// Whether a ration is out, because a limit ended the wait for it.
+    working: bool,
     effort: Effort,
 }
 
 impl Oracle {
-    /// An oracle for the solutions that agree with `job`. If `control` stops the encoding, there is none.
-    pub fn new(matrix: &Matrix, job: &[Decision], control: &Control) -> Option<Self> {
-        let (mut solver, mut literals, mut clauses, mut stopped) = (Solver::new(), 0, 0u64, false);
-        solver.reserve(matrix.option_count() as i32);
-        for &decision in job {
-            let literal = variable(decision.option().0);
-            solver.add_clause([if matches!(decision, Decision::Take(_)) { literal } else { -literal }]);
-        }
-        encode(matrix, |clause| {
-            clauses += 1;
-            stopped |= clauses.is_multiple_of(1 << 12) && control.check(0).is_err();
-            if !stopped {
-                literals += clause.len() as u64;
-                solver.add_clause(clause.iter().copied());
-            }
-        });
-        let is_loose = |item: u32| matrix.bounds[item as usize].min < matrix.bounds[item as usize].max;
-        let addable = matrix.options.iter().map(|entries| entries.iter().all(|entry| is_loose(entry.item))).collect();
-        let effort = Effort { ticks: 100_000 + TICKS_PER_LITERAL * literals, nodes: 0 };
-        (!stopped).then_some(Self { solver, addable, literals, effort })
+    /// An oracle for the solutions that agree with `job`. Its thread ends soon after it is dropped.
+    pub fn new(matrix: Arc<Matrix>, job: Vec<Decision>) -> io::Result<Self> {
+        let ((rations, orders), (replies, answers)) = (channel(), channel());
+        std::thread::Builder::new().name("cadical".into()).spawn(move || {
+            let until = orders.recv().ok()?;
+            list(&matrix, &job, Gate { orders, replies, until, effort: Effort::default(), conflict_ticks: 0 })
+        })?;
+        Ok(Self { rations, answers, working: false, effort: Effort::default() })
     }
 
     /// Its conflicts count as nodes.
@@ -74,27 +54,99 @@ impl Oracle {
         self.effort
     }
 
-    /// Works for one slice, with at most this many conflicts.
-    pub fn run(&mut self, most: u64, control: &Control) -> Answer {
-        let slice = (self.effort.nodes / 4).clamp(SLICES.0, SLICES.1).min(most.max(1));
-        self.solver.set_limit("conflicts", slice as i32).expect("CaDiCaL has this limit");
-        self.solver.set_callbacks(Some(Watch { control: control.clone(), conflicts: 0 }));
-        let satisfiable = self.solver.solve();
-        let conflicts = self.solver.get_callbacks().map_or(0, |watch| watch.conflicts);
-        // A conflict in a larger formula takes more propagation.
-        let ticks = 20_000 + 10 * self.literals + conflicts * (30_000 + 400 * self.literals.isqrt());
-        self.effort = self.effort + Effort { ticks, nodes: conflicts };
-        match satisfiable {
-            None => Answer::Unknown,
-            Some(false) => Answer::NoMore,
-            Some(true) => {
-                let options = 0..self.addable.len() as u32;
-                let (chosen, others): (Vec<u32>, Vec<u32>) =
-                    options.partition(|&option| self.solver.value(variable(option)) == Some(true));
-                let added = others.into_iter().filter(|&option| self.addable[option as usize]).map(variable);
-                self.solver.add_clause(chosen.iter().map(|&option| -variable(option)).chain(added));
-                Answer::Solution(chosen.into_iter().map(OptionId).collect())
+    /// Works for about `ticks`, or until it has an answer or `control` says to stop.
+    pub fn run(&mut self, ticks: u64, control: &Control) -> Answer {
+        if !std::mem::replace(&mut self.working, true) {
+            // If the thread is gone, the wait below finds that out.
+            let _ = self.rations.send(self.effort.ticks.saturating_add(ticks));
+        }
+        loop {
+            match self.answers.recv_timeout(WATCH) {
+                Ok((answer, effort)) => {
+                    (self.working, self.effort) = (false, effort);
+                    return answer;
+                }
+                Err(RecvTimeoutError::Timeout) if control.check(0).is_ok() => {}
+                Err(RecvTimeoutError::Timeout) => return Answer::Unknown,
+                Err(RecvTimeoutError::Disconnected) => panic!("the SAT solver's thread has failed"),
             }
         }
+    }
+}
+
+/// The thread's end of an [`Oracle`]. Its methods return `None` once that is gone.
+struct Gate {
+    /// Each is the ticks at which the next ration is spent.
+    orders: Receiver<u64>,
+    replies: Sender<(Answer, Effort)>,
+    until: u64,
+    effort: Effort,
+    conflict_ticks: u64,
+}
+
+impl Gate {
+    /// Gives an answer, and waits for the next ration.
+    fn reply(&mut self, answer: Answer) -> Option<()> {
+        self.replies.send((answer, self.effort)).ok()?;
+        self.until = self.orders.recv().ok()?;
+        Some(())
+    }
+
+    fn spend(&mut self, ticks: u64) -> Option<()> {
+        self.effort.ticks += ticks;
+        if self.effort.ticks < self.until { Some(()) } else { self.reply(Answer::Unknown) }
+    }
+}
+
+impl Callbacks for Gate {
+    fn terminate(&mut self) -> bool {
+        self.spend(TICKS_PER_CALLBACK).is_none()
+    }
+
+    fn max_length(&self) -> i32 {
+        i32::MAX
+    }
+
+    fn learn(&mut self, _: &[i32]) {
+        self.effort = self.effort + Effort { ticks: self.conflict_ticks, nodes: 1 };
+    }
+}
+
+/// Finds the solutions one by one, and forbids each with a clause.
+fn list(matrix: &Matrix, job: &[Decision], mut gate: Gate) -> Option<()> {
+    let (mut solver, mut literals, mut wanted) = (Solver::new(), 0, gate.spend(200_000));
+    solver.reserve(matrix.option_count() as i32);
+    for &decision in job {
+        let literal = variable(decision.option().0);
+        solver.add_clause([if matches!(decision, Decision::Take(_)) { literal } else { -literal }]);
+    }
+    encode(matrix, |clause| {
+        wanted = wanted.and_then(|()| {
+            literals += clause.len() as u64;
+            solver.add_clause(clause.iter().copied());
+            gate.spend(TICKS_PER_LITERAL * clause.len() as u64)
+        });
+    });
+    wanted?;
+    // A conflict in a larger formula takes more propagation.
+    gate.conflict_ticks = 30_000 + 400 * literals.isqrt();
+    solver.set_callbacks(Some(gate));
+    // Only an option whose items all have room to spare can be added to a solution and leave one.
+    let is_loose = |item: u32| matrix.bounds[item as usize].min < matrix.bounds[item as usize].max;
+    let addable: Vec<bool> = matrix.options.iter().map(|own| own.iter().all(|entry| is_loose(entry.item))).collect();
+    while solver.solve()? {
+        let options = 0..matrix.option_count() as u32;
+        let (chosen, others): (Vec<u32>, Vec<u32>) =
+            options.partition(|&option| solver.value(variable(option)) == Some(true));
+        let added = others.into_iter().filter(|&option| addable[option as usize]).map(variable);
+        let clause: Vec<i32> = chosen.iter().map(|&option| -variable(option)).chain(added).collect();
+        literals += clause.len() as u64;
+        solver.add_clause(clause);
+        let gate = solver.get_callbacks()?;
+        gate.effort.ticks += 50_000 + 10 * literals;
+        gate.reply(Answer::Solution(chosen.into_iter().map(OptionId).collect()))?;
+    }
+    loop {
+        solver.get_callbacks()?.reply(Answer::NoMore)?;
     }
 }

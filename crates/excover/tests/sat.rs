@@ -1,0 +1,226 @@
+//! The SAT engine and the files for other solvers, against brute force, and the hand-over from a stalled search.
+#![cfg(feature = "sat")]
+
+mod common;
+
+use std::time::Duration;
+
+use common::{brute_force, listed, queens, random_job, random_problem, random_problem_of, rng, solver, sorted};
+use excover::{
+    Advance, Bounds, Cancel, Control, Decision, Engine, Error, Explanation, Goal, ItemId, OptionId, Problem,
+    ProblemBuilder, Question, Settings, Solver, Stop, Use, format,
+};
+use rand::Rng;
+use rand::seq::index;
+
+fn on_sat(preprocess: bool) -> Settings {
+    let mut settings = Settings::default();
+    (settings.engine, settings.preprocess, settings.parts) = (Engine::Sat, Some(preprocess), Some(preprocess));
+    settings
+}
+
+/// The models of the problem's DIMACS text in which the `fixed` literals hold, each as the options that it chooses.
+/// Whole models are told apart, so one solution with two models would be there twice.
+fn models(problem: &Problem, fixed: &[Vec<i32>]) -> Vec<Vec<Vec<OptionId>>> {
+    let mut text = Vec::new();
+    format::write_cnf(problem, &mut text).unwrap();
+    let mut lines = str::from_utf8(&text).unwrap().lines().filter(|line| !line.starts_with("c "));
+    let numbers = |line: &str| line.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<i32>>();
+    let header = numbers(lines.next().unwrap().strip_prefix("p cnf ").unwrap());
+    assert_eq!(lines.clone().count(), header[1] as usize);
+    let mut sat: cadical::Solver = cadical::Solver::new();
+    sat.reserve(header[0]);
+    lines.for_each(|line| sat.add_clause(numbers(line.strip_suffix(" 0").unwrap())));
+    assert_eq!(sat.max_variable(), header[0]);
+    let under = |fixed: &Vec<i32>| {
+        let mut found = Vec::new();
+        while sat.solve_with(fixed.iter().copied()).unwrap() {
+            found.push(problem.options().filter(|option| sat.value(option.number() as i32) == Some(true)).collect());
+            let other: Vec<_> = (1..=header[0]).map(|at| if sat.value(at) == Some(true) { -at } else { at }).collect();
+            sat.add_clause(other);
+        }
+        sorted(found)
+    };
+    fixed.iter().map(under).collect()
+}
+
+/// Jobs to be put in an order in which each follows some other. That none can be first takes a tree search factorial
+/// time to see, and SAT does not need that. Returns the primary items too.
+fn endless_order(jobs: usize) -> (ProblemBuilder, Vec<ItemId>) {
+    let (mut builder, mut items) = (ProblemBuilder::new(), Vec::new());
+    let colors = [builder.color("after"), builder.color("before")];
+    let pairs: Vec<Vec<ItemId>> = (0..jobs).map(|job| (0..job).map(|_| builder.secondary("")).collect()).collect();
+    let before = |a: usize, b: usize| Use { item: pairs[a.max(b)][a.min(b)], color: Some(colors[usize::from(a < b)]) };
+    for a in 0..jobs {
+        let job = builder.primary("");
+        (0..jobs).filter(|&b| b != a).for_each(|b| _ = builder.option([job.into(), before(b, a)]).unwrap());
+        items.push(job);
+        for (b, c) in (0..a).flat_map(|b| (0..b).map(move |c| (b, c))) {
+            let triple = builder.primary("");
+            for [x, y, z] in [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]] {
+                builder.option([triple.into(), before(x, y), before(y, z), before(x, z)]).unwrap();
+            }
+            items.push(triple);
+        }
+    }
+    (builder, items)
+}
+
+fn has_used_sat(solver: &Solver) -> bool {
+    solver.stats().decisions.iter().any(|note| note.contains("SAT"))
+}
+
+#[test]
+fn sat_lists_and_counts_what_brute_force_finds() {
+    for seed in 0..700 {
+        let rng = &mut rng(seed);
+        let problem = random_problem(rng);
+        let job = random_job(&problem, rng);
+        let expected = brute_force(&problem, &job);
+        if expected.len() < 100 {
+            let mut solver = solver(&problem, &job, &on_sat(seed % 3 == 0));
+            assert_eq!(sorted(listed(&mut solver)), expected, "seed {seed}");
+            assert_eq!(solver.count().unwrap(), expected.len().into(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn long_columns_are_encoded_as_the_search_reads_them() {
+    let mut solved = 0;
+    for seed in 0..150 {
+        let problem = random_problem_of(7, 36, 2..=4, usize::MAX, &mut rng(seed));
+        if Solver::new(&problem).count().unwrap() < 100u32.into() {
+            let expected = sorted(listed(&mut Solver::new(&problem)));
+            assert_eq!(sorted(listed(&mut solver(&problem, &[], &on_sat(false)))), expected, "seed {seed}");
+            solved += u32::from(!expected.is_empty());
+        }
+    }
+    assert!(solved > 20, "only {solved} problems had solutions");
+}
+
+#[test]
+fn the_cnf_has_one_model_for_each_solution() {
+    for seed in 0..500 {
+        let problem = random_problem(&mut rng(seed));
+        let expected = brute_force(&problem, &[]);
+        if expected.len() < 200 {
+            assert_eq!(models(&problem, &[Vec::new()]), [expected], "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn bounds_of_every_size_allow_just_their_counts() {
+    let small = (0..10).flat_map(|min| (min..10).map(move |max| (8, min, max)));
+    let large = [(2, 5), (0, 63), (64, 64), (65, 70), (70, 128), (100, 149), (147, 148), (80, Bounds::UNLIMITED)];
+    for (seed, (options, min, max)) in small.chain(large.map(|(min, max)| (150, min, max))).enumerate() {
+        let mut builder = ProblemBuilder::new();
+        let item = builder.bounded("", Bounds::new(min, max)).unwrap();
+        (0..options).for_each(|_| _ = builder.option([item]).unwrap());
+        let rng = &mut rng(seed as u64);
+        let choose = |count| {
+            let chosen = index::sample(rng, options, count).into_vec();
+            (0..options).map(|at| if chosen.contains(&at) { at as i32 + 1 } else { -(at as i32) - 1 }).collect()
+        };
+        let fixed: Vec<Vec<i32>> = (0..=options).map(choose).collect();
+        for (found, count) in models(&builder.build(), &fixed).iter().zip(0..) {
+            assert_eq!(found.len(), usize::from((min..=max).contains(&count)), "{count} of {options} in {min}:{max}");
+        }
+    }
+}
+
+#[test]
+fn every_question_has_the_same_answer_on_sat() {
+    let problem = format::read(include_bytes!("../../../examples/week.csv"), format::Format::Csv).unwrap().problem;
+    let (mut plain, mut sat) = (Solver::new(&problem), solver(&problem, &[], &on_sat(true)));
+    assert_eq!(sat.analyze(), plain.analyze());
+    assert_eq!(sat.sample(5), plain.sample(5));
+    assert_eq!(sat.zdd().unwrap().count(), plain.zdd().unwrap().count());
+    assert_eq!(sat.optimize(Goal::default()), plain.optimize(Goal::default()));
+    for solver in [&mut plain, &mut sat] {
+        solver.assume([8, 10].map(|option| Decision::Ban(OptionId::new(option)))).unwrap();
+    }
+    assert!(matches!(sat.explain(), Ok(Explanation::Conflict(_))));
+    assert_eq!(sat.explain(), plain.explain());
+}
+
+#[test]
+fn pausing_sat_changes_nothing() {
+    let problem = queens(7);
+    let (mut whole, mut paused) = (solver(&problem, &[], &on_sat(false)), solver(&problem, &[], &on_sat(false)));
+    let mut found = Vec::new();
+    paused.begin(Question::List).unwrap();
+    loop {
+        match paused.advance(1).unwrap() {
+            Advance::Paused => {}
+            Advance::Solution(solution) => found.push(solution.to_vec()),
+            Advance::Finished(_) => break,
+        }
+    }
+    assert_eq!((found, paused.stats()), (listed(&mut whole), whole.stats()));
+}
+
+#[test]
+fn a_stalled_search_shares_the_listing_with_sat_and_nothing_comes_twice() {
+    // Four options are solutions by themselves. A fifth, in their midst, leads into clauses that have none.
+    let (mut builder, mut items) = clauses(130, 572, 0);
+    let switch = builder.primary("");
+    items.push(switch);
+    let mut expected: Vec<_> =
+        [&items[..], &items, &[switch], &items, &items].map(|own| vec![builder.option(own.to_vec()).unwrap()]).into();
+    expected.remove(2);
+    let problem = builder.build();
+    for threads in [1, 2] {
+        let mut settings = Settings::default();
+        settings.threads = threads;
+        let mut solver = solver(&problem, &[], &settings);
+        assert_eq!(sorted(listed(&mut solver)), expected);
+        let notes = solver.stats().decisions;
+        assert!(
+            threads > 1 || notes.iter().any(|note| note.starts_with("SAT found") && !note.contains(" 0 ")),
+            "{notes:?}"
+        );
+    }
+}
+
+#[test]
+fn limits_stop_sat_and_it_can_go_on() {
+    let hard = clauses(250, 1090, 0).0.build();
+    for settings in [Settings::default(), on_sat(true)] {
+        let (mut solver, cancel) = (solver(&hard, &[], &settings), Cancel::new());
+        solver.begin(Question::List).unwrap();
+        while !has_used_sat(&solver) {
+            assert_eq!(solver.advance(u64::MAX), Ok(Advance::Paused));
+        }
+        let nodes = solver.stats().nodes;
+        let limits = [
+            (Stop::Nodes, Control::new().with_node_limit(nodes + 100)),
+            (Stop::Time, Control::new().with_time_limit(Duration::from_millis(30))),
+            (Stop::Cancelled, Control::new().with_cancel(&cancel)),
+        ];
+        cancel.cancel();
+        for (stop, control) in limits {
+            solver.set_control(control);
+            // However long the caller offers, it gets its thread back after a short turn.
+            let before = solver.stats().ticks;
+            let error = std::iter::repeat_with(|| solver.advance(u64::MAX).err()).flatten().next();
+            assert_eq!(error, Some(Error::Stopped(stop)));
+            assert!(solver.stats().ticks - before < 2_000_000_000);
+        }
+    }
+
+    // Stopped at any moment, it loses no solution and repeats none.
+    let (mut solver, mut found) = (solver(&queens(8), &[], &on_sat(false)), Vec::new());
+    solver.begin(Question::List).unwrap();
+    loop {
+        match solver.advance(u64::MAX) {
+            Ok(Advance::Paused) => {}
+            Ok(Advance::Solution(solution)) => found.push(solution.to_vec()),
+            Ok(Advance::Finished(_)) => break,
+            Err(error) => assert_eq!(error, Error::Stopped(Stop::Time)),
+        }
+        solver.set_control(Control::new().with_time_limit(Duration::from_micros(200)));
+    }
+    assert_eq!(sorted(found), sorted(listed(&mut Solver::new(&queens(8)))));
+}
