@@ -1,0 +1,218 @@
+//! `excover optimize`, `explain` and `convert`, tables and the SAT engine, as a user runs them.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// A folder to work in, with a copy of the examples.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        let copies = desk.0.path().join("examples");
+        fs::create_dir(&copies).unwrap();
+        for entry in fs::read_dir(format!("{ROOT}/examples")).unwrap().flatten().filter(|entry| entry.path().is_file())
+        {
+            fs::copy(entry.path(), copies.join(entry.file_name())).unwrap();
+        }
+        desk
+    }
+
+    fn with(name: &str, text: &str) -> Self {
+        let desk = Self::new();
+        fs::write(desk.0.path().join(name), text).unwrap();
+        desk
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_excover"));
+        command.current_dir(self.0.path()).args(arguments.split(' '));
+        command
+    }
+
+    /// The exit status, standard output and standard error.
+    fn run(&self, arguments: &str) -> (i32, String, String) {
+        outcome(self.command(arguments).output().unwrap())
+    }
+
+    /// The exit status, and the one object that is printed.
+    fn json(&self, arguments: &str) -> (i32, Value) {
+        let (status, out, err) = self.run(&format!("{arguments} --json"));
+        (status, serde_json::from_str(&out).unwrap_or_else(|_| panic!("{out}{err}")))
+    }
+}
+
+fn outcome(output: Output) -> (i32, String, String) {
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+/// Covering the 1,080 lines of a space of 81 points with the fewest points. A cover is easy, and a proof is not.
+fn hard_cover() -> String {
+    let third = |a: u32, b: u32| [1, 3, 9, 27].map(|unit| (6 - a / unit % 3 - b / unit % 3) % 3 * unit).iter().sum();
+    let pairs = (0..81).flat_map(|a| (a + 1..81).map(move |b| [a, b, third(a, b)]));
+    let lines: Vec<[u32; 3]> = pairs.filter(|line| line[1] < line[2]).collect();
+    let through =
+        |point| (0..lines.len()).filter(|&at| lines[at].contains(&point)).map(|at| format!("l{at} ")).collect();
+    let header: String = (0..lines.len()).map(|at| format!("1:|l{at} ")).collect();
+    [header]
+        .into_iter()
+        .chain((0..81).map(|point| -> String { through(point) }).map(|own| own + "|1"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Runs each `$ excover` and `$ cat` in a page's console blocks, and compares what follows it.
+fn check_page(page: &str) {
+    let (desk, text, mut checked) = (Desk::new(), fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(), 0);
+    for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0) {
+        for step in block.split("\n$ ").skip(1) {
+            let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+            let shown = match command.split_once(' ').unwrap() {
+                ("cat", name) => desk.read(name),
+                (_, arguments) => Some(desk.run(arguments)).map(|(_, out, err)| out + &err).unwrap(),
+            };
+            assert_eq!(shown.trim_end(), expected.trim_end(), "{command}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 2);
+}
+
+#[test]
+fn the_worked_example_prints_what_the_docs_show() {
+    check_page("scheduling.md");
+}
+
+#[test]
+fn the_examples_have_their_optima() {
+    let desk = Desk::new();
+    let cases = [
+        ("roster.csv", json!(31)),
+        ("roster-excel.csv", json!(18.7)),
+        ("exam-timetable.dlx", json!(375)),
+        ("cutting-stock.dlx", json!(33.1)),
+        ("cutting-stock.dlx --fewest", json!(4)),
+        ("week.csv --take 11", json!(630)),
+    ];
+    for (arguments, cost) in cases {
+        let (status, answer) = desk.json(&format!("optimize examples/{arguments}"));
+        assert_eq!(
+            (status, &answer["status"], &answer["cost"], &answer["bound"]),
+            (0, &json!("optimal"), &cost, &cost)
+        );
+    }
+}
+
+#[test]
+fn the_best_come_in_order_one_a_line() {
+    let desk = Desk::with("p.txt", "2 4\n1.5 1 1\n-2 1 2\n4 2 1 2\n3 1 1\n");
+    let costs = |flags: &str| {
+        let (_, out, _) = desk.run(&format!("optimize p.txt --format orlib --json {flags}"));
+        json!(out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["cost"].clone()).collect::<Vec<_>>())
+    };
+    assert_eq!(costs("--best 9"), json!([-0.5, 1, 4]));
+    assert_eq!(costs("--best 2 --maximize"), json!([4, 1]));
+    assert_eq!(costs("--best 2 --fewest"), json!([1, 2]));
+}
+
+#[test]
+fn greedy_stops_at_the_first_cover_and_claims_no_proof() {
+    let desk = Desk::with("p.dlx", "a b c d e f g h\na b c d |4\ne f g h |4\na b e f |3\nc g |3\nd h |3");
+    let (status, greedy) = desk.json("optimize p.dlx --at-least-once --greedy");
+    assert_eq!((status, &greedy["status"], &greedy["cost"]), (0, &json!("stopped"), &json!(9)));
+    assert_eq!(desk.json("optimize p.dlx --at-least-once").1["cost"], 8);
+    assert_eq!(desk.run("optimize p.dlx --greedy").0, 2);
+}
+
+#[test]
+fn an_impossible_problem_points_to_explain_and_leaves_an_old_file_alone() {
+    let desk = Desk::with("old.csv", "last week");
+    for verb in ["solve", "optimize --output old.csv"] {
+        let (status, out, err) = desk.run(&format!("{verb} examples/short-staffed.dlx"));
+        assert!(status == 1 && out.is_empty() && err.contains("`excover explain`"), "{err}");
+        assert_eq!(desk.read("old.csv"), "last week");
+    }
+    let infeasible = json!({"status": "infeasible", "cost": null, "bound": null, "options": null});
+    assert_eq!(desk.json("optimize examples/short-staffed.dlx"), (1, infeasible));
+    let (status, conflict) = desk.json("explain examples/short-staffed.dlx");
+    assert_eq!((status, &conflict["items"], &conflict["minimal"]), (1, &json!(["mon", "tue", "wed"]), &json!(true)));
+    assert_eq!(desk.json("explain examples/toy.dlx"), (0, json!({"options": [1, 4, 5]})));
+}
+
+#[test]
+fn a_stopped_explanation_says_that_it_may_not_be_minimal() {
+    let desk = Desk::new();
+    let run = |limit| desk.run(&format!("explain examples/short-staffed.dlx --node-limit {limit}"));
+    let (status, out, err) = (0..50).map(run).find(|(_, out, _)| !out.is_empty()).unwrap();
+    assert!(status == 3 && out.contains("can't all be covered") && err.contains("may not be minimal"), "{out}{err}");
+}
+
+#[test]
+fn a_limit_prints_the_best_so_far_and_the_gap() {
+    let desk = Desk::with("p.dlx", &hard_cover());
+    let (status, answer) = desk.json("optimize p.dlx --time-limit 0.3");
+    assert_eq!((status, &answer["status"]), (3, &json!("stopped")));
+    // The least cover has 61 points.
+    assert!(answer["bound"].as_u64().unwrap() < 61 && answer["cost"].as_u64().unwrap() >= 61);
+    let (status, _, err) = desk.run("optimize p.dlx --node-limit 2 --output best.txt");
+    assert!(status == 3 && err.contains(", gap "), "{err}");
+    assert_eq!(desk.run("verify p.dlx best.txt").0, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_the_best_so_far() {
+    use std::process::Stdio;
+    let desk = Desk::with("p.dlx", &hard_cover());
+    let child = desk.command("optimize p.dlx -o best.txt").stderr(Stdio::piped()).spawn().unwrap();
+    // The output's temporary file appears once the problem is read.
+    while fs::read_dir(desk.0.path()).unwrap().count() < 3 {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let (status, _, err) = outcome(child.wait_with_output().unwrap());
+    assert!(status == 130 && err.contains(", gap "), "{err}");
+    assert_eq!(desk.run("verify p.dlx best.txt").0, 0);
+}
+
+#[test]
+fn a_bad_cell_is_refused_with_its_row_and_column() {
+    let (status, out, err) = Desk::with("T.TSV", "name\tMon\tTue\nAda\tx\t\nBen\t\tyes\n").run("count T.TSV");
+    assert!(status == 2 && out.is_empty() && err.contains("row 3 (`Ben`), column C (`Tue`)"), "{err}");
+    assert!(err.contains("T.TSV:3:"), "{err}");
+}
+
+#[cfg(feature = "sat")]
+#[test]
+fn the_sat_page_shows_what_is_printed() {
+    check_page("sat.md");
+}
+
+#[cfg(feature = "sat")]
+#[test]
+fn every_verb_works_on_sat_or_says_why_not() {
+    let desk = Desk::new();
+    for verb in ["count", "solve --unique --take 11 --take 1 --take 3 --take 9", "sample", "analyze", "zdd", "optimize"]
+    {
+        let arguments = format!("{verb} examples/week.csv");
+        let on_sat = desk.run(&format!("{arguments} --engine sat"));
+        assert!(on_sat.0 == 0 && on_sat == desk.run(&arguments), "{verb}: {on_sat:?}");
+    }
+    assert_eq!(desk.json("explain examples/short-staffed.dlx --engine sat").1["items"], json!(["mon", "tue", "wed"]));
+    for verb in ["solve --trace", "count --method memo"] {
+        let (status, _, err) = desk.run(&format!("{verb} examples/week.csv --engine sat"));
+        assert!(status == 2 && err.contains("engine"), "{verb}: {err}");
+    }
+    let (status, out, _) = Desk::with("p.dlx", &hard_cover()).run("count p.dlx --engine sat --time-limit 0.2");
+    assert_eq!((status, &*out), (3, ""));
+}
