@@ -87,6 +87,19 @@ def clauses(variables: int, count: int) -> str:
     return dlx((f"c{clause}" for clause in range(count)), options)
 
 
+def endless_order(jobs: int) -> str:
+    """Jobs to be put in an order in which each follows some other. A pair's colour says which of them is first."""
+
+    def before(first: int, second: int) -> str:
+        return f"o{min(first, second)},{max(first, second)}:{first}"
+
+    options = [[f"j{job}", before(other, job)] for job, other in itertools.permutations(range(jobs), 2)]
+    for order in itertools.permutations(range(jobs), 3):
+        triple = "t{},{},{}".format(*sorted(order))
+        options.append([triple, *itertools.starmap(before, itertools.combinations(order, 2))])
+    return dlx(dict.fromkeys(option[0] for option in options), options)
+
+
 def short_staffed(people: int) -> str:
     shifts = [f"s{shift}" for shift in range(people + 1)]
     return dlx(shifts, ([shift, f"p{person}"] for shift in shifts for person in range(people)))
@@ -104,6 +117,7 @@ PROBLEMS: dict[str, Callable[[], str]] = {
     "41 shifts for 40 people": lambda: short_staffed(40),
     "150 exams in 4 slots, 700 clashes": lambda: timetable(150, 4, 700),
     "770 random clauses of 175 variables": lambda: clauses(175, 770),
+    "13 jobs that each follow another": lambda: endless_order(13),
     "factors of a 31-bit prime": lambda: circuit(17, 2**31 - 1),
 }
 

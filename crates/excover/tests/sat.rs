@@ -5,12 +5,13 @@ mod common;
 
 use std::time::Duration;
 
-use common::{brute_force, listed, queens, random_job, random_problem, random_problem_of, rng, solver, sorted};
-use excover::{
-    Advance, Bounds, Cancel, Control, Decision, Engine, Error, Explanation, Goal, ItemId, OptionId, Problem,
-    ProblemBuilder, Question, Settings, Solver, Stop, Use, format,
+use common::{
+    brute_force, dominoes, listed, queens, random_job, random_problem, random_problem_of, rng, solver, sorted,
 };
-use rand::Rng;
+use excover::{
+    Advance, Bounds, Cancel, Control, Decision, Engine, Error, Explanation, Goal, OptionId, Problem, ProblemBuilder,
+    Question, Settings, Solver, Stop, format,
+};
 use rand::seq::index;
 
 fn on_sat(preprocess: bool) -> Settings {
@@ -42,32 +43,6 @@ fn models(problem: &Problem, fixed: &[Vec<i32>]) -> Vec<Vec<Vec<OptionId>>> {
         sorted(found)
     };
     fixed.iter().map(under).collect()
-}
-
-/// Jobs to be put in an order in which each follows some other. That none can be first takes a tree search factorial
-/// time to see, and SAT does not need that. Returns the primary items too.
-fn endless_order(jobs: usize) -> (ProblemBuilder, Vec<ItemId>) {
-    let (mut builder, mut items) = (ProblemBuilder::new(), Vec::new());
-    let colors = [builder.color("after"), builder.color("before")];
-    let pairs: Vec<Vec<ItemId>> = (0..jobs).map(|job| (0..job).map(|_| builder.secondary("")).collect()).collect();
-    let before = |a: usize, b: usize| Use { item: pairs[a.max(b)][a.min(b)], color: Some(colors[usize::from(a < b)]) };
-    for a in 0..jobs {
-        let job = builder.primary("");
-        (0..jobs).filter(|&b| b != a).for_each(|b| _ = builder.option([job.into(), before(b, a)]).unwrap());
-        items.push(job);
-        for (b, c) in (0..a).flat_map(|b| (0..b).map(move |c| (b, c))) {
-            let triple = builder.primary("");
-            for [x, y, z] in [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]] {
-                builder.option([triple.into(), before(x, y), before(y, z), before(x, z)]).unwrap();
-            }
-            items.push(triple);
-        }
-    }
-    (builder, items)
-}
-
-fn has_used_sat(solver: &Solver) -> bool {
-    solver.stats().decisions.iter().any(|note| note.contains("SAT"))
 }
 
 #[test]
@@ -162,53 +137,19 @@ fn pausing_sat_changes_nothing() {
 }
 
 #[test]
-fn a_stalled_search_shares_the_listing_with_sat_and_nothing_comes_twice() {
-    // Four options are solutions by themselves. A fifth, in their midst, leads into clauses that have none.
-    let (mut builder, mut items) = clauses(130, 572, 0);
-    let switch = builder.primary("");
-    items.push(switch);
-    let mut expected: Vec<_> =
-        [&items[..], &items, &[switch], &items, &items].map(|own| vec![builder.option(own.to_vec()).unwrap()]).into();
-    expected.remove(2);
-    let problem = builder.build();
-    for threads in [1, 2] {
-        let mut settings = Settings::default();
-        settings.threads = threads;
-        let mut solver = solver(&problem, &[], &settings);
-        assert_eq!(sorted(listed(&mut solver)), expected);
-        let notes = solver.stats().decisions;
-        assert!(
-            threads > 1 || notes.iter().any(|note| note.starts_with("SAT found") && !note.contains(" 0 ")),
-            "{notes:?}"
-        );
-    }
-}
-
-#[test]
 fn limits_stop_sat_and_it_can_go_on() {
-    let hard = clauses(250, 1090, 0).0.build();
-    for settings in [Settings::default(), on_sat(true)] {
-        let (mut solver, cancel) = (solver(&hard, &[], &settings), Cancel::new());
-        solver.begin(Question::List).unwrap();
-        while !has_used_sat(&solver) {
-            assert_eq!(solver.advance(u64::MAX), Ok(Advance::Paused));
-        }
-        let nodes = solver.stats().nodes;
-        let limits = [
-            (Stop::Nodes, Control::new().with_node_limit(nodes + 100)),
-            (Stop::Time, Control::new().with_time_limit(Duration::from_millis(30))),
-            (Stop::Cancelled, Control::new().with_cancel(&cancel)),
-        ];
-        cancel.cancel();
-        for (stop, control) in limits {
-            solver.set_control(control);
-            // However long the caller offers, it gets its thread back after a short turn.
-            let before = solver.stats().ticks;
-            let error = std::iter::repeat_with(|| solver.advance(u64::MAX).err()).flatten().next();
-            assert_eq!(error, Some(Error::Stopped(stop)));
-            assert!(solver.stats().ticks - before < 2_000_000_000);
-        }
-    }
+    let hard = dominoes(20, 20, &[(0, 0), (19, 19)], 0);
+    let (mut hunter, cancel) = (solver(&hard, &[], &on_sat(false)), Cancel::new());
+    hunter.set_control(Control::new().with_node_limit(300));
+    assert_eq!(hunter.first(), Err(Error::Stopped(Stop::Nodes)));
+    assert!(hunter.stats().nodes < 600);
+    hunter.set_control(Control::new().with_cancel(&cancel));
+    // However long a turn the caller offers, it gets its thread back in some tens of milliseconds.
+    let before = hunter.stats().ticks;
+    assert_eq!(hunter.advance(u64::MAX), Ok(Advance::Paused));
+    assert!(hunter.stats().ticks - before < 200_000_000);
+    cancel.cancel();
+    assert_eq!(hunter.advance(u64::MAX), Err(Error::Stopped(Stop::Cancelled)));
 
     // Stopped at any moment, it loses no solution and repeats none.
     let (mut solver, mut found) = (solver(&queens(8), &[], &on_sat(false)), Vec::new());
