@@ -2,10 +2,12 @@
 //!
 //! It parses, calls the libraries and shows the result. Results go to standard output and all else to standard error.
 
+mod checkpoint;
 mod commands;
 mod failure;
 mod flags;
 mod input;
+mod journal;
 mod output;
 mod puzzles;
 mod report;
@@ -55,6 +57,12 @@ enum Command {
     Verify(commands::Verify),
     /// Estimate the nodes, solutions and time of a plain search, without running it
     Estimate(commands::Estimate),
+    /// Cut a count into self-contained jobs of about equal size, for a cluster
+    Split(commands::Split),
+    /// Do one job that `split` wrote, and print its result
+    Run(commands::Run),
+    /// Add up the results of all jobs of a split
+    Merge(commands::Merge),
     /// Write a problem in another format
     Convert(commands::Convert),
     #[command(flatten)]
@@ -80,6 +88,9 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Estimate(command) => command.run(),
+            Self::Split(command) => command.run(),
+            Self::Run(command) => command.run(),
+            Self::Merge(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Puzzle(command) => command.run(),
             Self::Sudoku(command) => command.run(),

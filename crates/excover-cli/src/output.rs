@@ -31,7 +31,8 @@ impl Output {
         Self { terminal: io::stdout().is_terminal(), ..Self::to(io::stdout()) }
     }
 
-    fn to(sink: impl Write + Send + 'static) -> Self {
+    /// A sink that is written as it is, and never replaced.
+    pub fn to(sink: impl Write + Send + 'static) -> Self {
         Self { writer: BufWriter::with_capacity(1 << 16, Box::new(sink)), pending: None, terminal: false }
     }
 

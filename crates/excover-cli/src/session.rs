@@ -1,6 +1,7 @@
 //! One run of a command: its clock and limits, Ctrl-C, and the progress bar.
 
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,14 +14,21 @@ use crate::{output, report};
 
 /// How long a command has after Ctrl-C to stop by itself. It can't while it waits for input, say.
 const GRACE: Duration = Duration::from_millis(150);
+/// How long it has if it has work to save. Slurm waits as long before it kills.
+const LONG_GRACE: Duration = Duration::from_secs(30);
 const QUIET_START: Duration = Duration::from_millis(500);
 const BAR_LENGTH: u64 = 1000;
+
+static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
 
 static CANCEL: LazyLock<Cancel> = LazyLock::new(|| {
     // If there can be no handler, the signal ends the process as it would anyway.
     let _ = ctrlc::set_handler(|| {
         CANCEL.cancel();
         std::thread::sleep(GRACE);
+        if HAS_WORK_TO_SAVE.load(Relaxed) {
+            std::thread::sleep(LONG_GRACE);
+        }
         output::remove_unfinished_files();
         std::process::exit(INTERRUPTED.into());
     });
@@ -30,6 +38,11 @@ static CANCEL: LazyLock<Cancel> = LazyLock::new(|| {
 /// Makes Ctrl-C end the command cleanly. A [`Session`] does this too.
 pub fn watch_interrupts() -> &'static Cancel {
     &CANCEL
+}
+
+/// Gives the command time after Ctrl-C to put its files in order.
+pub fn outlast_interrupts() {
+    HAS_WORK_TO_SAVE.store(true, Relaxed);
 }
 
 enum Bar {

@@ -278,11 +278,10 @@ fn slices_and_stopped_runs_find_the_best_solutions() {
 fn results(problem: &Problem, job: &[Decision], ways: [&Settings; 2], parts: usize) -> Vec<(Tally, u64)> {
     let run = |job: Job| {
         let job = Job::from_bytes(&job.to_bytes()).unwrap();
-        let mut solver = job.solver(ways[1].clone()).unwrap();
-        solver.resume(Question::Count, job.bookmark()).unwrap();
-        while solver.advance(u64::MAX).unwrap() == Advance::Paused {}
-        let tally = job.tally(solver.bookmark().unwrap().answer().unwrap().clone());
-        (Tally::from_bytes(&tally.to_bytes()).unwrap(), solver.stats().nodes)
+        let mut ledger = job.ledger();
+        let (ended, stats) = ledger.run(&mut job.solver(ways[1].clone()).unwrap(), None);
+        ended.unwrap();
+        (Tally::from_bytes(&job.tally(ledger.count().clone()).to_bytes()).unwrap(), stats.nodes)
     };
     split(&mut solver(problem, job, ways[0]), parts).unwrap().jobs().map(run).collect()
 }

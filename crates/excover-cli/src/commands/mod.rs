@@ -1,6 +1,7 @@
 //! The verbs for a problem in a file.
 
 mod analyze;
+mod batch;
 mod convert;
 mod count;
 mod estimate;
@@ -16,9 +17,10 @@ mod zdd;
 use std::path::Path;
 
 pub use analyze::Analyze;
+pub use batch::{Merge, Run, Split};
 use clap::Args;
 pub use convert::{Convert, Target};
-pub use count::Count;
+pub use count::{Count, print_count};
 pub use estimate::{Estimate, EstimateFlags};
 use excover::format::{Format, SolutionWriter};
 use excover::{Engine, Problem, Solver, printable};

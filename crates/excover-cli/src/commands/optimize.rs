@@ -6,6 +6,7 @@ use clap::Args;
 use excover::{Goal, Objective, Optimum, Problem, Status};
 
 use super::{Task, no_solution, sheet_writer};
+use crate::checkpoint::CheckpointFlags;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::report;
@@ -40,7 +41,7 @@ pub struct Optimize {
     #[command(flatten)]
     goal: GoalFlags,
     /// Stop at the greedy cover, with no proof
-    #[arg(long, requires = "at_least_once", conflicts_with = "best")]
+    #[arg(long, requires = "at_least_once", conflicts_with_all = ["best", "checkpoint"])]
     greedy: bool,
     /// Print {"status":…,"cost":…,"bound":…,"options":[…]}, a line for each solution
     #[arg(long)]
@@ -50,18 +51,27 @@ pub struct Optimize {
     output: Option<PathBuf>,
     #[command(flatten)]
     task: Task,
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl Optimize {
     pub fn run(self) -> Result<(), Failure> {
-        let (session, solver) = self.task.start()?;
-        let (problem, mut output) = (solver.problem(), Output::new(self.output.as_deref())?);
+        let (session, mut solver) = self.task.start()?;
+        let (problem, mut output) = (&solver.problem().clone(), Output::new(self.output.as_deref())?);
         if !problem.has_costs() && !self.goal.fewest {
             report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");
         }
-        let mut optimizer = solver.optimizer(self.goal.goal())?;
-        let optimum = if self.greedy { optimizer.run_to_first() } else { optimizer.run() }?;
-        session.finish(|| optimizer.stats());
+        let goal = self.goal.goal();
+        let optimum = match self.checkpoint.optimize(&mut solver, (goal, &[]), &session, self.output.as_deref())? {
+            Some(optimum) => optimum,
+            None => {
+                let mut optimizer = solver.optimizer(goal)?;
+                let optimum = if self.greedy { optimizer.run_to_first() } else { optimizer.run() }?;
+                session.finish(|| optimizer.stats());
+                optimum
+            }
+        };
         // With nothing found, an old file is worth more than a new one.
         if !optimum.solutions.is_empty() || !output.is_file() {
             self.write(&optimum, problem, &mut output)?;

@@ -1,19 +1,24 @@
 //! `excover solve`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use excover::format::SolutionWriter;
+use excover::work::{Bookmark, Fingerprint, Identity, Query};
 use excover::{Advance, OptionId, Question, Solver, Uniqueness};
 use serde_json::json;
 
 use super::{Task, no_solution, sheet_writer, solution_writer};
+use crate::checkpoint::{self, CheckpointFlags};
 use crate::failure::Failure;
+use crate::journal::Journal;
 use crate::output::Output;
 use crate::session::Session;
 
 #[derive(Debug, Args)]
+#[command(mut_arg("checkpoint", |flag| flag.conflicts_with_all(["limit", "unique", "trace"])))]
 pub struct Solve {
     /// Print at most this many solutions
     #[arg(long, value_name = "N", group = "how_many", value_parser = clap::value_parser!(u64).range(1..))]
@@ -35,12 +40,32 @@ pub struct Solve {
     trace: bool,
     #[command(flatten)]
     task: Task,
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
-        let (session, mut solver) = self.task.start_traced(self.trace, limit)?;
+        let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
+        let sheet = sheet_writer(solver.problem(), self.output.as_deref()).filter(|_| !self.json);
+        let writer = &mut sheet.unwrap_or_else(|| solution_writer(solver.problem(), self.json));
+        let saved = match self.all {
+            true => self.list_with_checkpoint(&mut solver, &session, writer)?,
+            false => self.find_with_checkpoint(&mut solver, &session, writer)?,
+        };
+        let found = saved.map_or_else(|| self.list(&mut solver, &session, limit, writer), Ok)?;
+        if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
+    }
+
+    /// Returns how many solutions it found, as the next two do if a checkpoint is asked for.
+    fn list(
+        &self,
+        solver: &mut Solver,
+        session: &Session,
+        limit: u64,
+        writer: &mut SolutionWriter,
+    ) -> Result<u64, Failure> {
         let mut output = Output::new(self.output.as_deref())?;
         let (found, ended) = if self.unique {
             let uniqueness = solver.unique();
@@ -48,40 +73,81 @@ impl Solve {
             uniqueness
                 .map_or_else(|error| (0, Err(error.into())), |answer| print_uniqueness(answer, self.json, &mut output))
         } else {
-            let sheet = sheet_writer(solver.problem(), self.output.as_deref()).filter(|_| !self.json);
-            let mut writer = sheet.unwrap_or_else(|| solution_writer(solver.problem(), self.json));
-            stream(&mut solver, &session, limit, &mut output, |solution, output| writer.write(solution, output))
+            solver.begin(Question::List)?;
+            stream(solver, session, limit, (writer, &mut output), None)
         };
         session.finish(|| solver.stats());
         // What a stopped search has found is worth keeping, but an empty file is no reason to replace an old one.
         if ended.is_ok() || found > 0 && matches!(ended, Err(Failure::Stopped(_))) {
             output.finish()?;
         }
-        ended?;
-        if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
+        ended.map(|()| found)
+    }
+
+    fn list_with_checkpoint(
+        &self,
+        solver: &mut Solver,
+        session: &Session,
+        writer: &mut SolutionWriter,
+    ) -> Result<Option<u64>, Failure> {
+        let path = self.output.as_deref();
+        let Some((mut journal, bookmark)) =
+            Journal::open::<Bookmark>(&self.checkpoint, || identity(solver), writer.form(), path)?
+        else {
+            return Ok(None);
+        };
+        solver.resume(Question::List, &bookmark)?;
+        let mut output = journal.output(path)?;
+        writer.continue_after(journal.solutions());
+        let (found, ended) = stream(solver, session, u64::MAX, (writer, &mut output), Some(&mut journal));
+        session.finish(|| solver.stats());
+        journal.close(ended, &mut output, found, solver.bookmark()).map(|()| Some(found))
+    }
+
+    fn find_with_checkpoint(
+        &self,
+        solver: &mut Solver,
+        session: &Session,
+        writer: &mut SolutionWriter,
+    ) -> Result<Option<u64>, Failure> {
+        let path = self.output.as_deref();
+        let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Query::First, path)? else { return Ok(None) };
+        let mut output = Output::new(path)?;
+        checkpoint::run(&mut ledger, Some(kept), solver, session)?;
+        let solution = ledger.solution();
+        solution.iter().try_for_each(|solution| writer.write(solution, &mut output))?;
+        output.finish().map(|()| Some(solution.is_some().into()))
     }
 }
 
-/// Writes up to `limit` solutions as they are found. Returns how many, and how it ended.
-pub fn stream(
+/// That of a listing. Its solutions are written with their names, so those must stay the same too.
+fn identity(solver: &Solver) -> Identity {
+    let (identity, problem) = (Identity::new(solver, "list"), solver.problem());
+    let names = problem.options().map(|option| format!("\n{}", problem.describe(option)));
+    let text: String = [identity.problem.to_string()].into_iter().chain(names).collect();
+    Identity { problem: Fingerprint::of_bytes(text.as_bytes()), ..identity }
+}
+
+/// Writes the solutions of a listing as they are found, until there are `limit`. Returns how many, and how it ended.
+fn stream(
     solver: &mut Solver,
     session: &Session,
     limit: u64,
-    output: &mut Output,
-    mut write: impl FnMut(&[OptionId], &mut Output) -> io::Result<()>,
+    (writer, output): (&mut SolutionWriter, &mut Output),
+    mut journal: Option<&mut Journal>,
 ) -> (u64, Result<(), Failure>) {
     const LONGEST_WAIT: Duration = Duration::from_millis(50);
-    let (mut found, mut flushed) = (0, Instant::now());
+    let earlier = journal.as_deref().map_or(0, Journal::solutions);
+    let (mut found, mut flushed) = (earlier, Instant::now());
     let mut work = || {
-        solver.begin(Question::List)?;
         while found < limit {
             match solver.advance(u64::MAX)? {
                 Advance::Finished(_) => break,
                 Advance::Solution(solution) => {
-                    if found == 0 && output.is_terminal() {
+                    if found == earlier && output.is_terminal() {
                         session.end_progress();
                     }
-                    write(solution, output)?;
+                    writer.write(solution, output)?;
                     found += 1;
                 }
                 Advance::Paused if flushed.elapsed() < LONGEST_WAIT => {}
@@ -89,6 +155,9 @@ pub fn stream(
                     output.flush()?;
                     flushed = Instant::now();
                 }
+            }
+            if let Some(journal) = journal.as_deref_mut().filter(|_| !solver.has_solutions_waiting()) {
+                journal.note(output, found, || solver.bookmark())?;
             }
         }
         Ok(())

@@ -49,6 +49,16 @@ impl SolutionWriter {
         Self { sheet: Some(Sheet::new(separator)), ..Self::text(problem) }
     }
 
+    /// What it writes: `text`, `JSON`, `CSV` or `TSV`.
+    pub fn form(&self) -> &'static str {
+        match &self.sheet {
+            Some(sheet) if sheet.separator == b'\t' => "TSV",
+            Some(_) => "CSV",
+            None if self.json => "JSON",
+            None => "text",
+        }
+    }
+
     /// Goes on with a stream that already holds this many solutions.
     pub fn continue_after(&mut self, solutions: u64) {
         self.started = solutions > 0;

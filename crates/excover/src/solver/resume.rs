@@ -63,6 +63,11 @@ impl Solver {
         Some(run.count.clone().map_or_else(|| run.race.bookmark(), Bookmark::finished))
     }
 
+    /// Whether solutions that were found wait to be handed out, so that there is no bookmark.
+    pub fn has_solutions_waiting(&self) -> bool {
+        self.run.as_ref().is_some_and(super::Run::has_waiting)
+    }
+
     pub(crate) fn race(&self) -> &Race {
         &self.run.as_ref().expect("a question was begun").race
     }

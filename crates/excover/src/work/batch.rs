@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{Bookmark, FileError, Fingerprint, Identity, digits, envelope};
+use super::ledger::Stored;
+use super::task::{Lot, Work};
+use super::{Bookmark, FileError, Fingerprint, Ledger, Query, digits, envelope};
 use crate::problem::matrix::Matrix;
 use crate::search::Cutting;
 use crate::solver::Stretch;
@@ -119,23 +121,29 @@ impl Job {
         Ok(Self { label, problem: Problem::bare(matrix.into()), assumptions, bookmark })
     }
 
-    /// A solver to [`resume`](Solver::resume) a count with, from the job's bookmark. Its problem has no names, and
-    /// serves for nothing else.
+    /// The solver for its ledger. The problem has no names, and serves for nothing else.
     pub fn solver(&self, settings: Settings) -> Result<Solver, Error> {
         let mut solver = Solver::with_settings(&self.problem, settings);
         solver.assume(self.assumptions.iter().copied())?;
         Ok(solver)
     }
 
-    /// Where its count starts.
-    pub fn bookmark(&self) -> &Bookmark {
-        &self.bookmark
+    fn work(&self) -> Stored {
+        Stored { open: vec![Lot::new(Work::Search(self.bookmark.clone().into()), 1.0)], ..Stored::default() }
     }
 
-    /// The identity of its checkpoint.
-    pub fn identity(&self) -> Identity {
+    /// A ledger with its count open.
+    pub fn ledger(&self) -> Ledger {
+        Ledger::restored(&self.problem, Query::Count, self.work())
+    }
+
+    /// Its ledger in a checkpoint file, which is made if there is none.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn open(&self, path: &std::path::Path) -> Result<(Ledger, super::Checkpoint), FileError> {
         let question = format!("count of part {} of {}", self.label.part, self.label.parts);
-        Identity { problem: self.label.split.clone(), question }
+        let identity = super::Identity { problem: self.label.split.clone(), question };
+        let (checkpoint, stored) = super::Checkpoint::open(path, identity, self.work())?;
+        Ok((Ledger::restored(&self.problem, Query::Count, stored), checkpoint))
     }
 
     /// Its result, given its count.

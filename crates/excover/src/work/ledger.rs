@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::task::{Lot, Work};
 use super::{Query, Report, Task, digits};
-use crate::{Cost, Gap, Objective, Optimum, OptionId, Piece, Problem, Progress, Ranked, Solver, Status};
+use crate::{Cost, Gap, Objective, Optimum, OptionId, Piece, Problem, Progress, Ranked, Solver, Status, verify};
 
 /// Open work is kept in about this many tasks for each worker, so that none waits and the last end together.
 const TASKS_PER_WORKER: usize = 3;
@@ -154,6 +154,18 @@ impl Ledger {
                 self.solutions = solutions;
             }
         }
+    }
+
+    /// For the queries that look for solutions: tells it of one that was found elsewhere. It must agree with the
+    /// assumptions. Returns whether it is a solution.
+    pub fn offer(&mut self, options: &[OptionId]) -> bool {
+        let valid = verify(&self.problem, options).is_ok();
+        if valid && !self.is_finished() {
+            let mut options = options.to_vec();
+            options.sort_unstable();
+            self.book(Report { solutions: vec![options], ..Report::default() });
+        }
+        valid
     }
 
     fn objective(&self) -> Objective {

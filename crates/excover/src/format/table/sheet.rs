@@ -15,7 +15,7 @@ const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
 
 #[derive(Debug)]
 pub(in crate::format) struct Sheet {
-    separator: u8,
+    pub separator: u8,
     pub written: u64,
 }
 
