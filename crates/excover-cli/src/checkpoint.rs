@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use excover::work::{Checkpoint, FileError, Ledger, Query};
-use excover::{Goal, Optimum, Ranked, Solver, Status};
+use excover::{Goal, Optimum, Solver, Status};
 
 use crate::failure::Failure;
 use crate::flags::seconds;
@@ -68,17 +68,24 @@ impl CheckpointFlags {
         self.open(output, |path| Ledger::open(path, solver, query))
     }
 
-    /// The optimum, or the best so far if the work is stopped, if a checkpoint is asked for. Some solutions may be `known`.
+    /// The optimum, or the best so far if the work is stopped, if a checkpoint is asked for. It begins with what is known
+    /// at the `start`.
     pub fn optimize(
         &self,
         solver: &mut Solver,
-        (goal, known): (Goal, &[Ranked]),
+        goal: Goal,
+        start: Option<Optimum>,
         session: &Session,
         output: Option<&Path>,
     ) -> Result<Option<Optimum>, Failure> {
         let Some((mut ledger, kept)) = self.ledger(solver, Query::Optimum(goal), output)? else { return Ok(None) };
-        for found in known {
-            ledger.offer(&found.options);
+        if let Some(start) = start {
+            if !matches!(start.status, Status::Stopped(_)) {
+                return Ok(Some(start));
+            }
+            for found in &start.solutions {
+                ledger.offer(&found.options);
+            }
         }
         match run(&mut ledger, Some(kept), solver, session) {
             Ok(()) => Ok(Some(ledger.optimum())),

@@ -2,8 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use excover::{Control, Error, Progress, Settings, Stats};
+use excover::work::Fingerprint;
+use excover::{BigUint, Control, Error, Progress, Settings, Stats};
 
+use crate::mark::{Mark, Place, misfit};
 use crate::search::{Search, Step};
 
 /// The most ticks between two pauses.
@@ -18,6 +20,9 @@ pub(crate) trait Jobs: Send + Sync {
     const NODE_TICKS: u64;
 
     fn len(&self) -> usize;
+
+    /// What a job is, and its weight: enough to tell whether saved work is about the same jobs.
+    fn key(&self, job: usize) -> [u64; 3];
 
     fn kernel(&self) -> Self::Kernel;
 
@@ -37,13 +42,20 @@ struct Worker<K> {
     kernel: K,
     /// The weight of the job in the kernel, or 0.
     weight: u64,
+    job: usize,
     finished: usize,
     solutions: u128,
 }
 
 pub(crate) struct Count<J: Jobs> {
     jobs: J,
+    /// The jobs that earlier runs have left, and how many of them are begun.
+    open: Vec<usize>,
     next: AtomicUsize,
+    /// What those runs counted.
+    earlier: BigUint,
+    /// Known once it is resumed.
+    plan: Option<Fingerprint>,
     workers: Vec<Worker<J::Kernel>>,
     threads: usize,
     control: Control,
@@ -51,15 +63,12 @@ pub(crate) struct Count<J: Jobs> {
 
 impl<K> Worker<K> {
     /// Works on jobs for about this many nodes, or until none is left.
-    fn work<J: Jobs<Kernel = K>>(&mut self, jobs: &J, next: &AtomicUsize, nodes: u64) {
+    fn work<J: Jobs<Kernel = K>>(&mut self, jobs: &J, open: &[usize], next: &AtomicUsize, nodes: u64) {
         let mut until = J::nodes(&self.kernel) + nodes;
         while J::nodes(&self.kernel) < until {
             if self.weight == 0 {
-                let job = next.fetch_add(1, Ordering::Relaxed);
-                if job >= jobs.len() {
-                    return;
-                }
-                self.weight = jobs.start(&mut self.kernel, job);
+                let Some(&job) = open.get(next.fetch_add(1, Ordering::Relaxed)) else { return };
+                (self.job, self.weight) = (job, jobs.start(&mut self.kernel, job));
                 until = until.saturating_sub(JOB_NODES);
             }
             if let Some(solutions) = jobs.run(&mut self.kernel, until) {
@@ -73,14 +82,20 @@ impl<K> Worker<K> {
 impl<J: Jobs> Count<J> {
     pub fn new(jobs: J, settings: &Settings, control: Control) -> Self {
         let threads = settings.usable_threads().min(jobs.len());
-        let mut count = Self { jobs, next: AtomicUsize::new(0), workers: Vec::new(), threads, control };
+        let (open, next) = ((0..jobs.len()).collect(), AtomicUsize::new(0));
+        let mut count =
+            Self { jobs, open, next, earlier: BigUint::ZERO, plan: None, workers: Vec::new(), threads, control };
         count.hire(1);
         count
     }
 
     fn hire(&mut self, workers: usize) {
-        let worker = || Worker { kernel: self.jobs.kernel(), weight: 0, finished: 0, solutions: 0 };
+        let worker = || Worker { kernel: self.jobs.kernel(), weight: 0, job: 0, finished: 0, solutions: 0 };
         self.workers.resize_with(workers.max(self.workers.len()), worker);
+    }
+
+    fn solutions(&self) -> BigUint {
+        &self.earlier + self.workers.iter().map(|worker| worker.solutions).sum::<u128>()
     }
 
     fn nodes(&self) -> u64 {
@@ -96,26 +111,26 @@ impl<J: Jobs> Search for Count<J> {
         // The first ration is short and on one thread, so that a small puzzle starts no other.
         let ration = if before == 1 { RATION / 16 } else { 2 * RATION };
         let nodes = (ticks.min(ration) / J::NODE_TICKS).min(allowed).max(1);
-        let (jobs, next) = (&self.jobs, &self.next);
+        let (jobs, open, next) = (&self.jobs, &self.open, &self.next);
         match &mut self.workers[..] {
             [] => {}
-            [only] => only.work(jobs, next, nodes),
+            [only] => only.work(jobs, open, next, nodes),
             [first, others @ ..] => std::thread::scope(|scope| {
                 for worker in others {
                     // A worker that gets no thread keeps its job for a later ration.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || worker.work(jobs, next, nodes));
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, || worker.work(jobs, open, next, nodes));
                 }
-                first.work(jobs, next, nodes);
+                first.work(jobs, open, next, nodes);
             }),
         }
         let finished: usize = self.workers.iter().map(|worker| worker.finished).sum();
-        let solutions: u128 = self.workers.iter().map(|worker| worker.solutions).sum();
-        if finished == self.jobs.len() {
-            return Ok(Step::Finished(solutions.into()));
+        let solutions = self.solutions();
+        if finished == self.open.len() {
+            return Ok(Step::Finished(solutions));
         }
         self.hire(self.threads);
         self.control.report(|| Progress {
-            fraction: finished as f64 / self.jobs.len() as f64,
+            fraction: finished as f64 / self.open.len() as f64,
             nodes: self.nodes(),
             solutions: solutions.try_into().unwrap_or(u64::MAX),
             gap: None,
@@ -128,5 +143,29 @@ impl<J: Jobs> Search for Count<J> {
         (stats.method, stats.decisions) = self.jobs.describe();
         (stats.nodes, stats.ticks, stats.threads) = (self.nodes(), self.nodes() * J::NODE_TICKS, self.workers.len());
         stats
+    }
+
+    fn resume(&mut self, mark: &Mark) -> Result<(), Error> {
+        let keys: Vec<u8> =
+            (0..self.jobs.len()).flat_map(|job| self.jobs.key(job)).flat_map(u64::to_le_bytes).collect();
+        let own = self.plan.insert(Fingerprint::of_bytes(&keys));
+        match &mark.0 {
+            Place::Start => {}
+            Place::Jobs { plan, open, count } if plan == own && open.iter().all(|range| range.1 <= self.jobs.len()) => {
+                (self.open, self.earlier) = (open.iter().flat_map(|&(start, end)| start..end).collect(), count.clone());
+            }
+            _ => return Err(misfit()),
+        }
+        Ok(())
+    }
+
+    /// A job that is under way will be begun again.
+    fn mark(&self) -> Option<Mark> {
+        let mut open: Vec<usize> =
+            self.workers.iter().filter(|worker| worker.weight != 0).map(|worker| worker.job).collect();
+        open.sort_unstable();
+        open.extend(self.open.get(self.next.load(Ordering::Relaxed)..).unwrap_or_default());
+        let open = open.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[0] + run.len())).collect();
+        Some(Mark(Place::Jobs { plan: self.plan.clone()?, open, count: self.solutions() }))
     }
 }

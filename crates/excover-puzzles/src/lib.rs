@@ -12,6 +12,7 @@ mod jobs;
 pub mod langford;
 pub mod latin;
 mod lines;
+mod mark;
 pub mod matching;
 pub mod pack;
 mod puzzle;
@@ -22,6 +23,7 @@ mod solver;
 pub mod sudoku;
 mod symmetry;
 
+pub use mark::Mark;
 pub use puzzle::{Answer, Invalid, Puzzle};
-pub use solutions::{Next, Solutions};
+pub use solutions::{ListingMark, Next, Solutions};
 pub use solver::{PuzzleSolver, Which};

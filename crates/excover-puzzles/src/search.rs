@@ -5,9 +5,12 @@
 
 use std::collections::VecDeque;
 
+use excover::work::Fingerprint;
 use excover::{
     Advance, BigUint, Control, Decision, Error, OptionId, Problem, Progress, Question, Settings, Solver, Stats,
 };
+
+use crate::mark::{Mark, Place, misfit};
 
 /// What came of [`Search::advance`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +30,13 @@ pub trait Search: Send {
 
     /// What was done so far.
     fn stats(&self) -> Stats;
+
+    /// Before it first advances: goes on from a mark of the same plan, or from the default one.
+    fn resume(&mut self, mark: &Mark) -> Result<(), Error>;
+
+    /// Where a search that was resumed and is not finished stands. There is none while solutions wait to be handed out,
+    /// but always one when it was stopped.
+    fn mark(&self) -> Option<Mark>;
 }
 
 type Start = dyn FnOnce(&Settings, Control) -> Result<Box<dyn Search>, Error> + Send;
@@ -49,7 +59,7 @@ impl Plan {
             let mut solver = Solver::with_settings(&problem, settings.clone()).with_control(control);
             solver.assume(decisions)?;
             solver.begin(question)?;
-            Ok(solver)
+            Ok(Cover { solver, question, plan: None })
         })
     }
 
@@ -61,6 +71,8 @@ impl Plan {
             Ok(Sum {
                 whole: terms.iter().map(|term| term.share).sum(),
                 done: 0.0,
+                finished: 0,
+                plan: None,
                 terms: terms.into(),
                 current: None,
                 total: BigUint::ZERO,
@@ -83,9 +95,16 @@ impl Plan {
     }
 }
 
-impl Search for Solver {
+struct Cover {
+    solver: Solver,
+    question: Question,
+    /// Known once it is resumed.
+    plan: Option<Fingerprint>,
+}
+
+impl Search for Cover {
     fn advance(&mut self, ticks: u64) -> Result<Step, Error> {
-        Ok(match Solver::advance(self, ticks)? {
+        Ok(match self.solver.advance(ticks)? {
             Advance::Paused => Step::Paused,
             Advance::Solution(options) => Step::Solution(options.to_vec()),
             Advance::Finished(count) => Step::Finished(count.clone()),
@@ -93,7 +112,21 @@ impl Search for Solver {
     }
 
     fn stats(&self) -> Stats {
-        Solver::stats(self)
+        self.solver.stats()
+    }
+
+    fn resume(&mut self, mark: &Mark) -> Result<(), Error> {
+        let own = self.plan.insert(Fingerprint::of_problem(self.solver.problem(), self.solver.assumptions()));
+        match &mark.0 {
+            Place::Start => self.solver.resume(self.question, &Default::default()),
+            Place::Cover { plan, bookmark } if plan == own => self.solver.resume(self.question, bookmark),
+            _ => Err(misfit()),
+        }
+    }
+
+    fn mark(&self) -> Option<Mark> {
+        let bookmark = self.solver.bookmark()?.into();
+        Some(Mark(Place::Cover { plan: self.plan.clone()?, bookmark }))
     }
 }
 
@@ -116,6 +149,9 @@ struct Sum {
     /// The shares of all terms, and of those that are finished.
     whole: f64,
     done: f64,
+    finished: usize,
+    /// Known once it is resumed.
+    plan: Option<Fingerprint>,
     settings: Settings,
     control: Control,
     /// The work of the finished terms.
@@ -123,34 +159,36 @@ struct Sum {
 }
 
 impl Sum {
-    /// The limits that are left for the next term, whose progress is reported as part of the whole.
-    fn control_for(&self, share: f64) -> Control {
-        let (outer, done, whole, nodes) = (self.control.clone(), self.done, self.whole, self.stats.nodes);
-        let control = self.control.clone().with_progress(move |part| {
-            let fraction = (done + share * part.fraction) / whole;
-            outer.report(|| Progress { fraction, nodes: nodes + part.nodes, solutions: 0, gap: None });
+    /// Starts the next term, if there is one, with the limits that are left. Its progress is reported as part of the whole.
+    fn start_term(&mut self, mark: &Mark) -> Result<(), Error> {
+        let Some(Term { plan, weight, share }) = self.terms.pop_front() else { return Ok(()) };
+        let (done, whole) = (self.done, self.whole);
+        let control = self.control.for_part(self.stats.nodes, move |part| Progress {
+            fraction: (done + share * part.fraction) / whole,
+            ..Progress::default()
         });
-        match self.control.node_limit() {
-            Some(limit) => control.with_node_limit(limit.saturating_sub(nodes)),
-            None => control,
+        let mut search = plan.start(&self.settings, control)?;
+        if self.plan.is_some() {
+            search.resume(mark)?;
         }
+        self.current = Some((search, weight, share));
+        Ok(())
     }
 }
 
 impl Search for Sum {
     fn advance(&mut self, ticks: u64) -> Result<Step, Error> {
         if self.current.is_none() {
-            let Some(next) = self.terms.front() else { return Ok(Step::Finished(&self.total / self.divisor)) };
-            self.control.check(self.stats.nodes)?;
-            let control = self.control_for(next.share);
-            let Term { plan, weight, share } = self.terms.pop_front().expect("there is a next term");
-            self.current = Some((plan.start(&self.settings, control)?, weight, share));
+            self.start_term(&Mark::default())?;
         }
-        let (search, weight, share) = self.current.as_mut().expect("a term was just started");
+        let Some((search, weight, share)) = &mut self.current else {
+            return Ok(Step::Finished(&self.total / self.divisor));
+        };
         let step = search.advance(ticks)?;
         let Step::Finished(count) = step else { return Ok(step) };
         self.total += count * &*weight;
         self.done += *share;
+        self.finished += 1;
         add(&mut self.stats, search.stats());
         self.current = None;
         Ok(Step::Paused)
@@ -160,6 +198,28 @@ impl Search for Sum {
         let mut stats = self.stats.clone();
         self.current.iter().for_each(|(search, ..)| add(&mut stats, search.stats()));
         stats
+    }
+
+    fn resume(&mut self, mark: &Mark) -> Result<(), Error> {
+        let weights = self.terms.iter().map(|term| format!(" {}", term.weight));
+        let text: String = [self.divisor.to_string()].into_iter().chain(weights).collect();
+        let own = self.plan.insert(Fingerprint::of_bytes(text.as_bytes()));
+        match &mark.0 {
+            Place::Start => self.start_term(mark),
+            Place::Sum { plan, finished, count, current } if plan == own && *finished < self.terms.len() => {
+                // Progress is that of this run, from which the time left is worked out.
+                self.whole -= self.terms.drain(..finished).map(|term| term.share).sum::<f64>();
+                (self.finished, self.total) = (*finished, count.clone());
+                self.start_term(current)
+            }
+            _ => Err(misfit()),
+        }
+    }
+
+    /// There is none between two terms either: the weights alone say too little about the plan.
+    fn mark(&self) -> Option<Mark> {
+        let current = self.current.as_ref()?.0.mark()?.into();
+        Some(Mark(Place::Sum { plan: self.plan.clone()?, finished: self.finished, count: self.total.clone(), current }))
     }
 }
 

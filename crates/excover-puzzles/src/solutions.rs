@@ -6,14 +6,17 @@
 
 use excover::{Error, OptionId, Question, Stats};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::search::{Plan, Search, Step};
 use crate::symmetry::{Cut, Group};
-use crate::{Answer, Puzzle, PuzzleSolver, Which};
+use crate::{Answer, Mark, Puzzle, PuzzleSolver, Which};
 
 /// The most bytes for remembered solutions, and what one costs beyond its options.
 const MEMORY: usize = 64 << 20;
 const OVERHEAD: usize = 64;
+/// The most if they are to be saved.
+const SAVED_MEMORY: usize = 4 << 20;
 
 /// What came of [`Solutions::advance`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +35,25 @@ enum Stage {
     Searching(Box<dyn Search>),
 }
 
+/// Where a listing of [`Solutions`] stands. The default is its start.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ListingMark {
+    stage: SavedStage,
+    /// The solutions that are remembered, and the bytes for more.
+    met: Vec<Vec<OptionId>>,
+    room: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SavedStage {
+    #[default]
+    New,
+    Guessing(u64),
+    Searching(Mark),
+    Finished,
+}
+
 /// A lazy iterator over a puzzle's solutions. If the search is stopped, its last item is the error.
 #[must_use = "nothing is searched until the iterator is asked"]
 pub struct Solutions<P> {
@@ -45,27 +67,67 @@ pub struct Solutions<P> {
     /// The bytes that `met` may still take.
     room: usize,
     ended: bool,
+    finished: bool,
+    resumed: bool,
 }
 
 impl<P: Puzzle> Solutions<P> {
     pub(crate) fn new(solver: PuzzleSolver<P>, which: Which) -> Self {
         let (room, group) = (MEMORY.min(solver.settings.memory), Group::trivial());
-        Self { solver, which, stage: Stage::New, group, cut: None, met: FxHashSet::default(), room, ended: false }
+        Self {
+            solver,
+            which,
+            stage: Stage::New,
+            group,
+            cut: None,
+            met: FxHashSet::default(),
+            room,
+            ended: false,
+            finished: false,
+            resumed: false,
+        }
+    }
+
+    /// Before it first advances: goes on from a mark of the same listing, or from the default one.
+    pub fn resume(&mut self, mark: &ListingMark) -> Result<(), Error> {
+        (self.resumed, self.room) = (true, self.room.min(SAVED_MEMORY));
+        match &mark.stage {
+            SavedStage::New => return Ok(()),
+            SavedStage::Finished => self.finished = true,
+            SavedStage::Guessing(attempt) => self.begin_guessing(*attempt),
+            SavedStage::Searching(search) => {
+                self.begin_guessing(0);
+                self.begin_search(search)?;
+            }
+        }
+        (self.met, self.room) = (mark.met.iter().cloned().collect(), mark.room);
+        Ok(())
+    }
+
+    /// Where a listing that was resumed stands. There is none while solutions wait to be handed out, but always one
+    /// when it is finished or was stopped.
+    pub fn mark(&self) -> Option<ListingMark> {
+        let stage = match &self.stage {
+            _ if self.finished => return Some(ListingMark { stage: SavedStage::Finished, ..ListingMark::default() }),
+            Stage::New => SavedStage::New,
+            Stage::Guessing(attempt) => SavedStage::Guessing(*attempt),
+            Stage::Searching(search) => SavedStage::Searching(search.mark()?),
+        };
+        Some(ListingMark { stage, met: self.met.iter().cloned().collect(), room: self.room })
     }
 
     /// Works for at most about `ticks`, each about a processor cycle, for a caller who needs the thread back.
     pub fn advance(&mut self, ticks: u64) -> Result<Next<P::Solution>, Error> {
         let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
         let found = match &mut self.stage {
+            _ if self.finished => return Ok(Next::Finished),
             Stage::New => {
                 if let Some(obstacle) = puzzle.obstacle() {
                     self.stage = Stage::Searching(Plan::sum(Vec::new(), 1, obstacle).start(settings, control.clone())?);
+                    self.finished = true;
                     return Ok(Next::Finished);
                 }
-                if self.which == Which::Distinct {
-                    self.group = Group::new(puzzle.problem(), puzzle.symmetries());
-                }
-                self.stage = Stage::Guessing(0);
+                self.begin_guessing(0);
                 None
             }
             Stage::Guessing(attempt) => {
@@ -74,26 +136,40 @@ impl<P: Puzzle> Solutions<P> {
                 *attempt += 1;
                 let guess = guess.filter(|guess| self.remember(guess));
                 if guess.is_none() {
-                    self.begin_search()?;
+                    self.begin_search(&Mark::default())?;
                 }
                 guess
             }
             Stage::Searching(search) => match search.advance(ticks)? {
                 Step::Paused => None,
-                Step::Finished(_) => return Ok(Next::Finished),
+                Step::Finished(_) => {
+                    self.finished = true;
+                    return Ok(Next::Finished);
+                }
                 Step::Solution(options) => self.is_due(&options).then_some(options),
             },
         };
         Ok(found.map_or(Next::Paused, |options| Next::Found(Answer::new(self.solver.puzzle(), options))))
     }
 
-    fn begin_search(&mut self) -> Result<(), Error> {
+    fn begin_guessing(&mut self, attempt: u64) {
+        if self.which == Which::Distinct {
+            self.group = Group::new(self.solver.puzzle.problem(), self.solver.puzzle.symmetries());
+        }
+        self.stage = Stage::Guessing(attempt);
+    }
+
+    fn begin_search(&mut self, mark: &Mark) -> Result<(), Error> {
         let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
         let plan = puzzle.plan(Question::List).unwrap_or_else(|| {
             let cut = self.cut.insert(Cut::new(puzzle.problem(), &self.group, &puzzle.dead_options()));
             cut.plan(puzzle.problem(), Question::List)
         });
-        self.stage = Stage::Searching(plan.start(settings, control.clone())?);
+        let mut search = plan.start(settings, control.clone())?;
+        if self.resumed {
+            search.resume(mark)?;
+        }
+        self.stage = Stage::Searching(search);
         Ok(())
     }
 

@@ -27,7 +27,7 @@ pub struct PuzzleSolver<P> {
     pub(crate) puzzle: Arc<P>,
     pub(crate) settings: Settings,
     pub(crate) control: Control,
-    stats: Stats,
+    pub(crate) stats: Stats,
 }
 
 impl<P> Clone for PuzzleSolver<P> {

@@ -63,7 +63,7 @@ impl Optimize {
             report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");
         }
         let goal = self.goal.goal();
-        let optimum = match self.checkpoint.optimize(&mut solver, (goal, &[]), &session, self.output.as_deref())? {
+        let optimum = match self.checkpoint.optimize(&mut solver, goal, None, &session, self.output.as_deref())? {
             Some(optimum) => optimum,
             None => {
                 let mut optimizer = solver.optimizer(goal)?;

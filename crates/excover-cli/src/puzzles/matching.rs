@@ -10,6 +10,7 @@ use excover_puzzles::{Answer, Puzzle};
 
 use super::verbs::Verb;
 use super::{NoDistinct, PuzzleTask, Setup, no_solution, read};
+use crate::checkpoint::CheckpointFlags;
 use crate::commands::GoalFlags;
 use crate::failure::Failure;
 use crate::flags::SearchFlags;
@@ -64,6 +65,8 @@ pub struct Cheapest {
     output: Option<PathBuf>,
     #[command(flatten)]
     task: PuzzleTask<MatchingArgs>,
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl Cheapest {
@@ -73,9 +76,17 @@ impl Cheapest {
         if !matching.is_weighted() {
             report::note("no edge has a weight, so all matchings are equally good");
         }
-        let mut optimizer = solver.optimizer(self.goal.goal())?;
-        let optimum = optimizer.run()?;
-        session.finish(|| optimizer.stats());
+        let goal = self.goal.goal();
+        let mut optimizer = solver.optimizer(goal)?;
+        let (start, path) = (optimizer.optimum(), self.output.as_deref());
+        let optimum = match self.checkpoint.optimize(&mut solver.cover_solver()?, goal, Some(start), &session, path)? {
+            Some(optimum) => optimum,
+            None => {
+                let optimum = optimizer.run()?;
+                session.finish(|| optimizer.stats());
+                optimum
+            }
+        };
         // With nothing found, an old file is worth more than a new one.
         if !optimum.solutions.is_empty() || !output.is_file() {
             self.write(&optimum, matching, &mut output)?;

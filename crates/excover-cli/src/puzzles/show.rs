@@ -9,6 +9,7 @@ use excover_puzzles::draw::Sheet;
 use excover_puzzles::{Answer, Puzzle};
 
 use crate::failure::Failure;
+use crate::journal::Journal;
 use crate::output::Output;
 
 /// The most pictures on a sheet.
@@ -42,8 +43,22 @@ pub struct Show {
 }
 
 impl ShowFlags {
+    pub fn output(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    /// What is written, as a checkpoint names it.
+    pub fn form(&self) -> &'static str {
+        if self.json { "JSON" } else { "text" }
+    }
+
     /// Opens the files, so that a bad path is found before the search.
     pub fn open(&self) -> Result<Show, Failure> {
+        self.open_with(None)
+    }
+
+    /// The same, to go on from what a `journal` says was written.
+    pub fn open_with(&self, journal: Option<&mut Journal>) -> Result<Show, Failure> {
         let output = self.output.as_deref().unwrap_or(Path::new("-"));
         let form = match AutoStream::choice(&io::stdout()) {
             _ if self.json => Form::Json,
@@ -54,15 +69,17 @@ impl ShowFlags {
         if shared && (self.json || output != "-") {
             return Err(Failure::Usage("--svg needs a file of its own".into()));
         }
+        let shown = journal.as_deref().map_or(0, Journal::solutions);
+        let open = || journal.map_or_else(|| Output::new(Some(output)), |journal| journal.output(Some(output)));
         Ok(Show {
-            text: if shared { None } else { Some((Output::new(Some(output))?, form)) },
+            text: if shared { None } else { Some((open()?, form)) },
             sheet: self
                 .svg
                 .as_deref()
                 .map(|path| Output::new(Some(path)))
                 .transpose()?
                 .map(|file| (file, Sheet::new())),
-            shown: 0,
+            shown,
         })
     }
 }
@@ -70,6 +87,11 @@ impl ShowFlags {
 impl Show {
     pub fn shown(&self) -> u64 {
         self.shown
+    }
+
+    /// Where the text goes, unless only a sheet is drawn.
+    pub fn text(&mut self) -> Option<&mut Output> {
+        self.text.as_mut().map(|(output, _)| output)
     }
 
     pub fn is_terminal(&self) -> bool {

@@ -9,9 +9,10 @@ use excover_puzzles::{Next, Puzzle, Solutions};
 
 use super::show::{Show, ShowFlags};
 use super::{PuzzleTask, Setup, no_solution};
-use crate::commands::{EstimateFlags, Target};
+use crate::checkpoint::CheckpointFlags;
+use crate::commands::{EstimateFlags, Target, print_count};
 use crate::failure::Failure;
-use crate::output::print_line;
+use crate::journal::Journal;
 use crate::report;
 use crate::session::{Session, watch_interrupts};
 
@@ -42,6 +43,7 @@ impl<S: Setup> Verb<S> {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_arg("checkpoint", |flag| flag.requires("all").conflicts_with_all(["limit", "svg"])))]
 pub struct Solve<S: Setup> {
     /// Draw at most this many solutions
     #[arg(long, value_name = "N", conflicts_with = "all", value_parser = clap::value_parser!(u64).range(1..))]
@@ -55,17 +57,26 @@ pub struct Solve<S: Setup> {
     show: ShowFlags,
     #[command(flatten)]
     task: PuzzleTask<S>,
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl<S: Setup> Solve<S> {
     fn run(self) -> Result<(), Failure> {
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1) };
         let (session, solver) = self.task.start()?;
-        let mut show = self.show.open()?;
-        let mut solutions = solver.solutions(self.classes.into());
-        let ended = stream(solver.puzzle(), &mut solutions, &session, limit, &mut show);
+        let which = self.classes.into();
+        let mut solutions = solver.solutions(which);
+        let opened =
+            Journal::open(&self.checkpoint, || solver.identity("list", which), self.show.form(), self.show.output())?;
+        let mut journal = opened.map(|(journal, mark)| solutions.resume(&mark).map(|()| journal)).transpose()?;
+        let mut show = self.show.open_with(journal.as_mut())?;
+        let mut ended = stream(solver.puzzle(), &mut solutions, &session, limit, &mut show, journal.as_mut());
         session.finish(|| solutions.stats());
         let found = show.shown();
+        if let Some((journal, output)) = journal.zip(show.text()) {
+            ended = journal.close(ended, output, found, solutions.mark());
+        }
         // What a stopped search has found is worth keeping, but an empty file is no reason to replace an old one.
         if ended.is_ok() || found > 0 && matches!(ended, Err(Failure::Stopped(_))) {
             show.finish()?;
@@ -82,19 +93,24 @@ fn stream<P: Puzzle>(
     session: &Session,
     limit: u64,
     show: &mut Show,
+    mut journal: Option<&mut Journal>,
 ) -> Result<(), Failure> {
     const LONGEST_WAIT: Duration = Duration::from_millis(50);
-    let mut flushed = Instant::now();
+    let (mut flushed, earlier) = (Instant::now(), show.shown());
     while show.shown() < limit {
         match solutions.advance(u64::MAX)? {
             Next::Finished => break,
             Next::Paused => {}
             Next::Found(answer) => {
-                if show.shown() == 0 && show.is_terminal() {
+                if show.shown() == earlier && show.is_terminal() {
                     session.end_progress();
                 }
                 show.add(puzzle, &answer)?;
             }
+        }
+        let shown = show.shown();
+        if let Some((journal, output)) = journal.as_deref_mut().zip(show.text()) {
+            journal.note(output, shown, || solutions.mark())?;
         }
         if flushed.elapsed() >= LONGEST_WAIT {
             show.flush()?;
@@ -113,15 +129,25 @@ pub struct Count<S: Setup> {
     json: bool,
     #[command(flatten)]
     task: PuzzleTask<S>,
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
 }
 
 impl<S: Setup> Count<S> {
     fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
-        let count = solver.count(self.classes.into());
+        let which = self.classes.into();
+        let mut saved = self.checkpoint.open(None, |path| solver.open_count(which, path))?;
+        let count = match &mut saved {
+            Some((mark, kept)) => solver.count_from(which, mark, &mut kept.file),
+            None => solver.count(which),
+        };
         session.finish(|| solver.stats());
-        let count = count?;
-        if self.json { print_line(format_args!("{{\"count\":{count}}}")) } else { print_line(&count) }?;
+        let count = match saved {
+            Some((mark, kept)) => kept.close(count.map_err(Failure::from), |file| file.save(&mark))?,
+            None => count?,
+        };
+        print_count(&count, self.json)?;
         if count == BigUint::ZERO
             && let Some(why) = solver.why_none()
         {

@@ -10,7 +10,7 @@ fn with_crashes(folder: &Folder, arguments: &str) -> String {
     for crash in 0..6 {
         let mut running = folder.start(&format!("{arguments} --threads {}", 1 + crash % 3));
         // Some are killed as they start.
-        folder.watch("c", [2, 0, 1][crash % 3], &mut running);
+        folder.watch("c", [1, 1, 0, 2][crash % 4], &mut running);
         std::thread::sleep(Duration::from_micros(1700 * crash as u64));
         running.child().kill().unwrap();
         let status = running.wait().status;
@@ -101,7 +101,8 @@ fn a_resumed_spreadsheet_has_one_heading_and_counts_on() {
     let folder = Folder::with_queens(&[8]);
     folder.in_steps("solve q8.dlx --all -o all.csv --checkpoint c", 50);
     let sheet = folder.read("all.csv");
-    let numbers: Vec<_> = sheet.lines().skip(1).map(|row| row.split(',').next().unwrap().parse().unwrap()).collect();
+    let numbers: Vec<_> =
+        sheet.lines().skip(1).map(|row| row.split(',').next().unwrap().parse::<u32>().unwrap()).collect();
     assert_eq!((1..=92).flat_map(|number| [number; 8]).collect::<Vec<u32>>(), numbers);
 }
 
@@ -121,7 +122,9 @@ fn the_first_solution_and_the_optimum_go_on_after_a_limit() {
     folder.write("costs.dlx", &queens.lines().enumerate().map(priced).collect::<String>());
     let edges = (0..14).flat_map(|a| (0..a).map(move |b| format!("v{a} v{b} {}\n", (a * a * b + b * b) % 23)));
     folder.write("edges", &edges.collect::<String>());
-    for (name, arguments) in [("a", "optimize costs.dlx --best 5 --json"), ("b", "matching optimize edges --best 5 --json")] {
+    for (name, arguments) in
+        [("a", "optimize costs.dlx --best 5 --json"), ("b", "matching optimize edges --best 5 --json")]
+    {
         let costs = |text: &str| -> Vec<_> {
             let lines = text.lines().rev().take(5).map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
             lines.map(|found| (found["status"].clone(), found["cost"].clone())).collect()

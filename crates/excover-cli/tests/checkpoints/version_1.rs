@@ -1,1 +1,75 @@
+//! Files in version 1 of the format, which every later release must go on from. They are never to be made again.
 
+use std::collections::HashSet;
+use std::fs;
+
+use serde_json::Value;
+
+use crate::{Folder, sorted};
+
+fn fixtures() -> Folder {
+    let folder = Folder::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/checkpoints/version-1")).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+fn resumed(folder: &Folder, name: &str, arguments: &str) -> String {
+    let ended = folder.run(&format!("{arguments} --checkpoint {name}.checkpoint"));
+    assert!(ended.status == Some(0) && ended.err.contains("resuming"), "{name}: {}", ended.err);
+    ended.out.trim().into()
+}
+
+#[test]
+fn counts_are_finished() {
+    let folder = fixtures();
+    for (name, arguments, count) in [
+        ("tree", "count queens.dlx --ban 1", "88"),
+        ("memo", "count queens.dlx", "92"),
+        ("sweep", "count mixed.dlx", "1171842"),
+        ("product", "count boards.dlx", "26695"),
+        ("finished", "count queens.dlx --node-limit 0", "92"),
+        ("jobs", "queens count 10 --distinct", "92"),
+        ("rows", "queens count 8 --method backtrack", "92"),
+        ("sum", "latin count 6", "812851200"),
+    ] {
+        assert_eq!(resumed(&folder, name, arguments), count, "{name}");
+    }
+}
+
+#[test]
+fn listings_are_finished() {
+    let folder = fixtures();
+    resumed(&folder, "listing", "solve queens.dlx --all --json -o listing.jsonl");
+    assert_eq!(
+        sorted(&folder.read("listing.jsonl"), "\n"),
+        sorted(&folder.answer("solve queens.dlx --all --json"), "\n")
+    );
+
+    resumed(&folder, "classes", "queens solve 8 --all --distinct --json -o classes.jsonl");
+    assert_eq!(folder.read("classes.jsonl").lines().count(), 12);
+
+    let saved: Value = serde_json::from_str(&folder.read("diagram.checkpoint")).unwrap();
+    let rest = resumed(&folder, "diagram", "solve mixed.dlx --all --json --take 1,40");
+    let before = saved["body"]["work"]["solutions"].as_u64().unwrap() as usize;
+    assert_eq!(before + rest.lines().collect::<HashSet<_>>().len(), 115_562);
+}
+
+#[test]
+fn the_first_solution_and_the_optimum_are_found() {
+    let folder = fixtures();
+    folder.write("solution", &resumed(&folder, "first", "solve queens.dlx"));
+    folder.answer("verify queens.dlx solution");
+    let best = resumed(&folder, "optimum", "optimize costs.dlx --best 3 --json");
+    let costs: Vec<_> = best.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["cost"].clone()).collect();
+    assert_eq!(costs, [36, 40, 43]);
+}
+
+#[test]
+fn a_job_is_run_and_merged_with_an_old_result() {
+    let folder = fixtures();
+    folder.answer("run part-2.job -o part-2.result");
+    assert_eq!(folder.answer("merge part-1.result part-2.result"), "92");
+}

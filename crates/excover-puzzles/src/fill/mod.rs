@@ -156,6 +156,11 @@ impl<const W: usize> Jobs for Filling<W> {
         self.fill.jobs.len()
     }
 
+    fn key(&self, job: usize) -> [u64; 3] {
+        let (open, weight) = self.fill.jobs[job];
+        [open.cells, open.pieces.into(), weight]
+    }
+
     fn kernel(&self) -> Kernel {
         Kernel::default()
     }

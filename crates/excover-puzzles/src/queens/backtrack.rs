@@ -58,7 +58,8 @@ impl Rows for Backtrack {
     }
 
     fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event {
-        while *budget > 0 {
+        // A full board is visited at once, so that a pause never comes between.
+        while *budget > 0 || matches!(self.next, Step::Enter) && self.level == self.choices.len() {
             self.next = match self.next {
                 // B2. Enter level l: visit a full board, or start with the least choice.
                 Step::Enter if self.level == self.choices.len() => {
@@ -97,6 +98,17 @@ impl Rows for Backtrack {
             };
         }
         Event::Paused
+    }
+
+    fn place(&mut self, column: usize) -> bool {
+        let Some(choice) = self.board.row(self.level).iter().position(|square| square[1] == column) else {
+            return false;
+        };
+        self.choices[self.level] = choice;
+        let free = self.chosen_lines().into_iter().all(|line| !std::mem::replace(&mut self.in_use[line], true));
+        self.level += 1;
+        self.next = if self.level == self.choices.len() { Step::Backtrack } else { Step::Enter };
+        free
     }
 
     fn columns(&self) -> impl Iterator<Item = usize> {

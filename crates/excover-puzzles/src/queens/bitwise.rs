@@ -83,6 +83,11 @@ impl Jobs for Frames {
         self.frames.len()
     }
 
+    fn key(&self, job: usize) -> [u64; 3] {
+        let (frame, weight) = &self.frames[job];
+        [frame.as_flattened().iter().fold(0, |key, &line| key << 8 | line as u64), 0, (*weight).into()]
+    }
+
     fn kernel(&self) -> Kernel {
         Kernel::new(Isa::best(self.vectors))
     }

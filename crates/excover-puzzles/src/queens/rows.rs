@@ -6,6 +6,7 @@ use excover::{Control, Error, Progress, Question, Stats};
 
 use super::board::Board;
 use crate::jobs::RATION;
+use crate::mark::{Mark, Place, misfit};
 use crate::search::{Plan, Search, Step};
 
 pub(super) enum Event {
@@ -26,7 +27,11 @@ pub(super) trait Rows: Send + 'static {
     /// Goes on for at most `budget` nodes, which it counts down, and adds each to the `profile` of its row.
     fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event;
 
-    /// The columns of the queens that stand.
+    /// Before it has run: puts a queen in the next row, as if all columns before hers were searched. A board that she
+    /// fills counts as visited. Returns whether she can stand there.
+    fn place(&mut self, column: usize) -> bool;
+
+    /// The columns of the queens that stand. It pauses only when it has just placed one.
     fn columns(&self) -> impl Iterator<Item = usize>;
 }
 
@@ -83,5 +88,24 @@ impl<R: Rows> Search for RowSearch<R> {
         (stats.method, stats.threads, stats.profile) = (R::NAME.into(), 1, self.profile.clone());
         (stats.nodes, stats.ticks) = (self.nodes, self.nodes * R::node_ticks(self.board.size));
         stats
+    }
+
+    fn resume(&mut self, mark: &Mark) -> Result<(), Error> {
+        let Place::Rows { columns, count } = &mark.0 else {
+            return (mark.0 == Place::Start).then_some(()).ok_or_else(misfit);
+        };
+        let size = self.board.size;
+        if columns.len() > size || !columns.iter().all(|&column| column < size && self.rows.place(column)) {
+            return Err(misfit());
+        }
+        if size == 0 && *count > 0 {
+            self.rows.run(&mut 1, &mut []);
+        }
+        self.solutions = *count;
+        Ok(())
+    }
+
+    fn mark(&self) -> Option<Mark> {
+        Some(Mark(Place::Rows { columns: self.rows.columns().collect(), count: self.solutions }))
     }
 }

@@ -27,6 +27,20 @@ pub(super) struct Walker {
     vacuous: bool,
 }
 
+impl Walker {
+    /// Puts a queen in the row's first untried column.
+    #[inline(always)]
+    fn descend(&mut self) {
+        let level = &mut self.levels[self.row];
+        let bit = level.untried & level.untried.wrapping_neg();
+        (level.untried, level.chosen) = (level.untried ^ bit, bit);
+        let (straight, left, right) = (level.straight | bit, (level.left | bit) << 1, (level.right | bit) >> 1);
+        self.row += 1;
+        let below = &mut self.levels[self.row];
+        *below = Level { straight, left, right, untried: below.open & !(straight | left | right), ..*below };
+    }
+}
+
 impl Rows for Walker {
     const NAME: &str = "bitwise, one board at a time";
 
@@ -45,25 +59,28 @@ impl Rows for Walker {
             return Event::Solution;
         }
         while *budget > 0 {
-            let level = &mut self.levels[self.row];
-            if level.untried == 0 {
+            if self.levels[self.row].untried == 0 {
                 let Some(above) = self.row.checked_sub(1) else { return Event::Exhausted };
                 self.row = above;
                 continue;
             }
-            let bit = level.untried & level.untried.wrapping_neg();
-            (level.untried, level.chosen) = (level.untried ^ bit, bit);
-            let (straight, left, right) = (level.straight | bit, (level.left | bit) << 1, (level.right | bit) >> 1);
             profile[self.row] += 1;
             *budget -= 1;
-            self.row += 1;
-            let below = &mut self.levels[self.row];
-            *below = Level { straight, left, right, untried: below.open & !(straight | left | right), ..*below };
+            self.descend();
             if self.row + 1 == self.levels.len() {
                 return Event::Solution;
             }
         }
         Event::Paused
+    }
+
+    fn place(&mut self, column: usize) -> bool {
+        self.levels[self.row].untried &= u32::MAX << column;
+        let free = self.levels[self.row].untried >> column & 1 == 1;
+        if free {
+            self.descend();
+        }
+        free
     }
 
     fn columns(&self) -> impl Iterator<Item = usize> {

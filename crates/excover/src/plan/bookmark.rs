@@ -75,6 +75,9 @@ pub(crate) struct Tree {
     pub ticks: u64,
     /// By the user's option ids, and below the assumptions.
     pub open: Vec<Fan>,
+    /// What the branching rule had learnt. It changes no answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lessons: Vec<u16>,
 }
 
 /// What preprocessing left of the problem or of a part. It is stored, since a later run may preprocess otherwise.

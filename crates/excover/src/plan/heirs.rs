@@ -82,7 +82,7 @@ impl Subject {
         let (mut count, open) = begun.filter(|_| !order.afresh).unwrap_or_else(whole);
         let place = |(fans, size): (Vec<Fan>, f64)| {
             let (count, open) = (std::mem::take(&mut count), self.raise(&fans));
-            (Place::Tree(Tree { method: method.clone(), count, ticks: 0, open }), size)
+            (Place::Tree(Tree { method: method.clone(), count, ticks: 0, open, lessons: engine.lessons() }), size)
         };
         Ok(cut(engine, &self.matrix, open, order)?.into_iter().map(place).collect())
     }
@@ -91,12 +91,13 @@ impl Subject {
 impl Resumable for Searcher {
     fn place(&self) -> Option<Place> {
         let team = self.team.as_ref()?;
-        let open = self.subject.raise(&team.open_work());
-        Some(Place::Tree(Tree { method: self.name(), count: team.count(), ticks: team.effort().ticks, open }))
+        let (open, lessons) = (self.subject.raise(&team.open_work()), team.engine().lessons());
+        Some(Place::Tree(Tree { method: self.name(), count: team.count(), ticks: team.effort().ticks, open, lessons }))
     }
 
     fn inherit(&mut self, tree: &Tree) -> bool {
-        let engine = self.team.take().map_or_else(|| self.blueprint.build(), Team::disband);
+        let mut engine = self.team.take().map_or_else(|| self.blueprint.build(), Team::disband);
+        engine.learn(&tree.lessons);
         let (open, finished) = (self.subject.lower(&tree.open), (tree.count.clone(), tree.ticks));
         self.team = Some(Team::resumed(engine, open, self.subject.lift.clone(), finished));
         true
@@ -122,6 +123,7 @@ impl Resumable for Memoizer {
             count,
             ticks: self.effort().ticks,
             open: self.subject.raise(&open),
+            lessons: Vec::new(),
         }))
     }
 

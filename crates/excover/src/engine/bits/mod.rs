@@ -255,4 +255,15 @@ impl Engine for Bits {
     fn tree_mut(&mut self) -> &mut dyn Tree {
         &mut self.path
     }
+
+    fn lessons(&self) -> Vec<u16> {
+        self.weights.failures.iter().map(|&failures| failures as u16).collect()
+    }
+
+    fn learn(&mut self, lessons: &[u16]) {
+        if !lessons.is_empty() && lessons.len() == self.weights.failures.len() {
+            self.weights.failures = lessons.iter().map(|&failures| failures.into()).collect();
+            self.reweigh();
+        }
+    }
 }

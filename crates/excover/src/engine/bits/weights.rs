@@ -32,7 +32,7 @@ impl Rule {
 #[derive(Clone, Debug)]
 pub(super) struct Weights {
     pub of_items: Vec<u32>,
-    failures: Vec<f32>,
+    pub failures: Vec<f32>,
     /// The failures until the weights are worked out again, and between two such times.
     countdown: u32,
     period: u32,
@@ -67,7 +67,7 @@ impl Bits {
     }
 
     #[cold]
-    fn reweigh(&mut self) {
+    pub(super) fn reweigh(&mut self) {
         let (weights, items) = (&mut self.weights, &self.tables.lane_items);
         let most = items.iter().map(|&item| weights.failures[item as usize]).fold(1.0, f32::max);
         // Old failures fade, which also keeps the sums where adding one still counts.
