@@ -137,6 +137,9 @@ pub struct SearchFlags {
     /// Drop options that would leave some item uncoverable
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     look_ahead: Switch,
+    /// Search subtrees 512 nodes at a time
+    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    batches: Switch,
     /// Simplify the problem first
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     preprocess: Switch,
@@ -154,6 +157,7 @@ impl SearchFlags {
         settings.engine = self.engine;
         settings.method = self.method;
         settings.branching = self.branching;
+        settings.batches = self.batches.forced();
         settings.look_ahead = self.look_ahead.forced();
         settings.preprocess = self.preprocess.forced();
         settings.parts = self.parts.forced();

@@ -55,7 +55,7 @@ pub enum Branching {
 
 /// How a [`Solver`](crate::Solver) searches. By default it plans for itself, on one thread.
 ///
-/// For the three switches, `None` leaves the choice to the planner.
+/// For the switches, `None` leaves the choice to the planner.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -67,6 +67,8 @@ pub struct Settings {
     pub branching: Branching,
     /// Whether to drop, at each node, the options that would leave some item uncoverable.
     pub look_ahead: Option<bool>,
+    /// Whether to search subtrees hundreds of nodes at a time, where each option has an item with the default bounds.
+    pub batches: Option<bool>,
     /// Whether to simplify the problem first.
     pub preprocess: Option<bool>,
     /// Whether to count independent parts one by one.
@@ -98,6 +100,7 @@ impl Default for Settings {
             method: Method::Auto,
             branching: Branching::Auto,
             look_ahead: None,
+            batches: None,
             preprocess: None,
             parts: None,
             vectors: Vectors::default(),

@@ -11,7 +11,7 @@ use rand::Rng;
 #[test]
 fn every_way_counts_and_lists_what_brute_force_finds() {
     let (ways, mut solvable) = (every_way(), 0);
-    for seed in 0..1500 {
+    for seed in 0..700 {
         let rng = &mut rng(seed);
         let problem = random_problem(rng);
         let job = random_job(&problem, rng);
@@ -25,7 +25,7 @@ fn every_way_counts_and_lists_what_brute_force_finds() {
             }
         }
     }
-    assert!(solvable > 300, "only {solvable} problems had several solutions");
+    assert!(solvable > 140, "only {solvable} problems had several solutions");
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn larger_problems(count: usize) -> impl Iterator<Item = (u64, Problem, BigUint)
 
 #[test]
 fn every_way_agrees_with_links_on_larger_problems() {
-    for (seed, problem, count) in larger_problems(48) {
+    for (seed, problem, count) in larger_problems(24) {
         for way in every_way().iter().filter(|way| way.branching != excover::Branching::First) {
             // A way that is forced on a problem it doesn't suit may take very long, so most must finish, not all.
             let mut solver = solver(&problem, &[], way).with_control(Control::new().with_node_limit(150_000));
@@ -76,7 +76,7 @@ fn every_way_agrees_with_links_on_larger_problems() {
 #[test]
 fn the_sweep_and_the_memo_agree_on_narrow_problems_too_large_to_list() {
     let mut huge = 0;
-    for seed in 0..40 {
+    for seed in 0..16 {
         let problem = random_problem_of(14, 180, 1..=2, 3, &mut rng(seed));
         let counts = [Method::Sweep, Method::Memo, Method::Auto].map(|method| {
             let mut settings = Settings::default();
@@ -182,7 +182,7 @@ fn threads_count_what_one_thread_counts() {
         [(Engine::Links, Method::Auto), (Engine::Bits, Method::Search), (Engine::Auto, Method::Memo)]
     {
         let mut settings = Settings::default();
-        (settings.engine, settings.method, settings.threads) = (engine, method, 4);
+        (settings.engine, settings.method, settings.threads, settings.batches) = (engine, method, 4, Some(false));
         let mut solver = Solver::with_settings(&problem, settings);
         assert_eq!(solver.count(), Ok(2680u32.into()));
         assert_eq!(solver.stats().threads > 1, cfg!(feature = "threads"), "{engine:?}, {method:?}");

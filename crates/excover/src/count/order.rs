@@ -14,6 +14,8 @@ const TICKS_PER_ENTRY: u64 = 150;
 /// How many entries each greedy pass may look at to compare pivots: for each entry, and in any case.
 const LOOKS_PER_ENTRY: usize = 4;
 const FREE_LOOKS: usize = 150_000;
+/// With no more items than this, any order will do.
+const FEW_ITEMS: usize = 16;
 
 /// All options, in steps. A solution has at most one option of a step.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,9 @@ pub(crate) struct Order {
 
 impl Order {
     pub fn ticks(matrix: &Matrix) -> u64 {
+        if matrix.item_count() <= FEW_ITEMS {
+            return TICKS_PER_ENTRY / 10 * matrix.size();
+        }
         TICKS_PER_ENTRY * matrix.size() + (5 * FREE_LOOKS as u64).min(500 * matrix.size())
     }
 
@@ -32,6 +37,9 @@ impl Order {
         let start = || Advance::new(matrix, &columns);
         let mut best = start();
         pivots.iter().for_each(|&pivot| best.place(pivot));
+        if matrix.item_count() <= FEW_ITEMS {
+            return Self { steps: best.steps };
+        }
         // A corner has few options, and a pass that starts anywhere ends in one.
         let mut seeds = pivots.clone();
         seeds.sort_by_key(|&pivot| columns[pivot].len());

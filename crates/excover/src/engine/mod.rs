@@ -7,6 +7,7 @@
 //! Work is counted in *ticks*, each about a processor cycle. Ticks follow from what was done, never from a clock or
 //! the processor, so whatever is decided by them is decided alike on every machine.
 
+mod batch;
 pub(crate) mod bits;
 pub(crate) mod links;
 mod path;
@@ -66,6 +67,12 @@ impl Tally {
         }
     }
 
+    fn count_nodes(&mut self, depth: u32, nodes: u64) {
+        self.nodes += nodes;
+        self.profile.resize(self.profile.len().max(depth as usize + 1), 0);
+        self.profile[depth as usize] += nodes;
+    }
+
     /// Takes back the count of a node that was an assumption.
     fn forget_node(&mut self, depth: u32) {
         self.nodes -= 1;
@@ -94,6 +101,9 @@ pub(crate) trait Engine: Send {
 
     /// Another engine with what this one has learnt, an empty tally and no job.
     fn fork(&self) -> Box<dyn Engine>;
+
+    /// Before a job: makes it go node by node, as a random path must. Its forks use batches all the same.
+    fn forgo_batches(&mut self) {}
 
     fn tally(&self) -> &Tally;
 
@@ -126,6 +136,11 @@ impl Blueprint {
             Self::LinksInOrder(matrix) => Box::new(links::Links::in_order(matrix.clone())),
             Self::Bits(tables, strategy) => Box::new(bits::Bits::new(tables.clone(), *strategy)),
         }
+    }
+
+    /// Whether its engines may hand subtrees over to batches.
+    pub fn batches(&self) -> bool {
+        matches!(self, Self::Bits(tables, strategy) if tables.batching(*strategy) != bits::Batching::Never)
     }
 
     /// About what it costs to make an engine.

@@ -11,7 +11,7 @@ use super::searcher::Searcher;
 use super::sweeper::Sweeper;
 use crate::count::memo::Memo;
 use crate::engine::Blueprint;
-use crate::engine::bits::{Bits, Rule, Strategy, Tables};
+use crate::engine::bits::{Batching, Bits, Rule, Strategy, Tables};
 use crate::problem::matrix::Matrix;
 use crate::reduce::{self, Lift, Reduced, reduce};
 use crate::{Branching, Decision, Engine, Method, Settings};
@@ -45,7 +45,9 @@ pub(crate) fn check_settings(settings: &Settings, listing: bool) -> Result<(), S
         _ if settings.branching == Branching::First && settings.engine == Engine::Bits => {
             "only the links engine branches on the first item"
         }
-        _ if on_links && needs_bits(settings) => "this method, branching rule or look-ahead needs the bits engine",
+        _ if on_links && needs_bits(settings) => {
+            "this method, branching rule, look-ahead or batching needs the bits engine"
+        }
         Method::Sweep if on_links || settings.engine != Engine::Auto => "the sweep is an engine of its own",
         Method::Memo if listing => "the memo only counts; the sweep can list solutions too",
         _ => return Ok(()),
@@ -56,6 +58,7 @@ pub(crate) fn check_settings(settings: &Settings, listing: bool) -> Result<(), S
 fn needs_bits(settings: &Settings) -> bool {
     settings.method == Method::Memo
         || settings.look_ahead == Some(true)
+        || settings.batches == Some(true)
         || !matches!(settings.branching, Branching::Auto | Branching::Fewest | Branching::First)
 }
 
@@ -71,13 +74,20 @@ fn strategies(matrix: &Matrix, settings: &Settings) -> Vec<Strategy> {
         (Rule::MarkedLast, Branching::MarkedLast, marks_differ),
         (Rule::LeastNeed, Branching::LeastNeed, needs_differ),
     ];
+
     let mut strategies = Vec::new();
     for looks in [false, true].into_iter().filter(|&looks| settings.look_ahead.is_none_or(|forced| forced == looks)) {
+        // A batch does not look ahead.
+        let batching = match settings.batches {
+            None if !looks => Batching::Sensibly,
+            Some(true) => Batching::Always,
+            _ => Batching::Never,
+        };
         for (rule, branching, apt) in rules {
             let chosen =
                 apt && (!looks || settings.look_ahead.is_some() || matches!(rule, Rule::Fewest | Rule::Failures));
             if settings.branching == branching || settings.branching == Branching::Auto && chosen {
-                strategies.push(Strategy { rule, look_ahead: if looks { LOOK_AHEAD } else { 0 } });
+                strategies.push(Strategy { rule, look_ahead: if looks { LOOK_AHEAD } else { 0 }, batching });
             }
         }
     }
@@ -258,7 +268,10 @@ impl Field {
             self.entrants.push(Box::new(Sweeper::new(reduced, memory, listing)));
         }
         if let Some(tables) = tables.filter(|_| allows(Method::Memo) && !listing) {
-            let (strategy, scan_ticks) = (strategies(&subject.matrix, settings)[0], tables.scan_ticks());
+            let (strategy, scan_ticks) = (
+                Strategy { batching: Batching::Never, ..strategies(&subject.matrix, settings)[0] },
+                tables.scan_ticks(),
+            );
             let memo = Memo::new(tables, strategy, &subject.job, settings, memory);
             self.entrants.push(Box::new(Memoizer::new(memo, subject, scan_ticks)));
         }

@@ -28,11 +28,13 @@ pub(super) struct Seat {
     /// The ticks and turns of scouting it has had.
     scouted: u64,
     turns: u32,
+    /// The ticks by which it was sure to have finished when it first took the lead, counting all its work.
+    promise: Option<f64>,
 }
 
 impl Seat {
     pub fn new(entrant: Box<dyn Entrant>, number: usize) -> Self {
-        Self { entrant, number, scouted: 0, turns: 0 }
+        Self { entrant, number, scouted: 0, turns: 0, promise: None }
     }
 }
 
@@ -168,9 +170,14 @@ impl Race {
 
     /// The time that an entrant is forecast to need, in ticks of one thread.
     fn time_left(&self, seat: usize) -> Forecast {
-        let entrant = &self.seats[seat].entrant;
+        let Seat { entrant, promise, .. } = &self.seats[seat];
         let forecast = entrant.forecast();
-        Forecast { ticks: forecast.ticks / entrant.best_threads(self.settings.usable_threads()) as f64, ..forecast }
+        // One that has broken its promise is not near its end just because it says so.
+        let overdue = promise.map_or(0.0, |promise| 0.5 * (entrant.effort().ticks as f64 - promise));
+        Forecast {
+            ticks: forecast.ticks.max(overdue) / entrant.best_threads(self.settings.usable_threads()) as f64,
+            ..forecast
+        }
     }
 
     /// The ticks that planning may have taken by now: a small share of the whole run as it is forecast, which shrinks
@@ -257,7 +264,7 @@ impl Race {
             let behind = ticks / (lead * doubt.min(4.0));
             let known = self.seats[seat].turns > 2 && ticks.is_finite() && !behind.is_nan();
             self.seats[seat].scouted.max(self.seats[seat].entrant.entry_fee()) as f64
-                * if known { (2.0 * behind).powi(2).clamp(1.0, 16.0) } else { 1.0 }
+                * if known { (2.0 * behind).powi(2).clamp(0.3, 16.0) } else { 1.0 }
         };
         (0..self.seats.len())
             .filter(|&seat| !self.seats[seat].entrant.is_reserve())
@@ -273,13 +280,16 @@ impl Race {
         // Until the leader has been probed too, its forecast can't be set against theirs.
         if let Some((bound, ticks, seat)) =
             rivals.filter(|rival| rival.0.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0))
-            && 1.1 * bound < lead.ticks
+            && 1.25 * bound < lead.ticks
             && (lead.doubt.is_finite() || self.seats[self.leader].turns > 2)
         {
             let (new, old) = (self.seats[seat].entrant.name(), self.seats[self.leader].entrant.name());
             self.notes
                 .push(format!("changed to {new}: about {ticks:.1e} ticks to go, against {:.1e} for {old}", lead.ticks));
             self.leader = seat;
+            let Seat { entrant, promise, .. } = &mut self.seats[seat];
+            let forecast = entrant.forecast();
+            promise.get_or_insert(entrant.effort().ticks as f64 + forecast.ticks * forecast.doubt);
         }
     }
 

@@ -13,13 +13,24 @@ pub(super) struct Searcher {
     prober: Option<Prober>,
     /// The probes' estimates of the ticks of the whole tree.
     probes: Mean,
+    /// And of its nodes.
+    nodes: Mean,
     /// The ticks that making engines has cost.
     setup: u64,
 }
 
 impl Searcher {
     pub fn new(blueprint: Blueprint, subject: &Subject, seed: u64) -> Self {
-        Self { blueprint, subject: subject.clone(), seed, team: None, prober: None, probes: Mean::default(), setup: 0 }
+        Self {
+            blueprint,
+            subject: subject.clone(),
+            seed,
+            team: None,
+            prober: None,
+            probes: Mean::default(),
+            nodes: Mean::default(),
+            setup: 0,
+        }
     }
 
     /// The same, ready to search with an engine that is as good as new.
@@ -32,9 +43,20 @@ impl Searcher {
         matches!(&self.blueprint, Blueprint::Bits(_, strategy) if strategy.rule.learns())
     }
 
+    /// What a node costs the search, which has batches, against what it costs the probes, which have none.
+    fn batch_factor(&self) -> f64 {
+        if !self.blueprint.batches() {
+            return 1.0;
+        }
+        let Effort { ticks, nodes } = self.team.as_ref().map_or_else(Effort::default, Team::effort);
+        let measured = (ticks as f64 / nodes as f64 / (self.probes.value / self.nodes.value)).clamp(0.1, 1.0);
+        let trust = ticks as f64 / (ticks as f64 + 4e6);
+        if measured.is_nan() { 0.5 } else { trust * measured + (1.0 - trust) * 0.5 }
+    }
+
     /// The ticks of the whole tree: by probes at first, and more and more by the share that is finished.
     fn total(&self) -> Option<f64> {
-        let probed = (self.probes.count > 0.0).then_some(self.probes.value);
+        let probed = (self.probes.count > 0.0).then(|| self.probes.value * self.batch_factor());
         let Some(team) = &self.team else { return probed };
         let (spent, share) = (team.effort().ticks as f64, team.finished_share());
         let by_share = spent / share.max(1e-300);
@@ -90,13 +112,15 @@ impl Entrant for Searcher {
         let until = prober.effort().ticks + ration.ticks;
         while prober.effort().ticks < until && !ration.found.as_ref().is_some_and(|found| found.is_full()) {
             // The subtree searched at the end of a probe should cost a few times the way down to it.
-            let aim = 10 * self.blueprint.node_ticks() + prober.effort().ticks / 256;
+            let aim = 10 * self.blueprint.node_ticks() + prober.effort().ticks / 128;
             let max_weight = if self.probes.count < 2.0 { f64::INFINITY } else { self.probes.value / aim as f64 };
             if let Some(probe) = prober.run(until, max_weight, 16 * aim, ration.found.as_deref_mut()) {
                 if learns && self.probes.count >= 64.0 + (prober.effort().ticks / aim) as f64 {
                     self.probes.fade();
+                    self.nodes.fade();
                 }
                 self.probes.add(probe.ticks);
+                self.nodes.add(probe.nodes);
             }
         }
         Outcome::Paused
@@ -111,7 +135,9 @@ impl Entrant for Searcher {
         let Some(total) = self.total() else { return Forecast::UNKNOWN };
         let spent = self.team.as_ref().map_or(0, |team| team.effort().ticks) as f64;
         // Probes miss the rare large subtrees, so a few of them tend to say too little.
-        let error = 2.0 * self.probes.standard_error() / self.probes.value + 4.0 / self.probes.count;
+        let error = 2.0 * self.probes.standard_error() / self.probes.value + 12.0 / self.probes.count;
+        // A rule that learns fits itself to the very paths that were probed.
+        let error = error + if self.learns() { 0.3 } else { 0.0 };
         Forecast {
             ticks: (total - spent).max(spent / 50.0),
             doubt: if error.is_nan() { f64::INFINITY } else { 1.0 + error },

@@ -69,6 +69,10 @@ impl<T> Lists<T> {
         &self.values
     }
 
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
     /// Where a list lies among the values.
     #[inline(always)]
     pub fn span(&self, list: u32) -> std::ops::Range<u32> {

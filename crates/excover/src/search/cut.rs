@@ -60,9 +60,10 @@ pub(crate) fn cut(
     order: Cutting<'_>,
 ) -> Result<Vec<(Vec<Fan>, f64)>, Stop> {
     let prober = Prober::new(engine.fork(), &[], None, order.seed);
+    let mut engine = engine.fork();
+    engine.forgo_batches();
     let (pieces, largest) = Default::default();
-    let mut cutter =
-        Cutter { order, matrix, engine: engine.fork(), prober, aim: 2_000, pieces, largest, total: 0.0, copied: 0 };
+    let mut cutter = Cutter { order, matrix, engine, prober, aim: 2_000, pieces, largest, total: 0.0, copied: 0 };
     for mut fan in open {
         for job in fan.peel(PEEL) {
             cutter.add(Fan::single(job), f64::INFINITY)?;

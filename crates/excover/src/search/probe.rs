@@ -42,7 +42,8 @@ pub(crate) struct Prober {
 }
 
 impl Prober {
-    pub fn new(engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Lift>>, seed: u64) -> Self {
+    pub fn new(mut engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Lift>>, seed: u64) -> Self {
+        engine.forgo_batches();
         Self { engine, job: job.to_vec(), lift, rng: ChaCha8Rng::seed_from_u64(seed), descent: None }
     }
 

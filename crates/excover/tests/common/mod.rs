@@ -139,6 +139,7 @@ pub fn every_way() -> Vec<Settings> {
         with(&|way| way.engine = Engine::Links),
         with(&|way| way.branching = Branching::First),
         with(&|way| way.preprocess = Some(true)),
+        with(&|way| way.batches = Some(true)),
         with(&|way| (way.preprocess, way.parts) = (Some(true), Some(false))),
         with(&|way| (way.preprocess, way.parts, way.engine) = (Some(false), Some(true), Engine::Links)),
     ];

@@ -116,7 +116,7 @@ pub(super) struct Frame {
     /// For each row, its option's id in the matrix, or `UNMADE`.
     pub ids: Vec<u32>,
     /// For each option, its number in the outer frame.
-    outer: Vec<u32>,
+    pub outer: Vec<u32>,
     option_pieces: Vec<Piece>,
     lane_pieces: Vec<Piece>,
     /// The nodes from this frame's first down to the current one: live options, open lanes, and options to try.

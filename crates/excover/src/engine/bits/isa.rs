@@ -1,5 +1,7 @@
 //! The few vector operations that the bits engine needs, in plain Rust. `x86` has faster twins.
 
+use fearless_simd::Level;
+
 /// One word for each of eight items.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
@@ -129,6 +131,18 @@ pub enum Vectors {
 }
 
 impl Vectors {
+    /// The same for code that is written with `fearless_simd`.
+    #[doc(hidden)]
+    pub fn level(self) -> Level {
+        let best = Level::new();
+        match self {
+            Self::Portable => Level::baseline(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2 => best.as_avx2().map_or(best, Level::Avx2),
+            _ => best,
+        }
+    }
+
     /// The best that this processor has, up to `self`.
     pub fn available(self) -> Self {
         match AnyIsa::detect(self) {

@@ -2,9 +2,11 @@
 //!
 //! A node is a set of live options and a set of open items. Taking an option subtracts its row of conflicts from the
 //! first and its items from the second, so secondary items and colours cost nothing at a node. Nearly all nodes lie
-//! near the leaves, where few options are left; there the sets are packed into a shorter [`Frame`].
+//! near the leaves, where few options are left; there the sets are packed into a shorter [`Frame`]. Where it can,
+//! the engine hands whole subtrees over to a batch.
 
 mod frame;
+mod hand_over;
 mod isa;
 mod look_ahead;
 mod packing;
@@ -20,6 +22,8 @@ mod x86;
 use std::sync::Arc;
 
 use frame::{Frame, Scratch};
+pub(crate) use hand_over::Batching;
+use hand_over::HandOver;
 pub use isa::Vectors;
 use isa::{Isa, Lanes, with_isa};
 use packing::Packing;
@@ -39,6 +43,7 @@ pub(crate) struct Strategy {
     pub rule: Rule,
     /// Before branching, look ahead from the items with at most this many options.
     pub look_ahead: u32,
+    pub batching: Batching,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +70,7 @@ pub(crate) struct Bits {
     look_until: u64,
     packing: Packing,
     weights: Weights,
+    hand_over: HandOver,
     // Space for a moment's use.
     counts: Vec<Lanes>,
     forced: Vec<u64>,
@@ -123,6 +129,7 @@ impl Bits {
             full: vec![0; tables.caps.len() + 1],
             part: Vec::new(),
             scratch: Scratch::default(),
+            hand_over: HandOver::new(tables.batching(strategy)),
             frame,
             tables,
         }
@@ -157,6 +164,7 @@ impl Bits {
         while self.leave_frame() {}
         self.path.clear();
         self.log.clear();
+        self.hand_over.cancel();
         (self.just_packed, self.packed_sample, self.resume) = (false, None, Resume::Enter);
     }
 
@@ -209,6 +217,7 @@ impl Engine for Bits {
     }
 
     fn run(&mut self, until: u64, listing: bool) -> Step {
+        self.hand_over.listing = listing;
         with_isa!(self.tables.isa, isa => loop {
             let step = with_shape!(self.frame, isa.call(#[inline(always)] || self.walk::<W, G>(isa, until, listing)));
             if let Some(step) = step {
@@ -218,6 +227,7 @@ impl Engine for Bits {
     }
 
     fn pass(&mut self) {
+        self.hand_over.cancel();
         let parent = (self.path.levels.len() - self.frame.base - 1) * self.frame.node_length();
         let option = self.next_option::<0, 0>(parent);
         let id = with_isa!(self.tables.isa, isa => self.need_row(isa, option));
@@ -230,6 +240,8 @@ impl Engine for Bits {
     fn reset(&mut self) {
         self.rewind();
         self.tally.clear();
+        self.hand_over.forget();
+
         self.packing = Packing::default();
         if self.strategy.rule.learns() {
             self.weights = Weights::new(&self.tables.matrix, self.strategy.rule);
@@ -242,6 +254,10 @@ impl Engine for Bits {
         (other.packing, other.weights) = (self.packing.clone(), self.weights.clone());
         other.frame.weigh(&other.weights.of_items);
         Box::new(other)
+    }
+
+    fn forgo_batches(&mut self) {
+        self.hand_over = HandOver::new(Batching::Never);
     }
 
     fn tally(&self) -> &Tally {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::frame::{CACHED_OPTIONS, Frame, padded_words};
 use super::isa::{AnyIsa, LANE_BITS, Vectors};
 use super::words::{self, words_for};
-use crate::problem::matrix::{Lists, Matrix, NO_COLOR};
+use super::{Batching, Strategy};
+use crate::problem::matrix::{Bounds, Entry, Lists, Matrix, NO_COLOR};
 
 /// The most that the tables may take. Past it, dancing links are the better choice anyway.
 const MAX_BYTES: u64 = 256 << 20;
@@ -19,6 +20,7 @@ const NONE: u32 = u32::MAX;
 pub(crate) struct Tables {
     pub matrix: Arc<Matrix>,
     pub(super) isa: AnyIsa,
+    pub(super) vectors: Vectors,
     /// The length of a set of options.
     pub words: usize,
     /// Sets of options: first those of each capped item, then those that some use of an item rules out.
@@ -37,6 +39,8 @@ pub(crate) struct Tables {
     pub(super) live: Vec<u64>,
     /// Whether some item can be given more than one option.
     pub(super) bounded: bool,
+    /// Whether each option has an item that is covered exactly once, as a batch needs.
+    batchable: bool,
     /// The frame of the whole problem.
     pub(super) top: Frame,
 }
@@ -105,10 +109,13 @@ impl Tables {
         }
         let top = Frame::top(&matrix, &lane_items, &option_lanes);
         let bounded = matrix.bounds.iter().any(|bounds| bounds.max > 1);
+        let is_exact = |entry: &Entry| matrix.bounds[entry.item as usize] == Bounds::ONCE;
+        let batchable = matrix.options.iter().all(|entries| entries.iter().any(is_exact));
         let isa = AnyIsa::detect(vectors);
         Ok(Self {
             matrix,
             isa,
+            vectors,
             words,
             masks,
             option_masks,
@@ -118,8 +125,14 @@ impl Tables {
             lane_items,
             live,
             bounded,
+            batchable,
             top,
         })
+    }
+
+    /// What a strategy's batching comes to on this matrix.
+    pub fn batching(&self, strategy: Strategy) -> Batching {
+        if self.batchable { strategy.batching } else { Batching::Never }
     }
 
     /// The length of a set of lanes.

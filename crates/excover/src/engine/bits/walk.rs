@@ -5,6 +5,7 @@
 
 use super::Bits;
 use super::frame::UNMADE;
+use super::hand_over::Guess;
 use super::isa::Isa;
 use super::scan::{Verdict, View, first_of, gather, length};
 use super::words::{self, ones};
@@ -23,6 +24,7 @@ pub(super) struct Branch {
     log: u32,
     /// If the subtree's size is to be learnt: the kind of node, and the scans made before it.
     pub(super) sample: Option<(u8, u64)>,
+    pub(super) guess: Guess,
 }
 
 /// What a node turns out to be once its forced moves are made.
@@ -89,8 +91,14 @@ impl Bits {
                 self.resume = Resume::Advance;
                 return Some(Step::Paused);
             } else {
-                self.advance::<W, G>(isa, node - step, node);
-                resume = Resume::Enter;
+                let due = self.scans >= level.own.guess.review;
+                self.hand_over.drop_hint();
+                if due && self.try_batch(node - step, until) {
+                    resume = Resume::Advance;
+                } else {
+                    self.advance::<W, G>(isa, node - step, node);
+                    resume = Resume::Enter;
+                }
             }
         }
     }
@@ -156,15 +164,19 @@ impl Bits {
         if self.frame.nodes.len() < node + 2 * step {
             self.frame.nodes.resize(2 * node + 2 * step, 0);
         }
-        let own = Branch { word: 0, log: self.log.len() as u32, sample: sample.or(self.packed_sample.take()) };
-        if let Outcome::Choice(lane) = outcome {
+        let degree = if let Outcome::Choice(lane) = outcome {
             gather::<W, G>(&mut self.frame, node, lane);
-            let degree = self.counts[lane / 8].0[lane % 8] as u32;
-            self.path.branch(degree, false, own);
+            if self.bounded {
+                self.note_choice(lane);
+            }
+            self.counts[lane / 8].0[lane % 8] as u32
         } else {
             self.frame.nodes.copy_within(node..node + words, node + words + groups);
-            self.path.branch(2, true, own);
-        }
+            2
+        };
+        let (log, sample) = (self.log.len() as u32, sample.or(self.packed_sample.take()));
+        let own = Branch { word: 0, log, sample, guess: self.hand_over.guess((self.scans, self.tally.ticks), degree) };
+        self.path.branch(degree, outcome == Outcome::Satisfied, own);
         true
     }
 

@@ -53,13 +53,18 @@ impl Weights {
             period: 1,
         }
     }
+
+    #[inline(always)]
+    pub fn blame(&mut self, item: u32, failures: f32) {
+        self.failures[item as usize] += failures;
+    }
 }
 
 impl Bits {
     /// Notes that a lane was left with too few options.
     #[inline(always)]
     pub(super) fn blame(&mut self, lane: usize) {
-        self.weights.failures[self.frame.items[lane] as usize] += 1.0;
+        self.weights.blame(self.frame.items[lane], 1.0);
         self.weights.countdown -= 1;
         if self.weights.countdown == 0 {
             self.reweigh();
@@ -71,7 +76,7 @@ impl Bits {
         let (weights, items) = (&mut self.weights, &self.tables.lane_items);
         let most = items.iter().map(|&item| weights.failures[item as usize]).fold(1.0, f32::max);
         // Old failures fade, which also keeps the sums where adding one still counts.
-        let fade = if most > 4000.0 { 0.5 } else { 1.0 };
+        let fade = if most > 4000.0 { 2000.0 / most } else { 1.0 };
         for &item in items {
             let failures = &mut weights.failures[item as usize];
             *failures = (*failures * fade).max(1.0);
