@@ -61,6 +61,14 @@ fn a_person_called_max_is_never_taken_for_bounds_in_silence() {
 }
 
 #[test]
+fn a_forgotten_cost_is_pointed_out_once() {
+    let warnings = |text: &str| format::read(text.as_bytes(), Format::Csv).unwrap().warnings;
+    let [warning] = &warnings("name,cost,a\nAda,3,x\nBen,,x\nCy,,x\n")[..] else { panic!("one warning is due") };
+    assert!(warning.message.starts_with("row 3 (`Ben`), column B (`cost`): this cost is empty"));
+    assert!(warnings(CLEAN).is_empty() && warnings("name,cost,a\nAda,,x\n").is_empty());
+}
+
+#[test]
 fn a_bad_cell_is_named_by_its_row_and_column() {
     let cases = [
         ("n,a,b\nAda,1,\n\nBen,,yes\n", "line 4, column 6: row 4 (`Ben`), column C (`b`): a cell is 1, x, 0 or empty"),

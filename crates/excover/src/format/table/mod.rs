@@ -67,6 +67,12 @@ pub(super) fn read(text: Text<'_>, separator: u8) -> Result<Parsed, Diagnostic> 
         let warning = table.grid.at(row, table.label, "this row is read as bounds, though it changes none");
         parsed.warnings.push(warning.with_help("if it is an option, mark its items with `x`"));
     }
+    if let Some((row, cost)) = &survey.unpriced
+        && parsed.problem.has_costs()
+    {
+        let warning = table.bad_cell(row, *cost, "this cost is empty, so the option is free");
+        parsed.warnings.push(warning.with_help("if that is meant, write 0 in every such cell"));
+    }
     Ok(parsed)
 }
 
@@ -75,6 +81,8 @@ struct Survey<'a> {
     /// The rows `min` and `max`.
     bounds: [Option<Row<'a>>; 2],
     decimal_mark: char,
+    /// The first option whose cost is empty, and the column of that.
+    unpriced: Option<(Row<'a>, usize)>,
 }
 
 impl<'a> Table<'a> {
@@ -147,7 +155,7 @@ impl<'a> Table<'a> {
     }
 
     fn survey(&self) -> Result<Survey<'a>, Diagnostic> {
-        let (mut bounds, mut sure, mut doubt) = ([None, None], None, None);
+        let (mut bounds, mut sure, mut doubt, mut unpriced) = ([None, None], None, None, None);
         // Where a comma separates decimals, a semicolon separates cells.
         let usual = if self.grid.separator == b';' { ',' } else { '.' };
         for row in self.body() {
@@ -168,6 +176,8 @@ impl<'a> Table<'a> {
                     return Err(self.bad_cell(&row, self.label, "there is such a row already"));
                 }
                 bounds[bound] = Some(row);
+            } else if let Some(cost) = self.cost.filter(|&cost| row.cell(cost).is_empty()) {
+                unpriced.get_or_insert((row, cost));
             } else if let Some(cost) = self.cost.filter(|_| sure.is_none()) {
                 match money::hint(&String::from_utf8_lossy(row.cell(cost))) {
                     Hint::Mark(mark) => sure = Some(mark),
@@ -180,7 +190,7 @@ impl<'a> Table<'a> {
             let why = format!("`{}` may have thousands or decimals", to_name(row.cell(cost)));
             return Err(self.bad_cell(&row, cost, why).with_help("leave the mark out, or add a 0 to the decimals"));
         }
-        Ok(Survey { bounds, decimal_mark: sure.unwrap_or(usual) })
+        Ok(Survey { bounds, decimal_mark: sure.unwrap_or(usual), unpriced })
     }
 
     fn declare_items(&self, rows: &[Option<Row<'a>>; 2], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
