@@ -85,6 +85,14 @@ fn conflicts_read_as_sentences() {
     assert_eq!(sentence("3|a\na\na", &[]), "a (3 times) can't be covered: it has only 2 options");
     assert_eq!(sentence("a b c\na b\nb c\na c", &[]), "a, b and c can't all be covered: their options overlap");
     assert_eq!(sentence("a b | x\na x:1\nb x:2", &[]), "a and b can't both be covered: each needs x");
+    assert_eq!(
+        sentence("a,1 a,2 a,3 0:2|x\na,1 x\na,2 x\na,3 x", &[]),
+        "a,1; a,2 and a,3 can't all be covered: each needs x (at most 2 times)"
+    );
+    assert_eq!(
+        sentence("2|a 3|b 0:2|x 0:2|y\na x\na x\na y\nb x\nb y\nb y", &[]),
+        "a (2 times) and b (3 times) can't both be covered: each needs x or y (at most 2 times each)"
+    );
     let both = [Decision::Take(OptionId::new(0)), Decision::Take(OptionId::new(1))];
     assert_eq!(sentence("a\na\na", &both), "the options taken compete for a");
 }
@@ -108,4 +116,22 @@ fn a_stopped_explanation_is_still_a_conflict() {
         }
     }
     assert!(partial > 0);
+}
+
+/// Shifts for `each` people, where everyone can do any shift once, and works `most` of them at most.
+fn roster(people: usize, shifts: usize, each: u32, most: u32) -> Problem {
+    let mut builder = ProblemBuilder::new();
+    let shifts: Vec<_> = (0..shifts).map(|_| builder.bounded("", Bounds::exactly(each)).unwrap()).collect();
+    for _ in 0..people {
+        let person = builder.bounded("", Bounds::new(0, most)).unwrap();
+        shifts.iter().for_each(|&shift| _ = builder.option([shift, person]).unwrap());
+    }
+    builder.build()
+}
+
+#[test]
+fn a_stalled_search_learns_from_the_relaxation_that_there_are_too_few_people() {
+    let mut solver = Solver::new(&roster(30, 38, 4, 5)).with_control(Control::new().with_node_limit(50_000_000));
+    assert_eq!(solver.first(), Ok(None));
+    assert_eq!(solver.stats().method, "the linear relaxation");
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Entrant;
 use super::memoizer::Memoizer;
 use super::product::Product;
+use super::relaxer::Relaxer;
 #[cfg(feature = "sat")]
 use super::satisfier::Satisfier;
 use super::searcher::Searcher;
@@ -275,10 +276,12 @@ impl Field {
             let memo = Memo::new(tables, strategy, &subject.job, settings, memory);
             self.entrants.push(Box::new(Memoizer::new(memo, subject, scan_ticks)));
         }
-        #[cfg(feature = "sat")]
         if listing && settings.method == Method::Auto && settings.engine == Engine::Auto && !needs_bits(settings) {
-            let satisfier = Satisfier::new(subject);
-            if satisfier.fits(memory) {
+            if let Some(relaxer) = Some(Relaxer::new(subject, settings)).filter(|relaxer| relaxer.fits(memory)) {
+                self.entrants.push(Box::new(relaxer));
+            }
+            #[cfg(feature = "sat")]
+            if let Some(satisfier) = Some(Satisfier::new(subject)).filter(|satisfier| satisfier.fits(memory)) {
                 self.entrants.push(Box::new(satisfier));
             }
         }

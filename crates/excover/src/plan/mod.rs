@@ -12,6 +12,7 @@ mod ledger;
 mod memoizer;
 mod product;
 mod race;
+mod relaxer;
 mod resume;
 #[cfg(feature = "sat")]
 mod satisfier;

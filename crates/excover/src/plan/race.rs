@@ -247,13 +247,17 @@ impl Race {
         Turn { seat: self.leader, role: Role::Leader, threads, ticks: (self.leading / 8).clamp(shortest, LONGEST_TURN) }
     }
 
-    /// The reserve, if the leader has stalled for longer than the reserve has worked, and its end is not near.
+    /// The reserve that has worked least, if the leader has stalled for longer than all have.
     fn reserve_due(&self) -> Option<usize> {
-        let seat = self.seats.iter().position(|seat| seat.entrant.is_reserve()).filter(|&seat| seat != self.leader)?;
-        let Seat { entrant, turns, .. } = &self.seats[seat];
+        let reserves =
+            (0..self.seats.len()).filter(|&seat| seat != self.leader && self.seats[seat].entrant.is_reserve());
+        let seat = reserves.min_by_key(|&seat| self.seats[seat].scouted.max(self.seats[seat].entrant.entry_fee()))?;
+        let Seat { entrant, turns, scouted, .. } = &self.seats[seat];
         let fee = if *turns == 0 { entrant.entry_fee() } else { 0 };
-        let worthwhile = self.time_left(self.leader).ticks > (self.leading + fee) as f64;
-        (self.stalled >= (STALL + fee) as i64 && worthwhile).then_some(seat)
+        // The forecast of a stalled search may stay too low for ever, so it only lessens their share.
+        let is_near = self.time_left(self.leader).ticks <= (self.leading + fee) as f64;
+        let wait = STALL + fee + if is_near { 3 * scouted } else { 0 };
+        (self.stalled >= wait as i64).then_some(seat)
     }
 
     /// The entrant that has had the least scouting, where a tick counts for more the further behind it seems.
@@ -330,6 +334,10 @@ impl Race {
         }
         leader.report(&mut stats);
         for seat in self.seats.iter().filter(|seat| seat.turns > 0 && seat.number != self.seats[self.leader].number) {
+            if seat.entrant.is_reserve() {
+                seat.entrant.report(&mut stats);
+                continue;
+            }
             let forecast = match seat.entrant.forecast().ticks {
                 ticks if ticks.is_finite() => format!("about {ticks:.1e} ticks to go"),
                 _ => "no end in sight".into(),
