@@ -78,7 +78,7 @@ impl Solve {
         };
         session.finish(|| solver.stats());
         // What a stopped search has found is worth keeping, but an empty file is no reason to replace an old one.
-        if ended.is_ok() || found > 0 && matches!(ended, Err(Failure::Stopped(_))) {
+        if self.unique && ended.is_ok() || found > 0 && matches!(ended, Ok(()) | Err(Failure::Stopped(_))) {
             output.finish()?;
         }
         ended.map(|()| found)
@@ -114,9 +114,9 @@ impl Solve {
         let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Query::First, path)? else { return Ok(None) };
         let mut output = Output::new(path)?;
         checkpoint::run(&mut ledger, Some(kept), solver, session)?;
-        let solution = ledger.solution();
-        solution.iter().try_for_each(|solution| writer.write(solution, &mut output))?;
-        output.finish().map(|()| Some(solution.is_some().into()))
+        let Some(solution) = ledger.solution() else { return Ok(Some(0)) };
+        writer.write(&solution, &mut output)?;
+        output.finish().map(|()| Some(1))
     }
 }
 

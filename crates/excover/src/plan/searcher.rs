@@ -48,7 +48,7 @@ impl Searcher {
         if !self.blueprint.batches() {
             return 1.0;
         }
-        let Effort { ticks, nodes } = self.team.as_ref().map_or_else(Effort::default, Team::effort);
+        let Effort { ticks, nodes } = self.team.as_ref().map_or_else(Effort::default, Team::own_effort);
         let measured = (ticks as f64 / nodes as f64 / (self.probes.value / self.nodes.value)).clamp(0.1, 1.0);
         let trust = ticks as f64 / (ticks as f64 + 4e6);
         if measured.is_nan() { 0.5 } else { trust * measured + (1.0 - trust) * 0.5 }

@@ -162,9 +162,13 @@ impl Team {
         }
     }
 
+    /// The work of this run alone.
+    pub fn own_effort(&self) -> Effort {
+        self.workers.iter().map(|worker| worker.engine.tally().into()).sum()
+    }
+
     pub fn effort(&self) -> Effort {
-        let own: Effort = self.workers.iter().map(|worker| worker.engine.tally().into()).sum();
-        own + Effort { ticks: self.inherited.1, nodes: 0 }
+        self.own_effort() + Effort { ticks: self.inherited.1, nodes: 0 }
     }
 
     /// The solutions of the finished part of the tree, those of earlier runs too.
