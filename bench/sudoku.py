@@ -12,17 +12,17 @@ print as `excover sudoku solve` does; `sudoku-crate generate N` prints N puzzles
 
 import argparse
 import bisect
-import os
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-EXCOVER = [os.environ.get("EXCOVER", str(Path(__file__).parent.parent / "target/release/excover")), "sudoku"]
+from timing import Run, excover, print_header, print_row, run_once
+
+EXCOVER = [excover(), "sudoku"]
+TIMEOUT = 600
 ONE_THREAD = ["--threads", "1"]
 # Each set, with about as many puzzles as keep a peer busy for half a second.
 SETS = {
@@ -35,25 +35,22 @@ SETS = {
 }
 
 
-def run(command: Sequence[str], text: str = "", cap: int | None = None) -> tuple[float, str, str | None]:
-    """The CPU time, standard output and standard error of a command. The last is None if it ran past `cap` seconds."""
-    with tempfile.TemporaryFile("w+") as output:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        try:
-            errors = subprocess.run(
-                command, input=text, stdout=output, stderr=subprocess.PIPE, text=True, check=True, timeout=cap
-            ).stderr
-        except subprocess.TimeoutExpired:
-            errors = None
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        output.seek(0)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output.read(), errors
+def run(command: Sequence[str], text: str = "") -> Run:
+    """Runs a command that must succeed, on this standard input."""
+    done = run_on(command, text, TIMEOUT)
+    return done if done.status == 0 else sys.exit(f"{' '.join(command)} failed: {done.stderr}")
 
 
-def race(commands: Sequence[Sequence[str]]) -> list[tuple[float, str, str | None]]:
+def run_on(command: Sequence[str], text: str, timeout: float) -> Run:
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(text, file=file, flush=True)
+        return run_once(command, Path(file.name), timeout)
+
+
+def race(commands: Sequence[Sequence[str]]) -> list[Run]:
     """The best of three runs of each command, taking turns."""
     rounds = [[run(command) for command in commands] for _ in range(3)]
-    return [min(runs) for runs in zip(*rounds, strict=True)]
+    return [min(runs, key=lambda run: run.cpu) for runs in zip(*rounds, strict=True)]
 
 
 def found(*names: str) -> list[str]:
@@ -63,14 +60,9 @@ def found(*names: str) -> list[str]:
     return [name for name in names if shutil.which(name)]
 
 
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def header(*cells: str) -> None:
+def header(*titles: str) -> None:
     print()
-    row(*cells)
-    print("|---" + "|--:" * (len(cells) - 1) + "|")
+    print_header(*titles)
 
 
 def verdicts(output: str) -> list[str]:
@@ -80,19 +72,19 @@ def verdicts(output: str) -> list[str]:
 
 def solve(folder: Path) -> None:
     peers = found("tdoku", "sudoku-crate")
-    header("Puzzles a second", "excover", "held to AVX2", *peers, "Against the faster", "held to AVX2")
+    header("Puzzles a second", "excover", *peers, "Against the faster")
     for name, wanted in SETS.items():
         lines = (folder / f"{name}.txt").read_text().splitlines()
         lines *= max(1, round(wanted / len(lines)))
         with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
             print(*lines, sep="\n", file=file, flush=True)
             command = [*EXCOVER, "solve", file.name, *ONE_THREAD]
-            runs = race([command, [*command, "--vectors", "avx2"], *([peer, "solve", file.name] for peer in peers)])
-        if any(verdicts(output) != verdicts(runs[0][1]) for _, output, _ in runs):
+            runs = race([command, *([peer, "solve", file.name] for peer in peers)])
+        if any(verdicts(done.stdout) != verdicts(runs[0].stdout) for done in runs):
             sys.exit(f"the answers differ on {name}")
-        times = [seconds for seconds, _, _ in runs]
-        ratios = (f"{min(times[2:]) / seconds:.1f}x" if peers else "" for seconds in times[:2])
-        row(name, *(f"{len(lines) / seconds:,.0f}" for seconds in times), *ratios)
+        times = [done.cpu for done in runs]
+        ratio = f"{min(times[1:]) / times[0]:.1f}x" if peers else ""
+        print_row(name, *(f"{len(lines) / seconds:,.0f}" for seconds in times), ratio)
 
 
 def generate(_folder: Path) -> None:
@@ -104,29 +96,29 @@ def generate(_folder: Path) -> None:
             *([p, "generate", str(count)] for p in peers),
         ]
     )
-    rates = (f"{count / seconds:,.0f}" for seconds, _, _ in [ours, *theirs])
-    row("minimal 9x9", *rates, f"{theirs[0][0] / ours[0]:.1f}x" if theirs else "")
+    rates = (f"{count / done.cpu:,.0f}" for done in [ours, *theirs])
+    print_row("minimal 9x9", *rates, f"{theirs[0].cpu / ours.cpu:.1f}x" if theirs else "")
     header("One puzzle, over 21 seeds", "Median ms", "Slowest ms")
     for size, level in [(9, "easy"), (9, "medium"), (9, "hard"), (9, "expert"), (9, "extreme"), (16, "easy")]:
         command = [*EXCOVER, "generate", "--size", str(size), "--difficulty", level, *ONE_THREAD, "--seed"]
-        times = [1000 * run([*command, str(seed)])[0] for seed in range(21)]
-        row(f"{level} {size}x{size}", f"{statistics.median(times):.1f}", f"{max(times):.1f}")
+        times = [1000 * run([*command, str(seed)]).cpu for seed in range(21)]
+        print_row(f"{level} {size}x{size}", f"{statistics.median(times):.1f}", f"{max(times):.1f}")
 
 
 def large(folder: Path, every: int, cap: int) -> None:
     lines = (folder / "16x16-tough.txt").read_text().splitlines()[::every]
-    ours, answers, _ = run([*EXCOVER, "count", *ONE_THREAD], "\n".join(lines))
+    ours = run([*EXCOVER, "count", *ONE_THREAD], "\n".join(lines))
     header("16x16-tough", "Seconds", "Stopped", "Against excover")
-    row(f"excover, {len(lines)} puzzles", f"{ours:.2f}", 0, "")
+    print_row(f"excover, {len(lines)} puzzles", f"{ours.cpu:.2f}", 0, "")
     for peer in found("ssxcc"):
         theirs, stopped = 0.0, 0
-        for line, count in zip(lines, answers.split(), strict=True):
-            seconds, _, report = run([peer], run([*EXCOVER, "export"], line)[1], cap)
-            theirs += seconds
-            stopped += report is None
-            if report is not None and f"Altogether {count} solution" not in report:
+        for line, count in zip(lines, ours.stdout.split(), strict=True):
+            done = run_on([peer], run([*EXCOVER, "export"], line).stdout, cap)
+            theirs += done.cpu
+            stopped += done.status is None
+            if done.status is not None and f"Altogether {count} solution" not in done.stderr:
                 sys.exit(f"the counts differ on {line}")
-        row(peer, f"{theirs:.2f}", stopped, f"{'over ' if stopped else ''}{theirs / ours:.1f}x")
+        print_row(peer, f"{theirs:.2f}", stopped, f"{'over ' if stopped else ''}{theirs / ours.cpu:.1f}x")
 
 
 def ranks(values: Sequence[float]) -> list[float]:
@@ -136,14 +128,14 @@ def ranks(values: Sequence[float]) -> list[float]:
 
 def rate(folder: Path) -> None:
     file = folder / "rated.txt"
-    seconds, output, _ = run([*EXCOVER, "rate", str(file), *ONE_THREAD])
+    done = run([*EXCOVER, "rate", str(file), *ONE_THREAD])
     ours, theirs = (
-        [round(10 * float(line.split()[1])) for line in text.splitlines()] for text in (output, file.read_text())
+        [round(10 * float(line.split()[1])) for line in text.splitlines()] for text in (done.stdout, file.read_text())
     )
     gaps = [abs(a - b) for a, b in zip(ours, theirs, strict=True)]
     header("Puzzles", "Rank correlation", "Within 0.3", "Equal", "Seconds")
     shares = (f"{sum(gap <= most for gap in gaps) / len(gaps):.1%}" for most in (3, 0))
-    row(len(gaps), f"{statistics.correlation(ranks(ours), ranks(theirs)):.4f}", *shares, f"{seconds:.1f}")
+    print_row(len(gaps), f"{statistics.correlation(ranks(ours), ranks(theirs)):.4f}", *shares, f"{done.cpu:.1f}")
 
 
 def main() -> None:
