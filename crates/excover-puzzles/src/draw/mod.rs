@@ -21,6 +21,7 @@ mod tiles;
 
 pub use paint::Paint;
 pub use sheet::Sheet;
+pub(crate) use sheet::escape;
 pub(crate) use terminal::BETWEEN_LAYERS;
 
 /// The shape of a mosaic's tiles, and how rows and columns place them.

@@ -64,9 +64,14 @@ impl Sheet {
     }
 }
 
+/// Text as character data. XML has no way to write control characters, so they become spaces.
+pub(crate) fn escape(text: &str) -> String {
+    let text = text.replace(|mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}'), " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// Writes text around a centre. Whatever it holds stays text.
 pub(super) fn write_text(markup: &mut String, [x, y]: [f64; 2], size: f64, text: &str) {
-    let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let text = escape(&printable(text));
     let _ = writeln!(markup, "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{size:.0}\">{text}</text>", y + 0.36 * size);
 }

@@ -4,7 +4,7 @@
 //! a batch of nodes off the stack and tries one option of each. The node and its child are both written back, and the
 //! top of the stack only moves past those that have options left.
 //!
-//! The options that fit are the AND of a table entry for each byte of the pieces and of the 32 cells after the first.
+//! The options that fit are the AND of a table entry for each six bits of the pieces and of the 32 cells after the first.
 //! An option that reaches further is checked when it is tried.
 
 use super::Items;
@@ -13,15 +13,18 @@ pub(crate) const MAX_CELLS: usize = u64::BITS as usize;
 pub(super) const MAX_PIECES: usize = u16::BITS as usize;
 /// The options in a word.
 pub(super) const WORD: usize = u64::BITS as usize;
-const KEY_BYTES: usize = 6;
+/// A key has the pieces and 32 cells, in digits small enough for the tables to stay in the cache.
+const DIGITS: usize = 8;
+const DIGIT_BITS: usize = 6;
+const VALUES: usize = 1 << DIGIT_BITS;
 const BATCH: usize = 128;
 /// A pass writes each node and up to four words of its child.
 const ROOM: usize = 1024;
 
 /// For cells with up to `W` words of options each.
 pub(super) struct Tables<const W: usize> {
-    /// For each cell, byte of the key and value of that byte: the options that need nothing of the byte but that.
-    fitting: Box<[[[[u64; W]; 256]; KEY_BYTES]; MAX_CELLS]>,
+    /// For each cell, digit of the key and value of that digit: the options that need nothing of the digit but that.
+    fitting: Box<[[[[u64; W]; VALUES]; DIGITS]; MAX_CELLS]>,
     /// `W` words for each cell.
     options: Box<[[Items; WORD]; 4 * MAX_CELLS]>,
 }
@@ -46,10 +49,10 @@ pub(super) struct Kernel {
 }
 
 /// The first cell of the items, or cell 0 if there is none, and the key to its tables.
-fn key(items: Items) -> (usize, [u8; KEY_BYTES]) {
+fn key(items: Items) -> (usize, [usize; DIGITS]) {
     let cell = items.cells.trailing_zeros() as usize % MAX_CELLS;
-    let ([a, b, c, d], [e, f]) = (((items.cells >> 1 >> cell) as u32).to_le_bytes(), items.pieces.to_le_bytes());
-    (cell, [a, b, c, d, e, f])
+    let key = items.cells >> 1 >> cell << MAX_PIECES | u64::from(items.pieces);
+    (cell, std::array::from_fn(|digit| (key >> (digit * DIGIT_BITS)) as usize % VALUES))
 }
 
 fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
@@ -59,20 +62,20 @@ fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 impl<const W: usize> Tables<W> {
     /// The tables of the options that start at each cell.
     pub fn new(options: &[Vec<Items>]) -> Self {
-        let mut tables = Self { fitting: boxed([[[0; W]; 256]; KEY_BYTES]), options: boxed([Items::default(); WORD]) };
+        let mut tables = Self { fitting: boxed([[[0; W]; VALUES]; DIGITS]), options: boxed([Items::default(); WORD]) };
         for (cell, options) in options.iter().enumerate().filter(|(_, options)| !options.is_empty()) {
-            let (mut all, mut users) = ([0u64; W], [[[0u64; W]; 8]; KEY_BYTES]);
+            let (mut all, mut users) = ([0u64; W], [[[0u64; W]; DIGIT_BITS]; DIGITS]);
             for (index, &option) in options.iter().enumerate() {
                 let (word, place) = (index / WORD, index % WORD);
                 tables.options[cell * W + word][place] = option;
                 all[word] |= 1 << place;
-                for (users, byte) in users.iter_mut().zip(key(option).1) {
-                    (0..8).for_each(|bit| users[bit][word] |= u64::from(byte >> bit & 1) << place);
+                for (users, digit) in users.iter_mut().zip(key(option).1) {
+                    (0..DIGIT_BITS).for_each(|bit| users[bit][word] |= ((digit >> bit & 1) as u64) << place);
                 }
             }
             for (table, users) in tables.fitting[cell].iter_mut().zip(users) {
-                table[255] = all;
-                for open in (0..255usize).rev() {
+                table[VALUES - 1] = all;
+                for open in (0..VALUES - 1).rev() {
                     let closed = open.trailing_ones() as usize;
                     table[open] = std::array::from_fn(|word| table[open | 1 << closed][word] & !users[closed][word]);
                 }
@@ -86,8 +89,8 @@ impl<const W: usize> Tables<W> {
     fn push(&self, open: Items, wanted: bool, room: &mut [Node; ROOM], mut top: usize) -> usize {
         let (cell, key) = key(open);
         let mut fitting = [u64::from(wanted).wrapping_neg(); W];
-        for (table, byte) in self.fitting[cell].iter().zip(key) {
-            fitting = std::array::from_fn(|word| fitting[word] & table[usize::from(byte)][word]);
+        for (table, digit) in self.fitting[cell].iter().zip(key) {
+            fitting = std::array::from_fn(|word| fitting[word] & table[digit][word]);
         }
         for (word, untried) in fitting.into_iter().enumerate() {
             room[top % ROOM] = Node { untried, cells: open.cells, pieces: open.pieces, word: (cell * W + word) as u8 };

@@ -1,6 +1,6 @@
 //! Counting a small packing by always filling the first open cell of a fixed order.
 //!
-//! That makes ten or twenty times the nodes of branching on the item with the fewest options, but a node is two words
+//! That makes several times the nodes of branching on the item with the fewest options, but a node is two words
 //! and costs a few table look-ups. It takes problems whose items are all covered exactly once: up to 64 *cells*, which
 //! are the items of the order, and up to 16 others, the *pieces*.
 
@@ -20,9 +20,9 @@ const PROBES: usize = 1000;
 /// A tree of so few nodes is searched sooner than another way could be weighed.
 const SMALL_TREE: f64 = 1e7;
 /// A larger tree than this is left to the planner, which can use a memo.
-const LARGE_TREE: f64 = 4e9;
+const LARGE_TREE: f64 = 2e9;
 /// How many of these nodes cost as much as one where the fewest options are sought.
-const NODE_RATIO: f64 = 50.0;
+const NODE_RATIO: f64 = 15.0;
 /// Jobs are split until there are so many, for threads and progress.
 const LEAST_JOBS: usize = 256;
 
@@ -150,7 +150,7 @@ struct Filling<const W: usize> {
 
 impl<const W: usize> Jobs for Filling<W> {
     type Kernel = Kernel;
-    const NODE_TICKS: u64 = 10 + 3 * W as u64;
+    const NODE_TICKS: u64 = 24 + 2 * W as u64;
 
     fn len(&self) -> usize {
         self.fill.jobs.len()

@@ -132,6 +132,7 @@ impl Cutter<'_> {
     }
 
     /// The item with few orbits and large ones: a search branches on it early, which is when the cut saves most.
+    /// Size counts twice, since each small orbit needs a second cut, on an item with more options.
     fn pivot<'a>(&self, live: &[bool], group: &[&'a Symmetry]) -> Option<Pivot<'a>> {
         let candidate = |item: ItemId| {
             let group: Vec<_> = group.iter().copied().filter(|symmetry| symmetry.item(item) == item).collect();
@@ -145,7 +146,7 @@ impl Cutter<'_> {
             };
             let orbits: Vec<_> = self.options_of[item.index()].iter().filter_map(orbit).collect();
             let gain = orbits.iter().map(|orbit| orbit.1).sum::<usize>() as f64 / orbits.len().max(1) as f64;
-            (gain >= LEAST_GAIN).then(|| (orbits.len() as f64 / gain, Pivot { item, group, orbits }))
+            (gain >= LEAST_GAIN).then(|| (orbits.len() as f64 / (gain * gain), Pivot { item, group, orbits }))
         };
         let once = self.problem.items().filter(|&item| self.problem.bounds(item) == Bounds::ONCE);
         once.filter_map(candidate).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pivot)| pivot)

@@ -3,15 +3,10 @@
 use std::fmt::Write;
 
 use super::marks::{Align, Mark, Point};
+use crate::draw::escape;
 
 fn color(grey: f32) -> String {
     format!("#{0:02x}{0:02x}{0:02x}", (grey * 255.0).round() as u8)
-}
-
-/// Text as character data. XML has no way to write control characters, so they become spaces.
-fn escape(text: &str) -> String {
-    let text = text.replace(|mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}'), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 pub(super) fn render((width, height): Point, marks: &[Mark]) -> String {
