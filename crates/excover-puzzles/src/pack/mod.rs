@@ -19,6 +19,7 @@
 mod board;
 mod grid;
 mod obstacle;
+mod parts;
 mod picture;
 mod pieces;
 mod place;
@@ -32,6 +33,7 @@ use board::Board;
 use excover::format::Diagnostic;
 use excover::{Bounds, Control, ItemId, OptionId, Problem, Settings};
 use grid::{Lattice, Motion, PERMUTATIONS};
+pub use parts::Part;
 use pieces::Pieces;
 use place::Placement;
 pub use presets::{Date, Preset};

@@ -155,9 +155,16 @@ impl Vectors {
     }
 }
 
+// What every processor of the target has.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+use Portable as Baseline;
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use super::wasm::Simd128 as Baseline;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum AnyIsa {
-    Portable(Portable),
+    Portable(Baseline),
     #[cfg(target_arch = "x86_64")]
     Avx2(super::x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -175,7 +182,7 @@ impl AnyIsa {
             Vectors::Avx2 => super::x86::Avx2::detect().map(Self::Avx2),
             _ => None,
         };
-        best.unwrap_or(Self::Portable(Portable))
+        best.unwrap_or(Self::Portable(Baseline))
     }
 }
 

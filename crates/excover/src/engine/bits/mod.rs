@@ -14,6 +14,8 @@ mod position;
 mod scan;
 mod tables;
 mod walk;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 mod weights;
 pub(crate) mod words;
 #[cfg(target_arch = "x86_64")]

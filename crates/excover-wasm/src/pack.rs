@@ -1,0 +1,137 @@
+//! Packing puzzles.
+
+use excover::format::write_dlx;
+use excover_puzzles::draw::{Drawing, Paint, Tiling};
+use excover_puzzles::pack::{self, Packed, Part, Placed, Preset};
+use excover_puzzles::search::Step;
+use excover_puzzles::{Next, Puzzle, PuzzleSolver, Which};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::reply::{Remark, Reply, json};
+use crate::search::{Outcome, Search, settings};
+
+/// The puzzles that are built in, with the calendar at this date.
+#[wasm_bindgen]
+pub fn presets(date: &str) -> Reply<String> {
+    let date = date.parse()?;
+    let entry = |preset: &Preset| Listed { name: preset.name, about: preset.about, toml: preset.spec(date).to_toml() };
+    Ok(json(&Preset::ALL.iter().map(entry).collect::<Vec<_>>()))
+}
+
+/// A packing puzzle that was read.
+#[wasm_bindgen]
+pub struct Packing(PuzzleSolver<pack::Packing>);
+
+#[derive(Serialize)]
+struct Listed {
+    name: &'static str,
+    about: &'static str,
+    toml: String,
+}
+
+#[derive(Serialize)]
+struct Layout {
+    grid: &'static str,
+    odd: bool,
+    flips: bool,
+    cells: Vec<[usize; 3]>,
+    optional: Vec<[usize; 3]>,
+    pieces: Vec<Part>,
+    fixed: Vec<Placed>,
+    obstacle: Option<String>,
+    toml: String,
+}
+
+fn which(distinct: bool) -> Which {
+    if distinct { Which::Distinct } else { Which::All }
+}
+
+#[wasm_bindgen]
+impl Packing {
+    /// Reads a puzzle from TOML.
+    #[wasm_bindgen(constructor)]
+    pub fn new(toml: &str) -> Reply<Packing> {
+        Ok(Self(PuzzleSolver::with_settings(pack::Packing::read(toml)?, settings())))
+    }
+
+    /// The board and the pieces, cell by cell.
+    pub fn layout(&self) -> Reply<String> {
+        let packing = self.0.puzzle();
+        let board = packing.mosaic(&Packed { pieces: Vec::new() })?;
+        let places = |paint| {
+            let tiles = board.tiles.iter().filter(|tile| tile.paint == paint);
+            tiles.map(|tile| tile.place.map(|number| number + 1)).collect()
+        };
+        let (grid, odd) = match board.tiling {
+            Tiling::Squares => ("square", false),
+            Tiling::Hexagons => {
+                ("hexagonal", board.tiles.first().is_some_and(|tile| (tile.place[1] + tile.place[2]) % 2 == 1))
+            }
+            Tiling::Triangles { first_up } => ("triangular", !first_up),
+        };
+        Ok(json(&Layout {
+            grid,
+            odd,
+            flips: packing.spec().flips != Some(false),
+            cells: places(Paint::DARK),
+            optional: places(Paint::LIGHT),
+            pieces: packing.parts(),
+            fixed: packing.start().pieces,
+            obstacle: packing.obstacle(),
+            toml: packing.spec().to_toml(),
+        }))
+    }
+
+    /// Everywhere that one more piece of this name can go.
+    pub fn placements(&self, name: &str) -> String {
+        json(&self.0.puzzle().placements(name))
+    }
+
+    /// Its exact cover problem, as DLX text.
+    pub fn dlx(&self) -> Reply<String> {
+        let mut text = Vec::new();
+        write_dlx(self.0.puzzle().problem(), &mut text).map_err(Remark::new)?;
+        String::from_utf8(text).map_err(Remark::new)
+    }
+
+    /// The board with pieces of these names and sizes on it. `cells` has a layer, row and column for each of theirs.
+    pub fn svg(&self, names: Vec<String>, sizes: &[u32], cells: &[u32]) -> Reply<String> {
+        let mut cells = cells.as_chunks().0.iter().map(|place: &[u32; 3]| place.map(|number| number as usize));
+        let piece = |(name, &size)| Placed { name, cells: cells.by_ref().take(size as usize).collect(), fixed: false };
+        let pieces = names.into_iter().zip(sizes).map(piece).collect();
+        Ok(Drawing::from(self.0.puzzle().mosaic(&Packed { pieces })?).svg())
+    }
+
+    /// For a puzzle without a solution: the reason and what would help, as far as they are known.
+    pub fn why_none(&self) -> Option<String> {
+        self.0.why_none()
+    }
+
+    /// Begins to count its solutions, or their classes.
+    pub fn count(&self, distinct: bool) -> Reply<Search> {
+        Search::new(|control| {
+            let mut search = self.0.clone().with_control(control).begin_count(which(distinct))?;
+            Ok(move |ticks| {
+                Ok(match search.advance(ticks)? {
+                    Step::Finished(count) => Outcome::Counted(count),
+                    Step::Paused | Step::Solution(_) => Outcome::Paused,
+                })
+            })
+        })
+    }
+
+    /// Begins to list its solutions, or one of each class.
+    pub fn list(&self, distinct: bool) -> Reply<Search> {
+        Search::new(|control| {
+            let mut solutions = self.0.clone().with_control(control).solutions(which(distinct));
+            Ok(move |ticks| {
+                Ok(match solutions.advance(ticks)? {
+                    Next::Paused => Outcome::Paused,
+                    Next::Found(answer) => Outcome::Found(json(&answer.solution.pieces)),
+                    Next::Finished => Outcome::Listed,
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Answers and errors on their way to JavaScript.
+
+use std::fmt::Display;
+
+use excover::format::Diagnostic;
+use excover_puzzles::{Invalid, sudoku};
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+
+pub type Reply<T> = Result<T, Remark>;
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("answers are plain data")
+}
+
+/// An error or a warning.
+#[derive(Debug, Default, Serialize)]
+pub struct Remark {
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+}
+
+impl Remark {
+    pub fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), ..Self::default() }
+    }
+}
+
+impl From<Diagnostic> for Remark {
+    fn from(Diagnostic { message, line, column, help, .. }: Diagnostic) -> Self {
+        Self { message, line: Some(line), column: Some(column), help }
+    }
+}
+
+macro_rules! without_a_place {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Remark {
+            fn from(error: $error) -> Self {
+                Self::new(error)
+            }
+        }
+    )*};
+}
+
+without_a_place!(excover::Error, Invalid, sudoku::Error, sudoku::ReadError);
+
+impl From<Remark> for JsValue {
+    fn from(remark: Remark) -> Self {
+        json(&remark).into()
+    }
+}

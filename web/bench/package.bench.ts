@@ -1,0 +1,72 @@
+// The npm package's speed, in Chromium. PEER is a folder in which `dancing-links` is installed, and PUZZLES is top1465.
+
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+
+import type * as Excover from "excover";
+
+import { expect, test } from "../tests/site.ts";
+import { report, setting } from "./report.ts";
+
+interface PeerSolver {
+  addSparseConstraint(data: number, columns: number[]): void;
+  findAll(): unknown[];
+}
+
+declare const excover: typeof Excover;
+declare const peer: { DancingLinks: new () => { createSolver(size: { columns: number }): PeerSolver } };
+
+test.beforeEach(async ({ page, site }) => {
+  site.folder = "package";
+  await page.goto("package.json");
+  await page.evaluate(`import("./dist/index.js").then((module) => { globalThis.excover = module; })`);
+});
+
+test("6x10 pentominoes", async ({ page, site }) => {
+  const problem = await page.evaluate(() => excover.packingProblem({ box: [6, 10], set: "pentominoes" }));
+  const folder = join(setting("PEER"), "node_modules/dancing-links");
+  const { main } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as { main: string };
+  site.folder = relative(fileURLToPath(new URL("..", import.meta.url)), folder);
+  await page.evaluate(`import("./${main}").then((module) => { globalThis.peer = module; })`);
+  const { counts, ours, theirs } = await page.evaluate(async (problem) => {
+    const { items, options } = await excover.matrix(problem);
+    const started = performance.now();
+    const count = Number(await excover.count(problem));
+    const between = performance.now();
+    const solver = new peer.DancingLinks().createSolver({ columns: items.length });
+    options.forEach((option, index) => solver.addSparseConstraint(index, option.items));
+    return { counts: [count, solver.findAll().length], ours: between - started, theirs: performance.now() - between };
+  }, problem);
+  expect(counts).toEqual([9356, 9356]);
+  console.log(`excover ${ours.toFixed(0)} ms, dancing-links ${theirs.toFixed(0)} ms: ${(theirs / ours).toFixed(1)}x`);
+});
+
+test("solving Sudoku", async ({ page }) => {
+  const puzzles = readFileSync(setting("PUZZLES"), "utf8").match(/^[\d.]{81}/gm)!;
+  const times = await page.evaluate(async (puzzles) => {
+    const times = [];
+    for (const puzzle of puzzles) {
+      const started = performance.now();
+      if ((await excover.solveSudoku(puzzle)).solutions !== 1) throw new Error(`${puzzle} is not unique`);
+      times.push(performance.now() - started);
+    }
+    return times;
+  }, puzzles);
+  report("Solving", times);
+});
+
+test("generating Sudoku", async ({ page }) => {
+  for (const difficulty of [undefined, "easy", "medium", "hard", "expert", "extreme"] as const) {
+    const times = await page.evaluate(async (difficulty) => {
+      const times = [];
+      for (let seed = 0; seed < (difficulty === "extreme" ? 21 : difficulty ? 101 : 1001); seed++) {
+        const started = performance.now();
+        await excover.generateSudoku({ seed, difficulty, symmetry: difficulty ? "rotate180" : "none" });
+        times.push(performance.now() - started);
+      }
+      return times;
+    }, difficulty);
+    report(`Generating, ${difficulty ?? "minimal"}`, times);
+  }
+});

@@ -1,0 +1,105 @@
+// Classic Sudoku from 4x4 to 25x25. A puzzle is text in any usual form: a line, a grid, CSV or JSON.
+// Cells count from 0, row by row. In a cell's marks, bit `d - 1` stands for digit `d`.
+
+import { Sudoku } from "../wasm/excover.js";
+import { ExcoverError, whole } from "./error.js";
+import { call, load } from "./module.js";
+
+export type Level = "easy" | "medium" | "hard" | "expert" | "extreme";
+
+export interface SudokuPosition {
+  size: number;
+  boxRows: number;
+  boxColumns: number;
+  /** Each cell's digit, or 0 for a blank. */
+  cells: number[];
+  /** For each cell, those that must differ from it. */
+  peers: number[][];
+  /** For each blank, the digits that no peer holds. */
+  marks: number[];
+  /** The pairs of peers with the same digit. */
+  clashes: { cells: [number, number]; text: string }[];
+}
+
+export interface SudokuAnswer {
+  /** 2 stands for two or more. */
+  solutions: 0 | 1 | 2;
+  /** A solution on one line, in the symbols of the puzzle. */
+  solution: string | null;
+}
+
+export interface Candidate {
+  cell: number;
+  digit: number;
+}
+
+/** One deduction. It has a placement or eliminations. */
+export interface SudokuHint {
+  technique: string;
+  rating: number;
+  /** The step in words. */
+  text: string;
+  placement: Candidate | null;
+  eliminations: Candidate[];
+  /** The houses that the reasoning looks at, and their cells. */
+  houses: { kind: "box" | "row" | "column"; index: number }[];
+  region: number[];
+  /** The candidates that form the pattern, and those that play a second part. */
+  pattern: Candidate[];
+  guards: Candidate[];
+  /** Lines of reasoning, each from an assumption. */
+  chains: (Candidate & { holds: boolean })[][];
+}
+
+export interface SudokuRequest {
+  /** A level, a rating such as `4.2`, or a range such as `3.0-4.5`. By default any. */
+  difficulty?: Level | `${number}` | `${string}-${string}`;
+  symmetry?: "none" | "rotate180" | "rotate90" | "mirror" | "flip" | "diagonal" | "anti-diagonal" | "full";
+  /** By default 9. */
+  size?: number;
+  /** Fixes the puzzle. By default it is random. */
+  seed?: number | bigint;
+}
+
+let solvers: Sudoku | undefined;
+
+async function ask<T>(question: (solvers: Sudoku) => string): Promise<T> {
+  await load();
+  return JSON.parse(call(() => question((solvers ??= new Sudoku())))) as T;
+}
+
+function text(puzzle: string): string {
+  if (typeof puzzle === "string") return puzzle;
+  throw new ExcoverError({ message: "a puzzle is a string", help: "give arrays through JSON.stringify" });
+}
+
+/** Reads a puzzle without searching it. */
+export function readSudoku(puzzle: string): Promise<SudokuPosition> {
+  return ask((solvers) => solvers.read(text(puzzle)));
+}
+
+/** Finds a solution and looks for a second. */
+export function solveSudoku(puzzle: string): Promise<SudokuAnswer> {
+  return ask((solvers) => solvers.solve(text(puzzle)));
+}
+
+/** How hard a puzzle with one solution is, on Sudoku Explainer's scale. The very hardest take seconds. */
+export function rateSudoku(puzzle: string): Promise<{ rating: number; level: Level }> {
+  return ask((solvers) => solvers.rate(text(puzzle)));
+}
+
+/** The level of a puzzle with one solution. For an extreme one this is much quicker than its rating. */
+export function sudokuLevel(puzzle: string): Promise<Level> {
+  return ask((solvers) => solvers.level(text(puzzle)));
+}
+
+/** The easiest step from a position, or null if it is full. What `marks` have ruled out is not hinted at again. */
+export function hintSudoku(position: string, marks?: readonly number[]): Promise<SudokuHint | null> {
+  return ask((solvers) => solvers.hint(text(position), marks && Uint32Array.from(marks)));
+}
+
+/** A puzzle with one solution, each on one line. Up to 9x9 it is minimal. */
+export function generateSudoku(request: SudokuRequest = {}): Promise<{ puzzle: string; solution: string }> {
+  const { size = 9, symmetry = "none", difficulty, seed = Math.floor(Math.random() * 2 ** 53) } = request;
+  return ask((solvers) => solvers.generate(whole("a size", size), BigInt(seed), difficulty?.toString(), symmetry));
+}

@@ -1,0 +1,31 @@
+// Work that the user waits for: the element `activity` shows its progress and a button to cancel it.
+
+import type { Progress } from "excover";
+
+import type { Solver } from "../solver/client";
+import { button, byId, html, set, setText } from "./dom";
+import { number } from "./words";
+
+/** Quick work shows nothing, so that nothing flickers. */
+const PATIENCE = 200;
+
+export async function track<T>(
+  solver: Solver,
+  label: string,
+  work: (onProgress: (progress: Progress) => void) => Promise<T>,
+): Promise<T> {
+  const [bar, text] = [html("progress", { "aria-label": label }), html("span", {}, `${label}…`)];
+  const cancel = button({}, () => solver.cancel(), "Cancel");
+  const row = html("div", { class: "activity" }, html("div", {}, text, bar), cancel);
+  const timer = setTimeout(() => byId("activity").append(row), PATIENCE);
+  try {
+    return await work(({ fraction, nodes }) => {
+      if (nodes === 0) return;
+      set(bar, { value: fraction });
+      setText(text, `${label}… ${Math.floor(100 * fraction)}%, ${number(nodes)} nodes`);
+    });
+  } finally {
+    clearTimeout(timer);
+    row.remove();
+  }
+}

@@ -1,0 +1,46 @@
+// Files in and out. None leaves the device.
+
+import { Refused } from "../solver/errors";
+import { byId, html } from "./dom";
+
+const MAX_MEGABYTES = 64;
+
+/** The text of a file in UTF-8, or in UTF-16 with its byte order mark. */
+export async function readText(file: File): Promise<string> {
+  const refused = (why: string) => new Refused({ message: `The file ${file.name} ${why}.` });
+  if (file.size > MAX_MEGABYTES << 20) throw refused(`has more than ${MAX_MEGABYTES} MB: use the command line for it`);
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsText(file);
+  });
+  if (typeof reader.result !== "string") throw refused("can't be read");
+  // Different names could have become the same.
+  if (reader.result.includes("\ufffd")) throw refused("is not UTF-8 text: save it as that, and open it again");
+  return reader.result;
+}
+
+/** Hands over a file that is dropped on the page, or picked through the button `open`. */
+export function onFile(take: (file: File) => Promise<void>): void {
+  const picker = html("input", { type: "file" });
+  picker.addEventListener("change", () => {
+    if (picker.files?.[0]) void take(picker.files[0]);
+    picker.value = "";
+  });
+  byId("open").addEventListener("click", () => picker.click());
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    void take(file);
+  });
+}
+
+export function download(name: string, type: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

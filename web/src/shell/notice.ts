@@ -1,0 +1,38 @@
+// Messages at the foot of the window.
+
+import { Cancelled, Crashed, Refused } from "../solver/errors";
+import { button, byId, html } from "./dom";
+import { capital } from "./words";
+
+interface Action {
+  label: string;
+  run: () => unknown;
+}
+
+function show(text: string, action?: Action): HTMLElement {
+  const notices = byId("notices");
+  for (const old of notices.querySelectorAll(".notice")) if (old.firstChild?.textContent === text) old.remove();
+  const notice = html("div", { class: "notice" }, html("p", {}, text));
+  if (action) notice.append(button({}, () => [notice.remove(), action.run()], action.label));
+  return notices.appendChild(notice);
+}
+
+/** Says something in passing. */
+export function tell(text: string, action?: Action): void {
+  const notice = show(text, action);
+  setTimeout(() => notice.remove(), action ? 10_000 : 4000);
+}
+
+/** Says something that stays until it is dismissed. */
+export function warn(text: string, action?: Action): void {
+  const notice = show(text, action);
+  notice.append(button({ "aria-label": "Dismiss" }, () => notice.remove(), "×"));
+}
+
+/** Tells of an error that nothing caught. Returns whether it is of a kind to be expected. */
+export function complain(error: unknown): boolean {
+  if (error instanceof Refused) warn(capital(error.message));
+  else if (error instanceof Crashed || error instanceof Cancelled) return true;
+  else warn(`Something went wrong: ${String(error)}`);
+  return error instanceof Refused;
+}

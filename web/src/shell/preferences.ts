@@ -1,0 +1,25 @@
+// Small things to remember, such as the level last chosen. Where a browser refuses, they are only forgotten.
+
+type Area = "localStorage" | "sessionStorage";
+
+export function recall(name: string, area: Area = "localStorage"): string | null {
+  try {
+    return window[area].getItem(`excover ${name}`);
+  } catch {
+    return null;
+  }
+}
+
+export function remember(name: string, value: string, area: Area = "localStorage"): void {
+  try {
+    window[area].setItem(`excover ${name}`, value);
+  } catch {
+    // Nothing depends on it.
+  }
+}
+
+/** What this tab has open. It survives a reload, and each tab has its own. */
+export function openInTab(): string | undefined {
+  const state: unknown = history.state;
+  return typeof state === "string" ? state : undefined;
+}

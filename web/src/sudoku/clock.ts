@@ -1,0 +1,22 @@
+// The time played. It runs only while the game can be seen.
+
+import { byId, setText } from "../shell/dom";
+import type { Game } from "./game";
+
+export function clockFace(seconds: number): string {
+  const two = (value: number) => String(value % 60).padStart(2, "0");
+  const minutes = Math.floor(seconds / 60);
+  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
+}
+
+const face = byId("clock");
+let timer: number | undefined;
+
+/** Shows this game's time, and adds to it until it is solved. */
+export function runClock(game: Game): void {
+  clearInterval(timer);
+  setText(face, clockFace(game.seconds));
+  timer = window.setInterval(() => {
+    if (!game.solved && !document.hidden) face.firstChild!.nodeValue = clockFace(++game.seconds);
+  }, 1000);
+}

@@ -1,0 +1,90 @@
+// A game as it is saved, and the moves that change it.
+
+import type { Level } from "excover";
+
+import { isList, isObject, isText, isTuple, isWhole } from "../shell/checks";
+
+/** A cell with a digit and marks. In marks, bit `d - 1` stands for digit `d`. */
+export type Entry = [cell: number, digit: number, marks: number];
+
+export interface Game {
+  /** The givens, as `line` writes them. */
+  puzzle: string;
+  level: Level | null;
+  /** For each cell, givens included. */
+  digits: number[];
+  marks: number[];
+  /** For each move, the entries that undo it; and the same for the moves undone. */
+  past: Entry[][];
+  future: Entry[][];
+  seconds: number;
+  solved: boolean;
+}
+
+export const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
+const MOST_MOVES = 1000;
+
+export const bit = (digit: number): number => 1 << (digit - 1);
+
+export const line = (digits: number[]): string => digits.map((digit) => SYMBOLS[digit]).join("");
+
+export const cellName = (size: number, cell: number): string => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
+
+export function newGame(givens: number[], level: Level | null): Game {
+  const [digits, marks] = [[...givens], givens.map(() => 0)];
+  return { puzzle: line(givens), level, digits, marks, past: [], future: [], seconds: 0, solved: false };
+}
+
+export function isGame(data: unknown): data is Game {
+  if (!isObject({ puzzle: isText })(data)) return false;
+  const { puzzle, digits } = data as Game;
+  const [cells, size] = [puzzle.length, Math.sqrt(puzzle.length)];
+  const [isDigit, isMarks] = [isWhole(0, size), isWhole(0, 2 ** size - 1)];
+  const isBlank = (cell: unknown) => isWhole(0)(cell) && puzzle[cell as number] === ".";
+  const isMoves = isList(isList(isTuple(isBlank, isDigit, isMarks)));
+  const isShaped = isObject({
+    level: (level) => level === null || isText(level),
+    digits: isList(isDigit, cells),
+    marks: isList(isMarks, cells),
+    past: isMoves,
+    future: isMoves,
+    seconds: isWhole(0),
+  });
+  const keepsGivens = () => digits.every((digit, cell) => isBlank(cell) || puzzle[cell] === SYMBOLS[digit]);
+  return isWhole(4, 25)(size) && isShaped(data) && keepsGivens();
+}
+
+/** Writes the entries, and returns those that they replace. */
+function swap({ digits, marks }: Game, entries: Entry[]): Entry[] {
+  return entries.map(([cell, digit, mask]) => {
+    const before: Entry = [cell, digits[cell], marks[cell]];
+    [digits[cell], marks[cell]] = [digit, mask];
+    return before;
+  });
+}
+
+/** Makes one move of the entries that change something. Givens never change. */
+export function move(game: Game, entries: Entry[]): void {
+  const { puzzle, digits, marks } = game;
+  const changes = entries.filter(([cell, digit, mask]) => {
+    return puzzle[cell] === "." && (digits[cell] !== digit || marks[cell] !== mask);
+  });
+  if (changes.length === 0) return;
+  game.past = [...game.past.slice(1 - MOST_MOVES), swap(game, changes)];
+  game.future = [];
+}
+
+/** Writes a digit, and rubs it out of the marks of the cell's peers. */
+export function place(game: Game, cell: number, digit: number, peers: number[]): void {
+  if (game.puzzle[cell] !== ".") return;
+  const rubbed = peers.map((peer): Entry => [peer, game.digits[peer], game.marks[peer] & ~bit(digit)]);
+  move(game, [[cell, digit, 0], ...rubbed]);
+}
+
+export function undo(game: Game): void {
+  if (game.past.length > 0) game.future.push(swap(game, game.past.pop()!));
+}
+
+export function redo(game: Game): void {
+  if (game.future.length > 0) game.past.push(swap(game, game.future.pop()!));
+}

@@ -1,0 +1,107 @@
+// Drawing the grid. Only cells whose look has changed are touched.
+
+import type { Candidate } from "excover";
+
+import { byId, html, set } from "../shell/dom";
+import { drawChains } from "./chains";
+import { bit, type Game, SYMBOLS } from "./game";
+import type { Hint } from "./hint";
+import type { Puzzle } from "./puzzle";
+
+/** The part that each candidate plays in a hint, by cell and digit. */
+function roles(hint: Hint | undefined): Map<number, string[]> {
+  const byCell = new Map<number, string[]>();
+  const cast = (role: string, candidates: Candidate[]) => {
+    for (const { cell, digit } of candidates)
+      byCell.set(cell, Object.assign(byCell.get(cell) ?? [], { [digit]: role }));
+  };
+  if (hint?.step && hint.marks) {
+    const { chains, guards, pattern, eliminations } = hint.step;
+    for (const inference of chains.flat()) cast(inference.holds ? "pattern" : "guard", [inference]);
+    cast("guard", guards);
+    cast("pattern", pattern);
+    cast("out", eliminations);
+  }
+  return byCell;
+}
+
+export class Grid {
+  private readonly element = byId("grid");
+  private readonly cells: HTMLElement[];
+  private readonly drawn: string[] = [];
+  private readonly digits: number[];
+
+  constructor(private readonly puzzle: Puzzle) {
+    const { size, boxRows, boxColumns } = puzzle;
+    this.digits = Array.from({ length: size }, (_, index) => index + 1);
+    this.cells = puzzle.cells.map((_, cell) => {
+      const [row, column] = [Math.floor(cell / size), cell % size];
+      const element = html("div", { role: "gridcell", "data-cell": cell });
+      set(element, {
+        "data-left": column > 0 && column % boxColumns === 0,
+        "data-top": row > 0 && row % boxRows === 0,
+      });
+      element.style.setProperty("--distance", String((row + column) / size));
+      return element;
+    });
+    const row = (number: number) =>
+      html("div", { role: "row" }, ...this.cells.slice((number - 1) * size, number * size));
+    this.element.replaceChildren(...this.digits.map(row));
+    for (const ruler of document.querySelectorAll(".ruler")) {
+      ruler.replaceChildren(...this.digits.map((number) => html("span", {}, String(number))));
+    }
+    const { style } = this.element.closest("main")!;
+    style.setProperty("--size", String(size));
+    style.setProperty("--across", String(Math.ceil(Math.sqrt(size))));
+  }
+
+  focus(cell: number): void {
+    this.cells[cell].focus({ preventScroll: true });
+  }
+
+  /** Returns the cells whose digit a peer has too. */
+  draw(game: Game, selected: number, hint: Hint | undefined): Set<number> {
+    const { size, peers, cells: givens } = this.puzzle;
+    const [near, region, cast] = [new Set(peers[selected]), new Set(hint?.step?.region), roles(hint)];
+    const chosen = hint ? (hint.step?.placement?.digit ?? 0) : game.digits[selected];
+    const clashing = new Set<number>();
+    this.cells.forEach((element, cell) => {
+      const digit = game.digits[cell];
+      if (digit && peers[cell].some((peer) => game.digits[peer] === digit)) clashing.add(cell);
+      const marks = digit ? 0 : (hint?.marks ?? game.marks)[cell];
+      const ghost = hint?.step?.placement?.cell === cell ? hint.step.placement.digit : 0;
+      const classes = Object.entries({
+        given: givens[cell],
+        near: !hint && !game.solved && near.has(cell),
+        same: digit && digit === chosen && !game.solved,
+        region: region.has(cell),
+        clash: clashing.has(cell) || (hint?.cell === cell && !hint.step),
+        ghost,
+      }).flatMap(([name, holds]) => (holds ? [name] : []));
+      const isSelected = cell === selected;
+      set(element, { class: classes.join(" "), "aria-selected": String(isSelected), tabindex: isSelected ? 0 : -1 });
+
+      const lit = chosen && !hint ? marks & bit(chosen) : 0;
+      const look = [digit, ghost, marks, lit, clashing.has(cell), cast.get(cell)].join();
+      if (this.drawn[cell] === look) return;
+      this.drawn[cell] = look;
+      const marked = this.digits.filter((mark) => marks & bit(mark));
+      const mark = (mark: number) => {
+        if (!marked.includes(mark)) return html("i");
+        return html("i", { class: cast.get(cell)?.[mark] ?? (lit === bit(mark) && "lit") }, SYMBOLS[mark]);
+      };
+      if (digit || ghost) element.replaceChildren(html("b", {}, SYMBOLS[digit || ghost]));
+      else element.replaceChildren(...(marks ? this.digits.map(mark) : []));
+      const words = [
+        `Row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}: ${digit ? SYMBOLS[digit] : "empty"}`,
+        givens[cell] && "given",
+        clashing.has(cell) && "in conflict",
+        marks && `marks ${marked.map((mark) => SYMBOLS[mark]).join(" ")}`,
+      ];
+      set(element, { "aria-label": words.filter(Boolean).join(", ") });
+    });
+    set(this.element, { class: game.solved ? "solved" : hint && "hinted" });
+    drawChains(size, hint?.step);
+    return clashing;
+  }
+}

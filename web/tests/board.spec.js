@@ -1,0 +1,97 @@
+import { matrix, trace } from "excover";
+
+import { Dance } from "../src/board/dance.ts";
+import { expect, press, test } from "./site.ts";
+
+const links = (page) => page.locator("#matrix .arrow").evaluateAll((all) => all.map((one) => one.getAttribute("d")));
+
+test("replayed links agree with the engine at each choice, and come back exactly", async () => {
+  let seed = 1;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  for (let round = 0; round < 100; round++) {
+    const primary = [0, 1, 2, 3].map((name) => ({ name, min: below(3), max: 2 }));
+    if (round % 2) primary.forEach((item) => Object.assign(item, { min: 1, max: 1 }));
+    const option = () => ({ items: [...new Set([below(4), below(4)])], colors: below(2) ? { x: below(2) } : {} });
+    const problem = { primary, secondary: ["x"], options: Array.from({ length: 8 }, option) };
+    const steps = [];
+    for await (const step of trace(problem)) steps.push(step);
+    const dance = new Dance(await matrix(problem), steps, true);
+    const state = () => JSON.stringify([dance.nodes, dance.heads, dance.taken]);
+    const states = [state()];
+    const misses = dance.steps.filter((step, index) => {
+      dance.seek(index + 1);
+      states.push(state());
+      return step.kind === "choose" && dance.heads[step.item].size !== step.count;
+    });
+    expect([misses, state(), dance.tally.unlinks]).toEqual([[], states[0], dance.tally.relinks]);
+    expect(states.findLastIndex((earlier, position) => (dance.seek(position), state() !== earlier))).toBe(-1);
+  }
+});
+
+test.describe("the page", () => {
+  test.beforeEach(async ({ page }) => {
+    await page.goto("board.html");
+    await expect(page.locator("#caption")).toContainText("7 items and 6 options");
+  });
+
+  test("a removed node keeps its links, and going back restores the picture", async ({ page }) => {
+    const before = await links(page);
+    for (const words of [
+      /Choose a, which has 2/,
+      /Unlink a from the open/,
+      /Cover a/,
+      /Unlink option 2 from the list of d/,
+    ]) {
+      await page.keyboard.press("ArrowRight");
+      await expect(page.locator("#caption")).toHaveText(words);
+    }
+    await expect(page.locator(".node.out")).toHaveCount(1);
+    await expect(page.locator(".arrow.used")).toHaveCount(2);
+    await expect(page.locator(".arrow.changed")).toHaveCount(2);
+    await press(page, "Next choice");
+    await expect(page.locator("#taken")).toHaveText("2a d g");
+    await press(page, "Next choice", "Next choice");
+    await expect(page.locator("#caption")).toContainText("Dead end: e");
+    await press(page, "Back a step", "Back a choice", "To the start");
+    expect(await links(page)).toEqual(before);
+  });
+
+  test("playing ends with as many relinks as unlinks, and every solution in the tree", async ({ page }) => {
+    for (const [example, solutions] of Object.entries({
+      "Seven items": 1,
+      "Three polyominoes": 2,
+      "Dominoes on 3×4": 11,
+    })) {
+      await page.getByLabel("Problem", { exact: true }).selectOption(example);
+      await expect(page.locator("#place")).toHaveText(/^0 of/);
+      const before = await links(page);
+      await page.getByLabel("Speed").fill("24");
+      await press(page, "Play");
+      await expect(page.locator("#caption")).toHaveText(/Done.*After ([\d,]+) unlinks and \1 relinks/);
+      await expect(page.locator("#tree .solution")).toHaveCount(solutions);
+      expect(await links(page)).toEqual(before);
+    }
+    await page.locator("#tree .solution rect").first().click();
+    await expect(page.locator("#cells .painted")).toHaveCount(6);
+  });
+
+  test("a pasted problem is watched, or refused with the reason", async ({ page }) => {
+    await press(page, "Paste");
+    for (const [text, reason] of [
+      ["a b\na\nc", /Line 3/],
+      [`a\n${"a\n".repeat(700)}`, /up to 600/],
+      ["a | x\na\nx", /option 2 has no primary/i],
+    ]) {
+      await page.getByRole("textbox").fill(text);
+      await press(page, "Watch");
+      await expect(page.getByRole("alert")).toHaveText(reason);
+    }
+    await page.getByRole("textbox").fill("0:2|<b>\n<b>\n<b>\n<b>");
+    await press(page, "Watch");
+    await expect(page.locator("#items")).toHaveText("<b>");
+    await page.reload();
+    await expect(page.locator("#items")).toHaveText("<b>");
+    await page.keyboard.press("End");
+    await expect(page.locator("#tree .solution")).toHaveCount(7);
+  });
+});

@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import { SCENES } from "./scenes.ts";
+import { expect, press, test } from "./site.ts";
+
+const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
+
+test("after one visit the site can be installed, and every page starts with no server", async ({
+  playwright,
+  launchOptions,
+  site,
+}, info) => {
+  const start = () =>
+    playwright.chromium.launchPersistentContext(info.outputPath("profile"), { ...launchOptions, baseURL: site.url });
+  const online = await start();
+  const [first] = online.pages();
+  await first.goto("./");
+  await installed(first);
+  const { installabilityErrors } = await (await online.newCDPSession(first)).send("Page.getInstallabilityErrors");
+  expect(installabilityErrors).toEqual([]);
+  await online.close();
+
+  site.stop();
+  const offline = await start();
+  for (const act of Object.values(SCENES)) await act(offline.pages()[0]);
+  await offline.close();
+});
+
+test("a new release replaces the cached one", async ({ page, site }) => {
+  await page.goto("problem.html");
+  await installed(page);
+  for (const release of ["second", "third"]) {
+    site.edit = (name, body) => {
+      if (name === "service.js") return String(body).replace("release-", `${release}-`);
+      return name === "problem.html" ? String(body).replace("<title>", `<title>${release} `) : body;
+    };
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await press(page, "Reload");
+    await expect(page).toHaveTitle(`${release} Problem · excover`);
+  }
+  expect(await page.evaluate(() => caches.keys())).toEqual([
+    expect.stringContaining("second"),
+    expect.stringContaining("third"),
+  ]);
+});
+
+test("the whole site is under 600 KB with gzip", () => {
+  const files = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const sizes = files.map(({ parentPath, name }) => gzipSync(readFileSync(`${parentPath}/${name}`)).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(600_000);
+});
