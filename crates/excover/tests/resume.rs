@@ -125,6 +125,26 @@ fn an_early_bookmark_leaves_the_planner_free_to_find_a_sweep() {
 }
 
 #[test]
+fn work_that_has_lost_the_lead_is_kept() {
+    let problem = dominoes(14, 14, &[], 0);
+    let advanced = |way: &Settings, bookmark: &Bookmark, until: &dyn Fn(&Solver) -> bool| {
+        let mut solver = solver(&problem, &[], way);
+        solver.resume(Question::Count, bookmark).unwrap();
+        while !until(&solver) && solver.advance(100_000).unwrap() == Advance::Paused {}
+        solver.bookmark().unwrap()
+    };
+    let links = with(|way| way.engine = Engine::Links);
+    let searched = advanced(&links, &Bookmark::default(), &|solver| solver.stats().ticks > 60_000_000);
+    let overtaken = advanced(&Settings::default(), &searched, &|solver| solver.stats().method == "sweep");
+    let again = advanced(&Settings::default(), &overtaken, &|_| true);
+    for text in [stored(&overtaken), stored(&again)] {
+        assert!(text.starts_with(r#"{"place":{"sweep""#) && text.contains(r#""former":{"tree""#));
+    }
+    let finished = advanced(&Settings::default(), &again, &|_| false);
+    assert_eq!(finished.answer().unwrap().to_string(), "112202208776036178000000");
+}
+
+#[test]
 fn a_sweep_and_a_memo_keep_their_progress() {
     for (method, memory) in [(Method::Sweep, 1 << 20), (Method::Sweep, 12_000), (Method::Memo, 1 << 20)] {
         let way = with(|way| (way.method, way.memory) = (method, memory));

@@ -19,6 +19,9 @@ use crate::search::Fan;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
     pub(super) place: Place,
+    /// That of an entrant which did more work before it lost the lead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) former: Option<Box<Place>>,
     /// Whether it stands for only a part of the solutions, so that no rival may start on all of them.
     pub(super) partial: bool,
     /// Whether the planner had prepared its field, and the ticks that leading and planning had taken.
@@ -135,9 +138,9 @@ impl Bookmark {
 
     /// Whether it is well formed, for this question about a problem with this many options.
     pub(crate) fn fits(&self, options: usize, listing: bool) -> bool {
-        let place_fits = match &self.place {
+        let fits = |place: &Place| match place {
             Place::Start => !self.partial,
-            Place::Finished(_) => return true,
+            Place::Finished(_) => true,
             Place::Tree(tree) => tree.open.iter().all(|fan| fan.fits(options)),
             Place::Sweep { problem, .. } => !listing && problem.fits(options),
             Place::Diagram { problem, .. } => listing && problem.fits(options),
@@ -145,6 +148,6 @@ impl Bookmark {
                 !listing && parts.iter().all(|(problem, part)| problem.fits(options) && part.fits(options, false))
             }
         };
-        place_fits && (listing || self.listed.is_none())
+        fits(&self.place) && self.former.as_deref().is_none_or(fits) && (listing || self.listed.is_none())
     }
 }

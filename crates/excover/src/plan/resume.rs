@@ -5,6 +5,8 @@
 //! early bookmark can't keep the planner from finding a far better method. Only where the bookmark is a part of the
 //! whole, or a listing has gone too far to strike repeats, does the heir run alone.
 
+use std::cmp::Reverse;
+
 use super::bookmark::{Bookmark, Place, Tree};
 use super::field::{self, Field};
 use super::heirs::{self, Answered, Resumable};
@@ -21,7 +23,9 @@ pub(crate) const MISFIT: &str = "the saved work does not fit this problem";
 pub(crate) const PATIENCE: u64 = 10_000_000_000;
 /// A search that is forecast to need at most so many times what planning has taken can be trusted sooner.
 const PLANNING_MULTIPLE: f64 = 60.0;
-/// The heir's number in the ledger, unless it has a seat already.
+/// The work of an entrant that has lost the lead is kept if it took more ticks than this, and than the leader's.
+const WORTH_KEEPING: u64 = 10_000_000;
+/// An heir that needs a new seat gets a number from here on.
 const HEIR: usize = 1 << 20;
 
 /// What a race keeps of the bookmark that it went on from.
@@ -38,20 +42,26 @@ pub(super) struct Legacy {
 impl Race {
     /// Where it stands. All solutions found must have been handed out.
     pub fn bookmark(&self) -> Bookmark {
+        let ticks = |seat: &Seat| seat.entrant.effort().ticks;
+        let leader = &self.seats[self.leader];
+        let mut others: Vec<&Seat> = self.seats.iter().filter(|seat| seat.number != leader.number).collect();
+        others.sort_by_key(|seat| Reverse(ticks(seat)));
         // An entrant that has only just taken the lead has nothing to keep, but the one before it has.
-        let others = self.seats.iter().filter(|seat| seat.number != self.seats[self.leader].number);
-        let kept = [&self.seats[self.leader]]
-            .into_iter()
-            .chain(others)
-            .find_map(|seat| Some((seat.entrant.place()?, seat.number)));
-        let listed = self.ledger.as_ref().map(|ledger| ledger.notes(kept.as_ref().map(|kept| 2 * kept.1)));
-        Bookmark { listed, ..self.bookmark_at(kept.map(|kept| kept.0).unwrap_or_default()) }
+        let mut places =
+            [leader].into_iter().chain(others.iter().copied()).filter_map(|seat| Some((seat.entrant.place()?, seat)));
+        let (place, heir) = places.next().unzip();
+        let listed = self.ledger.as_ref().map(|ledger| ledger.notes(heir.map(|heir| 2 * heir.number)));
+        // A forecast that took the lead from days of work may yet turn out wrong.
+        let outworks = |seat: &Seat| listed.is_none() && ticks(seat) > heir.map_or(0, ticks).max(WORTH_KEEPING);
+        let former = others.iter().any(|seat| outworks(seat)).then(|| places.next()).flatten();
+        let former = former.filter(|former| outworks(former.1)).map(|former| former.0.into());
+        Bookmark { listed, former, ..self.bookmark_at(place.unwrap_or_default()) }
     }
 
     fn bookmark_at(&self, place: Place) -> Bookmark {
         let Legacy { partial, planned, alone, .. } = self.legacy;
         let planned = planned || self.prepared && !alone;
-        Bookmark { place, partial, planned, leading: self.leading, planning: self.planning, listed: None }
+        Bookmark { place, former: None, partial, planned, leading: self.leading, planning: self.planning, listed: None }
     }
 
     /// Before the first turn: goes on from a bookmark, unless that is at odds with itself.
@@ -59,7 +69,7 @@ impl Race {
         if *bookmark == Bookmark::default() {
             return Some(());
         }
-        let &Bookmark { ref place, partial, planned, leading, planning, ref listed } = bookmark;
+        let &Bookmark { ref place, ref former, partial, planned, leading, planning, ref listed } = bookmark;
         (self.leading, self.planning) = (leading, planning);
         if let Some(notes) = listed {
             self.ledger = Some(Ledger::resumed(notes));
@@ -80,15 +90,28 @@ impl Race {
             Place::Start if alone => {
                 self.bequeath(&Tree { open: vec![Fan::single((Vec::new(), 1.0))], ..Tree::default() })
             }
-            Place::Start => {}
-            Place::Tree(tree) => self.bequeath(tree),
-            _ => self.crown(heirs::restore(place, &self.settings)?),
+            _ => self.install(place)?,
+        }
+        if let Some(former) = former.as_ref().filter(|_| possible && !alone) {
+            let heir = self.seats[self.leader].number;
+            self.install(former)?;
+            self.leader = self.seats.iter().position(|seat| seat.number == heir).unwrap_or(self.leader);
         }
         if alone || !possible {
             self.seats = vec![self.seats.swap_remove(self.leader)];
             (self.leader, self.prepared) = (0, true);
         }
         self.notes.push("went on from saved work".into());
+        Some(())
+    }
+
+    /// Puts an entrant that goes on from the place in the lead.
+    fn install(&mut self, place: &Place) -> Option<()> {
+        match place {
+            Place::Start => {}
+            Place::Tree(tree) => self.bequeath(tree),
+            _ => self.crown(heirs::restore(place, &self.settings)?),
+        }
         Some(())
     }
 
@@ -114,9 +137,10 @@ impl Race {
 
     /// Puts the heir in the lead, in place of a rival that would only do its work again.
     fn crown(&mut self, heir: Box<dyn Entrant>) {
+        let number = self.seats.iter().map(|seat| seat.number + 1).fold(HEIR, usize::max);
         self.seats.retain(|seat| seat.entrant.name() != heir.name());
         self.leader = self.seats.len();
-        self.seats.push(Seat::new(heir, HEIR));
+        self.seats.push(Seat::new(heir, number));
     }
 
     /// The ticks of one thread that all runs have taken, and that this one has.

@@ -14,8 +14,10 @@ use super::locked::Locked;
 use super::{FileError, Identity, envelope};
 
 const KIND: &str = "checkpoint";
-/// However short the interval, there is this many times as long from one checkpoint to the next as the first took.
+/// However short the interval, the time from one checkpoint to the next is so many times what it took to write the
+/// first, and so many times what the search had to wait for.
 const REST: u32 = 10;
+const REST_OF_SEARCH: u32 = 50;
 
 #[derive(Serialize, Deserialize)]
 struct Body<I, W> {
@@ -42,8 +44,10 @@ pub struct Checkpoint {
     shared: Arc<Shared>,
     resumed: bool,
     interval: Duration,
-    /// When the last saving began, and how long it took.
+    /// When the last saving began, and how long after that the next may.
     last: (Instant, Duration),
+    /// When it last said that it is due. The caller then gathers the work, while the search waits.
+    asked: Option<Instant>,
     writer: Option<JoinHandle<(Result<(), FileError>, Duration)>>,
     warn: Box<dyn FnMut(&FileError) + Send + Sync>,
     failing: bool,
@@ -67,6 +71,7 @@ impl Checkpoint {
             resumed: bytes.is_some(),
             interval: Self::INTERVAL,
             last: (Instant::now(), Duration::ZERO),
+            asked: None,
             writer: None,
             warn: Box::new(|_| {}),
             failing: false,
@@ -95,13 +100,15 @@ impl Checkpoint {
             return false;
         }
         self.wait();
-        self.last.0.elapsed() >= self.interval.max(self.last.1 * REST)
+        let now = Instant::now();
+        self.asked = (now - self.last.0 >= self.interval.max(self.last.1)).then_some(now);
+        self.asked.is_some()
     }
 
     /// Waits for the saving that is under way.
     fn wait(&mut self) {
         let Some(Ok((written, took))) = self.writer.take().map(JoinHandle::join) else { return };
-        self.last.1 = took;
+        self.last.1 = self.last.1.max(took * REST);
         let was_failing = std::mem::replace(&mut self.failing, written.is_err());
         written.err().filter(|_| !was_failing).iter().for_each(&mut self.warn);
     }
@@ -111,7 +118,7 @@ impl Checkpoint {
         self.wait();
         let began = Instant::now();
         let written = self.shared.write(work);
-        self.last = (began, began.elapsed());
+        self.last = (began, began.elapsed() * REST);
         written
     }
 
@@ -121,7 +128,7 @@ impl Checkpoint {
         self.wait();
         let (shared, began) = (self.shared.clone(), Instant::now());
         let write = move || (prepare().map_err(FileError::from).and_then(|work| shared.write(&work)), began.elapsed());
-        self.last.0 = began;
+        self.last = (began, self.asked.take().map_or(Duration::ZERO, |asked| (began - asked) * REST_OF_SEARCH));
         self.writer = std::thread::Builder::new().spawn(write).map_err(|error| (self.warn)(&error.into())).ok();
     }
 }
