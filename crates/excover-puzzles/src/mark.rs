@@ -1,10 +1,16 @@
 //! Where a search of a puzzle stands, as data that outlives the process, and counting with a checkpoint.
 
-use excover::work::{Bookmark, Fingerprint, Identity, digits};
+use std::path::Path;
+
+use excover::work::{Bookmark, Checkpoint, FileError, Fingerprint, Identity, digits};
 use excover::{BigUint, Error};
 use serde::{Deserialize, Serialize};
 
+use crate::search::Step;
 use crate::{Puzzle, PuzzleSolver, Which};
+
+/// The most ticks between two looks at the checkpoint's clock.
+const TURN: u64 = 60_000_000;
 
 /// Where a [`Search`](crate::search::Search) stands. The default is its start.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,54 +66,34 @@ impl<P: Puzzle> PuzzleSolver<P> {
         let noun = if which == Which::Distinct { "classes" } else { "solutions" };
         Identity { problem: Fingerprint::of_bytes(&bytes), question: format!("{verb} a puzzle's {noun}") }
     }
-}
 
-#[cfg(not(target_family = "wasm"))]
-mod file {
-    use std::path::Path;
+    /// Where the count in a checkpoint file stands. The file is made if there is none.
+    pub fn open_count(&self, which: Which, path: &Path) -> Result<(Mark, Checkpoint), FileError> {
+        Checkpoint::open(path, self.identity("count", which), Mark::default()).map(|(file, mark)| (mark, file))
+    }
 
-    use excover::work::{Checkpoint, FileError};
-
-    use super::*;
-    use crate::search::Step;
-
-    /// The most ticks between two looks at the checkpoint's clock.
-    const TURN: u64 = 60_000_000;
-
-    impl<P: Puzzle> PuzzleSolver<P> {
-        /// Where the count in a checkpoint file stands. The file is made if there is none.
-        pub fn open_count(&self, which: Which, path: &Path) -> Result<(Mark, Checkpoint), FileError> {
-            Checkpoint::open(path, self.identity("count", which), Mark::default()).map(|(file, mark)| (mark, file))
+    /// As [`count`](Self::count), but from the `mark`, saving in the background when that is due. However it ends,
+    /// the mark then says what was done, and is ready to be [saved](Checkpoint::save).
+    pub fn count_from(&mut self, which: Which, mark: &mut Mark, checkpoint: &mut Checkpoint) -> Result<BigUint, Error> {
+        if let Place::Finished(count) = &mark.0 {
+            return Ok(count.clone());
         }
-
-        /// As [`count`](Self::count), but from the `mark`, saving in the background when that is due. However it ends,
-        /// the mark then says what was done, and is ready to be [saved](Checkpoint::save).
-        pub fn count_from(
-            &mut self,
-            which: Which,
-            mark: &mut Mark,
-            checkpoint: &mut Checkpoint,
-        ) -> Result<BigUint, Error> {
-            if let Place::Finished(count) = &mark.0 {
-                return Ok(count.clone());
+        let mut search = self.begin_count(which)?;
+        search.resume(mark)?;
+        let count = loop {
+            match search.advance(TURN) {
+                Ok(Step::Finished(count)) => break Ok(count),
+                Err(error) => break Err(error),
+                Ok(_) => {}
             }
-            let mut search = self.begin_count(which)?;
-            search.resume(mark)?;
-            let count = loop {
-                match search.advance(TURN) {
-                    Ok(Step::Finished(count)) => break Ok(count),
-                    Err(error) => break Err(error),
-                    Ok(_) => {}
-                }
-                if let Some(mark) = checkpoint.is_due().then(|| search.mark()).flatten() {
-                    checkpoint.save_in_background(|| Ok(mark));
-                }
-            };
-            self.stats = search.stats();
-            if let Some(last) = count.clone().ok().map(|count| Mark(Place::Finished(count))).or_else(|| search.mark()) {
-                *mark = last;
+            if let Some(mark) = checkpoint.is_due().then(|| search.mark()).flatten() {
+                checkpoint.save_in_background(|| Ok(mark));
             }
-            count
+        };
+        self.stats = search.stats();
+        if let Some(last) = count.clone().ok().map(|count| Mark(Place::Finished(count))).or_else(|| search.mark()) {
+            *mark = last;
         }
+        count
     }
 }

@@ -1,13 +1,14 @@
 //! A count as self-contained jobs for a batch system, and the sum of their results.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Stored;
 use super::task::{Lot, Work};
-use super::{Bookmark, FileError, Fingerprint, Ledger, Query, digits, envelope};
+use super::{Bookmark, Checkpoint, FileError, Fingerprint, Identity, Ledger, Query, digits, envelope};
 use crate::problem::matrix::Matrix;
 use crate::search::Cutting;
 use crate::solver::Stretch;
@@ -138,11 +139,10 @@ impl Job {
     }
 
     /// Its ledger in a checkpoint file, which is made if there is none.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn open(&self, path: &std::path::Path) -> Result<(Ledger, super::Checkpoint), FileError> {
+    pub fn open(&self, path: &Path) -> Result<(Ledger, Checkpoint), FileError> {
         let question = format!("count of part {} of {}", self.label.part, self.label.parts);
-        let identity = super::Identity { problem: self.label.split.clone(), question };
-        let (checkpoint, stored) = super::Checkpoint::open(path, identity, self.work())?;
+        let identity = Identity { problem: self.label.split.clone(), question };
+        let (checkpoint, stored) = Checkpoint::open(path, identity, self.work())?;
         Ok((Ledger::restored(&self.problem, Query::Count, stored), checkpoint))
     }
 

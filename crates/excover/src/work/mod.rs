@@ -22,19 +22,15 @@
 //! ```
 
 mod batch;
-#[cfg(not(target_family = "wasm"))]
 mod checkpoint;
 mod envelope;
 mod identity;
 mod ledger;
-#[cfg(not(target_family = "wasm"))]
 mod local;
-#[cfg(not(target_family = "wasm"))]
 mod locked;
 mod task;
 
 pub use batch::{Job, MAX_PARTS, MergeError, Split, Tally, merge, split};
-#[cfg(not(target_family = "wasm"))]
 pub use checkpoint::Checkpoint;
 pub use envelope::FileError;
 pub use identity::{Fingerprint, Identity, Query};
