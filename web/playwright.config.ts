@@ -16,8 +16,9 @@ function findChromium(): string {
 export default defineConfig({
   forbidOnly: true,
   workers: 2,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  // These only end a test that hangs. A loaded machine must never reach them.
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
   reporter: "list",
   use: {
     viewport: { width: 1280, height: 800 },

@@ -1,11 +1,11 @@
 // How the site keeps up: its size, the time to handle an input, and what an idle game allocates.
 
-import { readdirSync, readFileSync } from "node:fs";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 
 import type { Page } from "@playwright/test";
 
 import { drop, expect, press, test } from "../tests/site.ts";
+import { siteSize } from "../tests/size.ts";
 import { report } from "./report.ts";
 
 declare const times: number[];
@@ -25,11 +25,7 @@ async function timeKeys(what: string, page: Page, keys: string[]): Promise<void>
 }
 
 test("size", () => {
-  const entries = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const files = entries.map(({ parentPath, name }) => readFileSync(`${parentPath}/${name}`));
-  for (const [name, compress] of Object.entries({ gzip: gzipSync, Brotli: brotliCompressSync })) {
-    console.log(`${name}: ${files.reduce((sum, file) => sum + compress(file).length, 0)} bytes`);
-  }
+  console.log(`Brotli: ${siteSize(brotliCompressSync)} bytes, gzip: ${siteSize(gzipSync)} bytes`);
 });
 
 test("inputs", async ({ page, context }) => {

@@ -55,6 +55,7 @@ test.describe("animation steps down", () => {
     const after = (gaps) =>
       page.evaluate((gaps) => {
         let [now, next] = [performance.now(), undefined];
+        performance.now = () => now;
         window.requestAnimationFrame = (callback) => (next = callback);
         dispatchEvent(new Event("transitionrun"));
         for (const gap of [0, ...gaps, ...Array(40).fill(16)]) next((now += gap));

@@ -71,7 +71,7 @@ test.describe("the page", () => {
       await expect(page.locator("#tree .solution")).toHaveCount(solutions);
       expect(await links(page)).toEqual(before);
     }
-    await page.locator("#tree .solution rect").first().click();
+    await page.locator("#tree .solution").getByText("✓").first().click();
     await expect(page.locator("#cells .painted")).toHaveCount(6);
   });
 

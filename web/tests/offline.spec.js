@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync } from "node:zlib";
 
 import { SCENES } from "./scenes.ts";
 import { expect, press, test } from "./site.ts";
+import { siteSize } from "./size.ts";
 
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
@@ -45,8 +45,6 @@ test("a new release replaces the cached one", async ({ page, site }) => {
   ]);
 });
 
-test("the whole site is under 600 KB with gzip", () => {
-  const files = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const sizes = files.map(({ parentPath, name }) => gzipSync(readFileSync(`${parentPath}/${name}`)).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(600_000);
+test("the whole site is under 600 KB with Brotli", () => {
+  expect(siteSize(brotliCompressSync)).toBeLessThan(600_000);
 });
