@@ -277,13 +277,18 @@ impl Field {
             self.entrants.push(Box::new(Memoizer::new(memo, subject, scan_ticks)));
         }
         if listing && settings.method == Method::Auto && settings.engine == Engine::Auto && !needs_bits(settings) {
-            if let Some(relaxer) = Some(Relaxer::new(subject, settings)).filter(|relaxer| relaxer.fits(memory)) {
-                self.entrants.push(Box::new(relaxer));
-            }
-            #[cfg(feature = "sat")]
-            if let Some(satisfier) = Some(Satisfier::new(subject)).filter(|satisfier| satisfier.fits(memory)) {
-                self.entrants.push(Box::new(satisfier));
-            }
+            self.enter_reserves(subject, settings, memory);
+        }
+    }
+
+    /// Enters those that wait for a listing to stall, if they fit in `memory`.
+    fn enter_reserves(&mut self, subject: &Subject, settings: &Settings, memory: usize) {
+        if let Some(relaxer) = Some(Relaxer::new(subject, settings)).filter(|relaxer| relaxer.fits(memory)) {
+            self.entrants.push(Box::new(relaxer));
+        }
+        #[cfg(feature = "sat")]
+        if let Some(satisfier) = Some(Satisfier::new(subject)).filter(|satisfier| satisfier.fits(memory)) {
+            self.entrants.push(Box::new(satisfier));
         }
     }
 }
