@@ -93,6 +93,14 @@ fn estimates_lie_within_their_errors_of_the_true_tree() {
     }
 }
 
+#[test]
+fn the_estimated_work_is_that_of_a_search_with_batches() {
+    let mut solver = Solver::new(&queens(13));
+    solver.count().unwrap();
+    let ratio = solver.stats().ticks as f64 / solver.estimate(Some(1000)).unwrap().ticks.value;
+    assert!((0.5..2.0).contains(&ratio), "{ratio}");
+}
+
 /// Each of `items` has two options of its own.
 fn pairs(items: usize) -> Problem {
     let mut builder = ProblemBuilder::new();

@@ -71,8 +71,10 @@ impl EstimateFlags {
 
 /// The figure in these units, with its standard error.
 fn with_error(figure: Figure, unit: f64) -> String {
+    let huge = figure.value / unit >= 1e7;
     let short = |number: f64| match number / unit {
         0.0 => "0".into(),
+        number if huge => format!("{number:.2e}"),
         number @ 100.0..1e7 => format!("{number:.0}"),
         number @ 0.001..100.0 => format!("{number:.*}", (2.0 - number.log10().floor()) as usize),
         number => format!("{number:.2e}"),

@@ -1,11 +1,14 @@
 //! How large a search would be, without running it.
 
 use super::{Error, REPORT_TICKS, Solver};
-use crate::Progress;
-use crate::search::{Mean, Probe, Prober};
+use crate::engine::{Blueprint, Step};
+use crate::search::{Effort, Mean, Probe, Prober};
+use crate::{Engine, Progress};
 
 const DEFAULT_PROBES: u64 = 10_000;
 const DEFAULT_TICKS: u64 = 1_500_000_000;
+/// How long the search itself is tried, to see what its batches save.
+const TRIAL_TICKS: u64 = 100_000_000;
 
 /// An estimated quantity. Past about 10^308 it is infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +55,9 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn estimate(&mut self, probes: Option<u64>) -> Result<Estimate, Error> {
+        if self.settings.engine == Engine::Sat {
+            return Err(Error::Declined("the SAT engine has no search tree to estimate".into()));
+        }
         let plain = self.plain(false)?;
         let (wanted, budget) = probes.map_or((DEFAULT_PROBES, DEFAULT_TICKS), |probes| (probes.max(2), u64::MAX));
         let mut prober = Prober::new(plain.build(), &self.subject(&[]).job, None, self.settings.seed);
@@ -88,7 +94,27 @@ impl Solver {
             (path, total) = probe(rough / aim as f64, 50 * aim, 0.5 * total as f64 / spent.max(1) as f64)?;
             ticks.add(path.ticks);
         }
-        let ticks_spent = prober.effort().ticks;
-        Ok(Estimate { nodes: nodes.into(), solutions: solutions.into(), ticks: ticks.into(), ticks_spent, probes })
+        let (mut ticks, mut ticks_spent) = (Figure::from(ticks), prober.effort().ticks);
+        // Probes go node by node, so only the search can tell what a node costs in a batch.
+        if plain.batches() && ticks.value.is_finite() {
+            let trial = self.trial(&plain, TRIAL_TICKS.min((ticks.value / 16.0) as u64))?;
+            let saving = (trial.ticks as f64 / trial.nodes as f64 * nodes.value / ticks.value).min(1.0);
+            ticks = Figure { value: ticks.value * saving, error: ticks.error * saving };
+            ticks_spent += trial.ticks;
+        }
+        Ok(Estimate { nodes: nodes.into(), solutions: solutions.into(), ticks, ticks_spent, probes })
+    }
+
+    /// Runs the start of the search.
+    fn trial(&self, plain: &Blueprint, ticks: u64) -> Result<Effort, Error> {
+        let mut engine = plain.build();
+        engine.start(&self.subject(&[]).job);
+        while engine.tally().ticks < ticks {
+            self.control.check(0)?;
+            if engine.run(ticks.min(engine.tally().ticks + REPORT_TICKS), false) == Step::Done {
+                break;
+            }
+        }
+        Ok(engine.tally().into())
     }
 }
