@@ -1,4 +1,4 @@
-//! Running the command for the tests of the puzzles.
+//! Running the command for its tests.
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
