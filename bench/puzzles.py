@@ -1,11 +1,15 @@
-"""Times the puzzle commands beside Knuth's SSXCC on the same puzzle as a plain problem, and checks the counts.
+#!/usr/bin/env python3
+"""Times the puzzle commands, checks their counts against the published ones, and prints Markdown tables.
 
-Usage: python3 bench/puzzles.py [--queens FILE] [--only TEXT] [--alone]
+    bench/puzzles.py peer [--queens FILE] [--only TEXT]    beside Knuth's SSXCC on the plain problem
+    bench/puzzles.py vectors [--only TEXT]                 the same counts with each kind of vectors
+    bench/puzzles.py counts                                the other published counts
 
 SSXCC is `ssxcc` on PATH. It gets what `export` writes, or for the queens another FILE, such as Knuth's own.
 """
 
 import argparse
+import datetime
 import re
 import shutil
 import sys
@@ -37,12 +41,27 @@ WORKS = [
     Work("queens", "16", 14772512, 40),
 ]
 
+# The board of a set of pentominoes, and its distinct packings.
+BOXES = {"6, 10": 2339, "5, 12": 1010, "4, 15": 368, "3, 20": 2, "3, 4, 5": 3940, "2, 5, 6": 264, "2, 3, 10": 12}
+COUNTS = {
+    "pack count --preset scott --distinct": 65,
+    "pack count --preset soma --distinct": 240,
+    "pack count --preset hexiamonds --distinct": 156,
+    "pack count --preset kanoodle": 371020,
+    "queens count 14": 365596,
+    "queens count 14 --method cover": 365596,
+    "queens count 14 --method backtrack": 365596,
+    "langford count 12 --distinct": 108144,
+    "latin count 7 --reduced": 16942080,
+}
+CALENDAR_TOTAL = 24405
 
-def time_ours(work: Work, flags: list[str]) -> Run:
-    run = best_of([excover(), *work.command("count"), "--threads", "1", *flags], timeout=TIMEOUT, repeats=7)
-    if run.stdout.strip() != str(work.count):
-        sys.exit(f"excover should count {work.count}, and said: {run.stdout}{run.stderr}")
-    return run
+
+def time_count(arguments: list[str], count: int, stdin: Path | None = None) -> float:
+    run = best_of([excover(), *arguments, "--threads", "1"], stdin, TIMEOUT, repeats=7)
+    if run.stdout.strip() != str(count):
+        sys.exit(f"`{' '.join(arguments)}` should count {count}, and said: {run.stdout}{run.stderr}")
+    return run.cpu
 
 
 def time_peer(peer: str, work: Work, problem: Path | None) -> Run:
@@ -57,25 +76,54 @@ def time_peer(peer: str, work: Work, problem: Path | None) -> Run:
     return run
 
 
+def beside_peer(works: dict[str, Work], queens: Path | None) -> None:
+    peer = shutil.which("ssxcc") or sys.exit("there is no ssxcc on PATH")
+    print_header("Command", "excover", "SSXCC", "Ratio", "Target")
+    for name, work in works.items():
+        ours = time_count(work.command("count"), work.count)
+        theirs = time_peer(peer, work, queens if work.puzzle == "queens" else None).cpu
+        print_row(f"`{name}`", f"{ours:.3f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}x", f"{work.target}x")
+
+
+def by_vectors(works: dict[str, Work]) -> None:
+    kinds = ["avx512", "avx2", "portable"]
+    print_header("Command", *(f"At most {kind}" for kind in kinds))
+    for name, work in works.items():
+        times = (time_count([*work.command("count"), "--vectors", kind], work.count) for kind in kinds)
+        print_row(f"`{name}`", *(f"{seconds:.3f} s" for seconds in times))
+
+
+def published_counts() -> None:
+    print_header("Work", "Count", "Time")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "box.toml"
+        for box, count in BOXES.items():
+            file.write_text(f'box = [{box}]\nset = "pentominoes"\n')
+            seconds = time_count(["pack", "count", "--distinct"], count, file)
+            print_row(f"Pentominoes in {box.replace(', ', 'x')}, distinct", f"{count:,}", f"{seconds:.3f} s")
+    for command, count in COUNTS.items():
+        print_row(f"`{command}`", f"{count:,}", f"{time_count(command.split(), count):.3f} s")
+    calendar = [excover(), "pack", "count", "--preset", "calendar", "--threads", "1", "--date"]
+    days = (datetime.date(2000, 1, 1) + datetime.timedelta(day) for day in range(366))
+    runs = [run_once([*calendar, f"{day:%m-%d}"]) for day in days]
+    if (total := sum(int(run.stdout) for run in runs)) != CALENDAR_TOTAL:
+        sys.exit(f"the calendar should total {CALENDAR_TOTAL}, not {total}")
+    print_row("The calendar, a process for each of 366 dates", f"{total:,}", f"{sum(run.cpu for run in runs):.3f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", choices=["peer", "vectors", "counts"])
     parser.add_argument("--queens", type=Path, metavar="FILE", help="16 queens as a DLX file, for SSXCC")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the commands with this in them")
-    parser.add_argument("--alone", action="store_true", help="time excover with each kind of vectors, and no peer")
     flags = parser.parse_args()
     works = {name: work for work in WORKS if flags.only in (name := " ".join(work.command("count")))}
-    if flags.alone:
-        kinds = ["avx512", "avx2", "portable"]
-        print_header("Command", *(f"{kind}, s" for kind in kinds))
-        for name, work in works.items():
-            print_row(f"`{name}`", *(f"{time_ours(work, ['--vectors', kind]).cpu:.3f}" for kind in kinds))
-        return
-    peer = shutil.which("ssxcc") or sys.exit("there is no ssxcc on PATH: add it, or use --alone")
-    print_header("Command", "excover, s", "SSXCC, s", "Ratio", "Target")
-    for name, work in works.items():
-        ours = time_ours(work, []).cpu
-        theirs = time_peer(peer, work, flags.queens if work.puzzle == "queens" else None).cpu
-        print_row(f"`{name}`", f"{ours:.3f}", f"{theirs:.1f}", f"{theirs / ours:.0f}x", f"{work.target}x")
+    if flags.part == "peer":
+        beside_peer(works, flags.queens)
+    elif flags.part == "vectors":
+        by_vectors(works)
+    else:
+        published_counts()
 
 
 if __name__ == "__main__":

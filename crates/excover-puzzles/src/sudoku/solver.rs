@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use excover::{BigUint, Control, Engine, Settings, Stop, Vectors};
-use fearless_simd::Level;
 
 use super::general::{General, Terms};
 use super::kernel::{Goal, Job, Kernel};
@@ -30,17 +29,6 @@ pub(super) struct Found<'a> {
     pub nodes: u64,
     /// The cost, in a measure that is the same on every machine.
     pub work: u64,
-}
-
-/// The best instructions that the processor has and the settings allow.
-fn vector_level(vectors: Vectors) -> Level {
-    let best = Level::new();
-    match vectors {
-        Vectors::Portable => Level::baseline(),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Vectors::Avx2 => best.as_avx2().map_or(best, Level::Avx2),
-        _ => best,
-    }
 }
 
 /// A reusable solver for one set of rules. It also [counts](Self::count), [rates](Self::rate) and gives
@@ -75,8 +63,8 @@ impl Solver {
     #[must_use]
     pub fn with_settings(self, settings: Settings) -> Self {
         let is_free = (settings.engine, settings.method, settings.branching) == Default::default();
-        let kernel = Kernel::new(self.rules.size(), vector_level(settings.vectors))
-            .filter(|_| is_free && self.rules.is_classic());
+        let kernel =
+            Kernel::new(self.rules.size(), settings.vectors.level()).filter(|_| is_free && self.rules.is_classic());
         Self { settings, kernel, general: General::default(), ..self }
     }
 
