@@ -1,0 +1,169 @@
+"""A Sudoku's rules and its grid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import isqrt
+from typing import Any
+
+from . import _core, _files
+from ._errors import FormatError, InputError
+from ._files import FilePath
+from ._problem import natural
+
+Puzzle = str | Iterable[Any]
+
+
+class Rules:
+    """A kind of Sudoku. The default is the classic one at any size, and the variants mix freely.
+
+    `box` is the rows and columns of a box. `regions` is a label for each cell of a jigsaw, row by row. A killer cage is
+    its sum and its cells, each a row and a column from 0, and cages need a `size` unless it is 9.
+
+    >>> from excover.sudoku import count
+    >>> count("." * 16), count("." * 16, rules=Rules(diagonal=True))
+    (288, 48)
+    """
+
+    def __init__(
+        self,
+        *,
+        size: int | None = None,
+        box: tuple[int, int] | None = None,
+        diagonal: bool = False,
+        windoku: bool = False,
+        anti_knight: bool = False,
+        anti_king: bool = False,
+        regions: str | None = None,
+        cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] = (),
+    ) -> None:
+        switches = (diagonal, windoku, anti_knight, anti_king)
+        size = None if size is None else natural("size", size)
+        box = None if box is None else (natural("a box's height", box[0]), natural("a box's width", box[1]))
+        self._native = _core.Variant((size, box, switches, regions, []))
+        side = self._native.fixed_size() or 9
+
+        def cell(row: int, column: int) -> int:
+            if not (0 <= row < side and 0 <= column < side):
+                raise InputError(f"{row, column} is off the grid, whose rows and columns go from 0 to {side - 1}")
+            return row * side + column
+
+        if numbered := [(natural("a sum", total), [cell(*place) for place in places]) for total, places in cages]:
+            self._native = _core.Variant((side, box, switches, regions, numbered))
+
+    @classmethod
+    def read(cls, path: FilePath) -> Rules:
+        """The rules in a TOML file."""
+        return _files.read(path, read_toml).rules
+
+    def __eq__(self, other: object) -> bool:
+        return self._native.fields() == other._native.fields() if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __repr__(self) -> str:
+        size, box, switches, regions, cages = self._native.fields()
+        places = [(total, [divmod(cell, size or 9) for cell in cells]) for total, cells in cages]
+        names = ("size", "box", "diagonal", "windoku", "anti_knight", "anti_king", "regions", "cages")
+        fields = zip(names, (size, box, *switches, regions, places), strict=True)
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in fields if value)})"
+
+
+CLASSIC = Rules()
+
+
+class Grid(str):
+    """A puzzle or a solution. It is its line of text, with `.` for a blank, and knows its `rules` and its `cells`.
+
+    In Jupyter it draws itself.
+
+    >>> grid = Grid([[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]])
+    >>> grid, grid.size, grid.clues
+    ('1.....2..3.....4', 4, 4)
+    """
+
+    rules: Rules
+    cells: bytes
+    _alphabet: int
+    _givens: bytes
+
+    def __new__(cls, puzzle: Puzzle, rules: Rules | None = None) -> Grid:
+        if isinstance(puzzle, Grid):
+            return puzzle if rules is None else grid_of(rules, puzzle.cells, puzzle._alphabet)
+        rules = rules or CLASSIC
+        if isinstance(puzzle, str):
+            return grid_of(rules, *rules._native.read_one(puzzle))
+        rows = list(puzzle)
+        if all(isinstance(row, str) and len(row) > 2 for row in rows):
+            return cls("\n".join(rows), rules)
+        if isinstance(rows[0], str) or not isinstance(rows[0], Iterable):
+            cells = rows
+        else:
+            rows = [list(row) for row in rows]
+            for number, row in enumerate(rows):
+                if len(row) != len(rows):
+                    raise InputError(f"there are {len(rows)} rows, but row {number} has {len(row)} cells")
+            cells = [cell for row in rows for cell in row]
+        if any(isinstance(cell, str) for cell in cells):
+            side, symbols = isqrt(len(cells)), [str(cell or ".").strip() or "." for cell in cells]
+            return cls("\n".join(" ".join(symbols[at : at + side]) for at in range(0, len(cells), side)), rules)
+        for cell in cells:
+            if (cell or 0) not in range(256):
+                raise InputError(f"a cell is a digit, or 0 or None for a blank, not {cell!r}")
+        return grid_of(rules, bytes(int(cell or 0) for cell in cells), 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return grid_of, (self.rules, self.cells, self._alphabet, self._givens)
+
+    def _filled(self, cells: bytes) -> Grid:
+        return grid_of(self.rules, cells, self._alphabet, self.cells)
+
+    @property
+    def size(self) -> int:
+        """The number of rows, of columns and of digits."""
+        return isqrt(len(self.cells))
+
+    @property
+    def rows(self) -> list[list[int]]:
+        """The digits from 1, with 0 for a blank."""
+        return [list(self.cells[start : start + self.size]) for start in range(0, len(self.cells), self.size)]
+
+    @property
+    def clues(self) -> int:
+        """The number of cells that hold a digit."""
+        return len(self.cells) - self.cells.count(0)
+
+    def clashes(self) -> list[str]:
+        """Every way in which its digits break a rule as they stand."""
+        return self.rules._native.clashes(self.cells, self._alphabet)
+
+    def draw(self) -> str:
+        """The grid as text, with lines round its boxes or regions."""
+        return self.rules._native.draw(self.cells, self._alphabet)
+
+    def svg(self) -> str:
+        """A picture of it. In a solution the givens stand out."""
+        solution = None if self.cells == self._givens else self.cells
+        sheet = (self.rules._native, (self._givens, self._alphabet), solution, None)
+        return _core.Variant.print([sheet], None, None, None).decode()
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def grid_of(rules: Rules, cells: bytes, alphabet: int, givens: bytes | None = None) -> Grid:
+    grid = str.__new__(Grid, rules._native.line(cells, alphabet))
+    grid.rules, grid.cells, grid._alphabet, grid._givens = rules, cells, alphabet, givens or cells
+    return grid
+
+
+def read_toml(data: bytes) -> Grid:
+    rules = Rules()
+    try:
+        rules._native, givens = _core.Variant.from_toml(_files.text(data))
+    except FormatError:
+        raise
+    except InputError as error:
+        raise FormatError(str(error)) from None
+    return grid_of(rules, *(givens or (bytes((rules._native.fixed_size() or 9) ** 2), 0)))
