@@ -61,7 +61,11 @@ class Saving(TypedDict, total=False):
     """
 
     checkpoint: FilePath | None
-    checkpoint_every: float
+    checkpoint_every: float | None
+
+
+class SavedSettings(Settings, Saving, total=False):
+    """The keywords of a puzzle's verb that can have a checkpoint."""
 
 
 class SavedQuestion(Question, Saving, total=False):

@@ -17,6 +17,12 @@ Query = tuple[str, int]
 EVERY = 60
 
 
+def take_saving(keywords: Any) -> tuple[FilePath | None, float]:
+    """Takes a checkpoint's file and interval out of the keywords."""
+    path, every = keywords.pop("checkpoint", None), keywords.pop("checkpoint_every", None)
+    return path, EVERY if every is None else every
+
+
 def complain(why: str) -> None:
     warn(f"the checkpoint {why}; it keeps what was last saved")
 

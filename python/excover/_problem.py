@@ -14,7 +14,7 @@ from ._answers import Analysis, Conflict, Cost, Diagram, Estimate, Optimum, esti
 from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import Model, Question, SavedQuestion, ask, native_keywords
-from ._ledger import EVERY, Query, work_off
+from ._ledger import Query, take_saving, work_off
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
 
@@ -253,7 +253,7 @@ class Problem:
 
     def _saved(self, query: Query, question: Any) -> tuple[_core.Ledger, LimitReached | None] | None:
         """Takes the keywords of a checkpoint out of the question, and if they name a file, works with it."""
-        path, every = question.pop("checkpoint", None), question.pop("checkpoint_every", EVERY)
+        path, every = take_saving(question)
         return (
             None if path is None else ask(work_off, self._assumed(question), self._labeled.native, query, path, every)
         )

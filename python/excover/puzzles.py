@@ -13,18 +13,18 @@ from __future__ import annotations
 
 import datetime
 import json
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Sized
-from functools import cached_property, partial
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from operator import index
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _core, _files
-from ._answers import Estimate, Optimum, estimate_of
+from ._answers import Optimum
 from ._errors import InputError, LimitReached
 from ._files import FilePath
-from ._keywords import Settings, ask, native_keywords
+from ._keywords import SavedSettings
 from ._model import cost_text, is_float
 from ._problem import Problem, natural
+from ._puzzle import Puzzle, Solution, svg
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -47,121 +47,6 @@ __all__ = [
     "Tower",
     "svg",
 ]
-
-
-class Solution:
-    """A solution of a `puzzle`. `options` are its indices in the puzzle's problem."""
-
-    def __init__(self, puzzle: Puzzle[Any], options: Iterable[int]) -> None:
-        self.puzzle = puzzle
-        self.options = sorted(options)
-
-    @cached_property
-    def _fields(self) -> Any:
-        return json.loads(self.puzzle._native.json(self.options))
-
-    def svg(self) -> str:
-        """A picture of it."""
-        return self.puzzle._native.svg([self.options])
-
-    def _repr_svg_(self) -> str:
-        return self.svg()
-
-    def __repr__(self) -> str:
-        return self.puzzle._native.text(self.options).rstrip("\n")
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Solution):
-            return NotImplemented
-        return (self.options, self.puzzle._recipe) == (other.options, other.puzzle._recipe)
-
-    def __hash__(self) -> int:
-        return hash(tuple(self.options))
-
-
-def svg(solutions: Iterable[Solution]) -> str:
-    """One picture of several solutions of one puzzle, side by side.
-
-    >>> svg(Queens(6).solutions()).startswith("<svg")
-    True
-    """
-    solutions = list(solutions)
-    if not solutions or any(each.puzzle._recipe != solutions[0].puzzle._recipe for each in solutions):
-        raise InputError("a picture takes one or more solutions of the same puzzle")
-    return solutions[0].puzzle._native.svg([each.options for each in solutions])
-
-
-S = TypeVar("S", bound=Solution)
-
-
-class Puzzle(Generic[S]):
-    """The verbs of all puzzles. Each takes the `Settings`.
-
-    With `distinct`, solutions that differ only by a symmetry of the puzzle are taken as one.
-    """
-
-    _solution: type[S]
-
-    def _make(self, *recipe: Any) -> None:
-        """`recipe` is the name of a native constructor and its arguments, and so all that needs to be pickled."""
-        self._recipe = recipe
-        self._native: _core.Puzzle = getattr(_core.Puzzle, recipe[0])(*recipe[1:])
-
-    @classmethod
-    def _made(cls, *recipe: Any) -> Self:
-        puzzle = cls.__new__(cls)
-        puzzle._make(*recipe)
-        return puzzle
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = {key: value for key, value in vars(self).items() if key not in ("_native", "_recipe", "problem")}
-        return self._made, self._recipe, state
-
-    def __repr__(self) -> str:
-        return f"<excover.puzzles.{type(self).__name__} of {self._native.problem().option_count()} options>"
-
-    @cached_property
-    def problem(self) -> Problem:
-        """The exact cover problem, for any other question. `decode` says what its solutions mean."""
-        return Problem._of(self._native.problem(), None)
-
-    def decode(self, options: Iterable[int]) -> S:
-        """The solution that these options of `problem` stand for."""
-        options = list(options)
-        for violation in self.problem.violations(options):
-            raise InputError(f"that is no solution of the puzzle: {violation}")
-        return self._solution(self, options)
-
-    def solve(self, **settings: Unpack[Settings]) -> S | None:
-        """A solution, or None if there is none."""
-        return next(self.solutions(**settings), None)
-
-    def solutions(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Iterator[S]:
-        """The solutions, found as they are asked for."""
-        return map(partial(self._solution, self), self._native.solutions(native_keywords(settings), distinct))
-
-    def count(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> int:
-        """The number of solutions."""
-        return ask(self._native.count, settings, distinct)
-
-    def sample(self, n: int = 1, **settings: Unpack[Settings]) -> list[S]:
-        """`n` independent and exactly uniform solutions, or none if there is none. The same `seed` gives the same."""
-        return [self._solution(self, options) for options in ask(self._native.sample, settings, natural("n", n))]
-
-    def estimate(self, probes: int | None = None, **settings: Unpack[Settings]) -> Estimate:
-        """The size of a search for all solutions without the help of symmetry."""
-        probes = None if probes is None else natural("probes", probes, 2)
-        return estimate_of(ask(self._native.estimate, settings, probes))
-
-    def explain(self, **settings: Unpack[Settings]) -> str | None:
-        """Why there is no solution, or None if there is one.
-
-        >>> Packing(board=".###/####/####/###.", pieces={"D": {"shape": "##", "count": "any"}}).explain()
-        "chessboard parity: the board has 6 black and 8 white cells to fill, ..."
-        """
-        if self.solve(**settings) is not None:
-            return None
-        return ask(self._native.why_none, settings) or str(self.problem.explain(**settings))
 
 
 class Placed(NamedTuple):
@@ -414,7 +299,7 @@ class Matching(Puzzle[Pairs]):
         """The edges in a file, one a line."""
         return _files.read(path, lambda data: cls(_files.text(data)))
 
-    def optimize(self, *, maximize: bool = False, **settings: Unpack[Settings]) -> Optimum | None:
+    def optimize(self, *, maximize: bool = False, **settings: Unpack[SavedSettings]) -> Optimum | None:
         """The perfect matching of least weight, or None if there is none: see `Problem.optimize`."""
 
         def decoded(found: Optimum | None) -> Optimum | None:

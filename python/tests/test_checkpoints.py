@@ -1,11 +1,14 @@
+import subprocess
+import sys
 from contextlib import suppress
 
 import excover
 import pytest
-from excover import CheckpointError, Problem
+from excover import CheckpointError, Problem, puzzles
 from problems import TOY, queens
 
 OPTIONS, MODEL = queens(11)
+ENDLESS = [puzzles.Queens(20).problem, puzzles.Queens(20)]
 
 
 def resumed(question, **keywords):
@@ -23,6 +26,27 @@ def test_a_count_resumes_and_gives_its_answer_again(tmp_path):
     assert problem.count(checkpoint=tmp_path / "saved", node_limit=0) == 2680
 
 
+def test_a_puzzles_count_resumes_and_the_command_reads_its_file(tmp_path):
+    path = tmp_path / "saved"
+    count, stops = resumed(puzzles.Langford(11).count, distinct=True, checkpoint=path, node_limit=20_000)
+    assert (count, stops > 0) == (17792, True)
+    command = [sys.executable, "-m", "excover", "langford", "count", "11", "--distinct", "--node-limit", "1"]
+    assert subprocess.check_output([*command, "--checkpoint", path]) == b"17792\n"
+    with pytest.raises(CheckpointError, match="another problem"):
+        puzzles.Queens(8).count(checkpoint=path)
+
+
+@pytest.mark.parametrize("endless", ENDLESS)
+def test_a_file_that_can_no_longer_be_saved_gives_a_warning(endless, tmp_path):
+    def block_and_interrupt(progress):
+        if progress.nodes:
+            (tmp_path / ".saved.excover-draft").mkdir()
+            raise KeyboardInterrupt
+
+    with pytest.warns(UserWarning, match="keeps what was last saved"), pytest.raises(KeyboardInterrupt):
+        endless.count(checkpoint=tmp_path / "saved", progress=block_and_interrupt, threads=1)
+
+
 def test_an_optimisation_resumes(tmp_path):
     problem = Problem(OPTIONS, costs=[number**3 % 101 for number in range(121)], **MODEL)
     best, stops = resumed(problem.best, k=50, checkpoint=tmp_path / "saved", node_limit=500)
@@ -30,15 +54,19 @@ def test_an_optimisation_resumes(tmp_path):
     assert [found.cost for found in best] == sorted(map(problem.cost, problem.solutions()))[:50]
 
 
-def test_ctrl_c_saves(tmp_path):
-    def interrupt(_):
-        raise KeyboardInterrupt
+@pytest.mark.parametrize("endless", ENDLESS)
+def test_ctrl_c_saves(endless, tmp_path):
+    def interrupt(progress):
+        first.append((tmp_path / "saved").read_bytes())
+        if progress.nodes:
+            raise KeyboardInterrupt
 
-    options, model = queens(13)
-    Problem(options, **model).write(tmp_path / "queens.dlx")
+    first = []
     with pytest.raises(KeyboardInterrupt):
-        Problem.read(tmp_path / "queens.dlx").count(checkpoint=tmp_path / "saved", progress=interrupt, threads=1)
-    assert Problem.read(tmp_path / "queens.dlx").count(checkpoint=tmp_path / "saved") == 73712
+        endless.count(checkpoint=tmp_path / "saved", progress=interrupt, threads=1)
+    assert (tmp_path / "saved").read_bytes() != first[0]
+    with pytest.raises(excover.NodeLimit):
+        endless.count(checkpoint=tmp_path / "saved", node_limit=1)
 
 
 def test_a_file_that_does_not_belong_is_refused_and_left_alone(tmp_path):

@@ -11,6 +11,7 @@ mod problem;
 mod puzzle;
 mod questions;
 mod run;
+mod saving;
 mod sudoku;
 mod text;
 mod watch;

@@ -1,6 +1,8 @@
 //! Every puzzle but Sudoku, behind one class.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use excover::{BigUint, Cost, OptionId};
 use excover_puzzles::draw::{Drawing, Sheet};
@@ -18,7 +20,8 @@ use crate::failure::{Failure, Fallible, input};
 use crate::listing::{Listing, Pulled, Solutions};
 use crate::problem::{Problem, is_small};
 use crate::questions::{self, Estimate};
-use crate::run::{Answered, Run, Terms, Threads, choose, indices, options};
+use crate::run::{Answered, Run, Terms, Threads, choose, indices, options, seconds};
+use crate::saving::{self, Complaints, File};
 use crate::watch::aside;
 
 const ALGORITHMS: &[(&str, Method)] =
@@ -30,6 +33,9 @@ type Source = Box<dyn FnMut(u64) -> Pulled<Vec<usize>> + Send>;
 pub trait Verbs: Send + Sync {
     fn cover(&self) -> &excover::Problem;
     fn count(&self, terms: &Terms, which: Which) -> Answered<BigUint>;
+    /// The same with a checkpoint file, which is saved so often and at the end.
+    fn count_saving(&self, terms: &Terms, which: Which, file: (PathBuf, Duration), to: Complaints)
+    -> Answered<BigUint>;
     fn list(&self, terms: &Terms, which: Which) -> Source;
     fn sample(&self, terms: &Terms, number: usize) -> Answered<Vec<Vec<usize>>>;
     fn guess_size(&self, terms: &Terms, probes: Option<u64>) -> Fallible<Estimate>;
@@ -50,6 +56,28 @@ impl<P: excover_puzzles::Puzzle + Clone + Send + Sync + 'static> Verbs for P {
     fn count(&self, terms: &Terms, which: Which) -> Answered<BigUint> {
         let mut solver = solver(self, terms);
         (solver.count(which).map_err(Failure::from), terms.stats(|| solver.stats()))
+    }
+
+    fn count_saving(
+        &self,
+        terms: &Terms,
+        which: Which,
+        file: (PathBuf, Duration),
+        to: Complaints,
+    ) -> Answered<BigUint> {
+        let mut solver = solver(self, terms);
+        let opened = File::open(file.0, file.1, |path| solver.open_count(which, path));
+        let count = opened.and_then(|(mut mark, mut file)| {
+            file.complain_to(to.clone());
+            let (before, count) = (mark.clone(), solver.count_from(which, &mut mark, &mut file.checkpoint));
+            if mark != before
+                && let Err(error) = file.checkpoint.save(&mark)
+            {
+                _ = to.send(file.describe(&error));
+            }
+            Ok(count?)
+        });
+        (count, terms.stats(|| solver.stats()))
     }
 
     fn list(&self, terms: &Terms, which: Which) -> Source {
@@ -197,6 +225,21 @@ impl Puzzle {
     fn count(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<BigUint> {
         let puzzle = self.0.clone();
         Run::new(keywords, Threads::All)?.ask(keywords.py(), move |terms| puzzle.count(terms, which(distinct)))
+    }
+
+    /// `warn` is told if the checkpoint file can't be written.
+    fn count_saving(
+        &self,
+        keywords: &Bound<'_, PyDict>,
+        distinct: bool,
+        path: PathBuf,
+        every: &Bound<'_, PyAny>,
+        warn: &Bound<'_, PyAny>,
+    ) -> PyResult<BigUint> {
+        let (puzzle, file) = (self.0.clone(), (path, seconds("checkpoint_every", every)?));
+        saving::ask(&mut Run::new(keywords, Threads::All)?, warn, move |terms, complaints| {
+            puzzle.count_saving(terms, which(distinct), file, complaints)
+        })
     }
 
     fn solutions(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<Solutions> {

@@ -1,10 +1,10 @@
 //! Work that outlives a process: the ledger with its checkpoint file, and the worker that does its tasks.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-use excover::work::{self, Checkpoint, FileError, Query, Report, Task};
+use excover::work::{self, Query, Report, Task};
 use excover::{BigUint, Solver};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -13,11 +13,8 @@ use crate::failure::{Failure, Fallible, input};
 use crate::problem::{Problem, is_small};
 use crate::questions::{self, Ranking};
 use crate::run::{PlainProgress, Run, Threads, indices, plain_progress, seconds};
-use crate::watch::{aside, watch};
-
-fn refused(path: &Path, error: &FileError) -> Failure {
-    Failure::Checkpoint(format!("{} {error}", path.display()))
-}
+use crate::saving::{self, File};
+use crate::watch::aside;
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
@@ -26,7 +23,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 struct Books {
     solver: Solver,
     ledger: work::Ledger,
-    file: Option<(PathBuf, Checkpoint)>,
+    file: Option<File>,
 }
 
 /// The open work of one question, and its result so far.
@@ -59,34 +56,23 @@ impl Ledger {
             let Some(path) = path else {
                 return Ok(Books { ledger: work::Ledger::new(&solver, query), solver, file: None });
             };
-            let (ledger, mut checkpoint) =
-                work::Ledger::open(&path, &solver, query).map_err(|error| refused(&path, &error))?;
-            checkpoint.set_interval(every);
-            Ok(Books { solver, ledger, file: Some((path, checkpoint)) })
+            let (ledger, file) = File::open(path, every, |path| work::Ledger::open(path, &solver, query))?;
+            Ok(Books { solver, ledger, file: Some(file) })
         };
         Ok(Self { run, books: Arc::new(Mutex::new(aside(keywords.py(), is_small(&problem.0), open)??)) })
     }
 
     /// Does all the open work in this process. `warn` is told if the file can't be written meanwhile.
-    fn run(&mut self, py: Python<'_>, warn: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (books, terms, cancel) = (self.books.clone(), self.run.terms.clone(), self.run.cancel.clone());
-        let (complain, complaints) = mpsc::channel();
-        let work = move || {
+    fn run(&mut self, warn: &Bound<'_, PyAny>) -> PyResult<()> {
+        let books = self.books.clone();
+        saving::ask(&mut self.run, warn, move |terms, complaints| {
             let Books { solver, ledger, file } = &mut *lock(&books);
-            if let Some((path, checkpoint)) = file {
-                let path = path.clone();
-                checkpoint.set_warning(move |error| _ = complain.send(format!("{} {error}", path.display())));
+            if let Some(file) = file {
+                file.complain_to(complaints);
             }
-            let (ended, stats) = ledger.run(solver, file.as_mut().map(|(_, checkpoint)| checkpoint));
+            let (ended, stats) = ledger.run(solver, file.as_mut().map(|file| &mut file.checkpoint));
             (ended.map_err(Failure::from), terms.stats(|| stats))
-        };
-        let meanwhile = || {
-            complaints.try_iter().try_for_each(|complaint| warn.call1((complaint,)).map(drop))?;
-            self.run.report(py)
-        };
-        // What was done is in the ledger only once the work has ended, so it is never left behind.
-        let answered = watch(py, (&cancel, Duration::MAX), meanwhile, work)?;
-        self.run.finish(py, answered)
+        })
     }
 
     /// The largest task that is not lent: its id, its estimated ticks, and itself.
@@ -133,9 +119,9 @@ impl Ledger {
     fn save(&self, py: Python<'_>, last: bool) -> Fallible<()> {
         py.detach(|| {
             let Books { ledger, file, .. } = &mut *lock(&self.books);
-            let Some((path, checkpoint)) = file else { return Ok(()) };
-            let saved = if last || checkpoint.is_due() { ledger.save(checkpoint) } else { Ok(()) };
-            let saved = saved.map_err(|error| refused(path, &error));
+            let Some(open) = file else { return Ok(()) };
+            let saved = if last || open.checkpoint.is_due() { ledger.save(&mut open.checkpoint) } else { Ok(()) };
+            let saved = saved.map_err(|error| Failure::Checkpoint(open.describe(&error)));
             file.take_if(|_| last);
             saved
         })

@@ -28,7 +28,7 @@ from .._answers import Optimum
 from .._bar import Bar, is_watched
 from .._errors import InputError, LimitReached
 from .._keywords import SavedShortcut, reporter
-from .._ledger import EVERY, Query, work_off
+from .._ledger import Query, take_saving, work_off
 from .._problem import Options, Problem, natural, objective, unless_stopped
 from .._shortcuts import split
 from ..puzzles import Puzzle
@@ -52,7 +52,7 @@ def _run(
     keywords = dict(problem._assumed(question))
     for keyword in keywords.keys() & {"threads", "stats"}:
         raise TypeError(f"{keyword} does not apply to a cluster, where each thread of a worker does its own tasks")
-    path, every = keywords.pop("checkpoint", None), keywords.pop("checkpoint_every", EVERY)
+    path, every = take_saving(keywords)
     longest, progress = keywords.pop("slice_seconds", LONGEST), keywords.pop("progress", None)
     if not longest > 0:
         raise InputError(f"slice_seconds is a number above 0, not {longest!r}")
