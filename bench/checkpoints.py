@@ -1,66 +1,77 @@
-"""Measures what checkpoints cost, and how evenly `split` cuts.
+#!/usr/bin/env python3
+"""Measures what checkpoints cost, and how evenly `split` cuts, on one thread. Each prints a Markdown table.
 
-python3 bench/checkpoints.py overhead FILE...
-python3 bench/checkpoints.py balance --parts 64 FILE...
+    bench/checkpoints.py overhead [--runs N] FILE...
+    bench/checkpoints.py balance [--parts N] FILE...
+
+Its files go in a temporary folder below the current one, so that they are written to a real disk.
 """
 
 import argparse
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
-import time
 from pathlib import Path
 
+from timing import Run, excover, print_header, print_row, run_once
 
-def run(*command: object) -> tuple[float, str, int]:
-    """The seconds, the output and the ticks of a command, on one thread."""
-    start = time.perf_counter()
-    done = subprocess.run([*map(str, command), "--threads", "1", "--stats"], capture_output=True, text=True, check=True)
-    return time.perf_counter() - start, done.stdout, int(re.findall(r"work: +(\d+)", done.stderr)[0])
+# The seconds between two savings.
+INTERVALS = (60, 0.05)
 
 
-def overhead(excover: Path, problem: Path, folder: Path, runs: int) -> str:
+def run(*arguments: object) -> Run:
+    done = run_once([excover(), *map(str, arguments), "--threads", "1", "--stats"], timeout=3600)
+    return done if done.status == 0 else sys.exit(done.stderr)
+
+
+def ticks(done: Run) -> int:
+    return int(re.findall(r"work: +(\d+)", done.stderr)[0])
+
+
+def overhead(problem: Path, folder: Path, runs: int, /) -> list[str]:
+    """The least wall time of a count without a checkpoint, and at each interval. The ways take turns."""
     checkpoint = folder / "checkpoint"
-    ways: dict[str, list[object]] = {
-        "none": [],
-        "every 60 s": ["--checkpoint", checkpoint],
-        "every 0.05 s": ["--checkpoint", checkpoint, "--checkpoint-every", 0.05],
-    }
-    seconds: dict[str, list[float]] = {name: [] for name in ways}
-    for _ in range(runs):
-        for name, flags in ways.items():
-            checkpoint.unlink(missing_ok=True)
-            seconds[name].append(run(excover, "count", problem, *flags)[0])
-    return ", ".join(f"{name} {statistics.median(times):.3f} s" for name, times in seconds.items())
+    ways = [(), *(("--checkpoint", checkpoint, "--checkpoint-every", every) for every in INTERVALS)]
+
+    def seconds(flags: tuple[object, ...]) -> float:
+        checkpoint.unlink(missing_ok=True)
+        return run("count", problem, *flags).wall
+
+    rounds = [[seconds(flags) for flags in ways] for _ in range(runs)]
+    return [f"{min(times):.2f} s" for times in zip(*rounds, strict=True)]
 
 
-def balance(excover: Path, problem: Path, folder: Path, parts: int) -> str:
-    _, count, whole = run(excover, "count", problem)
-    run(excover, "split", problem, "--parts", parts, "--out", folder)
-    _, results, ticks = zip(*(run(excover, "run", job) for job in sorted(folder.iterdir())), strict=True)
-    merged = subprocess.run([excover, "merge"], input="".join(results), capture_output=True, text=True, check=True)
-    if merged.stdout != count:
-        raise SystemExit(f"{problem}: the parts add up to {merged.stdout.strip()}, not {count.strip()}")
-    mean = statistics.mean(ticks)
-    return (
-        f"least {min(ticks) / mean:.2f} and most {max(ticks) / mean:.2f} of the mean; "
-        f"together {sum(ticks) / whole:.2f} of one run"
-    )
+def balance(problem: Path, folder: Path, parts: int, /) -> list[str]:
+    """The ticks of the smallest and the largest job over their mean, and of all over those of one run."""
+    whole = run("count", problem)
+    run("split", problem, "--parts", parts, "--out", folder)
+    jobs = [run("run", job) for job in sorted(folder.iterdir())]
+    merged = subprocess.check_output([excover(), "merge"], input="".join(job.stdout for job in jobs), text=True)
+    if merged != whole.stdout:
+        sys.exit(f"{problem}: the parts add up to {merged.strip()}, not {whole.stdout.strip()}")
+    sizes = list(map(ticks, jobs))
+    mean = statistics.mean(sizes)
+    return [f"{ratio:.2f}" for ratio in (min(sizes) / mean, max(sizes) / mean, sum(sizes) / ticks(whole))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=["overhead", "balance"])
     parser.add_argument("problems", type=Path, nargs="+", metavar="FILE")
-    parser.add_argument("--parts", type=int, default=64)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--excover", type=Path, default=Path("target/release/excover"))
+    parser.add_argument("--parts", type=int, default=64, metavar="N")
+    parser.add_argument("--runs", type=int, default=3, metavar="N")
     given = parser.parse_args()
-    measure, number = (overhead, given.runs) if given.what == "overhead" else (balance, given.parts)
+    if given.what == "overhead":
+        measure, number = overhead, given.runs
+        print_header("Problem", "No checkpoint", *(f"Every {every} s" for every in INTERVALS))
+    else:
+        measure, number = balance, given.parts
+        print_header("Problem", "Smallest job", "Largest job", "All jobs")
     for problem in given.problems:
         with tempfile.TemporaryDirectory(dir=".") as folder:
-            print(f"{problem.name}: {measure(given.excover, problem, Path(folder), number)}", flush=True)
+            print_row(problem.stem, *measure(problem, Path(folder), number))
 
 
 if __name__ == "__main__":

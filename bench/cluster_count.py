@@ -40,6 +40,10 @@ def tasks_done(client: Client) -> int:
     return sum(client.run(done).values())
 
 
+def cpu_seconds(client: Client) -> float:
+    return float(sum(client.run(time.process_time).values()))
+
+
 def task_cost() -> None:
     """The shortest slices there are. The scheduler is in this process, so its time is counted with the driver's."""
     with cluster(2) as client:
@@ -53,14 +57,15 @@ def task_cost() -> None:
 
 
 def scaling(problem: excover.Problem) -> None:
-    print_header("Workers", "Count", "Tasks", "Seconds", "Speed-up")
+    print_header("Workers", "Count", "Tasks", "Workers' CPU, s", "Wall, s", "Speed-up")
     times = []
     for workers in (1, 2):
         with cluster(workers) as client:
-            started = time.perf_counter()
+            before, started = cpu_seconds(client), time.perf_counter()
             count = excover.distributed.count(problem, client, progress=False)
             times.append(time.perf_counter() - started)
-            print_row(workers, count, tasks_done(client), f"{times[-1]:.1f}", f"{times[0] / times[-1]:.2f}x")
+            seconds = (f"{each:.1f}" for each in (cpu_seconds(client) - before, times[-1]))
+            print_row(workers, count, tasks_done(client), *seconds, f"{times[0] / times[-1]:.2f}x")
 
 
 if __name__ == "__main__":

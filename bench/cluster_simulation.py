@@ -11,6 +11,7 @@ import heapq
 import random
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import excover
 from cluster_count import problem_of
@@ -107,7 +108,9 @@ def main() -> None:
         times = arguments.cost / 1e3, arguments.round / 1e3
         worst = (min(efficiency(made, *run, *times, seed) for seed in range(3)) for run in runs.values())
         largest = f"{max(made.parts)[0]:.0f}x even"
-        print_row(name, made.tasks, largest, f"{1e3 * made.overhead:.1f}", *(f"{each:.1%}" for each in worst))
+        print_row(
+            Path(name).stem, made.tasks, largest, f"{1e3 * made.overhead:.1f}", *(f"{each:.1%}" for each in worst)
+        )
 
 
 if __name__ == "__main__":
