@@ -66,7 +66,7 @@ test.describe("the page", () => {
       await expect(page.locator("#place")).toHaveText(/^0 of/);
       const before = await links(page);
       await page.getByLabel("Speed").fill("24");
-      await press(page, "Play");
+      await page.keyboard.press("Space");
       await expect(page.locator("#caption")).toHaveText(/Done.*After ([\d,]+) unlinks and \1 relinks/);
       await expect(page.locator("#tree .solution")).toHaveCount(solutions);
       expect(await links(page)).toEqual(before);

@@ -71,6 +71,19 @@ test("a piece is turned, placed and lifted with the keyboard", async ({ page }) 
   await expect(pieces(page)).toHaveCount(1);
 });
 
+test.describe("on a phone", () => {
+  test.use({ hasTouch: true, viewport: { width: 360, height: 740 } });
+
+  test("taps pick, turn and place a piece, with no scrolling", async ({ page }) => {
+    await expect(button(page, "Solve")).toBeInViewport();
+    await button(page, "O").tap();
+    await expect(button(page, "Turn")).toBeEnabled();
+    await button(page, "O").tap();
+    await tile(page, 0).tap();
+    await expect(pieces(page)).toHaveAttribute("data-piece", /\[1,3,2\]/);
+  });
+});
+
 test("a drawn board and piece are counted, and survive a reload and a second tab", async ({ page, context }) => {
   await choose(page, "blank square");
   await tile(page, 9).hover();

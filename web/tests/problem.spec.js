@@ -26,6 +26,18 @@ test("an error is shown at its line, and names stay text", async ({ page }) => {
   );
 });
 
+test("text in another format than the menu's is offered in its own", async ({ page }) => {
+  for (const [text, format] of [
+    ["option,a,b\nboth,1,1\nleft,1,\nright,,1", "CSV"],
+    ["a b\na b\na\nb", "DLX"],
+    ["option\ta\tb\nboth\t1\t1\nleft\t1\t\nright\t\t1", "TSV"],
+  ]) {
+    await field(page).fill(text);
+    await press(page, `It makes sense as ${format}: read it as that`, "Count");
+    await expect(page.locator("#verdict")).toHaveText(/^2 solutions/);
+  }
+});
+
 test("dropped files are read by their extension, in UTF-8 or UTF-16", async ({ page }) => {
   const table = "\ufeffoption;é;b\r\nboth;1;1\r\nleft;1;\r\nright;;1\r\n";
   for (const [name, contents, count] of [

@@ -21,7 +21,8 @@ export const SCENES: Record<string, (page: Page) => Promise<void>> = {
   async board(page) {
     await page.goto("board.html");
     await expect(page.locator("#caption")).toContainText("7 items");
-    await page.getByLabel("Step", { exact: true }).fill("45");
+    await page.getByLabel("Step", { exact: true }).fill("67");
+    await page.getByRole("heading", { name: "Links" }).click();
   },
   async problem(page) {
     await page.goto("problem.html");

@@ -32,6 +32,8 @@ export const test = base.extend<{ site: Site }>({
   site: async ({}, use) => {
     const server = createServer((request, response) => {
       const { pathname } = new URL(request.url!, site.url);
+      // Chromium asks for this when a benchmark opens a file that is not a page.
+      if (pathname === "/favicon.ico") return void response.writeHead(204).end();
       const name = pathname.startsWith(PATH) ? pathname.slice(PATH.length) || "index.html" : "missing";
       // These two give the benchmarks a clock that counts microseconds.
       const isolated = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };

@@ -3,7 +3,7 @@
 import "../shell";
 import "../styles/board.css";
 
-import { byId, html, isTyping, onClick, setText } from "../shell/dom";
+import { byId, html, onClick, setText } from "../shell/dom";
 import { recall, remember } from "../shell/preferences";
 import { capital } from "../shell/words";
 import { Solver } from "../solver/client";
@@ -62,8 +62,8 @@ const moves = {
 onClick({ ...moves, paste: () => dialog.showModal(), "paste-close": () => dialog.close() });
 addEventListener("keydown", (event) => {
   const target = event.target as Element;
-  // Arrows scroll a picture that has the focus, and the space bar presses a button.
-  const taken = isTyping(event) || target.closest(event.key === " " ? "button" : ".scroller");
+  // Arrows scroll a picture or move a slider that has the focus, and the space bar presses a button.
+  const taken = target.closest(`dialog, select, ${event.key === " " ? "button" : ".scroller, input"}`);
   const keys: Partial<Record<string, () => void>> = {
     ArrowLeft: moves[event.shiftKey ? "back-choice" : "back"],
     ArrowRight: moves[event.shiftKey ? "choice" : "step"],

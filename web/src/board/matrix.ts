@@ -5,7 +5,7 @@ import { paint } from "../shell/shapes";
 import { plural } from "../shell/words";
 import { aim, arrowheads, type End, type Tone } from "./arrows";
 import type { Dance } from "./dance";
-import { resize, reveal, short, tooltip } from "./view";
+import { resize, short, tooltip } from "./view";
 
 const HEAD_Y = 52;
 const HEAD = { width: 34, height: 36 };
@@ -36,7 +36,7 @@ export class MatrixView {
       const { name } = items[item];
       if (option === undefined)
         return svg("g", {}, tooltip(name), box(), svg("text", { y: -6 }, short(name, 4)), this.sizes[item]);
-      const tint = typeof color === "string" ? [svg("text", { class: "size", x: -15, y: -11 }, short(color, 3))] : [];
+      const tint = typeof color === "string" ? [svg("text", { class: "size color", x: 8, y: -13 }, short(color, 6))] : [];
       return svg("g", {}, tooltip(`Option ${option + 1}, item ${name}`), svg("circle", { r: this.radius }), ...tint);
     });
     this.bands = options.map((_, option) =>
@@ -78,7 +78,8 @@ export class MatrixView {
     return { at, reach: (axis ? HEAD.height : HEAD.width) / 2 };
   }
 
-  draw(): void {
+  /** Returns the part to bring into sight. */
+  draw(): Element | undefined {
     const { dance } = this;
     const { step, nodes, heads, taken } = dance;
     const moved = step?.kind === "unlink" || step?.kind === "relink" ? dance.nodeOf(step) : undefined;
@@ -103,7 +104,7 @@ export class MatrixView {
     });
     const out = nodes.filter((node) => node.out).length;
     set(this.picture, { "aria-label": `${plural(out, "node")} of ${nodes.length - dance.root} out of their lists` });
-    if (active !== undefined) reveal(this.nodes[active]);
+    return active === undefined ? undefined : this.nodes[active];
   }
 
   private drawColumnLinks(index: number, moved: number | undefined): void {

@@ -7,6 +7,7 @@ import { drawCover } from "./cover";
 import type { Dance } from "./dance";
 import { MatrixView } from "./matrix";
 import { TreeView } from "./tree";
+import { reveal } from "./view";
 
 const [slider, speed] = ["position", "speed"].map((id) => byId<HTMLInputElement>(id));
 /** Above this many steps a second, one would not have finished gliding before the next. */
@@ -22,6 +23,7 @@ export function showSpeed(): void {
 export class Player {
   private readonly views: (MatrixView | TreeView)[];
   private frame?: number;
+  private cover = "";
 
   constructor(readonly dance: Dance) {
     this.views = [new MatrixView(dance), new TreeView(dance, (position) => this.goTo(position))];
@@ -75,7 +77,10 @@ export class Player {
     setText(byId("relinks"), number(tally.relinks));
     const [begun, more] = [position > 0, position < steps.length];
     enable({ restart: begun, back: begun, "back-choice": begun, step: more, choice: more });
-    drawCover(dance);
-    for (const view of this.views) view.draw();
+    const cover = JSON.stringify([dance.taken, dance.heads.map(({ out }) => out)]);
+    if (cover !== this.cover) drawCover(dance);
+    this.cover = cover;
+    // Both are drawn before either is measured, so that the page is laid out once.
+    this.views.flatMap((view) => view.draw() ?? []).forEach(reveal);
   }
 }

@@ -5,7 +5,7 @@ import type { TraceStep } from "excover";
 import { byId, set, setText, svg } from "../shell/dom";
 import { plural } from "../shell/words";
 import type { Dance } from "./dance";
-import { resize, reveal, short } from "./view";
+import { resize, short } from "./view";
 
 interface Branch {
   parent?: Branch;
@@ -73,7 +73,7 @@ export class TreeView {
 
   /** The middle of a node whose leaves are in these rows. */
   private point(depth: number, first: number, last: number): [number, number] {
-    if (!this.upright) return [MARGIN + depth * 68, MARGIN + first * 32];
+    if (!this.upright) return [MARGIN + depth * 56, MARGIN + first * 32];
     const apart = Math.min(90, 220 / Math.max(1, lastRow(this.tree.branches[0])));
     return [MARGIN + (apart * (first + last)) / 2, MARGIN + depth * 64];
   }
@@ -88,7 +88,7 @@ export class TreeView {
       const [a, b] = middle(parent);
       const sideways = b === y ? `M${a + 18} ${y}H${x - 18}` : `M${a} ${b + 11}V${y - 8}q0 8 8 8H${x - 18}`;
       const d = this.upright ? `M${a} ${b + 11}C${a} ${y - 24} ${x} ${b + 24} ${x} ${y - 11}` : sideways;
-      const beside = this.upright ? { x: x + (x < a ? -11 : 11), y: y - 22 } : { x: x - 34, y: y - 8 };
+      const beside = this.upright ? { x: x + (x < a ? -11 : 11), y: y - 22 } : { x: x - 29, y: y - 8 };
       const option = `${edge.kind === "ban" ? "no " : ""}${edge.option + 1}`;
       group.prepend(svg("path", { d }), svg("text", { class: "edge", ...beside }, option));
     }
@@ -97,7 +97,8 @@ export class TreeView {
     return this.parts.set(branch, { group, box, label }).get(branch)!;
   }
 
-  draw(): void {
+  /** Returns the part to bring into sight. */
+  draw(): Element {
     const { position, matrix, tally } = this.dance;
     const here = this.tree.at[position];
     const path = new Set<Branch>();
@@ -119,6 +120,6 @@ export class TreeView {
     const [nodes, solutions] = [plural(this.parts.size, "node"), plural(tally.solutions, "solution")];
     set(this.picture, { "aria-label": `${nodes} and ${solutions} so far. The search is at level ${here.depth}.` });
     setText(byId("found"), solutions);
-    reveal(this.parts.get(here)!.box);
+    return this.parts.get(here)!.box;
   }
 }

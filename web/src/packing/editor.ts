@@ -103,7 +103,7 @@ export class Editor {
   draw(): void {
     const { drawing, hand, sheet, inquiry } = this;
     this.tiling = drawStage(this.surface, drawing, inquiry.solution ?? drawing.fixed, sheet);
-    drawTray(drawing, hand, (name) => this.pickUp(name));
+    drawTray(drawing, hand, (name) => (name === this.hand?.name ? this.turn() : this.pickUp(name)));
     this.drawGhost(this.pointed);
     inquiry.drawPager();
     set(byId("mode-place"), { "aria-pressed": String(!sheet) });
@@ -120,10 +120,15 @@ export class Editor {
   private guide(): string {
     const { hand, drawing } = this;
     if (this.sheet) return "Tap or drag to add cells to the board, or to take them away.";
-    if (hand) return hand.shape ? `Tap the board to put ${hand.name} there.` : `There is no place for ${hand.name}.`;
+    if (hand)
+      return hand.shape
+        ? `Tap the board to put ${hand.name} there, or the piece to turn it.`
+        : `There is no place for ${hand.name}.`;
     if (this.inquiry.solution) return "Tap a piece to keep it in place. Those that are kept have a ring.";
     const goal = drawing.date ? "Cover all but the date. " : "";
-    return `${goal}Pick a piece and tap the board to put it there. Tap it again to lift it.`;
+    return (
+      goal + (drawing.fixed.length > 0 ? "Pick a piece, or tap one on the board to lift it." : "Pick a piece to place.")
+    );
   }
 
   private drawGhost(place: Place | undefined): void {

@@ -17,7 +17,7 @@ const TABLE = "A column for each item and a row for each option, with 1 where it
 export const HELP: Record<Format, string> = {
   dlx: "The first line lists the items, with secondary ones after a bar. Each further line is an option.",
   json: "An object with primary, secondary and options.",
+  matrix: "Zeros and ones, with a column for each item and a row for each option.",
   csv: TABLE,
   tsv: TABLE,
-  matrix: "Zeros and ones, with a column for each item and a row for each option.",
 };

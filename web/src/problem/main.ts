@@ -13,8 +13,8 @@ import { drawPager, say, sayCount } from "../shell/verdict";
 import { list, number, plural } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
-import { EXAMPLES } from "./examples";
-import { showRemarks } from "./remarks";
+import { EXAMPLES, type Format, HELP } from "./examples";
+import { offerFormat, showRemarks } from "./remarks";
 import { Source } from "./source";
 
 /** A solution with more options is shown in part, and saved whole. */
@@ -51,6 +51,8 @@ async function inspect(): Promise<Summary | undefined> {
     if (!(error instanceof Refused)) throw error;
     setText(byId("summary"), "");
     showRemarks(source, "Error", [error.remark]);
+    const other = await reader.run("readableAs", [source.problem.text, Object.keys(HELP) as Format[]]);
+    if (other) offerFormat(source, other);
     return undefined;
   }
 }

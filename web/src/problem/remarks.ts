@@ -21,9 +21,20 @@ export function showRemarks(source: Source, kind: "Error" | "Warning", remarks: 
     const place = line ? [button({}, () => source.select(line), `${kind} in line ${line}, column ${column}`)] : [];
     const text = capital(message) + (help ? `. ${capital(help)}` : "");
     const words = html("p", {}, text.replace(/`--format (\w+)`/, "the format “$1”"));
-    const quoted = line && source.line(line) ? [excerpt(source.line(line), column)] : [];
+    const quoted = line && source.line(line).trim() ? [excerpt(source.line(line), column)] : [];
     return html("div", { class: "verdict remark", "data-tone": kind === "Error" && "bad" }, ...place, words, ...quoted);
   };
   byId("remarks").replaceChildren(...remarks.slice(0, 5).map(card));
   source.mark(remarks.at(0)?.line);
+}
+
+/** Pasted text has no extension to go by, so an error may only mean that the menu has the wrong format. */
+export function offerFormat(source: Source, format: string): void {
+  const name = byId("format").querySelector(`[value="${format}"]`)!.textContent;
+  const take = () => {
+    source.load(source.problem.text, format);
+    byId("solve").focus();
+  };
+  byId("offer")?.remove();
+  byId("remarks").append(button({ id: "offer" }, take, `It makes sense as ${name}: read it as that`));
 }

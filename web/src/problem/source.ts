@@ -10,16 +10,22 @@ import { EXAMPLES, type Format, HELP } from "./examples";
 /** A longer text would make the field slow. It is held as it is, and only its start is shown. */
 const MOST_EDITED = 100_000;
 
+/** Only so many lines are numbered, from the first in sight. */
+const NUMBERED = 120;
+
 const [field, menu] = [byId<HTMLTextAreaElement>("text"), byId<HTMLSelectElement>("format")];
+
+const lineHeight = () => parseFloat(getComputedStyle(field).lineHeight);
 
 export class Source {
   private held?: string;
   private lines = 0;
+  private above = 0;
 
   constructor(private readonly onChange: () => void) {
     field.addEventListener("input", () => this.changed());
     menu.addEventListener("change", () => this.changed());
-    field.addEventListener("scroll", () => (byId("numbers").style.translate = `0 ${-field.scrollTop}px`));
+    field.addEventListener("scroll", () => this.scrolled());
     field.addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text") ?? "";
       const whole = field.readOnly || field.selectionEnd - field.selectionStart === field.value.length;
@@ -67,15 +73,26 @@ export class Source {
     const start = field.value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     field.focus();
     field.setSelectionRange(start, start + this.line(line).length);
-    field.scrollTop = (line - 4) * parseFloat(getComputedStyle(field).lineHeight);
+    field.scrollTop = (line - 4) * lineHeight();
+  }
+
+  private scrolled(): void {
+    byId("numbers").style.translate = `0 ${-field.scrollTop}px`;
+    this.above = Math.max(0, Math.floor(field.scrollTop / lineHeight()) - 1);
+    this.drawNumbers();
+  }
+
+  private drawNumbers(): void {
+    const { above, lines } = this;
+    const numbered = (_: unknown, index: number) => String(above + index + 1).padStart(String(lines).length);
+    setText(byId("numbers"), Array.from({ length: Math.min(NUMBERED, lines - above) }, numbered).join("\n"));
+    byId("numbers").style.setProperty("--above", String(above));
   }
 
   private changed(): void {
     const { text, format } = this.problem;
-    const lines = field.value.split("\n").length;
-    if (lines !== this.lines)
-      setText(byId("numbers"), Array.from({ length: lines }, (_, index) => index + 1).join("\n"));
-    this.lines = lines;
+    this.lines = field.value.split("\n").length;
+    this.drawNumbers();
     const long = `This is the start of ${number(text.length)} characters, too many to edit here. All of them are searched.`;
     setText(byId("help"), this.held ? long : `${HELP[format as Format]} Paste a problem, or drop a file.`);
     remember("problem", this.held ? "" : text, "sessionStorage");

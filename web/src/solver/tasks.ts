@@ -16,6 +16,19 @@ async function examineSudoku(text: string) {
   return { position, solutions: answer?.solutions ?? 0, solution, level };
 }
 
+/** The first of these formats in which a text is a problem that could have a solution. */
+async function readableAs(text: string, formats: excover.Format[]): Promise<excover.Format | undefined> {
+  for (const format of formats) {
+    try {
+      const { options, starved, warnings } = await excover.inspect({ text, format });
+      if (options > 0 && starved.length + warnings.length === 0) return format;
+    } catch (error) {
+      if (!(error instanceof excover.ExcoverError)) throw error;
+    }
+  }
+  return undefined;
+}
+
 /** The first steps of a search, unless the problem is too large to draw. */
 async function watch(problem: excover.ProblemInput, mostNodes: number, mostSteps: number) {
   const refuse = (message: string) => new excover.ExcoverError({ message });
@@ -42,7 +55,7 @@ export function tasks(onProgress: (progress: excover.Progress) => void) {
   const { placements, readPacking, readSudoku, whyNoPacking } = excover;
   return {
     ...{ drawPacking, generateSudoku, hintSudoku, inspect, packingPresets, packingProblem },
-    ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, watch },
+    ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, readableAs, watch },
     count: (problem: excover.ProblemInput) => excover.count(problem, { onProgress }),
     countPackings: (puzzle: excover.PackingData, distinct: boolean) =>
       excover.countPackings(puzzle, { distinct, onProgress }),

@@ -7,9 +7,14 @@ import { byId, set, svg } from "../shell/dom";
 /** From this rating on, a statement may follow from several before it, and a line would mislead. */
 const BRANCHING = 8.5;
 
-export function drawChains(size: number, step: SudokuHint | undefined): void {
+/** The columns and rows of marks in a cell. */
+export function markLayout(size: number): { across: number; down: number } {
   const across = Math.ceil(Math.sqrt(size));
-  const down = Math.ceil(size / across);
+  return { across, down: Math.ceil(size / across) };
+}
+
+export function drawChains(size: number, step: SudokuHint | undefined): void {
+  const { across, down } = markLayout(size);
   const centre = ({ cell, digit }: Candidate) => [
     (cell % size) + 0.05 + (0.9 * (((digit - 1) % across) + 0.5)) / across,
     Math.floor(cell / size) + 0.05 + (0.9 * (Math.floor((digit - 1) / across) + 0.5)) / down,

@@ -32,7 +32,7 @@ export const cellName = (size: number, cell: number): string => `r${Math.floor(c
 
 export function newGame(givens: number[], level: Level | null): Game {
   const [digits, marks] = [[...givens], givens.map(() => 0)];
-  return { puzzle: line(givens), level, digits, marks, past: [], future: [], seconds: 0, solved: false };
+  return { puzzle: line(givens), level, digits, marks, past: [], future: [], seconds: 0, solved: !givens.includes(0) };
 }
 
 export function isGame(data: unknown): data is Game {

@@ -3,7 +3,7 @@
 import type { Candidate } from "excover";
 
 import { byId, html, set } from "../shell/dom";
-import { drawChains } from "./chains";
+import { drawChains, markLayout } from "./chains";
 import { bit, type Game, SYMBOLS } from "./game";
 import type { Hint } from "./hint";
 import type { Puzzle } from "./puzzle";
@@ -41,7 +41,7 @@ export class Grid {
         "data-left": column > 0 && column % boxColumns === 0,
         "data-top": row > 0 && row % boxRows === 0,
       });
-      element.style.setProperty("--distance", String((row + column) / size));
+      element.style.animationDelay = `${(350 * (row + column)) / size}ms`;
       return element;
     });
     const row = (number: number) =>
@@ -51,8 +51,8 @@ export class Grid {
       ruler.replaceChildren(...this.digits.map((number) => html("span", {}, String(number))));
     }
     const { style } = this.element.closest("main")!;
-    style.setProperty("--size", String(size));
-    style.setProperty("--across", String(Math.ceil(Math.sqrt(size))));
+    for (const [name, value] of Object.entries({ size, ...markLayout(size) }))
+      style.setProperty(`--${name}`, String(value));
   }
 
   focus(cell: number): void {
