@@ -3,6 +3,7 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
 
 import type { Page } from "@playwright/test";
+import { packingProblem } from "excover";
 
 import { drop, expect, press, test } from "../tests/site.ts";
 import { siteSize } from "../tests/size.ts";
@@ -12,14 +13,14 @@ declare const times: number[];
 
 const ENDLESS = 'box = [10, 12]\nset = { name = "pentominoes", count = 2 }';
 
-/** Times each of these keys from before its first listener until the page is laid out again. */
-async function timeKeys(what: string, page: Page, keys: string[]): Promise<void> {
-  await page.evaluate(() => {
+/** Times each of these keys from before its first listener until the page is laid out after its `last` event. */
+async function timeKeys(what: string, page: Page, keys: string[], last = "keydown"): Promise<void> {
+  await page.evaluate((last) => {
     let started = 0;
     Object.assign(globalThis, { times: [] });
     addEventListener("keydown", () => (started = performance.now()), { capture: true });
-    addEventListener("keydown", () => document.body.offsetHeight && times.push(performance.now() - started));
-  });
+    addEventListener(last, () => document.body.offsetHeight && times.push(performance.now() - started));
+  }, last);
   for (let index = 0; index < 100; index++) await page.keyboard.press(keys[index % keys.length], { delay: 25 });
   report(what, await page.evaluate(() => times));
 }
@@ -48,6 +49,11 @@ test("inputs", async ({ page, context }) => {
   await other.getByLabel("Problem", { exact: true }).selectOption("Three polyominoes");
   await other.locator("#cells").click();
   await timeKeys("Living Board", other, ["ArrowRight"]);
+  await other.goto("problem.html");
+  await drop(other, "long.dlx", await packingProblem({ box: [6, 10], set: "pentominoes" }));
+  await expect(other.locator("#summary")).toContainText("72 items");
+  await other.getByRole("textbox").click();
+  await timeKeys("Problem", other, ["a", "Enter", "Backspace", "Backspace"], "input");
   await expect(page.locator(".activity")).toBeVisible();
 
   await page.reload();

@@ -30,7 +30,7 @@ test("text in another format than the menu's is offered in its own", async ({ pa
   for (const [text, format] of [
     ["option,a,b\nboth,1,1\nleft,1,\nright,,1", "CSV"],
     ["a b\na b\na\nb", "DLX"],
-    ["option\ta\tb\nboth\t1\t1\nleft\t1\t\nright\t\t1", "TSV"],
+    ["1 1\n1 0\n0 1", "Matrix"],
   ]) {
     await field(page).fill(text);
     await press(page, `It makes sense as ${format}: read it as that`, "Count");

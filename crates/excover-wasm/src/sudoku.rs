@@ -135,10 +135,18 @@ impl Sudoku {
         })))
     }
 
-    /// A new puzzle.
-    pub fn generate(&mut self, size: usize, seed: u64, difficulty: Option<String>, symmetry: &str) -> Reply<String> {
+    /// A new puzzle. `clues` is empty, or the fewest and the most that it may have.
+    pub fn generate(
+        &mut self,
+        size: usize,
+        seed: u64,
+        difficulty: Option<String>,
+        symmetry: &str,
+        clues: &[u32],
+    ) -> Reply<String> {
+        let clues = clues.first_chunk().map(|&[fewest, most]| fewest as usize..=most as usize);
         let ratings = difficulty.as_deref().map(Request::parse_difficulty).transpose()?;
-        let request = Request { seed, ratings, symmetry: symmetry.parse()?, ..Request::default() };
+        let request = Request { seed, ratings, clues, symmetry: symmetry.parse()?, ..Request::default() };
         let mut generator = Generator::new(self.solver(size)?.clone(), &request)?;
         let new = generator.next().ok_or_else(|| Remark::new("no puzzle was found"))??;
         Ok(json(&Fresh { puzzle: new.puzzle.to_string(), solution: new.solution.to_string() }))

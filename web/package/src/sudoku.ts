@@ -55,6 +55,8 @@ export interface SudokuRequest {
   /** A level, a rating such as `4.2`, or a range such as `3.0-4.5`. By default any. */
   difficulty?: Level | `${number}` | `${string}-${string}`;
   symmetry?: "none" | "rotate180" | "rotate90" | "mirror" | "flip" | "diagonal" | "anti-diagonal" | "full";
+  /** How many givens, or the fewest and the most. By default as few as it takes. */
+  clues?: number | readonly [number, number];
   /** By default 9. */
   size?: number;
   /** Fixes the puzzle. By default it is random. */
@@ -71,6 +73,11 @@ async function ask<T>(question: (solvers: Sudoku) => string): Promise<T> {
 function text(puzzle: string): string {
   if (typeof puzzle === "string") return puzzle;
   throw new ExcoverError({ message: "a puzzle is a string", help: "give arrays through JSON.stringify" });
+}
+
+function seedOf(seed: number | bigint): bigint {
+  if ((typeof seed === "bigint" || Number.isInteger(seed)) && 0 <= seed && seed < 2 ** 64) return BigInt(seed);
+  throw new ExcoverError({ message: `a seed is a whole number from 0 to 2^64 - 1, not ${seed}` });
 }
 
 /** Reads a puzzle without searching it. */
@@ -98,8 +105,12 @@ export function hintSudoku(position: string, marks?: readonly number[]): Promise
   return ask((solvers) => solvers.hint(text(position), marks && Uint32Array.from(marks)));
 }
 
-/** A puzzle with one solution, each on one line. Up to 9x9 it is minimal. */
+/** A puzzle with one solution, each on one line. Up to 9x9 it is minimal, unless `clues` asks for many. */
 export function generateSudoku(request: SudokuRequest = {}): Promise<{ puzzle: string; solution: string }> {
-  const { size = 9, symmetry = "none", difficulty, seed = Math.floor(Math.random() * 2 ** 53) } = request;
-  return ask((solvers) => solvers.generate(whole("a size", size), BigInt(seed), difficulty?.toString(), symmetry));
+  return ask((solvers) => {
+    const { size = 9, symmetry = "none", difficulty, clues, seed = Math.floor(Math.random() * 2 ** 53) } = request;
+    const range = typeof clues === "number" ? [clues, clues] : (clues ?? []);
+    const limits = Uint32Array.from(range, (limit) => whole("a number of clues", limit));
+    return solvers.generate(whole("a size", size), seedOf(seed), difficulty?.toString(), String(symmetry), limits);
+  });
 }

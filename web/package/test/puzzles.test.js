@@ -24,7 +24,9 @@ test("a generated Sudoku is unique, of its level, and fixed by its seed", async 
   }
   assert.notDeepEqual(await excover.generateSudoku(), await excover.generateSudoku());
   assert.equal((await excover.generateSudoku({ size: 6, seed: 1 })).puzzle.length, 36);
+  assert.equal((await excover.generateSudoku({ clues: 38, seed: 1 })).puzzle.replaceAll(".", "").length, 38);
   await assert.rejects(excover.generateSudoku({ difficulty: "fiendish" }), /no level/);
+  for (const seed of [-1, 0.5, 2n ** 64n]) await assert.rejects(excover.generateSudoku({ seed }), /a seed is/);
 });
 
 test("a hint places a digit of the solution", async () => {

@@ -36,7 +36,8 @@ export class MatrixView {
       const { name } = items[item];
       if (option === undefined)
         return svg("g", {}, tooltip(name), box(), svg("text", { y: -6 }, short(name, 4)), this.sizes[item]);
-      const tint = typeof color === "string" ? [svg("text", { class: "size color", x: 8, y: -13 }, short(color, 6))] : [];
+      const tint =
+        typeof color === "string" ? [svg("text", { class: "size color", x: 8, y: -13 }, short(color, 6))] : [];
       return svg("g", {}, tooltip(`Option ${option + 1}, item ${name}`), svg("circle", { r: this.radius }), ...tint);
     });
     this.bands = options.map((_, option) =>

@@ -21,6 +21,9 @@ import { examine, type Puzzle } from "./puzzle";
 import { showShelf } from "./shelf";
 import { Table } from "./table";
 
+/** With as few givens as it takes, even a puzzle of singles is a long hunt. */
+const CLUES: Partial<Record<string, [number, number]>> = { easy: [36, 40], medium: [30, 34] };
+
 const solver = new Solver();
 const saves = new Saves("games", isGame);
 const level = byId<HTMLSelectElement>("level");
@@ -52,7 +55,7 @@ async function open(text: string, id?: string): Promise<void> {
 async function deal(): Promise<void> {
   solver.cancel();
   remember("level", level.value);
-  const request = { difficulty: level.value as Level, symmetry: "rotate180" } as const;
+  const request = { difficulty: level.value as Level, symmetry: "rotate180", clues: CLUES[level.value] } as const;
   const { puzzle } = await track(solver, "Making a puzzle", () => solver.run("generateSudoku", [request]));
   await open(puzzle);
 }
