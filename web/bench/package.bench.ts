@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 
 import type * as Excover from "excover";
 
+import { requestFor } from "../src/sudoku/levels.ts";
 import { expect, test } from "../tests/site.ts";
 import { report, setting } from "./report.ts";
 
@@ -57,16 +58,17 @@ test("solving Sudoku", async ({ page }) => {
 });
 
 test("generating Sudoku", async ({ page }) => {
-  for (const difficulty of [undefined, "easy", "medium", "hard", "expert", "extreme"] as const) {
-    const times = await page.evaluate(async (difficulty) => {
+  const levels = ["easy", "medium", "hard", "expert", "extreme"] as const;
+  for (const request of [{}, ...levels.map(requestFor)] as Excover.SudokuRequest[]) {
+    const times = await page.evaluate(async (request) => {
       const times = [];
-      for (let seed = 0; seed < (difficulty === "extreme" ? 21 : difficulty ? 101 : 1001); seed++) {
+      for (let seed = 0; seed < (request.difficulty === "extreme" ? 21 : request.difficulty ? 101 : 1001); seed++) {
         const started = performance.now();
-        await excover.generateSudoku({ seed, difficulty, symmetry: difficulty ? "rotate180" : "none" });
+        await excover.generateSudoku({ ...request, seed });
         times.push(performance.now() - started);
       }
       return times;
-    }, difficulty);
-    report(`Generating, ${difficulty ?? "minimal"}`, times);
+    }, request);
+    report(`Generating, ${request.difficulty ?? "minimal"}`, times);
   }
 });

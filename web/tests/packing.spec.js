@@ -75,7 +75,7 @@ test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 360, height: 740 } });
 
   test("taps pick, turn and place a piece, with no scrolling", async ({ page }) => {
-    await expect(button(page, "Solve")).toBeInViewport();
+    await expect(button(page, "O")).toBeInViewport();
     await button(page, "O").tap();
     await expect(button(page, "Turn")).toBeEnabled();
     await button(page, "O").tap();

@@ -21,9 +21,3 @@ export class ExcoverError extends Error {
     this.remark = remark;
   }
 }
-
-/** Refuses numbers that would silently become others on their way into WebAssembly. */
-export function whole(what: string, value: number): number {
-  if (value === value >>> 0) return value;
-  throw new ExcoverError({ message: `${what} is a whole number from 0, not ${value}` });
-}

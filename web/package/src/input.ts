@@ -1,6 +1,7 @@
 // The ways to give a problem.
 
 import { Problem } from "../wasm/excover.js";
+import { plain, refuse } from "./arguments.js";
 import { ExcoverError, type Remark } from "./error.js";
 import { call } from "./module.js";
 
@@ -35,22 +36,23 @@ export type Format = "dlx" | "json" | "csv" | "tsv" | "matrix" | "orlib";
 
 /** The contents of a file. Bytes are UTF-8. */
 export interface ProblemFile {
-  text: string | Uint8Array;
+  text: string | Uint8Array | ArrayBuffer;
   format: Format;
 }
 
 /** A problem. A string is DLX text. */
 export type ProblemInput = string | ProblemData | ProblemFile;
 
-const isData = (input: ProblemInput): input is ProblemData => typeof input !== "string" && !("text" in input);
+const isData = (input: ProblemInput): input is ProblemData => typeof input !== "string" && !("text" in Object(input));
 
 /** JSON with the items on line 1 and then an option a line, so that a line number names the option at fault. */
-function dataAsFile({ options, ...items }: ProblemData): ProblemFile {
-  if (!Array.isArray(options) || !Array.isArray(items.primary)) {
-    throw new ExcoverError({ message: "a problem has the arrays `primary` and `options`" });
+function dataAsFile(data: ProblemData): ProblemFile {
+  if (!Array.isArray(data?.options) || !Array.isArray(data.primary)) {
+    refuse("a problem is DLX text, `{ text, format }`, or data with the arrays `primary` and `options`");
   }
-  const lines = options.map((option) => JSON.stringify(option)).join(",\n");
-  return { text: `${JSON.stringify(items).slice(0, -1)},"options":[\n${lines}]}`, format: "json" };
+  const { options, ...items } = data;
+  const lines = options.map((option) => JSON.stringify(option, plain)).join(",\n");
+  return { text: `${JSON.stringify(items, plain).slice(0, -1)},"options":[\n${lines}]}`, format: "json" };
 }
 
 /** The remark, with its place in the terms of the input. */
@@ -60,9 +62,10 @@ export function locate(input: ProblemInput, remark: Remark): Remark {
   return { message: line > 1 ? `options[${line - 2}]: ${message}` : message, ...(help && { help }) };
 }
 
+/** @internal */
 export function read(input: ProblemInput): Problem {
   const file = typeof input === "string" ? { text: input, format: "dlx" } : isData(input) ? dataAsFile(input) : input;
-  const bytes = typeof file.text === "string" ? new TextEncoder().encode(file.text) : file.text;
+  const bytes = typeof file.text === "string" ? new TextEncoder().encode(file.text) : new Uint8Array(file.text);
   try {
     return call(() => new Problem(bytes, String(file.format)));
   } catch (error) {

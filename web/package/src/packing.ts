@@ -1,6 +1,7 @@
 // Packing pieces into a board of squares, cubes, hexagons or triangles.
 
 import { Packing, presets } from "../wasm/excover.js";
+import { plain, refuse, settings, text, wholes } from "./arguments.js";
 import { ExcoverError } from "./error.js";
 import { call, lend, load } from "./module.js";
 import { answers, first, type SearchOptions, total } from "./search.js";
@@ -76,19 +77,24 @@ function assignments(table: object): string[] {
     if (data && typeof data === "object") return `{ ${assignments(data).join(", ")} }`;
     return JSON.stringify(data).replaceAll("\x7f", "\\u007f");
   };
-  const given = Object.entries(table).filter(([, data]) => data !== undefined && data !== null);
+  const given = Object.entries(table).filter(([, data]) => data !== null);
   return given.map(([key, data]) => `${value(key)} = ${value(data)}`);
 }
 
 function read(puzzle: PackingInput): Packing {
   if (typeof puzzle === "string") return call(() => new Packing(puzzle));
-  const lines = assignments(puzzle);
+  if (Object(puzzle) !== puzzle) refuse("a puzzle is TOML, or an object with its keys");
+  const lines = assignments(JSON.parse(JSON.stringify(puzzle, plain)) as object);
   try {
     return read(lines.join("\n"));
   } catch (error) {
     // A line of a file that the caller never saw would mean nothing.
     throw error instanceof ExcoverError ? new ExcoverError({ message: error.remark.message }) : error;
   }
+}
+
+function isDistinct(options: PackingOptions): boolean {
+  return Boolean(settings(options, "distinct", "signal", "onProgress").distinct);
 }
 
 async function ask<T>(puzzle: PackingInput, question: (packing: Packing) => T): Promise<T> {
@@ -100,7 +106,8 @@ async function ask<T>(puzzle: PackingInput, question: (packing: Packing) => T): 
 export async function packingPresets(date?: string): Promise<PackingPreset[]> {
   await load();
   const today = new Date();
-  return JSON.parse(call(() => presets(date ?? `${today.getMonth() + 1}-${today.getDate()}`))) as PackingPreset[];
+  const day = text("a date such as 10-06", date ?? `${today.getMonth() + 1}-${today.getDate()}`);
+  return JSON.parse(call(() => presets(day))) as PackingPreset[];
 }
 
 /** Reads a puzzle without searching it. */
@@ -110,12 +117,12 @@ export async function readPacking(puzzle: PackingInput): Promise<PackingLayout> 
 
 /** The exact number of solutions. */
 export async function countPackings(puzzle: PackingInput, options: PackingOptions = {}): Promise<bigint> {
-  return total(await ask(puzzle, (packing) => packing.count(options.distinct ?? false)), options);
+  return total(await ask(puzzle, (packing) => packing.count(isDistinct(options))), options);
 }
 
 /** The solutions, each found when it is asked for, in an order that the puzzle fixes. */
 export async function* packings(puzzle: PackingInput, options: PackingOptions = {}): AsyncGenerator<Placed[], void> {
-  yield* answers<Placed[]>(await ask(puzzle, (packing) => packing.list(options.distinct ?? false)), options);
+  yield* answers<Placed[]>(await ask(puzzle, (packing) => packing.list(isDistinct(options))), options);
 }
 
 /** A solution, or null if there is none. */
@@ -134,10 +141,13 @@ export async function placements(puzzle: PackingInput, name: string): Promise<Pl
 }
 
 /** An SVG document of the board with these pieces on it. They need not fill it. */
-export function drawPacking(puzzle: PackingInput, pieces: readonly Omit<Placed, "fixed">[]): Promise<string> {
+export async function drawPacking(puzzle: PackingInput, pieces: readonly Omit<Placed, "fixed">[]): Promise<string> {
   const names = pieces.map(({ name }) => String(name));
   const sizes = Uint32Array.from(pieces, ({ cells }) => cells.length);
-  const places = Uint32Array.from(pieces.flatMap(({ cells }) => cells.flat()));
+  const places = wholes(
+    "a cell",
+    pieces.flatMap(({ cells }) => cells.flat()),
+  );
   return ask(puzzle, (packing) => packing.svg(names, sizes, places));
 }
 

@@ -1,7 +1,8 @@
 // Questions about an exact cover problem.
 
 import type { Search } from "../wasm/excover.js";
-import { type Remark, whole } from "./error.js";
+import { settings, wholes } from "./arguments.js";
+import type { Remark } from "./error.js";
 import { locate, type ProblemInput, read } from "./input.js";
 import { lend, load } from "./module.js";
 import { answers, first, type SearchOptions, total } from "./search.js";
@@ -43,9 +44,8 @@ export interface Matrix {
 
 async function begin(problem: ProblemInput, listing: boolean, options: ProblemOptions): Promise<Search> {
   await load();
-  const indices = (list: readonly number[] = []) =>
-    Uint32Array.from(list, (index) => whole("an option's index", index));
-  return lend(read(problem), (handle) => handle.search(listing, indices(options.take), indices(options.ban)));
+  const { take = [], ban = [] } = settings(options, "take", "ban", "signal", "onProgress");
+  return lend(read(problem), (handle) => handle.search(listing, wholes("`take`", take), wholes("`ban`", ban)));
 }
 
 /** The exact number of solutions. */

@@ -37,7 +37,7 @@ function nextTask(): Promise<void> {
   });
 }
 
-/** The answers of a search: a count, or solutions. */
+/** @internal The answers of a search: a count, or solutions. */
 export async function* answers<T>(search: Search, { signal, onProgress }: SearchOptions): AsyncGenerator<T, void> {
   let turned = performance.now();
   let reported = turned;
@@ -67,7 +67,7 @@ export async function first<T>(all: AsyncGenerator<T, void>): Promise<T | null> 
   return null;
 }
 
-/** The answer of a search that counts. */
+/** @internal The answer of a search that counts. */
 export async function total(search: Search, options: SearchOptions): Promise<bigint> {
   return BigInt((await first(answers<string>(search, options)))!);
 }

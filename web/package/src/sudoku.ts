@@ -2,7 +2,7 @@
 // Cells count from 0, row by row. In a cell's marks, bit `d - 1` stands for digit `d`.
 
 import { Sudoku } from "../wasm/excover.js";
-import { ExcoverError, whole } from "./error.js";
+import { refuse, settings, text, whole, wholes } from "./arguments.js";
 import { call, load } from "./module.js";
 
 export type Level = "easy" | "medium" | "hard" | "expert" | "extreme";
@@ -70,47 +70,43 @@ async function ask<T>(question: (solvers: Sudoku) => string): Promise<T> {
   return JSON.parse(call(() => question((solvers ??= new Sudoku())))) as T;
 }
 
-function text(puzzle: string): string {
-  if (typeof puzzle === "string") return puzzle;
-  throw new ExcoverError({ message: "a puzzle is a string", help: "give arrays through JSON.stringify" });
-}
-
 function seedOf(seed: number | bigint): bigint {
   if ((typeof seed === "bigint" || Number.isInteger(seed)) && 0 <= seed && seed < 2 ** 64) return BigInt(seed);
-  throw new ExcoverError({ message: `a seed is a whole number from 0 to 2^64 - 1, not ${seed}` });
+  refuse(`a seed is a whole number from 0 to 2^64 - 1, not ${seed}`);
 }
 
 /** Reads a puzzle without searching it. */
 export function readSudoku(puzzle: string): Promise<SudokuPosition> {
-  return ask((solvers) => solvers.read(text(puzzle)));
+  return ask((solvers) => solvers.read(text("a puzzle", puzzle)));
 }
 
 /** Finds a solution and looks for a second. */
 export function solveSudoku(puzzle: string): Promise<SudokuAnswer> {
-  return ask((solvers) => solvers.solve(text(puzzle)));
+  return ask((solvers) => solvers.solve(text("a puzzle", puzzle)));
 }
 
 /** How hard a puzzle with one solution is, on Sudoku Explainer's scale. The very hardest take seconds. */
 export function rateSudoku(puzzle: string): Promise<{ rating: number; level: Level }> {
-  return ask((solvers) => solvers.rate(text(puzzle)));
+  return ask((solvers) => solvers.rate(text("a puzzle", puzzle)));
 }
 
 /** The level of a puzzle with one solution. For an extreme one this is much quicker than its rating. */
 export function sudokuLevel(puzzle: string): Promise<Level> {
-  return ask((solvers) => solvers.level(text(puzzle)));
+  return ask((solvers) => solvers.level(text("a puzzle", puzzle)));
 }
 
 /** The easiest step from a position, or null if it is full. What `marks` have ruled out is not hinted at again. */
 export function hintSudoku(position: string, marks?: readonly number[]): Promise<SudokuHint | null> {
-  return ask((solvers) => solvers.hint(text(position), marks && Uint32Array.from(marks)));
+  return ask((solvers) => solvers.hint(text("a position", position), marks && wholes("the marks", marks)));
 }
 
 /** A puzzle with one solution, each on one line. Up to 9x9 it is minimal, unless `clues` asks for many. */
 export function generateSudoku(request: SudokuRequest = {}): Promise<{ puzzle: string; solution: string }> {
   return ask((solvers) => {
+    settings(request, "difficulty", "symmetry", "clues", "size", "seed");
     const { size = 9, symmetry = "none", difficulty, clues, seed = Math.floor(Math.random() * 2 ** 53) } = request;
-    const range = typeof clues === "number" ? [clues, clues] : (clues ?? []);
-    const limits = Uint32Array.from(range, (limit) => whole("a number of clues", limit));
+    const limits = wholes("`clues`", typeof clues === "number" ? [clues, clues] : (clues ?? []));
+    if (clues && limits.length !== 2) refuse("`clues` is a number, or the fewest and the most");
     return solvers.generate(whole("a size", size), seedOf(seed), difficulty?.toString(), String(symmetry), limits);
   });
 }

@@ -96,6 +96,24 @@ test("errors and warnings give their place", async () => {
   assert.deepEqual([warnings[0].line, starved], [3, ["b"]]);
 });
 
+test("data that JSON would garble means what it says, or is refused", async () => {
+  assert.equal(await count({ primary: [0, 1], options: [new Set([0]), Uint8Array.of(1)] }), 1n);
+  const colored = (item, color) => ({ items: [item], colors: new Map([["x", color]]) });
+  assert.equal(await count({ primary: [0, 1], secondary: ["x"], options: [colored(0, 1), colored(1, 2)] }), 0n);
+  assert.equal((await solve({ primary: [0], options: [{ items: [0], cost: 5n }] })).cost, "5");
+  assert.equal(await count({ primary: [{ name: 0, min: 1, max: Infinity }], options: [[0], [0]] }), 3n);
+  assert.equal(await count({ text: new TextEncoder().encode(TOY).buffer, format: "dlx" }), 1n);
+  for (const [reason, ...input] of [
+    [/NaN/, { primary: [{ name: 0, max: NaN }], options: [[0]] }],
+    [/Infinity/, { primary: [0], options: [{ items: [0], cost: Infinity }] }],
+    [/a problem is/, null],
+    [/list of numbers/, TOY, { take: 0 }],
+    [/`bann` is no setting/, TOY, { bann: [0] }],
+  ]) {
+    await assert.rejects(count(...input), { name: "ExcoverError", message: reason });
+  }
+});
+
 test("a trace relinks all that it unlinks", async () => {
   const steps = await collect(trace(TOY));
   const of = (kind) => steps.filter((step) => step.kind === kind).length;

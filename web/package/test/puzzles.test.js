@@ -61,3 +61,11 @@ test("an impossible packing says why, and a bad file where", async () => {
   assert.equal((await excover.placements(puzzle, "D")).length, 12);
   await assert.rejects(excover.readPacking("box = [2, 2]\nset = 'blobs'"), /line 2/);
 });
+
+test("an argument of the wrong kind is refused, and not taken for the default", async () => {
+  await assert.rejects(excover.generateSudoku("hard"), /settings are an object/);
+  await assert.rejects(excover.generateSudoku({ level: "hard" }), /`level` is no setting/);
+  await assert.rejects(excover.countPackings({ box: [3, 20], set: "pentominoes" }, { unique: true }), /no setting/);
+  await assert.rejects(excover.countPackings(), /a puzzle is TOML/);
+  await assert.rejects(excover.packingPresets(new Date()), /is a string/);
+});

@@ -15,14 +15,12 @@ import { Refused } from "../solver/errors";
 import { type Entry, isGame, line, move, newGame, redo, undo } from "./game";
 import { findHint } from "./hint";
 import { listenToKeys } from "./keys";
+import { requestFor } from "./levels";
 import { linkTo, puzzleIn } from "./link";
 import { offerPasting } from "./paste";
 import { examine, type Puzzle } from "./puzzle";
 import { showShelf } from "./shelf";
 import { Table } from "./table";
-
-/** With as few givens as it takes, even a puzzle of singles is a long hunt. */
-const CLUES: Partial<Record<string, [number, number]>> = { easy: [36, 40], medium: [30, 34] };
 
 const solver = new Solver();
 const saves = new Saves("games", isGame);
@@ -55,7 +53,7 @@ async function open(text: string, id?: string): Promise<void> {
 async function deal(): Promise<void> {
   solver.cancel();
   remember("level", level.value);
-  const request = { difficulty: level.value as Level, symmetry: "rotate180", clues: CLUES[level.value] } as const;
+  const request = requestFor(level.value as Level);
   const { puzzle } = await track(solver, "Making a puzzle", () => solver.run("generateSudoku", [request]));
   await open(puzzle);
 }
