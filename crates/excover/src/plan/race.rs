@@ -17,7 +17,7 @@ const WARM_UP: u64 = 150_000;
 const LONGEST_TURN: u64 = 120_000_000;
 
 /// The share of a run of up to a second that goes into planning.
-const PLANNING_SHARE: f64 = 0.07;
+const PLANNING_SHARE: f64 = 0.08;
 /// A leader that has listed nothing for this long has stalled.
 const STALL: u64 = 150_000_000;
 

@@ -134,8 +134,9 @@ impl Entrant for Searcher {
     fn forecast(&self) -> Forecast {
         let Some(total) = self.total() else { return Forecast::UNKNOWN };
         let spent = self.team.as_ref().map_or(0, |team| team.effort().ticks) as f64;
-        // Probes miss the rare large subtrees, so a few of them tend to say too little.
-        let error = 2.0 * self.probes.standard_error() / self.probes.value + 12.0 / self.probes.count;
+        // Probes miss the rare large subtrees, so a few of them tend to say too little, and a handful far too little.
+        let fewness = 12.0 / self.probes.count;
+        let error = 2.0 * self.probes.standard_error() / self.probes.value + fewness + fewness * fewness * fewness;
         // A rule that learns fits itself to the very paths that were probed.
         let error = error + if self.learns() { 0.3 } else { 0.0 };
         Forecast {
