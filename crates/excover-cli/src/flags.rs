@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use excover::{Branching, Engine, Method, Settings, Vectors};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// Limits and resources.
+// Limits and resources.
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Limits")]
 pub struct RunFlags {
@@ -121,7 +121,7 @@ impl Switch {
     }
 }
 
-/// Flags that force what the planner would choose.
+// Flags that force what the planner would choose.
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Search (none of these changes the answer)")]
 pub struct SearchFlags {

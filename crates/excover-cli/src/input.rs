@@ -81,7 +81,7 @@ const FORMATS: &[(&str, Format, &str)] = &[
     ("orlib", Format::Orlib, "a set partitioning file of the OR-Library"),
 ];
 
-/// Where a problem comes from.
+// Where a problem comes from.
 #[derive(Clone, Debug, Args)]
 pub struct ProblemFile {
     /// The problem; `-` or none is standard input
@@ -110,7 +110,7 @@ impl ProblemFile {
     }
 }
 
-/// Options to assume.
+// Options to assume.
 #[derive(Clone, Debug, Args)]
 pub struct Assumptions {
     /// Only solutions with this option: its number, name or items, or several with commas between

@@ -37,7 +37,10 @@ A problem in DLX text is a line of items, then an option a line:
 
 Exit status: 0 answered; 1 no solution, or verify says no; 2 bad input or usage; 3 stopped by a limit; 130 interrupted.";
 
+// Only the verb that is given has its flags built, which halves the time of a small job. A doc comment on a struct of
+// flags would then replace the verb's own description, so those structs have plain comments.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print the first solution, several, or all
     Solve(commands::Solve),
@@ -110,5 +113,23 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             let _ = usage.print();
             usage.exit_code() as u8
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    fn descriptions(command: &clap::Command) -> Vec<Option<String>> {
+        let own = command.get_about().map(ToString::to_string);
+        [own].into_iter().chain(command.get_subcommands().flat_map(descriptions)).collect()
+    }
+
+    #[test]
+    fn building_a_verb_keeps_its_description() {
+        let mut command = super::Cli::command().disable_help_subcommand(true);
+        let listed = descriptions(&command);
+        command.build();
+        assert_eq!(descriptions(&command), listed);
     }
 }

@@ -29,7 +29,7 @@ pub struct Split {
     task: SplitTask,
 }
 
-/// The usual flags, whose `--parts` gives way to the number of jobs.
+// The usual flags, whose `--parts` gives way to the number of jobs.
 #[derive(Debug, Args)]
 #[command(mut_arg("parts", |flag| flag.long("independent-parts")))]
 struct SplitTask {

@@ -37,7 +37,7 @@ use crate::flags::{RunFlags, SearchFlags};
 use crate::input::{Assumptions, ProblemFile};
 use crate::session::Session;
 
-/// A problem, and how to search it.
+// A problem, and how to search it.
 #[derive(Clone, Debug, Args)]
 pub struct Task {
     #[command(flatten)]

@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::output::Output;
 use crate::report;
 
-/// What counts as best.
+// What counts as best.
 #[derive(Clone, Debug, Args)]
 pub struct GoalFlags {
     /// Find the greatest cost

@@ -35,6 +35,7 @@ impl Setup for MatchingArgs {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum MatchingVerb {
     #[command(flatten)]
     Common(Verb<MatchingArgs>),

@@ -20,6 +20,7 @@ use crate::input::Source;
 use crate::session::Session;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum PuzzleCommand {
     /// Pack pieces into a board of squares, cubes, hexagons or triangles
     #[command(subcommand, after_long_help = pack::FORMAT)]
@@ -87,7 +88,7 @@ impl From<NoDistinct> for Which {
     }
 }
 
-/// A puzzle, and how to search it.
+// A puzzle, and how to search it.
 #[derive(Debug, Args)]
 pub struct PuzzleTask<S: Setup> {
     #[command(flatten)]

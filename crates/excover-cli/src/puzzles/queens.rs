@@ -35,7 +35,7 @@ fn square(text: &str) -> Result<[usize; 2], &'static str> {
     numbers.map(Into::into).ok_or("give a row and a column, such as 1,4")
 }
 
-/// The usual flags, whose `--method` gives way to that of the queens.
+// The usual flags, whose `--method` gives way to that of the queens.
 #[derive(Debug, Args)]
 #[command(mut_arg("method", |flag| flag.long("cover-method")))]
 pub struct QueensSearch {

@@ -17,6 +17,7 @@ use crate::report;
 use crate::session::{Session, watch_interrupts};
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Verb<S: Setup> {
     /// Draw the first solution, several, or all
     Solve(Solve<S>),

@@ -19,6 +19,7 @@ use excover_puzzles::sudoku::{Alphabet, Error, Grid, Rules, print::draw};
 use crate::failure::Failure;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print each puzzle's solution, and say if it has several or none
     Solve(solve::Solve),

@@ -22,7 +22,7 @@ const BATCH: usize = 4096;
 /// How long threads work between two prints, if the puzzles allow it.
 const ROUND: Duration = Duration::from_millis(300);
 
-/// Where puzzles come from, and their rules.
+// Where puzzles come from, and their rules.
 #[derive(Clone, Debug, Args)]
 pub struct PuzzleFile {
     /// Puzzles as lines, grids, CSV or JSON, one in a .toml file, or a puzzle itself; `-` or none is standard input
@@ -129,7 +129,7 @@ impl Puzzles {
     }
 }
 
-/// Puzzles, and how to work on them.
+// Puzzles, and how to work on them.
 #[derive(Clone, Debug, Args)]
 pub struct Task {
     #[command(flatten)]
