@@ -54,6 +54,20 @@ impl Order {
         Self { steps: best.steps }
     }
 
+    /// The options of each step, to be stored. Another release may find another order, so work keeps its own.
+    pub fn save(&self) -> Vec<Vec<u32>> {
+        self.steps.iter().map(<[u32]>::to_vec).collect()
+    }
+
+    /// The order that was saved, unless it is not one of this matrix's options.
+    pub fn restore(matrix: &Matrix, saved: &[Vec<u32>]) -> Option<Self> {
+        let mut steps = Lists::default();
+        saved.iter().for_each(|step| steps.push(step.iter().copied()));
+        let mut options = steps.values().to_vec();
+        options.sort_unstable();
+        options.into_iter().eq(0..matrix.option_count() as u32).then_some(Self { steps })
+    }
+
     /// The same order for a matrix that has only these options, ascending.
     pub fn restricted(&self, kept: &[crate::OptionId]) -> Self {
         let mut steps = Lists::default();

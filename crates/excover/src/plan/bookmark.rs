@@ -55,6 +55,7 @@ pub(crate) enum Place {
     /// A listing from a sweep's diagram, after this solution in the residue's ids.
     Diagram {
         problem: Residue,
+        order: Vec<Vec<u32>>,
         last: Vec<OptionId>,
         listed: u64,
     },

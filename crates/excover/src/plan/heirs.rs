@@ -9,6 +9,7 @@ use super::product::{Part, Product, product};
 use super::searcher::Searcher;
 use super::sweeper::{Stage, Sweeper};
 use super::{Entrant, Forecast, Outcome, Stats, Subject};
+use crate::count::Order;
 use crate::count::sweep::Sweep;
 use crate::engine::Engine;
 use crate::search::{Backlog, Cutting, Effort, Fan, Ration, Reading, Team, cut};
@@ -144,14 +145,22 @@ impl Resumable for Memoizer {
 #[cfg(feature = "sat")]
 impl Resumable for super::satisfier::Satisfier {}
 
+impl Sweeper {
+    fn residue(&self) -> Residue {
+        Residue::new(&self.reduced.matrix, &self.reduced.lift)
+    }
+
+    fn diagram_after(&self, last: Vec<OptionId>, listed: u64) -> Place {
+        let order = self.order.as_ref().map(Order::save).unwrap_or_default();
+        Place::Diagram { problem: self.residue(), order, last, listed }
+    }
+}
+
 impl Resumable for Sweeper {
     fn place(&self) -> Option<Place> {
-        let problem = || Residue::new(&self.reduced.matrix, &self.reduced.lift);
         match &self.stage {
-            Stage::Sweeping(sweep) => sweep.save().map(|sweep| Place::Sweep { problem: problem(), sweep }),
-            Stage::Listing(paths, _) if self.listed > 0 => {
-                Some(Place::Diagram { problem: problem(), last: paths.last().to_vec(), listed: self.listed })
-            }
+            Stage::Sweeping(sweep) => sweep.save().map(|sweep| Place::Sweep { problem: self.residue(), sweep }),
+            Stage::Listing(paths, _) if self.listed > 0 => Some(self.diagram_after(paths.last().to_vec(), self.listed)),
             _ => None,
         }
     }
@@ -203,8 +212,7 @@ impl Entrant for Relister {
 impl Resumable for Relister {
     fn place(&self) -> Option<Place> {
         let Some((last, listed)) = self.after.clone() else { return self.sweeper.place() };
-        let problem = Residue::new(&self.sweeper.reduced.matrix, &self.sweeper.reduced.lift);
-        Some(Place::Diagram { problem, last, listed })
+        Some(self.sweeper.diagram_after(last, listed))
     }
 }
 
@@ -255,8 +263,9 @@ pub(super) fn restore(place: &Place, settings: &Settings) -> Option<Box<dyn Entr
             sweeper.stage = Stage::Sweeping(Box::new(Sweep::restore(reduced.matrix, sweep, memory)?));
             Some(Box::new(sweeper))
         }
-        Place::Diagram { problem, last, listed } => {
-            let sweeper = Sweeper::new(&problem.reduced(), settings.memory, true);
+        Place::Diagram { problem, order, last, listed } => {
+            let mut sweeper = Sweeper::new(&problem.reduced(), settings.memory, true);
+            sweeper.order = Some(Order::restore(&sweeper.reduced.matrix, order)?);
             Some(Box::new(Relister { sweeper, after: Some((last.clone(), *listed)) }))
         }
         Place::Product { factor, parts } => {

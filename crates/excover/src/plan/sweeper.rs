@@ -23,6 +23,8 @@ pub(super) struct Sweeper {
     memory: usize,
     listing: bool,
     pub stage: Stage,
+    /// Found at its first turn, unless saved work gave it.
+    pub order: Option<Order>,
     /// The work outside the sweep under way.
     effort: Effort,
     forecast: Forecast,
@@ -38,6 +40,7 @@ impl Sweeper {
             memory,
             listing,
             stage: Stage::Unordered,
+            order: None,
             effort,
             forecast,
             widest: (0, 0),
@@ -59,7 +62,7 @@ impl Entrant for Sweeper {
         match &mut self.stage {
             Stage::Unordered => {
                 let matrix = self.reduced.matrix.clone();
-                let order = Order::find(&matrix);
+                let order = self.order.get_or_insert_with(|| Order::find(&matrix)).clone();
                 self.effort.ticks += Order::ticks(&matrix);
                 match Sweep::new(matrix, order, self.memory, self.listing) {
                     Some(sweep) => self.stage = Stage::Sweeping(Box::new(sweep)),

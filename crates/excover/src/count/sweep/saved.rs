@@ -75,7 +75,7 @@ impl Sweep {
         let behind = self.behind.iter().map(|(step, layer)| (*step, layer, 0));
         let layers = behind.chain([(self.step, &self.layer, self.done), (self.step + 1, &self.next, 0)]);
         (self.record.is_none() && !self.at_end()).then(|| SavedSweep {
-            order: self.order.steps.iter().map(<[u32]>::to_vec).collect(),
+            order: self.order.save(),
             layers: layers.map(|(step, layer, first)| SavedLayer::new(step, layer, first, self.layout.words)).collect(),
             count: self.total.clone(),
             sizes: self.sizes.clone(),
@@ -85,15 +85,12 @@ impl Sweep {
 
     /// The sweep that was saved, unless the data doesn't fit the matrix.
     pub fn restore(matrix: Arc<Matrix>, saved: &SavedSweep, memory: usize) -> Option<Self> {
-        let mut order = Order::default();
-        saved.order.iter().for_each(|step| order.steps.push(step.iter().copied()));
-        let mut options = order.steps.values().to_vec();
-        options.sort_unstable();
+        let order = Order::restore(&matrix, &saved.order)?;
         let [behind @ .., current, next] = &saved.layers[..] else { return None };
         let reached = saved.order.len().min(saved.sizes.len());
-        let fits = options.into_iter().eq(0..matrix.option_count() as u32)
-            && behind.iter().chain([current]).all(|layer| (layer.step as usize) < reached && !layer.states.is_empty())
-            && next.count_words >= current.count_words;
+        let fits =
+            behind.iter().chain([current]).all(|layer| (layer.step as usize) < reached && !layer.states.is_empty())
+                && next.count_words >= current.count_words;
         let mut sweep = fits.then(|| Self::new(matrix, order, memory, false))??;
         for saved in behind {
             let mut layer = saved.restore(sweep.layout.words)?;
