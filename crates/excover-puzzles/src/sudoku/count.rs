@@ -6,11 +6,10 @@ use excover::{BigUint, Progress};
 
 use super::kernel::{Goal, Job};
 use super::sets::bits;
-
+use super::solver::LONG_SEARCH;
 use super::{Error, Grid, Rules, Solver, in_parallel};
 
-/// A count on the kernel that passes this many nodes is started again in parts, for threads and for progress.
-const SMALL_COUNT: u64 = 50_000;
+/// A long count on the kernel is started again in so many parts, for threads and for progress.
 const PARTS: usize = 512;
 
 /// Puzzles whose solutions are those of `puzzle`, each once.
@@ -64,17 +63,22 @@ impl Solver {
                 return jobs.iter().try_for_each(|job| solver.count_exact_covers(job.puzzle).map(&mut visit));
             }
             let mut counts = Vec::with_capacity(jobs.len());
-            let searched = solver.search(jobs, Goal { solutions: most.max(1), budget: SMALL_COUNT }, &mut |found| {
-                counts.push((found.nodes <= SMALL_COUNT).then_some(found.solutions));
+            let searched = solver.search(jobs, Goal { solutions: most.max(1), budget: LONG_SEARCH }, &mut |found| {
+                counts.push((found.nodes <= LONG_SEARCH).then_some(found.solutions));
             });
             for (job, count) in jobs.iter().zip(counts) {
-                visit(count.map_or_else(|| solver.count_in_parts(*job, most), Ok)?.min(most).into());
+                visit(count.map_or_else(|| solver.count_long(*job, most), Ok)?.min(most).into());
             }
             searched
         })
     }
 
-    fn count_in_parts(&mut self, job: Job, most: u64) -> Result<u64, Error> {
+    fn count_long(&mut self, job: Job, most: u64) -> Result<u64, Error> {
+        if self.may_stall()
+            && let solutions @ 0..=1 = self.ask_planner(job)?.solutions
+        {
+            return Ok(solutions);
+        }
         let (parts, control) = (split(self.rules(), job.puzzle)?, self.control().clone());
         let (total, nodes) = (AtomicU64::new(0), AtomicU64::new(0));
         let mut workers: Vec<_> = self.team().into_iter().enumerate().collect();

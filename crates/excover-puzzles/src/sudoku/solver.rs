@@ -10,6 +10,8 @@ use super::{Error, Grid, Rules};
 
 /// How many puzzles the kernel is given at a time.
 const BATCH: usize = 2048;
+/// A search on the kernel that passes this many nodes, some 25 ms in 16x16, is worth another plan.
+pub(super) const LONG_SEARCH: u64 = 50_000;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +31,13 @@ pub(super) struct Found<'a> {
     pub nodes: u64,
     /// The cost, in a measure that is the same on every machine.
     pub work: u64,
+}
+
+impl Found<'_> {
+    fn answer(self, size: usize) -> Answer {
+        let solution = self.first.map(|cells| Grid::trusted(size, cells));
+        Answer { solutions: self.solutions, solution, nodes: self.nodes }
+    }
 }
 
 /// A reusable solver for one set of rules. It also [counts](Self::count), [rates](Self::rate) and gives
@@ -149,7 +158,7 @@ impl Solver {
     }
 
     pub(super) fn solve_up_to(&mut self, puzzle: &Grid, limit: u64) -> Result<Answer, Error> {
-        let mut only = Answer { solutions: 0, solution: None, nodes: 0 };
+        let mut only = Answer::NONE;
         self.solve_all([puzzle], limit, |answer| only = answer)?;
         Ok(only)
     }
@@ -166,10 +175,44 @@ impl Solver {
     ) -> Result<(), Error> {
         let (size, goal) = (self.rules.size(), Goal { solutions: limit.max(1), budget: u64::MAX });
         self.in_batches(puzzles, |solver, jobs| {
-            solver.search(jobs, goal, &mut |Found { solutions, first, nodes, .. }| {
-                visit(Answer { solutions, solution: first.map(|cells| Grid::trusted(size, cells)), nodes });
-            })
+            if !solver.may_stall() || limit > 2 {
+                return solver.search(jobs, goal, &mut |found| visit(found.answer(size)));
+            }
+            let (mut answers, short) = (Vec::with_capacity(jobs.len()), Goal { budget: LONG_SEARCH, ..goal });
+            let searched = solver.search(jobs, short, &mut |found| answers.push(found.answer(size)));
+            for (&job, answer) in jobs.iter().zip(answers) {
+                visit(if answer.nodes <= LONG_SEARCH { answer } else { solver.solve_stalled(job, goal.solutions)? });
+            }
+            searched
         })
+    }
+
+    /// Whether the kernel's plain guesses can be lost for seconds in a tree that the planner's methods cut short.
+    pub(super) fn may_stall(&self) -> bool {
+        self.uses_kernel() && self.rules.size() > 9
+    }
+
+    /// The exact cover planner's answer to a job that stalled the kernel, with up to two solutions.
+    pub(super) fn ask_planner(&mut self, job: Job) -> Result<Answer, Error> {
+        let Self { rules, settings, control, general, nodes, .. } = self;
+        let (goal, mut answer) = (Goal { solutions: 2, budget: u64::MAX }, Answer::NONE);
+        general
+            .search(Terms { rules, settings, control }, job, goal, &mut |found| answer = found.answer(rules.size()))?;
+        *nodes += answer.nodes;
+        Ok(Answer { nodes: LONG_SEARCH + answer.nodes, ..answer })
+    }
+
+    /// Whether a job with several solutions stalls depends on the lanes it had, and the solution shown must not. So that
+    /// is still the kernel's, if one lane finds it soon enough, as it does whenever some number of lanes would.
+    fn solve_stalled(&mut self, job: Job, limit: u64) -> Result<Answer, Error> {
+        let mut answer = self.ask_planner(job)?;
+        if answer.solutions > 1
+            && let Some(kernel) = &mut self.kernel
+            && let Some(cells) = kernel.first_in_one_lane(job, LONG_SEARCH, &self.control)?
+        {
+            answer.solution = Some(Grid::trusted(self.rules.size(), cells));
+        }
+        Ok(Answer { solutions: answer.solutions.min(limit), ..answer })
     }
 
     /// Hands `work` the puzzles a batch at a time, up to the first of another size.
@@ -237,6 +280,8 @@ impl Solver {
 }
 
 impl Answer {
+    const NONE: Self = Self { solutions: 0, solution: None, nodes: 0 };
+
     /// The only solution, or else [`Error::NoSolution`] or [`Error::NotUnique`].
     pub(super) fn into_unique(self) -> Result<Grid, Error> {
         if self.solutions > 1 { Err(Error::NotUnique) } else { self.solution.ok_or(Error::NoSolution) }

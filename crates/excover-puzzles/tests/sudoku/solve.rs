@@ -99,6 +99,26 @@ fn the_solution_shown_depends_on_neither_the_vectors_nor_the_other_puzzles() {
 }
 
 #[test]
+fn a_puzzle_that_stalls_the_kernel_is_settled_by_the_planner() {
+    // Three digits have only two cells left in the first row, which guessing in cells takes for ever to notice.
+    let mut stalling = Grid::empty(16).unwrap();
+    for digit in 0..3 {
+        let mut give = |row: usize, column: usize| stalling.set(16 * row + column, digit as u8 + 1);
+        give(1, 8 + digit);
+        give(2, 12 + digit);
+        for (stack, band) in (0..2).flat_map(|stack| (0..3).map(move |band| (stack, band))) {
+            give(4 + 4 * band + stack, 4 * stack + 1 + (band + digit) % 3);
+        }
+    }
+    assert!(Rules::classic(16).unwrap().clashes(&stalling).unwrap().is_empty());
+    let puzzles = [Grid::empty(16).unwrap(), stalling, Grid::empty(16).unwrap()];
+    let found = answers(&mut classic(16), &puzzles, 2);
+    assert_eq!(found.iter().map(|answer| answer.solutions).collect::<Vec<_>>(), [2, 0, 2]);
+    assert!(found[1].nodes >= 50_000, "the kernel no longer stalls");
+    assert_eq!(classic(16).count(&puzzles[1], None).unwrap(), 0u32.into());
+}
+
+#[test]
 fn a_large_count_is_the_same_on_any_number_of_threads() {
     let mut puzzle = grid(SEVENTEEN_CLUES);
     puzzle.set(7, 0);

@@ -93,12 +93,23 @@ impl Kernel {
 
     /// Searches puzzles of the kernel's size. Returns how many leading ones are settled, and why the rest are not.
     pub fn search(&mut self, jobs: &[Job], goal: Goal, control: &Control) -> (usize, Result<(), Stop>) {
+        self.search_in(u64::MAX, jobs, goal, control)
+    }
+
+    /// The first solution, if a plain depth-first search meets it within `budget` nodes.
+    pub fn first_in_one_lane(&mut self, job: Job, budget: u64, control: &Control) -> Result<Option<&[u8]>, Stop> {
+        self.search_in(1, &[job], Goal { solutions: 1, budget }, control).1?;
+        let Tally { solutions, nodes, .. } = self.tally(0);
+        Ok((solutions > 0 && nodes <= budget).then(|| self.solution(0)))
+    }
+
+    fn search_in(&mut self, usable: u64, jobs: &[Job], goal: Goal, control: &Control) -> (usize, Result<(), Stop>) {
         let count = jobs.len();
         self.tallies.clear();
         self.tallies.resize(count, Tally { solutions: 0, nodes: 0, first_rank: u64::MAX });
         self.solutions.resize(count * self.size * self.size, 0);
         let (lanes, tallies, solutions) = (&mut self.lanes, &mut self.tallies, &mut self.solutions);
-        let mut search = Search { lanes, tallies, solutions, goal, busy: 0, next: 0 };
+        let mut search = Search { lanes, tallies, solutions, goal, usable, busy: 0, next: 0 };
         if self.size == 9 {
             dispatch!(self.level, simd => search.run::<_, 3, 9, 81>(simd, jobs, control))
         } else {

@@ -23,7 +23,8 @@ pub(super) struct Search<'a> {
     pub tallies: &'a mut [Tally],
     pub solutions: &'a mut [u8],
     pub goal: Goal,
-    /// The lanes at work, a bit each.
+    /// The lanes that may work, and those that do, a bit each.
+    pub usable: u64,
     pub busy: u64,
     /// The first puzzle that no lane has taken.
     pub next: usize,
@@ -65,7 +66,7 @@ impl Search<'_> {
         jobs: &[Job],
         control: &Control,
     ) -> (usize, Result<(), Stop>) {
-        let every_lane = u64::MAX >> (64 - S::u16s::LEN);
+        let every_lane = self.usable & u64::MAX >> (64 - S::u16s::LEN);
         let mut cells = [S::u16s::splat(simd, 0); CELLS];
         let mut state = [0; CELLS];
         let mut rounds = 0u64;
