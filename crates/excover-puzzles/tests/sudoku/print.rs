@@ -37,6 +37,20 @@ fn svg_has_every_digit_and_keeps_a_title_as_text() {
     assert!(svg.contains(">&lt;script&gt;&amp; 数独</text>") && svg.contains(">EXTREME<"));
 }
 
+#[test]
+fn a_large_puzzle_names_its_symbols() {
+    for (size, alphabet, symbols) in [
+        (10, Alphabet::Digits, "1 to 9 and A"),
+        (16, Alphabet::FromZero, "0 to 9 and A to F"),
+        (16, Alphabet::Letters, "A to P"),
+        (25, Alphabet::Numbers, "1 to 25"),
+    ] {
+        let (rules, puzzle) = (&Rules::classic(size).unwrap(), Grid::empty(size).unwrap());
+        let svg = print::svg(&[Exhibit { rules, puzzle, solution: None, level: None, alphabet }], None).unwrap();
+        assert!(svg.contains(&format!(">Fill every row, column and box with {symbols}, once each.<")), "{symbols}");
+    }
+}
+
 #[cfg(feature = "pdf")]
 #[test]
 fn a_booklet_has_its_answers_at_the_back() {

@@ -82,8 +82,8 @@ impl Booklet {
         let mut top = rule + 4.0;
         if answered {
             marks.push(marks::text((margin + room, rule - 8.0), "ANSWERS", 11.0, false, Align::Right));
-        } else if exhibits.iter().all(|(_, exhibit)| exhibit.rules.size() == exhibits[0].1.rules.size()) {
-            for line in instructions(exhibits[0].1.rules) {
+        } else {
+            for line in instructions(exhibits.iter().map(|&(_, exhibit)| exhibit)) {
                 top += 11.0;
                 marks.push(fitted((margin, top), &line, 8.5, room, false));
             }

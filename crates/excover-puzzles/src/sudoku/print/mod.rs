@@ -72,15 +72,26 @@ fn fitted(at: Point, text: &str, size: f32, room: f32, bold: bool) -> Mark {
     marks::text(at, text, size.min(room / metrics::width(text, bold).max(0.01)), bold, Align::Left)
 }
 
-/// The rules in a sentence or a few, for the reader of a page.
-fn instructions(rules: &Rules) -> Vec<String> {
+/// The rules in a sentence or a few, for the reader of a page, if its puzzles have the same size and symbols.
+fn instructions<'a>(mut exhibits: impl Iterator<Item = &'a Exhibit<'a>>) -> Vec<String> {
+    let Some(&Exhibit { rules, alphabet, .. }) = exhibits.next() else { return Vec::new() };
+    if exhibits.any(|other| (other.rules.size(), other.alphabet) != (rules.size(), alphabet)) {
+        return Vec::new();
+    }
     let variant = rules.variant();
     let mut houses = vec!["row", "column", if rules.boxes().is_some() { "box" } else { "outlined region" }];
     houses.extend(variant.diagonal.then_some("marked diagonal"));
     houses.extend(variant.windoku.then_some("shaded window"));
-    let (last, kind) = (houses.pop().unwrap_or_default(), if rules.size() > 9 { "symbols" } else { "digits" });
+    let last = houses.pop().unwrap_or_default();
+    let symbols: Vec<_> = (1..=rules.size() as u8).map(|digit| alphabet.symbol(digit)).collect();
+    let is_number = |symbol: &String| symbol.parse::<u8>().is_ok();
+    let span = |run: &[String]| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run.concat(),
+    };
+    let spans: Vec<_> = symbols.chunk_by(|a, b| is_number(a) == is_number(b)).map(span).collect();
     let mut lines =
-        vec![format!("Fill every {} and {last} with each of the {} {kind} once.", houses.join(", "), rules.size())];
+        vec![format!("Fill every {} and {last} with {}, once each.", houses.join(", "), spans.join(" and "))];
     lines.extend(
         (!variant.cages.is_empty())
             .then(|| "The digits in a dashed cage differ, and add up to the number in its corner.".into()),
@@ -92,7 +103,7 @@ fn instructions(rules: &Rules) -> Vec<String> {
 
 /// One picture of some puzzles side by side, or of their solutions where those are given.
 ///
-/// A lone classic puzzle with no title and no level is just its grid.
+/// A lone classic puzzle up to 9x9 with no title and no level is just its grid.
 pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
     exhibits.iter().try_for_each(Exhibit::check)?;
     let first = exhibits.first().ok_or_else(|| Error::Request("there is no puzzle to print".into()))?;
@@ -118,7 +129,8 @@ pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
         );
     }
     let mut bottom = top + exhibits.len().div_ceil(columns) as f32 * (side + caption + gap) - gap;
-    for line in instructions(first.rules).iter().filter(|_| !first.rules.is_classic()) {
+    let is_familiar = first.rules.is_classic() && first.rules.size() <= 9;
+    for line in instructions(exhibits.iter()).iter().filter(|_| !is_familiar) {
         bottom += 14.0;
         marks.push(fitted((margin, bottom + 2.0), line, 9.0, width, false));
     }
