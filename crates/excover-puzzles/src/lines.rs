@@ -66,8 +66,21 @@ pub(crate) fn fields(line: &str, is_separator: impl Fn(char) -> bool) -> Vec<&st
 }
 
 /// The fields between white space, commas and semicolons, without the empty ones.
-pub(crate) fn words(line: &str) -> Vec<&str> {
+fn words(line: &str) -> Vec<&str> {
     let mut words = fields(line, |c| c.is_whitespace() || matches!(c, ',' | ';'));
     words.retain(|word| !word.is_empty());
     words
+}
+
+/// A row's cells. In a spreadsheet's row they may be empty, and a row without separators has a cell a character.
+pub(crate) fn cells(line: &str) -> Vec<&str> {
+    // Tabs that stand at the ends of a row with spaces are layout.
+    let tabbed = line.contains('\t') && !line.trim().contains(' ');
+    if tabbed || line.contains([',', ';']) {
+        return fields(line, |c| matches!(c, ',' | ';') || tabbed && c == '\t');
+    }
+    match words(line)[..] {
+        [word] => word.split_inclusive(|_| true).collect(),
+        ref words => words.to_vec(),
+    }
 }

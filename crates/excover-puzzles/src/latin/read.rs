@@ -3,23 +3,10 @@
 use excover::format::Diagnostic;
 
 use super::{Latin, MAX_ORDER};
-use crate::lines::{Text, fields, words};
+use crate::lines::{Text, cells};
 
 const FORM: &str =
     "a line is a row of numbers from 1 or letters from A, with `.` for an empty cell; `#` starts a comment";
-
-/// A row's cells. In a spreadsheet's row they may be empty, and a row without separators has a cell a character.
-fn cells(line: &str) -> Vec<&str> {
-    // Tabs that stand at the ends of a row with spaces are layout.
-    let tabbed = line.contains('\t') && !line.trim().contains(' ');
-    if tabbed || line.contains([',', ';']) {
-        return fields(line, |c| matches!(c, ',' | ';') || tabbed && c == '\t');
-    }
-    match words(line)[..] {
-        [word] => word.split_inclusive(|_| true).collect(),
-        ref words => words.to_vec(),
-    }
-}
 
 pub(super) fn read(text: &str) -> Result<Latin, Diagnostic> {
     let text = Text::new(text);

@@ -92,12 +92,26 @@ fn cubes_are_read_in_every_form() {
         "r g b w r g\ng g w b r r",
         "rgbwrg\r\n\r\nGGWBRR",
         "Front,Back,Left,Right,Top,Bottom\ng,w,r,b,r,g\ng,b,r,w,g,r",
+        "Values,,,,,\n,,,,,\ntop,front,right,back,left,bottom\nr,g,b,w,r,g\ng,g,w,b,r,r",
+        "sep=;\nCube;top;front;right;back;left;bottom;Remarks\n1;r;g;b;w;r;g;a bit worn\n2;g;g;w;b;r;r;",
+        "Puzzle\ntop\tfront\tright\tback\tleft\tbottom\nr\tg\tb\tw\tr\tg\ng\tg\tw\tb\tr\tr",
     ];
     assert_same(Insanity::read, &forms);
-    assert_refused(
-        Insanity::read,
-        &[("", 1, "no cubes"), ("rgbwrg\nr g b", 2, "has 3"), ("up down front back left right", 1, "header")],
-    );
+}
+
+#[test]
+fn bad_cubes_are_refused() {
+    let cases = [
+        ("", 1, "no cubes"),
+        ("rgbwrg\nr g b", 2, "has 3"),
+        ("r g b w r g b", 1, "has 7"),
+        ("up down front back left right", 1, "header"),
+        ("Puzzle\nrgbwrg", 1, "has 1"),
+        ("puzzle,,,,,\nr,g,b,w,r,g", 1, "has 1"),
+        ("r,g,,w,r,g", 1, "the right of this cube has no colour"),
+        ("the cubes in our old box\ntop front right back left bottom\nrgbwrg", 1, "above the header"),
+    ];
+    assert_refused(Insanity::read, &cases);
 }
 
 #[test]
