@@ -82,6 +82,12 @@ pub trait Puzzle {
         None
     }
 
+    /// Draws independent, exactly uniform solutions, each ascending. `solver` is ready for the problem without its dead
+    /// options.
+    fn sample(&self, solver: &mut Solver, samples: usize, _settings: &Settings) -> Result<Vec<Vec<OptionId>>, Error> {
+        solver.sample(samples)
+    }
+
     /// Estimates the search. `solver` is ready for the problem without its dead options.
     fn estimate(
         &self,

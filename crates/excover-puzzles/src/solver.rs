@@ -129,7 +129,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
             return Ok(Vec::new());
         }
         let mut solver = self.cover_solver()?;
-        let samples = solver.sample(samples);
+        let samples = self.puzzle.sample(&mut solver, samples, &self.settings);
         self.stats = solver.stats();
         Ok(samples?.into_iter().map(|options| Answer::new(self.puzzle(), options)).collect())
     }

@@ -15,7 +15,10 @@ mod cycles;
 mod read;
 
 use excover::format::Diagnostic;
-use excover::{Control, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings};
+use excover::{Control, Decision, Error, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings, Solver};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::draw::{Drawing, Mosaic, Paint};
@@ -181,6 +184,30 @@ impl Puzzle for Latin {
         (0..order * order)
             .map(|cell| self.option([cell / order, cell % order, (cell / order + cell) % order]))
             .collect()
+    }
+
+    /// Every square comes from just one reduced square, by one order of the columns and one of the rows below the first.
+    fn sample(&self, solver: &mut Solver, samples: usize, settings: &Settings) -> Result<Vec<Vec<OptionId>>, Error> {
+        if !self.given.is_empty() || self.order == 0 {
+            return solver.sample(samples);
+        }
+        let option = |entry| self.option(entry).expect("an empty square has every entry");
+        solver.assume(border(self.order).map(option).map(Decision::Take))?;
+        // The solver draws with the same seed, so this takes a stream of its own.
+        let mut random = ChaCha8Rng::seed_from_u64(settings.seed);
+        random.set_stream(u64::MAX);
+        let (mut rows, mut columns) = (Vec::from_iter(0..self.order), Vec::from_iter(0..self.order));
+        let mut squares = solver.sample(samples)?;
+        for square in &mut squares {
+            rows[1..].shuffle(&mut random);
+            columns.shuffle(&mut random);
+            for taken in square.iter_mut() {
+                let [row, column, symbol] = self.entries[taken.index()];
+                *taken = option([rows[row], columns[column], symbol]);
+            }
+            square.sort_unstable();
+        }
+        Ok(squares)
     }
 
     fn plan(&self, question: Question) -> Option<Plan> {

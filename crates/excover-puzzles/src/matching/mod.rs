@@ -126,6 +126,14 @@ impl Puzzle for Matching {
         Some(format!("even a largest matching leaves out vertices, such as `{vertex}`"))
     }
 
+    fn advice(&self, _: &Settings, _: &Control) -> Option<String> {
+        let mut seen = FxHashMap::default();
+        self.vertices.iter().find_map(|name| {
+            let twin = seen.insert(name.trim_end_matches('.').to_lowercase(), name)?;
+            Some(format!("`{}` and `{}` are two vertices", printable(twin), printable(name)))
+        })
+    }
+
     fn guess(&self, _: u64, _: &Settings, _: &Control) -> Option<Vec<OptionId>> {
         Some(self.augmented().as_ref().ok()?.iter().map(|&edge| OptionId::new(edge)).collect())
     }

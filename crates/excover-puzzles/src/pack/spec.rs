@@ -102,7 +102,9 @@ impl<'de> Deserialize<'de> for Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let unlimited = |min, word: String| match word.trim().eq_ignore_ascii_case("any") {
             true => Ok(Self { min, max: None }),
-            false => Err(de::Error::custom(format!("the only word for a count is \"any\", not \"{word}\""))),
+            false => Err(de::Error::custom(format!(
+                "the only word for a count is \"any\", not \"{word}\"; a range is written as [0, 2]"
+            ))),
         };
         match WrittenCount::deserialize(deserializer)? {
             WrittenCount::Number(copies) => Ok(Self::exactly(copies)),

@@ -67,6 +67,28 @@ fn a_square_that_cannot_be_completed_says_why() {
 }
 
 #[test]
+fn random_latin_squares_are_uniform() {
+    let mut times = std::collections::BTreeMap::new();
+    for answer in PuzzleSolver::new(Latin::new(4).unwrap()).sample(576 * 50).unwrap() {
+        *times.entry(answer.solution.rows).or_insert(0.0) += 1.0;
+    }
+    let chi_square: f64 = times.values().map(|seen: &f64| (seen - 50.0).powi(2) / 50.0).sum();
+    assert!(times.len() == 576 && (440.0..710.0).contains(&chi_square), "{chi_square}");
+    for order in [0, 1, 6] {
+        let mut solver = PuzzleSolver::new(Latin::new(order).unwrap());
+        let answer = solver.sample(1).unwrap().remove(0);
+        assert_eq!(solver.puzzle().check(&answer.solution), Ok(()));
+    }
+}
+
+#[test]
+fn names_that_look_alike_are_pointed_out() {
+    let why = |text| PuzzleSolver::new(Matching::read(text).unwrap()).why_none().unwrap();
+    assert_eq!(why("Ann Bob\nBob Cem"), "the number of vertices, 3, is odd");
+    assert_eq!(why("Ann Bob\nBob ann."), "the number of vertices, 3, is odd; `Ann` and `ann.` are two vertices");
+}
+
+#[test]
 fn langford_pairs_agree_with_oeis() {
     for (pairs, classes) in (1..).zip([0, 0, 1, 1, 0, 0, 26, 150, 0, 0, 17_792]) {
         let langford = Langford::new(pairs).unwrap();
