@@ -9,6 +9,7 @@ from typing import Any
 from . import _core, _files
 from ._errors import FormatError, InputError
 from ._files import FilePath
+from ._matrix import cells_of, is_frame
 from ._problem import natural
 
 Puzzle = str | Iterable[Any]
@@ -94,7 +95,7 @@ class Grid(str):
         rules = rules or CLASSIC
         if isinstance(puzzle, str):
             return grid_of(rules, *rules._native.read_one(puzzle))
-        rows = list(puzzle)
+        rows = list(cells_of(puzzle) if is_frame(puzzle) else puzzle)
         if all(isinstance(row, str) and len(row) > 2 for row in rows):
             return cls("\n".join(rows), rules)
         if isinstance(rows[0], str) or not isinstance(rows[0], Iterable):

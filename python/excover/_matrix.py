@@ -1,4 +1,4 @@
-"""Matrices of 0 and 1 as options. They are known by their methods, so other options import neither NumPy nor SciPy."""
+"""Matrices of 0 and 1 as options. They are known by their methods, so no other options import NumPy."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ._errors import InputError
+
+# What messages call the rows and the columns, unless it is their indices.
+Names = tuple[Sequence[Hashable], Sequence[Hashable]] | None
 
 
 class Matrix(NamedTuple):
@@ -18,11 +21,11 @@ class Matrix(NamedTuple):
     labels: tuple[Hashable, ...] | None = None
 
 
-def _not_a_bit(row: int, column: int, value: object) -> InputError:
-    return InputError(
-        f"a matrix holds only 0 and 1, but row {row}, column {column} has {value!r}; "
-        "if its rows are lists of items, give it as lists"
-    )
+def _not_a_bit(row: object, column: object, value: object) -> InputError:
+    advice = "if its rows are lists of items, give it as lists"
+    if value is None or value != value:
+        advice = "if an empty cell means 0, fill it in, as pandas' fillna(0) does"
+    return InputError(f"a matrix holds only 0 and 1, but row {row!r}, column {column!r} has {value!r}; {advice}")
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:
@@ -30,12 +33,13 @@ def _check_shape(shape: tuple[int, ...]) -> None:
         raise InputError(f"a matrix has a row for each option and a column for each item, not the shape {shape}")
 
 
-def _from_entries(shape: tuple[int, int], rows: Any, columns: Any, values: Any) -> Matrix:
+def _from_entries(shape: tuple[int, int], rows: Any, columns: Any, values: Any, names: Names = None) -> Matrix:
     """The entries are all but the zeros, row by row."""
     import numpy
 
     for wrong in numpy.flatnonzero(values != 1)[:1]:
-        raise _not_a_bit(rows[wrong], columns[wrong], values[wrong : wrong + 1].tolist()[0])
+        row_names, column_names = names or map(range, shape)
+        raise _not_a_bit(row_names[rows[wrong]], column_names[columns[wrong]], values[wrong : wrong + 1].tolist()[0])
     starts = numpy.searchsorted(rows, numpy.arange(shape[0] + 1)).tolist()
     return Matrix((columns[start:end].tolist() for start, end in pairwise(starts)), shape[0], range(shape[1]))
 
@@ -50,7 +54,7 @@ def _from_sparse(matrix: Any) -> Matrix:
     return _from_entries(matrix.shape, entries.row, entries.col, entries.data)
 
 
-def _from_dense(matrix: Any) -> Matrix:
+def _from_dense(matrix: Any, names: Names = None) -> Matrix:
     import numpy
 
     if numpy.ma.is_masked(matrix):
@@ -61,11 +65,35 @@ def _from_dense(matrix: Any) -> Matrix:
         array = numpy.where(array.astype(object) == (b"0" if array.dtype.kind == "S" else "0"), 0, array.astype(object))
         array[(array == "1") | (array == b"1")] = 1
     rows, columns = numpy.nonzero(array != 0)
-    return _from_entries(array.shape, rows, columns, array[rows, columns])
+    return _from_entries(array.shape, rows, columns, array[rows, columns], names)
+
+
+def is_frame(value: Any) -> bool:
+    return hasattr(value, "__array__") and hasattr(value, "columns") and hasattr(value, "index")
+
+
+def is_series(value: Any) -> bool:
+    return hasattr(value, "__array__") and hasattr(value, "items") and value.ndim == 1
+
+
+def as_dict(mapping: Any) -> dict[Any, Any]:
+    """A mapping or a series, which may have a label twice."""
+    values = {}
+    for label, value in mapping.items():
+        if label in values:
+            raise InputError(f"the label {label!r} occurs twice in a series")
+        values[label] = value
+    return values
+
+
+def cells_of(frame: Any) -> Any:
+    """A data frame as an array. Its missing cells are None, since pandas' own value for them can't be compared."""
+    return frame.to_numpy(dtype=object, na_value=None) if frame.isna().any(axis=None) else frame.to_numpy()
 
 
 def _from_frame(frame: Any) -> Matrix:
-    matrix, columns, labels = _from_dense(frame), list(frame.columns), tuple(frame.index)
+    columns, labels = list(frame.columns), tuple(frame.index)
+    matrix = _from_dense(cells_of(frame), (labels, columns))
     for kind, names in (("columns", columns), ("rows", labels)):
         if len(set(names)) < len(names):
             raise InputError(f"two {kind} of the table have the same label")
@@ -91,5 +119,5 @@ def as_matrix(value: Any) -> Matrix | None:
     if hasattr(value, "tocsr"):
         return _from_sparse(value)
     if hasattr(value, "__array__"):
-        return _from_frame(value) if hasattr(value, "columns") and hasattr(value, "index") else _from_dense(value)
+        return _from_frame(value) if is_frame(value) else _from_dense(value)
     return None

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from . import _core
 from ._errors import InputError
 from ._keywords import Model
-from ._matrix import as_matrix
+from ._matrix import as_dict, as_matrix, is_series
 
 UNLIMITED = 2**32 - 1
 # The most decimals of a cost.
@@ -82,8 +82,15 @@ def _by_index(keyword: str, values: Any, labels: Labels, height: int) -> dict[in
     if values is None:
         return {}
     if hasattr(values, "items"):
+        # A column of a table that was sorted or filtered keeps its old index, while a list made from another does not.
+        if labels is None and is_series(values) and list(values.index) != list(range(height)):
+            raise InputError(
+                f"the index of {keyword} is not 0, 1, 2 and so on, as that of the options is: "
+                "give its .tolist() to go by position, or its .to_dict() to go by index"
+            )
+        values = as_dict(values)
         indices = {label: place for place, label in enumerate(range(height) if labels is None else labels)}
-        for option, _ in values.items():
+        for option in values:
             if option not in indices:
                 raise InputError(f"{keyword} names {option!r}, which is no option")
         return {indices[option]: value for option, value in values.items()}
@@ -104,10 +111,10 @@ def _options(options: Any) -> tuple[Iterable[Any], int, Labels, Sequence[Hashabl
             )
         if isinstance(options, Set):
             raise TypeError("the options in a set have no indices to answer with: give a list or a dict")
-        matrix = as_matrix(options)
+        matrix = None if is_series(options) else as_matrix(options)
         if matrix is not None:
             return matrix.rows, matrix.height, matrix.labels, matrix.columns
-        options = dict(options) if isinstance(options, Mapping) else list(options)
+        options = as_dict(options) if isinstance(options, Mapping) or is_series(options) else list(options)
     if isinstance(options, dict):
         return options.values(), len(options), tuple(options), None
     return options, len(options), None, None
@@ -125,7 +132,10 @@ def _declarations(model: Model, columns: Sequence[Hashable] | None) -> tuple[lis
             raise InputError(f"the matrix has no column {item!r}")
         seen.add(item)
     kinds: dict[Hashable, Any] = dict.fromkeys(secondary)
-    for item, bounds in ({} if (given := model.get("bounds")) is None else given).items():
+    given = model.get("bounds")
+    if given is not None and not hasattr(given, "items"):
+        raise TypeError(f"bounds is a dict by item, such as {{item: (1, 3)}}, not {type(given).__name__}")
+    for item, bounds in ({} if given is None else as_dict(given)).items():
         if item in kinds:
             raise InputError(f"the item {item!r} is secondary, so it can't have bounds")
         kinds[item] = _bounds(item, bounds)

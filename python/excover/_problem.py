@@ -57,7 +57,7 @@ class Problem:
     - a dict from each option's label to its items. Solutions are then lists of labels.
     - a list of options. Solutions are then lists of indices from 0.
     - a NumPy array or SciPy sparse matrix of 0 and 1, with a row for each option. The items are the columns' indices.
-      A pandas DataFrame brings its own labels.
+      A pandas DataFrame brings its own labels, and a Series is read as a dict.
 
     Items, labels and colours are any hashable values. The keywords are:
 

@@ -71,6 +71,7 @@ class Puzzle(Generic[S]):
     """
 
     _solution: type[S]
+    _float_costs = False
 
     def _make(self, *recipe: Any) -> None:
         """`recipe` is the name of a native constructor and its arguments, and so all that needs to be pickled."""
@@ -93,7 +94,7 @@ class Puzzle(Generic[S]):
     @cached_property
     def problem(self) -> Problem:
         """The exact cover problem, for any other question. `decode` says what its solutions mean."""
-        return Problem._of(self._native.problem(), None)
+        return Problem._of(self._native.problem(), None, None, None, self._float_costs)
 
     def decode(self, options: Iterable[int]) -> S:
         """The solution that these options of `problem` stand for."""

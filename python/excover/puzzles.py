@@ -23,7 +23,7 @@ from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import SavedSettings
 from ._model import cost_text, is_float
-from ._problem import Problem, natural
+from ._problem import natural
 from ._puzzle import Puzzle, Solution, svg
 
 if TYPE_CHECKING:
@@ -274,7 +274,6 @@ class Matching(Puzzle[Pairs]):
 
     def __init__(self, edges: str | Iterable[Sequence[Any]]) -> None:
         self._vertices: dict[str, Hashable] = {}
-        self._float_weights = False
         if isinstance(edges, str):
             self._make("matching", edges)
             return
@@ -290,7 +289,7 @@ class Matching(Puzzle[Pairs]):
                     while name in self._vertices:
                         name += f"'{len(names)}"
                     names[vertex], self._vertices[name] = name, vertex
-            self._float_weights |= any(map(is_float, weight))
+            self._float_costs |= any(map(is_float, weight))
             named.append((names[one], names[other], cost_text(weight[0]) if weight else None))
         self._make("matching", named)
 
@@ -305,9 +304,8 @@ class Matching(Puzzle[Pairs]):
         def decoded(found: Optimum | None) -> Optimum | None:
             return found and found._replace(solution=Pairs(self, found.solution))
 
-        problem = Problem._of(self._native.problem(), None, None, None, self._float_weights)
         try:
-            return decoded(problem.optimize(maximize=maximize, **settings))
+            return decoded(self.problem.optimize(maximize=maximize, **settings))
         except LimitReached as limit:
             limit.partial = decoded(limit.partial)
             raise

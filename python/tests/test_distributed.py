@@ -65,6 +65,9 @@ def test_the_optimum_in_slices_is_the_optimum(client):
 
 def test_a_puzzle_gets_its_own_kind_of_solution(client):
     assert distributed.solve(puzzles.Queens(4, place=[(0, 1)]), client).columns == [1, 3, 0, 2]
+    square = puzzles.Matching([(0, 1, 0.1), (1, 2, 1), (2, 3, 0.2), (3, 0, 1)])
+    found = distributed.optimize(square, client)
+    assert (found.solution.pairs, found.cost) == ([(0, 1), (2, 3)], 0.3)
 
 
 def test_a_limit_ends_the_slices_under_way(client, monkeypatch):

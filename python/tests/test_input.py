@@ -43,6 +43,18 @@ def test_a_data_frame_brings_its_labels():
     assert excover.optimize(frame, secondary=["a"], costs=costs)[:2] == (["B", "D", "F"], 6)
 
 
+def test_a_series_is_a_dict():
+    assert excover.solve(pd.Series(TOY)) == ["B", "D", "F"]
+
+
+def test_the_costs_of_a_sorted_table_are_never_given_to_other_options():
+    table = pd.DataFrame({"uses": [[1], [1]], "cost": [9, 2]}).sort_values("cost")
+    assert excover.optimize(table.uses, costs=table.cost)[:2] == ([1], 2)
+    assert excover.optimize(table.uses.tolist(), costs=table.cost.tolist())[:2] == ([0], 2)
+    with pytest.raises(InputError, match="to go by position"):
+        excover.optimize(table.uses.tolist(), costs=table.cost)
+
+
 def test_an_empty_column_must_be_covered_unless_it_is_secondary():
     matrix = np.array([[1, 0]])
     assert (excover.count(matrix), excover.count(matrix, secondary=np.array([1]))) == (0, 1)
@@ -107,6 +119,13 @@ def test_an_option_with_no_primary_item_warns_at_the_callers_line():
         ([[1]], {"costs": [Fraction(1, 3)]}, InputError, "denominator"),
         (np.array([[1, 2]]), {}, InputError, "row 0, column 1 has 2"),
         (np.array([[np.nan]]), {}, InputError, "has nan"),
+        (list(MATRIX.astype(bool)), {}, InputError, "from_matrix"),
+        (pd.DataFrame({"a": [1, None]}, ["x", "y"], dtype="Int64"), {}, InputError, "row 'y', column 'a' .*fillna"),
+        (pd.DataFrame({"a": [1, 2]}, ["x", "y"]), {}, InputError, "row 'y', column 'a' has 2"),
+        (pd.Series([[1], [2]], ["x", "x"]), {}, InputError, "'x' occurs twice"),
+        (TOY, {"costs": pd.Series([1, 2], ["A", "A"])}, InputError, "'A' occurs twice"),
+        (TOY, {"bounds": [1, 2]}, TypeError, "dict by item"),
+        ([[1], [1]], {"costs": [0.1 + 0.2 - 0.3, 1e7]}, InputError, "round them"),
         (np.array([1, 0]), {}, InputError, "shape"),
         (np.ma.masked_equal(MATRIX, 0), {}, InputError, "masked"),
         (scipy.sparse.coo_array(([1, 1], ([0, 0], [0, 0]))), {}, InputError, "has 2"),
@@ -157,3 +176,8 @@ def test_a_refused_write_leaves_the_old_file(tmp_path):
     with pytest.raises(InputError, match="two items are named"):
         Problem([[1, "1"]]).write(tmp_path / "p.dlx")
     assert (tmp_path / "p.dlx").read_text() == "old"
+
+
+def test_a_failed_write_names_the_file(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"p\.dlx"):
+        Problem(TOY).write(tmp_path / "missing" / "p.dlx")

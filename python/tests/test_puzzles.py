@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import excover
 import numpy as np
+import pandas as pd
 import pytest
 from excover import InputError, sudoku
 from excover.puzzles import Insanity, Langford, Latin, Matching, Packing, Queens
@@ -91,6 +92,8 @@ def test_a_bad_puzzle_says_why(make, words):
         ROWS,
         np.array(ROWS, dtype=float),
         np.array(ROWS).ravel(),
+        pd.DataFrame(ROWS),
+        pd.DataFrame(ROWS).replace(0, np.nan),
         [[cell or None for cell in row] for row in ROWS],
         [[str(cell or ".") for cell in row] for row in ROWS],
         [EASY[start : start + 9] for start in range(0, 81, 9)],

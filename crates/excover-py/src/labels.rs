@@ -127,7 +127,8 @@ impl<'py> Building<'py> {
         if let Some(colors) = colors {
             self.add_colors(colors.cast()?)?;
         }
-        let is_bit = |item: PyResult<Bound<'_, PyAny>>| matches!(item.and_then(|item| item.extract::<u8>()), Ok(0 | 1));
+        let is_bit =
+            |item: PyResult<Bound<'_, PyAny>>| item.and_then(|item| Ok(item.eq(0)? || item.eq(1)?)).unwrap_or(false);
         let is_row = || option.try_iter().is_ok_and(|mut items| items.all(is_bit));
         let Err(error) = self.builder.option(self.uses.drain(..)) else { return Ok(()) };
         let advice = match error {
@@ -179,7 +180,7 @@ pub fn build<'py>(
             }
             if let Some(cost) = if costs.is_empty() { None } else { costs.get_item(index)? } {
                 let parsed = cost.to_string().parse::<Cost>().map_err(|error| input(format!("{error}, not {cost}")))?;
-                building.builder.set_cost(id, parsed).map_err(input)?;
+                building.builder.set_cost(id, parsed).map_err(|error| input(format!("{error}: round them")))?;
             }
             Ok(())
         };

@@ -69,6 +69,13 @@ def _run(
             report.erase()
 
 
+def _ranking(given: Options, solved: Problem, ledger: _core.Ledger, fewest: bool) -> list[Optimum]:
+    ranking = solved._ranking(ledger.ranking(), fewest)
+    if isinstance(given, Puzzle):
+        return [found._replace(solution=given.decode(found.solution)) for found in ranking]
+    return ranking
+
+
 def count(problem: Options, client: Client | None = None, **keywords: Unpack[Keywords]) -> int:
     """The number of solutions. A puzzle is counted as its `problem`."""
     _, ledger, limit = _run(problem, client, ("count", 1), keywords)
@@ -96,7 +103,7 @@ def optimize(
 ) -> Optimum | None:
     """The solution of least cost, or None if there is no solution: see `Problem.optimize`."""
     solved, ledger, limit = _run(problem, client, (objective(maximize, fewest), 1), keywords)
-    return unless_stopped(next(iter(solved._ranking(ledger.ranking(), fewest)), None), limit)
+    return unless_stopped(next(iter(_ranking(problem, solved, ledger, fewest)), None), limit)
 
 
 def best(
@@ -110,4 +117,4 @@ def best(
 ) -> list[Optimum]:
     """The `k` best solutions, the best first, or all if there are fewer."""
     solved, ledger, limit = _run(problem, client, (objective(maximize, fewest), natural("k", k, 1)), keywords)
-    return unless_stopped(solved._ranking(ledger.ranking(), fewest), limit)
+    return unless_stopped(_ranking(problem, solved, ledger, fewest), limit)
