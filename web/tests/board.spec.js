@@ -73,6 +73,8 @@ test.describe("the page", () => {
     }
     await page.locator("#tree .solution").getByText("✓").first().click();
     await expect(page.locator("#cells .painted")).toHaveCount(6);
+    await expect(page.locator("#tree g")).toHaveCount(7);
+    await expect(page.locator("#tree .path")).toHaveCount(7);
   });
 
   test("a pasted problem is watched, or refused with the reason", async ({ page }) => {

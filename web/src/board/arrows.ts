@@ -26,8 +26,14 @@ export interface End {
   reach: number;
 }
 
+/** What each arrow was last drawn from. A step changes few of them. */
+const drawn = new WeakMap<SVGElement, (number | Tone)[]>();
+
 /** Points an arrow from one thing to another, across (axis 0) or down (axis 1) or back. */
 export function aim(arrow: SVGElement, axis: 0 | 1, from: End, to: End, tone: Tone): void {
+  const [before, now] = [drawn.get(arrow), [from.at[0], from.at[1], to.at[0], to.at[1], tone]];
+  if (before?.every((value, index) => value === now[index])) return;
+  drawn.set(arrow, now);
   const sign = Math.sign(to.at[axis] - from.at[axis]);
   const [start, stop] = [from.at[axis] + sign * from.reach, to.at[axis] - sign * (to.reach + 1)];
   const [side, target] = [from, to].map(({ at }) => at[1 - axis] + sign * LANE);

@@ -93,8 +93,10 @@ export class MatrixView {
         index === active && "active",
       ];
       if (isHead && !heads[index].listed) kinds.push("unlisted");
-      const [element, [x, y]] = [this.nodes[index], this.end(index, 0).at];
-      set(element, { class: kinds.filter(Boolean).join(" ") }).style.translate = `${x}px ${y}px`;
+      const [element, look] = [this.nodes[index], kinds.filter(Boolean).join(" ")];
+      if (element.getAttribute("class") !== look) {
+        set(element, { class: look }).style.translate = `${this.end(index, 0).at.join("px ")}px`;
+      }
       if (isHead) setText(this.sizes[index], String(heads[index].size));
       this.drawColumnLinks(index, moved);
     });

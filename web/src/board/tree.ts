@@ -55,6 +55,7 @@ export class TreeView {
   private readonly picture = byId<SVGSVGElement>("tree");
   private readonly tree;
   private readonly upright: boolean;
+  private drawn = { position: -1, path: new Set<Branch>() };
   private readonly parts = new Map<Branch, { group: SVGElement; box: SVGElement; label: SVGElement }>();
 
   constructor(
@@ -103,7 +104,12 @@ export class TreeView {
     const here = this.tree.at[position];
     const path = new Set<Branch>();
     for (let branch: Branch | undefined = here; branch; branch = branch.parent) path.add(branch);
-    for (const branch of this.tree.branches) {
+    // A node that is on neither path looks as it did, unless it was made or unmade in between.
+    const [from, to] = [Math.min(position, this.drawn.position), Math.max(position, this.drawn.position)];
+    const between = this.tree.branches.filter(({ born }) => from < born && born <= to);
+    const changed = new Set([...this.drawn.path, ...between, ...path]);
+    this.drawn = { position, path };
+    for (const branch of changed) {
       if (branch.born > position) {
         this.parts.get(branch)?.group.remove();
         this.parts.delete(branch);
