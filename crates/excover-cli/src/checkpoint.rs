@@ -10,6 +10,7 @@ use excover::{Goal, Optimum, Solver, Status};
 use crate::failure::Failure;
 use crate::flags::seconds;
 use crate::report;
+use crate::roles::{Role, claim};
 use crate::session::{Session, outlast_interrupts};
 
 #[derive(Clone, Debug, Args)]
@@ -37,9 +38,11 @@ impl CheckpointFlags {
         open: impl FnOnce(&Path) -> Result<(W, Checkpoint), FileError>,
     ) -> Result<Option<(W, Kept)>, Failure> {
         let Some(path) = &self.checkpoint else { return Ok(None) };
-        if path == "-" || output.is_some_and(|output| real_path(output) == real_path(path)) {
+        if path == "-" {
             return Err(Failure::Usage("--checkpoint needs a file of its own".into()));
         }
+        output.map_or(Ok(()), |output| claim(output, Role::Output))?;
+        claim(path, Role::Checkpoint)?;
         let name = path.display().to_string();
         let (work, mut file) = open(path).map_err(|error| {
             let advice = match error {
@@ -95,15 +98,6 @@ impl CheckpointFlags {
             Err(other) => Err(other),
         }
     }
-}
-
-/// Where a file is or would be, with links followed.
-fn real_path(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.canonicalize()
-        .ok()
-        .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-        .or(Some(path))
 }
 
 fn unsaved(name: &str, error: &FileError) -> String {

@@ -12,6 +12,7 @@ use excover::{Decision, Problem};
 use crate::failure::Failure;
 use crate::flags::choice;
 use crate::report;
+use crate::roles::{Role, claim};
 
 /// The largest file that is read whole.
 const MAX_BYTES: u64 = 8 << 30;
@@ -37,6 +38,7 @@ impl<'a> Source<'a> {
 
     /// A stream of its text as UTF-8, without a byte order mark. UTF-16 with one is translated.
     pub fn open(self) -> Result<impl Read + Send + use<>, Failure> {
+        claim(self.0.unwrap_or(Path::new("/dev/stdin")), Role::Input)?;
         let bytes: Box<dyn Read + Send> = match self.0 {
             Some(path) => Box::new(File::open(path).map_err(|error| self.unreadable(&error))?),
             None => {

@@ -11,6 +11,7 @@ mod journal;
 mod output;
 mod puzzles;
 mod report;
+mod roles;
 mod session;
 mod sudoku;
 

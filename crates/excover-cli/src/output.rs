@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use tempfile::TempPath;
 
 use crate::failure::Failure;
+use crate::roles::{Role, claim};
 
 /// The files being written, which an abrupt exit must not leave behind.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -40,6 +41,7 @@ impl Output {
     pub fn new(path: Option<&Path>) -> Result<Self, Failure> {
         match path.filter(|&path| path != "-") {
             Some(path) => {
+                claim(path, Role::Output)?;
                 Self::file(path).map_err(|error| Failure::Usage(format!("can't write {}: {error}", path.display())))
             }
             None => Ok(Self::stdout()),

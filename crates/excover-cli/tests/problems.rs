@@ -130,6 +130,28 @@ fn an_output_file_is_replaced_only_by_a_result() {
 }
 
 #[test]
+fn the_input_is_never_written_over() {
+    let folder = TempDir::new().unwrap();
+    let (path, sudoku) = (folder.path().join("in"), ".".repeat(81));
+    let at = folder.path().display();
+    for (text, verb) in [
+        ("a\na", "solve"),
+        ("a\na", &format!("solve --all --checkpoint {at}/saved")),
+        ("a\na", "optimize"),
+        ("a\na", "sample"),
+        ("a\na", "zdd"),
+        ("a\na", "convert --to cnf"),
+        ("a b", "matching solve"),
+        (&sudoku, "sudoku export"),
+    ] {
+        fs::write(&path, text).unwrap();
+        let said = failure(2, &format!("{verb} {at}/in --output {at}/./in"), "");
+        assert!(said.contains("both the input and the output"), "{verb}: {said}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text, "{verb}");
+    }
+}
+
+#[test]
 fn the_estimate_of_an_even_tree_is_exact() {
     let estimate = object("estimate --json", &pairs(10));
     assert_eq!((&estimate["nodes"], &estimate["solutions"]), (&json!(2047.0), &json!(1024.0)));
