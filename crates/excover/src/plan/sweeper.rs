@@ -68,6 +68,8 @@ impl Entrant for Sweeper {
                     Some(sweep) => self.stage = Stage::Sweeping(Box::new(sweep)),
                     None => return Outcome::Withdrawn("the frontier is too wide for a sweep".into()),
                 }
+                // An order alone gives no forecast, and without one the next turn may be long in coming.
+                return self.run(ration);
             }
             Stage::Sweeping(sweep) => {
                 let swept = sweep.run(sweep.effort().ticks + ration.ticks);
