@@ -46,6 +46,10 @@ def main() -> None:
     print_header("Work", "Wall time, s", "MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "problem.dlx"
+        # The smallest comes first, since a process starts with the peak memory of the one that made it.
+        path.write_bytes(subprocess.check_output([excover(), "queens", "export", "16"]))
+        for threads in (1, 2):
+            measure(f"16 queens as DLX text, `--threads {threads}`", "count", path, "--threads", str(threads))
         for items in (100_000, 1_000_000):
             write_deep(path, items)
             measure(f"The first solution, {items:,} levels deep", "solve", path, "--threads", "1")
@@ -53,9 +57,6 @@ def main() -> None:
             write_large(path, options)
             measure(f"Loading {options:,} options of ten items", "count", path, "--threads", "1")
         waits = [seconds_after_ctrl_c([excover(), "count", path], delay) for delay in (0.1, 0.5, 1.5)]
-        path.write_bytes(subprocess.check_output([excover(), "queens", "export", "16"]))
-        for threads in (1, 2):
-            measure(f"16 queens as DLX text, `--threads {threads}`", "count", path, "--threads", str(threads))
         path.write_bytes(subprocess.check_output([excover(), "queens", "export", "24"]))
         for verb in ("count", "sample", "zdd"):
             waits += [seconds_after_ctrl_c([excover(), verb, path], delay) for delay in (0.1, 0.5, 1.5)]

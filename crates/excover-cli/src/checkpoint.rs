@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::flags::seconds;
 use crate::report;
 use crate::roles::{Role, claim};
-use crate::session::{Session, outlast_interrupts};
+use crate::session::{Session, leave_time_to_save};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Checkpoints")]
@@ -51,7 +51,7 @@ impl CheckpointFlags {
             };
             Failure::Usage(format!("the checkpoint {name} {error}{advice}"))
         })?;
-        outlast_interrupts();
+        leave_time_to_save();
         file.set_interval(self.checkpoint_every.unwrap_or(Checkpoint::INTERVAL));
         let own = name.clone();
         file.set_warning(move |error| report::note(&format!("warning: {}; the search goes on", unsaved(&own, error))));

@@ -1,7 +1,7 @@
 //! One run of a command: its clock and limits, Ctrl-C, and the progress bar.
 
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -12,23 +12,20 @@ use crate::failure::INTERRUPTED;
 use crate::flags::RunFlags;
 use crate::{output, report};
 
-/// How long a command has after Ctrl-C to stop by itself. It can't while it waits for input, say.
-const GRACE: Duration = Duration::from_millis(150);
-/// How long it has if it has work to save. Slurm waits as long before it kills.
-const LONG_GRACE: Duration = Duration::from_secs(30);
+/// How long a command has after Ctrl-C to stop by itself. It can't while it reads its input, say.
+/// Giving back a few gigabytes then takes as long again.
+const GRACE: Duration = Duration::from_millis(60);
 const QUIET_START: Duration = Duration::from_millis(500);
 const BAR_LENGTH: u64 = 1000;
 
-static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
+static MORE_SECONDS: AtomicU64 = AtomicU64::new(0);
 
 static CANCEL: LazyLock<Cancel> = LazyLock::new(|| {
     // If there can be no handler, the signal ends the process as it would anyway.
     let _ = ctrlc::set_handler(|| {
         CANCEL.cancel();
         std::thread::sleep(GRACE);
-        if HAS_WORK_TO_SAVE.load(Relaxed) {
-            std::thread::sleep(LONG_GRACE);
-        }
+        std::thread::sleep(Duration::from_secs(MORE_SECONDS.load(Relaxed)));
         output::remove_unfinished_files();
         std::process::exit(INTERRUPTED.into());
     });
@@ -40,9 +37,14 @@ pub fn watch_interrupts() -> &'static Cancel {
     &CANCEL
 }
 
-/// Gives the command time after Ctrl-C to put its files in order.
-pub fn outlast_interrupts() {
-    HAS_WORK_TO_SAVE.store(true, Relaxed);
+/// Gives the command time after Ctrl-C to put its files in order: as much as Slurm waits before it kills.
+pub fn leave_time_to_save() {
+    MORE_SECONDS.fetch_max(30, Relaxed);
+}
+
+/// Gives the command time after Ctrl-C to print what it has found so far, on a busy machine too.
+pub fn leave_time_to_answer() {
+    MORE_SECONDS.fetch_max(2, Relaxed);
 }
 
 enum Bar {

@@ -14,7 +14,7 @@ use crate::flags::{RunFlags, SearchFlags};
 use crate::input::Source;
 use crate::output::Output;
 use crate::report;
-use crate::session::{Session, outlast_interrupts, watch_interrupts};
+use crate::session::{Session, leave_time_to_save, watch_interrupts};
 
 #[derive(Debug, Args)]
 pub struct Split {
@@ -52,7 +52,7 @@ impl Split {
         session.finish(|| solver.stats());
         let split = split?;
         fs::create_dir_all(folder).map_err(unwritable)?;
-        outlast_interrupts();
+        leave_time_to_save();
         let width = self.parts.to_string().len();
         let path = |part: usize| folder.join(format!("part-{part:0width$}.job"));
         for job in split.jobs() {

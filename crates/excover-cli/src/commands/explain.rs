@@ -8,6 +8,7 @@ use super::{Task, solution_writer};
 use crate::failure::Failure;
 use crate::output::{Output, print_line};
 use crate::report;
+use crate::session::leave_time_to_answer;
 
 #[derive(Debug, Args)]
 pub struct Explain {
@@ -21,6 +22,7 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
+        leave_time_to_answer();
         let explanation = solver.explain();
         session.finish(|| solver.stats());
         let problem = solver.problem();

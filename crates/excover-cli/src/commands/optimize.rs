@@ -10,6 +10,7 @@ use crate::checkpoint::CheckpointFlags;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::report;
+use crate::session::leave_time_to_answer;
 
 // What counts as best.
 #[derive(Clone, Debug, Args)]
@@ -58,6 +59,7 @@ pub struct Optimize {
 impl Optimize {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
+        leave_time_to_answer();
         let (problem, mut output) = (&solver.problem().clone(), Output::new(self.output.as_deref())?);
         if !problem.has_costs() && !self.goal.fewest {
             report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");

@@ -17,6 +17,7 @@ use crate::flags::SearchFlags;
 use crate::input::Source;
 use crate::output::Output;
 use crate::report;
+use crate::session::leave_time_to_answer;
 
 #[derive(Debug, Args)]
 pub struct MatchingArgs {
@@ -73,6 +74,7 @@ pub struct Cheapest {
 impl Cheapest {
     fn run(self) -> Result<(), Failure> {
         let (session, solver) = self.task.start()?;
+        leave_time_to_answer();
         let (matching, mut output) = (solver.puzzle(), Output::new(self.output.as_deref())?);
         if !matching.is_weighted() {
             report::note("no edge has a weight, so all matchings are equally good");
