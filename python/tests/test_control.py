@@ -97,7 +97,11 @@ def test_an_interrupted_iterator_goes_on_and_loses_nothing():
     while True:
         stops += 1
         with suppress(KeyboardInterrupt):
-            found.extend(solutions)
+            # The pauses make sure that progress falls due, however fast the machine is.
+            for solution in solutions:
+                found.append(solution)
+                if len(found) % 10_000 == 0:
+                    time.sleep(0.05)
             break
     assert stops > 0
     assert len(found) == len(set(map(tuple, found))) == 73712

@@ -9,12 +9,19 @@ import pytest
 from excover import Problem, distributed, puzzles
 from problems import TOY, brute_force, queens, random_model
 
-QUEENS = {12: 14200, 13: 73712, 14: 365596}
+QUEENS = {12: 14200, 13: 73712}
 
 
 def board(n, **keywords):
     options, model = queens(n)
     return Problem(options, **model, **keywords)
+
+
+@pytest.fixture
+def many_reports(monkeypatch):
+    """Keywords for a count that takes many slices and reports after each, however fast the machine is."""
+    monkeypatch.setattr("excover.distributed._driver.REVIEW", 0.001)
+    return {"engine": "links", "method": "search", "slice_seconds": 0.005}
 
 
 def wait_until_clean(client):
@@ -39,14 +46,14 @@ def test_small_problems_agree_with_brute_force(client, seed):
     assert [found.cost for found in distributed.best(problem, 3, client)] == sorted(map(problem.cost, expected))[:3]
 
 
-def test_both_workers_share_a_count(client):
+def test_both_workers_share_a_count(client, many_reports):
     def executed():
         return client.run(lambda dask_worker: dask_worker.state.executed_count)
 
     before, reports = executed(), []
-    assert distributed.count(board(13), slice_seconds=0.02, method="search", progress=reports.append) == QUEENS[13]
+    assert distributed.count(board(12), progress=reports.append, **many_reports) == QUEENS[12]
     assert all(after > before[worker] for worker, after in executed().items())
-    assert 0 < reports[-1].solutions <= QUEENS[13]
+    assert 0 < reports[-1].solutions <= QUEENS[12]
     wait_until_clean(client)
 
 
@@ -77,18 +84,18 @@ def test_a_limit_ends_the_slices_under_way(client, monkeypatch):
     wait_until_clean(client)
 
 
-def test_a_checkpoint_goes_from_the_cluster_to_one_machine_and_back(client, tmp_path):
+def test_a_checkpoint_goes_from_the_cluster_to_one_machine_and_back(client, tmp_path, many_reports):
     def interrupt(progress):
         if progress.solutions:
             raise KeyboardInterrupt
 
-    problem, keywords = board(14), {"checkpoint": tmp_path / "saved", "method": "search"}
+    problem, keywords = board(12), {"checkpoint": tmp_path / "saved", "engine": "links", "method": "search"}
     with pytest.raises(KeyboardInterrupt):
-        distributed.count(problem, client, slice_seconds=0.02, progress=interrupt, **keywords)
+        distributed.count(problem, client, progress=interrupt, **keywords | many_reports)
     with pytest.raises(excover.NodeLimit):
-        problem.count(node_limit=100_000, **keywords)
+        problem.count(node_limit=10_000, **keywords)
     reports = []
-    assert distributed.count(problem, client, progress=reports.append, **keywords) == QUEENS[14]
+    assert distributed.count(problem, client, progress=reports.append, **keywords) == QUEENS[12]
     assert reports[0].solutions > 0
 
 
@@ -116,7 +123,7 @@ excover.distributed.count(excover.puzzles.Queens(30), client, engine="links", pr
     wait_until_clean(client)
 
 
-def test_the_count_is_exact_when_a_busy_worker_is_killed(client):
+def test_the_count_is_exact_when_a_busy_worker_is_killed(client, many_reports):
     pids, killed = client.run(os.getpid), []
 
     def kill_one(progress):
@@ -125,7 +132,7 @@ def test_the_count_is_exact_when_a_busy_worker_is_killed(client):
             killed.append(pids[busy[0]])
             os.kill(killed[0], signal.SIGKILL)
 
-    assert distributed.count(board(14), client, slice_seconds=0.2, method="search", progress=kill_one) == QUEENS[14]
+    assert distributed.count(board(13), client, progress=kill_one, **many_reports) == QUEENS[13]
     assert killed
     # The worker that takes its place is given the next problem too.
     client.wait_for_workers(2)
