@@ -99,6 +99,13 @@ test("a drawn board and piece are counted, and survive a reload and a second tab
   await page.reload();
   await expect(page.locator("#tray button")).toHaveText(["A ×4"]);
   const other = await context.newPage();
+  // Its solver is slow to answer, so the press comes before the drawing is there.
+  await other.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (...message) {
+      setTimeout(() => post.apply(this, message), 400);
+    };
+  });
   await other.goto("packing.html");
   await press(other, "Hint");
   await expect(pieces(page)).toHaveCount(1);

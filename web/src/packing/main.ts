@@ -69,9 +69,10 @@ onClick({
   toml: saveToml,
   delete: () => library.remove(editor.drawing),
 });
-onFile((file) => library.openFile(file));
 addEventListener("keydown", (event) => {
   const [letter, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
   if (!isTyping(event) && letter === (command ? "z" : "r")) byId(command ? "undo" : "turn").click();
 });
-void library.begin();
+// The page is inert until there is a drawing to act on, and a file that is dropped early waits its turn.
+const begun = library.begin().finally(() => (document.querySelector("main")!.inert = false));
+onFile((file) => begun.then(() => library.openFile(file)));
