@@ -87,7 +87,7 @@ fn an_error_says_where_why_and_what_to_do() {
         ("1 x\n0 1", Format::Matrix, (1, 3), "0 or 1", ""),
         ("{\"primary\": [\"pear\"],\n \"options\": [[\"peer\"]]}", Format::Json, (2, 15), "unknown item", "`pear`"),
         ("{\"primary\": [],\n \"options\": [{\"item\": []}]}", Format::Json, (2, 20), "unknown field `item`", ""),
-        ("{\"primary\": [{\"name\": 1, \"min\": -1}], \"options\": []}", Format::Json, (1, 34), "-1", ""),
+        ("{\"primary\": [{\"name\": 1, \"min\": -1}], \"options\": []}", Format::Json, (1, 33), "-1", ""),
         (
             r#"{"primary":[],"secondary":["x"],"options":[{"colors":{"x":1,"x":2}}]}"#,
             Format::Json,
@@ -221,5 +221,16 @@ fn mangled_text_never_panics_and_what_is_accepted_survives_a_round_trip() {
             Ok(parsed) => assert_eq!(json(&read(json(&parsed.problem), Format::Json)), json(&parsed.problem)),
             Err(error) => assert!(error.source_line.get(error.span.clone()).is_some(), "{error:?}"),
         }
+    }
+}
+
+#[test]
+fn a_json_bound_is_any_spelling_of_a_whole_number() {
+    let text = |min: &str| format!(r#"{{"primary": [{{"name": "a", "min": {min}, "max": 3.0}}], "options": [["a"]]}}"#);
+    for min in ["2", "2.0", "2e0"] {
+        assert_eq!(dlx(&read(text(min), Format::Json)).unwrap(), "2:3|a\na\n");
+    }
+    for min in ["1.5", "-1", "1e10"] {
+        assert!(error(&text(min), Format::Json).message.contains("not a whole number"), "{min}");
     }
 }

@@ -29,10 +29,11 @@ struct File<'a> {
 struct Item<'a> {
     #[serde(borrow)]
     name: &'a RawValue,
-    min: Option<u32>,
+    #[serde(borrow)]
+    min: Option<&'a RawValue>,
     /// Absent, a number, or null for no limit.
-    #[serde(default, deserialize_with = "present")]
-    max: Option<Option<u32>>,
+    #[serde(default, borrow, deserialize_with = "present")]
+    max: Option<Option<&'a RawValue>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,7 +49,7 @@ struct Choice<'a> {
     cost: Option<&'a RawValue>,
 }
 
-fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<u32>>, D::Error> {
+fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<&'de RawValue>>, D::Error> {
     Option::deserialize(value).map(Some)
 }
 
@@ -80,8 +81,12 @@ pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
             object @ [b'{', ..] => parse(text, object)?,
             _ => Item { name: raw, min: None, max: None },
         };
-        let min = item.min.unwrap_or(1);
-        let max = item.max.map_or(min.max(1), |max| max.unwrap_or(Bounds::UNLIMITED));
+        let min = item.min.map_or(Ok(1), |min| bound(text, min))?;
+        let max = match item.max {
+            Some(Some(max)) => bound(text, max)?,
+            Some(None) => Bounds::UNLIMITED,
+            None => min.max(1),
+        };
         let value = name(text, item.name)?;
         reading.declare(Name { value: value.as_bytes(), place: bytes(raw) }, Some(Bounds::new(min, max)))?;
     }
@@ -92,6 +97,14 @@ pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
         read_option(text, bytes(raw), &mut reading)?;
     }
     Ok(reading.finish())
+}
+
+/// A whole number, which a program that has only floats writes as `2.0`.
+fn bound(text: Text<'_>, raw: &RawValue) -> Result<u32, Diagnostic> {
+    match raw.get().parse::<f64>() {
+        Ok(value) if f64::from(value as u32) == value => Ok(value as u32),
+        _ => Err(text.at(bytes(raw), format!("the bound {raw} is not a whole number from 0 to {}", u32::MAX))),
+    }
 }
 
 fn read_option<'a>(text: Text<'a>, place: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
