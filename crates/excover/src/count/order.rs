@@ -18,7 +18,7 @@ const FREE_LOOKS: usize = 150_000;
 const FEW_ITEMS: usize = 16;
 
 /// All options, in steps. A solution has at most one option of a step.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Order {
     pub steps: Lists<u32>,
 }
