@@ -5,7 +5,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use excover::{Branching, Engine, Method, Settings, Vectors};
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::memory::default_memory;
 
 // Limits and resources.
 #[derive(Clone, Debug, Args)]
@@ -40,18 +41,6 @@ fn size(text: &str) -> Result<usize, String> {
     let bytes =
         parse_size::Config::new().with_binary().parse_size(text).map_err(|_| "give a size, such as 500M or 8G")?;
     Ok(bytes.try_into().unwrap_or(usize::MAX))
-}
-
-/// A quarter of the machine's memory, or of the container's.
-pub fn default_memory() -> usize {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    match system.total_memory() {
-        0 => Settings::default().memory,
-        total => {
-            (system.cgroup_limits().map_or(total, |limits| limits.total_memory) / 4).try_into().unwrap_or(usize::MAX)
-        }
-    }
 }
 
 impl RunFlags {

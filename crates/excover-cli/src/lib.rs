@@ -8,6 +8,7 @@ mod failure;
 mod flags;
 mod input;
 mod journal;
+mod memory;
 mod output;
 mod puzzles;
 mod report;
@@ -19,7 +20,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
-pub use flags::default_memory;
+pub use memory::default_memory;
 
 /// Solve and count exact cover problems.
 #[derive(Debug, Parser)]

@@ -6,6 +6,7 @@ use clap::Args;
 use excover_puzzles::insanity::Insanity;
 use excover_puzzles::langford::Langford;
 use excover_puzzles::latin::Latin;
+use excover_puzzles::matching::Matching;
 
 use super::{Distinct, NoDistinct, Setup, read};
 use crate::failure::Failure;
@@ -71,5 +72,21 @@ impl Setup for InsanityArgs {
         self.file
             .as_deref()
             .map_or_else(|| Ok(Insanity::classic()), |file| read(Source::new(Some(file)), Insanity::read))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct MatchingArgs {
+    /// The edges, one a line: two names, then perhaps a weight; `-` or none is standard input
+    file: Option<PathBuf>,
+}
+
+impl Setup for MatchingArgs {
+    type Puzzle = Matching;
+    type Classes = NoDistinct;
+    type Search = SearchFlags;
+
+    fn puzzle(&self) -> Result<Matching, Failure> {
+        read(Source::new(self.file.as_deref()), Matching::read)
     }
 }

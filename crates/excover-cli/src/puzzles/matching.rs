@@ -1,4 +1,4 @@
-//! `excover matching`: its arguments, and the one verb that only it has.
+//! `excover matching`: the one verb that only it has.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -8,32 +8,15 @@ use excover::{Optimum, Ranked, Status};
 use excover_puzzles::matching::Matching;
 use excover_puzzles::{Answer, Puzzle};
 
+use super::classics::MatchingArgs;
 use super::verbs::Verb;
-use super::{NoDistinct, PuzzleTask, Setup, no_solution, read};
+use super::{PuzzleTask, no_solution};
 use crate::checkpoint::CheckpointFlags;
 use crate::commands::GoalFlags;
 use crate::failure::Failure;
-use crate::flags::SearchFlags;
-use crate::input::Source;
 use crate::output::Output;
 use crate::report;
 use crate::session::leave_time_to_answer;
-
-#[derive(Debug, Args)]
-pub struct MatchingArgs {
-    /// The edges, one a line: two names, then perhaps a weight; `-` or none is standard input
-    file: Option<PathBuf>,
-}
-
-impl Setup for MatchingArgs {
-    type Puzzle = Matching;
-    type Classes = NoDistinct;
-    type Search = SearchFlags;
-
-    fn puzzle(&self) -> Result<Matching, Failure> {
-        read(Source::new(self.file.as_deref()), Matching::read)
-    }
-}
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
