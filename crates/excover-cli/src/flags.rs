@@ -1,5 +1,6 @@
 //! The flags that many commands share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -7,6 +8,7 @@ use clap::{Args, ValueEnum};
 use excover::{Branching, Engine, Method, Settings, Vectors};
 
 use crate::memory::default_memory;
+use crate::report;
 
 // Limits and resources.
 #[derive(Clone, Debug, Args)]
@@ -24,9 +26,9 @@ pub struct RunFlags {
     /// Keep memos and diagrams within this size, such as 500M or 8G [default: a quarter of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<usize>,
-    /// The seed of all that is random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// The seed of all that is random [default: a new one for `sample` and `generate`, else 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Show on standard error what was chosen and why, the nodes, and their depths
     #[arg(long)]
     pub stats: bool,
@@ -49,12 +51,23 @@ impl RunFlags {
             .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |threads| threads as usize)
     }
 
+    /// The seed of a verb whose result is random. If none was given, it draws one, keeps it for `settings`, and
+    /// reports it so that the run can be repeated.
+    pub fn seed_or_draw(&mut self) -> u64 {
+        *self.seed.get_or_insert_with(|| {
+            // The standard library keys its hashers from the system's randomness. 32 bits are short enough to copy.
+            let seed = RandomState::new().hash_one(()) >> 32;
+            report::note(&format!("seed {seed} (--seed {seed} repeats this run)"));
+            seed
+        })
+    }
+
     /// The default settings, with these threads, memory and seed.
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.threads = self.threads();
         settings.memory = self.memory.unwrap_or_else(default_memory);
-        settings.seed = self.seed;
+        settings.seed = self.seed.unwrap_or(0);
         settings
     }
 }

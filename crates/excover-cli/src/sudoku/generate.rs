@@ -50,13 +50,14 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
+        let seed = self.run.seed_or_draw();
         let (session, started) = (Session::start(&self.run), Instant::now());
         let (variant, _) = self.rules.variant(None)?;
         let solver = Solver::new(variant.rules(variant.fixed_size().unwrap_or(9))?)
             .with_settings(self.search.settings(&self.run));
         let solver = solver.with_control(session.control().without_progress());
-        let (seed, symmetry, minimal) = (self.run.seed, self.symmetry, !self.no_minimal);
+        let (symmetry, minimal) = (self.symmetry, !self.no_minimal);
         let request =
             Request { seed, symmetry, ratings: self.difficulty, clues: self.clues, minimal, ..Request::default() };
         let mut generator = Generator::new(solver.clone(), &request)?;
