@@ -136,7 +136,9 @@ test("a long count shows progress and can be cancelled", async ({ page }) => {
   await press(page, "Count");
   await expect(page.locator(".activity")).toContainText(/%, [\d,]+ nodes/);
   await press(page, "Cancel");
+  await expect(page.locator("#notices")).toHaveText("Counting was cancelled.");
   await expect(page.locator(".activity")).toHaveCount(0);
+  await expect(button(page, "Count")).toBeFocused();
   await choose(page, "preset calendar");
   await expectCount(page, 7);
 });
@@ -147,6 +149,7 @@ test("names from a file stay text, and a bad file gives its line", async ({ page
   await expect(menu(page)).toContainText("<b>.toml");
   await drop(page, "bad.toml", `box = [1, 2]\nset = "blobs"`);
   await expect(page.locator("#notices")).toContainText("Line 2");
+  await expect(page.locator("#notices code").first()).toHaveText("blobs");
   await expectCount(page, 1);
 });
 

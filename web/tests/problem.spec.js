@@ -20,6 +20,8 @@ test("a problem is solved, counted and saved", async ({ page }) => {
 test("an error is shown at its line, and names stay text", async ({ page }) => {
   await field(page).fill("a b\na\nb <img>\n");
   await expect(page.locator(".remark mark")).toHaveText("<img>");
+  await expect(page.locator(".remark p code").first()).toHaveText("<img>");
+  await expect(page.locator(".remark")).not.toContainText("`");
   await press(page, "Error in line 3, column 3");
   expect(await field(page).evaluate((text) => text.value.slice(text.selectionStart, text.selectionEnd))).toBe(
     "b <img>",

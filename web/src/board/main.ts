@@ -3,8 +3,9 @@
 import "../shell";
 import "../styles/board.css";
 
-import { byId, html, onClick, setText } from "../shell/dom";
+import { byId, html, onClick } from "../shell/dom";
 import { recall, remember } from "../shell/preferences";
+import { say } from "../shell/verdict";
 import { capital } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
@@ -41,11 +42,11 @@ async function watch(name: string, source = EXAMPLES[name] ?? own): Promise<void
 async function watchPasted(): Promise<void> {
   try {
     await watch(OWN, field.value);
-    setText(byId("paste-verdict"), "");
+    say("", undefined, "paste-verdict");
     dialog.close();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    setText(byId("paste-verdict"), capital(error.message));
+    say(capital(error.message), "bad", "paste-verdict");
   }
 }
 

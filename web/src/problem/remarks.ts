@@ -2,7 +2,7 @@
 
 import type { Remark } from "excover";
 
-import { button, byId, html } from "../shell/dom";
+import { button, byId, html, prose } from "../shell/dom";
 import { capital } from "../shell/words";
 import type { Source } from "./source";
 
@@ -20,7 +20,7 @@ export function showRemarks(source: Source, kind: "Error" | "Warning", remarks: 
   const card = ({ message, help, line, column = 1 }: Remark) => {
     const place = line ? [button({}, () => source.select(line), `${kind} in line ${line}, column ${column}`)] : [];
     const text = capital(message) + (help ? `. ${capital(help)}` : "");
-    const words = html("p", {}, text.replace(/`--format (\w+)`/, "the format “$1”"));
+    const words = html("p", {}, ...prose(text.replace(/`--format (\w+)`/, "the format “$1”")));
     const quoted = line && source.line(line).trim() ? [excerpt(source.line(line), column)] : [];
     return html("div", { class: "verdict remark", "data-tone": kind === "Error" && "bad" }, ...place, words, ...quoted);
   };

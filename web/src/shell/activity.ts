@@ -4,10 +4,17 @@ import type { Progress } from "excover";
 
 import type { Solver } from "../solver/client";
 import { button, byId, html, set, setText } from "./dom";
+import { tell } from "./notice";
 import { number } from "./words";
 
 /** Quick work shows nothing, so that nothing flickers. */
 const PATIENCE = 200;
+
+/** Gives the focus back to the control that began the work, or else leaves it where the Cancel button was. */
+function returnFocus(opener: Element | null): void {
+  if (opener instanceof HTMLElement) opener.focus();
+  if (opener === document.body || document.activeElement !== opener) set(byId("activity"), { tabindex: -1 }).focus();
+}
 
 export async function track<T>(
   solver: Solver,
@@ -15,7 +22,8 @@ export async function track<T>(
   work: (onProgress: (progress: Progress) => void) => Promise<T>,
 ): Promise<T> {
   const [bar, text] = [html("progress", { "aria-label": label }), html("span", {}, `${label}…`)];
-  const cancel = button({}, () => solver.cancel(), "Cancel");
+  const opener = document.activeElement;
+  const cancel = button({}, () => [solver.cancel(), tell(`${label} was cancelled.`)], "Cancel");
   const row = html("div", { class: "activity" }, html("div", {}, text, bar), cancel);
   const timer = setTimeout(() => byId("activity").append(row), PATIENCE);
   try {
@@ -26,6 +34,7 @@ export async function track<T>(
     });
   } finally {
     clearTimeout(timer);
+    if (row.contains(document.activeElement)) returnFocus(opener);
     row.remove();
   }
 }

@@ -56,6 +56,11 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** A message as nodes. The solver puts names between backticks, and those parts are set as code. */
+export function prose(message: string): Child[] {
+  return message.split(/`(.+?)`/s).map((part, index) => (index % 2 === 0 ? part : html("code", {}, part)));
+}
+
 /** Whether a key or a paste is meant for a field or a dialog, and not for the page. */
 export function isTyping({ target }: Event): boolean {
   return target instanceof Element && target.closest("input, textarea, select, dialog") !== null;

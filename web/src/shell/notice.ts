@@ -1,7 +1,7 @@
 // Messages at the foot of the window.
 
 import { Cancelled, Crashed, Refused } from "../solver/errors";
-import { button, byId, html } from "./dom";
+import { button, byId, html, prose } from "./dom";
 import { capital } from "./words";
 
 interface Action {
@@ -11,8 +11,9 @@ interface Action {
 
 function show(text: string, action?: Action): HTMLElement {
   const notices = byId("notices");
-  for (const old of notices.querySelectorAll(".notice")) if (old.firstChild?.textContent === text) old.remove();
-  const notice = html("div", { class: "notice" }, html("p", {}, text));
+  const words = html("p", {}, ...prose(text));
+  for (const old of notices.querySelectorAll(".notice")) if (words.isEqualNode(old.firstChild)) old.remove();
+  const notice = html("div", { class: "notice" }, words);
   if (action) notice.append(button({}, () => [notice.remove(), action.run()], action.label));
   return notices.appendChild(notice);
 }

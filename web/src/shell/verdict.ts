@@ -1,10 +1,13 @@
 // An answer in words, and the buttons that page through solutions.
 
-import { byId, enable, set, setText } from "./dom";
+import { byId, enable, prose, set, setText } from "./dom";
 import { number, plural } from "./words";
 
+/** Shows an answer, and scrolls to it if need be: on a phone its place may be below the screen. */
 export function say(text: string, tone?: "good" | "bad", id = "verdict"): void {
-  setText(set(byId(id), { "data-tone": tone }), text);
+  const verdict = set(byId(id), { "data-tone": tone });
+  verdict.replaceChildren(...(text ? prose(text) : []));
+  if (text) verdict.scrollIntoView({ block: "nearest" });
 }
 
 export function sayCount(count: bigint, noun: string, started: number): void {
