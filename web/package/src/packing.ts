@@ -20,6 +20,8 @@ export interface PackingData {
   box?: readonly number[];
   /** A picture, in place of a box: `#` is a cell, `?` one that may stay empty, `.` a gap, and `/` ends a row. */
   board?: string;
+  /** Makes the board a calendar, and leaves this month and day open: `MM-DD`, with or without a year before it. */
+  date?: string;
   /** Whether flat pieces may be turned over, as by default. */
   flips?: boolean;
   /** Such as `pentominoes` or `hexiamonds`. */
@@ -47,10 +49,12 @@ export interface PackingLayout {
   /** Whether hexagons, or triangles that point up, are where row and column add up to an odd number on the board. */
   odd: boolean;
   flips: boolean;
+  /** For a calendar, its date as the puzzle has it. The two cells that it leaves open are not among those below. */
+  date: string | null;
   /** The cells that must be filled, and those that may be. */
   cells: Place[];
   optional: Place[];
-  /** One for each shape. In their pictures that sum is even. */
+  /** One for each name, facing as it was drawn. In their pictures that sum is even. */
   pieces: { name: string; count: Copies; cells: Place[] }[];
   fixed: Placed[];
   /** A plain reason why there is no solution, if one is seen without a search. */

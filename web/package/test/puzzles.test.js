@@ -54,6 +54,21 @@ test("every preset has a solution that fills its board and can be drawn", async 
   }
 });
 
+test("the pieces that are read have their own names, and face as they were drawn", async () => {
+  const { pieces } = await excover.readPacking({ box: [2, 4], pieces: { Left: "###/#..", Right: "###/..#" } });
+  assert.deepEqual(
+    pieces.map(({ name, count, cells }) => `${name} ${count} ${cells.join(" ")}`),
+    ["Left 1 1,1,1 1,1,2 1,1,3 1,2,1", "Right 1 1,1,1 1,1,2 1,1,3 1,2,3"],
+  );
+});
+
+test("a calendar keeps its date", async () => {
+  const [{ toml }] = await excover.packingPresets("10-6");
+  const { date, cells } = await excover.readPacking(toml);
+  assert.deepEqual([date, cells.length], ["10-06", 41]);
+  assert.equal(await excover.countPackings(toml.replace("10-06", "01-25")), 216n);
+});
+
 test("an impossible packing says why, and a bad file where", async () => {
   const puzzle = { box: [3, 3], pieces: { D: { shape: "##", count: 4 } } };
   assert.equal(await excover.solvePacking(puzzle), null);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::{Cell, Lattice, Motion, add};
 use super::picture::{Picture, Role};
-use super::{Grid, MAX_CELLS, Spec, SpecError};
+use super::{Date, Grid, MAX_CELLS, Spec, SpecError};
 
 #[derive(Clone, Debug)]
 pub(super) struct Board {
@@ -24,7 +24,7 @@ impl Board {
     pub fn new(spec: &Spec, grid: Grid) -> Result<Self, SpecError> {
         let lattice = grid.lattice();
         let too_large = |key| SpecError::new(&[key], format_args!("a board has at most {MAX_CELLS} cells"));
-        let picture = match (&spec.size, &spec.board) {
+        let mut picture = match (&spec.size, &spec.board) {
             (Some(size), None) => {
                 let size = match size[..] {
                     [rows, columns] => [1, rows, columns],
@@ -57,6 +57,9 @@ impl Board {
         };
         if picture.marks.len() > MAX_CELLS {
             return Err(too_large("board"));
+        }
+        if let Some(date) = &spec.date {
+            leave_open(&mut picture, grid, date)?;
         }
         let flat = grid == Grid::Square && picture.marks.iter().all(|mark| mark.place[0] == picture.marks[0].place[0]);
         let lattice = if flat { Lattice::Square } else { lattice };
@@ -113,6 +116,23 @@ impl Board {
         let image = |(cell, &required)| self.number(add(cell, shift)).filter(|&image| self.required[image] == required);
         moved.zip(&self.required).map(image).collect()
     }
+}
+
+/// Takes the cells of a month and a day off a calendar.
+fn leave_open(picture: &mut Picture, grid: Grid, date: &str) -> Result<(), SpecError> {
+    let date: Date = date.parse().map_err(|error| SpecError::new(&["date"], error))?;
+    if grid != Grid::Square {
+        return Err(SpecError::new(&["date"], "a `date` goes only with a board of squares"));
+    }
+    for place in date.places() {
+        let Some(index) = picture.marks.iter().position(|mark| mark.place == place) else {
+            let [_, row, column] = place.map(|number| number + 1);
+            let message = format_args!("the date leaves row {row}, column {column} open: draw that cell on the board");
+            return Err(SpecError::new(&["date"], message));
+        };
+        picture.marks.remove(index);
+    }
+    Ok(())
 }
 
 /// A rhombus is drawn in a rectangle that grows with the square of its rows.

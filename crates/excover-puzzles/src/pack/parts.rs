@@ -1,32 +1,51 @@
 //! A packing taken apart, for an editor: the shapes of its pieces, and where each can go.
 
-use excover::{Bounds, OptionId};
+use excover::OptionId;
 use serde::Serialize;
 
-use super::grid::{Cell, Lattice};
+use super::grid::{Cell, Lattice, laid_flat};
+use super::picture::{Picture, Role};
+use super::sets::Family;
 use super::{Count, Packing, Placed};
 
-/// All pieces of one shape.
+/// A piece as the puzzle gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Part {
-    /// The name of the first.
+    /// Its name.
     pub name: String,
-    /// Their copies, added up.
+    /// Its copies.
     pub count: Count,
-    /// The layer, row and column of each cell in a picture, from 1. Hexagons, and triangles that point up, are where
-    /// row and column add up to an even number.
+    /// The layer, row and column of each cell in a picture, from 1, in reading order. Hexagons, and triangles that
+    /// point up, are where row and column add up to an even number.
     pub cells: Vec<[usize; 3]>,
 }
 
 impl Packing {
-    /// The pieces, those of sets included.
+    /// The pieces that have copies, those of sets first.
+    ///
+    /// Each has its own name and faces as it was drawn, even where the search takes several for one shape. So a
+    /// puzzle that is made of the parts is the same puzzle, also after `flips` has been changed.
     pub fn parts(&self) -> Vec<Part> {
-        let parts = self.pieces.kinds.iter().map(|kind| {
-            let Bounds { min, max } = kind.copies;
-            let count = Count { min, max: (max != Bounds::UNLIMITED).then_some(max) };
-            Part { name: kind.name().into(), count, cells: places(self.board.lattice, &kind.shape) }
+        // A kind has its names in the order in which the spec gives the pieces.
+        let mut names: Vec<_> = self.pieces.kinds.iter().map(|kind| kind.names()).collect();
+        let part = |(cells, count): (Vec<Cell>, Count)| {
+            let cells = if self.board.lattice == Lattice::Square { laid_flat(cells) } else { cells };
+            let name = self.pieces.kind_of(&cells).and_then(|kind| names[kind].next()).expect("each piece has a kind");
+            Part { name: name.into(), count, cells: places(self.board.lattice, &cells) }
+        };
+        self.drawn_pieces().filter(|(_, count)| count.max != Some(0)).map(part).collect()
+    }
+
+    /// The cells and the count of each piece, in the order of the spec.
+    fn drawn_pieces(&self) -> impl Iterator<Item = (Vec<Cell>, Count)> {
+        const CHECKED: &str = "the puzzle was made from this spec";
+        let of_sets = self.spec.sets.iter().flat_map(|set| {
+            Family::named(&set.name).expect(CHECKED).pieces().into_iter().map(|(_, cells)| (cells, set.count))
         });
-        parts.collect()
+        let by_name = self.spec.pieces.values().map(|piece| {
+            (Picture::read(&piece.shape, self.board.lattice, Role::Piece, &[]).expect(CHECKED).cells(), piece.count)
+        });
+        of_sets.chain(by_name)
     }
 
     /// Everywhere that one more piece of this name can go, clear of the fixed pieces.
@@ -47,12 +66,15 @@ fn places(lattice: Lattice, cells: &[Cell]) -> Vec<[usize; 3]> {
     if !lattice.is_orthogonal() {
         corner[2] -= (corner[1] + corner[2]).rem_euclid(2);
     }
-    places.map(|place| [0, 1, 2].map(|axis| (place[axis] - corner[axis]) as usize + 1)).collect()
+    let mut places: Vec<_> =
+        places.map(|place| [0, 1, 2].map(|axis| (place[axis] - corner[axis]) as usize + 1)).collect();
+    places.sort_unstable();
+    places
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Date, Preset};
+    use super::super::{Date, Preset, Spec};
     use super::*;
     use crate::Puzzle;
 
@@ -69,5 +91,35 @@ mod tests {
             }
             assert_eq!(placements, packing.problem().option_count(), "{}", preset.name);
         }
+    }
+
+    #[test]
+    fn no_part_is_the_mirror_image_of_its_piece() {
+        for preset in Preset::ALL {
+            let spec = preset.spec(Date::default());
+            let one_sided = Packing::new(Spec { flips: Some(false), ..spec.clone() }).unwrap();
+            for part in Packing::new(spec).unwrap().parts() {
+                let cell = |place: &[usize; 3]| one_sided.board.lattice.cell(place.map(|number| number - 1), false);
+                let cells: Vec<Cell> = part.cells.iter().map(cell).collect();
+                let kind = one_sided.pieces.kind_of(&cells);
+                assert_eq!(kind, one_sided.pieces.named(&part.name), "{} of {}", part.name, preset.name);
+            }
+        }
+    }
+
+    #[test]
+    fn pieces_of_one_shape_keep_their_names_counts_and_pictures() {
+        let toml = "box = [2, 4]\nset = 'dominoes'\n[pieces]\nAbsent = { shape = '##', count = 0 }\n\
+                    Left = '##./#../#..'\nRight = { shape = '##/.#/.#', count = [0, 2] }\nUpright = '#|#'";
+        let part = |name: &str, count, cells: &[[usize; 2]]| Part {
+            name: name.into(),
+            count,
+            cells: cells.iter().map(|&[row, column]| [1, row, column]).collect(),
+        };
+        let parts = Packing::read(toml).unwrap().parts();
+        assert_eq!(parts.iter().map(|part| &part.name).collect::<Vec<_>>(), ["A", "Left", "Right", "Upright"]);
+        assert_eq!(parts[1], part("Left", Count::exactly(1), &[[1, 1], [1, 2], [2, 1], [3, 1]]));
+        assert_eq!(parts[2], part("Right", Count { min: 0, max: Some(2) }, &[[1, 1], [1, 2], [2, 2], [3, 2]]));
+        assert!(parts[3].cells.iter().all(|&[layer, ..]| layer == 1), "on a flat board a piece lies flat");
     }
 }

@@ -1,5 +1,6 @@
 //! Well-known puzzles by name.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::Spec;
@@ -46,12 +47,7 @@ impl Preset {
     pub fn spec(self, date: Date) -> Spec {
         let mut spec = Spec::read(self.toml).expect("the presets are valid");
         if self == Self::CALENDAR {
-            // The board's cells are the twelve months and then the days.
-            let board = spec.board.as_mut().expect("the calendar is a picture");
-            let cells: Vec<usize> = board.match_indices('#').map(|(byte, _)| byte).collect();
-            for open in [cells[usize::from(date.month) - 1], cells[11 + usize::from(date.day)]] {
-                board.replace_range(open..=open, ".");
-            }
+            spec.date = Some(date.to_string());
         }
         spec
     }
@@ -69,6 +65,20 @@ impl Date {
     pub fn new(month: u8, day: u8) -> Option<Self> {
         let days = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31].get(usize::from(month).checked_sub(1)?)?;
         (1..=*days).contains(&day).then_some(Self { month, day })
+    }
+
+    /// The layer, row and column of its month and of its day on a calendar, from 0. The months fill two rows of six,
+    /// and the days follow in rows of seven.
+    pub(super) fn places(self) -> [[usize; 3]; 2] {
+        let (month, day) = (usize::from(self.month) - 1, usize::from(self.day) - 1);
+        [[0, month / 6, month % 6], [0, 2 + day / 7, day % 7]]
+    }
+}
+
+/// As `MM-DD`.
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:02}-{:02}", self.month, self.day)
     }
 }
 

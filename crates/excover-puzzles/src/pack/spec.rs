@@ -27,6 +27,9 @@ pub struct Spec {
     pub size: Option<Vec<usize>>,
     /// A picture of the board, in place of a box.
     pub board: Option<String>,
+    /// Makes the board a calendar, and leaves the cells of this month and day open. It parses as a
+    /// [`Date`](super::Date).
+    pub date: Option<String>,
     /// Whether flat pieces may be turned over, as by default.
     pub flips: Option<bool>,
     /// Named sets of pieces. It is `set` in a file.

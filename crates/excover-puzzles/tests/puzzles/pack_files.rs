@@ -27,6 +27,14 @@ fn the_layout_of_a_picture_changes_nothing() {
 }
 
 #[test]
+fn a_date_takes_its_month_and_day_off_the_board() {
+    let with = |keys: &str| packing(&format!("{keys}\nset = {{ name = 'dominoes', count = 'any' }}")).problem().clone();
+    let drawn = with("board = '#######/###.###/#######/#.#####'");
+    assert_eq!(with("box = [4, 7]\ndate = '10-09'"), drawn);
+    assert_eq!(with("box = [4, 7]\ndate = '2026-10-9'"), drawn);
+}
+
+#[test]
 fn errors_point_at_their_cause() {
     let cases = [
         ("box = [2, 2]\npieces.a = '#x'", (2, 14), "`x` can't be in this picture"),
@@ -52,6 +60,9 @@ fn errors_point_at_their_cause() {
         ("box = [2, 2]\npieces.a = { shape = '#', count = [3, 2] }", (2, 35), "a range goes up"),
         ("box = [2, 2]\npieces.a = { shape = '#', count = -1 }", (2, 35), "a count is a number"),
         ("box = [2, 2]\npieces.a = { shape = '#', count = 'all' }", (2, 35), "the only word"),
+        ("box = [7, 7]\ndate = '02-30'", (2, 8), "a day of the year"),
+        ("box = [3, 7]\ndate = '10-08'", (2, 8), "leaves row 4, column 1 open"),
+        ("box = [7, 7]\ndate = '10-08'\nset = 'dihexes'", (2, 8), "only with a board of squares"),
         ("version = 2", (1, 11), "version 2"),
         ("box = [2, 3]\nset = 'trominoes'\nfixed = '.AAA'", (3, 13), "outside the board"),
         ("box = [2, 3]\nset = 'trominoes'\nfixed = '.AA'", (3, 11), "no piece can lie"),
