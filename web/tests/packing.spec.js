@@ -1,28 +1,11 @@
 import { countPackings, packingPresets, readPacking } from "excover";
 
+import { choose, expectCount, menu, openCalendar, pieces, tile } from "./packing.js";
 import { button, downloaded, drop, expect, press, test } from "./site.ts";
 
-const menu = (page) => page.getByLabel("Puzzle", { exact: true });
-const tile = (page, index, surface = "#board") => page.locator(`${surface} [data-cell="${index}"]`);
-const pieces = (page) => page.locator("#board .piece");
+test.beforeEach(({ page }) => openCalendar(page));
 
-async function choose(page, entry) {
-  await menu(page).selectOption(entry);
-  await page.waitForFunction((entry) => history.state === entry, entry);
-}
-
-async function expectCount(page, count) {
-  await press(page, "Count");
-  await expect(page.locator("#verdict")).toHaveText(new RegExp(`^${count.toLocaleString("en")} `));
-}
-
-test.beforeEach(async ({ page }) => {
-  await page.clock.setFixedTime(new Date(2026, 9, 6, 12));
-  await page.goto("packing.html");
-  await expect(page.locator("#board .open")).toHaveText(["Oct", "6"]);
-});
-
-test("today's calendar is solved, paged through, counted and saved as SVG", async ({ page }) => {
+test("today's calendar is solved, paged through and counted", async ({ page }) => {
   await press(page, "Solve");
   const seen = new Set();
   for (let index = 1; index <= 7; index++) {
@@ -35,7 +18,6 @@ test("today's calendar is solved, paged through, counted and saved as SVG", asyn
   await expect(page.locator("#page")).toHaveText("Solution 7 of 7");
   expect(seen.size).toBe(7);
   await expectCount(page, 7);
-  expect((await downloaded(page, "SVG")).match(/<text/g)).toHaveLength(8);
 });
 
 test("hints add a piece at a time until the puzzle is solved", async ({ page }) => {
@@ -81,6 +63,23 @@ test.describe("on a phone", () => {
     await button(page, "O").tap();
     await tile(page, 0).tap();
     await expect(pieces(page)).toHaveAttribute("data-piece", /\[1,3,2\]/);
+  });
+
+  test("a hint that finds no solution says so in view", async ({ page }) => {
+    await drop(page, "tall.toml", `box = [9, 7]\nfixed = ".I/.I/.I"\npieces.I = { shape = "###", count = 20 }`);
+    await expect(pieces(page)).toHaveCount(1);
+    await button(page, "Hint").evaluate((hint) => hint.scrollIntoView({ block: "end" }));
+    await button(page, "Hint").tap();
+    await expect(page.locator("#verdict")).toHaveText(/^No solution with the pieces that are in place\. ./);
+    await expect(page.locator("#verdict")).toBeInViewport({ ratio: 1 });
+  });
+
+  test("captions in the tray are whole", async ({ page }) => {
+    const toml = `box = [2, 4]\n[pieces]\ndomino = { shape = "##", count = "any" }\nthe_very_long_name_of_one = "#"`;
+    await drop(page, "names.toml", toml);
+    await expect(page.locator("#tray span")).toHaveText(["domino ×any", "the_very_long_name_of_one"]);
+    const spills = (all) => all.map((one) => one.scrollWidth > one.clientWidth);
+    expect(await page.locator("#tray :is(button, span)").evaluateAll(spills)).toEqual([false, false, false, false]);
   });
 });
 
@@ -143,14 +142,17 @@ test("a long count shows progress and can be cancelled", async ({ page }) => {
   await expectCount(page, 7);
 });
 
-test("names from a file stay text, and a bad file gives its line", async ({ page }) => {
+test("names from a file stay text, and a bad file is named with its line until another puzzle is opened", async ({
+  page,
+}) => {
   await drop(page, "<b>.toml", `box = [1, 2]\n[pieces]\n"<img src=x>" = "##"`);
   await expect(page.locator("#tray button")).toHaveText(["<img src=x>"]);
-  await expect(menu(page)).toContainText("<b>.toml");
+  await expect(menu(page)).toContainText("<b>");
   await drop(page, "bad.toml", `box = [1, 2]\nset = "blobs"`);
-  await expect(page.locator("#notices")).toContainText("Line 2");
-  await expect(page.locator("#notices code").first()).toHaveText("blobs");
+  await expect(page.locator("#notices")).toContainText("bad.toml was not opened: line 2: unknown set blobs");
   await expectCount(page, 1);
+  await choose(page, "preset soma");
+  await expect(page.locator("#notices")).toBeEmpty();
 });
 
 test("pieces of one shape keep their own names", async ({ page }) => {
@@ -166,4 +168,97 @@ test("pieces of one shape keep their own names", async ({ page }) => {
   await tile(page, 0).click();
   await press(page, "Hint");
   await expect(pieces(page)).toHaveText(["B", "A"]);
+});
+
+test("presets that may not be turned over are counted as on the command line", async ({ page }) => {
+  for (const [name, count] of Object.entries({ kanoodle: 9732, pentominoes: 106 })) {
+    await choose(page, `preset ${name}`);
+    await page.getByLabel("Pieces may be turned over").uncheck();
+    await expectCount(page, count);
+  }
+});
+
+test("the SVG has the letters and colours of the screen, and the calendar's words", async ({ page }) => {
+  await press(page, "Solve");
+  await expect(pieces(page)).toHaveCount(8);
+  const looks = (picture) =>
+    [...picture.querySelectorAll(":is(path, text):not(.ghost, .cursor)")].map((part) => [
+      part.textContent,
+      part.isConnected && part.ownerDocument === document ? getComputedStyle(part).fill : part.getAttribute("fill"),
+    ]);
+  const parse = (text) => new DOMParser().parseFromString(text, "image/svg+xml");
+  const file = await page.evaluateHandle(parse, await downloaded(page, "SVG"));
+  const saved = await file.evaluate(looks);
+  expect(saved).toEqual(await page.locator("#board svg").evaluate(looks));
+  expect(saved.map(([text]) => text)).toEqual(expect.arrayContaining(["Oct", "6", "L"]));
+  expect(await file.evaluate((picture) => picture.querySelector("title").textContent)).toBe("Calendar for 6 Oct");
+});
+
+test("a piece in place stays when it is edited but keeps its shape, and picking it says where it is", async ({
+  page,
+}) => {
+  await drop(page, "row.toml", `box = [1, 4]\nfixed = "LL"\npieces = { L = "##", M = "#" }`);
+  await expect(pieces(page)).toHaveText(["L"]);
+  await press(page, "L ✓");
+  await expect(page.locator("#guide")).toHaveText("L is on the board. Tap it there to lift it.");
+  await press(page, "Edit", "Keep", "L ✓", "Edit");
+  await page.getByLabel("Name").fill("K");
+  await press(page, "Keep");
+  await expect(pieces(page)).toHaveText(["K"]);
+  await press(page, "K ✓", "Edit");
+  await tile(page, 2, "#piece-cells").click();
+  await press(page, "Keep");
+  await expect(pieces(page)).toHaveCount(0);
+});
+
+test("what was undone is redone, until something else is done", async ({ page }) => {
+  for (const count of [1, 2]) {
+    await press(page, "Hint");
+    await expect(pieces(page)).toHaveCount(count);
+  }
+  await page.getByLabel("Symmetric solutions count once").focus();
+  for (const [keys, count] of [
+    ["Control+z", 1],
+    ["Control+Shift+Z", 2],
+    ["Control+z", 1],
+    ["Control+z", 0],
+    ["Control+y", 1],
+  ]) {
+    await page.keyboard.press(keys);
+    await expect(pieces(page)).toHaveCount(count);
+  }
+  await press(page, "Clear");
+  await expect(button(page, "Redo")).toBeDisabled();
+});
+
+test("a fast drag paints a whole line, which is undone as one", async ({ page }) => {
+  await choose(page, "blank square");
+  await tile(page, 8).hover();
+  await page.mouse.down();
+  await tile(page, 15).hover();
+  await page.mouse.up();
+  await expect(page.locator("#board .must")).toHaveCount(8);
+  await press(page, "Undo");
+  await expect(page.locator("#board .must")).toHaveCount(0);
+});
+
+test("the paper for a piece grows with the piece", async ({ page }) => {
+  await drop(page, "long.toml", `box = [1, 10]\npieces.M = "#"`);
+  await expect(page.locator("#tray button")).toHaveText(["M"]);
+  await press(page, "Add");
+  for (let column = 0; column < 9; column++) await tile(page, column, "#piece-cells").click();
+  await press(page, "Keep");
+  await expectCount(page, 2);
+});
+
+test("a solid is drawn from nothing, on layers with labels", async ({ page }) => {
+  await choose(page, "blank solid");
+  await expect(page.locator("#board .layer")).toHaveText(["Layer 1", "Layer 2", "Layer 3"]);
+  for (const layer of [0, 1, 2, 3]) await tile(page, 16 * layer).click();
+  await press(page, "Add");
+  for (const layer of [0, 1, 2, 3]) await tile(page, 16 * layer, "#piece-cells").click();
+  await press(page, "Keep", "Hint");
+  await expect(page.locator("#verdict")).toHaveText("Solved!");
+  await expect(page.locator("#board .layer")).toHaveCount(4);
+  await expect(page.locator("#tray text")).toHaveText(["1", "2", "3", "4"]);
 });

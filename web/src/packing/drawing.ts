@@ -5,6 +5,7 @@ import type { Copies, Grid, PackingLayout, Place, Placed } from "excover";
 import { type Check, isFlag, isList, isObject, isText, isTuple, isWhole } from "../shell/checks";
 import type { Tiling } from "../shell/shapes";
 import { Refused } from "../solver/errors";
+import { fullDate, openCells } from "./calendar";
 
 export interface Piece {
   name: string;
@@ -22,9 +23,16 @@ export interface Drawing {
   optional: Place[];
   pieces: Piece[];
   fixed: Placed[];
-  /** For the calendar, its day as YYYY-MM-DD. */
+  /** For a calendar, its day as YYYY-MM-DD. The two cells that it leaves open are not on the board. */
   date: string | null;
+  /** Whether the paper for the board and for pieces has layers. */
+  solid: boolean;
+  /** Whether release 0.1.0 may have mirrored some pieces. */
+  doubtful: boolean;
 }
+
+/** A drawing as release 0.1.0 saved it. */
+export type OldDrawing = Omit<Drawing, "solid" | "doubtful">;
 
 /** The editor shows pictures of up to so many layers, rows or columns, places in all, and pieces. */
 export const MOST_ALONG = 100;
@@ -33,7 +41,15 @@ const MOST_PIECES = 200;
 
 export const key = (place: Place): string => place.join();
 
-export const board = ({ cells, optional }: Drawing): Place[] => [...cells, ...optional];
+/** The same text for the same places, in whatever order. */
+export const look = (places: Place[]): string => places.map(key).sort().join(" ");
+
+export const board = ({ cells, optional }: Pick<Drawing, "cells" | "optional">): Place[] => [...cells, ...optional];
+
+/** The board together with the cells that a calendar leaves open. */
+export const wholeBoard = (drawing: Drawing): Place[] => [...board(drawing), ...openCells(drawing.date)];
+
+export const hasLayers = (places: Place[]): boolean => places.some(([layer]) => layer > 1);
 
 /** The least or the greatest layer, row and column of some places. */
 export const corner = (places: Place[], pick: (a: number, b: number) => number): Place =>
@@ -49,9 +65,21 @@ export function range(count: Copies): [number, number] {
   return [least, most === "any" ? Infinity : most];
 }
 
-export function blank(grid: Grid): Drawing {
-  const title = `Drawing of ${{ square: "squares", hexagonal: "hexagons", triangular: "triangles" }[grid]}`;
-  return { title, grid, odd: false, flips: true, cells: [], optional: [], pieces: [], fixed: [], date: null };
+/** What can be drawn from nothing, and the name of its cells. */
+export const BLANKS = { square: "squares", hexagonal: "hexagons", triangular: "triangles", solid: "cubes" };
+
+export function blank(kind: keyof typeof BLANKS): Drawing {
+  const [title, grid] = [`Drawing of ${BLANKS[kind]}`, kind === "solid" ? "square" : kind];
+  const empty = { cells: [], optional: [], pieces: [], fixed: [] };
+  return { title, grid, odd: false, flips: true, ...empty, date: null, solid: kind === "solid", doubtful: false };
+}
+
+/** The same calendar on another day, with no piece in place. */
+export function withDate(drawing: Drawing, date: string): Drawing {
+  const open = new Set(openCells(date).map(key));
+  const isCovered = (place: Place) => !open.has(key(place));
+  const cells = [...drawing.cells, ...openCells(drawing.date)].filter(isCovered);
+  return { ...drawing, date, cells, optional: drawing.optional.filter(isCovered), fixed: [] };
 }
 
 function fits(places: Place[]): boolean {
@@ -59,18 +87,21 @@ function fits(places: Place[]): boolean {
   return extent.every((length) => length <= MOST_ALONG) && extent[0] * extent[1] * extent[2] <= MOST_PLACES;
 }
 
-export function fromLayout(layout: PackingLayout, title: string, date: string | null = null): Drawing {
+export function fromLayout(layout: PackingLayout, title: string): Drawing {
   const { grid, odd, flips, cells, optional, pieces, fixed } = layout;
   if (!fits([...cells, ...optional]) || pieces.length > MOST_PIECES || !pieces.every((piece) => fits(piece.cells))) {
     const limits = `${MOST_PLACES} places, ${MOST_ALONG} to a side, and ${MOST_PIECES} pieces`;
     throw new Refused({ message: `the editor shows up to ${limits}: use \`excover pack\` for this puzzle` });
   }
-  return { title, grid, odd, flips, cells, optional, pieces, fixed, date };
+  const [date, solid] = [layout.date && fullDate(layout.date), hasLayers(board(layout))];
+  return { title, grid, odd, flips, cells, optional, pieces, fixed, date, solid, doubtful: false };
 }
 
 const isPlaces = isList(isTuple(...Array<Check>(3).fill(isWhole(1, MOST_ALONG))));
 const isLimit: Check = (value) => value === "any" || isWhole(0)(value);
 const isCopies: Check = (value) => isLimit(value) || isTuple(isWhole(0), isLimit)(value);
+const isDate: Check = (value) => typeof value === "string" && /^\d+-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/.test(value);
+const isFlagOrMissing: Check = (value) => value === undefined || isFlag(value);
 
 export const isDrawing = isObject({
   title: isText,
@@ -81,5 +112,7 @@ export const isDrawing = isObject({
   optional: isPlaces,
   pieces: isList(isObject({ name: isText, count: isCopies, cells: isPlaces })),
   fixed: isList(isObject({ name: isText, cells: isPlaces })),
-  date: (date) => date === null || isText(date),
-}) as (data: unknown) => data is Drawing;
+  date: (date) => date === null || isDate(date),
+  solid: isFlagOrMissing,
+  doubtful: isFlagOrMissing,
+}) as (data: unknown) => data is Drawing | OldDrawing;

@@ -7,11 +7,13 @@ import { outline, type Tiling } from "../shell/shapes";
 import { say } from "../shell/verdict";
 import { capital } from "../shell/words";
 import type { Solver } from "../solver/client";
-import { blank, board, type Drawing, key, type Piece } from "./drawing";
+import { openCells } from "./calendar";
+import { blank, board, type Drawing, key, look, type Piece, range, wholeBoard } from "./drawing";
 import { cornered, Hand } from "./hand";
 import { Inquiry } from "./inquiry";
+import { sheetFor } from "./paper";
 import { fromSolver, toPuzzle } from "./pictures";
-import { drawStage, paintOf, sheetFor } from "./stage";
+import { drawStage, paintOf } from "./stage";
 import { Surface } from "./surface";
 import { copiesLeft, drawTray } from "./tray";
 
@@ -22,72 +24,86 @@ export class Editor {
   drawing = blank("square");
   hand?: Hand;
   readonly inquiry = new Inquiry();
+  /** The drawings that Undo and Redo lead to, the nearest last. */
   private earlier: Drawing[] = [];
+  private later: Drawing[] = [];
   /** While the board is being drawn, the size of the paper. It grows between strokes, never under the pointer. */
   private sheet?: Place;
-  private brush?: "cells" | "optional";
+  /** What the stroke under way makes of a cell, and whether it has changed one yet. */
+  private stroke: { brush?: "cells" | "optional"; begun: boolean } = { begun: false };
   private pointed?: Place;
   private tiling?: Tiling;
-  private readonly surface = new Surface(byId("board"), "Board", {
+  readonly surface = new Surface(byId("board"), "Board", {
     tap: (place) => void (this.sheet ? this.beginStroke(place) : this.tap(place)),
-    drag: (place) => this.paint(place, true),
+    drag: (place) => this.paint(place),
+    lift: () => this.setMode(true),
     point: (place) => this.drawGhost((this.pointed = place)),
   });
 
   constructor(
     private readonly solver: Solver,
     private readonly onChange: (drawing: Drawing) => void,
-  ) {
-    for (const type of ["pointerup", "keyup"])
-      byId("board").addEventListener(type, () => this.sheet && this.setMode(true));
-  }
+  ) {}
 
   get isComplete(): boolean {
     return board(this.drawing).length > 0 && this.drawing.pieces.length > 0;
   }
 
   open(drawing: Drawing): void {
-    [this.drawing, this.earlier, this.hand] = [drawing, [], undefined];
+    [this.drawing, this.earlier, this.later, this.hand] = [drawing, [], [], undefined];
     this.inquiry.forget();
     this.setMode(board(drawing).length === 0);
   }
 
   setMode(drawingBoard: boolean): void {
-    this.sheet = drawingBoard ? sheetFor(this.drawing) : undefined;
+    const { drawing } = this;
+    const least: Place = [1, 6, drawing.grid === "square" ? 8 : 16];
+    this.sheet = drawingBoard ? sheetFor(drawing, wholeBoard(drawing), least) : undefined;
     this.draw();
   }
 
   /** `joined` makes it one with the change before, to be undone together. */
   change(changes: Partial<Drawing>, joined = false): void {
     if (!joined) this.earlier.push(this.drawing);
-    [this.drawing, this.hand] = [{ ...this.drawing, ...changes }, undefined];
-    this.inquiry.forget();
-    this.draw();
-    this.onChange(this.drawing);
-    void this.judge();
+    this.later = [];
+    this.adopt({ ...this.drawing, ...changes });
   }
 
   undo(): void {
-    this.change(this.earlier.pop()!, true);
-    this.setMode(this.sheet !== undefined);
+    this.travel(this.earlier, this.later);
+  }
+
+  redo(): void {
+    this.travel(this.later, this.earlier);
+  }
+
+  /** A new title leaves the answers on show, and is no step to undo. */
+  rename(title: string): void {
+    this.drawing = { ...this.drawing, title };
+    this.onChange(this.drawing);
   }
 
   fix(piece: Placed): void {
     this.change({ fixed: [...this.drawing.fixed, { ...piece, fixed: true }] });
   }
 
-  /** Puts a piece in place of another. Either may be missing. */
+  /** Puts a piece in place of another. Either may be missing. Copies on the board stay if the shape is the same. */
   replacePiece(old: Piece | undefined, piece: Piece | undefined): void {
     const { pieces, fixed } = this.drawing;
     const index = old ? pieces.indexOf(old) : pieces.length;
-    const kept = fixed.filter(({ name }) => name !== old?.name);
+    const same = old && piece && look(old.cells) === look(piece.cells);
+    const staying = same ? fixed.filter(({ name }) => name === old.name).slice(0, range(piece.count)[1]) : [];
+    const kept = fixed.flatMap((placed) => {
+      if (placed.name !== old?.name) return placed;
+      return staying.includes(placed) ? { ...placed, name: piece!.name } : [];
+    });
     this.change({ pieces: pieces.toSpliced(index, 1, ...(piece ? [piece] : [])), fixed: kept });
   }
 
   async pickUp(name: string, facing?: Place[]): Promise<void> {
     const { drawing } = this;
     const piece = drawing.pieces.find((piece) => piece.name === name);
-    const free = piece && this.isComplete && copiesLeft(drawing, piece)[1] > 0;
+    const free = this.isComplete && this.hasMoreOf(name);
     const placements = free ? fromSolver(drawing, await this.solver.run("placements", [toPuzzle(drawing), name])) : [];
     if (drawing !== this.drawing || !piece) return;
     this.hand = new Hand(name, drawing, placements, facing ?? piece.cells);
@@ -111,24 +127,43 @@ export class Editor {
     // Triangles that may all stay empty would not say which way they point.
     byId("brushes").hidden = !sheet || drawing.grid === "triangular";
     byId<HTMLInputElement>("flips").checked = drawing.flips;
+    byId("doubt").hidden = drawing.flips || !drawing.doubtful;
     const ready = this.isComplete;
-    enable({ solve: ready, count: ready, hint: ready, svg: ready, toml: ready, undo: this.earlier.length > 0 });
+    enable({ solve: ready, count: ready, hint: ready, svg: ready, toml: ready });
+    enable({ undo: this.earlier.length > 0, redo: this.later.length > 0 });
     enable({ turn: Boolean(hand?.shape), edit: Boolean(hand), clear: Boolean(inquiry.solution ?? drawing.fixed[0]) });
     setText(byId("guide"), this.guide());
+  }
+
+  private adopt(drawing: Drawing): void {
+    [this.drawing, this.hand] = [drawing, undefined];
+    this.inquiry.forget();
+    this.draw();
+    this.onChange(drawing);
+    void this.judge();
+  }
+
+  private travel(from: Drawing[], to: Drawing[]): void {
+    to.push(this.drawing);
+    this.adopt({ ...from.pop()!, title: this.drawing.title });
+    this.setMode(this.sheet !== undefined);
   }
 
   private guide(): string {
     const { hand, drawing } = this;
     if (this.sheet) return "Tap or drag to add cells to the board, or to take them away.";
-    if (hand)
-      return hand.shape
-        ? `Tap the board to put ${hand.name} there, or the piece to turn it.`
-        : `There is no place for ${hand.name}.`;
+    if (hand?.shape) return `Tap the board to put ${hand.name} there, or the piece to turn it.`;
+    if (hand && !this.hasMoreOf(hand.name)) return `${hand.name} is on the board. Tap it there to lift it.`;
+    if (hand) return `There is no place for ${hand.name}.`;
     if (this.inquiry.solution) return "Tap a piece to keep it in place. Those that are kept have a ring.";
     const goal = drawing.date ? "Cover all but the date. " : "";
     return (
       goal + (drawing.fixed.length > 0 ? "Pick a piece, or tap one on the board to lift it." : "Pick a piece to place.")
     );
+  }
+
+  private hasMoreOf(name: string): boolean {
+    return this.drawing.pieces.some((piece) => piece.name === name && copiesLeft(this.drawing, piece)[1] > 0);
   }
 
   private drawGhost(place: Place | undefined): void {
@@ -146,8 +181,7 @@ export class Editor {
       await this.pickUp(lifted.name, cornered(drawing, lifted.cells));
     } else if (piece) {
       this.fix(piece);
-      const more = hand && drawing.pieces.some((own) => own.name === hand.name && copiesLeft(this.drawing, own)[1] > 0);
-      if (more) await this.pickUp(hand.name, hand.shape);
+      if (hand && this.hasMoreOf(hand.name)) await this.pickUp(hand.name, hand.shape);
     } else if (hand?.shape) {
       say(`Turned this way, ${hand.name} doesn't fit there.`);
     }
@@ -155,17 +189,24 @@ export class Editor {
 
   private beginStroke(place: Place): void {
     const brush = optional.checked && this.drawing.grid !== "triangular" ? "optional" : "cells";
-    this.brush = this.drawing[brush].some((cell) => key(cell) === key(place)) ? undefined : brush;
-    this.paint(place, false);
+    const erasing = this.drawing[brush].some((cell) => key(cell) === key(place));
+    this.stroke = { brush: erasing ? undefined : brush, begun: false };
+    this.paint(place);
   }
 
-  private paint(place: Place, joined: boolean): void {
-    const { drawing, brush } = this;
+  private paint(place: Place): void {
+    const { drawing } = this;
+    const { brush, begun } = this.stroke;
+    if (openCells(drawing.date).some((cell) => key(cell) === key(place))) {
+      if (!begun) say("The cells of the date stay open. Pick another day to move them.");
+      return;
+    }
+    this.stroke.begun = true;
     const [cells, optional] = (["cells", "optional"] as const).map((kind) => [
       ...drawing[kind].filter((cell) => key(cell) !== key(place)),
       ...(kind === brush ? [place] : []),
     ]);
-    this.change({ cells, optional, fixed: drawing.fixed.filter((piece) => !covers(place)(piece)), date: null }, joined);
+    this.change({ cells, optional, fixed: drawing.fixed.filter((piece) => !covers(place)(piece)) }, begun);
   }
 
   /** Says at once what is plain to see: that the puzzle is solved, or can't be. */

@@ -3,7 +3,7 @@
 import type { Place, Placed } from "excover";
 
 import { distances, isUpright, type Tiling } from "../shell/shapes";
-import { corner, type Drawing, key } from "./drawing";
+import { corner, type Drawing, key, look } from "./drawing";
 
 /** The cells moved into the corner of a picture, where hexagons and upright triangles are at even places. */
 export function cornered(shape: Pick<Drawing, "grid" | "odd">, cells: Place[]): Place[] {
@@ -24,7 +24,6 @@ export class Hand {
     facing: Place[],
   ) {
     const ways = new Map<string, (typeof this.ways)[number]>();
-    const look = (shape: Place[]) => shape.map(key).sort().join(" ");
     for (const placement of placements) {
       const shape = cornered(drawing, placement.cells);
       if (!ways.has(look(shape))) ways.set(look(shape), { shape, placements: [] });

@@ -4,6 +4,7 @@ import type { Placed } from "excover";
 
 import { track } from "../shell/activity";
 import { byId } from "../shell/dom";
+import { dropComplaints } from "../shell/notice";
 import { drawPager, say, sayCount } from "../shell/verdict";
 import { capital } from "../shell/words";
 import { Solver } from "../solver/client";
@@ -33,12 +34,13 @@ export class Inquiry {
   private readonly counter = new Solver();
   private readonly lister = new Solver();
 
-  /** Drops every question and answer, since the drawing has changed. */
+  /** Drops every question, answer and error, since the drawing has changed. */
   forget(): void {
     this.counter.cancel();
     this.lister.cancel();
     [this.solution, this.index, this.total] = [undefined, 0, undefined];
     say("");
+    dropComplaints();
   }
 
   async count(drawing: Drawing): Promise<void> {

@@ -1,41 +1,39 @@
-// Where drawings come from and go to: presets, files and saves, and the menu that lists them.
+// Where drawings come from and go to: presets, files and saves.
 
-import type { Grid } from "excover";
-
-import { byId, enable, html } from "../shell/dom";
+import { byId, enable } from "../shell/dom";
 import { readText } from "../shell/files";
 import { openInTab, recall, remember } from "../shell/preferences";
 import { newId, Saves } from "../shell/saves";
-import { capital, when } from "../shell/words";
 import type { Solver } from "../solver/client";
 import { today } from "./calendar";
-import { blank, type Drawing, fromLayout, isDrawing } from "./drawing";
+import { blank, BLANKS, type Drawing, fromLayout, isDrawing, type OldDrawing, withDate } from "./drawing";
+import { labelOf, menuGroups, titleOf } from "./menu";
+import { upgrade } from "./upgrade";
 
-const GRIDS: Grid[] = ["square", "hexagonal", "triangular"];
-const NAMES: Partial<Record<string, string>> = { scott: "Scott’s chessboard", soma: "Soma cube" };
-const titleOf = (preset: string) => NAMES[preset] ?? capital(preset.replaceAll("-", " "));
-
-/** Each entry of the menu is `preset NAME`, `blank GRID` or `saved ID`. The first change to any makes it a save. */
+/** One entry of the menu is open at a time. The first change to a preset or a blank makes it a save. */
 export class Library {
   private readonly saves = new Saves("drawings", isDrawing);
   private readonly menu = byId<HTMLSelectElement>("puzzle");
-  private readonly date = byId<HTMLInputElement>("date");
   private presets: string[] = [];
   private id?: string;
   private entry = "";
+  /** The id and the label of the last save, so that the menu is filled again only when it would differ. */
+  private listed = "";
 
   constructor(
     private readonly solver: Solver,
     private readonly show: (drawing: Drawing) => void,
   ) {
     this.menu.addEventListener("change", () => void this.open(this.menu.value));
-    this.date.addEventListener("change", () => void (this.date.value && this.open("preset calendar")));
-    this.saves.watch(() => this.id, show);
+    const follow = async (saved: Drawing | OldDrawing) => this.present(this.entry, await this.upgraded(saved));
+    this.saves.watch(
+      () => this.id,
+      (saved) => void follow(saved),
+    );
   }
 
   /** Opens what this tab had open, or else the last to be changed in any, unless that is another day's calendar. */
   async begin(): Promise<void> {
-    this.date.value = today();
     this.presets = (await this.solver.run("packingPresets", [])).map(({ name }) => name);
     const entry = openInTab() ?? recall("packing") ?? "";
     const drawing = await this.find(entry);
@@ -44,17 +42,26 @@ export class Library {
   }
 
   async openFile(file: File): Promise<void> {
-    const drawing = fromLayout(await this.solver.run("readPacking", [await readText(file)]), file.name);
-    this.id = undefined;
+    const layout = await this.solver.run("readPacking", [await readText(file)]);
+    const drawing = fromLayout(layout, file.name.replace(/(.)\.toml$/i, "$1"));
     this.show(drawing);
-    await this.save(drawing);
+    await this.save(drawing, newId());
   }
 
-  async save(drawing: Drawing): Promise<void> {
-    const known = this.id !== undefined;
-    this.point(`saved ${this.id ?? newId()}`);
-    await this.saves.save(this.id!, drawing);
-    if (!known) await this.fillMenu();
+  /** Moves a calendar to another day. If pieces are in place, the day that is left stays as a save of its own. */
+  async pickDay(calendar: Drawing, date: string): Promise<void> {
+    remember("calendar day", date, "sessionStorage");
+    const moved = withDate(calendar, date);
+    this.show(moved);
+    if (this.id !== undefined) await this.save(moved, calendar.fixed.length > 0 ? newId() : this.id);
+  }
+
+  async save(drawing: Drawing, id = this.id ?? newId()): Promise<void> {
+    const before = this.listed;
+    const listed = (this.listed = `${id} ${labelOf(drawing)}`);
+    this.point(`saved ${id}`);
+    await this.saves.save(id, drawing);
+    if (listed !== before) await this.fillMenu();
   }
 
   async remove(data: Drawing): Promise<void> {
@@ -65,12 +72,23 @@ export class Library {
 
   private async find(entry: string): Promise<Drawing | undefined> {
     const [, kind, name] = /^(\w+) (.*)$/.exec(entry) ?? [];
-    if (kind === "saved") return this.saves.open(name);
-    if (kind === "blank") return GRIDS.includes(name as Grid) ? blank(name as Grid) : undefined;
-    const date = this.date.value || today();
+    if (kind === "blank") return Object.hasOwn(BLANKS, name) ? blank(name as keyof typeof BLANKS) : undefined;
+    if (kind !== "saved") return this.preset(name);
+    const saved = await this.saves.open(name);
+    return saved && this.upgraded(saved);
+  }
+
+  private async preset(name: string | undefined): Promise<Drawing | undefined> {
+    const date = recall("calendar day", "sessionStorage") ?? today();
     const preset = (await this.solver.run("packingPresets", [date.slice(-5)])).find((preset) => preset.name === name);
-    const layout = preset && (await this.solver.run("readPacking", [preset.toml]));
-    return layout && fromLayout(layout, titleOf(name), name === "calendar" ? date : null);
+    if (!preset) return undefined;
+    const drawing = fromLayout(await this.solver.run("readPacking", [preset.toml]), titleOf(preset.name));
+    return drawing.date ? { ...drawing, date } : drawing;
+  }
+
+  private async upgraded(saved: Drawing | OldDrawing): Promise<Drawing> {
+    if ("doubtful" in saved) return saved;
+    return upgrade(this.solver, saved, await this.preset(this.presets.find((name) => titleOf(name) === saved.title)));
   }
 
   private async open(entry: string): Promise<void> {
@@ -80,8 +98,6 @@ export class Library {
 
   private async present(entry: string, drawing: Drawing): Promise<void> {
     this.point(entry);
-    this.date.hidden = !drawing.date;
-    if (drawing.date) this.date.value = drawing.date;
     this.show(drawing);
     await this.fillMenu();
   }
@@ -95,23 +111,7 @@ export class Library {
   }
 
   private async fillMenu(): Promise<void> {
-    const group = (label: string, entries: string[][]) =>
-      html("optgroup", { label }, ...entries.map(([value, text]) => html("option", { value }, text)));
-    const saved = (await this.saves.list()).map(({ id, data, updated }) => [
-      `saved ${id}`,
-      `${data.title}, ${when(updated)}`,
-    ]);
-    this.menu.replaceChildren(
-      group(
-        "Presets",
-        this.presets.map((name) => [`preset ${name}`, titleOf(name)]),
-      ),
-      group(
-        "Draw your own",
-        GRIDS.map((grid) => [`blank ${grid}`, `Blank, ${grid}`]),
-      ),
-      ...(saved.length > 0 ? [group("Yours", saved)] : []),
-    );
+    this.menu.replaceChildren(...menuGroups(this.presets, await this.saves.list()));
     this.menu.value = this.entry;
   }
 }

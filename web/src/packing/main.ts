@@ -3,19 +3,36 @@
 import "../shell";
 import "../styles/packing.css";
 
-import { byId, isTyping, onClick } from "../shell/dom";
-import { download, onFile } from "../shell/files";
+import { byId, onClick } from "../shell/dom";
+import { aboutFile, download, onFile } from "../shell/files";
 import { Solver } from "../solver/client";
+import type { Drawing } from "./drawing";
 import { Editor } from "./editor";
 import { Library } from "./library";
-import { toPuzzle, toSolver } from "./pictures";
+import { labelOf } from "./menu";
+import { toPuzzle } from "./pictures";
 import { editPiece } from "./piece-dialog";
+import { snapshot } from "./snapshot";
 
 /** For quick questions. Searches have their own. */
 const solver = new Solver();
 const editor: Editor = new Editor(solver, (drawing) => void library.save(drawing));
-const library = new Library(solver, (drawing) => editor.open(drawing));
+const library = new Library(solver, show);
 const { inquiry } = editor;
+const [title, date] = ["title", "date"].map((id) => byId<HTMLInputElement>(id));
+
+function show(drawing: Drawing): void {
+  title.value = drawing.title;
+  date.hidden = !drawing.date;
+  // Writing the same date again would disturb one who is typing it.
+  if (drawing.date && drawing.date !== date.value) date.value = drawing.date;
+  editor.open(drawing);
+}
+
+function rename(): void {
+  title.value = title.value.trim() || editor.drawing.title;
+  editor.rename(title.value);
+}
 
 async function turnTo(index: number): Promise<void> {
   await inquiry.turnTo(editor.drawing, index);
@@ -40,20 +57,29 @@ function drawPiece(name?: string): void {
   editPiece(editor.drawing, old, (piece) => editor.replacePiece(old, piece));
 }
 
-async function saveSvg(): Promise<void> {
-  const { drawing } = editor;
-  const pieces = toSolver(drawing, inquiry.solution ?? drawing.fixed);
-  download("packing.svg", "image/svg+xml", await solver.run("drawPacking", [toPuzzle(drawing), pieces]));
+const fileName = (extension: string) => `${editor.drawing.title.replace(/(.)\.toml$/i, "$1")}.${extension}`;
+
+function saveSvg(): void {
+  editor.setMode(false);
+  download(fileName("svg"), "image/svg+xml", snapshot(editor.surface.root, labelOf(editor.drawing)));
 }
 
 async function saveToml(): Promise<void> {
-  download("packing.toml", "application/toml", (await solver.run("readPacking", [toPuzzle(editor.drawing)])).toml);
+  download(fileName("toml"), "application/toml", (await solver.run("readPacking", [toPuzzle(editor.drawing)])).toml);
+}
+
+/** The id of the button that a key stands for. */
+function buttonFor({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string | undefined {
+  const keys: Partial<Record<string, string>> =
+    ctrlKey || metaKey ? { z: shiftKey ? "redo" : "undo", y: "redo" } : { r: "turn" };
+  return keys[key.toLowerCase()];
 }
 
 onClick({
   "mode-place": () => editor.setMode(false),
   "mode-draw": () => editor.setMode(true),
   undo: () => editor.undo(),
+  redo: () => editor.redo(),
   solve: () => turnTo(inquiry.index),
   previous: () => turnTo(inquiry.index - 1),
   next: () => turnTo(inquiry.index + 1),
@@ -70,9 +96,18 @@ onClick({
   delete: () => library.remove(editor.drawing),
 });
 addEventListener("keydown", (event) => {
-  const [letter, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
-  if (!isTyping(event) && letter === (command ? "z" : "r")) byId(command ? "undo" : "turn").click();
+  const id = buttonFor(event);
+  if (!id || (event.target as Element).closest("dialog, #title, #date")) return;
+  event.preventDefault();
+  byId(id).click();
 });
+title.addEventListener("change", rename);
+date.addEventListener("change", () => void (date.value && library.pickDay(editor.drawing, date.value)));
 // The page is inert until there is a drawing to act on, and a file that is dropped early waits its turn.
 const begun = library.begin().finally(() => (document.querySelector("main")!.inert = false));
-onFile((file) => begun.then(() => library.openFile(file)));
+onFile(async (file) => {
+  await begun;
+  await library.openFile(file).catch((error) => {
+    throw aboutFile(file.name, error);
+  });
+});

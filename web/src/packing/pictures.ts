@@ -3,18 +3,16 @@
 import type { PackingData, Place, Placed } from "excover";
 
 import { isUpright } from "../shell/shapes";
-import { board, corner, type Drawing, key } from "./drawing";
+import { board, corner, type Drawing, key, wholeBoard } from "./drawing";
 
 /** A picture of hexagons or triangles loses its indent when it is read. This is by how many columns. */
 const indent = (drawing: Drawing): number => (drawing.grid === "square" ? 0 : corner(board(drawing), Math.min)[2] - 1);
 
-function shifted(pieces: Placed[], columns: number): Placed[] {
+/** Pieces as the solver places them, in the places of the drawing. */
+export function fromSolver(drawing: Drawing, pieces: Placed[]): Placed[] {
+  const columns = indent(drawing);
   return pieces.map((piece) => ({ ...piece, cells: piece.cells.map(([l, r, c]): Place => [l, r, c + columns]) }));
 }
-
-/** Pieces as the solver places them, in the places of the drawing; and the other way. */
-export const fromSolver = (drawing: Drawing, pieces: Placed[]): Placed[] => shifted(pieces, indent(drawing));
-export const toSolver = (drawing: Drawing, pieces: Placed[]): Placed[] => shifted(pieces, -indent(drawing));
 
 function picture(places: Place[], sign: (place: Place) => string, [rowEnd, layerEnd] = ["\n", "\n\n"]): string {
   const [present, extent] = [new Set(places.map(key)), corner(places, Math.max)];
@@ -41,7 +39,7 @@ function letters({ pieces, fixed }: Drawing): Map<string, string> {
 }
 
 export function toPuzzle(drawing: Drawing): PackingData {
-  const { grid, odd, flips, pieces, fixed } = drawing;
+  const { grid, odd, flips, pieces, fixed, date } = drawing;
   const full = (odd: boolean) => (place: Place) =>
     grid !== "triangular" ? "#" : isUpright({ odd }, place) ? "^" : "v";
   const optional = new Set(drawing.optional.map(key));
@@ -51,7 +49,9 @@ export function toPuzzle(drawing: Drawing): PackingData {
   return {
     grid,
     flips,
-    board: `${picture(board(drawing), sign)}\n`,
+    board: `${picture(wholeBoard(drawing), sign)}\n`,
+    // A date field takes years of any length, and a packing file those of four digits.
+    ...(date && { date: /^\d{4}-/.test(date) ? date : date.slice(-5) }),
     pieces: Object.fromEntries(pieces.map(({ name, cells, count }) => [name, { shape: shape(cells), count }])),
     ...(fixed.length > 0 && {
       fixed: `${picture(board(drawing), (place) => lettered.get(key(place)) ?? sign(place))}\n`,

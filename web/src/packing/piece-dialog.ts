@@ -3,14 +3,16 @@
 import type { Place } from "excover";
 
 import { byId, onClick, setText } from "../shell/dom";
-import { board, corner, type Drawing, key, type Piece, range, tilingOf } from "./drawing";
+import { type Drawing, key, type Piece, range, tilingOf } from "./drawing";
 import { cornered } from "./hand";
-import { paper, Surface } from "./surface";
+import { paper, sheetFor } from "./paper";
+import { Surface } from "./surface";
 
 const dialog = byId<HTMLDialogElement>("piece-dialog");
 const [name, least, most] = ["name", "least", "most"].map((field) => byId<HTMLInputElement>(`piece-${field}`));
 const cells = new Map<string, Place>();
-let editing: { drawing: Drawing; piece?: Piece; sheet: Place[]; keep: (piece: Piece | undefined) => void };
+let editing: { drawing: Drawing; piece?: Piece; keep: (piece: Piece | undefined) => void };
+let sheet: Place[] = [];
 let adding = true;
 
 const surface = new Surface(byId("piece-cells"), "Cells of the piece", {
@@ -19,6 +21,7 @@ const surface = new Surface(byId("piece-cells"), "Cells of the piece", {
     paintCell(place);
   },
   drag: paintCell,
+  lift: fitPaper,
 });
 
 function paintCell(place: Place): void {
@@ -27,8 +30,16 @@ function paintCell(place: Place): void {
   draw();
 }
 
+/** The paper grows between strokes, never under the pointer. */
+function fitPaper(): void {
+  const { drawing } = editing;
+  const size = sheetFor(drawing, [...cells.values()], [1, 5, drawing.grid === "square" ? 7 : 13]);
+  sheet = paper({ grid: drawing.grid, odd: false }, size);
+  draw();
+}
+
 function draw(): void {
-  const { drawing, sheet } = editing;
+  const { drawing } = editing;
   const cell = (place: Place) =>
     cells.has(key(place))
       ? ({ place, kind: "must", about: "drawn" } as const)
@@ -57,10 +68,7 @@ onClick({ "piece-close": () => dialog.close(), "piece-remove": () => [dialog.clo
 
 /** Opens the dialog for a piece, or for a new one. `keep` is given the result, or nothing if the piece is removed. */
 export function editPiece(drawing: Drawing, piece: Piece | undefined, keep: (piece: Piece | undefined) => void): void {
-  const solid = corner(board(drawing), Math.max)[0] > 1;
-  const room = solid ? [3, 4, 4] : [1, 5, drawing.grid === "square" ? 7 : 13];
-  const extent = corner([room as Place, ...(piece?.cells ?? [])], Math.max);
-  editing = { drawing, piece, keep, sheet: paper({ grid: drawing.grid, odd: false }, extent) };
+  editing = { drawing, piece, keep };
   cells.clear();
   piece?.cells.forEach((place) => cells.set(key(place), place));
   const names = drawing.pieces.map((other) => other.name);
@@ -68,6 +76,6 @@ export function editPiece(drawing: Drawing, piece: Piece | undefined, keep: (pie
   [least.value, most.value] = range(piece?.count ?? 1).map((copies) => (copies === Infinity ? "" : String(copies)));
   byId("piece-remove").hidden = !piece;
   setText(byId("piece-verdict"), "");
-  draw();
+  fitPaper();
   dialog.showModal();
 }

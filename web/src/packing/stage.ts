@@ -4,9 +4,10 @@ import type { Place, Placed } from "excover";
 
 import { set, svg } from "../shell/dom";
 import { centre, middleCell, outline, paint, studs, type Tiling } from "../shell/shapes";
-import { CALENDAR } from "./calendar";
-import { board, corner, type Drawing, key, MOST_ALONG, tilingOf } from "./drawing";
-import { type Cell, paper, type Surface } from "./surface";
+import { CALENDAR, openCells } from "./calendar";
+import { type Drawing, key, tilingOf, wholeBoard } from "./drawing";
+import { paper } from "./paper";
+import type { Cell, Surface } from "./surface";
 
 export const paintOf = ({ pieces }: Drawing, name: string): string =>
   paint(
@@ -16,23 +17,18 @@ export const paintOf = ({ pieces }: Drawing, name: string): string =>
     ),
   );
 
-/** The board with room to grow: to the right, below, and for a solid by a layer. */
-export function sheetFor(drawing: Drawing): Place {
-  const [layers, rows, columns] = corner(board(drawing), Math.max);
-  const wide = drawing.grid === "square" ? 1 : 2;
-  const [leastRows, leastColumns] = layers > 1 ? [0, 0] : [6, 8 * wide];
-  const sheet = [layers + Number(layers > 1), Math.max(leastRows, rows + 1), Math.max(leastColumns, columns + wide)];
-  return sheet.map((length) => Math.min(length, MOST_ALONG)) as Place;
-}
+const inReadingOrder = (one: Place, other: Place) => one[0] - other[0] || one[1] - other[1] || one[2] - other[2];
 
 function cellsOf(drawing: Drawing, pieces: Placed[], sheet: Place | undefined): Cell[] {
-  const [must, may] = [new Set(drawing.cells.map(key)), new Set(drawing.optional.map(key))];
+  const [must, may, open] = [drawing.cells, drawing.optional, openCells(drawing.date)].map(
+    (all) => new Set(all.map(key)),
+  );
   const owners = new Map(pieces.flatMap(({ name, cells }) => cells.map((place) => [key(place), name] as const)));
   const labels = new Map(drawing.date ? CALENDAR.map(({ place, label }) => [key(place), label]) : []);
-  const places = sheet ? paper(drawing, sheet) : drawing.date ? CALENDAR.map(({ place }) => place) : board(drawing);
+  const places = sheet ? paper(drawing, sheet) : wholeBoard(drawing).sort(inReadingOrder);
   return places.map((place) => {
     const [label, owner] = [labels.get(key(place)), owners.get(key(place))];
-    const kind = must.has(key(place)) ? "must" : may.has(key(place)) ? "may" : label ? "open" : "paper";
+    const kind = must.has(key(place)) ? "must" : may.has(key(place)) ? "may" : open.has(key(place)) ? "open" : "paper";
     const state = { must: "empty", may: "may stay empty", open: "left open", paper: "not on the board" }[kind];
     return { place, kind, label, about: [label, owner === undefined ? state : `piece ${owner}`].join(" ").trim() };
   });

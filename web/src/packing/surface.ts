@@ -1,10 +1,10 @@
 // Cells to tap, drag over or reach with the arrow keys: the board, and the paper on which a piece is drawn.
 
-import type { Grid, Place } from "excover";
+import type { Place } from "excover";
 
 import { ARROWS, html, set, setText, svg } from "../shell/dom";
-import { bounds, centre, isUpright, outline, type Tiling, UNIT } from "../shell/shapes";
-import { key } from "./drawing";
+import { bounds, centre, layersOf, outline, type Point, type Tiling, UNIT } from "../shell/shapes";
+import { hasLayers, key } from "./drawing";
 
 export interface Cell {
   place: Place;
@@ -18,15 +18,23 @@ interface Handlers {
   tap: (place: Place) => void;
   /** The pointer has come here without being lifted since the tap. */
   drag: (place: Place) => void;
+  /** A tap, or a drag, has ended on a surface that is being painted. */
+  lift: () => void;
   /** The pointer or the cursor is here, or gone. */
   point?: (place: Place | undefined) => void;
 }
 
-/** Every place of a sheet of paper. */
-export function paper(shape: { grid: Grid; odd: boolean }, [layers, rows, columns]: Place): Place[] {
-  const upTo = (length: number) => Array.from({ length }, (_, index) => index + 1);
-  const all = upTo(layers).flatMap((l) => upTo(rows).flatMap((r) => upTo(columns).map((c): Place => [l, r, c])));
-  return all.filter((place) => shape.grid !== "hexagonal" || isUpright(shape, place));
+/** The pixels between the points that are tried along a drag. The cells of the largest board are about three wide. */
+const STRIDE = 2;
+
+/** Writes "Layer 1" and so on above a box that holds the layers side by side. Returns the labels and the grown box. */
+function layerLabels(tiling: Tiling, places: Place[], [left, top, width, height]: number[]) {
+  // Large enough to read when the box is as narrow as a phone, but no wider than a layer.
+  const size = Math.min(Math.max(UNIT / 3, width / 32), (tiling.pitch * UNIT) / 4.5);
+  const labels = layersOf(tiling, places).map(({ layer, middle }) =>
+    svg("text", { class: "layer", x: middle, y: top - size / 2, "font-size": size }, `Layer ${layer}`),
+  );
+  return { labels, box: [left, top - 1.2 * size, width, height + 1.2 * size] };
 }
 
 export class Surface {
@@ -34,14 +42,16 @@ export class Surface {
   readonly pieces = svg("g", { class: "overlay" });
   readonly ghost = svg("path", { class: "ghost overlay" });
   private readonly tiles = svg("g");
+  private readonly labels = svg("g");
   private readonly mark = svg("path", { class: "cursor overlay" });
-  private readonly root = svg("svg", { "aria-hidden": "true" }, this.tiles, this.pieces, this.ghost, this.mark);
+  readonly root = svg("svg", { "aria-hidden": "true" }, this.tiles, this.labels, this.pieces, this.ghost, this.mark);
   private readonly spoken = html("span", { class: "unseen", "aria-live": "polite" });
   private cells: Cell[] = [];
   private layout = "";
   private tiling?: Tiling;
   private cursor = 0;
-  private pressed = false;
+  /** While the pointer is down to paint: where it was last, and the last cell that it met. */
+  private stroke?: { at: Point; cell?: number };
 
   constructor(
     private readonly host: HTMLElement,
@@ -52,21 +62,23 @@ export class Surface {
     host.append(this.root, this.spoken);
     host.addEventListener("keydown", (event) => this.onKey(event));
     host.addEventListener("pointerdown", (event) => {
-      this.pressed = event.button === 0 && host.classList.contains("paintable");
-      if (this.pressed && this.follow(event)) handlers.tap(this.cells[this.cursor].place);
+      if (event.button !== 0 || !host.classList.contains("paintable")) return;
+      this.stroke = { at: [event.clientX, event.clientY] };
+      this.extendStroke(event);
     });
     // Where nothing is painted a finger may be scrolling, so there a tap is a click.
     host.addEventListener("click", (event) => {
       if (!host.classList.contains("paintable") && this.follow(event)) handlers.tap(this.cells[this.cursor].place);
     });
     host.addEventListener("pointermove", (event) => {
-      const before = this.cursor;
+      if (this.stroke) return;
       if (!this.follow(event)) return handlers.point?.(undefined);
-      if (this.pressed && before !== this.cursor) handlers.drag(this.cells[this.cursor].place);
       if (event.pointerType !== "touch") handlers.point?.(this.cells[this.cursor].place);
     });
     host.addEventListener("pointerleave", () => handlers.point?.(undefined));
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (this.pressed = false));
+    // A stroke goes on, and may end, outside the surface.
+    addEventListener("pointermove", (event) => this.extendStroke(event));
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.endStroke());
   }
 
   draw(tiling: Tiling, cells: Cell[], paintable: boolean): void {
@@ -86,10 +98,10 @@ export class Surface {
   }
 
   private lay(tiling: Tiling, cells: Cell[]): void {
-    const box = bounds(
-      tiling,
-      cells.map(({ place }) => place),
-    );
+    const places = cells.map(({ place }) => place);
+    const around = bounds(tiling, places);
+    const { labels, box } = hasLayers(places) ? layerLabels(tiling, places, around) : { labels: [], box: around };
+    this.labels.replaceChildren(...labels);
     set(this.root, { viewBox: box.join(" ") }).style.setProperty("--columns", String(box[2] / UNIT));
     const tile = ({ place, label }: Cell, index: number) => {
       const [x, y] = centre(tiling, place);
@@ -99,11 +111,41 @@ export class Surface {
     this.tiles.replaceChildren(...cells.map(tile));
   }
 
+  private cellAt([x, y]: Point): number | undefined {
+    const tile = document.elementFromPoint(x, y)?.closest("[data-cell]");
+    return tile?.parentNode === this.tiles ? Number(tile.getAttribute("data-cell")) : undefined;
+  }
+
   /** Moves the cursor to the pointer. Returns whether there is a cell. */
   private follow({ clientX, clientY }: MouseEvent): boolean {
-    const index = document.elementFromPoint(clientX, clientY)?.closest("[data-cell]")?.getAttribute("data-cell");
-    if (index) this.moveTo(Number(index));
-    return Boolean(index);
+    const index = this.cellAt([clientX, clientY]);
+    if (index !== undefined) this.moveTo(index);
+    return index !== undefined;
+  }
+
+  /** Paints every cell on the line from the pointer's last place, since a fast pointer skips some. */
+  private extendStroke({ clientX, clientY }: MouseEvent): void {
+    const { stroke } = this;
+    if (!stroke) return;
+    const [across, down] = [clientX - stroke.at[0], clientY - stroke.at[1]];
+    const steps = Math.max(1, Math.ceil(Math.hypot(across, down) / STRIDE));
+    const along = (share: number): Point => [stroke.at[0] + share * across, stroke.at[1] + share * down];
+    // All are found before any is painted, so that the page is laid out once.
+    const met = Array.from({ length: steps }, (_, step) => this.cellAt(along((step + 1) / steps)));
+    stroke.at = [clientX, clientY];
+    for (const index of met) {
+      if (index === undefined || index === stroke.cell) continue;
+      const paint = stroke.cell === undefined ? this.handlers.tap : this.handlers.drag;
+      stroke.cell = index;
+      this.moveTo(index);
+      paint(this.cells[index].place);
+    }
+  }
+
+  private endStroke(): void {
+    if (!this.stroke) return;
+    this.stroke = undefined;
+    this.handlers.lift();
   }
 
   private moveTo(index: number): void {
@@ -119,7 +161,11 @@ export class Surface {
     const [arrow, here] = [ARROWS[event.key], this.cells.at(this.cursor)];
     if (!here || !(arrow || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
-    if (!arrow) return this.handlers.tap(here.place);
+    if (!arrow) {
+      this.handlers.tap(here.place);
+      if (this.host.classList.contains("paintable")) this.handlers.lift();
+      return;
+    }
     // The nearest cell that lies that way, with a strong liking for those straight ahead.
     const at = ([layer, row, column]: Place) => [row, column + layer * this.tiling!.pitch];
     const [y, x] = at(here.place);

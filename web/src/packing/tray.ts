@@ -1,12 +1,17 @@
 // The pieces beside the board.
 
+import type { Place } from "excover";
+
 import { button, byId, html, set, svg } from "../shell/dom";
-import { bounds, outline, paint, studs, UNIT } from "../shell/shapes";
-import { type Drawing, type Piece, range, tilingOf } from "./drawing";
+import { bounds, layersOf, outline, paint, studs, UNIT } from "../shell/shapes";
+import { type Drawing, hasLayers, type Piece, range, tilingOf } from "./drawing";
 import type { Hand } from "./hand";
 
 /** Small pieces are not drawn larger than others. */
 const LEAST_VIEW = 4.4 * UNIT;
+
+/** The tray's columns widen for a name or a count of up to so many characters. A longer one is broken. */
+const LONGEST_WORD = 12;
 
 export function copiesLeft({ fixed }: Drawing, { name, count }: Piece): [number, number] {
   const used = fixed.filter((piece) => piece.name === name).length;
@@ -16,6 +21,20 @@ export function copiesLeft({ fixed }: Drawing, { name, count }: Piece): [number,
 function inWords([least, most]: [number, number]): string {
   if (most === Infinity) return least ? `×${least}+` : "×any";
   return least < most ? `×${least}–${most}` : most === 0 ? "✓" : most === 1 ? "" : `×${most}`;
+}
+
+/** The layers of a solid piece lie side by side, each with its number beneath it. */
+function pictureOf({ grid }: Drawing, cells: Place[], fill: string): SVGElement {
+  const tiling = tilingOf({ grid, odd: false }, cells);
+  const [x, y, width, height] = bounds(tiling, cells);
+  const numbered = hasLayers(cells) ? layersOf(tiling, cells) : [];
+  const numbers = numbered.map(({ layer, middle }) => svg("text", { x: middle, y: y + height + UNIT }, String(layer)));
+  const whole = height + (numbers.length > 0 ? UNIT : 0);
+  const side = Math.max(width, whole, LEAST_VIEW);
+  const viewBox = [x - (side - width) / 2, y - (side - whole) / 2, side, side].join(" ");
+  const shape = svg("path", { d: outline(tiling, cells, 0, 20), fill });
+  const marks = svg("path", { class: "studs", d: studs(tiling, cells) });
+  return svg("svg", { viewBox, "aria-hidden": "true" }, shape, marks, ...numbers);
 }
 
 const tray = byId("tray");
@@ -28,22 +47,14 @@ export function drawTray(drawing: Drawing, hand: Hand | undefined, pick: (name: 
   const focused = [...tray.children].indexOf(document.activeElement!);
   const buttons = drawing.pieces.map((piece, index) => {
     const [held, left] = [hand?.name === piece.name, copiesLeft(drawing, piece)];
-    const cells = (held && hand?.shape) || piece.cells;
-    const tiling = tilingOf({ grid: drawing.grid, odd: false }, cells);
-    const [x, y, width, height] = bounds(tiling, cells);
-    const side = Math.max(width, height, LEAST_VIEW);
-    const viewBox = [x - (side - width) / 2, y - (side - height) / 2, side, side].join(" ");
-    const shape = svg("path", { d: outline(tiling, cells, 0, 20), fill: paint(index) });
-    const picture = svg(
-      "svg",
-      { viewBox, "aria-hidden": "true" },
-      shape,
-      svg("path", { class: "studs", d: studs(tiling, cells) }),
-    );
+    const picture = pictureOf(drawing, (held && hand?.shape) || piece.cells, paint(index));
     const caption = html("span", {}, `${piece.name} ${inWords(left)}`.trim());
     const made = button({ "aria-pressed": String(held) }, () => pick(piece.name), picture, caption);
     return set(made, { class: left[1] === 0 && "spent" });
   });
+  // By the full counts, so that the pieces don't move as copies are placed.
+  const lengths = drawing.pieces.flatMap(({ name, count }) => [name.length, inWords(range(count)).length]);
+  tray.style.setProperty("--caption", `${Math.min(LONGEST_WORD, Math.max(0, ...lengths))}ch`);
   tray.replaceChildren(...(buttons.length > 0 ? buttons : [html("p", { class: "muted" }, "Add a piece to begin.")]));
   if (focused >= 0) buttons.at(focused)?.focus();
 }

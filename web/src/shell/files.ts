@@ -7,17 +7,22 @@ const MAX_MEGABYTES = 64;
 
 /** The text of a file in UTF-8, or in UTF-16 with its byte order mark. */
 export async function readText(file: File): Promise<string> {
-  const refused = (why: string) => new Refused({ message: `The file ${file.name} ${why}.` });
-  if (file.size > MAX_MEGABYTES << 20) throw refused(`has more than ${MAX_MEGABYTES} MB: use the command line for it`);
+  const refused = (message: string) => new Refused({ message });
+  if (file.size > MAX_MEGABYTES << 20) throw refused(`it has more than ${MAX_MEGABYTES} MB: use the command line`);
   const reader = new FileReader();
   await new Promise((resolve) => {
     reader.onloadend = resolve;
     reader.readAsText(file);
   });
-  if (typeof reader.result !== "string") throw refused("can't be read");
+  if (typeof reader.result !== "string") throw refused("the browser can't read it");
   // Different names could have become the same.
-  if (reader.result.includes("\ufffd")) throw refused("is not UTF-8 text: save it as that, and open it again");
+  if (reader.result.includes("\ufffd")) throw refused("it is not UTF-8 text: save it as that, and open it again");
   return reader.result;
+}
+
+/** A refusal, with the name of the file that was refused. Any other error is returned as it is. */
+export function aboutFile(name: string, error: unknown): unknown {
+  return error instanceof Refused ? new Refused({ message: `\`${name}\` was not opened: ${error.message}` }) : error;
 }
 
 /** Hands over a file that is dropped on the page, or picked through the button `open`. */

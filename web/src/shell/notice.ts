@@ -18,6 +18,11 @@ function show(text: string, action?: Action): HTMLElement {
   return notices.appendChild(notice);
 }
 
+function dismissible(notice: HTMLElement): HTMLElement {
+  notice.append(button({ "aria-label": "Dismiss" }, () => notice.remove(), "×"));
+  return notice;
+}
+
 /** Says something in passing. */
 export function tell(text: string, action?: Action): void {
   const notice = show(text, action);
@@ -26,14 +31,18 @@ export function tell(text: string, action?: Action): void {
 
 /** Says something that stays until it is dismissed. */
 export function warn(text: string, action?: Action): void {
-  const notice = show(text, action);
-  notice.append(button({ "aria-label": "Dismiss" }, () => notice.remove(), "×"));
+  dismissible(show(text, action));
 }
 
 /** Tells of an error that nothing caught. Returns whether it is of a kind to be expected. */
 export function complain(error: unknown): boolean {
-  if (error instanceof Refused) warn(capital(error.message));
+  if (error instanceof Refused) dismissible(show(capital(error.message))).classList.add("complaint");
   else if (error instanceof Crashed || error instanceof Cancelled) return true;
   else warn(`Something went wrong: ${String(error)}`);
   return error instanceof Refused;
+}
+
+/** Takes away the messages about refused input, once the user has gone on to other input. */
+export function dropComplaints(): void {
+  for (const notice of byId("notices").querySelectorAll(".complaint")) notice.remove();
 }

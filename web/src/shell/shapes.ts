@@ -43,6 +43,12 @@ const mean = (points: Point[]): Point =>
 
 export const centre = (tiling: Tiling, place: Place): Point => mean(corners(tiling, place));
 
+/** The layers that the cells are in, and the x of the middle of each. */
+export function layersOf(tiling: Tiling, cells: Place[]): { layer: number; middle: number }[] {
+  const layers = [...new Set(cells.map(([layer]) => layer))];
+  return layers.map((layer) => ({ layer, middle: centre(tiling, [layer, 1, (tiling.pitch + 0.5) / 2])[0] }));
+}
+
 /** How far each of the cells is from the middle of them all. */
 export function distances(tiling: Tiling, cells: Place[]): number[] {
   const centres = cells.map((place) => centre(tiling, place));

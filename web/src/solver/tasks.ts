@@ -51,10 +51,10 @@ async function watch(problem: excover.ProblemInput, mostNodes: number, mostSteps
 }
 
 export function tasks(onProgress: (progress: excover.Progress) => void) {
-  const { drawPacking, generateSudoku, hintSudoku, inspect, packingPresets, packingProblem } = excover;
+  const { generateSudoku, hintSudoku, inspect, packingPresets, packingProblem } = excover;
   const { placements, readPacking, readSudoku, whyNoPacking } = excover;
   return {
-    ...{ drawPacking, generateSudoku, hintSudoku, inspect, packingPresets, packingProblem },
+    ...{ generateSudoku, hintSudoku, inspect, packingPresets, packingProblem },
     ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, readableAs, watch },
     count: (problem: excover.ProblemInput) => excover.count(problem, { onProgress }),
     countPackings: (puzzle: excover.PackingData, distinct: boolean) =>
