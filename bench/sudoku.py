@@ -98,10 +98,10 @@ def generate(_folder: Path) -> None:
     )
     rates = (f"{count / done.cpu:,.0f}" for done in [ours, *theirs])
     print_row("minimal 9x9", *rates, f"{theirs[0].cpu / ours.cpu:.1f}x" if theirs else "")
-    header("One puzzle, over 21 seeds", "Median ms", "Slowest ms")
+    header("One minimal puzzle, over 21 seeds", "Median ms", "Slowest ms")
     for size, level in [(9, "easy"), (9, "medium"), (9, "hard"), (9, "expert"), (9, "extreme"), (16, "easy")]:
-        command = [*EXCOVER, "generate", "--size", str(size), "--difficulty", level, *ONE_THREAD, "--seed"]
-        times = [1000 * run([*command, str(seed)]).cpu for seed in range(21)]
+        command = [*EXCOVER, "generate", "--size", str(size), "--difficulty", level, "--minimal", *ONE_THREAD]
+        times = [1000 * run([*command, "--seed", str(seed)]).cpu for seed in range(21)]
         print_row(f"{level} {size}x{size}", f"{statistics.median(times):.1f}", f"{max(times):.1f}")
 
 

@@ -15,6 +15,7 @@ Functions that search take the `Settings`.
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -146,20 +147,23 @@ def generator(
     difficulty: str | float | Sequence[str | float | None] | None = None,
     clues: int | str | Sequence[int | None] | None = None,
     symmetry: Symmetry = "none",
-    minimal: bool = True,
+    minimal: bool | None = None,
     **settings: Unpack[Settings],
 ) -> Iterator[Grid]:
-    """An endless stream of different puzzles, each with one solution. The same `seed` gives the same puzzles.
+    """An endless stream of different puzzles, each with one solution. They are new each time, unless `seed` is given.
 
     `difficulty` is a level (easy, medium, hard, expert or extreme), a rating, or a pair of either. `clues` is a number
-    or a pair. Unless `minimal`, clues that could go are kept where that brings the rating into range. If no such puzzle
-    turns up in some ten seconds, it raises `Unmet`.
+    or a pair. Without it, easy and medium puzzles have spare clues, 36 to 40 and 30 to 34 in all in 9x9, and others are
+    minimal. With `minimal=True` all are. With `minimal=False`, clues that could go are kept where that brings the
+    rating into range. If there is no further puzzle, or none turns up in some ten seconds, it raises `Unmet`.
 
     >>> from itertools import islice
     >>> [puzzle.clues for puzzle in islice(generator(clues=30, symmetry="rotate180"), 3)]
     [30, 30, 30]
     """
     chosen = rules or CLASSIC
+    if settings.get("seed") is None:
+        settings["seed"] = int.from_bytes(os.urandom(8), "little")
     made = chosen._native.generate(native_keywords(settings), symmetry, _range(difficulty), _range(clues), minimal)
     return map(lambda cells: grid_of(chosen, cells, 0), made)
 
@@ -170,10 +174,10 @@ def generate(
     difficulty: str | float | Sequence[str | float | None] | None = None,
     clues: int | str | Sequence[int | None] | None = None,
     symmetry: Symmetry = "none",
-    minimal: bool = True,
+    minimal: bool | None = None,
     **settings: Unpack[Settings],
 ) -> Grid:
-    """The first puzzle of that `generator`. For another, give another `seed`."""
+    """The first puzzle of that `generator`: a new one each time, unless `seed` is given."""
     return next(
         generator(rules=rules, difficulty=difficulty, clues=clues, symmetry=symmetry, minimal=minimal, **settings)
     )

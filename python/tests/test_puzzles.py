@@ -137,6 +137,24 @@ def test_a_grid_keeps_its_rules():
     assert sum(sudoku.solve(puzzle).rows[0][:2]) == 3
 
 
+def test_a_sudoku_is_new_each_time_unless_it_has_a_seed():
+    assert len({sudoku.generate(), sudoku.generate(), sudoku.generate(seed=None)}) == 3
+    assert sudoku.generate(seed=0) == sudoku.generate(seed=0)
+
+
+def test_an_easy_sudoku_has_clues_to_spare_unless_it_is_minimal():
+    assert 36 <= sudoku.generate(difficulty="easy", seed=1).clues <= 40
+    assert 30 <= sudoku.generate(difficulty="medium", seed=1).clues <= 34
+    assert sudoku.generate(difficulty="easy", minimal=True, seed=1).clues < 30
+
+
+def test_a_killer_with_one_solution_has_one_minimal_puzzle():
+    puzzles = sudoku.generator(rules=sudoku.Rules.read("examples/sudoku/killer.toml"))
+    assert next(puzzles).clues == 0
+    with pytest.raises(sudoku.Unmet, match="only one puzzle"):
+        next(puzzles)
+
+
 def test_a_transposed_sudoku_is_a_duplicate():
     assert list(sudoku.dedup([EASY, np.array(ROWS).T, SOLVED])) == [EASY, SOLVED]
 

@@ -43,12 +43,12 @@ fn solve_says_unique_multiple_or_none_and_names_a_clash() {
 
 #[test]
 fn answers_keep_their_order_on_any_number_of_threads() {
-    let new: Vec<Value> = answer("generate -n 300 --json --threads 3", "")
+    let new: Vec<Value> = answer("generate -n 300 --seed 0 --json --threads 3", "")
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
     let column = |name: &str| new.iter().map(|new| format!("{}\n", new[name].as_str().unwrap())).collect::<String>();
-    assert_eq!(answer("generate -n 300 --threads 1", ""), column("puzzle"));
+    assert_eq!(answer("generate -n 300 --seed 0 --threads 1", ""), column("puzzle"));
     for threads in [1, 3] {
         assert_eq!(
             answer(&format!("solve --threads {threads}"), &column("puzzle").repeat(50)),
@@ -111,10 +111,44 @@ fn hints_lead_to_the_solution() {
 
 #[test]
 fn generate_obeys_rules_from_a_file_and_explains_a_refusal() {
-    let puzzles = answer("generate -n 2 --rules jigsaw.toml --difficulty hard --symmetry rotate180", "");
+    let puzzles = answer("generate -n 2 --seed 0 --rules jigsaw.toml --difficulty hard --symmetry rotate180", "");
     assert_eq!(answer("rate --rules jigsaw.toml", &puzzles).matches(" hard\n").count(), 2);
-    let (status, output, errors) = sudoku("generate --clues 16", "");
+    let (status, output, errors) = sudoku("generate --clues 16 --seed 0", "");
     assert_eq!((status, &output[..], &errors[..]), (1, "", "a unique 9x9 puzzle has at least 17 clues\n"));
+}
+
+#[test]
+fn generate_draws_a_seed_that_repeats_its_run() {
+    let (status, puzzles, note) = sudoku("generate -n 2", "");
+    let seed = note.split(' ').nth(1).unwrap();
+    assert_eq!((status, &puzzles), (0, &answer(&format!("generate -n 2 --seed {seed}"), "")));
+    assert_ne!(puzzles, sudoku("generate -n 2", "").1);
+}
+
+#[test]
+fn easy_puzzles_have_spare_clues_unless_told_otherwise() {
+    let clues = |flags: &str| json(&format!("generate --seed 1 --json --difficulty {flags}"), "")["clues"].as_u64();
+    assert!(matches!(clues("easy"), Some(36..=40)));
+    assert!(matches!(clues("easy --no-minimal"), Some(36..=40)));
+    assert!(matches!(clues("medium"), Some(30..=34)));
+    assert!(matches!(clues("easy --minimal"), Some(17..30)));
+    assert_eq!(clues("easy --clues 45"), Some(45));
+}
+
+#[test]
+fn generate_prints_nothing_if_there_are_too_few_puzzles() {
+    for (flags, reason) in [("--size 4 -n 100000", "only 85632 puzzles"), ("-n 3 --rules killer.toml", "only one")] {
+        let (status, output, errors) = sudoku(&format!("generate --seed 0 {flags}"), "");
+        assert_eq!((status, &output[..]), (1, ""));
+        assert!(errors.contains(reason), "{errors}");
+        assert_eq!(sudoku(&format!("generate --time-limit 0 {flags}"), "").0, 3);
+    }
+}
+
+#[test]
+fn a_clash_that_taller_boxes_would_not_have_says_so() {
+    let puzzle = answer("generate --seed 0 --box 3x2 --clues 30", "");
+    assert!(sudoku("solve", &puzzle).2.ends_with("; with --box 3x2 they don't\n"));
 }
 
 #[test]

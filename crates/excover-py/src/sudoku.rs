@@ -229,7 +229,7 @@ impl Variant {
         symmetry: &str,
         difficulty: Option<&str>,
         clues: Option<&str>,
-        minimal: bool,
+        minimal: Option<bool>,
     ) -> PyResult<Generator> {
         let run = Run::new(keywords, Threads::All)?;
         let begin = || -> Fallible<_> {

@@ -32,9 +32,12 @@ pub struct Generate {
     /// A level (easy, medium, hard, expert, extreme), a rating, or a range such as 3.0-4.5
     #[arg(long, value_name = "RANGE", value_parser = Request::parse_difficulty, allow_hyphen_values = true)]
     difficulty: Option<RangeInclusive<Rating>>,
-    /// A number of clues, or a range such as 28-32
+    /// A number of clues, or a range such as 28-32 [default: in 9x9, 36-40 if easy and 30-34 if medium; else minimal]
     #[arg(long, value_name = "RANGE", value_parser = Request::parse_clues, allow_hyphen_values = true)]
     clues: Option<RangeInclusive<usize>>,
+    /// Leave no clue that could go, even in an easy or a medium puzzle
+    #[arg(long, conflicts_with = "no_minimal")]
+    minimal: bool,
     /// Keep clues that could go, where that brings the rating into range
     #[arg(long)]
     no_minimal: bool,
@@ -51,15 +54,20 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(mut self) -> Result<(), Failure> {
-        let seed = self.run.seed_or_draw();
         let (session, started) = (Session::start(&self.run), Instant::now());
         let (variant, _) = self.rules.variant(None)?;
-        let solver = Solver::new(variant.rules(variant.fixed_size().unwrap_or(9))?)
-            .with_settings(self.search.settings(&self.run));
+        let rules = variant.rules(variant.fixed_size().unwrap_or(9))?;
+        let request = Request {
+            seed: self.run.seed_or_draw(),
+            count: self.count,
+            symmetry: self.symmetry,
+            ratings: self.difficulty,
+            clues: self.clues,
+            minimal: (self.minimal || self.no_minimal).then_some(self.minimal),
+            ..Request::default()
+        };
+        let solver = Solver::new(rules).with_settings(self.search.settings(&self.run));
         let solver = solver.with_control(session.control().without_progress());
-        let (symmetry, minimal) = (self.symmetry, !self.no_minimal);
-        let request =
-            Request { seed, symmetry, ratings: self.difficulty, clues: self.clues, minimal, ..Request::default() };
         let mut generator = Generator::new(solver.clone(), &request)?;
 
         let (mut output, mut flushed) = (Output::stdout(), Instant::now());

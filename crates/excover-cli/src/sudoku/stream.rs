@@ -159,8 +159,13 @@ impl Sheet {
         let mut reasons: Vec<_> =
             clashes.iter().take(SHOWN).map(|clash| clash.explain(solver.rules(), entry.alphabet)).collect();
         reasons.extend((clashes.len() > SHOWN).then(|| format!("and {} more", clashes.len() - SHOWN)));
-        self.notes
-            .extend((!reasons.is_empty()).then(|| (entry.line, format!("the givens clash: {}", reasons.join("; ")))));
+        if reasons.is_empty() {
+            return;
+        }
+        let turned = solver.rules().with_turned_boxes();
+        let fitting = turned.filter(|turned| turned.clashes(&entry.grid).is_ok_and(|clashes| clashes.is_empty()));
+        reasons.extend(fitting.and_then(|rules| rules.boxes()).map(|shape| format!("with --box {shape} they don't")));
+        self.notes.push((entry.line, format!("the givens clash: {}", reasons.join("; "))));
     }
 }
 

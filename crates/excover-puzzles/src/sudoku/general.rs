@@ -1,6 +1,6 @@
 //! Searching on the exact cover problem, which is built once, with a puzzle's givens as assumptions.
 
-use excover::{Advance, BigUint, Control, Decision, Question, Settings};
+use excover::{Advance, BigUint, Control, Decision, OptionId, Question, Settings};
 
 use super::kernel::{Goal, Job};
 use super::model::{candidate_of, option_of};
@@ -61,6 +61,33 @@ fn repeats_in_a_house(rules: &Rules, puzzle: &Grid) -> bool {
     })
 }
 
+/// Visits solutions until the goal is reached or its budget is spent, and says whether those were all.
+fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[OptionId])) -> Result<bool, Error> {
+    solver.begin(Question::List)?;
+    let mut solutions = 0;
+    while solutions < goal.solutions {
+        match solver.advance(if goal.budget == u64::MAX { u64::MAX } else { RATION })? {
+            Advance::Solution(options) => {
+                solutions += 1;
+                visit(options);
+            }
+            Advance::Finished(_) => return Ok(true),
+            Advance::Paused => {
+                if solver.progress().nodes > goal.budget {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(false)
+}
+
+fn write_digits(size: usize, options: &[OptionId], digits: &mut [u8]) {
+    for placed in options.iter().filter_map(|&option| candidate_of(size, option)) {
+        digits[placed.cell] = placed.digit;
+    }
+}
+
 impl General {
     /// Searches on one thread, so that the first solution is always the same.
     pub fn search(&mut self, terms: Terms, job: Job, goal: Goal, report: &mut dyn FnMut(Found)) -> Result<(), Error> {
@@ -70,30 +97,29 @@ impl General {
         }
         let (size, solver) = (terms.rules.size(), prepared(&mut self.solver, terms, 1, job)?);
         self.digits.resize(size * size, 0);
-        solver.begin(Question::List)?;
         let mut solutions = 0;
-        while solutions < goal.solutions {
-            match solver.advance(if goal.budget == u64::MAX { u64::MAX } else { RATION })? {
-                Advance::Solution(options) => {
-                    solutions += 1;
-                    for placed in
-                        options.iter().filter(|_| solutions == 1).filter_map(|&option| candidate_of(size, option))
-                    {
-                        self.digits[placed.cell] = placed.digit;
-                    }
-                }
-                Advance::Finished(_) => break,
-                Advance::Paused => {
-                    if solver.progress().nodes > goal.budget {
-                        break;
-                    }
-                }
+        list(solver, goal, |options| {
+            solutions += 1;
+            if solutions == 1 {
+                write_digits(size, options, &mut self.digits);
             }
-        }
+        })?;
         let stats = solver.stats();
         let work = stats.ticks / 20 + 200 + 10 * self.digits.len() as u64;
         report(Found { solutions, first: (solutions > 0).then_some(&self.digits), nodes: stats.nodes, work });
         Ok(())
+    }
+
+    /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.
+    pub fn solved_grids(&mut self, terms: Terms, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
+        let (size, mut grids) = (terms.rules.size(), Vec::new());
+        let solver = prepared(&mut self.solver, terms, 1, Job::plain(&Grid::blank(size)))?;
+        let is_whole = list(solver, goal, |options| {
+            let mut grid = Grid::blank(size);
+            write_digits(size, options, grid.cells_mut());
+            grids.push(grid);
+        })?;
+        Ok(is_whole.then_some(grids))
     }
 
     /// Counts by whatever method the planner finds best, on every thread allowed.

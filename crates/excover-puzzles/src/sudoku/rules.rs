@@ -182,6 +182,16 @@ impl Rules {
         self.boxes
     }
 
+    /// The same rules with the boxes turned on their side, if no shape was chosen and the usual one is not square.
+    /// Puzzles such as 6x6 are published both ways, and their text doesn't say which.
+    pub fn with_turned_boxes(&self) -> Option<Self> {
+        let BoxShape { height, width } = self.boxes.filter(|_| self.variant.boxes.is_none())?;
+        if height == width {
+            return None;
+        }
+        Variant { boxes: Some(BoxShape { height: width, width: height }), ..self.variant.clone() }.rules(self.size).ok()
+    }
+
     /// The killer cages.
     pub fn cages(&self) -> &[Cage] {
         &self.variant.cages

@@ -265,6 +265,11 @@ impl Solver {
         Ok(ending?)
     }
 
+    /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.
+    pub(super) fn solved_grids(&mut self, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
+        self.general.solved_grids(Terms { rules: &self.rules, settings: &self.settings, control: &self.control }, goal)
+    }
+
     pub(super) fn count_exact_covers(&mut self, puzzle: &Grid) -> Result<BigUint, Error> {
         let (count, nodes) = self
             .general

@@ -1,31 +1,21 @@
 //! Attempts at a puzzle: take a solved grid, and remove clues in random order while the solution stays unique.
 //!
-//! An attempt depends on the seed and its own number alone. Several go in step, so that their tests fill the kernel's
+//! An attempt depends on its plan and its own number alone. Several go in step, so that their tests fill the kernel's
 //! lanes.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::plan::Plan;
 use super::{Generated, fill};
 use crate::sudoku::kernel::{Goal, Job};
-
 use crate::sudoku::{Candidate, Error, Grid, Rating, Solver};
 
 /// The nodes that one test may take where puzzles are minimal. An attempt with a dearer test is dropped.
 const THOROUGH_BUDGET: u64 = 2_000_000;
-
-/// A request, in the terms that attempts use.
-#[derive(Clone, Debug)]
-pub(super) struct Plan {
-    pub seed: u64,
-    pub orbits: Vec<Vec<usize>>,
-    pub ratings: Option<RangeInclusive<Rating>>,
-    pub clues: RangeInclusive<usize>,
-    pub minimal: bool,
-}
 
 pub(super) struct Attempt {
     pub puzzle: Option<Generated>,
@@ -71,7 +61,7 @@ impl Plan {
     }
 
     fn draft(&self, size: usize, number: u64) -> Draft {
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        let mut random = ChaCha8Rng::from_seed(self.key);
         random.set_stream(number);
         let mut order: Vec<_> = (0..self.orbits.len() as u16).collect();
         order.shuffle(&mut random);
@@ -113,7 +103,16 @@ impl Plan {
         let mut rating = None;
         let may_fit = !draft.is_dropped && draft.clues <= *self.clues.end() && draft.clues >= *self.clues.start();
         if let Some(ratings) = self.ratings.as_ref().filter(|_| may_fit) {
+            let mut spares = self.give_back_spares(&mut draft);
             rating = draft.rating_up_to(*ratings.end(), solver)?;
+            // In a small grid or under strong rules, the spare clues can leave nothing of the level to do.
+            while rating.is_some_and(|rating| rating < *ratings.start())
+                && let Some(spare) = spares.pop()
+            {
+                draft.set(&self.orbits[usize::from(spare)], false);
+                draft.removed.push(spare);
+                rating = draft.rating_up_to(*ratings.end(), solver)?;
+            }
             if rating.is_none() && !self.minimal {
                 rating = self.ease(solver, &mut draft, *ratings.end())?;
             }
@@ -126,6 +125,20 @@ impl Plan {
             is_too_hard: may_fit && !is_rated && rating.is_none(),
             puzzle: fits.then_some(Generated { puzzle: draft.puzzle, solution: draft.solution, rating }),
         })
+    }
+
+    /// Undoes the last removals until the plan's share of the blanks is filled, and returns those orbits in that order.
+    fn give_back_spares(&self, draft: &mut Draft) -> Vec<u16> {
+        let blanks = draft.puzzle.cells().len() - draft.clues;
+        let enough = draft.clues + blanks * self.spare_percent / 100;
+        let mut spares = Vec::new();
+        while draft.clues < enough
+            && let Some(orbit) = draft.removed.pop()
+        {
+            draft.set(&self.orbits[usize::from(orbit)], true);
+            spares.push(orbit);
+        }
+        spares
     }
 
     /// Puts clues back until the rating is within `ceiling`, and returns it.

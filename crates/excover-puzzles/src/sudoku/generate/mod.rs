@@ -1,102 +1,24 @@
 //! New puzzles, each with one solution, as a stream that the request and its seed fix.
 
+mod census;
 mod dig;
 mod fill;
+mod plan;
+mod request;
 mod symmetry;
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 
+pub use request::Request;
 pub use symmetry::Symmetry;
 
-use super::{Error, Grid, GridSet, Level, MIN_SIZE, Rating, Rules, Solver, in_parallel};
-use dig::{Attempt, Plan};
+use super::{Error, Grid, GridSet, MIN_SIZE, Rating, Solver, in_parallel};
+use dig::Attempt;
+use plan::Plan;
 
-/// What puzzles are wanted.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// The seed, which fixes the puzzles and their order.
-    pub seed: u64,
-    /// The symmetry of the clues.
-    pub symmetry: Symmetry,
-    /// The ratings allowed: see [`Level::ratings`] and [`parse_difficulty`](Self::parse_difficulty).
-    pub ratings: Option<RangeInclusive<Rating>>,
-    /// The numbers of clues allowed.
-    pub clues: Option<RangeInclusive<usize>>,
-    /// Whether no clue, or orbit of clues, may be one that could go. This holds up to 9x9, unless `clues` asks for more
-    /// clues than minimal puzzles commonly have.
-    pub minimal: bool,
-    /// How much work may pass without a new puzzle before the request counts as one that can't be met. The default is
-    /// some ten seconds of one core.
-    pub patience: u64,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Self { seed: 0, symmetry: Symmetry::None, ratings: None, clues: None, minimal: true, patience: 1_500_000_000 }
-    }
-}
-
-/// Reads `A`, `A-B` or `A..B`, where either end may be left out, by the range that each end stands for.
-fn parse_range<T: Copy + PartialOrd>(
-    text: &str,
-    widest: RangeInclusive<T>,
-    end: impl Fn(&str) -> Result<RangeInclusive<T>, Error>,
-) -> Result<RangeInclusive<T>, Error> {
-    let (low, high) = ["..=", "..", "-", ":"].iter().find_map(|dash| text.split_once(dash)).unwrap_or((text, text));
-    let end = |part: &str| if part.trim().is_empty() && low != high { Ok(widest.clone()) } else { end(part.trim()) };
-    let range = *end(low)?.start()..=*end(high)?.end();
-    if range.is_empty() { Err(Error::Request(format!("the range `{text}` runs backwards"))) } else { Ok(range) }
-}
-
-impl Request {
-    /// Reads a level such as `hard`, a rating such as `4.2`, or a range of either such as `3.0-4.5` or `hard-`.
-    pub fn parse_difficulty(text: &str) -> Result<RangeInclusive<Rating>, Error> {
-        parse_range(text, Rating::default()..=Rating::MAX, |end| match end.starts_with(char::is_alphabetic) {
-            true => end.parse().map(Level::ratings),
-            false => end.parse().map(|rating| rating..=rating),
-        })
-    }
-
-    /// Reads a number of clues such as `24`, or a range such as `22-26`.
-    pub fn parse_clues(text: &str) -> Result<RangeInclusive<usize>, Error> {
-        parse_range(text, 0..=usize::MAX, |end| {
-            end.parse().map(|clues| clues..=clues).map_err(|_| Error::Request(format!("`{end}` is no number of clues")))
-        })
-    }
-
-    /// Refuses what is known to be impossible.
-    fn check(&self, rules: &Rules, orbits: &[Vec<usize>]) -> Result<(), Error> {
-        let size = rules.size();
-        // Without sums, two missing digits could change places. The other bounds are published results of searches.
-        let fewest = match (size, rules.is_classic()) {
-            (4, true) => 4,
-            (6, true) => 8,
-            (9, true) => 17,
-            _ if rules.cages().is_empty() => size - 1,
-            _ => 0,
-        };
-        let mut possible = vec![false; size * size + 1];
-        possible[0] = true;
-        for orbit in orbits {
-            (orbit.len()..possible.len()).rev().for_each(|clues| possible[clues] |= possible[clues - orbit.len()]);
-        }
-        let why = match (&self.clues, &self.ratings) {
-            (Some(clues), _) if *clues.end() < fewest => {
-                format!("a unique {size}x{size} puzzle has at least {fewest} clues")
-            }
-            (Some(clues), _) if *clues.start() >= size * size => {
-                format!("a {size}x{size} puzzle has fewer than {} clues", size * size)
-            }
-            (Some(clues), _) if !(fewest..size * size).any(|count| possible[count] && clues.contains(&count)) => {
-                format!("no pattern with the symmetry {} has that many clues", self.symmetry)
-            }
-            (_, Some(ratings)) if ratings.is_empty() || ratings.end().tenths() < 10 => "ratings start at 1.0".into(),
-            _ => return Ok(()),
-        };
-        Err(Error::Unmet(why))
-    }
-}
+/// The part of a request's patience that a census may spend, some tenths of a second. The same work without a new
+/// puzzle is the cue for a census.
+const CENSUS_SHARE: u64 = 30;
 
 /// A new puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,7 +32,7 @@ pub struct Generated {
 }
 
 /// An endless stream of different puzzles, the same for any number of threads. It ends after its first error, which is
-/// [`Error::Unmet`] or [`Error::UnmetIfMinimal`] if the request's patience runs out.
+/// [`Error::Unmet`] or [`Error::UnmetIfMinimal`] if there are no more puzzles or the request's patience runs out.
 ///
 /// ```
 /// # use excover_puzzles::sudoku::*;
@@ -121,6 +43,8 @@ pub struct Generated {
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Generator {
+    /// The solver for a census. It is no worker, so that the stream is the same with a census and without.
+    counter: Solver,
     workers: Vec<Solver>,
     plan: Plan,
     patience: u64,
@@ -136,21 +60,15 @@ pub struct Generator {
 impl Generator {
     /// A generator with a solver's rules, threads and limits. Another engine may give other puzzles for a seed.
     pub fn new(mut solver: Solver, request: &Request) -> Result<Self, Error> {
-        let size = solver.rules().size();
-        let orbits = request.symmetry.orbits(size);
-        request.check(solver.rules(), &orbits)?;
-        let mut plan =
-            Plan { seed: 0, orbits, ratings: None, clues: 0..=size * size, minimal: request.minimal && size <= 9 };
-        if let Some(clues) = request.clues.as_ref().filter(|clues| plan.minimal && *clues.start() > 0) {
-            let sample = plan.attempts(&mut solver, 0..16)?.into_iter().filter_map(|attempt| attempt.puzzle);
-            plan.minimal = sample.into_iter().any(|new| new.puzzle.clues() >= *clues.start());
+        let plan = Plan::new(&mut solver, request)?;
+        // One puzzle brings all its renamings, so a smaller count needs no census until attempts fail.
+        if request.count > census::renamings(solver.rules()) {
+            census::require(&mut solver, &plan, request.count, request.patience / CENSUS_SHARE)?;
         }
-        let clues = request.clues.clone().unwrap_or(0..=size * size);
-        let clues = *clues.start()..=(size * size - 1).min(*clues.end());
-        let plan = Plan { seed: request.seed, ratings: request.ratings.clone(), clues, ..plan };
         let (waiting, seen) = Default::default();
         let workers = solver.team();
         Ok(Self {
+            counter: solver,
             workers,
             plan,
             patience: request.patience,
@@ -189,7 +107,11 @@ impl Generator {
         // The smallest grids have so few puzzles that a kind which exists turns up at once.
         let is_tiny = self.made == 0 && self.workers[0].rules().size() == MIN_SIZE;
         let patience = if is_tiny { self.patience / 20 } else { self.patience };
+        let mut census_budget = Some(self.patience / CENSUS_SHARE);
         while work <= patience.max(self.work_done / self.made.max(1) * 20) {
+            if let Some(budget) = census_budget.take_if(|&mut budget| work > budget) {
+                census::require(&mut self.counter, &self.plan, self.made + 1, budget)?;
+            }
             let Some(attempt) = self.waiting.pop_front() else {
                 self.make_attempts()?;
                 continue;
