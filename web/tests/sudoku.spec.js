@@ -1,4 +1,4 @@
-import { solveSudoku, sudokuLevel } from "excover";
+import { generateSudoku, solveSudoku, sudokuLevel } from "excover";
 
 import { cell, digits, EASY, inAddress, openPuzzle } from "./grid.js";
 import { button, expect, press, test } from "./site.ts";
@@ -62,6 +62,26 @@ test.describe("on a phone", () => {
     await button(page, "All marks").tap();
     await expect(cell(page, 1)).toHaveText("4578");
   });
+
+  test("a hint's words come into view, with the grid", async ({ page }) => {
+    await page.setViewportSize({ width: 360, height: 640 });
+    await openPuzzle(page, POINTING);
+    await button(page, "Hint").tap();
+    await expect(page.locator(".advice")).toBeInViewport({ ratio: 1 });
+    await expect(cell(page, 75)).toBeInViewport({ ratio: 1 });
+  });
+
+  test("the marks of a 16x16 are large enough to read, and the pad repeats them", async ({ page }) => {
+    const { puzzle } = await generateSudoku({ size: 16, difficulty: "easy", seed: 1 });
+    await openPuzzle(page, puzzle);
+    await button(page, "All marks").tap();
+    const marks = page.locator("[data-cell] i:not(:empty)");
+    await marks.first().waitFor();
+    const sizes = await marks.evaluateAll((all) => all.map((mark) => parseFloat(getComputedStyle(mark).fontSize)));
+    expect(Math.min(...sizes)).toBeGreaterThanOrEqual(8);
+    const own = await cell(page, puzzle.indexOf(".")).locator("i:not(:empty)").allTextContents();
+    await expect(page.locator("#pad [data-marked] b")).toHaveText(own);
+  });
 });
 
 test("hints explain and light up their step, and lead to the solution", async ({ page }) => {
@@ -118,7 +138,88 @@ test("a shared link holds the puzzle and no moves, and a print only the grid", a
   await press(page, "Share");
   await expect(page.locator("#notices")).toContainText("copied");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(`#v1=${EASY.replaceAll(".", "0")}`);
+  await page.goto("./#broken");
+  await expect(page.locator("#notices")).toContainText("can't be opened");
   await page.emulateMedia({ media: "print" });
+  await expect(page.locator("#notices")).toBeHidden();
   await expect(page.getByRole("grid")).toBeVisible();
   await expect(page.getByRole("button")).toHaveCount(0);
+});
+
+test("after a click on a control, or a level is picked, the keys go to the grid", async ({ page }) => {
+  const pencil = button(page, "Pencil");
+  const selected = page.locator('[data-cell][aria-selected="true"]');
+  await openPuzzle(page);
+  await page.getByRole("button", { name: /^4,/ }).click();
+  await page.keyboard.press("Space");
+  await expect(pencil).toHaveAttribute("aria-pressed", "true");
+  await expect(cell(page, 0)).toHaveText("4");
+  await press(page, "Games", "Close");
+  await expect(selected).toBeFocused();
+
+  await press(page, "New");
+  await expect.poll(() => inAddress(page)).not.toBe(EASY);
+  await page.keyboard.type("4 ");
+  await expect(selected).toHaveText("4");
+  await expect(pencil).toHaveAttribute("aria-pressed", "true");
+
+  const menu = page.getByLabel("Level of a new game");
+  await menu.focus();
+  await menu.selectOption("medium");
+  await expect(page.getByRole("heading")).toHaveText("Medium");
+  const before = Number(await selected.getAttribute("data-cell"));
+  await page.keyboard.press("ArrowDown");
+  await expect(cell(page, before + 9)).toBeFocused();
+  await expect(menu).toHaveValue("medium");
+});
+
+test("a control that is worked by keyboard keeps the focus", async ({ page }) => {
+  await openPuzzle(page);
+  await page.keyboard.type("45");
+  await button(page, "Undo").focus();
+  for (const key of ["Enter", "Enter"]) await page.keyboard.press(key);
+  expect(await digits(page)).toBe(EASY);
+  await page.getByLabel("Level of a new game").focus();
+  for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  await expect(page.getByRole("heading")).toHaveText("Hard");
+});
+
+test("starting again clears the moves and the time, and can be undone", async ({ page }) => {
+  await page.clock.install();
+  await openPuzzle(page);
+  await page.keyboard.press("4");
+  await page.clock.runFor(600_000);
+  await press(page, "Start again");
+  expect(await digits(page)).toBe(EASY);
+  await page.reload();
+  await expect.poll(() => digits(page)).toBe(EASY);
+  await expect(page.getByRole("timer")).toHaveText(/^0:/);
+  await press(page, "Undo");
+  await expect(cell(page, 0)).toHaveText("4");
+});
+
+test("a game prints blank, and keeps its moves", async ({ page }) => {
+  await page.addInitScript(() => (window.print = () => dispatchEvent(new Event("beforeprint"))));
+  await openPuzzle(page);
+  for (const key of ["4", "ArrowRight", "Shift+Digit8"]) await page.keyboard.press(key);
+  await press(page, "Print blank");
+  await page.emulateMedia({ media: "print" });
+  const printed = async () => (await page.locator("[data-cell] > :visible").allTextContents()).join("");
+  expect(await printed()).toBe(EASY.replaceAll(".", ""));
+  await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+  expect(await printed()).toBe(`48${EASY.replaceAll(".", "")}`);
+});
+
+test("a pencil mark leaves a filled cell alone", async ({ page }) => {
+  await openPuzzle(page);
+  for (const key of ["4", "Shift+Digit5"]) await page.keyboard.press(key);
+  await expect(cell(page, 0)).toHaveAccessibleName("Row 1, column 1: 4");
+});
+
+test("a full grid with a wrong digit says so", async ({ page }) => {
+  await openPuzzle(page, ".243342143122134");
+  await page.keyboard.press("2");
+  await expect(page.locator(".advice")).toContainText("Not solved yet");
+  await press(page, "Show me one");
+  await expect(page.locator(".advice")).toContainText("The 2 in r1c1 is not in the solution");
 });

@@ -1,14 +1,14 @@
 //! Classic Sudoku, of any size that has boxes.
 
 use excover_puzzles::sudoku::{
-    Alphabet, Clash, Entry, Generator, Grid, Level, Rating, Reader, Request, Rules, Solver, Step,
+    Alphabet, Clash, Entry, Generator, Grid, Level, Rating, Reader, Request, Solver, Step, Variant,
 };
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::reply::{Remark, Reply, json};
 
-/// A solver for each size met so far.
+/// A solver for each size and shape of box met so far. Where a method takes `boxes`, they are written as `3x2`.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Sudoku {
@@ -21,6 +21,7 @@ struct Position<'a> {
     size: usize,
     box_rows: usize,
     box_columns: usize,
+    symbols: Vec<String>,
     cells: &'a [u8],
     peers: Vec<&'a [usize]>,
     marks: Vec<u32>,
@@ -61,17 +62,19 @@ struct Fresh {
 }
 
 impl Sudoku {
-    fn solver(&mut self, size: usize) -> Reply<&mut Solver> {
-        let index = self.solvers.iter().position(|solver| solver.rules().size() == size).unwrap_or(self.solvers.len());
+    fn solver(&mut self, variant: &Variant, size: usize) -> Reply<&mut Solver> {
+        let fits = |solver: &Solver| solver.rules().size() == size && solver.rules().variant() == variant;
+        let index = self.solvers.iter().position(fits).unwrap_or(self.solvers.len());
         if index == self.solvers.len() {
-            self.solvers.push(Solver::new(Rules::classic(size)?));
+            self.solvers.push(Solver::new(variant.rules(size)?));
         }
         Ok(&mut self.solvers[index])
     }
 
-    fn open(&mut self, text: &str) -> Reply<(&mut Solver, Grid, Alphabet)> {
+    fn open(&mut self, text: &str, boxes: Option<String>) -> Reply<(&mut Solver, Grid, Alphabet)> {
+        let variant = Variant { boxes: boxes.as_deref().map(str::parse).transpose()?, ..Variant::default() };
         let Entry { grid, alphabet, .. } = Reader::new(text.as_bytes()).only()?;
-        Ok((self.solver(grid.size())?, grid, alphabet))
+        Ok((self.solver(&variant, grid.size())?, grid, alphabet))
     }
 }
 
@@ -84,8 +87,8 @@ impl Sudoku {
     }
 
     /// The grid, its rules, and what those say of it without a search.
-    pub fn read(&mut self, text: &str) -> Reply<String> {
-        let (solver, grid, alphabet) = self.open(text)?;
+    pub fn read(&mut self, text: &str, boxes: Option<String>) -> Reply<String> {
+        let (solver, grid, alphabet) = self.open(text, boxes)?;
         let rules = solver.rules();
         let boxes = rules.boxes().expect("classic rules have boxes");
         let repeat = |clash: &Clash| match *clash {
@@ -96,6 +99,7 @@ impl Sudoku {
             size: grid.size(),
             box_rows: boxes.height,
             box_columns: boxes.width,
+            symbols: (1..=grid.size() as u8).map(|digit| alphabet.symbol(digit)).collect(),
             cells: grid.cells(),
             peers: (0..grid.cells().len()).map(|cell| rules.peers(cell)).collect(),
             marks: rules.pencil_marks(&grid)?,
@@ -104,28 +108,28 @@ impl Sudoku {
     }
 
     /// A solution, and whether there is a second.
-    pub fn solve(&mut self, text: &str) -> Reply<String> {
-        let (solver, grid, alphabet) = self.open(text)?;
+    pub fn solve(&mut self, text: &str, boxes: Option<String>) -> Reply<String> {
+        let (solver, grid, alphabet) = self.open(text, boxes)?;
         let answer = solver.solve(&grid)?;
         Ok(json(&Solved { solutions: answer.solutions, solution: answer.solution.map(|grid| grid.line(alphabet)) }))
     }
 
     /// Its rating and level.
-    pub fn rate(&mut self, text: &str) -> Reply<String> {
-        let (solver, grid, _) = self.open(text)?;
+    pub fn rate(&mut self, text: &str, boxes: Option<String>) -> Reply<String> {
+        let (solver, grid, _) = self.open(text, boxes)?;
         let rating = solver.rate(&grid)?.rating;
         Ok(json(&Rated { rating, level: rating.level() }))
     }
 
     /// Its level alone, which is quicker.
-    pub fn level(&mut self, text: &str) -> Reply<String> {
-        let (solver, grid, _) = self.open(text)?;
+    pub fn level(&mut self, text: &str, boxes: Option<String>) -> Reply<String> {
+        let (solver, grid, _) = self.open(text, boxes)?;
         Ok(json(&solver.level(&grid)?))
     }
 
     /// The easiest step, or null for a full grid.
-    pub fn hint(&mut self, text: &str, marks: Option<Vec<u32>>) -> Reply<String> {
-        let (solver, grid, alphabet) = self.open(text)?;
+    pub fn hint(&mut self, text: &str, boxes: Option<String>, marks: Option<Vec<u32>>) -> Reply<String> {
+        let (solver, grid, alphabet) = self.open(text, boxes)?;
         let step = solver.hint(&grid, marks.as_deref())?;
         let rules = solver.rules();
         Ok(json(&step.map(|step| Hint {
@@ -143,11 +147,12 @@ impl Sudoku {
         difficulty: Option<String>,
         symmetry: &str,
         clues: &[u32],
+        minimal: Option<bool>,
     ) -> Reply<String> {
         let clues = clues.first_chunk().map(|&[fewest, most]| fewest as usize..=most as usize);
         let ratings = difficulty.as_deref().map(Request::parse_difficulty).transpose()?;
-        let request = Request { seed, ratings, clues, symmetry: symmetry.parse()?, ..Request::default() };
-        let mut generator = Generator::new(self.solver(size)?.clone(), &request)?;
+        let request = Request { seed, ratings, clues, minimal, symmetry: symmetry.parse()?, ..Request::default() };
+        let mut generator = Generator::new(self.solver(&Variant::default(), size)?.clone(), &request)?;
         let new = generator.next().ok_or_else(|| Remark::new("no puzzle was found"))??;
         Ok(json(&Fresh { puzzle: new.puzzle.to_string(), solution: new.solution.to_string() }))
     }

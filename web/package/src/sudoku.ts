@@ -7,10 +7,15 @@ import { call, load } from "./module.js";
 
 export type Level = "easy" | "medium" | "hard" | "expert" | "extreme";
 
+/** A puzzle's text. Its boxes are as square as can be and no taller than wide, unless `box` gives their shape. */
+export type SudokuInput = string | { text: string; box?: readonly [rows: number, columns: number] };
+
 export interface SudokuPosition {
   size: number;
   boxRows: number;
   boxColumns: number;
+  /** How the puzzle writes each digit from 1 on, such as "0" to "F". */
+  symbols: string[];
   /** Each cell's digit, or 0 for a blank. */
   cells: number[];
   /** For each cell, those that must differ from it. */
@@ -55,11 +60,13 @@ export interface SudokuRequest {
   /** A level, a rating such as `4.2`, or a range such as `3.0-4.5`. By default any. */
   difficulty?: Level | `${number}` | `${string}-${string}`;
   symmetry?: "none" | "rotate180" | "rotate90" | "mirror" | "flip" | "diagonal" | "anti-diagonal" | "full";
-  /** How many givens, or the fewest and the most. By default as few as it takes. */
+  /** How many givens, or the fewest and the most. By default easy and medium puzzles have some to spare. */
   clues?: number | readonly [number, number];
+  /** True leaves no given that could go. False keeps such givens where that brings the rating into range. */
+  minimal?: boolean;
   /** By default 9. */
   size?: number;
-  /** Fixes the puzzle. By default it is random. */
+  /** With the other settings it fixes the puzzle. By default it is random. */
   seed?: number | bigint;
 }
 
@@ -75,38 +82,48 @@ function seedOf(seed: number | bigint): bigint {
   refuse(`a seed is a whole number from 0 to 2^64 - 1, not ${seed}`);
 }
 
+/** The text of a puzzle, and its boxes as the module takes them. */
+function parts(what: string, puzzle: SudokuInput): [text: string, box: string | undefined] {
+  if (typeof puzzle !== "object" || Array.isArray(puzzle)) return [text(what, puzzle as string), undefined];
+  const { text: written, box } = settings(puzzle, "text", "box");
+  return [text(what, written), box && wholes("`box`", box).join("x")];
+}
+
 /** Reads a puzzle without searching it. */
-export function readSudoku(puzzle: string): Promise<SudokuPosition> {
-  return ask((solvers) => solvers.read(text("a puzzle", puzzle)));
+export function readSudoku(puzzle: SudokuInput): Promise<SudokuPosition> {
+  return ask((solvers) => solvers.read(...parts("a puzzle", puzzle)));
 }
 
 /** Finds a solution and looks for a second. */
-export function solveSudoku(puzzle: string): Promise<SudokuAnswer> {
-  return ask((solvers) => solvers.solve(text("a puzzle", puzzle)));
+export function solveSudoku(puzzle: SudokuInput): Promise<SudokuAnswer> {
+  return ask((solvers) => solvers.solve(...parts("a puzzle", puzzle)));
 }
 
 /** How hard a puzzle with one solution is, on Sudoku Explainer's scale. The very hardest take seconds. */
-export function rateSudoku(puzzle: string): Promise<{ rating: number; level: Level }> {
-  return ask((solvers) => solvers.rate(text("a puzzle", puzzle)));
+export function rateSudoku(puzzle: SudokuInput): Promise<{ rating: number; level: Level }> {
+  return ask((solvers) => solvers.rate(...parts("a puzzle", puzzle)));
 }
 
 /** The level of a puzzle with one solution. For an extreme one this is much quicker than its rating. */
-export function sudokuLevel(puzzle: string): Promise<Level> {
-  return ask((solvers) => solvers.level(text("a puzzle", puzzle)));
+export function sudokuLevel(puzzle: SudokuInput): Promise<Level> {
+  return ask((solvers) => solvers.level(...parts("a puzzle", puzzle)));
 }
 
 /** The easiest step from a position, or null if it is full. What `marks` have ruled out is not hinted at again. */
-export function hintSudoku(position: string, marks?: readonly number[]): Promise<SudokuHint | null> {
-  return ask((solvers) => solvers.hint(text("a position", position), marks && wholes("the marks", marks)));
+export function hintSudoku(position: SudokuInput, marks?: readonly number[]): Promise<SudokuHint | null> {
+  return ask((solvers) => solvers.hint(...parts("a position", position), marks && wholes("the marks", marks)));
 }
 
-/** A puzzle with one solution, each on one line. Up to 9x9 it is minimal, unless `clues` asks for many. */
+/** A puzzle with one solution, each on one line. An easy 9x9 has 36 to 40 givens, and a medium one 30 to 34. */
 export function generateSudoku(request: SudokuRequest = {}): Promise<{ puzzle: string; solution: string }> {
   return ask((solvers) => {
-    settings(request, "difficulty", "symmetry", "clues", "size", "seed");
+    settings(request, "difficulty", "symmetry", "clues", "minimal", "size", "seed");
     const { size = 9, symmetry = "none", difficulty, clues, seed = Math.floor(Math.random() * 2 ** 53) } = request;
     const limits = wholes("`clues`", typeof clues === "number" ? [clues, clues] : (clues ?? []));
     if (clues && limits.length !== 2) refuse("`clues` is a number, or the fewest and the most");
-    return solvers.generate(whole("a size", size), seedOf(seed), difficulty?.toString(), String(symmetry), limits);
+    const { minimal } = request;
+    if (minimal !== undefined && typeof minimal !== "boolean") refuse("`minimal` is true or false");
+    const level = difficulty?.toString();
+    return solvers.generate(whole("a size", size), seedOf(seed), level, String(symmetry), limits, minimal);
   });
 }

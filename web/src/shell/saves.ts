@@ -4,6 +4,7 @@
 import { type IDBPDatabase, openDB } from "idb";
 
 import { tell, warn } from "./notice";
+import { recall, remember } from "./preferences";
 
 const STORES = ["games", "drawings"] as const;
 const VERSION = 1;
@@ -20,6 +21,12 @@ export interface Saved<T> {
   id: string;
   updated: number;
   data: T;
+}
+
+/** A record that can't be opened. */
+export interface Unreadable {
+  id: string;
+  why: "is damaged" | "is from a later release";
 }
 
 export const newId = (): string => Date.now().toString(36) + Math.random().toString(36).slice(2, 10);
@@ -43,7 +50,8 @@ async function withDatabase<R>(work: (database: IDBPDatabase) => Promise<R>): Pr
 }
 
 export class Saves<T> {
-  private readonly seen = new Map<string, string>();
+  /** For each id, the stamp of the record that this tab last read or wrote, and the object that it then had in hand. */
+  private readonly seen = new Map<string, { stamp: string; data: T }>();
   private readonly channel: BroadcastChannel;
 
   constructor(
@@ -53,12 +61,23 @@ export class Saves<T> {
     this.channel = new BroadcastChannel(`excover ${store}`);
   }
 
-  private unpack(id: string, stored: unknown): Saved<T> | undefined {
+  private unpack(id: string, stored: unknown): Saved<T> | Unreadable {
     const { version, updated, data } = (stored ?? {}) as Partial<Envelope>;
     if (version === VERSION && typeof updated === "number" && this.isWhole(data)) return { id, updated, data };
-    const why = typeof version === "number" && version > VERSION ? "is from a later release" : "is damaged";
-    warn(`One of your saved ${this.store} ${why}. It was not opened, and is kept as it is.`);
-    return undefined;
+    return { id, why: typeof version === "number" && version > VERSION ? "is from a later release" : "is damaged" };
+  }
+
+  /** The ids of the unreadable records that the user has been told of. */
+  private reported(): string[] {
+    return recall(`unreadable ${this.store}`)?.split("\n") ?? [];
+  }
+
+  private report({ id, why }: Unreadable): void {
+    remember(`unreadable ${this.store}`, [...new Set([...this.reported(), id])].join("\n"));
+    // A move may put a good record in its place before the button is pressed.
+    const discard = async () => "why" in this.unpack(id, await this.read(id)) && this.discard(id);
+    const text = `One of your saved ${this.store} ${why}. It was not opened, and is kept as it is.`;
+    warn(text, why === "is damaged" ? { label: "Delete it", run: discard } : undefined);
   }
 
   private read(id: string): Promise<unknown> {
@@ -67,8 +86,13 @@ export class Saves<T> {
 
   private accept(id: string, stored: unknown): T | undefined {
     const saved = stored === undefined ? undefined : this.unpack(id, stored);
-    if (saved) this.seen.set(id, (stored as Envelope).stamp);
-    return saved?.data;
+    if (saved && "data" in saved) {
+      this.seen.set(id, { stamp: (stored as Envelope).stamp, data: saved.data });
+      return saved.data;
+    }
+    this.seen.delete(id);
+    if (saved) this.report(saved);
+    return undefined;
   }
 
   /** Reads a save, so that this tab may go on with it. */
@@ -76,19 +100,27 @@ export class Saves<T> {
     return this.accept(id, await this.read(id));
   }
 
-  /** The saves that can be opened, the latest first. */
-  async list(): Promise<Saved<T>[]> {
+  /** The saves that can be opened, the latest first, and the records that can't. */
+  async contents(): Promise<{ readable: Saved<T>[]; unreadable: Unreadable[] }> {
     const all = await withDatabase((database) => {
       const { store } = database.transaction(this.store);
       return Promise.all([store.getAllKeys() as Promise<string[]>, store.getAll()]);
     });
-    const saves = all?.[0].flatMap((id, index) => this.unpack(id, all[1][index]) ?? []) ?? [];
-    return saves.sort((one, other) => other.updated - one.updated);
+    const records = all?.[0].map((id, index) => this.unpack(id, all[1][index])) ?? [];
+    const readable = records.filter((record) => "data" in record).sort((one, other) => other.updated - one.updated);
+    return { readable, unreadable: records.filter((record) => "why" in record) };
+  }
+
+  /** The saves that can be opened, the latest first. The user is told of each of the others once. */
+  async list(): Promise<Saved<T>[]> {
+    const [{ readable, unreadable }, reported] = [await this.contents(), this.reported()];
+    for (const record of unreadable) if (!reported.includes(record.id)) this.report(record);
+    return readable;
   }
 
   async save(id: string, data: T): Promise<void> {
-    const [expected, stamp] = [this.seen.get(id), newId()];
-    this.seen.set(id, stamp);
+    const [expected, stamp] = [this.seen.get(id)?.stamp, newId()];
+    this.seen.set(id, { stamp, data });
     await withDatabase(async (database) => {
       const { store, done } = database.transaction(this.store, "readwrite");
       const envelope: Envelope = { version: VERSION, stamp, updated: Date.now(), data };
@@ -104,14 +136,34 @@ export class Saves<T> {
     await withDatabase(async (database) => {
       const { store } = database.transaction(this.store, "readwrite");
       const old = (await store.get(id)) as Envelope | null | undefined;
-      if (old?.stamp && old.stamp === this.seen.get(id)) await store.put({ ...old, data }, id);
+      if (old?.stamp && old.stamp === this.seen.get(id)?.stamp) await store.put({ ...old, data }, id);
     });
   }
 
-  /** Deletes a save, and offers for a while to bring it back. */
+  /** Deletes a record, and returns a function that puts it back: under its id, or beside what has taken its place. */
+  private async take(id: string): Promise<() => Promise<void>> {
+    const record = await withDatabase(async (database) => {
+      const { store } = database.transaction(this.store, "readwrite");
+      return (await Promise.all([store.get(id) as Promise<unknown>, store.delete(id)]))[0];
+    });
+    return () =>
+      withDatabase(async (database) => {
+        const { store } = database.transaction(this.store, "readwrite");
+        if (record !== undefined) await store.put(record, (await store.count(id)) > 0 ? `${id} ${newId()}` : id);
+      });
+  }
+
+  /** Deletes a save, and offers for a while to bring it back. That never costs what was saved in the meantime. */
   async remove({ id, data }: Omit<Saved<T>, "updated">, restored?: () => unknown): Promise<void> {
-    await withDatabase((database) => database.delete(this.store, id));
-    tell("Deleted.", { label: "Undo", run: () => this.save(id, data).then(restored) });
+    const putBack = await this.take(id);
+    // If this tab has gone on working with the same object, that holds all that the record did, and more.
+    const restore = () => (this.seen.get(id)?.data === data ? this.save(id, data) : putBack());
+    tell("Deleted.", { label: "Undo", run: () => restore().then(restored) });
+  }
+
+  /** The same for a record that can't be opened. */
+  async discard(id: string): Promise<void> {
+    tell("Deleted.", { label: "Undo", run: await this.take(id) });
   }
 
   /** Calls `changed` with what another tab writes to the save that is open here. */

@@ -3,13 +3,13 @@
 import type { Level } from "excover";
 
 import { isList, isObject, isText, isTuple, isWhole } from "../shell/checks";
+import { type Givens, givensOf, isConsistent, type Puzzle } from "./puzzle";
+import { STANDARD } from "./symbols";
 
 /** A cell with a digit and marks. In marks, bit `d - 1` stands for digit `d`. */
 export type Entry = [cell: number, digit: number, marks: number];
 
-export interface Game {
-  /** The givens, as `line` writes them. */
-  puzzle: string;
+export interface Game extends Givens {
   level: Level | null;
   /** For each cell, givens included. */
   digits: number[];
@@ -21,18 +21,16 @@ export interface Game {
   solved: boolean;
 }
 
-export const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
 const MOST_MOVES = 1000;
 
 export const bit = (digit: number): number => 1 << (digit - 1);
 
-export const line = (digits: number[]): string => digits.map((digit) => SYMBOLS[digit]).join("");
-
 export const cellName = (size: number, cell: number): string => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
 
-export function newGame(givens: number[], level: Level | null): Game {
-  const [digits, marks] = [[...givens], givens.map(() => 0)];
-  return { puzzle: line(givens), level, digits, marks, past: [], future: [], seconds: 0, solved: !givens.includes(0) };
+export function newGame(puzzle: Puzzle): Game {
+  const { cells, level } = puzzle;
+  const [digits, marks] = [[...cells], cells.map(() => 0)];
+  return { ...givensOf(puzzle), level, digits, marks, past: [], future: [], seconds: 0, solved: !cells.includes(0) };
 }
 
 export function isGame(data: unknown): data is Game {
@@ -44,14 +42,15 @@ export function isGame(data: unknown): data is Game {
   const isMoves = isList(isList(isTuple(isBlank, isDigit, isMarks)));
   const isShaped = isObject({
     level: (level) => level === null || isText(level),
+    box: (box) => box === undefined || isText(box),
     digits: isList(isDigit, cells),
     marks: isList(isMarks, cells),
     past: isMoves,
     future: isMoves,
     seconds: isWhole(0),
   });
-  const keepsGivens = () => digits.every((digit, cell) => isBlank(cell) || puzzle[cell] === SYMBOLS[digit]);
-  return isWhole(4, 25)(size) && isShaped(data) && keepsGivens();
+  const keepsGivens = () => digits.every((digit, cell) => isBlank(cell) || puzzle[cell] === STANDARD[digit]);
+  return isWhole(4, 25)(size) && isShaped(data) && keepsGivens() && isConsistent(data as Game);
 }
 
 /** Writes the entries, and returns those that they replace. */
@@ -79,6 +78,15 @@ export function place(game: Game, cell: number, digit: number, peers: number[]):
   if (game.puzzle[cell] !== ".") return;
   const rubbed = peers.map((peer): Entry => [peer, game.digits[peer], game.marks[peer] & ~bit(digit)]);
   move(game, [[cell, digit, 0], ...rubbed]);
+}
+
+/** Clears every cell in one move, which can be undone, and starts the time again. */
+export function restart(game: Game): void {
+  move(
+    game,
+    game.digits.map((_, cell) => [cell, 0, 0]),
+  );
+  game.seconds = 0;
 }
 
 export function undo(game: Game): void {

@@ -4,9 +4,10 @@ import type { Candidate } from "excover";
 
 import { byId, html, set } from "../shell/dom";
 import { drawChains, markLayout } from "./chains";
-import { bit, type Game, SYMBOLS } from "./game";
+import { bit, type Game } from "./game";
 import type { Hint } from "./hint";
 import type { Puzzle } from "./puzzle";
+import { areNumbers } from "./symbols";
 
 /** The part that each candidate plays in a hint, by cell and digit. */
 function roles(hint: Hint | undefined): Map<number, string[]> {
@@ -50,7 +51,10 @@ export class Grid {
     for (const ruler of document.querySelectorAll(".ruler")) {
       ruler.replaceChildren(...this.digits.map((number) => html("span", {}, String(number))));
     }
-    const { style } = this.element.closest("main")!;
+    const { style } = set(this.element.closest("main")!, {
+      "data-large": size > 9,
+      "data-numbers": areNumbers(puzzle.symbols),
+    });
     for (const [name, value] of Object.entries({ size, ...markLayout(size) }))
       style.setProperty(`--${name}`, String(value));
   }
@@ -61,7 +65,8 @@ export class Grid {
 
   /** Returns the cells whose digit a peer has too. */
   draw(game: Game, selected: number, hint: Hint | undefined): Set<number> {
-    const { size, peers, cells: givens } = this.puzzle;
+    const { size, peers, cells: givens, symbols } = this.puzzle;
+    const symbol = (digit: number) => symbols[digit - 1];
     const [near, region, cast] = [new Set(peers[selected]), new Set(hint?.step?.region), roles(hint)];
     const chosen = hint ? (hint.step?.placement?.digit ?? 0) : game.digits[selected];
     const clashing = new Set<number>();
@@ -88,17 +93,20 @@ export class Grid {
       const marked = this.digits.filter((mark) => marks & bit(mark));
       const mark = (mark: number) => {
         if (!marked.includes(mark)) return html("i");
-        return html("i", { class: cast.get(cell)?.[mark] ?? (lit === bit(mark) && "lit") }, SYMBOLS[mark]);
+        return html("i", { class: cast.get(cell)?.[mark] ?? (lit === bit(mark) && "lit") }, symbol(mark));
       };
-      if (digit || ghost) element.replaceChildren(html("b", {}, SYMBOLS[digit || ghost]));
+      if (digit || ghost) element.replaceChildren(html("b", {}, symbol(digit || ghost)));
       else element.replaceChildren(...(marks ? this.digits.map(mark) : []));
       const words = [
-        `Row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}: ${digit ? SYMBOLS[digit] : "empty"}`,
+        `Row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}: ${digit ? symbol(digit) : "empty"}`,
         givens[cell] && "given",
         clashing.has(cell) && "in conflict",
-        marks && `marks ${marked.map((mark) => SYMBOLS[mark]).join(" ")}`,
+        marks && `marks ${marked.map(symbol).join(" ")}`,
       ];
-      set(element, { "aria-label": words.filter(Boolean).join(", ") });
+      set(element, {
+        "aria-label": words.filter(Boolean).join(", "),
+        "data-few": marked.length > 0 && marked.length <= 4,
+      });
     });
     set(this.element, { class: game.solved ? "solved" : hint && "hinted" });
     drawChains(size, hint?.step);

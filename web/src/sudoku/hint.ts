@@ -3,8 +3,8 @@
 import type { SudokuHint } from "excover";
 
 import type { Solver } from "../solver/client";
-import { bit, cellName, type Entry, type Game, line, move, place, SYMBOLS } from "./game";
-import type { Puzzle } from "./puzzle";
+import { bit, cellName, type Entry, type Game, move, place } from "./game";
+import { positionInput, type Puzzle } from "./puzzle";
 
 export interface Hint {
   title: string;
@@ -18,13 +18,13 @@ export interface Hint {
 }
 
 export async function findHint(solver: Solver, puzzle: Puzzle, game: Game): Promise<Hint | undefined> {
-  const { solution, size } = puzzle;
+  const { solution, size, symbols } = puzzle;
   const wrong = game.digits.findIndex((digit, cell) => digit !== 0 && digit !== solution[cell]);
   if (wrong >= 0) {
-    const text = `The ${SYMBOLS[game.digits[wrong]]} in ${cellName(size, wrong)} is not in the solution.`;
+    const text = `The ${symbols[game.digits[wrong] - 1]} in ${cellName(size, wrong)} is not in the solution.`;
     return { title: "A wrong digit", text, cell: wrong };
   }
-  const [position, own] = [line(game.digits), [...game.marks]];
+  const [position, own] = [positionInput(puzzle, game.digits), [...game.marks]];
   // Many players mark only some candidates. A step drawn from such marks would not follow.
   const trusted = game.digits.every((digit, cell) => digit !== 0 || own[cell] & bit(solution[cell]));
   const [{ marks: legal }, step] = await Promise.all([

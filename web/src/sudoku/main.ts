@@ -11,14 +11,16 @@ import { tell, warn } from "../shell/notice";
 import { openInTab, recall, remember } from "../shell/preferences";
 import { Saves } from "../shell/saves";
 import { Solver } from "../solver/client";
-import { Refused } from "../solver/errors";
-import { type Entry, isGame, line, move, newGame, redo, undo } from "./game";
+import { Cancelled, Refused } from "../solver/errors";
+import { noteTime, timePlayed } from "./clock";
+import { focusGrid, returnFocusToGrid } from "./focus";
+import { type Entry, isGame, move, newGame, redo, undo } from "./game";
 import { findHint } from "./hint";
 import { listenToKeys } from "./keys";
 import { requestFor } from "./levels";
-import { linkTo, puzzleIn } from "./link";
+import { CUT_SHORT, givensIn, linkTo } from "./link";
 import { offerPasting } from "./paste";
-import { examine, type Puzzle } from "./puzzle";
+import { type Givens, givensOf, playable, positionInput, type Puzzle, storedInput } from "./puzzle";
 import { showShelf } from "./shelf";
 import { Table } from "./table";
 
@@ -28,58 +30,101 @@ const level = byId<HTMLSelectElement>("level");
 let table: Table | undefined;
 /** Counts changes, so that an answer about an earlier position is dropped. */
 let changes = 0;
+/** Counts the games asked for, so that only the last one reaches the table. */
+let requests = 0;
 
 function save(): void {
   changes++;
-  if (table && table.game.past.length + table.game.future.length > 0) void saves.save(table.id, table.game);
+  if (!table) return;
+  noteTime(table.id, table.game);
+  if (table.game.past.length + table.game.future.length > 0) void saves.save(table.id, table.game);
 }
 
-/** Opens a puzzle, with the moves saved for it. A game's id is its puzzle, or for a second copy starts with it. */
-async function play(puzzle: Puzzle, wantedId?: string): Promise<void> {
-  const givens = line(puzzle.cells);
-  const id = wantedId?.startsWith(givens) ? wantedId : givens;
+/** The time played is saved with each move, and by this when the player turns to something else. */
+function saveTime(): void {
+  if (!table || table.game.solved) return;
+  noteTime(table.id, table.game);
+  void saves.update(table.id, table.game);
+}
+
+/**
+ * Opens the puzzle that `find` gives, with the moves saved for it, in place of any game that is still on its way. A
+ * game's id is its givens, or for a second copy starts with them.
+ */
+async function play(find: () => Puzzle | Promise<Puzzle>, wantedId?: string): Promise<Table> {
+  solver.cancel();
+  const request = ++requests;
+  const puzzle = await find();
+  const givens = givensOf(puzzle);
+  const key = givens.box ? `${givens.box}:${givens.puzzle}` : givens.puzzle;
+  const id = wantedId?.startsWith(key) ? wantedId : key;
   const saved = await saves.open(id);
+  if (request !== requests) throw new Cancelled();
+
+  // The same puzzle may have been saved in other symbols.
+  const game = saved?.puzzle === givens.puzzle ? Object.assign(saved, givens) : newGame(puzzle);
+  saveTime();
+  game.seconds = timePlayed(id, game);
+  const hadFocus = byId("grid").contains(document.activeElement);
   changes++;
-  table = new Table(id, puzzle, saved?.puzzle === givens ? saved : newGame(puzzle.cells, puzzle.level), save);
+  table = new Table(id, puzzle, game, save);
+  if (hadFocus) focusGrid();
   history.replaceState(id, "", linkTo(givens));
   level.value = puzzle.level ?? level.value;
+  return table;
 }
 
-async function open(text: string, id?: string): Promise<void> {
-  solver.cancel();
-  await play(await track(solver, "Checking the puzzle", () => examine(solver, text)), id);
+function open(givens: Givens, id?: string): Promise<Table> {
+  return play(() => track(solver, "Checking the puzzle", () => playable(solver, storedInput(givens))), id);
 }
 
-async function deal(): Promise<void> {
-  solver.cancel();
+function deal(): Promise<Table> {
   remember("level", level.value);
   const request = requestFor(level.value as Level);
-  const { puzzle } = await track(solver, "Making a puzzle", () => solver.run("generateSudoku", [request]));
-  await open(puzzle);
+  const make = async () => playable(solver, (await solver.run("generateSudoku", [request])).puzzle);
+  return play(() => track(solver, "Making a puzzle", make));
+}
+
+/** A pasted puzzle is saved before its first move, since the player may have no other copy. */
+async function playPasted(puzzle: Puzzle): Promise<void> {
+  focusGrid();
+  const { id, game } = await play(() => puzzle);
+  await saves.save(id, game);
 }
 
 /** Returns whether it opened. If not, the user is told why. */
-async function tryToOpen(what: string, attempt: () => Promise<void>): Promise<boolean> {
+async function tryToOpen(what: string, attempt: () => Promise<unknown>): Promise<boolean> {
   try {
     await attempt();
     return true;
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     warn(`${what} can't be opened: ${error.message}.`);
-    if (table) history.replaceState(table.id, "", linkTo(table.game.puzzle));
+    if (table) history.replaceState(table.id, "", linkTo(table.game));
     return false;
   }
 }
 
-const followLink = () => tryToOpen("This link", () => open(puzzleIn(location.hash), openInTab()));
+async function openLink(): Promise<void> {
+  const givens = givensIn(location.hash);
+  try {
+    await open(givens, openInTab());
+  } catch (error) {
+    // The start of a 9x9 puzzle can look like a whole smaller one.
+    throw error instanceof Refused && givens.puzzle.length < 81 ? new Refused({ message: CUT_SHORT }) : error;
+  }
+}
+
+const followLink = () => tryToOpen("This link", openLink);
 
 async function begin(): Promise<void> {
   level.value = recall("level") ?? "";
   level.value ||= "easy";
   if (location.hash && (await followLink())) return;
-  const latest = (await saves.list()).at(0);
-  const resume = latest && !latest.data.solved;
-  if (!resume || !(await tryToOpen("Your last game", () => open(latest.data.puzzle, latest.id)))) await deal();
+  const asked = requests;
+  const latest = (await saves.list()).find(({ data }) => !data.solved);
+  if (asked !== requests) return;
+  if (!latest || !(await tryToOpen("Your last game", () => open(latest.data, latest.id)))) await deal();
 }
 
 async function hint(on: Table): Promise<void> {
@@ -92,7 +137,7 @@ async function hint(on: Table): Promise<void> {
 
 async function fillMarks(on: Table): Promise<void> {
   const asked = changes;
-  const { marks, cells } = await solver.run("readSudoku", [line(on.game.digits)]);
+  const { marks, cells } = await solver.run("readSudoku", [positionInput(on.puzzle, on.game.digits)]);
   const entries = marks.map((mask, cell): Entry => [cell, cells[cell], mask]);
   if (asked === changes) on.change((game) => move(game, entries));
 }
@@ -106,8 +151,16 @@ async function share(): Promise<void> {
   }
 }
 
+function printBlank(): void {
+  const sheet = byId("grid").parentElement!;
+  sheet.classList.add("blank");
+  addEventListener("afterprint", () => sheet.classList.remove("blank"), { once: true });
+  print();
+}
+
 onClick({
-  new: deal,
+  new: () => [focusGrid(), deal()],
+  restart: () => table?.restart(),
   undo: () => table?.change(undo),
   redo: () => table?.change(redo),
   erase: () => table?.enter(0),
@@ -116,7 +169,8 @@ onClick({
   hint: () => table && hint(table),
   share,
   print: () => print(),
-  games: () => showShelf(saves, ({ id, data }) => open(data.puzzle, id)),
+  "print-blank": printBlank,
+  games: () => showShelf(saves, table, ({ id, data }) => [focusGrid(), open(data, id)]),
 });
 level.addEventListener("change", () => void deal());
 for (const type of ["pointerdown", "click"]) {
@@ -126,10 +180,10 @@ for (const type of ["pointerdown", "click"]) {
   });
 }
 addEventListener("hashchange", () => void (location.hash && followLink()));
-// The time played is saved with each move, and when the player looks away.
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden && table && !table.game.solved) void saves.update(table.id, table.game);
-});
+document.addEventListener("visibilitychange", () => void (document.hidden && saveTime()));
+addEventListener("pagehide", saveTime);
+// A hint shows its own marks in place of the player's.
+addEventListener("beforeprint", () => table?.showHint(undefined));
 saves.watch(
   () => table?.id,
   (game) => {
@@ -138,5 +192,6 @@ saves.watch(
   },
 );
 listenToKeys(() => table);
-offerPasting(play);
+returnFocusToGrid(level);
+offerPasting(playPasted);
 void begin();

@@ -1,14 +1,26 @@
 // The dialog for a puzzle from elsewhere. It judges the text as it is typed.
 
-import { byId, enable, isTyping, onClick } from "../shell/dom";
+import type { SudokuPosition } from "excover";
+
+import { byId, enable, html, isTyping, onClick } from "../shell/dom";
 import { say } from "../shell/verdict";
 import { capital } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
-import { examine, type Puzzle } from "./puzzle";
+import { examine, type Finding, type Puzzle } from "./puzzle";
+
+/** Text doesn't say which way up its boxes are. The usual way is taken, unless the other makes more sense of it. */
+async function examineBothWays(solver: Solver, text: string): Promise<Finding> {
+  const usual = await examine(solver, text);
+  const { boxRows, boxColumns, clashes } = usual.position;
+  if (usual.puzzle || boxRows === boxColumns) return usual;
+  const turned = await examine(solver, { text, box: [boxColumns, boxRows] });
+  return turned.puzzle || turned.position.clashes.length < clashes.length ? turned : usual;
+}
 
 export function offerPasting(play: (puzzle: Puzzle) => unknown): void {
   const [dialog, field] = [byId<HTMLDialogElement>("paste-dialog"), byId<HTMLTextAreaElement>("paste-text")];
+  const boxes = byId<HTMLSelectElement>("paste-boxes");
   const solver = new Solver();
   let puzzle: Puzzle | undefined;
 
@@ -17,12 +29,25 @@ export function offerPasting(play: (puzzle: Puzzle) => unknown): void {
     enable({ "paste-play": tone === "good" });
   }
 
-  async function judge(): Promise<void> {
+  /** Shows the shape of the boxes that was taken, with the other to choose. Square ones leave no choice. */
+  function offerBoxes({ boxRows, boxColumns }: Pick<SudokuPosition, "boxRows" | "boxColumns">): void {
+    const shape = (rows: number, columns: number) =>
+      html("option", { value: `${rows}x${columns}` }, `${rows} tall and ${columns} wide`);
+    boxes.replaceChildren(shape(boxRows, boxColumns), shape(boxColumns, boxRows));
+    boxes.parentElement!.hidden = boxRows === boxColumns;
+  }
+
+  async function judge(box?: [number, number]): Promise<void> {
     solver.cancel();
-    if (!field.value.trim()) return show("");
+    const text = field.value;
+    if (!box) boxes.parentElement!.hidden = true;
+    if (!text.trim()) return show("");
     show("Checking…");
     try {
-      puzzle = await examine(solver, field.value);
+      const finding = await (box ? examine(solver, { text, box }) : examineBothWays(solver, text));
+      if (!box) offerBoxes(finding.position);
+      if (!finding.puzzle) return show(`${capital(finding.fault)}.`, "bad");
+      puzzle = finding.puzzle;
       const { size, cells, level } = puzzle;
       const facts = [`${size}×${size}`, `${cells.filter(Boolean).length} givens`, level].filter(Boolean);
       show(`One solution: ${facts.join(", ")}.`, "good");
@@ -40,6 +65,7 @@ export function offerPasting(play: (puzzle: Puzzle) => unknown): void {
   }
 
   field.addEventListener("input", () => void judge());
+  boxes.addEventListener("change", () => void judge(boxes.value.split("x").map(Number) as [number, number]));
   dialog.addEventListener("close", () => solver.cancel());
   addEventListener("paste", (event) => {
     if (isTyping(event)) return;

@@ -2,11 +2,15 @@
 
 import { button, byId, enable, html, set, setText } from "../shell/dom";
 import { capital } from "../shell/words";
-import { clockFace, runClock } from "./clock";
-import { bit, cellName, type Game, move, place, SYMBOLS } from "./game";
+import { adviseHint, adviseNothing, adviseSolved, adviseWrong } from "./advice";
+import { runClock } from "./clock";
+import { bit, cellName, type Entry, type Game, move, place, restart, undo } from "./game";
 import { Grid } from "./grid";
 import { followHint, type Hint } from "./hint";
 import type { Puzzle } from "./puzzle";
+
+/** The milliseconds within which a second figure belongs to the same number. */
+const SECOND_FIGURE = 1500;
 
 export const titleOf = ({ level, puzzle }: Game): string =>
   [level && capital(level), puzzle.length !== 81 && `${Math.sqrt(puzzle.length)}×${Math.sqrt(puzzle.length)}`]
@@ -19,7 +23,9 @@ export class Table {
   private selected: number;
   private pencil = false;
   private hint?: Hint;
-  private advised?: Hint | boolean;
+  private advised?: Hint | "solved" | "wrong" | "nothing";
+  /** The figure just typed, with the time and the last move before it. */
+  private firstFigure?: { figure: number; time: number; before?: Entry[] };
 
   constructor(
     readonly id: string,
@@ -29,7 +35,7 @@ export class Table {
   ) {
     this.grid = new Grid(puzzle);
     this.selected = Math.max(0, game.digits.indexOf(0));
-    this.keys = Array.from(SYMBOLS.slice(1, puzzle.size + 1), (symbol, index) =>
+    this.keys = puzzle.symbols.map((symbol, index) =>
       button({}, () => this.enter(index + 1), html("b", {}, symbol), html("small")),
     );
     byId("pad").replaceChildren(...this.keys);
@@ -46,6 +52,7 @@ export class Table {
 
   select(cell = this.selected): void {
     this.selected = cell;
+    this.firstFigure = undefined;
     this.draw();
     this.grid.focus(cell);
   }
@@ -64,22 +71,42 @@ export class Table {
   /** Writes a digit or a mark in the selected cell, or takes it out if it is there. 0 clears the cell. */
   enter(digit: number, otherTool = false): void {
     const cell = this.selected;
-    if (this.game.solved) return;
+    const isMark = digit > 0 && this.pencil !== otherTool;
+    if (this.game.solved || (isMark && this.game.digits[cell] > 0)) return;
     this.change((game) => {
       if (digit === 0) move(game, [[cell, 0, 0]]);
-      else if (this.pencil !== otherTool) move(game, [[cell, 0, game.marks[cell] ^ bit(digit)]]);
+      else if (isMark) move(game, [[cell, 0, game.marks[cell] ^ bit(digit)]]);
       else if (game.digits[cell] === digit) move(game, [[cell, 0, 0]]);
       else place(game, cell, digit, this.puzzle.peers[cell]);
     });
   }
 
+  /** Takes a figure of a number. With a first that was typed a moment ago, it makes one number and one move. */
+  enterFigure(figure: number, otherTool: boolean): void {
+    const { game, firstFigure: first } = this;
+    const number = first && Date.now() - first.time < SECOND_FIGURE ? 10 * first.figure + figure : 0;
+    if (number >= 10 && number <= this.puzzle.size) {
+      if (game.past.at(-1) !== first?.before) this.change(undo);
+      return this.enter(number, otherTool);
+    }
+    const before = game.past.at(-1);
+    this.enter(figure, otherTool);
+    this.firstFigure = { figure, time: Date.now(), before };
+  }
+
+  restart(): void {
+    this.change(restart);
+    runClock(this.game);
+  }
+
   change(edit: (game: Game) => void): void {
     edit(this.game);
+    this.firstFigure = undefined;
     this.hint = undefined;
     this.game.solved = this.game.digits.every((digit, cell) => digit === this.puzzle.solution[cell]);
     const clashing = this.draw().has(this.selected);
     const [name, digit] = [cellName(this.puzzle.size, this.selected), this.game.digits[this.selected]];
-    setText(byId("spoken"), `${name}: ${digit ? SYMBOLS[digit] : "empty"}${clashing ? ", in conflict" : ""}`);
+    setText(byId("spoken"), `${name}: ${this.puzzle.symbols[digit - 1] ?? "empty"}${clashing ? ", in conflict" : ""}`);
     this.onChange();
   }
 
@@ -102,7 +129,11 @@ export class Table {
     this.keys.forEach((key, index) => {
       const left = Math.max(0, this.puzzle.size - game.digits.filter((digit) => digit === index + 1).length);
       setText(key.lastElementChild!, left ? String(left) : "✓");
-      set(key, { "aria-label": `${SYMBOLS[index + 1]}, ${left} left`, class: left === 0 && "spent" });
+      set(key, {
+        "aria-label": `${this.puzzle.symbols[index]}, ${left} left`,
+        class: left === 0 && "spent",
+        "data-marked": (game.marks[this.selected] & bit(index + 1)) !== 0,
+      });
     });
     set(byId("pad"), { class: pencil && "pencil" });
     set(byId("pencil"), { "aria-pressed": String(pencil) });
@@ -114,23 +145,17 @@ export class Table {
 
   private drawAdvice(): void {
     const { hint, game } = this;
-    if (this.advised === (hint ?? game.solved)) return;
-    this.advised = hint ?? game.solved;
-    const card = (kind: string, title: string, text: string, ...buttons: HTMLElement[]) => {
-      const words = html("p", { tabindex: text.length > 300 && 0 }, text);
-      return html("div", { class: `advice ${kind}` }, html("strong", {}, title), words, html("div", {}, ...buttons));
-    };
-    const advice = byId("advice");
-    if (hint) {
-      const label = hint.step ? (hint.step.placement ? "Write it in" : "Update my marks") : "Erase it";
-      const take = button({ class: "primary" }, () => this.takeHint(), label);
-      const close = button({}, () => this.showHint(undefined), "Close");
-      advice.replaceChildren(card("", hint.title, capital(hint.text).replace(/^R(?=\d+c)/, "r"), take, close));
-    } else if (game.solved) {
-      const again = button({ class: "primary" }, () => byId("new").click(), "Play another");
-      advice.replaceChildren(card("won", "Solved!", `It took you ${clockFace(game.seconds)}.`, again));
-    } else {
-      advice.replaceChildren();
-    }
+    const subject = hint ?? (game.solved ? "solved" : game.digits.includes(0) ? "nothing" : "wrong");
+    if (this.advised === subject) return;
+    this.advised = subject;
+    if (subject === "solved") adviseSolved(game.seconds);
+    else if (subject === "wrong") adviseWrong();
+    else if (subject === "nothing") adviseNothing();
+    else
+      adviseHint(
+        subject,
+        () => this.takeHint(),
+        () => this.showHint(undefined),
+      );
   }
 }
