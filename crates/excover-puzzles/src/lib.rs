@@ -17,6 +17,7 @@ pub mod matching;
 pub mod pack;
 mod puzzle;
 pub mod queens;
+mod rows;
 pub mod search;
 mod solutions;
 mod solver;

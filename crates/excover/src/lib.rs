@@ -60,7 +60,7 @@ pub use num_bigint::BigUint;
 pub use plan::Stats;
 pub use problem::{
     Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_ENTRIES, OptionId, Problem,
-    ProblemBuilder, Use, printable,
+    ProblemBuilder, UnknownCost, Use, printable,
 };
 pub use settings::{Branching, Engine, Method, Settings};
 pub use solver::explain::{Conflict, Explanation};

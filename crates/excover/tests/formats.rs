@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use excover::format::{self, Diagnostic, Format, OptionIndex, SolutionWriter, WriteError};
+use excover::format::{self, Diagnostic, Format, OptionIndex, ReadOptions, SolutionWriter, WriteError};
 use excover::{Bounds, Cost, OptionId, Problem, ProblemBuilder, Solver};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -85,6 +85,18 @@ fn an_error_says_where_why_and_what_to_do() {
         ("1 0\n1", Format::Matrix, (2, 1), "1 cells", "every column"),
         ("1,,1\n0,1,", Format::Matrix, (1, 2), "empty", "every column"),
         ("1 x\n0 1", Format::Matrix, (1, 3), "0 or 1", ""),
+        ("x 0 x\n0 1 0", Format::Matrix, (1, 1), "0 or 1", "--header yes"),
+        ("Title\nx x x\n0 1 0", Format::Matrix, (2, 1), "0 or 1", "--header yes"),
+        ("x0x\n010", Format::Matrix, (1, 1), "0 or 1", "--header yes"),
+        ("True,False\n0,1", Format::Matrix, (1, 1), "0 or 1", "--header yes"),
+        ("2 3\na b\na\nb", Format::Dlx, (1, 1), "3 as the number of options, but the file has 2", ""),
+        ("3 2\na b\na\nb", Format::Dlx, (1, 1), "3 as the number of items", ""),
+        ("2 2\na b\na\nc", Format::Dlx, (4, 1), "unknown item `c`", ""),
+        ("p ec 2\ns 1 3", Format::Dlx, (2, 5), "from 1 to 2", ""),
+        ("p ec 2\ns 1\n2", Format::Dlx, (3, 1), "starts with `s`", ""),
+        ("p ec 2 2\ns 1", Format::Dlx, (1, 1), "number of options", ""),
+        ("p ec 999999999\ns 1", Format::Dlx, (1, 1), "at most", ""),
+        ("// a b\n// a\nb", Format::Dlx, (1, 1), "may be a comment", "`1|//`"),
         ("{\"primary\": [\"pear\"],\n \"options\": [[\"peer\"]]}", Format::Json, (2, 15), "unknown item", "`pear`"),
         ("{\"primary\": [],\n \"options\": [{\"item\": []}]}", Format::Json, (2, 20), "unknown field `item`", ""),
         ("{\"primary\": [{\"name\": 1, \"min\": -1}], \"options\": []}", Format::Json, (1, 33), "-1", ""),
@@ -101,6 +113,49 @@ fn an_error_says_where_why_and_what_to_do() {
         let error = error(text, format);
         let helps = error.help.as_deref().unwrap_or("").contains(help);
         assert!((error.line, error.column) == place && error.message.contains(message) && helps, "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn slash_comments_and_the_layouts_of_counting_papers_are_read() {
+    let clean = read("1 2 3\n1 2\n3\n2 3\n", Format::Dlx);
+    for text in [
+        "// A title\n//\n1 2 3\n  // a note: |\n1 2\n3\n//2\n2 3",
+        "// 1 2 3\n1 2 3\n1 2\n3\n2 3",
+        "3 3\n1 2 3\n1 2\n3\n2 3",
+        "// counts\r\n3 3\r\n1 2 3\r\n1 2\r\n3\r\n2 3\r\n",
+        "c n = 3, m = 3\np ec 3\ns 1 2\nc\ns 3\n\ns 2 3\n",
+        "p ec 3 3\ns 1 2\ns 3\ns 2 3",
+        "3 3\n2 1 2\n1 3\n2 2 3",
+    ] {
+        assert_eq!(read(text, Format::Dlx), clean, "{text:?}");
+    }
+}
+
+#[test]
+fn names_that_look_like_those_layouts_keep_their_meaning() {
+    assert_eq!(count("2 3\n2\n3\n2 3"), 2);
+    assert_eq!(count("c s p ec 3\np ec 3\ns c"), 1);
+    assert_eq!(count("a //\n// a\na\n//"), 2);
+    let problem = read("//x a b\n//x a\nb\na", Format::Dlx);
+    assert_eq!((problem.item_count(), &read(dlx(&problem).unwrap(), Format::Dlx)), (3, &problem));
+}
+
+#[test]
+fn a_number_that_is_another_options_name_is_ambiguous() {
+    let problem = read("id,a\n3,x\n2,x\n1,x\n9,x\n\"1,2\",x", Format::Csv);
+    let numbers = |text| {
+        let found = OptionIndex::new(&problem).find_all(text);
+        found.map(|found| found.iter().map(|option| option.number()).collect::<Vec<_>>())
+    };
+    for text in ["1", "2,1"] {
+        let message = numbers(text).unwrap_err();
+        assert!(message.contains("ambiguous") && message.contains("`number:1`") && message.contains("`name:1`"));
+    }
+    let cases: [(_, &[usize]); 6] =
+        [("number:1", &[1]), ("name:1", &[3]), ("2", &[2]), ("9", &[4]), ("name:3,4", &[1, 4]), ("name:1,2", &[5])];
+    for (text, expected) in cases {
+        assert_eq!(numbers(text).unwrap(), expected, "{text}");
     }
 }
 
@@ -123,6 +178,9 @@ fn a_matrix_reads_the_same_however_it_was_printed() {
     ] {
         assert_eq!(read(text, Format::Matrix), clean, "{text:?}");
     }
+    let mut options = ReadOptions::default();
+    options.header = Some(true);
+    assert_eq!(format::read_with(b"0,1,2\n1,0,1\n0,1,0", Format::Matrix, options).unwrap().problem, clean);
 }
 
 #[test]

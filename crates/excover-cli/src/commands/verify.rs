@@ -7,7 +7,7 @@ use excover::format::read_solutions;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::input::{ProblemFile, Source};
+use crate::input::ProblemFile;
 use crate::output::print_line;
 
 #[derive(Debug, Args)]
@@ -24,7 +24,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<(), Failure> {
         const SHOWN: usize = 20;
-        let source = Source::new(self.solution.as_deref());
+        let source = self.problem.source_beside(self.solution.as_deref());
         if source.is_stdin() && self.problem.source().is_stdin() {
             return Err(Failure::Usage("the problem and the solution can't both be standard input".into()));
         }

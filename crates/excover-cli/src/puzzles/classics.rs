@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use excover_puzzles::insanity::Insanity;
+use excover_puzzles::insanity::{self, Insanity};
 use excover_puzzles::langford::Langford;
-use excover_puzzles::latin::Latin;
+use excover_puzzles::latin::{self, Latin};
 use excover_puzzles::matching::Matching;
 
-use super::{Distinct, NoDistinct, Setup, read};
+use super::{Distinct, NoDistinct, Setup};
 use crate::failure::Failure;
 use crate::flags::SearchFlags;
-use crate::input::Source;
+use crate::input::{CostTableFlags, Source, TableFlags};
 
 #[derive(Debug, Args)]
 pub struct LatinArgs {
@@ -22,6 +22,8 @@ pub struct LatinArgs {
     /// Only squares whose first row and first column are in order
     #[arg(long)]
     reduced: bool,
+    #[command(flatten)]
+    reading: TableFlags,
 }
 
 impl Setup for LatinArgs {
@@ -33,7 +35,11 @@ impl Setup for LatinArgs {
         let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
         let latin = match self.square.as_ref().and_then(|path| path.to_str()).filter(is_number) {
             Some(order) => Latin::new(order.parse().unwrap_or(usize::MAX))?,
-            None => read(Source::new(self.square.as_deref()), Latin::read)?,
+            None => {
+                let source = Source::new(self.square.as_deref()).with_encoding(self.reading.encoding);
+                let text = source.read_at_most(latin::MAX_BYTES)?;
+                Latin::read_with(&text, self.reading.options()).map_err(|error| source.bad(error))?
+            }
         };
         Ok(if self.reduced { latin.reduced() } else { latin })
     }
@@ -61,6 +67,8 @@ pub struct InsanityArgs {
     /// The cubes, one a line: the colours of top, front, right, back, left and bottom; `-` is standard input
     /// [default: the classic four]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    reading: TableFlags,
 }
 
 impl Setup for InsanityArgs {
@@ -69,9 +77,10 @@ impl Setup for InsanityArgs {
     type Search = SearchFlags;
 
     fn puzzle(&self) -> Result<Insanity, Failure> {
-        self.file
-            .as_deref()
-            .map_or_else(|| Ok(Insanity::classic()), |file| read(Source::new(Some(file)), Insanity::read))
+        let Some(file) = self.file.as_deref() else { return Ok(Insanity::classic()) };
+        let source = Source::new(Some(file)).with_encoding(self.reading.encoding);
+        let text = source.read_at_most(insanity::MAX_BYTES)?;
+        Insanity::read_with(&text, self.reading.options()).map_err(|error| source.bad(error))
     }
 }
 
@@ -79,6 +88,14 @@ impl Setup for InsanityArgs {
 pub struct MatchingArgs {
     /// The edges, one a line: two names, then perhaps a weight; `-` or none is standard input
     file: Option<PathBuf>,
+    #[command(flatten)]
+    reading: CostTableFlags,
+}
+
+impl MatchingArgs {
+    pub fn source(&self) -> Source<'_> {
+        Source::new(self.file.as_deref()).with_encoding(self.reading.table.encoding)
+    }
 }
 
 impl Setup for MatchingArgs {
@@ -87,6 +104,6 @@ impl Setup for MatchingArgs {
     type Search = SearchFlags;
 
     fn puzzle(&self) -> Result<Matching, Failure> {
-        read(Source::new(self.file.as_deref()), Matching::read)
+        Matching::read_with(&self.source().read()?, self.reading.options()).map_err(|error| self.source().bad(error))
     }
 }

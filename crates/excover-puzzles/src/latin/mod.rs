@@ -14,7 +14,7 @@
 mod cycles;
 mod read;
 
-use excover::format::Diagnostic;
+use excover::format::{Diagnostic, ReadOptions};
 use excover::{Control, Decision, Error, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings, Solver};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -28,6 +28,8 @@ use crate::{Invalid, Puzzle};
 
 /// The largest order.
 pub const MAX_ORDER: usize = 128;
+/// The largest file of a square, which is far more than the greatest order needs.
+pub const MAX_BYTES: u64 = 8 << 20;
 
 /// A square to complete. Its symbols are 1 to N.
 #[derive(Clone, Debug)]
@@ -83,7 +85,12 @@ impl Latin {
 
     /// Reads a partial square: a row a line, of numbers from 1 or letters from A, and `.` for an empty cell.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
-        read::read(text)
+        Self::read_with(text.as_bytes(), ReadOptions::default())
+    }
+
+    /// The same from a file's bytes, with options that settle what the file leaves open.
+    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
+        read::read(source, options)
     }
 
     /// The same with the first row and the first column in order.

@@ -10,11 +10,12 @@
 //! ```
 
 mod blossom;
+mod columns;
 mod read;
 
 use std::sync::{Arc, OnceLock};
 
-use excover::format::Diagnostic;
+use excover::format::{Diagnostic, ReadOptions};
 use excover::{BuildError, Control, Cost, ItemId, OptionId, Problem, ProblemBuilder, Settings, printable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -29,6 +30,7 @@ pub struct Matching {
     vertices: Arc<[String]>,
     edges: Arc<[[usize; 2]]>,
     weighted: bool,
+    unknown_weight: Option<Diagnostic>,
     problem: Problem,
     /// The edges of one perfect matching, or a vertex that a largest matching leaves out.
     augmented: OnceLock<Result<Vec<usize>, usize>>,
@@ -45,11 +47,18 @@ pub struct Pairs {
 }
 
 impl Matching {
-    /// The graph with these edges: two names and perhaps a weight.
+    /// The graph with these edges: two names and perhaps a weight. If some have one, the cost of the others is
+    /// [unknown](Problem::unknown_costs).
     pub fn new<'a>(edges: impl IntoIterator<Item = (&'a str, &'a str, Option<Cost>)>) -> Result<Self, BuildError> {
+        Self::with_weights(edges.into_iter().collect(), false)
+    }
+
+    /// The same. If `weights_are_due`, a missing weight is unknown even if all are missing.
+    fn with_weights(edges: Vec<(&str, &str, Option<Cost>)>, weights_are_due: bool) -> Result<Self, BuildError> {
+        let weighted = weights_are_due || edges.iter().any(|&(from, to, weight)| from != to && weight.is_some());
         let mut builder = ProblemBuilder::new();
         let (mut items, mut vertices) = (FxHashMap::default(), Vec::new());
-        let (mut ends, mut weighted) = (Vec::new(), false);
+        let mut ends = Vec::new();
         for (from, to, weight) in edges {
             let edge = [from, to].map(|name| {
                 *items.entry(name).or_insert_with(|| {
@@ -59,19 +68,38 @@ impl Matching {
             });
             if from != to {
                 let option = builder.option(edge)?;
-                builder.set_cost(option, weight.unwrap_or_default())?;
-                weighted |= weight.is_some();
+                match weight {
+                    None if weighted => builder.set_cost_unknown(option),
+                    _ => builder.set_cost(option, weight.unwrap_or_default())?,
+                }
                 ends.push(edge.map(ItemId::index));
             }
         }
         let (vertices, edges) = (vertices.into(), ends.into());
-        Ok(Self { vertices, edges, weighted, problem: builder.build(), augmented: OnceLock::new() })
+        Ok(Self {
+            vertices,
+            edges,
+            weighted,
+            unknown_weight: None,
+            problem: builder.build(),
+            augmented: OnceLock::new(),
+        })
     }
 
     /// Reads an edge list: two names a line, then a weight on every line or on none. A header may name the columns.
-    /// `#` starts a comment.
+    /// `# ` starts a comment.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
-        read::read(text)
+        Self::read_with(text.as_bytes(), ReadOptions::default())
+    }
+
+    /// The same from a file's bytes, with options that settle what the file leaves open.
+    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
+        read::read(source, options)
+    }
+
+    /// The error about a weight that the file left unknown, for a caller that needs the weights.
+    pub fn unknown_weight(&self) -> Option<&Diagnostic> {
+        self.unknown_weight.as_ref()
     }
 
     /// Whether any edge was given a weight.
@@ -112,8 +140,10 @@ impl Puzzle for Matching {
     }
 
     fn draw(&self, solution: &Pairs) -> Drawing {
-        let note =
-            |edge| if self.weighted { self.problem.cost(OptionId::new(edge)).to_string() } else { String::new() };
+        let note = |edge| match OptionId::new(edge) {
+            option if self.weighted && self.problem.knows_costs(&[option]) => self.problem.cost(option).to_string(),
+            _ => String::new(),
+        };
         let picked = solution.edges.iter().map(|&edge| (edge, note(edge))).collect();
         Drawing::Graph(Graph { vertices: self.vertices.clone(), edges: self.edges.clone(), picked })
     }

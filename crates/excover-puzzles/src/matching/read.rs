@@ -1,144 +1,129 @@
 //! Edge lists, as typed or as a spreadsheet saves them.
 
 use excover::Cost;
-use excover::format::Diagnostic;
-use rustc_hash::FxHashMap;
+use excover::format::table::{NumberColumn, Row, Separator, Table, is_number};
+use excover::format::{Diagnostic, ReadOptions, Text};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Matching;
-use crate::lines::{Text, fields};
+use super::columns::Columns;
+use crate::rows::{saved_separator, starts_with_hash, without_comments};
 
-const FORM: &str = "a line has two names, then perhaps a weight; `#` starts a comment";
-/// Titles of the columns of the ends, in lower case, that mark a header.
-const HEADERS: [[&str; 2]; 7] = [
-    ["source", "target"],
-    ["from", "to"],
-    ["src", "dst"],
-    ["node1", "node2"],
-    ["vertex1", "vertex2"],
-    ["source", "destination"],
-    ["tail", "head"],
-];
-
-const WEIGHTS: [&str; 6] = ["weight", "cost", "distance", "length", "price", "value"];
-/// Titles of a third column that holds no weights.
-const REMARKS: [&str; 7] = ["id", "label", "type", "name", "note", "notes", "comment"];
-/// How many lines of titles may stand above a header.
-const MAX_TITLES: usize = 10;
+pub(super) const FORM: &str = "a line has two names, then perhaps a weight; `# ` starts a comment";
 
 type Edge<'a> = (&'a str, &'a str, Option<Cost>);
 
-/// Where the fields of an edge stand.
-struct Layout {
-    /// The header and the titles above it.
-    skipped: usize,
-    /// The character between fields, or none for white space.
-    separator: Option<char>,
-    ends: [usize; 2],
-    weight: Option<usize>,
-    width: usize,
-}
+pub(super) fn read(source: &[u8], options: ReadOptions) -> Result<Matching, Diagnostic> {
+    let text = Text::new(source);
+    let table = find_separator(Table::new(text, Separator::SPACES)?)?;
+    let typed = table.separator == Separator::SPACES;
+    let rows = without_comments(table, |row| if typed { is_typed_edge(row) } else { row.filled().len() >= 2 })?;
+    let columns = Columns::find(table, &rows, options.header)?;
+    let rows: Vec<&Row<'_>> = columns.body(&rows).collect();
+    let Some(first) = rows.first() else { return Err(text.at_start("there are no edges").with_help(FORM)) };
 
-pub(super) fn read(text: &str) -> Result<Matching, Diagnostic> {
-    let text = Text::new(text);
-    let bare = || Layout { skipped: 0, separator: separator(text), ends: [0, 1], weight: Some(2), width: 3 };
-    let layout = header(text).unwrap_or_else(bare);
-    let (mut edges, mut unweighted): (Vec<Edge>, _) = (Vec::new(), None);
-    for line in text.lines().skip(layout.skipped) {
-        let fields = split(line, layout.separator);
-        let field = |column: usize| fields.get(column).copied().filter(|field| !field.is_empty());
-        let fault = |piece, message: &str| Err(text.at(piece, message).with_help(FORM));
-        match (&fields[..], layout.ends.map(field)) {
-            ([], _) => {}
-            ([only], _) => return fault(only, "an edge has two ends, and this line has one"),
-            _ if fields.len() > layout.width => return fault(fields[layout.width], "this line has too many fields"),
-            (_, [Some(from), Some(to)]) => {
-                let weight = layout.weight.and_then(field).map(|field| {
-                    let bad = |why| text.at(field, format_args!("`{field}` is no weight: {why}")).with_help(FORM);
-                    with_point(field, layout.separator).parse().map_err(bad)
-                });
-                unweighted = unweighted.or(weight.is_none().then_some(line));
-                edges.push((from, to, weight.transpose()?));
+    let mut weights = NumberColumn::new(table.separator, options.decimal);
+    rows.iter().for_each(|row| weights.see(columns.weight_cell(row)));
+    let (mut edges, mut unweighted): (Vec<Edge<'_>>, _) = (Vec::with_capacity(rows.len()), None);
+    for row in &rows {
+        let [from, to] = columns.ends(row)?;
+        let weight = match (columns.weight, columns.weight_cell(row)) {
+            (None, _) => None,
+            (Some(column), "") => {
+                unweighted = unweighted.or(options.empty_cost.is_none().then_some((*row, column)));
+                options.empty_cost
             }
-            _ => return fault(line, "an end of this edge has no name"),
-        }
+            (Some(column), cell) => Some(weights.read(cell).map_err(|(why, help)| {
+                table.at(row, column, format_args!("this is no weight: {why}")).with_help(help.unwrap_or(FORM.into()))
+            })?),
+        };
+        edges.push((from, to, weight));
     }
-    if let Some(line) = unweighted.filter(|_| edges.iter().any(|edge| edge.2.is_some())) {
-        return Err(text.at(line, "this edge has no weight, and others have").with_help("give it one, if only 0"));
+    let unweighted = unweighted.map(|(row, column)| {
+        table.at(row, column, "this edge has no weight, so its cost is empty").with_help(ReadOptions::EMPTY_COST_HELP)
+    });
+    // On a typed line it may as well be a name that is missing.
+    if let Some(error) = unweighted.as_ref().filter(|_| typed) {
+        return Err(error.clone());
     }
-    let Some(&(first, ..)) = edges.first() else {
-        return Err(text.at_bytes(0..0, "there are no edges").with_help(FORM));
-    };
+    check_no_comment_in_name(table, &rows, &edges)?;
     if is_listed_both_ways(&edges) {
         let message = "every edge is listed in both directions, and may be meant as one edge or as two";
-        return Err(text.at(first, message).with_help("list each edge once, and parallel edges in the same direction"));
+        let help = "list each edge once, and parallel edges in the same direction";
+        return Err(text.at(first.place, message).with_help(help));
     }
-    Matching::new(edges).map_err(|error| text.at(first, error))
+    let unknown_weight = unweighted.or(columns.doubt);
+    let matching =
+        Matching::with_weights(edges, unknown_weight.is_some()).map_err(|error| text.at(first.place, error))?;
+    Ok(Matching { unknown_weight, ..matching })
 }
 
-/// The character between fields, or none for white space.
-fn separator(text: Text<'_>) -> Option<char> {
-    // Commas may also be within words, as in `0,0 0,1` or in a weight.
-    let is_spaced = |line: &str| {
-        let words = split(line, None);
-        matches!(words.len(), 2 | 3)
-            && words[0].contains(',') == words[1].contains(',')
-            && !words.iter().any(|word| word.starts_with(',') || word.ends_with(','))
+/// Whether a typed line has two words, and then perhaps a number.
+fn is_typed_edge(row: &Row<'_>) -> bool {
+    row.width() == 2 || row.width() == 3 && (is_number(row.cell(2)) || row.cell(0).contains(char::is_numeric))
+}
+
+/// The `typed` table, or the same text with a spreadsheet's separator.
+fn find_separator(typed: Table<'_>) -> Result<Table<'_>, Diagnostic> {
+    let Some(separator) = saved_separator(typed) else { return Ok(typed) };
+    let saved = typed.with_separator(separator);
+    let lines: Vec<Row<'_>> = typed.sample().into_iter().filter(|row| !starts_with_hash(row)).collect();
+    let is_edge = |row: &Row<'_>| {
+        (row.width() == 2 || row.width() == 3 && is_number(row.cell(2)))
+            && row.cell(0).contains(',') == row.cell(1).contains(',')
+            && !row.cells().any(|word| word.starts_with([',', ';']) || word.ends_with([',', ';']))
     };
-    let has = |line: &str, separator| fields(line, |c| c == separator).len() > 1;
-    let everywhere = |&separator: &char| text.lines().all(|line| has(line, separator));
-    // A tab may only set the weights off.
-    let ends_in_number = |line: &str| split(line, Some('\t')).last().is_none_or(|last| last.parse::<Cost>().is_ok());
-    [';', '\t', ','].into_iter().find(everywhere).filter(|&found| match found {
-        ';' => true,
-        '\t' => !text.lines().all(|line| is_spaced(line) && ends_in_number(line)),
-        _ => !text.lines().all(is_spaced),
-    })
-}
-
-/// The fields of a line, without the empty ones at its end.
-fn split(line: &str, separator: Option<char>) -> Vec<&str> {
-    let mut fields = fields(line, |c| separator.map_or(c.is_whitespace(), |separator| c == separator));
-    fields.retain(|field| separator.is_some() || !field.is_empty());
-    while fields.pop_if(|field| field.is_empty()).is_some() {}
-    fields
-}
-
-/// Files with semicolons have decimal commas. One before three digits may also group thousands, and is left to fail.
-fn with_point(number: &str, separator: Option<char>) -> String {
-    match number.split_once(',') {
-        Some((whole, part)) if separator == Some(';') && part.len() != 3 => format!("{whole}.{part}"),
-        _ => number.into(),
+    if separator == Separator::SEMICOLON || lines.is_empty() || !lines.iter().all(is_edge) {
+        return Ok(saved);
+    }
+    // Both readings give edges. Words that stand first on one line and second on another are vertices.
+    let firsts: FxHashSet<&str> = lines.iter().map(|row| row.cell(0)).collect();
+    let words_recur = lines.iter().any(|row| firsts.contains(row.cell(1)));
+    if separator == Separator::COMMA {
+        let is_point = |word: &str| !word.contains(char::is_alphabetic) || word.ends_with([')', ']']);
+        let names_points = |row: &Row<'_>| !row.place.contains('"') && is_point(row.cell(0)) && is_point(row.cell(1));
+        let only_weights_have_commas = lines.iter().all(|row| !row.cell(0).contains(','));
+        return Ok(if words_recur || only_weights_have_commas || lines.iter().all(names_points) {
+            typed
+        } else {
+            saved
+        });
+    }
+    let cells = saved.sample();
+    let is_spaced = |row: &&Row<'_>| !starts_with_hash(row) && row.filled().any(|(_, cell)| cell.contains(' '));
+    match cells.iter().find(is_spaced) {
+        // Tabs that only line words up leave empty cells, but each line has as many words.
+        None => Ok(if lines.iter().all(|row| row.width() == lines[0].width()) { typed } else { saved }),
+        Some(row) if row.place.contains('"') => Ok(saved),
+        Some(row) if words_recur || row.filled().len() == 1 => Ok(typed),
+        Some(row) => Err(saved
+            .at(row, 0, "this line may be two names and a weight, or a name with a space and then a name")
+            .with_help("put a tab between any two fields, and a name with a space in quotes")),
     }
 }
 
-/// What a header says. Each line above it must be a single field, and so no edge.
-fn header(text: Text<'_>) -> Option<Layout> {
-    let with = |separator: Option<char>| {
-        let is_title = |line: &str| {
-            let single = |separator| split(line, separator).len() <= 1;
-            line.starts_with("sep=") || single(separator) && [';', '\t', ','].map(Some).into_iter().all(single)
-        };
-        let (above, line) = text.lines().enumerate().take(MAX_TITLES + 1).find(|(_, line)| !is_title(line))?;
-        let titles: Vec<_> =
-            split(line, separator).iter().map(|title| title.to_lowercase().replace([' ', '_'], "")).collect();
-        if titles.iter().any(|title| title.parse::<Cost>().is_ok()) {
-            return None;
+/// Refuses `Bob # a note` in a spreadsheet's cell if `Bob` is a vertex too.
+fn check_no_comment_in_name<'a>(table: Table<'a>, rows: &[&Row<'a>], edges: &[Edge<'_>]) -> Result<(), Diagnostic> {
+    let mut vertices = FxHashSet::default();
+    for (row, &(_, to, _)) in rows.iter().zip(edges) {
+        let Some((name, _)) = to.split_once(" # ").filter(|_| !row.place.ends_with('"')) else { continue };
+        if vertices.is_empty() {
+            vertices.extend(edges.iter().flat_map(|&(from, to, _)| [from, to]));
         }
-        let column = |name: &str| titles.iter().position(|title| title == name);
-        let named = HEADERS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]));
-        let weight = WEIGHTS.into_iter().find_map(column);
-        let ends = named.or((titles.len() == 3 && weight == Some(2)).then_some([0, 1]))?;
-        let width = titles.len().max(3);
-        let is_third = |column: &usize| {
-            width == 3 && !ends.contains(column) && titles.get(*column).is_none_or(|title| !REMARKS.contains(&&**title))
-        };
-        Some(Layout { skipped: above + 1, separator, ends, weight: weight.or((0..3).find(is_third)), width })
-    };
-    [Some(';'), Some('\t'), Some(','), None].into_iter().find_map(with)
+        if vertices.contains(name.trim_end()) {
+            let error = table.text.at(row.place, format_args!("`{to}` may be a name, or `{name}` and a comment"));
+            return Err(error.with_help("put the name in quotes, or the comment on a line of its own"));
+        }
+    }
+    Ok(())
 }
 
-fn is_listed_both_ways(edges: &[Edge]) -> bool {
-    let mut surplus: FxHashMap<Edge, i64> = FxHashMap::default();
+fn is_listed_both_ways(edges: &[Edge<'_>]) -> bool {
+    let ascending = edges.iter().filter(|edge| edge.0 < edge.1).count();
+    if ascending != edges.iter().filter(|edge| edge.0 > edge.1).count() {
+        return false;
+    }
+    let mut surplus: FxHashMap<Edge<'_>, i64> = FxHashMap::default();
     for &(from, to, weight) in edges.iter().filter(|edge| edge.0 != edge.1) {
         *surplus.entry((from.min(to), from.max(to), weight)).or_default() += if from < to { 1 } else { -1 };
     }

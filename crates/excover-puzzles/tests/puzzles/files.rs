@@ -1,6 +1,6 @@
 //! Edge lists, partial squares and cubes as people save them, and what is said of bad ones.
 
-use excover::format::Diagnostic;
+use excover::format::{DecimalMark, Diagnostic, ReadOptions};
 use excover_puzzles::Puzzle;
 use excover_puzzles::insanity::Insanity;
 use excover_puzzles::latin::Latin;
@@ -43,15 +43,103 @@ fn edge_lists_are_read_in_every_form() {
     assert_same(Matching::read, &["0,0 0,1\n0,1 1,1", "0,0;0,1\n0,1;1,1", "\"0,0\",\"0,1\"\n\"0,1\",\"1,1\""]);
 }
 
+fn edges(text: &str, options: ReadOptions) -> String {
+    let matching = Matching::read_with(text.as_bytes(), options).expect(text);
+    let problem = matching.problem();
+    let edge = |option| {
+        let names: Vec<_> = problem.uses(option).map(|used| problem.item_name(used.item)).collect();
+        let cost = if problem.knows_costs(&[option]) { problem.cost(option).to_string() } else { "?".into() };
+        format!("{}={cost}", names.join("~"))
+    };
+    assert_eq!(matching.unknown_weight().is_some(), problem.require_costs().is_err(), "{text:?}");
+    problem.options().map(edge).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn names_in_an_edge_list_stay_whole() {
+    let cases = [
+        ("from,to\nAnn,\"Room # 1\"\nBob,Room # 2", "Ann~Room # 1=0; Bob~Room # 2=0"),
+        ("Ann \"Room # 1\" 2 # near\n\"#Bob\"\t\"Room\t2\" 3", "Ann~Room # 1=2; #Bob~Room\t2=3"),
+        ("Ann,Mon early,3\nAnn,Mon late,1", "Ann~Mon early=3; Ann~Mon late=1"),
+        ("Ann,Mon early\nAnn,Mon late", "Ann~Mon early=0; Ann~Mon late=0"),
+        ("# Exported: May 1, 2020\nfrom,to,cost\n#1,Ann,1\n# Ann,Bob,7\n#all,Bob,2 # dear", "#1~Ann=1; #all~Bob=2"),
+        ("#1 Ann 1\n#note\n#2 Bob 2", "#1~Ann=1; #2~Bob=2"),
+        ("#,from,to,Year,Cost (EUR)\n1,a,b,2020,\"1.200,50 €\"", "a~b=1200.5"),
+        (",Mentor,Mentee,Total cost\n,Ann,Bob,3", "Ann~Bob=3"),
+        ("from,to\na,b\nfrom,to\nc,d", "a~b=0; c~d=0"),
+        ("a,1 b,2\nb,2 c,3", "a,1~b,2=0; b,2~c,3=0"),
+        ("v1 w1\nv2 w2", "v1~w1=0; v2~w2=0"),
+        ("a\t\tb\t1,5\nlong\tc\t2", "a~b=1.5; long~c=2"),
+        ("a\tb\t1\nc\td\t", "a~b=1; c~d=?"),
+        ("from,to,cost\na,b,", "a~b=?"),
+        ("from,to,cost,distance\na,b,1,2", "a~b=?"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(edges(text, ReadOptions::default()), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn the_user_settles_what_an_edge_list_leaves_open() {
+    let mut options = ReadOptions::default();
+    options.header = Some(true);
+    assert_eq!(edges("Pairs\nMentor,Mentee,Score\nA,B,1", options), "A~B=1");
+    options.header = Some(false);
+    assert_eq!(edges("from,to\nA,B", options), "from~to=0; A~B=0");
+    options.decimal = Some(DecimalMark::Comma);
+    options.empty_cost = Some(5.into());
+    assert_eq!(edges("A;B;1.200\nC;D;900\nE;F;", options), "A~B=1200; C~D=900; E~F=5");
+    assert!(Matching::new([("a", "b", Some(1.into())), ("c", "d", None)]).unwrap().problem().require_costs().is_err());
+}
+
+#[test]
+fn a_header_in_other_words_is_skipped_only_if_the_user_says_so() {
+    let mut options = ReadOptions::default();
+    options.header = Some(true);
+    let (cubes, square) = ("oben,vorn,rechts,hinten,links,unten\nr,g,b,w,r,g", "0,1\n1,\n,");
+    assert!(Insanity::read(cubes).unwrap_err().to_string().contains("`--header yes`"));
+    assert_eq!(
+        Insanity::read_with(cubes.as_bytes(), options).unwrap().problem(),
+        Insanity::read("rgbwrg").unwrap().problem()
+    );
+    assert!(Latin::read(square).unwrap_err().to_string().contains("`--header yes`"));
+    assert_eq!(
+        Latin::read_with(square.as_bytes(), options).unwrap().problem(),
+        Latin::read("1.\n..").unwrap().problem()
+    );
+}
+
+#[test]
+fn colours_may_start_with_a_hash_or_have_spaces() {
+    for (text, color) in [("#f00 #0f0 #00f #f00 #0f0 #00f", "#f00"), ("dark red\tb\tb\tb\tb\tb", "dark red")] {
+        let cubes = Insanity::read(&format!("# Two cubes\n{text}\n{text}")).expect(text);
+        let names: Vec<_> = cubes.problem().items().map(|item| cubes.problem().item_name(item)).collect();
+        assert!(names.contains(&"cube2") && names[0] == format!("front-{color}"), "{names:?}");
+    }
+}
+
 #[test]
 fn bad_edge_lists_are_refused() {
     let cases = [
         ("# nothing", 1, "no edges"),
         ("a b\r\nc", 2, "has one"),
         ("a b 1 2", 1, "too many"),
-        ("a b 1,5", 1, "`1,5` is no weight"),
-        ("a;b;1,500", 1, "`1,500` is no weight"),
-        ("a b 1\nb c\nc d 2", 2, "has no weight, and others have"),
+        ("a,b,1\nb,c,n/a", 2, "no weight"),
+        ("a,b,1\n#2,c,n/a", 2, "no weight"),
+        ("a;b;1.200\nc;d;900", 1, "`1.200` may have thousands or decimals"),
+        ("a b 900\nc d $1,200", 2, "`$1,200` may have thousands or decimals"),
+        ("a b 1\nb c\nc d 2", 2, "has no weight"),
+        ("Mentor,Mentee\nA,B\nB,C", 1, "may be a header or an edge"),
+        ("Player 1;Player 2;Score\nA;B;1", 1, "may be a header or an edge"),
+        ("u v\na b\nb c", 1, "may be a header or an edge"),
+        ("3 2\n0 1\n1 2", 1, "may be a header or an edge"),
+        ("Week,twelve\nfrom,to\na,b", 1, "may be a title or an edge"),
+        ("a,b\n\"c,d\ne,f", 2, "quote never closes"),
+        ("a,b\n#a,c\nc,d", 2, "may be a name, or start a comment"),
+        ("#my graph\na b", 1, "may be a name, or start a comment"),
+        ("a,b\n# 1,c", 2, "may be a name, or start a comment"),
+        ("a,b\nc,b # note", 2, "may be a name, or `b` and a comment"),
+        ("Ann Lee\t101\nBob Ray\t102", 1, "two names and a weight, or"),
         ("a,b\n,c", 2, "no name"),
         ("a b\nb a\nb c\nc b", 1, "both directions"),
     ];

@@ -26,6 +26,18 @@ impl Diagnostic {
         self.help = Some(help.into());
         self
     }
+
+    /// Rewrites the flags that the advice names, such as `--decimal comma`, for an interface other than the command.
+    /// `spell` is given the name and the value of each.
+    #[must_use]
+    pub fn respell_flags(mut self, spell: impl Fn(&str, &str) -> String) -> Self {
+        let respell = |piece: &str| match piece.strip_prefix("--").and_then(|flag| flag.split_once(' ')) {
+            Some((name, value)) => spell(name, value),
+            None => piece.into(),
+        };
+        self.help = self.help.map(|help| help.split('`').map(respell).collect::<Vec<_>>().join("`"));
+        self
+    }
 }
 
 impl fmt::Display for Diagnostic {

@@ -1,33 +1,98 @@
 //! Reading Knuth's DLX text. It is read as bytes, since his programs tell names and colours apart by bytes.
+//!
+//! Text that his programs accept means what it means to them. Only text that they would refuse is tried with `//`
+//! comments, a line of counts, or as one of the [`numbered`] layouts.
 
 use super::names::{Name, Reading};
-use super::text::{Text, split_once, to_name, words};
-use super::{Diagnostic, Parsed, matrix};
+use super::text::{Text, digits, split_once, to_name, words};
+use super::{Diagnostic, Parsed, ReadOptions, matrix, numbered};
 use crate::{Bounds, Cost, CostError};
 
 const AS_MATRIX: &str = "this looks like a 0/1 matrix: read it with `--format matrix`";
 
 pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
-    let mut lines = text.lines().filter(|line| line.first().is_some_and(|&first| first != b'|'));
+    let lines = text.lines().filter(|line| line.first().is_some_and(|&first| first != b'|'));
+    let uncommented = lines.clone().filter(|line| !line.starts_with(b"//"));
+    let slashed = lines.clone().next().filter(|first| first.starts_with(b"//"));
+    match (read_lines(text, lines), slashed) {
+        (Ok(parsed), None) => Ok(parsed),
+        (Ok(parsed), Some(first)) => settle_slashes(text, first, parsed, read_lines(text, uncommented)),
+        (Err(_), _) if numbered::is_dimacs(text) => numbered::read_dimacs(text),
+        (Err(error), None) => read_counted(text, uncommented).unwrap_or(Err(error)),
+        (Err(_), Some(_)) => read_counted(text, uncommented.clone()).unwrap_or_else(|| read_lines(text, uncommented)),
+    }
+}
+
+/// Picks a reading of text whose `first` line starts with `//`, and which is valid with that line `as_items`.
+fn settle_slashes(
+    text: Text<'_>,
+    first: &[u8],
+    as_items: Parsed,
+    as_comment: Result<Parsed, Diagnostic>,
+) -> Result<Parsed, Diagnostic> {
+    let problem = &as_items.problem;
+    let is_used = problem.options().flat_map(|option| problem.uses(option)).any(|used| used.item.index() == 0);
+    match as_comment {
+        Err(_) => Ok(as_items),
+        Ok(parsed) if !is_used => Ok(parsed),
+        Ok(_) => Err(text
+            .at(first, "this line may be a comment, or list an item whose name starts with `//`")
+            .with_help("start a comment with `|`, or give that item its bound, as in `1|//`")),
+    }
+}
+
+/// Reads text whose first line gives the numbers of items and options, if the second line goes with those.
+fn read_counted<'a>(
+    text: Text<'a>,
+    mut lines: impl Iterator<Item = &'a [u8]> + Clone,
+) -> Option<Result<Parsed, Diagnostic>> {
+    let (header, second) = (lines.next()?, lines.clone().next()?);
+    let [Some(items), Some(options)] = words(header).take(3).map(digits).collect::<Vec<_>>()[..] else { return None };
+    let lists_items = words(second).filter(|&word| word != b"|").count() == items;
+    if numbered::starts_with_length(second) && (!lists_items || lines.clone().count() == options) {
+        return Some(numbered::read_with_lengths(text, header, [items, options], lines));
+    }
+    // A row of a matrix is no line of counts.
+    if matrix::is_row(header) && matrix::is_row(second) {
+        return None;
+    }
+    match read_lines(text, lines) {
+        Ok(parsed) => Some(
+            numbered::check_count(text, header, "items", items, parsed.problem.item_count())
+                .and_then(|()| numbered::check_count(text, header, "options", options, parsed.problem.option_count()))
+                .map(|()| parsed),
+        ),
+        Err(error) => lists_items.then_some(Err(error)),
+    }
+}
+
+/// Reads a line of items and then the options.
+fn read_lines<'a>(text: Text<'a>, mut lines: impl Iterator<Item = &'a [u8]> + Clone) -> Result<Parsed, Diagnostic> {
     let Some(header) = lines.next() else {
         return Err(text
             .at_start("the input has no items")
             .with_help("the first line lists the items, and each further line is an option"));
     };
-    let mut reading = Reading::new(text);
+    let mut reading = Reading::new(text, ReadOptions::default());
     read_items(text, header, &mut reading).map_err(|error| advise(error, header, false))?;
     let first_option = lines.clone().next();
     for line in lines {
+        if line.starts_with(b"//") && !starts_with_item(line, &reading) {
+            continue;
+        }
         read_option(text, line, &mut reading).map_err(|error| {
             let unrelated = Some(line) == first_option && !words(line).any(|word| reading.is_declared(word));
             advise(error, header, unrelated)
         })?;
     }
-    let mut parsed = reading.finish();
     if header.len() > 1 && matrix::is_row(header) && first_option.is_none_or(|line| line.len() == header.len()) {
-        parsed.warnings.push(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
+        reading.warn(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
     }
-    Ok(parsed)
+    Ok(reading.finish())
+}
+
+fn starts_with_item(line: &[u8], reading: &Reading<'_>) -> bool {
+    words(line).next().is_some_and(|word| reading.is_declared(split_once(word, b':').map_or(word, |(name, _)| name)))
 }
 
 fn read_items<'a>(text: Text<'a>, header: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
@@ -91,7 +156,7 @@ fn read_option<'a>(text: Text<'a>, line: &'a [u8], reading: &mut Reading<'a>) ->
             Some((name, color)) => reading.add_use(name, name, Some(color))?,
         }
     }
-    reading.end_option(line, cost).map(drop)
+    reading.end_option(line, Some(cost)).map(drop)
 }
 
 /// Names the likely cause when the file as a whole is not what the format expects. `unrelated` says that the first
@@ -106,7 +171,7 @@ fn advise(error: Diagnostic, header: &[u8], unrelated: bool) -> Diagnostic {
     } else if header.starts_with(b"# ") && unrelated
         || error.source_line.trim_start().starts_with("# ") && error.help.is_none()
     {
-        "a comment starts with `|`; `#` is an ordinary name"
+        "a comment starts with `|` or `//`; `#` is an ordinary name"
     } else if error.help.is_some() {
         return error;
     } else if odd_separator(&error.source_line) || unrelated && odd_separator(&to_name(header)) {

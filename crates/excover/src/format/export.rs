@@ -55,6 +55,7 @@ fn write_terms(terms: impl Iterator<Item = String>, nothing: &str, out: &mut imp
 /// Writes a CPLEX LP file whose minimum is the least cost. Variable `xK` is option number `K`, and `yI_C` says that
 /// item number `I` has colour number `C`.
 pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+    problem.require_costs()?;
     let uses = problem.matrix().entries().map(|(option, entry)| (entry.item, (option + 1, entry.color)));
     let columns = Lists::grouped(problem.item_count(), uses);
     writeln!(out, "\\ An exact cover problem. Each x is an option.")?;

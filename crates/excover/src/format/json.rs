@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::names::{Name, Reading};
 use super::text::Text;
-use super::{Diagnostic, Parsed};
+use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
 
 #[derive(Deserialize)]
@@ -45,12 +45,13 @@ struct Choice<'a> {
     items: Vec<&'a RawValue>,
     #[serde(default, borrow, deserialize_with = "pairs")]
     colors: Vec<(&'a RawValue, &'a RawValue)>,
-    #[serde(borrow)]
+    /// Absent, or as it is written, `null` included.
+    #[serde(default, borrow, deserialize_with = "present")]
     cost: Option<&'a RawValue>,
 }
 
-fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Option<&'de RawValue>>, D::Error> {
-    Option::deserialize(value).map(Some)
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(value).map(Some)
 }
 
 /// An object's members in order, repeats included.
@@ -70,12 +71,13 @@ fn pairs<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<(&'de RawValue, &'de
     value.deserialize_map(Pairs)
 }
 
-pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
+pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagnostic> {
+    text.to_str()?;
     if text.bytes.trim_ascii_start().first() != Some(&b'{') {
         return Err(text.at_start("a problem in JSON is an object with `primary` and `options`"));
     }
     let file: File<'_> = parse(text, text.bytes)?;
-    let mut reading = Reading::new(text);
+    let mut reading = Reading::new(text, options);
     for raw in file.primary {
         let item = match bytes(raw) {
             object @ [b'{', ..] => parse(text, object)?,
@@ -118,8 +120,12 @@ fn read_option<'a>(text: Text<'a>, place: &'a [u8], reading: &mut Reading<'a>) -
     for (item, color) in option.colors {
         reading.add_use(name(text, item)?.as_bytes(), bytes(item), Some(name(text, color)?.as_bytes()))?;
     }
-    let cost = option.cost.map(|raw| raw.get().trim_matches('"').parse().map_err(|error| text.at(bytes(raw), error)));
-    let id = reading.end_option(place, cost.transpose()?.unwrap_or(Cost::ZERO))?;
+    let cost = match option.cost.map(RawValue::get) {
+        None => Some(Cost::ZERO),
+        Some(empty @ ("null" | "\"\"")) => reading.empty_cost(|| text.at(empty, "this cost is empty")),
+        Some(cost) => Some(cost.trim_matches('"').parse().map_err(|error| text.at(cost, error))?),
+    };
+    let id = reading.end_option(place, cost)?;
     if let Some(raw) = option.name {
         reading.name_option(id, name(text, raw)?.into_owned());
     }

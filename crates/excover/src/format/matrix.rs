@@ -1,8 +1,9 @@
 //! Reading a plain matrix of zeros and ones. Its items are named by their column numbers, from 1.
 
 use super::names::{Name, Reading};
+use super::table::is_one_of;
 use super::text::{Text, is_space, to_name};
-use super::{Diagnostic, Parsed};
+use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
 
 /// What people and array printers put between cells.
@@ -33,21 +34,52 @@ pub(super) fn is_row(line: &[u8]) -> bool {
     fields(line).next().is_some() && fields(line).all(|field| is_binary(field) || cell(field).is_some())
 }
 
-/// Whether a line above the matrix is a title or the columns' names, and not a row with a mistake in it.
-fn is_heading(line: &[u8]) -> bool {
-    let cells = fields(line).filter(|field| is_binary(field) || cell(field).is_some()).count();
-    let words = fields(line).filter(|field| field.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()));
-    2 * words.count() >= fields(line).count() && cells <= 1 && !line[0].is_ascii_digit()
+/// Whether a line above a matrix of this `width` is a title or the columns' names, and not a row with a mistake in it.
+fn is_heading(line: &[u8], width: usize) -> bool {
+    const MARKS: [&str; 13] = ["x", "o", "y", "n", "t", "f", ".", "-", "yes", "no", "true", "false", "nan"];
+    let mut parts: Vec<&[u8]> = fields(line).collect();
+    let is_word = |field: &&&[u8]| field.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    if line[0].is_ascii_digit() || 2 * parts.iter().filter(is_word).count() < parts.len() {
+        return false;
+    }
+    let cells = |parts: &[&[u8]]| parts.iter().filter(|part| is_binary(part) || cell(part).is_some()).count();
+    let is_mark = |part: &&[u8]| cells(&[part]) == 1 || is_one_of(&to_name(part), &MARKS);
+    if let [packed] = parts[..]
+        && packed.len() == width
+        && packed.chunks(1).all(|part| is_mark(&part) || part == b"l")
+    {
+        parts = packed.chunks(1).collect();
+    }
+    let has_shape_of_row = parts.len() == width || parts.iter().all(|part| part.len() == 1);
+    // Columns may well be named x and y.
+    let is_marks = parts.iter().all(is_mark) && !parts.concat().eq_ignore_ascii_case(b"xy");
+    if has_shape_of_row { cells(&parts) == 0 && !is_marks } else { cells(&parts) <= 1 }
 }
 
-pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
+pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagnostic> {
     let filled = text.lines().filter(|line| fields(line).next().is_some() && line[0] != b'#');
-    let rows = filled.filter(|line| line[0] != b'|' || is_row(line)).skip_while(|line| is_heading(line));
-    let mut reading = Reading::new(text);
-    let mut names: Vec<String> = Vec::new();
+    let lines = filled.filter(|line| line[0] != b'|' || is_row(line));
     let mut cells = Vec::new();
+    if let Some(row) = lines.clone().find(|line| is_row(line)) {
+        // Any error in this row is reported when its turn comes.
+        _ = read_row(text, row, &mut cells);
+    }
+    let width = cells.len();
+    let headings = lines.clone().take_while(|line| is_heading(line, width));
+    let skipped = match options.header {
+        Some(false) => 0,
+        Some(true) if !headings.clone().any(|line| fields(line).count() == width) => headings.count() + 1,
+        _ => headings.count(),
+    };
+    let (rows, mut reading) = (lines.skip(skipped), Reading::new(text, options));
+    let mut names: Vec<String> = Vec::new();
     for row in rows {
-        read_row(text, row, &mut cells)?;
+        read_row(text, row, &mut cells).map_err(|error| match error.help {
+            None if names.is_empty() && options.header.is_none() => {
+                error.with_help("if this line names the columns, say so with `--header yes`; a title starts with `#`")
+            }
+            _ => error,
+        })?;
         if names.is_empty() {
             names.extend((1..=cells.len()).map(|column| column.to_string()));
             for name in &names {
@@ -61,7 +93,7 @@ pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
         for (name, _) in names.iter().zip(&cells).filter(|&(_, &one)| one) {
             reading.add_use(name.as_bytes(), row, None)?;
         }
-        reading.end_option(row, Cost::ZERO)?;
+        reading.end_option(row, Some(Cost::ZERO))?;
     }
     if names.is_empty() {
         return Err(text.at_start("the input has no row of zeros and ones"));

@@ -16,24 +16,31 @@ mod export;
 mod json;
 mod matrix;
 mod names;
+mod numbered;
+mod option_table;
+mod options;
 mod orlib;
 mod solution;
-mod table;
+pub mod table;
 mod text;
 mod write;
 
 pub use diagnostic::Diagnostic;
 pub use export::{write_cnf, write_lp};
+pub use options::{DecimalMark, ReadOptions};
 pub use solution::{OptionIndex, SolutionWriter, read_solutions};
+pub use text::{Text, not_text};
 pub use write::{WriteError, write_dlx, write_json};
 
 use crate::Problem;
+use table::Separator;
 
 /// A way to write a problem.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Knuth's text format: a line of items, then an option a line.
+    /// Knuth's text format: a line of items, then an option a line. The `.ec` layouts of papers on counting are told
+    /// from it by their first lines.
     #[default]
     Dlx,
     /// An object with `primary`, `secondary` and `options`.
@@ -68,17 +75,25 @@ pub struct Parsed {
     pub problem: Problem,
     /// Things that are allowed but probably not meant.
     pub warnings: Vec<Diagnostic>,
+    /// The error about the first [unknown cost](Problem::unknown_costs), for a caller that needs the costs.
+    pub unknown_cost: Option<Diagnostic>,
 }
 
 /// Reads a problem from UTF-8 text. As in Knuth's programs, names in DLX text may be any bytes.
 pub fn read(source: &[u8], format: Format) -> Result<Parsed, Diagnostic> {
-    let text = text::Text::new(source);
+    read_with(source, format, ReadOptions::default())
+}
+
+/// The same, with options that settle what the text leaves open.
+pub fn read_with(source: &[u8], format: Format, options: ReadOptions) -> Result<Parsed, Diagnostic> {
+    let text = Text::new(source);
+    text.check_not_binary()?;
     match format {
         Format::Dlx => dlx::read(text),
-        Format::Json => json::read(text),
-        Format::Matrix => matrix::read(text),
-        Format::Csv => table::read(text, b','),
-        Format::Tsv => table::read(text, b'\t'),
+        Format::Json => json::read(text, options),
+        Format::Matrix => matrix::read(text, options),
+        Format::Csv => option_table::read(text, Separator::COMMA, options),
+        Format::Tsv => option_table::read(text, Separator::TAB, options),
         Format::Orlib => orlib::read(text),
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::text::{Text, to_name};
-use super::{Diagnostic, Parsed};
+use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder, Use};
 
 /// A name, and the piece of the input that spells it. They differ where the format has escapes.
@@ -29,10 +29,13 @@ pub(super) struct Reading<'a> {
     uses: Vec<Use>,
     places: Vec<&'a [u8]>,
     first_idle: Option<&'a [u8]>,
+    warnings: Vec<Diagnostic>,
+    empty_cost: Option<Cost>,
+    first_unknown_cost: Option<Diagnostic>,
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(text: Text<'a>) -> Self {
+    pub fn new(text: Text<'a>, options: ReadOptions) -> Self {
         Self {
             text,
             builder: ProblemBuilder::new(),
@@ -41,6 +44,9 @@ impl<'a> Reading<'a> {
             uses: Vec::new(),
             places: Vec::new(),
             first_idle: None,
+            warnings: Vec::new(),
+            empty_cost: options.empty_cost,
+            first_unknown_cost: None,
         }
     }
 
@@ -78,11 +84,22 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    /// Ends the option being read, which stands at `place`.
-    pub fn end_option(&mut self, place: &'a [u8], cost: Cost) -> Result<OptionId, Diagnostic> {
+    /// What an empty cost stands for, if the user has said. `error` points at it.
+    pub fn empty_cost(&mut self, error: impl FnOnce() -> Diagnostic) -> Option<Cost> {
+        if self.empty_cost.is_none() && self.first_unknown_cost.is_none() {
+            self.first_unknown_cost = Some(error().with_help(ReadOptions::EMPTY_COST_HELP));
+        }
+        self.empty_cost
+    }
+
+    /// Ends the option being read, which stands at `place`. Its cost may be unknown.
+    pub fn end_option(&mut self, place: &'a [u8], cost: Option<Cost>) -> Result<OptionId, Diagnostic> {
         let refused = |error: BuildError| self.text.at(error.place().map_or(place, |at| self.places[at]), error);
         let option = self.builder.option(self.uses.drain(..)).map_err(refused)?;
-        self.builder.set_cost(option, cost).map_err(refused)?;
+        match cost {
+            Some(cost) => self.builder.set_cost(option, cost).map_err(refused)?,
+            None => self.builder.set_cost_unknown(option),
+        }
         self.places.clear();
         if self.first_idle.is_none() && self.builder.is_idle(option) {
             self.first_idle = Some(place);
@@ -94,6 +111,10 @@ impl<'a> Reading<'a> {
         self.builder.set_name(option, name);
     }
 
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning);
+    }
+
     pub fn finish(self) -> Parsed {
         let problem = self.builder.build();
         let warning = self.first_idle.map(|place| match problem.idle_options().len() - 1 {
@@ -102,7 +123,11 @@ impl<'a> Reading<'a> {
                 .text
                 .at(place, format!("this option and {more} more have no primary item, so they are in no solution")),
         });
-        Parsed { problem, warnings: warning.into_iter().collect() }
+        Parsed {
+            problem,
+            warnings: warning.into_iter().chain(self.warnings).collect(),
+            unknown_cost: self.first_unknown_cost,
+        }
     }
 }
 

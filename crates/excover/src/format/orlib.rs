@@ -3,7 +3,7 @@
 //! A file is numbers with any white space between: how many items and options there are, and then for each option
 //! its cost, its length and its items, from 1. The library says rows and columns.
 
-use super::text::{Text, to_name, words};
+use super::text::{Text, digits, to_name, words};
 use super::{Diagnostic, Parsed};
 use crate::{Cost, ItemId, ProblemBuilder};
 
@@ -36,16 +36,9 @@ impl<'a, I: Iterator<Item = &'a [u8]>> Numbers<'a, I> {
     }
 }
 
-/// The value of up to nine digits.
-fn digits(word: &[u8]) -> Option<usize> {
-    let add = |number: usize, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'));
-    (word.len() <= 9).then(|| word.iter().try_fold(0, add))?
-}
-
 pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
     let mut numbers = Numbers { text, words: words(text.bytes), last: &text.bytes[..0] };
-    // A short file can't make the reader build billions of items.
-    let most = text.bytes.len().max(1 << 20);
+    let most = text.most_items();
     let items = numbers.whole("the number of items", 0, most)?;
     let options = numbers.whole("the number of options", 0, most)?;
     let mut builder = ProblemBuilder::new();
@@ -66,6 +59,6 @@ pub(super) fn read(text: Text<'_>) -> Result<Parsed, Diagnostic> {
     }
     match numbers.words.next() {
         Some(extra) => Err(text.at(extra, format!("the file gives {options} as its number of options, but goes on"))),
-        None => Ok(Parsed { problem: builder.build(), warnings }),
+        None => Ok(Parsed { problem: builder.build(), warnings, unknown_cost: None }),
     }
 }

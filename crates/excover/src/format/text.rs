@@ -1,40 +1,100 @@
 //! Lines and words of an input. Every piece is a slice of the input, so it knows its own place.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use super::Diagnostic;
 use crate::printable;
 
-/// An input, without its byte order mark.
-#[derive(Clone, Copy)]
-pub(crate) struct Text<'a> {
-    pub bytes: &'a [u8],
+/// An input without its byte order mark. It makes the diagnostics that point into it.
+#[derive(Clone, Copy, Debug)]
+pub struct Text<'a> {
+    pub(crate) bytes: &'a [u8],
     line_end: u8,
 }
 
+/// How files start that people mistake for text, and what to say of each.
+const SIGNATURES: [(&[u8], &str); 6] = [
+    (b"PK\x03\x04", "this is a zip archive, not text: unpack it first"),
+    (b"\xd0\xcf\x11\xe0", "this is an .xls workbook or another Office file, not text: save the sheet as CSV"),
+    (b"\x1f\x8b", "this is a gzip file, not text: unpack it first, as with `gunzip`"),
+    (b"\xfd7zXZ\0", "this is an xz file, not text: unpack it first, as with `unxz`"),
+    (b"\x28\xb5\x2f\xfd", "this is a Zstandard file, not text: unpack it first, as with `unzstd`"),
+    (b"%PDF-", "this is a PDF, not text"),
+];
+
+/// What a file is and what to do about it, if it is a workbook, an archive or the like. Its first kilobytes are enough.
+pub fn not_text(start: &[u8]) -> Option<&'static str> {
+    // A workbook is a zip archive whose first members have these names.
+    const WORKBOOK_PARTS: [&[u8]; 4] = [b"[Content_Types].xml", b"xl/work", b"docProps/", b"opendocument.spreadsheet"];
+    let &(signature, message) = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature))?;
+    let has = |part: &&[u8]| start.windows(part.len()).take(1 << 13).any(|window| window == *part);
+    if signature.starts_with(b"PK") && WORKBOOK_PARTS.iter().any(has) {
+        return Some("this is a workbook (.xlsx or .ods), not text: save the sheet as CSV");
+    }
+    Some(message)
+}
+
 impl<'a> Text<'a> {
-    pub fn new(source: &'a [u8]) -> Self {
+    /// The input with these bytes, or this string.
+    pub fn new(source: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
+        let source = source.as_ref();
         let bytes = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
         // Beside line feeds a carriage return is white space, as it is to Knuth's programs.
         Self { bytes, line_end: if bytes.contains(&b'\n') { b'\n' } else { b'\r' } }
     }
 
+    /// Refuses what is not text in any encoding that extends ASCII.
+    pub(crate) fn check_not_binary(self) -> Result<(), Diagnostic> {
+        let without_excerpt = |error| Diagnostic { source_line: "".into(), span: 0..0, ..error };
+        if let Some(message) = not_text(self.bytes) {
+            return Err(without_excerpt(self.at_start(message)));
+        }
+        if self.bytes.contains(&0) {
+            let zero = self.bytes.iter().position(|&byte| byte == 0).unwrap_or(0);
+            let error = self.at_range(zero..zero, "this is not UTF-8 text: it has a zero byte");
+            return Err(without_excerpt(error).with_help("if it is UTF-16, read it with `--encoding utf-16le`"));
+        }
+        Ok(())
+    }
+
+    /// The text as a string, or an error that says what it is if it is not UTF-8.
+    pub fn to_str(self) -> Result<&'a str, Diagnostic> {
+        self.check_not_binary()?;
+        str::from_utf8(self.bytes).map_err(|error| {
+            self.at_range(error.valid_up_to()..error.valid_up_to() + 1, "this is not UTF-8 text")
+                .with_help("save it as UTF-8, or name its encoding, as in `--encoding windows-1252`")
+        })
+    }
+
+    /// The most items that a header may announce, so that a short file can't make its reader build billions.
+    pub(crate) fn most_items(self) -> usize {
+        self.bytes.len().max(1 << 20)
+    }
+
     /// All lines, without white space at either end.
-    pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+    pub(crate) fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.bytes.split(move |&byte| byte == self.line_end).map(trim)
     }
 
     /// A diagnostic that points at `piece`, a slice of this text. It takes time in proportion to the text.
-    pub fn at(self, piece: &[u8], message: impl Display) -> Diagnostic {
+    pub fn at(self, piece: &(impl AsRef<[u8]> + ?Sized), message: impl Display) -> Diagnostic {
+        let piece = piece.as_ref();
         let start = piece.as_ptr() as usize - self.bytes.as_ptr() as usize;
+        self.at_range(start..start + piece.len(), &message.to_string())
+    }
+
+    /// A diagnostic that points at these bytes, or at as many of them as are on one line.
+    pub fn at_range(self, range: Range<usize>, message: &str) -> Diagnostic {
+        let start = range.start.min(self.bytes.len());
         let is_end = |&byte: &u8| byte == self.line_end;
         let line_start = self.bytes[..start].iter().rposition(is_end).map_or(0, |end| end + 1);
         let line_end = self.bytes[start..].iter().position(is_end).map_or(self.bytes.len(), |length| start + length);
-        let end = line_end.min(start + piece.len());
+        let end = range.end.clamp(start, line_end);
         let [before, within, after] =
             [line_start..start, start..end, end..line_end].map(|part| String::from_utf8_lossy(&self.bytes[part]));
         Diagnostic {
-            message: printable(&message.to_string()).into_owned(),
+            message: printable(message).into_owned(),
             help: None,
             line: self.bytes[..start].iter().filter(|byte| is_end(byte)).count() + 1,
             column: before.chars().count() + 1,
@@ -45,7 +105,7 @@ impl<'a> Text<'a> {
 
     /// A diagnostic about the text as a whole.
     pub fn at_start(self, message: impl Display) -> Diagnostic {
-        self.at(&self.bytes[..0], message)
+        self.at_range(0..0, &message.to_string())
     }
 }
 
@@ -70,4 +130,10 @@ pub(crate) fn split_once(text: &[u8], at: u8) -> Option<(&[u8], &[u8])> {
 /// A name as a string. Bytes that aren't UTF-8 become escapes, so that different names still look different.
 pub(crate) fn to_name(bytes: &[u8]) -> String {
     str::from_utf8(bytes).map_or_else(|_| bytes.escape_ascii().to_string(), String::from)
+}
+
+/// The value of up to nine digits.
+pub(crate) fn digits(word: &[u8]) -> Option<usize> {
+    let add = |number: usize, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'));
+    (word.len() <= 9).then(|| word.iter().try_fold(0, add))?
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::text::is_space;
-use crate::{Bounds, Cost, ItemId, OptionId, Problem, printable};
+use crate::{Bounds, Cost, ItemId, OptionId, Problem, UnknownCost, printable};
 
 /// Why a problem was not written.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +17,12 @@ pub enum WriteError {
     /// The output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+impl From<UnknownCost> for WriteError {
+    fn from(unknown: UnknownCost) -> Self {
+        Self::Unwritable(unknown.to_string())
+    }
 }
 
 fn unwritable(why: String) -> Result<(), WriteError> {
@@ -41,7 +47,7 @@ fn check_names_differ(problem: &Problem) -> Result<(), WriteError> {
 }
 
 fn check_fits_dlx(problem: &Problem) -> Result<(), WriteError> {
-    let is_word = |name: &str| !name.is_empty() && !name.bytes().any(is_space);
+    let is_word = |name: &str| !name.is_empty() && !name.bytes().any(|byte| is_space(byte) || byte == 0);
     if !problem.items().any(|item| problem.is_primary(item)) {
         return unwritable("DLX text can't hold a problem with no primary item".into());
     }
@@ -65,10 +71,12 @@ fn check_fits_dlx(problem: &Problem) -> Result<(), WriteError> {
 
 /// Writes DLX text. An option's name becomes a comment above it.
 pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+    problem.require_costs()?;
     check_fits_dlx(problem)?;
     let (primary, secondary): (Vec<_>, Vec<_>) = problem.items().partition(|&item| problem.is_primary(item));
     let declare = |&item: &ItemId| match (problem.bounds(item), problem.item_name(item)) {
-        (Bounds::ONCE, name) => name.to_string(),
+        // Without its bound, such a name could start a comment.
+        (Bounds::ONCE, name) if !name.starts_with("//") => name.to_string(),
         (Bounds { min, max: Bounds::UNLIMITED }, name) => format!("{min}:|{name}"),
         (Bounds { min, max }, name) if min == max => format!("{min}|{name}"),
         (Bounds { min, max }, name) => format!("{min}:{max}|{name}"),
@@ -124,7 +132,11 @@ fn option_json(problem: &Problem, option: OptionId) -> String {
         problem.option_name(option).map(|name| format!("\"name\": {}", json!(name))),
         Some(format!("\"items\": [{items}]")),
         (!colors.is_empty()).then(|| format!("\"colors\": {{{colors}}}")),
-        Some(problem.cost(option)).filter(|&cost| cost != Cost::ZERO).map(|cost| format!("\"cost\": {cost}")),
+        match problem.cost(option) {
+            _ if !problem.knows_costs(&[option]) => Some("\"cost\": null".into()),
+            Cost::ZERO => None,
+            cost => Some(format!("\"cost\": {cost}")),
+        },
     ];
     match members {
         [None, _, None, None] => format!("[{items}]"),

@@ -182,6 +182,9 @@ impl ProblemBuilder {
     /// # Panics
     /// If the option was not added to this builder.
     pub fn set_cost(&mut self, option: OptionId, cost: Cost) -> Result<(), BuildError> {
+        if let Ok(place) = self.details.unknown_costs.binary_search(&option) {
+            self.details.unknown_costs.remove(place);
+        }
         if cost == Cost::ZERO && option.index() >= self.details.costs.len() {
             return Ok(());
         }
@@ -194,6 +197,17 @@ impl ProblemBuilder {
         self.details.cost_decimals = decimals;
         *slot(&mut self.details.costs, option, &self.matrix) = cost;
         Ok(())
+    }
+
+    /// Says that nobody knows the option's cost, so that it is not taken to be free.
+    ///
+    /// # Panics
+    /// If the option was not added to this builder.
+    pub fn set_cost_unknown(&mut self, option: OptionId) {
+        assert!(option.index() < self.matrix.option_count(), "{option:?} is not an option of this builder");
+        if let Err(place) = self.details.unknown_costs.binary_search(&option) {
+            self.details.unknown_costs.insert(place, option);
+        }
     }
 
     /// Whether the option has no primary item, and so is in no solution.

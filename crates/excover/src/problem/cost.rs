@@ -33,6 +33,15 @@ pub enum CostError {
     TooManyDigits,
 }
 
+/// The costs were asked for, and that of an option is [unknown](crate::Problem::unknown_costs).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the cost of the option `{described}` is empty: fill it in, or read the problem with an `empty_cost`")]
+pub struct UnknownCost {
+    /// The first such option.
+    pub option: super::OptionId,
+    pub(super) described: String,
+}
+
 const MAX_DIGITS: u32 = 38;
 
 impl Cost {

@@ -14,7 +14,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use builder::{BuildError, MAX_ENTRIES, ProblemBuilder};
-pub use cost::{Cost, CostError};
+pub use cost::{Cost, CostError, UnknownCost};
 pub use labeled::LabeledBuilder;
 pub use matrix::Bounds;
 use matrix::{Matrix, NO_COLOR};
@@ -116,6 +116,8 @@ struct Details {
     option_names: Vec<Option<Box<str>>>,
     costs: Vec<Cost>,
     cost_decimals: u32,
+    /// Ascending.
+    unknown_costs: Vec<OptionId>,
     idle: Vec<OptionId>,
 }
 
@@ -182,7 +184,7 @@ impl Problem {
         })
     }
 
-    /// The option's cost: zero if it was given none.
+    /// The option's cost: zero if it was given none, or if it is [unknown](Self::unknown_costs).
     pub fn cost(&self, option: OptionId) -> Cost {
         self.details.costs.get(option.index()).copied().unwrap_or_default()
     }
@@ -190,6 +192,25 @@ impl Problem {
     /// Whether some option costs anything but zero.
     pub fn has_costs(&self) -> bool {
         !self.details.costs.is_empty()
+    }
+
+    /// The options whose cost was left empty in a file, ascending. The problem can be solved and counted, but whatever
+    /// needs its costs refuses it.
+    pub fn unknown_costs(&self) -> &[OptionId] {
+        &self.details.unknown_costs
+    }
+
+    /// Whether the costs of all these options are known.
+    pub fn knows_costs(&self, options: &[OptionId]) -> bool {
+        options.iter().all(|option| self.unknown_costs().binary_search(option).is_err())
+    }
+
+    /// Refuses a problem with an [unknown cost](Self::unknown_costs).
+    pub fn require_costs(&self) -> Result<(), UnknownCost> {
+        match self.unknown_costs().first() {
+            Some(&option) => Err(UnknownCost { option, described: self.describe(option).to_string() }),
+            None => Ok(()),
+        }
     }
 
     /// The most decimals of any cost. In [units](Cost::units) of that many, the costs' sizes add up within an `i128`.

@@ -14,20 +14,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod read;
+
 use std::collections::BTreeSet;
 
-use excover::format::Diagnostic;
+use excover::format::{Diagnostic, ReadOptions};
 use excover::{ItemId, OptionId, Problem, ProblemBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::draw::{Drawing, Mosaic, Paint};
-use crate::lines::{Text, cells};
 use crate::puzzle::require;
 use crate::{Invalid, Puzzle};
 
 /// The most cubes.
 pub const MAX_CUBES: usize = 10_000;
+/// The largest file of cubes: room for the most cubes with the longest names.
+pub const MAX_BYTES: u64 = 32 << 20;
 /// The longest name of a colour, in characters.
 const MAX_NAME: usize = 100;
 
@@ -56,14 +59,6 @@ pub struct Tower {
 /// The eight ways to go round four sides: from each one, in each direction.
 fn turns() -> impl Iterator<Item = [usize; 4]> {
     [1, 3].into_iter().flat_map(|step| (0..4).map(move |first| [0, 1, 2, 3].map(|side| (first + step * side) % 4)))
-}
-
-/// The cells of a line, without the empty ones at its end. A word with both capitals and small letters stays whole.
-fn row(line: &str) -> Vec<&str> {
-    let mut row = cells(line);
-    while row.pop_if(|cell| cell.is_empty()).is_some() {}
-    let is_word = row.concat() == line.trim() && line.contains(char::is_uppercase) && line.contains(char::is_lowercase);
-    if is_word { vec![line.trim()] } else { row }
 }
 
 impl Insanity {
@@ -108,39 +103,14 @@ impl Insanity {
     }
 
     /// Reads a cube a line: six colours, as words or as six letters of one case in a row. A header line may name the
-    /// faces in another order than that of [`new`](Self::new), and among other columns. `#` starts a comment.
+    /// faces in another order than that of [`new`](Self::new), and among other columns. `# ` starts a comment.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
-        let text = Text::new(text);
-        let help = format!("a line has a cube's colours in the order {}", FACES.join(", "));
-        let columns = |row: &[&str]| FACES.map(|face| row.iter().position(|cell| cell.eq_ignore_ascii_case(face)));
-        let is_header = |line: &str| columns(&row(line)).iter().all(Option::is_some);
-        let titles = text.lines().position(is_header).unwrap_or(0);
-        let (mut cubes, mut order, mut width) = (Vec::new(), [0, 1, 2, 3, 4, 5], 6);
-        for (index, line) in text.lines().enumerate() {
-            let (row, fault) = (row(line), |message: &str| text.at(line, message).with_help(&help));
-            let named = columns(&row);
-            if row.is_empty() || index < titles && row.len() < 6 {
-                continue;
-            } else if index < titles {
-                return Err(fault("this line is above the header, and may be a title or a cube"));
-            } else if is_header(line) {
-                (order, width) = (named.map(Option::unwrap_or_default), row.len());
-            } else if named.iter().any(Option::is_some) {
-                return Err(fault("this header doesn't name all six faces"));
-            } else if !(6..=width).contains(&row.len()) {
-                return Err(fault(&format!("a cube has six faces, and this line has {}", row.len())));
-            } else {
-                let cube = order.map(|column| row.get(column).copied().unwrap_or_default());
-                if let Some(face) = cube.iter().position(|color| color.is_empty()) {
-                    return Err(fault(&format!("the {} of this cube has no colour", FACES[face])));
-                }
-                cubes.push(cube);
-            }
-        }
-        if cubes.is_empty() {
-            return Err(text.at_bytes(0..0, "there are no cubes").with_help(help));
-        }
-        Self::new(&cubes).map_err(|invalid| text.at(cubes[cubes.len() - 1][0], invalid))
+        Self::read_with(text.as_bytes(), ReadOptions::default())
+    }
+
+    /// The same from a file's bytes, with options that settle what the file leaves open.
+    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
+        read::read(source, options)
     }
 
     /// The paint that a colour's name or initial suggests, if all colours suggest different ones.

@@ -1,0 +1,148 @@
+//! The flags that say where a problem or a puzzle comes from, and how to read it.
+
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use excover::format::{self, DecimalMark, Format, OptionIndex, Parsed, ReadOptions};
+use excover::{Cost, Decision, Problem};
+
+use crate::failure::Failure;
+use crate::flags::choice;
+use crate::report;
+pub use source::{EncodingFlag, Source};
+
+const MARKS: &[(&str, DecimalMark, &str)] =
+    &[("point", DecimalMark::Point, "as in 1,200.50"), ("comma", DecimalMark::Comma, "as in 1.200,50")];
+
+const ANSWERS: &[(&str, bool, &str)] =
+    &[("yes", true, "the first row names the columns"), ("no", false, "every row is data")];
+
+// How to read a table of words.
+#[derive(Clone, Debug, Args)]
+pub struct TableFlags {
+    #[command(flatten)]
+    pub encoding: EncodingFlag,
+    /// Whether the table starts with a header [default: by its first row]
+    #[arg(long, value_name = "ANSWER", value_parser = choice(ANSWERS), help_heading = "Reading", hide_short_help = true)]
+    header: Option<bool>,
+}
+
+impl TableFlags {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.header = self.header;
+        options
+    }
+}
+
+// How to read a table that may have costs.
+#[derive(Clone, Debug, Args)]
+pub struct CostTableFlags {
+    #[command(flatten)]
+    pub table: TableFlags,
+    /// The mark before a cost's decimals [default: by the other costs]
+    #[arg(long, value_name = "MARK", value_parser = choice(MARKS), help_heading = "Reading", hide_short_help = true)]
+    decimal: Option<DecimalMark>,
+    /// What an empty or null cost stands for [default: it is refused where costs are needed]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Reading", hide_short_help = true)]
+    empty_cost: Option<Cost>,
+}
+
+impl CostTableFlags {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = self.table.options();
+        options.decimal = self.decimal;
+        options.empty_cost = self.empty_cost;
+        options
+    }
+}
+
+const FORMATS: &[(&str, Format, &str)] = &[
+    ("dlx", Format::Dlx, "Knuth's text: a line of items, then an option a line; also the .ec layouts"),
+    ("json", Format::Json, "an object with primary, secondary and options"),
+    ("matrix", Format::Matrix, "zeros and ones: a column per item, a row per option"),
+    ("csv", Format::Csv, "a spreadsheet: the same with names, costs and bounds"),
+    ("tsv", Format::Tsv, "a spreadsheet with tabs"),
+    ("orlib", Format::Orlib, "a set partitioning file of the OR-Library"),
+];
+
+// Where a problem comes from.
+#[derive(Clone, Debug, Args)]
+pub struct ProblemFile {
+    /// The problem; `-` or none is standard input
+    file: Option<PathBuf>,
+    /// Its format [default: by its extension, else dlx]
+    #[arg(long, value_parser = choice(FORMATS))]
+    format: Option<Format>,
+    /// Make it set cover: items that must be covered may be covered more often
+    #[arg(long)]
+    at_least_once: bool,
+    #[command(flatten)]
+    reading: CostTableFlags,
+}
+
+impl ProblemFile {
+    pub fn source(&self) -> Source<'_> {
+        self.source_beside(self.file.as_deref())
+    }
+
+    /// Another file of the same command, in the same encoding.
+    pub fn source_beside<'a>(&self, path: Option<&'a Path>) -> Source<'a> {
+        Source::new(path).with_encoding(self.reading.table.encoding)
+    }
+
+    /// Reads the problem, and shows its warnings.
+    pub fn read(&self) -> Result<Problem, Failure> {
+        Ok(self.parse()?.problem)
+    }
+
+    /// The same for a verb that needs the costs, so that an empty one is an error.
+    #[allow(dead_code)]
+    pub fn read_with_costs(&self) -> Result<Problem, Failure> {
+        let Parsed { problem, unknown_cost, .. } = self.parse()?;
+        unknown_cost.map_or(Ok(problem), |error| Err(self.source().bad(error)))
+    }
+
+    fn parse(&self) -> Result<Parsed, Failure> {
+        let source = self.source();
+        let extension = self.file.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
+        let format = self.format.or(extension.map(Format::of_extension)).unwrap_or_default();
+        let parsed = format::read_with(&source.read()?, format, self.reading.options());
+        let mut parsed = parsed.map_err(|error| source.bad(error))?;
+        parsed.warnings.iter().for_each(|warning| report::input_warning(&source.name(), warning));
+        if self.at_least_once {
+            parsed.problem = parsed.problem.at_least_once();
+        }
+        Ok(parsed)
+    }
+}
+
+// Options to assume.
+#[derive(Clone, Debug, Args)]
+pub struct Assumptions {
+    /// Only solutions with this option: its number, name or items, or several with commas between. Where a
+    /// name is a number, write number:1 or name:1
+    #[arg(long, value_name = "OPTION")]
+    take: Vec<String>,
+    /// Only solutions without this option
+    #[arg(long, value_name = "OPTION")]
+    ban: Vec<String>,
+}
+
+impl Assumptions {
+    pub fn decisions(&self, problem: &Problem) -> Result<Vec<Decision>, Failure> {
+        let index = OptionIndex::new(problem);
+        let mut decisions = Vec::new();
+        for (flag, texts, decide) in
+            [("--take", &self.take, Decision::Take as fn(_) -> _), ("--ban", &self.ban, Decision::Ban)]
+        {
+            for text in texts {
+                let options = index.find_all(text).map_err(|why| Failure::Usage(format!("{flag}: {why}")))?;
+                decisions.extend(options.into_iter().map(decide));
+            }
+        }
+        Ok(decisions)
+    }
+}

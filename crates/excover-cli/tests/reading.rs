@@ -1,0 +1,66 @@
+//! Files that can be read two ways, and the flags that settle them.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// The exit status and all output of `excover`, run beside a file with this name and these bytes.
+fn excover(arguments: &str, name: &str, bytes: &[u8]) -> (i32, String) {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join(name), bytes).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_excover"));
+    let output = command.current_dir(&folder).args(arguments.split(' ')).arg(name).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+fn each_refusal_names_the_flag_that_gives_the_right_answer() {
+    let cases: [(&str, &str, &[u8], &str, &str); 9] = [
+        ("optimize", "t.tsv", b"option\tcost\ta\nA\t1.200\tx\nB\t900\tx\n", "--decimal comma", "2: B\ncost 900"),
+        ("optimize", "t.csv", b"option;cost;a\nZo\xeb;1,50;x\n", "--encoding windows-1252", "1: Zoë\ncost 1.5"),
+        ("solve", "t.csv", b"n\0,\0a\0\n\0B\0,\0x\0", "--encoding utf-16le", "1: B"),
+        ("count --format matrix", "t.txt", b"x 0 x\n0 1 0\n1 0 1\n", "--header yes", "1"),
+        ("matching optimize", "t.csv", b"A;B;1.200\nC;D;1.200\nA;C;900\nB;D;900\n", "--decimal comma", "cost 1800"),
+        ("matching count", "t.csv", b"Mentor,Mentee\nA,B\nB,C\nC,D\nD,A\n", "--header yes", "2"),
+        ("matching solve", "t.csv", b"from,to\nZo\xeb,Jos\xe9\n", "--encoding windows-1252", "Zoë José"),
+        ("latin count", "t.csv", b"A,B\n1,\n,\n", "--header yes", "1"),
+        ("insanity count", "t.csv", b"gr\xfcn,a,a,a,a,a\n", "--encoding windows-1252", "5"),
+    ];
+    for (verb, name, bytes, flag, answer) in cases {
+        let (status, said) = excover(verb, name, bytes);
+        assert!(status == 2 && said.contains(flag), "{verb}: {said}");
+        let (status, said) = excover(&format!("{verb} {flag}"), name, bytes);
+        assert!(status == 0 && said.contains(answer), "{verb} {flag}: {said}");
+    }
+}
+
+#[test]
+fn bytes_that_are_not_in_the_named_encoding_are_refused() {
+    let (status, said) = excover("count --encoding shift_jis", "t.csv", b"option,a\nb\x81,x\n");
+    assert!(status == 2 && said.contains("not Shift_JIS text") && said.contains("t.csv:2"), "{said}");
+    let marked = excover("solve --encoding windows-1252", "t.csv", "\u{feff}option,a\nZoë,x\n".as_bytes());
+    assert_eq!(marked, (0, "1: Zoë\n".into()));
+}
+
+#[test]
+fn every_reader_calls_a_workbook_or_an_archive_what_it_is() {
+    for verb in
+        ["count", "matching count --encoding latin1", "latin count", "insanity count", "pack count", "sudoku solve"]
+    {
+        for (bytes, kind) in
+            [(&b"PK\x03\x04\x14\0xl/workbook.xml"[..], "a workbook"), (b"\x1f\x8b\x08\0", "a gzip file")]
+        {
+            let (status, said) = excover(verb, "week", bytes);
+            assert!(status == 2 && said.contains(kind), "{verb}: {said}");
+        }
+    }
+}
+
+#[test]
+fn a_number_that_is_also_a_name_needs_a_spelling() {
+    let table = b"id,cost,a,b\n3,5,x,\n1,1,x,\n2,2,,x\n";
+    assert!(matches!(excover("optimize --ban 1", "t.csv", table), (2, said) if said.contains("ambiguous")));
+    assert!(excover("optimize --ban name:1", "t.csv", table).1.contains("cost 7, optimal"));
+    assert!(excover("optimize --ban number:1", "t.csv", table).1.contains("cost 3, optimal"));
+}

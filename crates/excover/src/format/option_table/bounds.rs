@@ -1,0 +1,97 @@
+//! The rows `min` and `max` of a table of options, and telling them from people of those names.
+
+use super::layout::{Layout, mark};
+use crate::Bounds;
+use crate::format::Diagnostic;
+use crate::format::names::Reading;
+use crate::format::table::{Row, is_one_of, whole_number};
+
+const IF_OPTION: &str = "if it is an option, mark its items with `x`";
+
+/// The rows of bounds, and what the options around them are like.
+#[derive(Default)]
+pub(super) struct BoundRows<'a> {
+    /// The rows `min` and `max`, each with the number of options above it.
+    rows: [Option<(Row<'a>, usize)>; 2],
+    options: usize,
+    /// Whether some option marks an item with 1, and whether some option has a cost.
+    have_ones: bool,
+    have_costs: bool,
+}
+
+impl<'a> BoundRows<'a> {
+    pub fn add(&mut self, layout: &Layout<'a>, bound: usize, row: Row<'a>) -> Result<(), Diagnostic> {
+        if let Some(cost) = layout.cost.filter(|&cost| cost != layout.label && mark(row.cell(cost)) != Some(false)) {
+            return Err(layout.bad_cell(&row, cost, "a row of bounds has no cost").with_help(IF_OPTION));
+        }
+        if self.rows[bound].is_some() {
+            return Err(layout.bad_cell(&row, layout.label, "there is such a row already").with_help(IF_OPTION));
+        }
+        self.rows[bound] = Some((row, self.options));
+        Ok(())
+    }
+
+    pub fn note_option(&mut self, layout: &Layout<'a>, row: &Row<'a>) {
+        self.options += 1;
+        self.have_ones =
+            self.have_ones || row.filled().any(|(at, cell)| layout.holds_marks(at) && cell.starts_with('1'));
+        self.have_costs |= layout.cost.is_some_and(|cost| !row.cell(cost).is_empty());
+    }
+
+    /// Refuses a row that may as well be the option of someone called Min or Max.
+    pub fn check_unambiguous(&self, layout: &Layout<'a>, reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+        for (bound, entry) in self.rows.iter().enumerate() {
+            let Some((row, above)) = entry.as_ref().filter(|(row, _)| could_be_option(layout, row)) else { continue };
+            let name = row.cell(layout.label);
+            let neighbor = self.rows[1 - bound].as_ref().filter(|other| other.1 == *above);
+            let lacks_cost = self.have_costs && layout.cost.is_some_and(|cost| row.cell(cost).is_empty());
+            let is_bounds = if neighbor.is_some_and(|(other, _)| !could_be_option(layout, other)) {
+                true
+            } else if *above == 0 {
+                // This is the usual place of bounds, so only a lone row that is spelt as a person is in doubt.
+                !self.have_ones || lacks_cost || neighbor.is_some() || !matches!(name, "Min" | "Max")
+            } else {
+                *above == self.options && (!self.have_ones || lacks_cost)
+            };
+            if !is_bounds {
+                let why = format!("this row may give bounds, or be an option named {name}");
+                let help = format!("if it gives bounds, name it `{}`; {IF_OPTION}", ["minimum", "maximum"][bound]);
+                return Err(layout.bad_cell(row, layout.label, why).with_help(help));
+            }
+            if self.rows[1 - bound].is_none() && layout.items().all(|(at, _)| matches!(row.cell(at), "" | "1")) {
+                let warning = layout.table.at(row, layout.label, "this row is read as bounds, though it changes none");
+                reading.warn(warning.with_help(IF_OPTION));
+            }
+        }
+        Ok(())
+    }
+
+    /// The bounds of the item in this column.
+    pub fn of_item(&self, layout: &Layout<'a>, column: usize) -> Result<Bounds, Diagnostic> {
+        let given = |bound: usize| {
+            let (row, _) = self.rows[bound].as_ref().filter(|(row, _)| !row.cell(column).is_empty())?;
+            let cell = row.cell(column);
+            let unlimited = (bound == 1 && is_one_of(cell, &["any"])).then_some(Bounds::UNLIMITED);
+            let allowed = ["a whole number", "a whole number or `any`"][bound];
+            let error = || layout.bad_cell(row, column, format!("a bound is {allowed}, not `{cell}`"));
+            Some(
+                unlimited.or_else(|| whole_number(cell).filter(|&number| number < Bounds::UNLIMITED)).ok_or_else(error),
+            )
+        };
+        let min = given(0).unwrap_or(Ok(1))?;
+        let max = given(1).unwrap_or(Ok(min.max(1)))?;
+        if let Some((row, _)) = self.rows[1].as_ref().filter(|_| min > max) {
+            let error = layout.bad_cell(row, column, format!("the max {max} is below the min {min}"));
+            return Err(error.with_help("an empty min is 1"));
+        }
+        Ok(Bounds::new(min, max))
+    }
+}
+
+/// Whether a row of bounds has a person's name, and nothing but zeros and at least one 1.
+fn could_be_option(layout: &Layout<'_>, row: &Row<'_>) -> bool {
+    let marks = || row.filled().filter(|&(column, _)| layout.holds_marks(column)).map(|(_, cell)| mark(cell));
+    is_one_of(row.cell(layout.label), &["min", "max"])
+        && marks().all(|mark| mark.is_some())
+        && marks().any(|mark| mark == Some(true))
+}

@@ -1,0 +1,96 @@
+//! Reading a problem from a spreadsheet: a column per item and a row per option.
+//!
+//! One column, usually the first, may hold the options' names, one may be headed `cost`, and rows named `min` and `max`
+//! give bounds.
+
+mod bounds;
+mod layout;
+
+use bounds::BoundRows;
+use layout::{Layout, mark};
+
+use super::names::{Name, Reading};
+use super::table::{NumberColumn, Row, Separator, is_one_of, whole_number};
+use super::{Diagnostic, Parsed, ReadOptions, Text};
+use crate::Cost;
+
+pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Result<Parsed, Diagnostic> {
+    let layout = Layout::find(text, usual, options.header)?;
+    // The bounds and the decimal mark must be known before the first option is read.
+    let (mut bounds, mut costs) = (BoundRows::default(), NumberColumn::new(layout.table.separator, options.decimal));
+    for row in layout.body() {
+        let row = row?;
+        layout.check_headed(&row)?;
+        match layout.bound_of(&row) {
+            Some(bound) => bounds.add(&layout, bound, row)?,
+            None => {
+                bounds.note_option(&layout, &row);
+                layout.cost.iter().for_each(|&column| costs.see(row.cell(column)));
+            }
+        }
+    }
+    let mut reading = Reading::new(text, options);
+    bounds.check_unambiguous(&layout, &mut reading)?;
+    for (column, name) in layout.items() {
+        if reading.is_declared(name.as_bytes()) {
+            return Err(layout.table.at(&layout.header, column, format!("two columns are headed `{name}`")));
+        }
+        let name = Name { value: name.as_bytes(), place: layout.header.place.as_bytes() };
+        reading.declare(name, Some(bounds.of_item(&layout, column)?))?;
+    }
+    let mut last = None;
+    for row in layout.body() {
+        let row = row?;
+        if layout.bound_of(&row).is_none() {
+            read_option(&layout, &row, &costs, &mut reading)?;
+            last = Some(row);
+        }
+    }
+    last.map_or(Ok(()), |row| check_not_total(&layout, &row))?;
+    Ok(reading.finish())
+}
+
+fn read_option<'a>(
+    layout: &Layout<'a>,
+    row: &Row<'a>,
+    costs: &NumberColumn,
+    reading: &mut Reading<'a>,
+) -> Result<(), Diagnostic> {
+    let cost = match layout.cost {
+        None => Some(Cost::ZERO),
+        Some(column) if row.cell(column).is_empty() => {
+            reading.empty_cost(|| layout.bad_cell(row, column, "this cost is empty"))
+        }
+        Some(column) => {
+            let located = |(why, help)| Diagnostic { help, ..layout.bad_cell(row, column, why) };
+            Some(costs.read(row.cell(column)).map_err(located)?)
+        }
+    };
+    for (column, cell) in row.filled().filter(|&(column, _)| layout.holds_marks(column)) {
+        let error = || {
+            let help = match whole_number(cell) {
+                Some(_) => "an option has an item at most once; bounds go in rows named `min` and `max`",
+                None => "every column is an item, but for one of names and one headed `cost`",
+            };
+            layout.bad_cell(row, column, format!("a cell is 1, x, 0 or empty, not `{cell}`")).with_help(help)
+        };
+        if mark(cell).ok_or_else(error)? {
+            reading.add_use(layout.header.cell(column).as_bytes(), row.place.as_bytes(), None)?;
+        }
+    }
+    let option = reading.end_option(row.place.as_bytes(), cost)?;
+    if !layout.name(row).is_empty() {
+        reading.name_option(option, layout.name(row).into());
+    }
+    Ok(())
+}
+
+/// Sums of 0 and 1 under the table look like the marks of an option.
+fn check_not_total<'a>(layout: &Layout<'a>, last: &Row<'a>) -> Result<(), Diagnostic> {
+    let has_x = last.filled().any(|(_, cell)| is_one_of(cell, &["x"]));
+    if has_x || !is_one_of(layout.name(last), &["total", "totals", "grand total", "sum"]) {
+        return Ok(());
+    }
+    let error = layout.bad_cell(last, layout.label, "this row may be an option or the sums of the columns");
+    Err(error.with_help("delete it, or if it is an option, mark its items with `x`"))
+}
