@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Literal, TypedDict, TypeVar
 
@@ -22,7 +23,7 @@ class Settings(TypedDict, total=False):
     time_limit: Seconds, after which `TimeLimit` is raised. For an iterator they count from when it was made.
     node_limit: About how many nodes, after which `NodeLimit` is raised.
     memory: The bytes for memos and diagrams; by default a quarter of the machine's.
-    seed: The seed of all that is random; by default 0.
+    seed: The seed of all that is random; by default a new one for each `sample`, and otherwise 0.
     progress: True for a bar on standard error, or a function that is given a `Progress` up to ten times a second. If it
         raises, the search stops.
     stats: A function that is given the `Stats` at the end, such as `print`.
@@ -109,6 +110,13 @@ def native_keywords(settings: Mapping[str, Any]) -> dict[str, Any]:
             raise TypeError(f"stats is a function, such as print, not {stats!r}")
         keywords["stats"] = lambda *plain: stats(Stats(*plain))
     return keywords
+
+
+def seeded(settings: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The settings with a new seed, unless they have one."""
+    if settings.get("seed") is not None:
+        return settings
+    return {**settings, "seed": int.from_bytes(os.urandom(8), "little")}
 
 
 def ask(question: Callable[..., T], settings: Mapping[str, Any], *arguments: object) -> T:

@@ -14,6 +14,7 @@ from . import _core
 from ._errors import InputError
 from ._keywords import Model
 from ._matrix import as_dict, as_matrix, is_series
+from ._spelling import check_secondary
 
 UNLIMITED = 2**32 - 1
 # The most decimals of a cost.
@@ -170,6 +171,8 @@ def build(options: Any, model: Model) -> Labeled:
     for item, bounds in kinds.items():
         if bounds is not None and item not in items:
             raise InputError(f"bounds names {item!r}, which is no item; if no option has it, list it in primary")
+    if model.get("primary") is None:
+        check_secondary({item: None for item, bounds in kinds.items() if bounds is None}, items)
     _check_idle(native, labels)
     native = native.at_least_once() if model.get("at_least_once") else native
     return Labeled(native, labels, items, palette, any(map(is_float, costs.values())))

@@ -9,14 +9,15 @@ from operator import index
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from . import _core, _files
+from . import _core, _files, _reading
 from ._answers import Analysis, Conflict, Cost, Diagram, Estimate, Optimum, estimate_of
 from ._errors import InputError, LimitReached
 from ._files import FilePath
-from ._keywords import Model, Question, SavedQuestion, ask, native_keywords
+from ._keywords import Model, Question, SavedQuestion, ask, native_keywords, seeded
 from ._ledger import Query, take_saving, work_off
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
+from ._reading import Reading
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -102,31 +103,34 @@ class Problem:
         return cls._of(native, tuple(names) if names and len(set(names)) == len(names) else None)
 
     @classmethod
-    def _read(cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool) -> Problem:
-        native, warnings = _core.Problem.read(text, format, "" if path is None else _files.extension(path))
+    def _read(cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool, reading: Reading) -> Problem:
+        extension = "" if path is None else _files.extension(path)
+        native, warnings = _core.Problem.read(text, format, extension, _reading.native(reading))
         for warning in warnings:
             warn(warning if path is None else f"{path}: {warning}")
         return cls._named(native.at_least_once() if at_least_once else native)
 
     @classmethod
-    def read(cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False) -> Problem:
+    def read(cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False, **reading: Unpack[Reading]) -> Problem:
         """Reads a file as the command does: .json, .csv and .tsv by their extension, and all else as DLX text.
 
         If every option has a name of its own, solutions are lists of names, and otherwise of indices from 0.
+        `encoding`, `decimal`, `header` and `empty_cost` settle what a file leaves open, as the command's flags do.
 
         >>> Problem.read("examples/toy.dlx").solve()
         [0, 3, 4]
         """
-        return _files.read(path, lambda text: cls._read(text, format, path, at_least_once))
+        return _reading.read(path, lambda text: cls._read(text, format, path, at_least_once, reading), reading.get("encoding"))
 
     @classmethod
-    def parse(cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False) -> Problem:
+    def parse(cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False, **reading: Unpack[Reading]) -> Problem:
         r"""The same from a string.
 
         >>> Problem.parse("a b\na\nb\na b").count()
         2
         """
-        return cls._read(_core.decode(text.encode() if isinstance(text, str) else text), format, None, at_least_once)
+        data = text.encode() if isinstance(text, str) else _reading.decode(text, reading.get("encoding"))
+        return cls._read(data, format, None, at_least_once, reading)
 
     @classmethod
     def from_matrix(cls, rows: Iterable[Iterable[int]], **model: Unpack[Model]) -> Problem:
@@ -293,12 +297,13 @@ class Problem:
         return saved[0].count()
 
     def sample(self, n: int = 1, **question: Unpack[Question]) -> list[list[Any]]:
-        """`n` independent and exactly uniform solutions, or none if there is none. The same `seed` gives the same.
+        """`n` independent and exactly uniform solutions, or none if there is none. Only a `seed` repeats them.
 
         >>> len(Problem([["a"], ["b"], ["a", "b"]]).sample(5, seed=1))
         5
         """
-        return list(map(self._answer, ask(self._labeled.native.sample, self._assumed(question), natural("n", n))))
+        samples = ask(self._labeled.native.sample, seeded(self._assumed(question)), natural("n", n))
+        return list(map(self._answer, samples))
 
     def analyze(self, **question: Unpack[Question]) -> Analysis:
         """In how many solutions each option occurs.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from . import _core
 from ._answers import Estimate, estimate_of
 from ._errors import InputError
-from ._keywords import SavedSettings, Settings, ask, native_keywords
+from ._keywords import SavedSettings, Settings, ask, native_keywords, seeded
 from ._ledger import complain, take_saving
 from ._problem import Problem, natural
 
@@ -119,8 +119,9 @@ class Puzzle(Generic[S]):
         return ask(self._native.count_saving, settings, distinct, path, every, complain)
 
     def sample(self, n: int = 1, **settings: Unpack[Settings]) -> list[S]:
-        """`n` independent and exactly uniform solutions, or none if there is none. The same `seed` gives the same."""
-        return [self._solution(self, options) for options in ask(self._native.sample, settings, natural("n", n))]
+        """`n` independent and exactly uniform solutions, or none if there is none. Only a `seed` repeats them."""
+        samples = ask(self._native.sample, seeded(settings), natural("n", n))
+        return [self._solution(self, options) for options in samples]
 
     def estimate(self, probes: int | None = None, **settings: Unpack[Settings]) -> Estimate:
         """The size of a search for all solutions without the help of symmetry."""

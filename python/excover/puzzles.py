@@ -17,7 +17,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from . import _core, _files
+from . import _core, _reading
 from ._answers import Optimum
 from ._errors import InputError, LimitReached
 from ._files import FilePath
@@ -25,6 +25,7 @@ from ._keywords import SavedSettings
 from ._model import cost_text, is_float
 from ._problem import natural
 from ._puzzle import Puzzle, Solution, svg
+from ._reading import Reading, TableReading
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -110,7 +111,7 @@ class Packing(Puzzle[Packed]):
     @classmethod
     def read(cls, path: FilePath, *, fixed: str | None = None) -> Self:
         """The puzzle in a TOML file."""
-        return _files.read(path, lambda data: cls.parse(_files.text(data), fixed=fixed))
+        return _reading.read(path, lambda data: cls.parse(_reading.text(data), fixed=fixed), limit=_core.MAX_PACKING_BYTES)
 
     @classmethod
     def preset(cls, name: str, *, date: datetime.date | None = None, fixed: str | None = None) -> Self:
@@ -187,9 +188,14 @@ class Latin(Puzzle[Square]):
         self._make("latin", square, reduced)
 
     @classmethod
-    def read(cls, path: FilePath, *, reduced: bool = False) -> Self:
+    def read(cls, path: FilePath, *, reduced: bool = False, **reading: Unpack[TableReading]) -> Self:
         """The partial square in a file: a row a line, with `.` for an empty cell."""
-        return _files.read(path, lambda data: cls(_files.text(data), reduced=reduced))
+        keywords = _reading.native(reading, TableReading)
+
+        def make(data: bytes) -> Self:
+            return cls._made("latin", _reading.text(data), reduced, keywords)
+
+        return _reading.read(path, make, reading.get("encoding"), _core.MAX_LATIN_BYTES)
 
 
 class Row(Solution):
@@ -234,18 +240,22 @@ class Insanity(Puzzle[Tower]):
 
     _solution = Tower
 
-    def __init__(self, cubes: str | Iterable[Iterable[str]] | None = None) -> None:
+    def __init__(self, cubes: str | Iterable[Iterable[str]] | None = None, **reading: Unpack[TableReading]) -> None:
         if cubes is not None and not isinstance(cubes, str):
             cubes = faces = [list(cube) for cube in cubes]
             for number, cube in enumerate(faces):
                 if len(cube) != 6:
                     raise InputError(f"cube {number} has {len(cube)} faces, not 6")
-        self._make("insanity", cubes)
+        self._make("insanity", cubes, _reading.native(reading, TableReading))
 
     @classmethod
-    def read(cls, path: FilePath) -> Self:
+    def read(cls, path: FilePath, **reading: Unpack[TableReading]) -> Self:
         """The cubes in a file, one a line."""
-        return _files.read(path, lambda data: cls(_files.text(data)))
+
+        def make(data: bytes) -> Self:
+            return cls(_reading.text(data), **reading)
+
+        return _reading.read(path, make, reading.get("encoding"), _core.MAX_CUBES_BYTES)
 
 
 class Pairs(Solution):
@@ -263,7 +273,8 @@ class Pairs(Solution):
 class Matching(Puzzle[Pairs]):
     """A graph whose vertices are to be paired along its edges.
 
-    An edge is two hashable values and perhaps a weight. One string is read as a file would be.
+    An edge is two hashable values and perhaps a weight. One string is read as a file would be, with the keywords
+    of `Problem.read`.
 
     >>> square = Matching([(0, 1, 5), (1, 2, 1), (2, 3, 5), (3, 0, 1)])
     >>> square.count(), square.optimize().solution.pairs
@@ -272,10 +283,11 @@ class Matching(Puzzle[Pairs]):
 
     _solution = Pairs
 
-    def __init__(self, edges: str | Iterable[Sequence[Any]]) -> None:
+    def __init__(self, edges: str | Iterable[Sequence[Any]], **reading: Unpack[Reading]) -> None:
         self._vertices: dict[str, Hashable] = {}
+        keywords = _reading.native(reading)
         if isinstance(edges, str):
-            self._make("matching", edges)
+            self._make("matching", edges, keywords)
             return
         names: dict[Hashable, str] = {}
         named = []
@@ -291,12 +303,12 @@ class Matching(Puzzle[Pairs]):
                     names[vertex], self._vertices[name] = name, vertex
             self._float_costs |= any(map(is_float, weight))
             named.append((names[one], names[other], cost_text(weight[0]) if weight else None))
-        self._make("matching", named)
+        self._make("matching", named, keywords)
 
     @classmethod
-    def read(cls, path: FilePath) -> Self:
+    def read(cls, path: FilePath, **reading: Unpack[Reading]) -> Self:
         """The edges in a file, one a line."""
-        return _files.read(path, lambda data: cls(_files.text(data)))
+        return _reading.read(path, lambda data: cls(_reading.text(data), **reading), reading.get("encoding"))
 
     def optimize(self, *, maximize: bool = False, **settings: Unpack[SavedSettings]) -> Optimum | None:
         """The perfect matching of least weight, or None if there is none: see `Problem.optimize`."""

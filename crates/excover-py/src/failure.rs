@@ -50,6 +50,7 @@ impl From<excover::Error> for Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
+        let diagnostic = diagnostic.respell_flags(crate::text::keyword);
         Self::Format(diagnostic.to_string(), Some(diagnostic.line), Some(diagnostic.column))
     }
 }

@@ -39,6 +39,9 @@ fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("MAX_CUBES_BYTES", excover_puzzles::insanity::MAX_BYTES)?;
+    module.add("MAX_LATIN_BYTES", excover_puzzles::latin::MAX_BYTES)?;
+    module.add("MAX_PACKING_BYTES", 8 << 20)?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(labels::build, module)?)?;
     module.add_function(wrap_pyfunction!(labels::name, module)?)?;

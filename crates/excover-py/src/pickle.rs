@@ -21,7 +21,8 @@ struct Pickled {
     options: Vec<PickledOption>,
 }
 
-/// The items, the places among them that have a colour with that colour, the name and the cost.
+/// The items, the places among them that have a colour with that colour, the name and the cost, which is
+/// empty if it is unknown.
 #[derive(Deserialize, Serialize)]
 struct PickledOption(Vec<usize>, Vec<(usize, usize)>, Option<String>, String);
 
@@ -39,7 +40,8 @@ pub fn dump(problem: &Problem) -> Vec<u8> {
     let option = |option| {
         let colored = problem.uses(option).enumerate().filter_map(|(place, used)| Some((place, used.color?.index())));
         let (items, name) = (problem.uses(option).map(|used| used.item.index()), problem.option_name(option));
-        PickledOption(items.collect(), colored.collect(), name.map(Into::into), problem.cost(option).to_string())
+        let cost = if problem.knows_costs(&[option]) { problem.cost(option).to_string() } else { String::new() };
+        PickledOption(items.collect(), colored.collect(), name.map(Into::into), cost)
     };
     let (items, options) = (problem.items().map(item).collect(), problem.options().map(option).collect());
     serde_json::to_vec(&Pickled { version: VERSION, items, colors: color_names(problem), options })
@@ -67,7 +69,13 @@ pub fn load(bytes: &[u8]) -> Fallible<Problem> {
             uses.get_mut(place).ok_or_else(|| damaged(&"a colour has no item"))?.color = Some(ColorId::new(color));
         }
         let option = builder.option(uses).map_err(|error| damaged(&error))?;
-        builder.set_cost(option, cost.parse().map_err(|error| damaged(&error))?).map_err(|error| damaged(&error))?;
+        if cost.is_empty() {
+            builder.set_cost_unknown(option);
+        } else {
+            builder
+                .set_cost(option, cost.parse().map_err(|error| damaged(&error))?)
+                .map_err(|error| damaged(&error))?;
+        }
         name.into_iter().for_each(|name| builder.set_name(option, name));
     }
     Ok(builder.build())

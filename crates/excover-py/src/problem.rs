@@ -10,6 +10,7 @@ use crate::listing::Solutions;
 use crate::pickle;
 use crate::questions::{self, Diagram, Estimate, Explanation, Optimum};
 use crate::run::{Run, Threads, choose, indices, options};
+use crate::text::{ReadKeywords, keyword, read_options};
 use crate::watch::aside;
 
 /// Text of this size is read in a few milliseconds.
@@ -69,10 +70,18 @@ impl Problem {
 
     /// The problem, and the warnings.
     #[staticmethod]
-    fn read(py: Python<'_>, text: Vec<u8>, format: Option<&str>, extension: &str) -> PyResult<(Self, Vec<String>)> {
+    fn read(
+        py: Python<'_>,
+        text: Vec<u8>,
+        format: Option<&str>,
+        extension: &str,
+        reading: ReadKeywords,
+    ) -> PyResult<(Self, Vec<String>)> {
         let format = format.map_or(Ok(Format::of_extension(extension)), |given| choose("format", given, FORMATS))?;
-        let parsed = aside(py, text.len() <= SHORT_TEXT, move || format::read(&text, format).map_err(Failure::from))??;
-        Ok((Self(parsed.problem), parsed.warnings.iter().map(ToString::to_string).collect()))
+        let (is_short, options) = (text.len() <= SHORT_TEXT, read_options(reading)?);
+        let parsed = aside(py, is_short, move || format::read_with(&text, format, options).map_err(Failure::from))??;
+        let warnings = parsed.warnings.into_iter().map(|warning| warning.respell_flags(keyword).to_string());
+        Ok((Self(parsed.problem), warnings.collect()))
     }
 
     fn write(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
@@ -132,7 +141,11 @@ impl Problem {
         if solution.last().is_some_and(|&last| last >= self.0.option_count()) {
             return Err(input("there is no such option"));
         }
-        Ok(self.0.total_cost(&options(solution)).to_string())
+        let solution = options(solution);
+        if !self.0.knows_costs(&solution) {
+            self.0.require_costs().map_err(input)?;
+        }
+        Ok(self.0.total_cost(&solution).to_string())
     }
 
     /// Each violation as its kind, its item and its options.

@@ -22,6 +22,7 @@ use crate::problem::{Problem, is_small};
 use crate::questions::{self, Estimate};
 use crate::run::{Answered, Run, Terms, Threads, choose, indices, options, seconds};
 use crate::saving::{self, Complaints, File};
+use crate::text::{ReadKeywords, read_options};
 use crate::watch::aside;
 
 const ALGORITHMS: &[(&str, Method)] =
@@ -152,11 +153,12 @@ impl Puzzle {
     }
 
     #[staticmethod]
-    fn latin(py: Python<'_>, square: Square, reduced: bool) -> PyResult<Self> {
+    #[pyo3(signature = (square, reduced, reading=ReadKeywords::default()))]
+    fn latin(py: Python<'_>, square: Square, reduced: bool, reading: ReadKeywords) -> PyResult<Self> {
         Self::make(py, move || {
             let latin = match square {
                 Square::Order(order) => Latin::new(order).map_err(input)?,
-                Square::Text(text) => Latin::read(&text)?,
+                Square::Text(text) => Latin::read_with(text.as_bytes(), read_options(reading)?)?,
                 Square::Rows(rows) => Latin::partial(&rows).map_err(input)?,
             };
             Ok(if reduced { latin.reduced() } else { latin })
@@ -164,10 +166,11 @@ impl Puzzle {
     }
 
     #[staticmethod]
-    fn insanity(py: Python<'_>, cubes: Option<TextOr<Vec<[String; 6]>>>) -> PyResult<Self> {
+    #[pyo3(signature = (cubes, reading=ReadKeywords::default()))]
+    fn insanity(py: Python<'_>, cubes: Option<TextOr<Vec<[String; 6]>>>, reading: ReadKeywords) -> PyResult<Self> {
         Self::make(py, move || match cubes {
             None => Ok(Insanity::classic()),
-            Some(TextOr::Text(text)) => Ok(Insanity::read(&text)?),
+            Some(TextOr::Text(text)) => Ok(Insanity::read_with(text.as_bytes(), read_options(reading)?)?),
             Some(TextOr::Parts(cubes)) => {
                 let cubes: Vec<_> = cubes.iter().map(|cube| cube.each_ref().map(String::as_str)).collect();
                 Insanity::new(&cubes).map_err(input)
@@ -176,14 +179,16 @@ impl Puzzle {
     }
 
     #[staticmethod]
-    fn matching(py: Python<'_>, edges: TextOr<Vec<Edge>>) -> PyResult<Self> {
+    #[pyo3(signature = (edges, reading=ReadKeywords::default()))]
+    fn matching(py: Python<'_>, edges: TextOr<Vec<Edge>>, reading: ReadKeywords) -> PyResult<Self> {
         Self::make(py, move || match edges {
-            TextOr::Text(text) => Ok(Matching::read(&text)?),
+            TextOr::Text(text) => Ok(Matching::read_with(text.as_bytes(), read_options(reading)?)?),
             TextOr::Parts(edges) => {
                 let weight =
                     |text: &String| text.parse::<Cost>().map_err(|error| input(format!("{error}, not {text}")));
-                let edges =
-                    edges.iter().map(|(from, to, text)| Ok((&**from, &**to, text.as_ref().map(weight).transpose()?)));
+                let empty = read_options(reading)?.empty_cost;
+                let edges = (edges.iter())
+                    .map(|(from, to, text)| Ok((&**from, &**to, text.as_ref().map(weight).transpose()?.or(empty))));
                 Matching::new(edges.collect::<Fallible<Vec<_>>>()?).map_err(input)
             }
         })

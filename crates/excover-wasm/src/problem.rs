@@ -1,6 +1,6 @@
 //! Exact cover problems.
 
-use excover::format::{self, Diagnostic, Format};
+use excover::format::{self, DecimalMark, Diagnostic, Format, ReadOptions};
 use excover::{Advance, Bounds, Decision, OptionId, Question, Solver};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -59,16 +59,23 @@ impl Solution {
         Self {
             options: options.iter().map(|option| option.index()).collect(),
             labels: options.iter().map(|&option| problem.describe(option).to_string()).collect(),
-            cost: problem.has_costs().then(|| problem.total_cost(options).to_string()),
+            cost: (problem.has_costs() && problem.knows_costs(options))
+                .then(|| problem.total_cost(options).to_string()),
         }
     }
 }
 
 #[wasm_bindgen]
 impl Problem {
-    /// Reads a problem in the format of this name.
+    /// Reads a problem in the format of this name. The other arguments settle what the text leaves open.
     #[wasm_bindgen(constructor)]
-    pub fn new(source: &[u8], format: &str) -> Reply<Problem> {
+    pub fn new(
+        source: &[u8],
+        format: &str,
+        decimal: Option<String>,
+        header: Option<bool>,
+        empty_cost: Option<String>,
+    ) -> Reply<Problem> {
         let format = match format {
             "dlx" => Format::Dlx,
             "json" => Format::Json,
@@ -81,7 +88,17 @@ impl Problem {
                 return Err(Remark::new(format_args!("`{format}` is no format: the formats are {known}")));
             }
         };
-        let format::Parsed { problem, warnings } = format::read(source, format)?;
+        let mut options = ReadOptions::default();
+        options.decimal = match decimal.as_deref() {
+            None => None,
+            Some("point") => Some(DecimalMark::Point),
+            Some("comma") => Some(DecimalMark::Comma),
+            Some(other) => return Err(Remark::new(format_args!("`decimal` is point or comma, not `{other}`"))),
+        };
+        options.header = header;
+        let no_cost = |error| Remark::new(format_args!("`emptyCost`: {error}"));
+        options.empty_cost = empty_cost.map(|cost| cost.parse()).transpose().map_err(no_cost)?;
+        let format::Parsed { problem, warnings, .. } = format::read_with(source, format, options)?;
         Ok(Self { problem, warnings })
     }
 

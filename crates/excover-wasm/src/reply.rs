@@ -32,8 +32,18 @@ impl Remark {
 }
 
 impl From<Diagnostic> for Remark {
-    fn from(Diagnostic { message, line, column, help, .. }: Diagnostic) -> Self {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let Diagnostic { message, line, column, help, .. } = diagnostic.respell_flags(property);
         Self { message, line: Some(line), column: Some(column), help }
+    }
+}
+
+/// A flag of the command as a property of a `ProblemFile`.
+fn property(flag: &str, value: &str) -> String {
+    match flag {
+        "header" => format!("header: {}", value == "yes"),
+        "empty-cost" => format!("emptyCost: {value}"),
+        _ => format!("{flag}: \"{value}\""),
     }
 }
 

@@ -1,7 +1,7 @@
 // The ways to give a problem.
 
 import { Problem } from "../wasm/excover.js";
-import { plain, refuse } from "./arguments.js";
+import { plain, refuse, settings } from "./arguments.js";
 import { ExcoverError, type Remark } from "./error.js";
 import { call } from "./module.js";
 
@@ -21,8 +21,8 @@ export interface DetailedOption {
   items?: readonly Name[];
   /** Secondary items, each with the colour that the option gives it. */
   colors?: Readonly<Record<string, Name>>;
-  /** Give a string to keep more digits than a number has. */
-  cost?: number | string;
+  /** Give a string to keep more digits than a number has. Left out it is 0, and null means that it is unknown. */
+  cost?: number | string | null;
 }
 
 /** A problem as data, in the shape of the JSON format. */
@@ -34,14 +34,27 @@ export interface ProblemData {
 
 export type Format = "dlx" | "json" | "csv" | "tsv" | "matrix" | "orlib";
 
-/** The contents of a file. Bytes are UTF-8. */
+/** The contents of a file. One that can be read two ways is refused, unless these properties say which is meant. */
 export interface ProblemFile {
   text: string | Uint8Array | ArrayBuffer;
   format: Format;
+  /** That of the bytes, such as `windows-1252`. By default UTF-8, or UTF-16 with a byte order mark. */
+  encoding?: string;
+  /** The mark before a cost's decimals in a table. The other mark groups thousands. */
+  decimal?: "point" | "comma";
+  /** Whether a table or matrix starts with a row that names its columns. */
+  header?: boolean;
+  /** What an empty or null cost stands for. Without it, a solution with such an option has no `cost`. */
+  emptyCost?: number | string;
 }
 
 /** A problem. A string is DLX text. */
 export type ProblemInput = string | ProblemData | ProblemFile;
+
+const FILE_PROPERTIES = ["text", "format", "encoding", "decimal", "header", "emptyCost"] as const;
+
+/** The encodings that a byte order mark names, by its first two bytes. */
+const MARKED: Partial<Record<string, string>> = { "255,254": "utf-16le", "254,255": "utf-16be", "239,187": "utf-8" };
 
 const isData = (input: ProblemInput): input is ProblemData => typeof input !== "string" && !("text" in Object(input));
 
@@ -62,12 +75,28 @@ export function locate(input: ProblemInput, remark: Remark): Remark {
   return { message: line > 1 ? `options[${line - 2}]: ${message}` : message, ...(help && { help }) };
 }
 
+/** The file's text in UTF-8. A byte order mark has the last word on its encoding. */
+function utf8({ text, encoding }: ProblemFile): Uint8Array {
+  if (typeof text === "string") return new TextEncoder().encode(text);
+  const bytes = new Uint8Array(text);
+  const used = MARKED[bytes.subarray(0, 2).join()] ?? encoding;
+  if (used === undefined) return bytes;
+  try {
+    return new TextEncoder().encode(new TextDecoder(used, { fatal: true }).decode(bytes));
+  } catch (error) {
+    refuse(error instanceof RangeError ? `\`${used}\` is no encoding that is known` : `this is not ${used} text`);
+  }
+}
+
 /** @internal */
 export function read(input: ProblemInput): Problem {
-  const file = typeof input === "string" ? { text: input, format: "dlx" } : isData(input) ? dataAsFile(input) : input;
-  const bytes = typeof file.text === "string" ? new TextEncoder().encode(file.text) : new Uint8Array(file.text);
+  const file: ProblemFile =
+    typeof input === "string" ? { text: input, format: "dlx" } : isData(input) ? dataAsFile(input) : input;
+  const { format, decimal, header, emptyCost } = settings(file, ...FILE_PROPERTIES);
+  if (header !== undefined && typeof header !== "boolean") refuse("`header` is true or false");
+  const bytes = utf8(file);
   try {
-    return call(() => new Problem(bytes, String(file.format)));
+    return call(() => new Problem(bytes, String(format), decimal?.toString(), header, emptyCost?.toString()));
   } catch (error) {
     throw error instanceof ExcoverError ? new ExcoverError(locate(input, error.remark)) : error;
   }

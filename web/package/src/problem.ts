@@ -14,7 +14,7 @@ export interface Solution {
   options: number[];
   /** For each of those, its name, or else its items, as in `a b x:red`. */
   labels: string[];
-  /** Its exact cost as a decimal, if the problem has costs. */
+  /** Its exact cost as a decimal, if the problem has costs and those of its options are known. */
   cost?: string;
 }
 
