@@ -25,6 +25,7 @@ mod batch;
 mod checkpoint;
 mod envelope;
 mod identity;
+mod lease;
 mod ledger;
 mod local;
 mod locked;
