@@ -88,15 +88,16 @@ impl<P: Puzzle> Solutions<P> {
         }
     }
 
-    /// Before it first advances: goes on from a mark of the same listing, or from the default one.
+    /// Before it first advances: goes on from a mark of the same listing, or from the default one. After an error, a
+    /// stop included, the listing is of no more use, and `mark` is still the one to keep.
     pub fn resume(&mut self, mark: &ListingMark) -> Result<(), Error> {
         (self.resumed, self.room) = (true, self.room.min(SAVED_MEMORY));
         match &mark.stage {
             SavedStage::New => return Ok(()),
             SavedStage::Finished => self.finished = true,
-            SavedStage::Guessing(attempt) => self.begin_guessing(*attempt),
+            SavedStage::Guessing(attempt) => self.begin_guessing(*attempt)?,
             SavedStage::Searching(search) => {
-                self.begin_guessing(0);
+                self.begin_guessing(0)?;
                 self.begin_search(search)?;
             }
         }
@@ -127,7 +128,7 @@ impl<P: Puzzle> Solutions<P> {
                     self.finished = true;
                     return Ok(Next::Finished);
                 }
-                self.begin_guessing(0);
+                self.begin_guessing(0)?;
                 None
             }
             Stage::Guessing(attempt) => {
@@ -152,19 +153,24 @@ impl<P: Puzzle> Solutions<P> {
         Ok(found.map_or(Next::Paused, |options| Next::Found(Answer::new(self.solver.puzzle(), options))))
     }
 
-    fn begin_guessing(&mut self, attempt: u64) {
+    fn begin_guessing(&mut self, attempt: u64) -> Result<(), Error> {
         if self.which == Which::Distinct {
-            self.group = Group::new(self.solver.puzzle.problem(), self.solver.puzzle.symmetries());
+            self.group = self.solver.group()?;
         }
         self.stage = Stage::Guessing(attempt);
+        Ok(())
     }
 
     fn begin_search(&mut self, mark: &Mark) -> Result<(), Error> {
         let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
-        let plan = puzzle.plan(Question::List).unwrap_or_else(|| {
-            let cut = self.cut.insert(Cut::new(puzzle.problem(), &self.group, &puzzle.dead_options()));
-            cut.plan(puzzle.problem(), Question::List)
-        });
+        let plan = match puzzle.plan(Question::List) {
+            Some(own) => own,
+            None => {
+                let dead = self.solver.set_up(P::dead_options)?;
+                let cut = self.solver.set_up(|_| Cut::new(puzzle.problem(), &self.group, &dead))?;
+                self.cut.insert(cut).plan(puzzle.problem(), Question::List)
+            }
+        };
         let mut search = plan.start(settings, control.clone())?;
         if self.resumed {
             search.resume(mark)?;

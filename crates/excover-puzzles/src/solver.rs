@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use excover::{
-    BigUint, Control, Decision, Error, Estimate, Goal, Optimizer, OptionId, Question, Settings, Solver, Stats,
+    BigUint, Control, Decision, Error, Estimate, Goal, Optimizer, OptionId, Question, Settings, Solver, Stats, Stop,
 };
 
 use crate::fill::Fill;
@@ -74,23 +74,41 @@ impl<P: Puzzle> PuzzleSolver<P> {
 
     /// Begins a count, for a caller who needs the thread back now and then.
     pub fn begin_count(&self, which: Which) -> Result<Box<dyn Search>, Error> {
-        self.count_plan(which).start(&self.settings, self.control.clone())
+        self.count_plan(which)?.start(&self.settings, self.control.clone())
     }
 
-    fn count_plan(&self, which: Which) -> Plan {
-        if let Some(obstacle) = self.puzzle.obstacle() {
-            return Plan::sum(Vec::new(), 1, obstacle);
+    /// Runs one step of the set-up, unless the time is up or the work is cancelled. For a large puzzle, each step takes
+    /// some tenths of a second.
+    pub(crate) fn set_up<T>(&self, step: impl FnOnce(&P) -> T) -> Result<T, Stop> {
+        self.control.check_setup().map(|()| step(&self.puzzle))
+    }
+
+    /// The puzzle's symmetries.
+    pub(crate) fn group(&self) -> Result<Group, Stop> {
+        let symmetries = self.set_up(P::symmetries)?;
+        self.set_up(|puzzle| Group::new(puzzle.problem(), symmetries, &self.control))?
+    }
+
+    fn count_plan(&self, which: Which) -> Result<Plan, Stop> {
+        if let Some(obstacle) = self.set_up(P::obstacle)? {
+            return Ok(Plan::sum(Vec::new(), 1, obstacle));
         }
-        let (problem, dead) = (self.puzzle.problem(), Arc::new(self.puzzle.dead_options()));
-        let group = Arc::new(Group::new(problem, self.puzzle.symmetries()));
-        let total = self.puzzle.plan(Question::Count).unwrap_or_else(|| {
-            let cut = Cut::new(problem, &group, &dead);
-            let fill = Fill::new(problem, &self.puzzle.fill_order(), &dead, &cut, &self.settings);
-            let rival = || Some(self.plain_nodes(&dead)? / group.order() as f64);
-            fill.and_then(|fill| fill.plan(rival)).unwrap_or_else(|| cut.plan(problem, Question::Count))
-        });
+        let (problem, dead) = (self.puzzle.problem(), Arc::new(self.set_up(P::dead_options)?));
+        let group = Arc::new(self.group()?);
+        let total = match self.puzzle.plan(Question::Count) {
+            Some(own) => own,
+            None => {
+                let cut = self.set_up(|_| Cut::new(problem, &group, &dead))?;
+                let fill =
+                    self.set_up(|puzzle| Fill::new(problem, &puzzle.fill_order(), &dead, &cut, &self.settings))?;
+                let rival = || Some(self.plain_nodes(&dead)? / group.order() as f64);
+                self.set_up(|_| {
+                    fill.and_then(|fill| fill.plan(rival)).unwrap_or_else(|| cut.plan(problem, Question::Count))
+                })?
+            }
+        };
         if which == Which::All || group.order() == 1 {
-            return total;
+            return Ok(total);
         }
         // Burnside's lemma: there are as many classes as a symmetry leaves solutions unchanged, on average.
         let unchanged = (1..group.order()).map(|index| {
@@ -102,7 +120,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
         });
         let terms = [Term { plan: total, weight: 1u32.into(), share: 1.0 }].into_iter().chain(unchanged).collect();
         let why = format!("classes: the mean over {} symmetries of the solutions that each keeps", group.order());
-        Plan::sum(terms, group.order(), why)
+        Ok(Plan::sum(terms, group.order(), why))
     }
 
     /// A quick estimate of the plain search, which no setting changes.
@@ -125,7 +143,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
 
     /// So many independent, exactly uniform solutions, by the seed of the settings. None if there is no solution.
     pub fn sample(&mut self, samples: usize) -> Result<Vec<Answer<P::Solution>>, Error> {
-        if self.puzzle.obstacle().is_some() {
+        if self.set_up(P::obstacle)?.is_some() {
             return Ok(Vec::new());
         }
         let mut solver = self.cover_solver()?;

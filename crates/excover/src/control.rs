@@ -127,6 +127,12 @@ impl Control {
 
     /// Whether a search that has visited this many nodes may go on.
     pub fn check(&self, nodes: u64) -> Result<(), Stop> {
+        self.check_setup()?;
+        if self.node_limit.is_some_and(|limit| nodes >= limit) { Err(Stop::Nodes) } else { Ok(()) }
+    }
+
+    /// Whether work that visits no nodes, such as building tables, may go on. The node limit does not apply to it.
+    pub fn check_setup(&self) -> Result<(), Stop> {
         if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
@@ -134,7 +140,7 @@ impl Control {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Stop::Time);
         }
-        if self.node_limit.is_some_and(|limit| nodes >= limit) { Err(Stop::Nodes) } else { Ok(()) }
+        Ok(())
     }
 
     /// Tells the reporter, if there is one.

@@ -29,12 +29,15 @@ mod sets;
 mod solution;
 mod spec;
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use board::Board;
 use excover::format::Diagnostic;
 use excover::{Bounds, Control, ItemId, OptionId, Problem, Settings};
 use grid::{Lattice, Motion, PERMUTATIONS};
 pub use parts::Part;
-use pieces::Pieces;
+use pieces::{Kind, Pieces};
 use place::Placement;
 pub use presets::{Date, Preset};
 use rustc_hash::FxHashSet;
@@ -58,8 +61,8 @@ pub struct Packing {
     spec: Spec,
     board: Board,
     pieces: Pieces,
-    /// One for each option. The first `fixed` are the pieces that are in place.
-    placements: Vec<Placement>,
+    /// One for each option. The first `fixed` are the pieces that are in place. Clones share them.
+    placements: Arc<[Placement]>,
     fixed: usize,
     /// The name of each fixed piece whose letter is one.
     fixed_names: Vec<Option<String>>,
@@ -87,7 +90,7 @@ impl Packing {
         let fixed = placements.len();
         placements.extend(place::loose(&board, &pieces, &placements)?);
         let (problem, kind_items) = place::problem(&board, &pieces.kinds, &placements, fixed);
-        Ok(Self { spec, board, pieces, placements, fixed, fixed_names, problem, kind_items })
+        Ok(Self { spec, board, pieces, placements: placements.into(), fixed, fixed_names, problem, kind_items })
     }
 
     /// The puzzle in a TOML file.
@@ -109,8 +112,19 @@ impl Packing {
         &self.placements[..self.fixed]
     }
 
-    /// The image of each item, if the motion keeps the board, the fixed pieces and the set of pieces.
-    fn symmetry(&self, motion: &Motion) -> Option<Vec<ItemId>> {
+    /// The kind that each kind becomes under a motion, if all those are there in the same numbers. The turns of a piece
+    /// are its own kind, so every motion that mirrors gives the same.
+    fn twins(&self, motion: &Motion) -> Option<Vec<usize>> {
+        let kinds = &self.pieces.kinds;
+        let twin = |kind: &Kind| {
+            let twin = self.pieces.kind_of(&self.board.lattice.moved(&kind.shape, motion))?;
+            (kinds[twin].copies == kind.copies).then_some(twin)
+        };
+        kinds.iter().map(twin).collect()
+    }
+
+    /// The image of each cell, if the motion keeps the board and the fixed pieces.
+    fn cell_images(&self, motion: &Motion) -> Option<Vec<ItemId>> {
         let cells = self.board.permutation(motion)?;
         let fixed: FxHashSet<&Vec<usize>> = self.fixed().iter().map(|placement| &placement.cells).collect();
         for placement in self.fixed() {
@@ -118,20 +132,7 @@ impl Packing {
             image.sort_unstable();
             fixed.get(&image)?;
         }
-        let mut items: Vec<ItemId> = cells.into_iter().map(ItemId::new).collect();
-        let kinds = &self.pieces.kinds;
-        for (index, kind) in kinds.iter().enumerate() {
-            let twin = if motion.mirrors {
-                self.pieces.kind_of(&self.board.lattice.moved(&kind.shape, motion))?
-            } else {
-                index
-            };
-            if kinds[twin].copies != kind.copies {
-                return None;
-            }
-            items.extend(self.kind_items[twin]);
-        }
-        Some(items)
+        Some(cells.into_iter().map(ItemId::new).collect())
     }
 }
 
@@ -155,7 +156,18 @@ impl Puzzle for Packing {
     }
 
     fn symmetries(&self) -> Vec<Vec<ItemId>> {
-        self.board.lattice.motions().iter().filter_map(|motion| self.symmetry(motion)).collect()
+        let (motions, twins) = (self.board.lattice.motions(), OnceCell::new());
+        let symmetry = |motion: &Motion| {
+            let mut items = self.cell_images(motion)?;
+            if motion.mirrors {
+                let twins = twins.get_or_init(|| self.twins(motion)).as_ref()?;
+                items.extend(twins.iter().filter_map(|&twin| self.kind_items[twin]));
+            } else {
+                items.extend(self.kind_items.iter().flatten());
+            }
+            Some(items)
+        };
+        motions.iter().filter_map(symmetry).collect()
     }
 
     fn dead_options(&self) -> Vec<OptionId> {

@@ -80,7 +80,7 @@ impl Packing {
         let board = &self.board;
         let black: Vec<bool> = board.cells.iter().map(|&cell| board.lattice.is_black(cell)).collect::<Option<_>>()?;
         let mut blacks = vec![BTreeSet::new(); self.pieces.kinds.len()];
-        for placement in &self.placements {
+        for placement in self.placements.iter() {
             blacks[placement.kind].insert(placement.cells.iter().filter(|&&cell| black[cell]).count());
         }
         // Bit `zero + surplus` says that the pieces so far can cover that many more black cells than white.

@@ -76,21 +76,34 @@ pub(super) fn covered(board: &Board, placements: &[Placement]) -> Vec<bool> {
     covered
 }
 
+/// The least and the greatest of each coordinate.
+fn bounding_box(cells: &[Cell]) -> [Cell; 2] {
+    let along = |axis: usize| cells.iter().map(move |cell| cell[axis]);
+    [[0, 1, 2].map(|axis| along(axis).min().unwrap_or(0)), [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0))]
+}
+
 /// The placements that keep clear of the fixed pieces, of the kinds that those don't use up.
 pub(super) fn loose(board: &Board, pieces: &Pieces, fixed: &[Placement]) -> Result<Vec<Placement>, SpecError> {
     let taken = covered(board, fixed);
     let (mut placements, mut cells) = (Vec::new(), Vec::new());
     let (mut tried, mut total) = (0, 0);
+    let board_box = bounding_box(&board.cells);
     for (index, kind) in pieces.kinds.iter().enumerate() {
         if fixed.iter().filter(|placement| placement.kind == index).count() == kind.copies.max as usize {
             continue;
         }
         for shape in pieces.moves.orientations(&kind.shape) {
+            let [low, high] = bounding_box(&shape);
             for shift in board.cells.iter().filter_map(|&anchor| board.lattice.shift(shape[0], anchor)) {
+                // On a small board most shifts leave it, and this is much quicker than looking up their cells.
+                let (low, high) = (add(low, shift), add(high, shift));
+                let inside = (0..3).all(|axis| board_box[0][axis] <= low[axis] && high[axis] <= board_box[1][axis]);
                 cells.clear();
-                cells.extend(
-                    shape.iter().map_while(|&cell| board.number(add(cell, shift)).filter(|&cell| !taken[cell])),
-                );
+                if inside {
+                    cells.extend(
+                        shape.iter().map_while(|&cell| board.number(add(cell, shift)).filter(|&cell| !taken[cell])),
+                    );
+                }
                 tried += cells.len() + 1;
                 if cells.len() == shape.len() {
                     total += cells.len();

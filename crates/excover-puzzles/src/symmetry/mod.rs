@@ -1,11 +1,13 @@
 //! Symmetries of a problem, as permutations of its items and options. Nothing here knows of boards.
 
 mod cut;
+mod images;
 mod symmetric;
 
 pub(crate) use cut::Cut;
-use excover::{ItemId, OptionId, Problem};
-use rustc_hash::{FxHashMap, FxHashSet};
+use excover::{Control, ItemId, OptionId, Problem, Stop};
+use images::option_images;
+use rustc_hash::FxHashSet;
 pub(crate) use symmetric::symmetric_problem;
 
 /// The image of each item and option. The identity lists none.
@@ -34,33 +36,15 @@ impl Group {
     }
 
     /// The group of these permutations of the items, as [`Puzzle::symmetries`](crate::Puzzle::symmetries) gives them.
-    pub fn new(problem: &Problem, mut permutations: Vec<Vec<ItemId>>) -> Self {
+    pub fn new(problem: &Problem, mut permutations: Vec<Vec<ItemId>>, control: &Control) -> Result<Self, Stop> {
         let mut known = FxHashSet::from_iter([problem.items().collect::<Vec<_>>()]);
         permutations.retain(|permutation| known.insert(permutation.clone()));
         let mut group = Self::trivial();
-        if permutations.is_empty() {
-            return group;
+        if !permutations.is_empty() {
+            let images = option_images(problem, &permutations, control)?;
+            group.0.extend(permutations.into_iter().zip(images).map(|(items, options)| Symmetry { items, options }));
         }
-        let items_of = |option, symmetry: &Symmetry, items: &mut Vec<ItemId>| {
-            items.clear();
-            items.extend(problem.uses(option).map(|used| symmetry.item(used.item)));
-            items.sort_unstable();
-        };
-        let (mut by_items, mut items) = (FxHashMap::default(), Vec::new());
-        for option in problem.options() {
-            items_of(option, &group.0[0], &mut items);
-            assert!(by_items.insert(items.clone(), option).is_none(), "symmetries need options that differ");
-        }
-        for permutation in permutations {
-            let mut symmetry = Symmetry { items: permutation, options: Vec::new() };
-            let image = |option| {
-                items_of(option, &symmetry, &mut items);
-                *by_items.get(&items).expect("a symmetry maps options to options")
-            };
-            symmetry.options = problem.options().map(image).collect();
-            group.0.push(symmetry);
-        }
-        group
+        Ok(group)
     }
 
     pub fn order(&self) -> usize {
