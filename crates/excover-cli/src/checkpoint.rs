@@ -6,12 +6,14 @@ use std::time::Duration;
 use clap::Args;
 use excover::work::{Checkpoint, FileError, Ledger, Query};
 use excover::{Goal, Optimum, Solver, Status};
+use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::flags::seconds;
 use crate::report;
 use crate::roles::{Role, claim};
-use crate::session::{Session, leave_time_to_save};
+use crate::session::Session;
+use crate::watchdog::leave_time_to_save;
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Checkpoints")]
@@ -105,6 +107,11 @@ fn unsaved(name: &str, error: &FileError) -> String {
 }
 
 impl Kept {
+    /// Saves now, for work that can't go on otherwise.
+    pub fn save(&mut self, work: &impl Serialize) -> Result<(), Failure> {
+        self.file.save(work).map_err(|error| Failure::Usage(unsaved(&self.name, &error)))
+    }
+
     /// Saves for the last time, if the work `ended` with its answer or was stopped, and passes on how it ended.
     pub fn close<T>(
         mut self,

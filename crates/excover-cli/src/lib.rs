@@ -4,17 +4,21 @@
 
 mod checkpoint;
 mod commands;
+mod content;
 mod failure;
 mod flags;
 mod input;
 mod journal;
 mod memory;
 mod output;
+mod part_file;
 mod puzzles;
 mod report;
 mod roles;
 mod session;
+mod signals;
 mod sudoku;
+mod watchdog;
 
 use std::ffi::OsString;
 
@@ -107,7 +111,7 @@ impl Command {
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 ///
-/// It takes over the process's handling of Ctrl-C, and may end the process on it.
+/// It takes over the process's handling of Ctrl-C, and may end the process on it or at a time limit.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command.run().map_or_else(Failure::report, |()| 0),

@@ -1,14 +1,21 @@
-//! Writing results: to standard output, or to a file that appears whole or not at all.
+//! Writing results: to standard output, or to a file that only a whole result replaces.
+//!
+//! A file is written as a hidden *draft*. A whole result then takes the file's name. What a stopped search has found is a
+//! *part*, and takes a new name beside the file, such as `all.partial.csv`.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use excover::{Optimum, Status};
 use tempfile::TempPath;
 
+use crate::content::Content;
 use crate::failure::Failure;
+use crate::report;
 use crate::roles::{Role, claim};
+use crate::watchdog::{self, Unflushed};
 
 /// The files being written, which an abrupt exit must not leave behind.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -19,12 +26,88 @@ pub fn remove_unfinished_files() {
     }
 }
 
-/// A buffered destination. A file is replaced only by `finish`.
+/// The path, unless it stands for a stream: standard output, a pipe or a device, which can only be written to.
+pub fn plain_file(output: Option<&Path>) -> Option<&Path> {
+    output.filter(|&path| path != "-" && fs::metadata(path).ok().is_none_or(|found| found.is_file()))
+}
+
+/// The file that writing to `path` replaces, which for a symbolic link is the one it leads to.
+pub fn target_of(path: &Path) -> io::Result<PathBuf> {
+    if path.is_symlink() && path.exists() { fs::canonicalize(path) } else { Ok(path.into()) }
+}
+
+/// A name for a part of `target`: `all.partial.csv` for `all.csv`, with `tag` after the word.
+pub fn part_path(target: &Path, tag: &str) -> PathBuf {
+    /// File systems allow 255 bytes for a name, and the word and the tag take up to 17.
+    const LONGEST_NAME: usize = 230;
+    let extension = target.extension().map_or_else(String::new, |extension| format!(".{}", extension.display()));
+    let mut stem = target.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    while stem.len() + extension.len() > LONGEST_NAME && stem.pop().is_some() {}
+    target.with_file_name(format!("{stem}.partial{tag}{extension}"))
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Failure::Usage(format!("can't write {}: {error}", path.display()))
+}
+
+/// A file being written, under its name for now.
+struct Draft {
+    file: File,
+    temporary: TempPath,
+    target: PathBuf,
+}
+
+impl Draft {
+    fn new(path: &Path) -> io::Result<Self> {
+        let target = target_of(path)?;
+        let absolute = std::path::absolute(&target)?;
+        let folder = absolute.parent().unwrap_or(&absolute);
+        let (file, temporary) =
+            tempfile::Builder::new().prefix(".excover").make_in(folder, |path| File::create_new(path))?.into_parts();
+        fs::metadata(&target).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).push(temporary.to_path_buf());
+        Ok(Self { file, temporary, target })
+    }
+
+    /// Gives it the first name for a part that no file has.
+    fn keep_as_part(self) -> Result<(), Failure> {
+        let mut part = part_path(&self.target, "");
+        // Creating the file takes its name, even if another run is looking for one at the same moment.
+        for number in 2.. {
+            match File::create_new(&part) {
+                Ok(_) => break,
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(unwritable(&part, &error)),
+                Err(_) => part = part_path(&self.target, &format!("-{number}")),
+            }
+        }
+        self.temporary.persist(&part).map_err(|failed| unwritable(&part, &failed.error))?;
+        note_part(&part, &self.target);
+        Ok(())
+    }
+}
+
+/// Makes the file `copy` from the first `bytes` of the `original`, whole or not at all.
+pub fn copy_start(original: &Path, bytes: u64, copy: &Path) -> io::Result<()> {
+    let mut draft = Draft::new(copy)?;
+    io::copy(&mut File::open(original)?.take(bytes), &mut draft.file)?;
+    draft.file.sync_all()?;
+    Ok(draft.temporary.persist(copy)?)
+}
+
+/// Tells the user where the part is.
+pub fn note_part(part: &Path, target: &Path) {
+    let (part, target) = (part.display(), target.display());
+    report::note(&format!("what was found so far is in {part} ({target} is written only with a whole result)"));
+}
+
+/// A buffered destination. A file is left as it was unless one of the `finish` methods is called.
 pub struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
-    /// The file being written, under its name for now, and the name it will have.
-    pending: Option<(File, TempPath, PathBuf)>,
+    draft: Option<Draft>,
     terminal: bool,
+    /// Whether the time limit may end the process in the middle of writing.
+    may_be_cut_off: bool,
+    unflushed: Option<Unflushed>,
 }
 
 impl Output {
@@ -34,33 +117,35 @@ impl Output {
 
     /// A sink that is written as it is, and never replaced.
     pub fn to(sink: impl Write + Send + 'static) -> Self {
-        Self { writer: BufWriter::with_capacity(1 << 16, Box::new(sink)), pending: None, terminal: false }
+        let writer = BufWriter::with_capacity(1 << 16, Box::new(sink) as Box<dyn Write + Send>);
+        Self { writer, draft: None, terminal: false, may_be_cut_off: false, unflushed: None }
+    }
+
+    /// The file, or standard output for `-` or none, for a [document](Content::Document).
+    pub fn new(path: Option<&Path>) -> Result<Self, Failure> {
+        Self::of(Content::Document, path)
     }
 
     /// The file, or standard output for `-` or none.
-    pub fn new(path: Option<&Path>) -> Result<Self, Failure> {
-        match path.filter(|&path| path != "-") {
-            Some(path) => {
-                claim(path, Role::Output)?;
-                Self::file(path).map_err(|error| Failure::Usage(format!("can't write {}: {error}", path.display())))
-            }
-            None => Ok(Self::stdout()),
-        }
+    pub fn of(content: Content, path: Option<&Path>) -> Result<Self, Failure> {
+        let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::stdout()) };
+        claim(path, if content == Content::Svg { Role::Picture } else { Role::Output })?;
+        content.check(Some(path))?;
+        Self::file(path).map_err(|error| unwritable(path, &error))
     }
 
     fn file(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            // A pipe or a device can't be replaced, only written to.
+        if plain_file(Some(path)).is_none() {
             return Ok(Self::to(File::create(path)?));
         }
-        let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-        let folder = target.parent().unwrap_or(&target);
-        let (file, temporary) =
-            tempfile::Builder::new().prefix(".excover").make_in(folder, |path| File::create_new(path))?.into_parts();
-        existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
-        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).push(temporary.to_path_buf());
-        Ok(Self { pending: Some((file.try_clone()?, temporary, target)), ..Self::to(file) })
+        let draft = Draft::new(path)?;
+        let file = draft.file.try_clone()?;
+        Ok(Self { draft: Some(draft), ..Self::to(file) })
+    }
+
+    /// The same output, for a verb whose work is the writing itself, so that the time limit applies to that.
+    pub fn within_time_limit(self) -> Self {
+        Self { may_be_cut_off: true, ..self }
     }
 
     /// Whether a person is watching it.
@@ -70,32 +155,72 @@ impl Output {
 
     /// Whether `finish` will replace a file.
     pub fn is_file(&self) -> bool {
-        self.pending.is_some()
+        self.draft.is_some()
     }
 
-    /// Writes what is buffered, and puts a file in its place.
-    pub fn finish(mut self) -> Result<(), Failure> {
+    /// Writes what is buffered, and gives the draft once that is on the disk.
+    fn close(mut self) -> io::Result<Option<Draft>> {
+        watchdog::note_end();
         self.writer.flush()?;
-        if let Some((file, temporary, target)) = self.pending {
-            file.sync_all()?;
-            temporary.persist(target).map_err(io::Error::from)?;
+        self.draft.as_ref().map_or(Ok(()), |draft| draft.file.sync_all())?;
+        Ok(self.draft)
+    }
+
+    /// Ends a whole result, which replaces the file.
+    pub fn finish(self) -> Result<(), Failure> {
+        let Some(Draft { temporary, target, .. }) = self.close()? else { return Ok(()) };
+        temporary.persist(&target).map_err(|failed| unwritable(&target, &failed.error))
+    }
+
+    /// Ends a listing of so many `solutions`. If it was stopped they are a part, and with none an old file stays.
+    pub fn finish_listing(self, solutions: u64, ended: &Result<(), Failure>) -> Result<(), Failure> {
+        match ended {
+            Ok(()) if solutions > 0 => self.finish(),
+            Err(Failure::Stopped(_)) if solutions > 0 => self.close()?.map_or(Ok(()), Draft::keep_as_part),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// Ends the result of an optimisation. The best so far of a stopped one is valid, so it takes the file's name if no
+    /// file has that, and is a part otherwise. With nothing found, an old file stays.
+    pub fn finish_optimum(self, optimum: &Optimum) -> Result<(), Failure> {
+        if optimum.solutions.is_empty() && self.is_file() {
+            return Ok(());
+        }
+        if !matches!(optimum.status, Status::Stopped(Some(_))) {
+            return self.finish();
+        }
+        let Some(draft) = self.close()? else { return Ok(()) };
+        match draft.temporary.persist_noclobber(&draft.target) {
+            Ok(()) => Ok(()),
+            Err(failed) => Draft { temporary: failed.path, ..draft }.keep_as_part(),
+        }
+    }
+
+    #[inline]
+    fn note_unflushed(&mut self) {
+        if self.unflushed.is_none() && !self.may_be_cut_off {
+            self.unflushed = Some(Unflushed::new());
+        }
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.note_unflushed();
         self.writer.write(bytes)
     }
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.note_unflushed();
         self.writer.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.writer.flush()?;
+        self.unflushed = None;
+        Ok(())
     }
 }
 

@@ -1,14 +1,18 @@
 //! Each file has one role in a command, so that a slip in its flags can't write a result over the problem.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use same_file::is_same_file;
+
 use crate::failure::Failure;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
     Output,
+    Picture,
     Checkpoint,
 }
 
@@ -17,27 +21,31 @@ impl Role {
         match self {
             Self::Input => "input",
             Self::Output => "output",
+            Self::Picture => "picture",
             Self::Checkpoint => "checkpoint",
         }
     }
 }
 
-static CLAIMS: Mutex<Vec<(PathBuf, Role)>> = Mutex::new(Vec::new());
+static CLAIMS: Mutex<BTreeMap<Role, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
 
-/// Gives a file its role, unless it has another. Terminals and pipes hold nothing, and may have several.
+/// Gives a file its role, unless it has another, under this name or by a hard or symbolic link. Terminals and pipes hold
+/// nothing, and may have several.
 pub fn claim(path: &Path, role: Role) -> Result<(), Failure> {
     if path == "-" || path.metadata().is_ok_and(|found| !found.is_file()) {
         return Ok(());
     }
     let real = real_path(path);
+    // Files that don't exist yet can only be compared by name.
+    let is_same = |claimed: &PathBuf| *claimed == real || is_same_file(claimed, &real).unwrap_or(false);
     let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, first)) = claims.iter().find(|(claimed, first)| *first != role && *claimed == real) {
+    if let Some((first, _)) = claims.iter().find(|(first, paths)| **first != role && paths.iter().any(is_same)) {
         let (path, first, second) = (path.display(), first.name(), role.name());
         return Err(Failure::Usage(format!(
             "{path} is both the {first} and the {second}: each needs a file of its own"
         )));
     }
-    claims.push((real, role));
+    claims.entry(role).or_default().push(real);
     Ok(())
 }
 

@@ -1,51 +1,18 @@
 //! One run of a command: its clock and limits, Ctrl-C, and the progress bar.
 
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use excover::{Cancel, Control, Progress, Stats};
+use excover::{Control, Progress, Stats};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::failure::INTERRUPTED;
 use crate::flags::RunFlags;
-use crate::{output, report};
+pub use crate::watchdog::watch_interrupts;
+use crate::{report, watchdog};
 
-/// How long a command has after Ctrl-C to stop by itself. It can't while it reads its input, say.
-/// Giving back a few gigabytes then takes as long again.
-const GRACE: Duration = Duration::from_millis(60);
 const QUIET_START: Duration = Duration::from_millis(500);
 const BAR_LENGTH: u64 = 1000;
-
-static MORE_SECONDS: AtomicU64 = AtomicU64::new(0);
-
-static CANCEL: LazyLock<Cancel> = LazyLock::new(|| {
-    // If there can be no handler, the signal ends the process as it would anyway.
-    let _ = ctrlc::set_handler(|| {
-        CANCEL.cancel();
-        std::thread::sleep(GRACE);
-        std::thread::sleep(Duration::from_secs(MORE_SECONDS.load(Relaxed)));
-        output::remove_unfinished_files();
-        std::process::exit(INTERRUPTED.into());
-    });
-    Cancel::new()
-});
-
-/// Makes Ctrl-C end the command cleanly. A [`Session`] does this too.
-pub fn watch_interrupts() -> &'static Cancel {
-    &CANCEL
-}
-
-/// Gives the command time after Ctrl-C to put its files in order: as much as Slurm waits before it kills.
-pub fn leave_time_to_save() {
-    MORE_SECONDS.fetch_max(30, Relaxed);
-}
-
-/// Gives the command time after Ctrl-C to print what it has found so far, on a busy machine too.
-pub fn leave_time_to_answer() {
-    MORE_SECONDS.fetch_max(2, Relaxed);
-}
 
 enum Bar {
     NotYet,
@@ -67,10 +34,12 @@ impl Session {
         let bar = Arc::new(Mutex::new(if std::io::stderr().is_terminal() { Bar::NotYet } else { Bar::Never }));
         let shared = bar.clone();
         let mut control = Control::new().with_cancel(watch_interrupts()).with_progress(move |progress| {
+            watchdog::note_progress();
             show(&mut shared.lock().unwrap_or_else(PoisonError::into_inner), started.elapsed(), progress);
         });
         if let Some(limit) = flags.time_limit {
             control = control.with_time_limit(limit);
+            watchdog::enforce_time_limit(limit);
         }
         if let Some(limit) = flags.node_limit {
             control = control.with_node_limit(limit);
@@ -92,8 +61,9 @@ impl Session {
         }
     }
 
-    /// Clears the progress bar, and shows the statistics if they were asked for.
+    /// Ends the search: clears the progress bar, and shows the statistics if they were asked for.
     pub fn finish(&self, stats: impl FnOnce() -> Stats) {
+        watchdog::note_end();
         self.end_progress();
         if self.stats {
             report::stats(&stats(), self.started.elapsed().as_secs_f64());
@@ -103,6 +73,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        watchdog::note_end();
         self.end_progress();
     }
 }

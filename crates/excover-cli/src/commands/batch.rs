@@ -9,12 +9,14 @@ use excover::work::{self, Job, MAX_PARTS, MergeError, Tally};
 
 use super::{Task, print_count};
 use crate::checkpoint::{self, CheckpointFlags};
+use crate::content::Content;
 use crate::failure::Failure;
 use crate::flags::{RunFlags, SearchFlags};
 use crate::input::Source;
 use crate::output::Output;
 use crate::report;
-use crate::session::{Session, leave_time_to_save, watch_interrupts};
+use crate::session::Session;
+use crate::watchdog::{leave_time_to_save, watch_interrupts};
 
 #[derive(Debug, Args)]
 pub struct Split {
@@ -82,7 +84,7 @@ impl Split {
 }
 
 fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
-    let mut output = Output::new(path)?;
+    let mut output = Output::of(Content::Text, path)?;
     output.write_all(bytes)?;
     output.finish()
 }
@@ -109,7 +111,7 @@ impl Run {
             Job::from_bytes(&source.read()?).map_err(|error| Failure::Usage(format!("{} {error}", source.name())))?;
         let mut solver = job.solver(self.search.settings(&self.run))?.with_control(session.control());
         // A bad path is found now, but a run that is killed leaves no draft among the results.
-        drop(Output::new(self.output.as_deref())?);
+        drop(Output::of(Content::Text, self.output.as_deref())?);
         let (ledger, kept) = self.checkpoint.open(self.output.as_deref(), |path| job.open(path))?.unzip();
         let mut ledger = ledger.unwrap_or_else(|| job.ledger());
         checkpoint::run(&mut ledger, kept, &mut solver, &session)?;

@@ -1,14 +1,17 @@
 //! `excover convert`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use excover::{Problem, format};
 
+use crate::content::Content;
 use crate::failure::Failure;
+use crate::flags::seconds;
 use crate::input::ProblemFile;
 use crate::output::Output;
-use crate::session::watch_interrupts;
+use crate::watchdog::{enforce_time_limit, watch_interrupts};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Target {
@@ -29,23 +32,42 @@ pub struct Convert {
     /// The format to write
     #[arg(long, value_name = "FORMAT")]
     to: Target,
-    /// Write to this file, which is replaced at the end
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    write: WriteFlags,
 }
 
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
-        watch_interrupts();
-        self.to.write(&self.problem.read()?, self.output.as_deref())
+        self.write.start()?;
+        self.write.finish(&self.problem.read()?, self.to)
     }
 }
 
-impl Target {
+// Where a problem is written.
+#[derive(Debug, Args)]
+pub struct WriteFlags {
+    /// Write to this file, which is replaced at the end
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Stop after this long, with exit status 3
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+}
+
+impl WriteFlags {
+    /// Starts the clock. Call it before the problem is read or built.
+    pub fn start(&self) -> Result<(), Failure> {
+        watch_interrupts();
+        if let Some(limit) = self.time_limit {
+            enforce_time_limit(limit);
+        }
+        Content::Text.check(self.output.as_deref())
+    }
+
     /// Writes the problem to the file, or to standard output.
-    pub fn write(self, problem: &Problem, path: Option<&Path>) -> Result<(), Failure> {
-        let mut output = Output::new(path)?;
-        match self {
+    pub fn finish(&self, problem: &Problem, target: Target) -> Result<(), Failure> {
+        let mut output = Output::of(Content::Text, self.output.as_deref())?.within_time_limit();
+        match target {
             Target::Dlx => format::write_dlx(problem, &mut output)?,
             Target::Json => format::write_json(problem, &mut output)?,
             Target::Cnf => format::write_cnf(problem, &mut output)?,

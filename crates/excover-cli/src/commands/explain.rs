@@ -8,7 +8,7 @@ use super::{Task, solution_writer};
 use crate::failure::Failure;
 use crate::output::{Output, print_line};
 use crate::report;
-use crate::session::leave_time_to_answer;
+use crate::watchdog::leave_time_to_answer;
 
 #[derive(Debug, Args)]
 pub struct Explain {

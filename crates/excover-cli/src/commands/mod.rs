@@ -19,7 +19,7 @@ use std::path::Path;
 pub use analyze::Analyze;
 pub use batch::{Merge, Run, Split};
 use clap::Args;
-pub use convert::{Convert, Target};
+pub use convert::{Convert, Target, WriteFlags};
 pub use count::{Count, print_count};
 pub use estimate::{Estimate, EstimateFlags};
 use excover::format::{Format, SolutionWriter};
@@ -79,8 +79,14 @@ impl Task {
     }
 }
 
+/// The writer of text or JSON.
 fn solution_writer(problem: &Problem, json: bool) -> SolutionWriter {
     if json { SolutionWriter::json(problem) } else { SolutionWriter::text(problem) }
+}
+
+/// The writer of JSON if that is asked for, and otherwise of a table or of text, as the output's extension says.
+fn output_writer(problem: &Problem, json: bool, output: Option<&Path>) -> SolutionWriter {
+    sheet_writer(problem, output).filter(|_| !json).unwrap_or_else(|| solution_writer(problem, json))
 }
 
 /// The writer for a spreadsheet, if the output's extension asks for one.

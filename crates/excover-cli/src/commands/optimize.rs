@@ -7,10 +7,11 @@ use excover::{Goal, Objective, Optimum, Problem, Status};
 
 use super::{Task, no_solution, sheet_writer};
 use crate::checkpoint::CheckpointFlags;
+use crate::content::Content;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::report;
-use crate::session::leave_time_to_answer;
+use crate::watchdog::leave_time_to_answer;
 
 // What counts as best.
 #[derive(Clone, Debug, Args)]
@@ -58,9 +59,11 @@ pub struct Optimize {
 
 impl Optimize {
     pub fn run(self) -> Result<(), Failure> {
+        let content = Content::of_solutions(self.json);
+        content.check(self.output.as_deref())?;
         let (session, mut solver) = self.task.start()?;
         leave_time_to_answer();
-        let (problem, mut output) = (&solver.problem().clone(), Output::new(self.output.as_deref())?);
+        let (problem, mut output) = (&solver.problem().clone(), Output::of(content, self.output.as_deref())?);
         if !problem.has_costs() && !self.goal.fewest {
             report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");
         }
@@ -74,11 +77,8 @@ impl Optimize {
                 optimum
             }
         };
-        // With nothing found, an old file is worth more than a new one.
-        if !optimum.solutions.is_empty() || !output.is_file() {
-            self.write(&optimum, problem, &mut output)?;
-            output.finish()?;
-        }
+        self.write(&optimum, problem, &mut output)?;
+        output.finish_optimum(&optimum)?;
         let stopped = matches!(optimum.status, Status::Stopped(_));
         let said = self.output.is_none() && !self.json && self.goal.best.is_none() && !optimum.solutions.is_empty();
         if !said && (stopped || self.output.is_some() && optimum.status == Status::Optimal) {

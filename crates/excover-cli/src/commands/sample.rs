@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Task, no_solution, solution_writer};
+use super::{Task, no_solution, output_writer};
+use crate::content::Content;
 use crate::failure::Failure;
 use crate::output::Output;
 
@@ -16,7 +17,7 @@ pub struct Sample {
     /// Print each solution as {"options":[1,4,5]} on a line
     #[arg(long)]
     json: bool,
-    /// Write to this file, which is replaced at the end
+    /// Write to this file, which is replaced at the end; a .csv or .tsv file gets a row for each option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -24,14 +25,17 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
+        let (content, path) = (Content::of_solutions(self.json), self.output.as_deref());
+        content.check(path)?;
+        self.task.run.seed_or_draw();
         let (session, mut solver) = self.task.start()?;
-        let mut output = Output::new(self.output.as_deref())?;
+        let mut output = Output::of(content, path)?;
         let samples = solver.sample(self.number as usize);
         session.finish(|| solver.stats());
-        let (samples, mut writer) = (samples?, solution_writer(solver.problem(), self.json));
+        let (samples, mut writer) = (samples?, output_writer(solver.problem(), self.json, path));
         samples.iter().try_for_each(|sample| writer.write(sample, &mut output))?;
-        output.finish()?;
+        output.finish_listing(samples.len() as u64, &Ok(()))?;
         if samples.is_empty() { Err(no_solution(&solver)) } else { Ok(()) }
     }
 }

@@ -10,12 +10,14 @@ use excover::work::{Bookmark, Fingerprint, Identity, Query};
 use excover::{Advance, OptionId, Question, Solver, Uniqueness};
 use serde_json::json;
 
-use super::{Task, no_solution, sheet_writer, solution_writer};
+use super::{Task, no_solution, output_writer};
 use crate::checkpoint::{self, CheckpointFlags};
+use crate::content::Content;
 use crate::failure::Failure;
 use crate::journal::Journal;
 use crate::output::Output;
 use crate::session::Session;
+use crate::watchdog::protect_solutions;
 
 #[derive(Debug, Args)]
 #[command(mut_arg("checkpoint", |flag| flag.conflicts_with_all(["limit", "unique", "trace"])))]
@@ -32,7 +34,7 @@ pub struct Solve {
     /// Print each solution as {"options":[1,4,5]} on a line
     #[arg(long)]
     json: bool,
-    /// Write to this file, which is replaced at the end; a .csv or .tsv file gets a row for each option
+    /// Write to this file, which only a whole result replaces; a .csv or .tsv file gets a row for each option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Show each step of dancing links on standard error
@@ -46,16 +48,20 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
+        self.content().check(self.output.as_deref())?;
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
         let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
-        let sheet = sheet_writer(solver.problem(), self.output.as_deref()).filter(|_| !self.json);
-        let writer = &mut sheet.unwrap_or_else(|| solution_writer(solver.problem(), self.json));
+        let writer = &mut output_writer(solver.problem(), self.json, self.output.as_deref());
         let saved = match self.all {
             true => self.list_with_checkpoint(&mut solver, &session, writer)?,
             false => self.find_with_checkpoint(&mut solver, &session, writer)?,
         };
         let found = saved.map_or_else(|| self.list(&mut solver, &session, limit, writer), Ok)?;
         if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
+    }
+
+    fn content(&self) -> Content {
+        if self.unique { Content::Text } else { Content::of_solutions(self.json) }
     }
 
     /// Returns how many solutions it found, as the next two do if a checkpoint is asked for.
@@ -66,7 +72,7 @@ impl Solve {
         limit: u64,
         writer: &mut SolutionWriter,
     ) -> Result<u64, Failure> {
-        let mut output = Output::new(self.output.as_deref())?;
+        let mut output = Output::of(self.content(), self.output.as_deref())?;
         let (found, ended) = if self.unique {
             let uniqueness = solver.unique();
             session.end_progress();
@@ -77,9 +83,10 @@ impl Solve {
             stream(solver, session, limit, (writer, &mut output), None)
         };
         session.finish(|| solver.stats());
-        // What a stopped search has found is worth keeping, but an empty file is no reason to replace an old one.
-        if self.unique && ended.is_ok() || found > 0 && matches!(ended, Ok(()) | Err(Failure::Stopped(_))) {
+        if self.unique && ended.is_ok() {
             output.finish()?;
+        } else {
+            output.finish_listing(found, &ended)?;
         }
         ended.map(|()| found)
     }
@@ -91,13 +98,11 @@ impl Solve {
         writer: &mut SolutionWriter,
     ) -> Result<Option<u64>, Failure> {
         let path = self.output.as_deref();
-        let Some((mut journal, bookmark)) =
-            Journal::open::<Bookmark>(&self.checkpoint, || identity(solver), writer.form(), path)?
-        else {
+        let Some(mut journal) = Journal::open(&self.checkpoint, || identity(solver), writer.form(), path)? else {
             return Ok(None);
         };
-        solver.resume(Question::List, &bookmark)?;
-        let mut output = journal.output(path)?;
+        solver.resume(Question::List, journal.search())?;
+        let mut output = journal.output(self.content(), path)?;
         writer.continue_after(journal.solutions());
         let (found, ended) = stream(solver, session, u64::MAX, (writer, &mut output), Some(&mut journal));
         session.finish(|| solver.stats());
@@ -112,7 +117,7 @@ impl Solve {
     ) -> Result<Option<u64>, Failure> {
         let path = self.output.as_deref();
         let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Query::First, path)? else { return Ok(None) };
-        let mut output = Output::new(path)?;
+        let mut output = Output::of(self.content(), path)?;
         checkpoint::run(&mut ledger, Some(kept), solver, session)?;
         let Some(solution) = ledger.solution() else { return Ok(Some(0)) };
         writer.write(&solution, &mut output)?;
@@ -134,7 +139,7 @@ fn stream(
     session: &Session,
     limit: u64,
     (writer, output): (&mut SolutionWriter, &mut Output),
-    mut journal: Option<&mut Journal>,
+    mut journal: Option<&mut Journal<Bookmark>>,
 ) -> (u64, Result<(), Failure>) {
     const LONGEST_WAIT: Duration = Duration::from_millis(50);
     let earlier = journal.as_deref().map_or(0, Journal::solutions);
@@ -146,6 +151,9 @@ fn stream(
                 Advance::Solution(solution) => {
                     if found == earlier && output.is_terminal() {
                         session.end_progress();
+                    }
+                    if found == earlier && (output.is_file() || journal.is_some()) {
+                        protect_solutions();
                     }
                     writer.write(solution, output)?;
                     found += 1;

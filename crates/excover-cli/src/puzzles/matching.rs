@@ -13,10 +13,11 @@ use super::verbs::Verb;
 use super::{PuzzleTask, no_solution};
 use crate::checkpoint::CheckpointFlags;
 use crate::commands::GoalFlags;
+use crate::content::Content;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::report;
-use crate::session::leave_time_to_answer;
+use crate::watchdog::leave_time_to_answer;
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -56,9 +57,10 @@ pub struct Cheapest {
 
 impl Cheapest {
     fn run(self) -> Result<(), Failure> {
+        Content::Text.check(self.output.as_deref())?;
         let (session, solver) = self.task.start()?;
         leave_time_to_answer();
-        let (matching, mut output) = (solver.puzzle(), Output::new(self.output.as_deref())?);
+        let (matching, mut output) = (solver.puzzle(), Output::of(Content::Text, self.output.as_deref())?);
         if !matching.is_weighted() {
             report::note("no edge has a weight, so all matchings are equally good");
         }
@@ -73,11 +75,8 @@ impl Cheapest {
                 optimum
             }
         };
-        // With nothing found, an old file is worth more than a new one.
-        if !optimum.solutions.is_empty() || !output.is_file() {
-            self.write(&optimum, matching, &mut output)?;
-            output.finish()?;
-        }
+        self.write(&optimum, matching, &mut output)?;
+        output.finish_optimum(&optimum)?;
         match optimum.status {
             Status::Infeasible => Err(no_solution(&solver)),
             Status::Stopped(Some(stop)) => {

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use clap::Args;
 use excover_puzzles::draw::Sheet;
-use excover_puzzles::{Answer, Puzzle};
+use excover_puzzles::{Answer, ListingMark, Puzzle};
 
+use crate::content::Content;
 use crate::failure::Failure;
 use crate::journal::Journal;
 use crate::output::Output;
+use crate::watchdog::protect_solutions;
 
 /// The most pictures on a sheet.
 const MAX_PICTURES: u64 = 10_000;
@@ -20,7 +22,7 @@ pub struct ShowFlags {
     /// Print each solution as an object on a line, with the options that `export` writes
     #[arg(long)]
     json: bool,
-    /// Write to this file, which is replaced at the end
+    /// Write to this file, which only a whole result replaces
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also draw the solutions in this SVG file; `-` prints only the SVG
@@ -52,13 +54,19 @@ impl ShowFlags {
         if self.json { "JSON" } else { "text" }
     }
 
+    /// Refuses a file whose name promises something else, before the puzzle is built.
+    pub fn check_names(&self) -> Result<(), Failure> {
+        Content::Text.check(self.output.as_deref())?;
+        Content::Svg.check(self.svg.as_deref())
+    }
+
     /// Opens the files, so that a bad path is found before the search.
     pub fn open(&self) -> Result<Show, Failure> {
         self.open_with(None)
     }
 
     /// The same, to go on from what a `journal` says was written.
-    pub fn open_with(&self, journal: Option<&mut Journal>) -> Result<Show, Failure> {
+    pub fn open_with(&self, journal: Option<&mut Journal<ListingMark>>) -> Result<Show, Failure> {
         let output = self.output.as_deref().unwrap_or(Path::new("-"));
         let form = match AutoStream::choice(&io::stdout()) {
             _ if self.json => Form::Json,
@@ -70,13 +78,16 @@ impl ShowFlags {
             return Err(Failure::Usage("--svg needs a file of its own".into()));
         }
         let shown = journal.as_deref().map_or(0, Journal::solutions);
-        let open = || journal.map_or_else(|| Output::new(Some(output)), |journal| journal.output(Some(output)));
+        let open = || match journal {
+            Some(journal) => journal.output(Content::Text, Some(output)),
+            None => Output::of(Content::Text, Some(output)),
+        };
         Ok(Show {
             text: if shared { None } else { Some((open()?, form)) },
             sheet: self
                 .svg
                 .as_deref()
-                .map(|path| Output::new(Some(path)))
+                .map(|path| Output::of(Content::Svg, Some(path)))
                 .transpose()?
                 .map(|file| (file, Sheet::new())),
             shown,
@@ -105,6 +116,9 @@ impl Show {
             }
             sheet.add(&puzzle.draw(&answer.solution));
         }
+        if self.shown == 0 && (self.sheet.is_some() || self.text.as_ref().is_some_and(|(output, _)| output.is_file())) {
+            protect_solutions();
+        }
         self.shown += 1;
         let gap = if self.shown > 1 { "\n" } else { "" };
         let written = match &mut self.text {
@@ -132,12 +146,15 @@ impl Show {
         Ok(())
     }
 
-    /// Puts the files in their places. With no solution there is no picture, and an old one stays.
-    pub fn finish(self) -> Result<(), Failure> {
-        if let Some((mut output, sheet)) = self.sheet.filter(|_| self.shown > 0) {
+    /// Puts the files in their places, or keeps them as parts, by how the listing `ended`.
+    pub fn finish(self, ended: &Result<(), Failure>) -> Result<(), Failure> {
+        if let Some((mut output, sheet)) = self.sheet
+            && self.shown > 0
+            && matches!(ended, Ok(()) | Err(Failure::Stopped(_)))
+        {
             output.write_all(sheet.svg().as_bytes())?;
-            output.finish()?;
+            output.finish_listing(self.shown, ended)?;
         }
-        self.text.map_or(Ok(()), |(output, _)| output.finish())
+        self.text.map_or(Ok(()), |(output, _)| output.finish_listing(self.shown, ended))
     }
 }

@@ -1,20 +1,20 @@
 //! The verbs that every puzzle has.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
 use excover::BigUint;
-use excover_puzzles::{Next, Puzzle, Solutions};
+use excover_puzzles::{ListingMark, Next, Puzzle, Solutions};
 
 use super::show::{Show, ShowFlags};
 use super::{PuzzleTask, Setup, no_solution};
 use crate::checkpoint::CheckpointFlags;
-use crate::commands::{EstimateFlags, Target, print_count};
+use crate::commands::{EstimateFlags, Target, WriteFlags, print_count};
 use crate::failure::Failure;
 use crate::journal::Journal;
 use crate::report;
-use crate::session::{Session, watch_interrupts};
+use crate::session::Session;
+use crate::watchdog::protect_solutions;
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -64,13 +64,16 @@ pub struct Solve<S: Setup> {
 
 impl<S: Setup> Solve<S> {
     fn run(self) -> Result<(), Failure> {
+        self.show.check_names()?;
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1) };
         let (session, solver) = self.task.start()?;
         let which = self.classes.into();
         let mut solutions = solver.solutions(which);
-        let opened =
+        let mut journal =
             Journal::open(&self.checkpoint, || solver.identity("list", which), self.show.form(), self.show.output())?;
-        let mut journal = opened.map(|(journal, mark)| solutions.resume(&mark).map(|()| journal)).transpose()?;
+        if let Some(journal) = &journal {
+            solutions.resume(journal.search())?;
+        }
         let mut show = self.show.open_with(journal.as_mut())?;
         let mut ended = stream(solver.puzzle(), &mut solutions, &session, limit, &mut show, journal.as_mut());
         session.finish(|| solutions.stats());
@@ -78,10 +81,7 @@ impl<S: Setup> Solve<S> {
         if let Some((journal, output)) = journal.zip(show.text()) {
             ended = journal.close(ended, output, found, solutions.mark());
         }
-        // What a stopped search has found is worth keeping, but an empty file is no reason to replace an old one.
-        if ended.is_ok() || found > 0 && matches!(ended, Err(Failure::Stopped(_))) {
-            show.finish()?;
-        }
+        show.finish(&ended)?;
         ended?;
         if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
     }
@@ -94,7 +94,7 @@ fn stream<P: Puzzle>(
     session: &Session,
     limit: u64,
     show: &mut Show,
-    mut journal: Option<&mut Journal>,
+    mut journal: Option<&mut Journal<ListingMark>>,
 ) -> Result<(), Failure> {
     const LONGEST_WAIT: Duration = Duration::from_millis(50);
     let (mut flushed, earlier) = (Instant::now(), show.shown());
@@ -105,6 +105,9 @@ fn stream<P: Puzzle>(
             Next::Found(answer) => {
                 if show.shown() == earlier && show.is_terminal() {
                     session.end_progress();
+                }
+                if show.shown() == earlier && journal.is_some() {
+                    protect_solutions();
                 }
                 show.add(puzzle, &answer)?;
             }
@@ -185,14 +188,16 @@ pub struct Sample<S: Setup> {
 }
 
 impl<S: Setup> Sample<S> {
-    fn run(self) -> Result<(), Failure> {
+    fn run(mut self) -> Result<(), Failure> {
+        self.show.check_names()?;
+        self.task.run.seed_or_draw();
         let (session, mut solver) = self.task.start()?;
         let mut show = self.show.open()?;
         let samples = solver.sample(self.number as usize);
         session.finish(|| solver.stats());
         let samples = samples?;
         samples.iter().try_for_each(|answer| show.add(solver.puzzle(), answer))?;
-        show.finish()?;
+        show.finish(&Ok(()))?;
         if samples.is_empty() { Err(no_solution(&solver)) } else { Ok(()) }
     }
 }
@@ -202,16 +207,15 @@ pub struct Export<S: Setup> {
     /// The format to write
     #[arg(long, value_name = "FORMAT", default_value = "dlx")]
     to: Target,
-    /// Write to this file, which is replaced at the end
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    write: WriteFlags,
     #[command(flatten)]
     setup: S,
 }
 
 impl<S: Setup> Export<S> {
     fn run(self) -> Result<(), Failure> {
-        watch_interrupts();
-        self.to.write(self.setup.puzzle()?.problem(), self.output.as_deref())
+        self.write.start()?;
+        self.write.finish(self.setup.puzzle()?.problem(), self.to)
     }
 }

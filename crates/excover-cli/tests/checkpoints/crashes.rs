@@ -43,17 +43,14 @@ fn a_listing_holds_each_solution_once_after_crashes() {
 
 #[test]
 fn a_signal_saves_what_was_done() {
-    for signal in ["TERM", "INT"] {
+    for signal in ["TERM", "INT", "HUP"] {
         let folder = Folder::with_queens(&[20]);
         let mut running = folder.start("solve q20.dlx --all --json -o all --checkpoint c");
-        while folder.read("all").is_empty() {
-            assert!(running.child().try_wait().unwrap().is_none());
-            std::thread::sleep(Duration::from_millis(2));
-        }
+        folder.wait_for_text("all.partial", &mut running);
         let ended = running.signal(signal);
         assert!(ended.status == Some(130) && ended.err.contains("saved in c"), "{ended:?}");
         let saved: serde_json::Value = serde_json::from_str(&folder.read("c")).unwrap();
-        assert_eq!(saved["body"]["work"]["solutions"], folder.read("all").lines().count());
+        assert_eq!(saved["body"]["work"]["solutions"], folder.read(&folder.part("all", "c")).lines().count());
     }
 }
 

@@ -3,7 +3,11 @@
 
 mod batch;
 mod crashes;
+mod parts;
 mod refusals;
+#[path = "../runner/signals.rs"]
+mod signals;
+mod stopping;
 mod version_1;
 
 use std::fs;
@@ -38,9 +42,13 @@ impl Running {
         Ended { status: output.status.code(), out, err }
     }
 
-    fn signal(mut self, name: &str) -> Ended {
+    fn send(&mut self, name: &str) {
         let command = format!("kill -{name} {}", self.child().id());
         Command::new("sh").args(["-c", &command]).status().unwrap();
+    }
+
+    fn signal(mut self, name: &str) -> Ended {
+        self.send(name);
         self.wait()
     }
 }
@@ -86,8 +94,23 @@ impl Folder {
         names
     }
 
+    /// The name of the part of `output`, which has no extension, by what its checkpoint says.
+    fn part(&self, output: &str, checkpoint: &str) -> String {
+        let saved: serde_json::Value = serde_json::from_str(&self.read(checkpoint)).unwrap();
+        format!("{output}.partial-{:08x}", saved["body"]["work"]["part"].as_u64().unwrap())
+    }
+
+    /// Waits until something is written to a file whose name begins with `prefix`.
+    fn wait_for_text(&self, prefix: &str, running: &mut Running) {
+        while !self.names(".").iter().any(|name| name.starts_with(prefix) && !self.read(name).is_empty()) {
+            assert!(running.child().try_wait().unwrap().is_none());
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
     /// Starts `excover` in place of a shell that has first run `setup`.
     fn start_after(&self, setup: &str, arguments: &str) -> Running {
+        signals::heed_signals();
         let mut command = Command::new("sh");
         command.args(["-c", &format!("{setup}\nexec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_excover")]);
         command.current_dir(&self.0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -106,11 +106,12 @@ fn a_listing_that_fills_the_disk_goes_on_when_there_is_room() {
 #[test]
 fn an_output_that_is_not_the_listings_own_is_refused_and_untouched() {
     let folder = stopped("solve q10.dlx --all -o all --checkpoint c");
-    let (own, before) = (folder.read("all"), folder.read("c"));
+    let part = folder.part("all", "c");
+    let (own, before) = (folder.read(&part), folder.read("c"));
     for other in [own[..own.len() - 1].to_string(), own.replace('1', "2").repeat(2)] {
-        folder.write("all", &other);
+        folder.write(&part, &other);
         folder.refuses("solve q10.dlx --all -o all --checkpoint c", "does not hold");
-        assert!(folder.read("all") == other);
+        assert!(folder.read(&part) == other);
     }
     folder.refuses("solve q10.dlx --all -o lost --checkpoint c", "does not hold");
     folder.refuses("solve q10.dlx --all -o all --json --checkpoint c", "another question");

@@ -58,6 +58,30 @@ fn listings_are_finished() {
 }
 
 #[test]
+fn a_listing_that_was_begun_in_its_file_leaves_that_alone_until_it_is_whole() {
+    let folder = fixtures();
+    // As after a crash, which leaves more in the file than the checkpoint knows of.
+    let begun = folder.read("table.csv") + "99,cut sho";
+    folder.write("table.csv", &begun);
+    let arguments = "solve queens.dlx --all -o table.csv";
+    assert_eq!(folder.run(&format!("{arguments} --checkpoint table.checkpoint --node-limit 100")).status, Some(3));
+    assert_eq!(folder.read("table.csv"), begun);
+    resumed(&folder, "table", arguments);
+    assert_eq!(folder.answer("verify queens.dlx table.csv"), "valid: all 92 solutions");
+    assert!(!folder.names(".").iter().any(|name| name.contains("partial")));
+}
+
+#[test]
+fn a_listing_that_had_written_nothing_or_everything_is_finished() {
+    let folder = fixtures();
+    resumed(&folder, "unbegun", "queens solve 6 --all --json -o unbegun.jsonl");
+    assert_eq!(folder.read("unbegun.jsonl").lines().count(), 4);
+    let whole = folder.read("whole.jsonl");
+    resumed(&folder, "whole", "queens solve 6 --all --json -o whole.jsonl");
+    assert_eq!((whole.lines().count(), folder.read("whole.jsonl")), (4, whole));
+}
+
+#[test]
 fn the_first_solution_and_the_optimum_are_found() {
     let folder = fixtures();
     folder.write("solution", &resumed(&folder, "first", "solve queens.dlx"));
