@@ -15,6 +15,15 @@ FilePath = str | os.PathLike[str]
 
 MAX_BYTES = 8 << 30
 
+# Extensions that promise something other than a problem's text. The command's `content.rs` has the same lists.
+WORKBOOKS = ("xlsx", "xls", "xlsm", "xlsb", "xltx", "ods", "fods", "numbers")
+ARCHIVES = ("zip", "gz", "tgz", "bz2", "xz", "zst", "lz4", "7z", "rar", "tar")
+OTHERS = (
+    *("doc", "docx", "odt", "pptx", "parquet", "feather", "arrow", "sqlite", "npy", "npz", "pkl"),
+    *("png", "jpg", "jpeg", "gif", "webp"),
+)
+NOT_TEXT = (*WORKBOOKS, *ARCHIVES, *OTHERS, "csv", "tsv", "pdf", "svg")
+
 
 def extension(path: FilePath) -> str:
     from pathlib import Path
@@ -44,13 +53,18 @@ def text(data: bytes) -> str:
 
 
 def write(path: FilePath, data: bytes) -> None:
-    """Makes a file appear whole or not at all."""
+    """Makes a file of text appear whole or not at all, unless its name says that it holds something else."""
     from pathlib import Path
 
     if Path(path).exists() and not Path(path).is_file():
         # A pipe or a device can't be replaced, only written to.
         Path(path).write_bytes(data)
         return
+    if extension(path) in NOT_TEXT:
+        raise InputError(
+            f"can't write {os.fspath(path)}: a problem is written as text, and never as .{extension(path)}"
+            "; name a .dlx, .json, .cnf or .lp file"
+        )
     target = Path(path).resolve()
     temporary = target.with_name(f".excover{os.urandom(6).hex()}")
     try:

@@ -1,12 +1,16 @@
 """The package's command beside the binary, which EXCOVER names."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
+import excover
 import pytest
+from excover import _files
 
 PACKAGE = [sys.executable, "-m", "excover"]
 BINARY = [os.environ.get("EXCOVER", "target/debug/excover")]
@@ -33,14 +37,39 @@ def test_the_command_is_the_binary(arguments):
     assert len({(run.returncode, run.stdout, run.stderr) for run in runs}) == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_it_with_130(number):
-    with subprocess.Popen([*PACKAGE, "queens", "solve", "20", "--all"], **PIPES) as process:
+    # The tests themselves may run under `nohup`, or in a shell's background.
+    heed = partial(signal.signal, number, signal.SIG_DFL)
+    with subprocess.Popen([*PACKAGE, "queens", "solve", "20", "--all"], preexec_fn=heed, **PIPES) as process:
         process.stdout.read(1)
         process.send_signal(number)
         _, errors = process.communicate()
     assert process.returncode == 130
     assert b"Traceback" not in errors
+
+
+@pytest.mark.parametrize("name", ["HUP", "INT"])
+def test_an_ignored_signal_stays_ignored(name):
+    command = ["sh", "-c", f'trap "" {name}; exec "$@"', "sh", *PACKAGE, "queens", "solve", "12", "--all", "--json"]
+    with subprocess.Popen(command, **PIPES) as process:
+        # The listing is larger than a pipe holds, so it is still under way.
+        first = process.stdout.readline()
+        process.send_signal(signal.Signals[f"SIG{name}"])
+        lines = [first, *process.stdout]
+    assert (process.returncode, len(lines)) == (0, 14200)
+
+
+def test_python_refuses_the_names_that_the_command_does(tmp_path):
+    source = Path("crates/excover-cli/src/content.rs").read_text()
+    listed = re.findall(r'"(\w+)"', "".join(re.findall(r"const \w+: &\[&str\] =([^;]+);", source)))
+    assert listed == [*_files.WORKBOOKS, *_files.ARCHIVES, *_files.OTHERS]
+    for extension in _files.NOT_TEXT:
+        path = tmp_path / f"problem.{extension.upper()}"
+        with pytest.raises(excover.InputError, match="can't write"):
+            excover.Problem([["a"]]).write(path, "dlx")
+        run = subprocess.run([*BINARY, "convert", "--to", "dlx", "-o", path], input=b"a\na\n", capture_output=True)
+        assert (run.returncode, path.exists()) == (2, False)
 
 
 def test_a_closed_pipe_ends_it_quietly():

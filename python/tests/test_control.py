@@ -65,6 +65,19 @@ def test_a_time_limit_raises(question):
         ENDLESS[question](time_limit=0.05)
 
 
+def test_limits_hold_while_a_large_puzzle_is_set_up(tmp_path):
+    large = puzzles.Packing.parse("box = [4, 4, 4]\nset = { name = 'octacubes', count = [0, 1] }")
+    for question in (
+        large.count,
+        lambda **settings: large.count(checkpoint=tmp_path / "saved", **settings),
+        lambda **settings: list(large.solutions(distinct=True, **settings)),
+    ):
+        with pytest.raises(excover.TimeLimit):
+            question(time_limit=0.01)
+        with interrupted():
+            question()
+
+
 def test_the_other_limits_have_their_own_exceptions():
     with pytest.raises(excover.NodeLimit):
         endless().count(node_limit=1e4)

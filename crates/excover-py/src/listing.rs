@@ -88,12 +88,9 @@ impl<T: Send + 'static> Listing<T> {
             let pause = Cancel::new();
             let paused = pause.clone();
             let enough = move |any| paused.is_cancelled() || any && started.elapsed() >= DELAY;
-            watch(
-                py,
-                (&pause, Duration::ZERO),
-                || self.run.report(py),
-                move || lock(&shared).fill(wanted, TICKS, enough),
-            )?;
+            watch(py, (&pause, Duration::ZERO), self.run.supervisor(py), move || {
+                lock(&shared).fill(wanted, TICKS, enough)
+            })?;
         }
         let mut pump = lock(&self.pump);
         std::mem::swap(&mut self.ready, &mut pump.found);

@@ -1,5 +1,6 @@
 //! One call's keywords: its settings, limits and callbacks.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -8,11 +9,14 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::failure::{Fallible, input};
+use crate::failure::{Failure, Fallible, input};
 use crate::watch::{GRACE, INLINE, INLINE_TICKS, watch};
 
 /// The time between two calls of a `progress` callback.
 const REPORT: Duration = Duration::from_millis(100);
+
+/// How long work that is still setting up has after its time limit to stop by itself, and so to give its statistics.
+const LIMIT_GRACE: Duration = Duration::from_millis(200);
 
 // Asking the system takes longer than a small question does.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -102,6 +106,8 @@ pub struct Run {
     progress: Option<(Py<PyAny>, News)>,
     reported: Option<Instant>,
     stats: Option<Py<PyAny>>,
+    /// Whether the search has reported progress, and so is past its set-up.
+    under_way: Arc<AtomicBool>,
 }
 
 impl Run {
@@ -111,10 +117,17 @@ impl Run {
         (settings.threads, settings.memory) = (if threads == Threads::All { *CORES } else { 1 }, *MEMORY);
         let control = Control::new().with_cancel(&cancel);
         let terms = Terms { settings, control, decisions: Vec::new(), wants_stats: false };
-        let mut run = Self { terms, cancel, progress: None, reported: None, stats: None };
+        let mut run = Self { terms, cancel, progress: None, reported: None, stats: None, under_way: Arc::default() };
         for (keyword, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
             run.set(&keyword.extract::<String>()?, &value)?;
         }
+        let (under_way, latest) = (run.under_way.clone(), run.progress.as_ref().map(|(_, latest)| latest.clone()));
+        run.terms.control = run.terms.control.with_progress(move |progress| {
+            under_way.store(true, Relaxed);
+            if let Some(latest) = &latest {
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(*progress);
+            }
+        });
         Ok(run)
     }
 
@@ -136,13 +149,7 @@ impl Run {
             "_take" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Take)),
             "_ban" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Ban)),
             "stats" => (self.stats, *wants_stats) = (Some(value.clone().unbind()), true),
-            "progress" => {
-                let latest = Arc::new(Mutex::new(None));
-                self.progress = Some((value.clone().unbind(), latest.clone()));
-                *control = control.clone().with_progress(move |progress| {
-                    *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(*progress);
-                });
-            }
+            "progress" => self.progress = Some((value.clone().unbind(), News::default())),
             _ => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{keyword}'"))),
         }
         Ok(())
@@ -162,6 +169,21 @@ impl Run {
         Ok(())
     }
 
+    /// What to do at each look while waiting for work. It reports progress, and raises if the time limit has passed while
+    /// the work is still building its tables. That work has found nothing, and is left to end by itself as after Ctrl-C.
+    pub fn supervisor(&mut self, py: Python<'_>) -> impl FnMut() -> PyResult<()> {
+        let mut overdue_since = None;
+        move || {
+            if let Err(stop) = self.terms.control.check_setup()
+                && !self.under_way.load(Relaxed)
+                && overdue_since.get_or_insert_with(Instant::now).elapsed() >= LIMIT_GRACE
+            {
+                return Err(Failure::from(stop).into());
+            }
+            self.report(py)
+        }
+    }
+
     /// Calls `stats`, if there are any, and then gives the result.
     pub fn finish<T>(&self, py: Python<'_>, (result, stats): Answered<T>) -> PyResult<T> {
         if let Some((callback, Stats { method, decisions, nodes, ticks, threads, profile, .. })) =
@@ -179,7 +201,7 @@ impl Run {
         question: impl FnOnce(&Terms) -> Answered<T> + Send + 'static,
     ) -> PyResult<T> {
         let (terms, cancel) = (self.terms.clone(), self.cancel.clone());
-        let answered = watch(py, (&cancel, GRACE), || self.report(py), move || question(&terms))?;
+        let answered = watch(py, (&cancel, GRACE), self.supervisor(py), move || question(&terms))?;
         self.finish(py, answered)
     }
 
