@@ -1,26 +1,42 @@
 #!/usr/bin/env python3
 """Times `excover optimize` beside HiGHS, checks that they agree, and prints a Markdown table.
 
-    bench/optimize.py [--limit SECONDS] FILE...
+    bench/optimize.py [--limit SECONDS] [--awkward SIZE] [FILE...]
 
 A `.txt` file is a set partitioning file of the OR-Library; any other goes by its extension. HiGHS (`pip install
 highspy`) reads what `excover convert --to lp` writes, and keeps its defaults but for one thread and the limit. Its
 time is the CPU time of solving alone, and excover's is that of the whole process, reading included. A run that is
 stopped counts as the limit.
+
+`--awkward` adds square assignments of that size, from a fixed seed, with costs that are hard on floating point.
 """
 
 import argparse
 import importlib
 import json
 import math
+import random
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from timing import best_of, excover, geometric_mean, print_header, print_row
+
+# For each kind of awkward costs: the cost of the option in a row and a column.
+AWKWARD_COSTS: dict[str, Callable[[random.Random, int, int], float]] = {
+    "whole-numbers": lambda rng, _row, _column: rng.randint(1, 10_000),
+    "tied-floats": lambda rng, _row, _column: rng.randint(1, 20) * 100 / 3,
+    "random-floats": lambda rng, _row, _column: rng.uniform(0.001, 100),
+    "near-1e12": lambda rng, _row, _column: 10**12 + rng.randint(1, 10_000),
+    "one-penalty": lambda rng, row, column: 10**15 if row == column == 0 else rng.randint(1, 10_000) / 1000,
+    "mostly-penalties": lambda rng, _row, _column: 10**15 if rng.random() < 0.7 else rng.randint(1, 10_000) / 1000,
+    "paid-penalty": lambda rng, row, _column: rng.randint(1, 10_000) + (10**15 if row == 0 else 0),
+    "mixed-magnitudes": lambda rng, _row, _column: rng.randint(1, 9999) * 10 ** rng.randint(0, 14),
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +50,16 @@ class Result:
 
     def __str__(self) -> str:
         return f"{self.seconds:.4f} s" if self.proved else f"stopped at {self.cost:.0f}, bound {self.bound:.0f}"
+
+
+def awkward_assignments(size: int, folder: Path) -> Iterator[Path]:
+    """Writes an assignment with each kind of awkward costs."""
+    for name, cost in AWKWARD_COSTS.items():
+        rng, file = random.Random(0), folder / f"{name}.dlx"
+        items = " ".join(f"{side}{place}" for side in "ab" for place in range(size))
+        options = (f"a{row} b{column} |{cost(rng, row, column)}" for row in range(size) for column in range(size))
+        file.write_text("\n".join([items, *options, ""]))
+        yield file
 
 
 def source(file: Path) -> list[str | Path]:
@@ -75,20 +101,29 @@ def highs(file: Path, limit: float) -> Result:
     return min(runs, key=lambda run: run.seconds)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("--limit", type=float, default=60.0, metavar="SECONDS")
-    arguments = parser.parse_args()
+def compare(files: list[Path], limit: float) -> None:
     print_header("File", "Cost", "excover", "HiGHS", "Ratio")
     ratios = []
-    for file in arguments.files:
-        own, peer = ours(file, arguments.limit), highs(file, arguments.limit)
+    for file in files:
+        own, peer = ours(file, limit), highs(file, limit)
         if max(own.bound, peer.bound) > min(own.cost, peer.cost) + 1e-6 * (1 + abs(own.bound)):
             sys.exit(f"{file}: they disagree: {own!r} against {peer!r}")
         ratios.append(peer.seconds / own.seconds)
-        print_row(file.stem, f"{own.cost:.10g}", own, peer, f"{ratios[-1]:.1f}x")
+        print_row(file.stem, f"{own.cost:.16g}", own, peer, f"{ratios[-1]:.1f}x")
     print(f"\nGeometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("--limit", type=float, default=60.0, metavar="SECONDS")
+    parser.add_argument("--awkward", type=int, metavar="SIZE")
+    arguments = parser.parse_args()
+    if not arguments.files and not arguments.awkward:
+        parser.error("give files, or --awkward")
+    with tempfile.TemporaryDirectory() as folder:
+        made = awkward_assignments(arguments.awkward, Path(folder)) if arguments.awkward else []
+        compare([*arguments.files, *made], arguments.limit)
 
 
 if __name__ == "__main__":

@@ -68,6 +68,13 @@ impl Board {
         self.waiting.push(node);
     }
 
+    /// Drops every node of the tree, for these.
+    pub fn restart(&mut self, nodes: impl Iterator<Item = Node>) {
+        self.room += self.waiting.drain().map(|node| node.bytes() as isize).sum::<isize>();
+        self.busy = 0;
+        nodes.for_each(|node| self.push(node));
+    }
+
     /// The best waiting node, unless its bound is above `limit`.
     pub fn pop(&mut self, limit: i128) -> Option<Node> {
         loop {
@@ -100,6 +107,13 @@ impl Context<'_> {
     /// No solution of a greater fine cost is wanted.
     pub fn limit(&self) -> i128 {
         self.model.prices.to_fine(self.board().podium.ceiling)
+    }
+
+    /// Offers a relaxed solution, given by its options above zero, unless it is plainly fractional.
+    pub fn offer_if_whole(&self, support: &[(u32, f64)]) {
+        if support.iter().all(|&(_, value)| value > 0.5) {
+            self.offer(support.iter().map(|&(option, _)| option));
+        }
     }
 
     /// Enters these distinct options, if they are cheap enough and a solution by the definition.

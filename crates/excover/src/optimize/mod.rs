@@ -15,6 +15,7 @@ mod node;
 mod prices;
 mod program;
 mod root;
+mod scaling;
 mod simplex;
 mod worker;
 
@@ -88,10 +89,12 @@ pub(crate) struct Search {
     /// `None` once nothing is left to search.
     root: Option<Root>,
     board: Mutex<Board>,
+    /// The nodes that the tree starts from.
+    pieces: Vec<Node>,
     crews: Vec<Crew>,
     seed: u64,
-    /// The work that went into a root which is gone, and what was done there.
-    root_ticks: u64,
+    /// The work that went into a root or a tree which is gone, and what was done there.
+    past: Effort,
     notes: Vec<String>,
 }
 
@@ -108,19 +111,34 @@ impl Search {
         let mut model = Model::new(matrix, costs);
         let domain = model.presolve(job);
         let model = Arc::new(model);
-        let mut board = Board::new(Podium::new(places, &model), settings.memory / 2);
+        let board = Board::new(Podium::new(places, &model), settings.memory / 2);
         let root = domain.map(|domain| Root::new(&model, domain));
         let mut notes = Vec::new();
         if let Some(root) = &root {
             let (options, rows) = (root.domain.live_count(), root.simplex.program().row_count());
             notes.push(format!("preprocessing left {options} options open, and {rows} items to the relaxation"));
-            for (decisions, bound) in pieces {
-                let known = bound.and_then(|bound| model.prices.fine_bound(bound.div_euclid(model.prices.step)));
-                board.push(Node::new(decisions, known.unwrap_or(i128::MIN).max(root.bound)));
-            }
         }
-        let (board, root_ticks) = (Mutex::new(board), 100 * model.matrix.size());
-        Self { model, root, board, crews: Vec::new(), seed: settings.seed, root_ticks, notes }
+        let node = |(decisions, bound): (_, Option<i128>)| {
+            Node::new(decisions, bound.map_or(i128::MIN, |bound| model.prices.to_fine(bound.div_euclid(model.prices.step))))
+        };
+        let pieces = pieces.into_iter().map(node).collect();
+        let past = Effort { ticks: 100 * model.matrix.size(), nodes: 1 };
+        let mut search =
+            Self { model, root, board: Mutex::new(board), pieces, crews: Vec::new(), seed: settings.seed, past, notes };
+        search.restart();
+        search
+    }
+
+    /// Starts the tree from its pieces. The solutions found and the root's bound stay.
+    fn restart(&mut self) {
+        let Some(root) = &self.root else { return };
+        self.past = self.past + self.crews.drain(..).map(|crew| crew.effort()).sum();
+        let bounded = |piece: &Node| {
+            let mut node = piece.clone();
+            node.bound = node.bound.max(root.bound);
+            node
+        };
+        lock(&self.board).restart(self.pieces.iter().map(bounded));
     }
 
     /// Call this once, after any first ceiling. A covering problem starts from its greedy cover.
@@ -164,7 +182,7 @@ impl Search {
     /// Ends the search, since every solution that is wanted has been offered.
     pub fn finish(&mut self) {
         if let Some(root) = self.root.take() {
-            self.root_ticks += root.simplex.ticks;
+            self.past.ticks += root.simplex.ticks;
             self.notes.extend(self.root_note(&root));
         }
     }
@@ -176,6 +194,12 @@ impl Search {
         if !root.is_solved() {
             root.step(context);
             return self.review();
+        }
+        if root.refine(context) {
+            // The tree so far has branched on costs in which the differences that now matter could not be seen.
+            let lowest = self.lowest();
+            self.root.iter_mut().for_each(|root| root.bound = lowest.unwrap_or(root.bound));
+            return self.restart();
         }
         // A thread must be worth copying the relaxation for.
         let spent = self.crews.iter().map(|crew| crew.effort().ticks).sum::<u64>();
@@ -278,8 +302,8 @@ impl Search {
     }
 
     pub fn effort(&self) -> Effort {
-        let ticks = self.root_ticks + self.root.as_ref().map_or(0, |root| root.simplex.ticks);
-        Effort { ticks, nodes: 1 } + self.crews.iter().map(Crew::effort).sum()
+        let ticks = self.root.as_ref().map_or(0, |root| root.simplex.ticks);
+        self.past + Effort { ticks, nodes: 0 } + self.crews.iter().map(Crew::effort).sum()
     }
 
     /// Whether the first hunt for a solution is over.
@@ -293,7 +317,12 @@ impl Search {
 
     fn root_note(&self, root: &Root) -> Option<String> {
         let (iterations, cuts) = (root.simplex.iterations, root.cuts);
-        (iterations > 0).then(|| format!("the root took {iterations} simplex iterations and {cuts} cuts"))
+        let refined = match root.refinements {
+            0 => String::new(),
+            1 => ", and its dual values were refined once".into(),
+            times => format!(", and its dual values were refined {times} times"),
+        };
+        (iterations > 0).then(|| format!("the root took {iterations} simplex iterations and {cuts} cuts{refined}"))
     }
 
     /// What was done, for people.

@@ -18,7 +18,7 @@ pub(super) struct Model {
 impl Model {
     pub fn new(matrix: &Arc<Matrix>, costs: Vec<i128>) -> Self {
         let items = matrix.item_count();
-        let prices = Prices::new(costs, items);
+        let prices = Prices::new(costs);
         Self { matrix: matrix.clone(), prices, colored: matrix.colored(), implied: vec![false; items] }
     }
 

@@ -4,10 +4,58 @@
 //! give a Lagrangian lower bound, and here it is added up in integers. So floating-point errors in the simplex method,
 //! which only proposes multipliers, can weaken a bound but never make it wrong.
 
+use std::ops::{Add, Mul, Sub};
+
 use super::domain::{Domain, Fate};
 use super::model::Model;
 use crate::problem::matrix::{Entry, Lists, NO_COLOR};
 use crate::{Bounds, Decision, OptionId};
+
+/// A cost or dual value in fine units times `WIDE_PER_FINE`. It holds any sum of costs, with fractions to spare.
+pub(super) type Wide = ethnum::I256;
+const WIDE_BITS: u32 = 40;
+pub(super) const WIDE_PER_FINE: f64 = (1u64 << WIDE_BITS) as f64;
+
+/// An integer that a bound is added up in: fine units in an `i128`, which is quicker, or [`Wide`].
+pub(super) trait Sum:
+    Copy + Ord + Default + From<u32> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + std::iter::Sum
+{
+    fn from_fine(fine: i128) -> Self;
+
+    /// In fine units, or the nearest `i128`. A bound may be rounded up, since every solution's cost is whole.
+    fn round_up(self) -> i128;
+
+    /// In fine units, or the nearest `i128` that has a negation.
+    fn round_to_zero(self) -> i128;
+}
+
+impl Sum for i128 {
+    fn from_fine(fine: i128) -> Self {
+        fine
+    }
+
+    fn round_up(self) -> i128 {
+        self
+    }
+
+    fn round_to_zero(self) -> i128 {
+        self
+    }
+}
+
+impl Sum for Wide {
+    fn from_fine(fine: i128) -> Self {
+        Self::new(fine) << WIDE_BITS
+    }
+
+    fn round_up(self) -> i128 {
+        (-(-self >> WIDE_BITS)).clamp(Self::new(-i128::MAX), Self::new(i128::MAX)).as_i128()
+    }
+
+    fn round_to_zero(self) -> i128 {
+        if self < 0 { self.round_up() } else { -(-self).round_up() }
+    }
+}
 
 /// A row that every solution keeps: at most `max` of these options.
 pub(super) struct Cut {
@@ -80,43 +128,46 @@ impl Program {
     }
 
     /// What the multipliers `duals` prove under `costs`. `options` must hold all that the domain has not dropped.
-    pub fn prove(
+    pub fn prove<D: Copy + Into<S>, S: Sum>(
         &self,
-        duals: &[i64],
-        costs: impl Fn(u32) -> i64,
+        duals: &[D],
+        costs: impl Fn(u32) -> i128,
         options: &[u32],
         domain: &Domain,
         proof: &mut Proof,
     ) {
-        let demand = |(&dual, limits): (&i64, &Bounds)| {
-            i128::from(dual) * i128::from(if dual > 0 { limits.min } else { limits.max })
+        let zero = S::default();
+        let demand = |(&dual, limits): (&D, &Bounds)| {
+            dual.into() * S::from(if dual.into() > zero { limits.min } else { limits.max })
         };
-        proof.bound = duals.iter().zip(&self.limits).map(demand).sum();
+        let mut bound: S = duals.iter().zip(&self.limits).map(demand).sum();
         proof.reduced.clear();
         for &option in options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped) {
-            let paid: i128 = self.columns[option].iter().map(|&row| i128::from(duals[row as usize])).sum();
-            let reduced = i128::from(costs(option)) - paid;
+            let paid: S = self.columns[option].iter().map(|&row| duals[row as usize].into()).sum();
+            let reduced = S::from_fine(costs(option)) - paid;
             if domain.is_live(option) {
-                proof.bound += reduced.min(0);
-                proof.reduced.push((option, reduced));
+                bound = bound + reduced.min(zero);
+                proof.reduced.push((option, reduced.round_to_zero()));
             } else {
-                proof.bound += reduced;
+                bound = bound + reduced;
             }
         }
+        proof.bound = bound.round_up();
     }
 
     /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.
     pub fn quick_bound(&self, model: &Model, root: &Domain) -> i128 {
-        let cost = |option: u32| model.prices.fine[option as usize];
+        let cost = |option: u32| model.prices.fine(option);
         let options: Vec<u32> = root.kept().collect();
-        let mut duals: Vec<i64> = self.limits.iter().map(|limits| if limits.min > 0 { i64::MAX } else { 0 }).collect();
+        let mut duals: Vec<i128> =
+            self.limits.iter().map(|limits| if limits.min > 0 { i128::MAX } else { 0 }).collect();
         for &option in &options {
             let needy = self.columns[option].iter().filter(|&&row| self.limits[row as usize].min > 0).count();
-            let share = cost(option).max(0) / needy.max(1) as i64;
+            let share = cost(option).max(0) / needy.max(1) as i128;
             self.columns[option].iter().for_each(|&row| duals[row as usize] = duals[row as usize].min(share));
         }
         let mut proof = Proof::default();
-        self.prove(&duals, cost, &options, root, &mut proof);
+        self.prove::<_, i128>(&duals, cost, &options, root, &mut proof);
         proof.bound
     }
 }

@@ -6,6 +6,7 @@ use super::board::Context;
 use super::domain::Domain;
 use super::model::Model;
 use super::program::{Program, Proof};
+use super::scaling::Refiner;
 use super::simplex::{Basis, Ending, Simplex};
 use super::{STEP_TICKS, cuts};
 
@@ -23,6 +24,11 @@ pub(super) struct Root {
     pub proof: Proof,
     pub support: Vec<(u32, f64)>,
     pub cuts: usize,
+    pub refinements: u32,
+    refiner: Refiner,
+    /// How far the proof may be short of the exact relaxation, and the size of its largest reduced cost.
+    shortfall: f64,
+    largest_reduced: i128,
     rounds: u32,
     idle_rounds: u32,
     /// The bound and the iterations when this round began.
@@ -42,6 +48,10 @@ impl Root {
             proof: Proof::default(),
             support: Vec::new(),
             cuts: 0,
+            refinements: 0,
+            refiner: Refiner::FRESH,
+            shortfall: 0.0,
+            largest_reduced: 0,
             rounds: 0,
             idle_rounds: 0,
             round_start: (i128::MIN, 0),
@@ -51,6 +61,21 @@ impl Root {
 
     pub fn is_solved(&self) -> bool {
         self.basis.is_some()
+    }
+
+    /// Makes the root unsolved again, with a refined scaling, if the gap has become too small for the present one.
+    pub fn refine(&mut self, context: Context<'_>) -> bool {
+        // While the gap is still wide, the reduced costs show a large offset that all solutions share.
+        let gap = context.limit().saturating_sub(self.proof.bound).min(self.largest_reduced);
+        let Some(scale) = self.refiner.next_scale(self.shortfall, gap as f64, &context.model.prices) else {
+            return false;
+        };
+        self.simplex.refine(scale, &self.domain);
+        self.refinements += 1;
+        self.basis = None;
+        self.idle_rounds = 0;
+        self.round_start = (self.bound, self.simplex.iterations);
+        true
     }
 
     pub fn step(&mut self, context: Context<'_>) {
@@ -67,7 +92,13 @@ impl Root {
             return;
         }
         self.support = self.simplex.support();
-        let noticeable = (1e-6 * context.model.prices.fine_per_rough) as i128;
+        context.offer_if_whole(&self.support);
+        self.shortfall = self.simplex.shortfall(self.proof.bound);
+        self.largest_reduced = self.proof.reduced.iter().map(|(_, reduced)| reduced.abs()).max().unwrap_or(0);
+        if self.bound > context.limit() || self.refine(context) {
+            return;
+        }
+        let noticeable = (1e-6 * self.simplex.scaling().fine_per_rough) as i128;
         let risen = self.bound > self.round_start.0.saturating_add(noticeable);
         self.idle_rounds = if risen { 0 } else { self.idle_rounds + 1 };
         let cutting = ending == Ending::Optimal && self.rounds < MAX_ROUNDS && self.idle_rounds < MAX_IDLE_ROUNDS;

@@ -11,6 +11,7 @@ use super::domain::Domain;
 use super::node::{Node, Split};
 use super::program::Proof;
 use super::root::Root;
+use super::scaling::Refiner;
 use super::simplex::{Bookmark, Ending, Simplex};
 use crate::search::Effort;
 
@@ -66,6 +67,7 @@ pub(super) struct Worker {
     /// The nodes that it will search itself, the next last.
     stack: Vec<Node>,
     proof: Proof,
+    refiner: Refiner,
     history: History,
     nodes: u64,
     /// The nodes that it has closed.
@@ -77,7 +79,7 @@ impl Worker {
         let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
         (domain.ticks, simplex.ticks, simplex.iterations) = (0, 0, 0);
         let (base, proof, history) = ((domain.mark(), i128::MAX), Proof::default(), History::default());
-        Self { role, domain, base, simplex, current: None, stack: Vec::new(), proof, history, nodes: 0, leaves: 0 }
+        Self { role, domain, base, simplex, current: None, stack: Vec::new(), proof, refiner: Refiner::FRESH, history, nodes: 0, leaves: 0 }
     }
 
     pub fn effort(&self) -> Effort {
@@ -138,6 +140,7 @@ impl Worker {
 
     fn begin(&mut self, node: Node) -> (Node, Phase) {
         self.nodes += 1;
+        self.refiner = Refiner::FRESH;
         (node, Phase::Solving { since: self.simplex.iterations, cutoff: true })
     }
 
@@ -153,9 +156,7 @@ impl Worker {
             return Some((node, Phase::Solving { since, cutoff: false }));
         }
         let support = self.simplex.support();
-        if support.iter().all(|&(_, value)| value > 0.5) {
-            context.offer(support.iter().map(|&(option, _)| option));
-        }
+        context.offer_if_whole(&support);
         let limit = context.limit();
         (node.bound <= limit).then_some(())?;
         self.domain.decide(self.proof.fixings(limit))?;
@@ -163,7 +164,12 @@ impl Worker {
             context.offer(self.domain.kept());
             return None;
         }
+        let (shortfall, gap) = (self.simplex.shortfall(self.proof.bound), limit.saturating_sub(self.proof.bound));
         self.simplex.descend(&self.domain);
+        if let Some(scale) = self.refiner.next_scale(shortfall, gap as f64, &context.model.prices) {
+            self.simplex.refine(scale, &self.domain);
+            return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));
+        }
         if ending == Ending::Optimal && !self.domain.allows(&support) && self.simplex.iterations > since {
             return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff }));
         }

@@ -4,6 +4,7 @@
 //! once the others stand at the bound that their reduced costs favour. So there is no first phase, any basis is a warm
 //! start, and the method can be stopped at any iteration with a bound in hand.
 
+mod costs;
 mod factor;
 mod pivot;
 
@@ -14,7 +15,8 @@ use pivot::Scratch;
 
 use super::domain::{Domain, Fate};
 use super::model::Model;
-use super::program::{Program, Proof};
+use super::program::Program;
+use super::scaling::Scaling;
 use crate::Control;
 use crate::problem::matrix::Lists;
 
@@ -35,12 +37,16 @@ pub(super) enum Ending {
     Stuck,
 }
 
-/// The basic variables with their steepest-edge weights. Slacks are numbered after all the options.
-pub(super) struct Basis(Vec<(u32, f32)>);
+/// Where the method stood, to start from again.
+pub(super) struct Basis {
+    /// The basic variables with their steepest-edge weights. Slacks are numbered after all the options.
+    variables: Vec<(u32, f32)>,
+    scaling: Arc<Scaling>,
+}
 
 impl Basis {
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
+        size_of_val(&self.variables[..]) + self.scaling.bytes()
     }
 }
 
@@ -61,8 +67,13 @@ pub(super) struct Simplex {
     variables: Vec<u32>,
     columns: Lists<u32>,
     rows: Lists<u32>,
+    scaling: Arc<Scaling>,
+    /// The exact cost, in fine units, of the point that `origin` gives.
+    origin_cost: i128,
     // For each variable.
     costs: Vec<f64>,
+    /// The value at which it adds nothing to the objective.
+    origin: Vec<f64>,
     bounds: Vec<[f64; 2]>,
     reduced: Vec<f64>,
     /// Which way it can move: 1 from its lower bound, -1 from its upper, and 0 if it is basic or fixed.
@@ -72,6 +83,8 @@ pub(super) struct Simplex {
     values: Vec<f64>,
     weights: Vec<f64>,
     objective: f64,
+    /// The size of the largest dual value, when they were last worked out.
+    largest_dual: f64,
     inverse: Inverse,
     elimination: Elimination,
     /// The pivots since the basis was inverted, or `None` if the inverse is not of this basis.
@@ -88,6 +101,7 @@ pub(super) struct Simplex {
 impl Simplex {
     /// Stands at the basis of slacks.
     pub fn new(model: &Arc<Model>, program: Program, domain: &Domain) -> Self {
+        let scaling = Arc::new(Scaling::first(&model.prices, model.matrix.item_count()));
         let mut simplex = Self {
             model: model.clone(),
             variables: vec![ABSENT; program.columns.len()],
@@ -95,7 +109,10 @@ impl Simplex {
             options: Vec::new(),
             columns: Lists::default(),
             rows: Lists::default(),
+            scaling: scaling.clone(),
+            origin_cost: 0,
             costs: Vec::new(),
+            origin: Vec::new(),
             bounds: Vec::new(),
             reduced: Vec::new(),
             sides: Vec::new(),
@@ -103,6 +120,7 @@ impl Simplex {
             values: Vec::new(),
             weights: Vec::new(),
             objective: 0.0,
+            largest_dual: 0.0,
             inverse: Inverse::default(),
             elimination: Elimination::default(),
             age: None,
@@ -112,7 +130,7 @@ impl Simplex {
             ticks: 0,
             iterations: 0,
         };
-        simplex.rebuild(domain, &Basis(Vec::new()));
+        simplex.rebuild(domain, &Basis { variables: Vec::new(), scaling });
         simplex
     }
 
@@ -131,18 +149,22 @@ impl Simplex {
         let (rows, options) = (self.basic.len() as u32, self.variables.len() as u32);
         let name =
             |variable: u32| variable.checked_sub(rows).map_or(options + variable, |at| self.options[at as usize]);
-        Basis(
-            self.basic.iter().zip(&self.weights).map(|(&variable, &weight)| (name(variable), weight as f32)).collect(),
-        )
+        let variables = self.basic.iter().zip(&self.weights).map(|(&variable, &weight)| (name(variable), weight as f32));
+        Basis { variables: variables.collect(), scaling: self.scaling.clone() }
     }
 
     /// Moves to any domain, and to a basis.
     pub fn jump(&mut self, domain: &Domain, basis: &Basis) {
         let kept = self.options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped).count();
-        let known = basis.0.iter().all(|&(name, _)| self.variables.get(name as usize) != Some(&ABSENT));
+        let known = basis.variables.iter().all(|&(name, _)| self.variables.get(name as usize) != Some(&ABSENT));
         self.age = None;
         if known && kept == domain.kept_count() && !self.is_loose(domain) {
+            // The origin of a refined scaling suits only the domain that it was set for.
+            let same_costs = !self.scaling.is_refined() && !basis.scaling.is_refined();
             self.set_basis(basis);
+            if !same_costs {
+                self.set_costs(domain);
+            }
             self.restrict(domain);
         } else {
             self.rebuild(domain, basis);
@@ -172,7 +194,7 @@ impl Simplex {
         let (program, rows) = (&self.program, self.program.row_count());
         self.options.drain(..).for_each(|option| self.variables[option as usize] = ABSENT);
         let is_dropped = |&name: &u32| (name as usize) < self.variables.len() && domain.fate(name) == Fate::Dropped;
-        self.options.extend(domain.kept().chain(basis.0.iter().map(|&(name, _)| name).filter(is_dropped)));
+        self.options.extend(domain.kept().chain(basis.variables.iter().map(|&(name, _)| name).filter(is_dropped)));
         self.columns.clear();
         (0..rows as u32).for_each(|row| self.columns.push([row]));
         for &option in &self.options {
@@ -181,15 +203,15 @@ impl Simplex {
         }
         let entries = self.columns.iter().zip(0..).flat_map(|(rows, at)| rows.iter().map(move |&row| (row, at)));
         self.rows = Lists::grouped(rows, entries);
-        let rough = self.options.iter().map(|&option| self.model.prices.rough[option as usize]);
-        self.costs = std::iter::repeat_n(0.0, rows).chain(rough).collect();
         self.bounds = program.limits.iter().map(|limits| [-f64::from(limits.max), -f64::from(limits.min)]).collect();
-        self.bounds.resize(self.costs.len(), [0.0; 2]);
-        self.reduced.resize(self.costs.len(), 0.0);
-        self.sides = vec![0; self.costs.len()];
-        self.scratch.resize(rows, self.costs.len());
+        let count = self.columns.len();
+        self.bounds.resize(count, [0.0; 2]);
+        self.reduced.resize(count, 0.0);
+        self.sides = vec![0; count];
+        self.scratch.resize(rows, count);
         self.ticks += 15 * self.columns.values().len() as u64 + 2 * self.variables.len() as u64;
         self.set_basis(basis);
+        self.set_costs(domain);
         self.restrict(domain);
     }
 
@@ -197,9 +219,10 @@ impl Simplex {
     fn set_basis(&mut self, basis: &Basis) {
         let (options, rows) = (self.variables.len() as u32, self.program.row_count());
         let variable = |name: u32| name.checked_sub(options).unwrap_or_else(|| self.variables[name as usize]);
-        self.basic = basis.0.iter().map(|&(name, _)| variable(name)).chain(basis.0.len() as u32..rows as u32).collect();
-        self.weights = basis.0.iter().map(|&(_, weight)| weight.into()).collect();
+        self.basic = basis.variables.iter().map(|&(name, _)| variable(name)).chain(basis.variables.len() as u32..rows as u32).collect();
+        self.weights = basis.variables.iter().map(|&(_, weight)| weight.into()).collect();
         self.weights.resize(rows, 1.0);
+        self.scaling = basis.scaling.clone();
     }
 
     /// Inverts the basis afresh, and marks it. `None` if `control` stopped that.
@@ -270,28 +293,38 @@ impl Simplex {
     /// Works out reduced costs, sides and values from the basis and the bounds.
     fn refresh(&mut self) {
         const BASIC: i8 = i8::MAX;
-        let (duals, tolerance) = (self.duals(), self.model.prices.tolerance);
+        let duals = self.duals();
+        self.largest_dual = duals.iter().fold(0.0, |largest, dual| dual.abs().max(largest));
+        // Once a large penalty is paid, the errors of the duals must not move variables from bound to bound.
+        let tolerance = self.scaling.tolerance.max(costs::ROUNDING * self.largest_dual);
         let mut values = vec![[0.0]; self.basic.len()];
         self.basic.iter().for_each(|&variable| self.sides[variable as usize] = BASIC);
         self.objective = 0.0;
         for (variable, rows) in self.columns.iter().enumerate() {
             let ([lower, upper], side) = (self.bounds[variable], &mut self.sides[variable]);
-            let value = if *side == BASIC || lower == upper {
-                if std::mem::take(side) == BASIC { 0.0 } else { lower }
+            if *side == BASIC {
+                *side = 0;
+                continue;
+            }
+            let value = if lower == upper {
+                *side = 0;
+                lower
             } else {
                 let reduced = self.costs[variable] - rows.iter().map(|&row| duals[row as usize]).sum::<f64>();
                 self.reduced[variable] = reduced;
                 *side = if reduced < -tolerance || reduced <= tolerance && *side < 0 { -1 } else { 1 };
                 if *side < 0 { upper } else { lower }
             };
+            if value != self.origin[variable] {
+                self.objective += (value - self.origin[variable]) * self.costs[variable];
+            }
             if value != 0.0 {
-                self.objective += value * self.costs[variable];
                 rows.iter().for_each(|&row| values[row as usize][0] -= value);
             }
         }
         self.inverse.forward(&mut values);
         self.values = values.into_flattened();
-        let cost = |(&variable, value): (&u32, &f64)| value * self.costs[variable as usize];
+        let cost = |(&variable, value): (&u32, &f64)| (value - self.origin[variable as usize]) * self.costs[variable as usize];
         self.objective += self.basic.iter().zip(&self.values).map(cost).sum::<f64>();
         self.ticks += 4 * (self.columns.values().len() + self.inverse.size()) as u64 + 8 * self.costs.len() as u64;
         self.current = true;
@@ -304,29 +337,6 @@ impl Simplex {
         let mut values: Vec<f64> = self.sides.iter().zip(&self.bounds).map(at_bound).collect();
         self.basic.iter().zip(&self.values).for_each(|(&variable, &value)| values[variable as usize] = value);
         self.options.iter().copied().zip(values.drain(rows..)).filter(|&(_, value)| value > WHOLE).collect()
-    }
-
-    /// Makes `proof` what the basis proves of the domain. Returns `None` if that is that it has no solution.
-    pub fn prove(&mut self, ending: Ending, domain: &Domain, proof: &mut Proof) -> Option<()> {
-        let whole = |duals: &[f64], scale: f64| duals.iter().map(|dual| (dual * scale) as i64).collect::<Vec<_>>();
-        self.ticks += 4 * self.columns.values().len() as u64 + 2 * self.inverse.size() as u64;
-        if ending == Ending::Infeasible {
-            // With no costs every solution costs zero, so a bound above zero leaves none.
-            let ray = self.scratch.ray();
-            let largest = ray.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-            self.program.prove(&whole(&ray, 1e15 / largest), |_| 0, &self.options, domain, proof);
-            (proof.bound <= 0).then_some(())?;
-        }
-        let prices = &self.model.prices;
-        let duals = whole(&self.duals(), prices.fine_per_rough);
-        self.program.prove(&duals, |option| prices.fine[option as usize], &self.options, domain, proof);
-        Some(())
-    }
-
-    /// The objective past which a proof should exceed this fine `limit`.
-    pub fn cutoff(&self, limit: i128) -> f64 {
-        let prices = &self.model.prices;
-        limit as f64 / prices.fine_per_rough + 400.0 * prices.tolerance * (self.basic.len() + 1) as f64
     }
 
     /// After this many iterations on one domain, the method is taken to be going in circles.

@@ -126,7 +126,7 @@ impl Simplex {
     /// objective rises at `slope`, and less after each breakpoint. `None` if it rises for ever.
     fn ratio_test(&mut self, mut slope: f64) -> Option<(Breakpoint, usize)> {
         let Scratch { row, breakpoints: points, sign, .. } = &mut self.scratch;
-        let tolerance = self.model.prices.tolerance;
+        let tolerance = self.scaling.tolerance;
         let range = |variable: u32| self.bounds[variable as usize][1] - self.bounds[variable as usize][0];
         points.clear();
         // No step goes past a breakpoint that ends the rise by itself.
