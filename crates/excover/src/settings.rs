@@ -1,6 +1,14 @@
 //! How to search. No setting changes a count or a set of solutions.
 
+mod rlimits;
+
+use rlimits::LIMITS;
+
 use crate::Vectors;
+
+/// A smaller budget still shrinks memos, but leaves this much to what can't forget: engines, samples and solutions.
+/// Every problem of everyday size then runs as it would with any budget.
+const LEAST_MEMORY: usize = 32 << 20;
 
 /// What keeps track of the options that are left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,7 +19,8 @@ pub enum Engine {
     Auto,
     /// Plain Algorithm X with dancing links, with no planning. It takes any problem.
     Links,
-    /// The shrinking bitset. It declines a problem whose tables would pass 256 MB.
+    /// The shrinking bitset. It declines a problem whose tables would pass 256 MB, and stops on one that
+    /// does not fit in its memory.
     Bits,
     /// An encoding for the SAT solver CaDiCaL, which finds solutions one by one. It needs the `sat` feature.
     Sat,
@@ -77,7 +86,8 @@ pub struct Settings {
     pub vectors: Vectors,
     /// The most threads to use, up to [`Settings::MAX_THREADS`]. With several, solutions come in no fixed order.
     pub threads: usize,
-    /// The most bytes for memos and diagrams: 1 GiB by default.
+    /// The most bytes that a search takes beyond a few copies of the problem: 1 GiB by default. A solver lowers it to
+    /// fit within the limits of `ulimit -v` and `ulimit -d`.
     pub memory: usize,
     /// The seed of all that is random: probes and samples.
     pub seed: u64,
@@ -87,9 +97,35 @@ impl Settings {
     /// More threads than this are not started.
     pub const MAX_THREADS: usize = 1024;
 
-    /// The threads that will be used at most: one without the `threads` feature.
+    /// The threads that will be used at most: one without the `threads` feature, and no more than the limits on the
+    /// memory of the process have room for.
     pub fn usable_threads(&self) -> usize {
-        if cfg!(feature = "threads") { self.threads.clamp(1, Self::MAX_THREADS) } else { 1 }
+        let wanted = if cfg!(feature = "threads") { self.threads.clamp(1, Self::MAX_THREADS) } else { 1 };
+        LIMITS.iter().map(|limit| limit.threads()).fold(wanted, usize::min)
+    }
+
+    /// The memory that will be used at most: less than was given if the limits of the process have no room for that.
+    pub fn usable_memory(&self) -> usize {
+        self.within_limits(self.memory)
+    }
+
+    fn within_limits(&self, memory: usize) -> usize {
+        LIMITS.iter().map(|limit| limit.memory(self.usable_threads())).fold(memory, usize::min)
+    }
+
+    /// The budget for what can't be forgotten to make room.
+    pub(crate) fn firm_memory(&self) -> usize {
+        self.within_limits(self.memory.max(LEAST_MEMORY))
+    }
+
+    /// The part of that for engines, with their tables and their copies for each rule and thread.
+    pub(crate) fn engine_memory(&self) -> usize {
+        self.firm_memory() / 2
+    }
+
+    /// How many engines of this size fit beside their shared tables, and at least one.
+    pub(crate) fn affordable_engines(&self, table_bytes: usize, engine_bytes: usize) -> usize {
+        (self.engine_memory().saturating_sub(table_bytes) / engine_bytes.max(1)).max(1)
     }
 }
 

@@ -25,13 +25,13 @@ impl Analyze {
         session.finish(|| solver.stats());
         let (analysis, mut output) = (analysis?, Output::stdout());
         if self.json {
-            let frequencies = join(analysis.frequencies.iter(), ",");
+            // The frequencies may fill the memory, and as text they are larger still, so each is written at once.
+            write!(output, r#"{{"count":{},"frequencies":["#, analysis.count)?;
+            for (place, frequency) in analysis.frequencies.iter().enumerate() {
+                write!(output, "{}{frequency}", if place == 0 { "" } else { "," })?;
+            }
             let [always, never] = [analysis.always(), analysis.never()].map(|options| numbers(&options, ","));
-            let count = &analysis.count;
-            writeln!(
-                output,
-                r#"{{"count":{count},"frequencies":[{frequencies}],"always":[{always}],"never":[{never}]}}"#
-            )?;
+            writeln!(output, r#"],"always":[{always}],"never":[{never}]}}"#)?;
         } else {
             write_table(solver.problem(), &analysis, &mut output)?;
         }
@@ -39,12 +39,8 @@ impl Analyze {
     }
 }
 
-fn join(values: impl Iterator<Item = impl ToString>, between: &str) -> String {
-    values.map(|value| value.to_string()).collect::<Vec<_>>().join(between)
-}
-
 fn numbers(options: &[OptionId], between: &str) -> String {
-    join(options.iter().map(|option| option.number()), between)
+    options.iter().map(|option| option.number().to_string()).collect::<Vec<_>>().join(between)
 }
 
 fn write_table(problem: &Problem, analysis: &Analysis, output: &mut Output) -> io::Result<()> {

@@ -159,7 +159,12 @@ impl Blueprint {
         }
     }
 
-    /// About how many bytes one engine takes.
+    /// About how many bytes all its engines share.
+    pub fn shared_bytes(&self) -> usize {
+        if let Self::Bits(tables, _) = self { tables.bytes() } else { 0 }
+    }
+
+    /// About how many bytes one engine takes at most.
     pub fn bytes(&self) -> usize {
         match self {
             Self::Links(matrix) | Self::LinksInOrder(matrix) => 20 * matrix.size() as usize,

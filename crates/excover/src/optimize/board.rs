@@ -48,7 +48,7 @@ impl Podium {
 pub(super) struct Board {
     pub podium: Podium,
     pub waiting: BinaryHeap<Node>,
-    /// The bytes that the waiting nodes may still take.
+    /// The bytes that the waiting nodes may still take, unless the podium has them.
     room: isize,
     /// The workers that hold nodes of the tree.
     pub busy: usize,
@@ -60,7 +60,7 @@ impl Board {
     }
 
     pub fn has_room(&self) -> bool {
-        self.room > 0
+        self.room > self.podium.bytes as isize
     }
 
     pub fn push(&mut self, node: Node) {
@@ -93,6 +93,8 @@ pub(super) struct Context<'a> {
     pub model: &'a Model,
     pub board: &'a Mutex<Board>,
     pub control: &'a Control,
+    /// The memory for the bases on one worker's stack, and that for its history.
+    pub worker_bytes: usize,
 }
 
 pub(super) fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {

@@ -86,10 +86,12 @@ pub(super) struct History {
 
 impl History {
     const MAX_SPLITS: usize = 1 << 20;
+    /// With the slack of a hash table.
+    const BYTES_PER_SPLIT: usize = 100;
 
-    /// Notes the gains of the answers no and yes.
-    pub fn record(&mut self, Candidate { split, value }: Candidate, gains: [f64; 2]) {
-        if self.gains.len() >= Self::MAX_SPLITS {
+    /// Notes the gains of the answers no and yes. It forgets all splits when they take more than `bytes`.
+    pub fn record(&mut self, Candidate { split, value }: Candidate, gains: [f64; 2], bytes: usize) {
+        if self.gains.len() >= Self::MAX_SPLITS.min(bytes / Self::BYTES_PER_SPLIT) {
             self.gains.clear();
         }
         for (sums, count) in [self.gains.entry(split).or_default(), &mut self.all] {

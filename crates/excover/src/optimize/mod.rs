@@ -37,6 +37,8 @@ use crate::{Bounds, Control, Decision, OptionId, Settings};
 const STEP_TICKS: u64 = 1_000_000;
 /// How long several threads work before they meet again.
 const RATION_TICKS: u64 = 40_000_000;
+/// About what a thread's two copies of the relaxation take, for each unit of the matrix's size.
+const CREW_BYTES_PER_ENTRY: usize = 80;
 
 /// What one thread works with. Each part is made when it is first needed.
 struct Crew {
@@ -93,6 +95,9 @@ pub(crate) struct Search {
     pieces: Vec<Node>,
     crews: Vec<Crew>,
     seed: u64,
+    /// The bytes for the best solutions and the inverses together, and the most crews that there is memory for.
+    memory: usize,
+    most_crews: usize,
     /// The work that went into a root or a tree which is gone, and what was done there.
     past: Effort,
     notes: Vec<String>,
@@ -119,12 +124,17 @@ impl Search {
             notes.push(format!("preprocessing left {options} options open, and {rows} items to the relaxation"));
         }
         let node = |(decisions, bound): (_, Option<i128>)| {
-            Node::new(decisions, bound.map_or(i128::MIN, |bound| model.prices.to_fine(bound.div_euclid(model.prices.step))))
+            Node::new(
+                decisions,
+                bound.map_or(i128::MIN, |bound| model.prices.to_fine(bound.div_euclid(model.prices.step))),
+            )
         };
         let pieces = pieces.into_iter().map(node).collect();
         let past = Effort { ticks: 100 * model.matrix.size(), nodes: 1 };
-        let mut search =
-            Self { model, root, board: Mutex::new(board), pieces, crews: Vec::new(), seed: settings.seed, past, notes };
+        let most_crews =
+            settings.affordable_engines(0, CREW_BYTES_PER_ENTRY.saturating_mul(model.matrix.size() as usize));
+        let (board, seed, memory) = (Mutex::new(board), settings.seed, settings.firm_memory());
+        let mut search = Self { model, root, board, pieces, crews: Vec::new(), seed, memory, most_crews, past, notes };
         search.restart();
         search
     }
@@ -154,7 +164,13 @@ impl Search {
     }
 
     fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { model: &self.model, board: &self.board, control }
+        let worker_bytes = self.worker_bytes();
+        Context { model: &self.model, board: &self.board, control, worker_bytes }
+    }
+
+    /// The workers' stacks of nodes share an eighth of the memory, and so do their histories.
+    fn worker_bytes(&self) -> usize {
+        self.memory / 8 / (2 * self.threads())
     }
 
     /// Enters a solution that was found elsewhere, and agrees with the job.
@@ -189,7 +205,8 @@ impl Search {
 
     /// Takes one step, or with several `threads` works for at most about `ticks` on each.
     pub fn run(&mut self, ticks: u64, threads: usize, control: &Control) {
-        let context = Context { model: &self.model, board: &self.board, control };
+        let worker_bytes = self.worker_bytes();
+        let context = Context { model: &self.model, board: &self.board, control, worker_bytes };
         let Some(root) = &mut self.root else { return };
         if !root.is_solved() {
             root.step(context);
@@ -201,13 +218,16 @@ impl Search {
             self.root.iter_mut().for_each(|root| root.bound = lowest.unwrap_or(root.bound));
             return self.restart();
         }
+        let Some(root) = &self.root else { return };
         // A thread must be worth copying the relaxation for.
         let spent = self.crews.iter().map(|crew| crew.effort().ticks).sum::<u64>();
         let threads = threads.min(1 + (spent / (200 * self.model.matrix.size()).max(10_000_000)) as usize);
+        // Another crew must also leave room for the inverses to grow.
+        let threads = if 4 * self.inverse_bytes() > self.memory { 1 } else { threads.min(self.most_crews) };
         while self.crews.len() < threads {
             self.crews.push(Crew { prover: None, hunter: None, seed: self.seed.wrapping_add(self.crews.len() as u64) });
         }
-        let (root, over) = (&*root, &AtomicBool::new(false));
+        let over = &AtomicBool::new(false);
         let work = move |crew: &mut Crew| {
             let until = crew.effort().ticks + ticks.min(RATION_TICKS);
             while crew.step(root, context) && crew.effort().ticks < until && !over.load(Relaxed) {
@@ -264,9 +284,15 @@ impl Search {
         lock(&self.board).podium.solutions.iter().map(priced).collect()
     }
 
-    /// The memory that they take.
-    pub fn solution_bytes(&self) -> usize {
-        lock(&self.board).podium.bytes
+    fn inverse_bytes(&self) -> usize {
+        let workers = self.crews.iter().flat_map(Crew::workers).map(Worker::inverse_bytes);
+        workers.chain(self.root.as_ref().map(|root| root.simplex.inverse_bytes())).sum()
+    }
+
+    /// Whether what it can't do without has outgrown the memory: the best solutions, and the inverses of the bases.
+    pub fn is_out_of_memory(&self) -> bool {
+        // The solutions are copied to be handed over.
+        2 * lock(&self.board).podium.bytes + self.inverse_bytes() > self.memory
     }
 
     /// The open nodes, best first, as decisions beyond the job, each with its bound.

@@ -79,7 +79,19 @@ impl Worker {
         let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
         (domain.ticks, simplex.ticks, simplex.iterations) = (0, 0, 0);
         let (base, proof, history) = ((domain.mark(), i128::MAX), Proof::default(), History::default());
-        Self { role, domain, base, simplex, current: None, stack: Vec::new(), proof, refiner: Refiner::FRESH, history, nodes: 0, leaves: 0 }
+        Self {
+            role,
+            domain,
+            base,
+            simplex,
+            current: None,
+            stack: Vec::new(),
+            proof,
+            refiner: Refiner::FRESH,
+            history,
+            nodes: 0,
+            leaves: 0,
+        }
     }
 
     pub fn effort(&self) -> Effort {
@@ -93,6 +105,10 @@ impl Worker {
 
     pub fn iterations(&self) -> u64 {
         self.simplex.iterations
+    }
+
+    pub fn inverse_bytes(&self) -> usize {
+        self.simplex.inverse_bytes()
     }
 
     /// The nodes that it holds.
@@ -225,7 +241,7 @@ impl Worker {
         let choice = Choice { split: candidate.split, gains, bounds };
         node.bound = node.bound.max(bounds[0].min(bounds[1]));
         if !bounds.contains(&i128::MAX) {
-            self.history.record(candidate, gains);
+            self.history.record(candidate, gains, context.worker_bytes);
         }
         if bounds.iter().any(|&bound| bound > limit || bound == i128::MAX) {
             return self.branch(&node, choice, context);
@@ -250,6 +266,8 @@ impl Worker {
             far.basis = Some(basis.clone());
             let mut board = context.board();
             if self.role != Role::Prover || !board.has_room() {
+                // Bases on a deep stack take memory in the square of the rows. A node without one starts at the root's.
+                far.basis = far.basis.filter(|basis| self.stack.len() * basis.bytes() <= context.worker_bytes);
                 self.stack.push(far);
             } else {
                 board.push(far);

@@ -12,7 +12,7 @@ use super::searcher::Searcher;
 use super::sweeper::Sweeper;
 use crate::count::memo::Memo;
 use crate::engine::Blueprint;
-use crate::engine::bits::{Batching, Bits, Rule, Strategy, Tables};
+use crate::engine::bits::{Batching, Bits, Rule, Strategy, Tables, TooLarge};
 use crate::problem::matrix::Matrix;
 use crate::reduce::{self, Lift, Reduced, reduce};
 use crate::{Branching, Decision, Engine, Method, Settings};
@@ -97,7 +97,7 @@ fn strategies(matrix: &Matrix, settings: &Settings) -> Vec<Strategy> {
 
 impl Subject {
     /// The engine to start with: bits, unless the matrix is so large and sparse that a node of links costs less.
-    pub fn plain_blueprint(matrix: &Arc<Matrix>, settings: &Settings) -> Result<Blueprint, String> {
+    pub fn plain_blueprint(matrix: &Arc<Matrix>, settings: &Settings) -> Result<Blueprint, TooLarge> {
         let links = Blueprint::Links(matrix.clone());
         let forced = settings.engine == Engine::Bits || needs_bits(settings);
         let tiles = (matrix.item_count() as u64 * matrix.option_count() as u64 / 512).min(matrix.entry_count() as u64);
@@ -109,7 +109,7 @@ impl Subject {
         {
             return Ok(links);
         }
-        match Tables::new(matrix.clone(), settings.vectors) {
+        match Tables::new(matrix.clone(), settings) {
             Ok(tables) => Ok(Blueprint::Bits(Arc::new(tables), strategies(matrix, settings)[0])),
             Err(why) if forced => Err(why),
             Err(_) => Ok(links),
@@ -225,7 +225,7 @@ impl Field {
     ) {
         #[cfg(feature = "sat")]
         if settings.engine == Engine::Sat {
-            return self.entrants.push(Box::new(Satisfier::new(subject)));
+            return self.entrants.push(Box::new(Satisfier::new(subject, settings.firm_memory())));
         }
         let allows = |method| settings.method == method || settings.method == Method::Auto;
         let links = Blueprint::Links(subject.matrix.clone());
@@ -236,35 +236,41 @@ impl Field {
         let tables = match &plain {
             Blueprint::Bits(tables, _) => Some(tables.clone()),
             _ if is_fixed(settings) || settings.method == Method::Sweep => None,
-            _ => Tables::new(subject.matrix.clone(), settings.vectors).ok().map(Arc::new),
+            _ => Tables::new(subject.matrix.clone(), settings).ok().map(Arc::new),
         };
         let reused = matches!(running, Some(Blueprint::Bits(..)));
         self.ticks += tables.as_ref().filter(|_| !reused).map_or(0, |tables| tables.build_ticks());
+        // What the engines may take is not there for the memo and the sweep.
+        let mut engine_bytes = tables.as_ref().map_or(0, |tables| tables.bytes());
         if allows(Method::Search) {
             let mut blueprints = vec![plain.clone()];
             if let Some(tables) = &tables {
                 let on_bits = matches!(plain, Blueprint::Bits(..));
-                let others = strategies(&subject.matrix, settings).into_iter().skip(usize::from(on_bits));
+                let affordable = settings.affordable_engines(tables.bytes(), tables.engine_bytes());
+                let others =
+                    strategies(&subject.matrix, settings).into_iter().take(affordable).skip(usize::from(on_bits));
                 blueprints.extend(others.map(|strategy| Blueprint::Bits(tables.clone(), strategy)));
+                engine_bytes += tables.engine_bytes() * (blueprints.len() - usize::from(!on_bits));
                 if on_bits
                     && settings.engine == Engine::Auto
                     && !needs_bits(settings)
                     && tables.scan_ticks() > links.node_ticks()
                 {
-                    blueprints.push(links);
+                    blueprints.push(links.clone());
                 }
             }
             for blueprint in blueprints.into_iter().skip(usize::from(running.is_some())) {
-                self.entrants.push(Box::new(Searcher::new(blueprint, subject, settings.seed)));
+                self.entrants.push(Box::new(Searcher::new(blueprint, subject, settings, listing)));
             }
         }
-        // A diagram that is listed from is kept small, whatever the machine has.
         let memory = memory_each(settings);
+        let memory = memory - engine_bytes.min(memory) / 2;
         if allows(Method::Sweep)
             && settings.engine == Engine::Auto
             && (settings.method == Method::Sweep || !needs_bits(settings))
             && !is_fixed(settings)
         {
+            // A diagram that is listed from is kept small, whatever the machine has.
             let memory = if listing && settings.method == Method::Auto { memory.min(256 << 20) } else { memory };
             self.entrants.push(Box::new(Sweeper::new(reduced, memory, listing)));
         }
@@ -273,8 +279,13 @@ impl Field {
                 Strategy { batching: Batching::Never, ..strategies(&subject.matrix, settings)[0] },
                 tables.scan_ticks(),
             );
-            let memo = Memo::new(tables, strategy, &subject.job, settings, memory);
-            self.entrants.push(Box::new(Memoizer::new(memo, subject, scan_ticks)));
+            if let Some(memo) = Memo::new(tables, strategy, &subject.job, settings, memory) {
+                self.entrants.push(Box::new(Memoizer::new(memo, subject, scan_ticks)));
+            }
+        }
+        if settings.method == Method::Memo && self.entrants.is_empty() {
+            self.notes.push("the memo's stacks do not fit in memory".into());
+            self.entrants.push(Box::new(Searcher::new(links, subject, settings, listing)));
         }
         if listing && settings.method == Method::Auto && settings.engine == Engine::Auto && !needs_bits(settings) {
             self.enter_reserves(subject, settings, memory);
@@ -287,7 +298,7 @@ impl Field {
             self.entrants.push(Box::new(relaxer));
         }
         #[cfg(feature = "sat")]
-        if let Some(satisfier) = Some(Satisfier::new(subject)).filter(|satisfier| satisfier.fits(memory)) {
+        if let Some(satisfier) = Some(Satisfier::new(subject, memory)).filter(Satisfier::fits) {
             self.entrants.push(Box::new(satisfier));
         }
     }

@@ -273,7 +273,7 @@ pub(super) fn restore(place: &Place, settings: &Settings) -> Option<Box<dyn Entr
             product.counts.push(factor.clone());
             let begun = parts.iter().rposition(|part| part.1 != Bookmark::default()).map_or(0, |last| last + 1);
             for (_, bookmark) in &parts[..begun] {
-                let mut part = product.next_part()?;
+                let mut part = product.start_part()?;
                 part.race.resume(bookmark)?;
                 part.until += part.race.effort().ticks;
                 product.started.push_back(part);

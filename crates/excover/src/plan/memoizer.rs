@@ -72,11 +72,11 @@ impl Entrant for Memoizer {
 
     fn best_threads(&self, offered: usize) -> usize {
         // Walkers that share a memo repeat some of each other's work.
-        offered.div_ceil(2).min(8)
+        offered.div_ceil(2).min(8).min(self.memo.most_threads)
     }
 
     fn threads(&self, offered: usize) -> usize {
-        offered.min(16).min(1 + (self.memo.progress().0 / 5_000_000).min(16) as usize)
+        offered.min(16).min(self.memo.most_threads).min(1 + (self.memo.progress().0 / 5_000_000).min(16) as usize)
     }
 
     fn report(&self, stats: &mut Stats) {

@@ -38,6 +38,8 @@ pub(crate) enum Outcome {
     Finished(BigUint),
     /// The entrant can't go on, for this reason.
     Withdrawn(Arc<str>),
+    /// The entrant can't go on within its memory.
+    OutOfMemory,
 }
 
 /// What an entrant expects still to need.

@@ -14,10 +14,14 @@ use crate::search::{Effort, Found, Ration};
 use crate::{OptionId, Settings};
 
 const FIRST_TURN: u64 = 300_000;
+/// About what the race of even a small part takes, with an engine for each rule and a batch.
+const RACE_BYTES: usize = 1 << 20;
 
 pub(super) struct Part {
     pub race: Race,
     memory: usize,
+    /// About what its engines take, however small that memory is.
+    engine_bytes: usize,
     /// The race's ticks at which its turn ends.
     pub until: u64,
 }
@@ -29,6 +33,9 @@ pub(super) struct Product {
     pub current: Option<Part>,
     /// With the memory that no part holds.
     settings: Settings,
+    /// The memory for the engines of all parts under way, and what they take of it.
+    engine_memory: usize,
+    engine_bytes: usize,
     pub counts: Vec<BigUint>,
     /// When listing: the solution so far.
     pub solution: Option<Vec<OptionId>>,
@@ -49,6 +56,8 @@ impl Product {
                 preprocess: None,
                 ..settings.clone()
             },
+            engine_memory: settings.engine_memory(),
+            engine_bytes: 0,
             counts: Vec::new(),
             solution: listing.then(|| taken.to_vec()),
             effort: Effort::default(),
@@ -56,23 +65,34 @@ impl Product {
         }
     }
 
-    pub fn next_part(&mut self) -> Option<Part> {
-        let Some(reduced) = self.waiting.pop() else {
-            let part = self.started.pop_front()?;
-            return Some(Part { until: 2 * part.until, ..part });
-        };
+    /// A part that has had no turn, if there is memory for its engines, or else the one that has waited longest.
+    fn next_part(&mut self) -> Option<Part> {
+        if self.engine_bytes < self.engine_memory
+            && let Some(part) = self.start_part()
+        {
+            return Some(part);
+        }
+        let Some(part) = self.started.pop_front() else { return self.start_part() };
+        Some(Part { until: 2 * part.until, ..part })
+    }
+
+    pub fn start_part(&mut self) -> Option<Part> {
+        let reduced = self.waiting.pop()?;
         let memory = self.settings.memory / (self.waiting.len() + 1);
         self.settings.memory -= memory;
         let settings = Settings { memory, ..self.settings.clone() };
         let plain = Subject::plain_blueprint(&reduced.matrix, &settings)
             .unwrap_or_else(|_| Blueprint::Links(reduced.matrix.clone()));
         self.effort.ticks += 10_000 + 50 * reduced.matrix.size();
+        let engine_bytes = RACE_BYTES + plain.shared_bytes() + 4 * plain.bytes();
+        self.engine_bytes += engine_bytes;
         let race = Race::new(Subject::from(&reduced), plain, None, &settings, self.solution.is_some());
-        Some(Part { race, memory, until: FIRST_TURN })
+        Some(Part { race, memory, engine_bytes, until: FIRST_TURN })
     }
 
     fn finish(&mut self, part: &Part) {
         self.settings.memory += part.memory;
+        self.engine_bytes -= part.engine_bytes;
         if part.race.effort().ticks > self.hardest.ticks {
             self.hardest = part.race.stats();
         }

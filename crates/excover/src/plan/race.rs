@@ -85,7 +85,7 @@ impl Race {
         settings: &Settings,
         listing: bool,
     ) -> Self {
-        let mut searcher = Searcher::new(plain.clone(), &subject, settings.seed);
+        let mut searcher = Searcher::new(plain.clone(), &subject, settings, listing);
         if !field::starts_prepared(settings) {
             searcher = searcher.with_engine(engine.unwrap_or_else(|| plain.build()));
         }
@@ -150,11 +150,9 @@ impl Race {
                 (self.leader, self.finished) = (turn.seat, true);
                 return Outcome::Finished(count);
             }
-            Outcome::Withdrawn(why) if self.seats.len() == 1 => return Outcome::Withdrawn(why),
-            Outcome::Withdrawn(why) => {
-                self.notes.push(format!("{} left off: {why}", self.seats[turn.seat].entrant.name()));
-                self.dismiss(turn.seat);
-            }
+            Outcome::Withdrawn(_) | Outcome::OutOfMemory if self.seats.len() == 1 => return outcome,
+            Outcome::Withdrawn(why) => self.withdraw(turn.seat, &why),
+            Outcome::OutOfMemory => self.withdraw(turn.seat, "it does not fit in memory"),
         }
         Outcome::Paused
     }
@@ -220,6 +218,11 @@ impl Race {
             }
         }
         !field.impossible
+    }
+
+    fn withdraw(&mut self, seat: usize, why: &str) {
+        self.notes.push(format!("{} left off: {why}", self.seats[seat].entrant.name()));
+        self.dismiss(seat);
     }
 
     fn dismiss(&mut self, seat: usize) {

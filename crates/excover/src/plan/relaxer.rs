@@ -23,7 +23,11 @@ pub(super) struct Relaxer {
 
 impl Relaxer {
     pub fn new(subject: &Subject, settings: &Settings) -> Self {
-        Self { subject: subject.clone(), settings: settings.clone(), search: None }
+        Self {
+            subject: subject.clone(),
+            settings: Settings { memory: settings.memory / 2, ..settings.clone() },
+            search: None,
+        }
     }
 
     pub fn fits(&self, memory: usize) -> bool {
@@ -59,6 +63,7 @@ impl Entrant for Relaxer {
                 Outcome::Withdrawn("it led to a solution".into())
             }
             (None, _) if search.is_finished() => Outcome::Finished(BigUint::ZERO),
+            (None, _) if search.is_out_of_memory() => Outcome::OutOfMemory,
             (None, _) if !search.has_hunted() => Outcome::Paused,
             _ => Outcome::Withdrawn("it settled nothing".into()),
         }

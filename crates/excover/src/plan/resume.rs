@@ -129,7 +129,7 @@ impl Race {
         entrants.retain(|entrant| entrant.name() == tree.method);
         let heir = entrants.into_iter().find_map(|mut entrant| entrant.inherit(tree).then_some(entrant));
         self.crown(heir.unwrap_or_else(|| {
-            let mut searcher = Searcher::new(self.plain.clone(), &self.subject, self.settings.seed);
+            let mut searcher = Searcher::new(self.plain.clone(), &self.subject, &self.settings, self.ledger.is_some());
             searcher.inherit(tree);
             Box::new(searcher)
         }));

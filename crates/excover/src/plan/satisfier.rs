@@ -1,11 +1,9 @@
 //! The SAT solver as an entrant. It makes no forecast: it stands in reserve for when the search stalls.
 
 use super::{Entrant, Forecast, Outcome, Stats, Subject};
-use crate::sat::{Answer, Oracle, TICKS_PER_LITERAL, encoding};
+use crate::sat::{Answer, BYTES_PER_LITERAL, Oracle, TICKS_PER_LITERAL, encoding};
 use crate::search::{Effort, Ration};
 
-/// About the memory that CaDiCaL takes for a literal of the encoding.
-const BYTES_PER_LITERAL: u64 = 70;
 /// A shorter turn is not worth waking its thread for.
 const SHORTEST_TURN: u64 = 5_000_000;
 
@@ -13,17 +11,21 @@ pub(super) struct Satisfier {
     subject: Subject,
     /// About how many the encoding has.
     literals: u64,
+    memory: usize,
     oracle: Option<Oracle>,
     solutions: u64,
 }
 
 impl Satisfier {
-    pub fn new(subject: &Subject) -> Self {
-        Self { subject: subject.clone(), literals: encoding::literals(&subject.matrix), oracle: None, solutions: 0 }
+    pub fn new(subject: &Subject, memory: usize) -> Self {
+        let literals = encoding::literals(&subject.matrix);
+        Self { subject: subject.clone(), literals, memory, oracle: None, solutions: 0 }
     }
 
-    pub fn fits(&self, memory: usize) -> bool {
-        self.literals * BYTES_PER_LITERAL <= memory as u64
+    /// Whether the clauses fit in its memory: those of the encoding, and those that forbid the solutions so far.
+    pub fn fits(&self) -> bool {
+        let forbidding = self.oracle.as_ref().map_or(0, Oracle::forbidding_bytes);
+        self.literals * BYTES_PER_LITERAL + forbidding <= self.memory as u64
     }
 }
 
@@ -41,6 +43,9 @@ impl Entrant for Satisfier {
     }
 
     fn run(&mut self, ration: Ration<'_>) -> Outcome {
+        if !self.fits() {
+            return Outcome::OutOfMemory;
+        }
         let oracle = match &mut self.oracle {
             Some(oracle) => oracle,
             None if !encoding::fits(&self.subject.matrix) => {
@@ -54,7 +59,7 @@ impl Entrant for Satisfier {
         match oracle.run(ration.ticks.max(SHORTEST_TURN), ration.control) {
             Answer::Unknown => {}
             Answer::NoMore => return Outcome::Finished(self.solutions.into()),
-            Answer::Solution(options) => {
+            Answer::Solution(options, _) => {
                 self.solutions += 1;
                 if let Some(found) = ration.found {
                     found.add(self.subject.lift.as_ref(), |solution| solution.extend(options));

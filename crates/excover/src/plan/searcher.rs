@@ -1,14 +1,17 @@
 //! A tree search as an entrant: a team does the work, and random probes make the forecast.
 
 use super::{Entrant, Forecast, Outcome, Stats, Subject};
+use crate::Settings;
 use crate::engine::bits::Rule;
 use crate::engine::{Blueprint, Engine};
-use crate::search::{Effort, Mean, Prober, Ration, Team};
+use crate::search::{Effort, Found, Mean, Prober, Ration, Team};
 
 pub(super) struct Searcher {
     pub blueprint: Blueprint,
     pub subject: Subject,
     seed: u64,
+    /// The most threads that there is memory for. Each has an engine of its own.
+    most_threads: usize,
     pub team: Option<Team>,
     prober: Option<Prober>,
     /// The probes' estimates of the ticks of the whole tree.
@@ -20,11 +23,13 @@ pub(super) struct Searcher {
 }
 
 impl Searcher {
-    pub fn new(blueprint: Blueprint, subject: &Subject, seed: u64) -> Self {
+    pub fn new(blueprint: Blueprint, subject: &Subject, settings: &Settings, listing: bool) -> Self {
+        let thread_bytes = blueprint.bytes().saturating_add(if listing { Found::BYTES } else { 0 });
         Self {
+            most_threads: settings.affordable_engines(blueprint.shared_bytes(), thread_bytes),
             blueprint,
             subject: subject.clone(),
-            seed,
+            seed: settings.seed,
             team: None,
             prober: None,
             probes: Mean::default(),
@@ -146,9 +151,7 @@ impl Entrant for Searcher {
     }
 
     fn best_threads(&self, offered: usize) -> usize {
-        // Each thread needs an engine of its own.
-        const ROOM: u64 = 8 << 30;
-        (ROOM / self.blueprint.bytes().max(1) as u64).clamp(1, offered as u64) as usize
+        offered.min(self.most_threads)
     }
 
     fn threads(&self, offered: usize) -> usize {

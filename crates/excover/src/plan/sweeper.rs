@@ -77,9 +77,7 @@ impl Entrant for Sweeper {
                 self.widest = sweep.widest();
                 let count = match swept {
                     Swept::Paused => return Outcome::Paused,
-                    Swept::Overflowed => {
-                        return Outcome::Withdrawn("the diagram of the solutions does not fit in memory".into());
-                    }
+                    Swept::Overflowed => return Outcome::OutOfMemory,
                     Swept::Finished if self.listing => sweep.count().clone(),
                     Swept::Finished => return Outcome::Finished(sweep.count().clone()),
                 };

@@ -18,6 +18,8 @@ use crate::{Control, Decision, OptionId};
 
 /// About what it costs to hand over one literal.
 pub(crate) const TICKS_PER_LITERAL: u64 = 200;
+/// About the memory that CaDiCaL takes for a literal of the encoding, whose clauses are short.
+pub(crate) const BYTES_PER_LITERAL: u64 = 70;
 /// About the work between two callbacks, apart from conflicts.
 const TICKS_PER_CALLBACK: u64 = 10_000;
 /// How often the limits are looked at while CaDiCaL works.
@@ -25,8 +27,8 @@ const WATCH: Duration = Duration::from_millis(10);
 
 pub(crate) enum Answer {
     Unknown,
-    /// One that it has not given before.
-    Solution(Vec<OptionId>),
+    /// One that it has not given before, and the length of the clause that forbids it.
+    Solution(Vec<OptionId>, usize),
     NoMore,
 }
 
@@ -36,6 +38,7 @@ pub(crate) struct Oracle {
     /// Whether a ration is out, because a limit ended the wait for it.
     working: bool,
     effort: Effort,
+    forbidding_bytes: u64,
 }
 
 impl Oracle {
@@ -46,12 +49,17 @@ impl Oracle {
             let until = orders.recv().ok()?;
             list(&matrix, &job, Gate { orders, replies, until, effort: Effort::default(), conflict_ticks: 0 })
         })?;
-        Ok(Self { rations, answers, working: false, effort: Effort::default() })
+        Ok(Self { rations, answers, working: false, effort: Effort::default(), forbidding_bytes: 0 })
     }
 
     /// Its conflicts count as nodes.
     pub fn effort(&self) -> Effort {
         self.effort
+    }
+
+    /// About the memory of the clauses that forbid the solutions given.
+    pub fn forbidding_bytes(&self) -> u64 {
+        self.forbidding_bytes
     }
 
     /// Works for about `ticks`, or until it has an answer or `control` says to stop.
@@ -64,6 +72,10 @@ impl Oracle {
             match self.answers.recv_timeout(WATCH) {
                 Ok((answer, effort)) => {
                     (self.working, self.effort) = (false, effort);
+                    if let Answer::Solution(_, length) = answer {
+                        // CaDiCaL copies its clauses when it collects garbage, and lists their literals to simplify.
+                        self.forbidding_bytes += 100 + 24 * length as u64;
+                    }
                     return answer;
                 }
                 Err(RecvTimeoutError::Timeout) if control.check(0).is_ok() => {}
@@ -140,11 +152,12 @@ fn list(matrix: &Matrix, job: &[Decision], mut gate: Gate) -> Option<()> {
             options.partition(|&option| solver.value(variable(option)) == Some(true));
         let added = others.into_iter().filter(|&option| addable[option as usize]).map(variable);
         let clause: Vec<i32> = chosen.iter().map(|&option| -variable(option)).chain(added).collect();
-        literals += clause.len() as u64;
+        let length = clause.len();
+        literals += length as u64;
         solver.add_clause(clause);
         let gate = solver.get_callbacks()?;
         gate.effort.ticks += 50_000 + 10 * literals;
-        gate.reply(Answer::Solution(chosen.into_iter().map(OptionId).collect()))?;
+        gate.reply(Answer::Solution(chosen.into_iter().map(OptionId).collect(), length))?;
     }
     loop {
         solver.get_callbacks()?.reply(Answer::NoMore)?;

@@ -27,6 +27,9 @@ pub(crate) struct Found {
 impl Found {
     const MAX_IDS: usize = 1 << 20;
 
+    /// About the most that one thread's solutions take: in its own list, and again in the list of all threads.
+    pub const BYTES: usize = 2 * Self::MAX_IDS * size_of::<OptionId>();
+
     /// Adds the solution that `read` appends, in the ids of a problem that `lift` leads back from.
     pub fn add(&mut self, lift: Option<&Arc<Lift>>, read: impl FnOnce(&mut Vec<OptionId>)) {
         self.solutions.push_with(|options| {

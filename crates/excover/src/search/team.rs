@@ -295,7 +295,7 @@ impl Shift<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Vectors;
+    use crate::Settings;
     use crate::engine::Blueprint;
     use crate::engine::bits::{Strategy, Tables};
     use crate::testing::{brute_force, random_job, random_problem, rng, sorted};
@@ -308,7 +308,7 @@ mod tests {
             let mut job = random_job(&problem, rng);
             job.extend(problem.idle_options().iter().map(|&option| Decision::Ban(option)));
             let (matrix, solutions) = (problem.matrix().clone(), brute_force(&problem, &job));
-            let tables = Arc::new(Tables::new(matrix.clone(), Vectors::default()).unwrap());
+            let tables = Arc::new(Tables::new(matrix.clone(), &Settings::default()).unwrap());
             let blueprints = [Blueprint::Links(matrix), Blueprint::Bits(tables, Strategy::default())];
             blueprints.map(|blueprint| (seed, blueprint, job.clone(), solutions.clone()))
         })

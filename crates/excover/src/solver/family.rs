@@ -77,6 +77,12 @@ impl Solver {
         Ok(Some(whole.lift.taken.clone()))
     }
 
+    /// Stops unless this many numbers, each up to `largest`, fit in the memory.
+    pub(super) fn check_numbers(&self, how_many: usize, largest: &BigUint) -> Result<(), Stop> {
+        let bytes = (largest.bits() / 8).saturating_mul(how_many as u64);
+        if bytes > self.settings.firm_memory() as u64 { Err(Stop::Memory) } else { Ok(()) }
+    }
+
     /// This many solutions, each exactly uniform and independent of the others, or none if there is none. They
     /// depend on the problem, the assumptions, the seed and their number, and on no other setting.
     ///
@@ -89,17 +95,22 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn sample(&mut self, number: usize) -> Result<Vec<Vec<OptionId>>, Error> {
-        // The least that a sample takes. However small the memory for memos, the samples themselves may have this much.
-        let most = self.settings.memory.max(1 << 30) / 100;
-        if number > most {
-            return Err(Stop::Memory.into());
-        }
+        // What a sample takes beside its options: its vector, and its rank while that is looked for.
+        const SAMPLE_BYTES: usize = 100;
+        let mut room =
+            self.settings.firm_memory().checked_sub(number.saturating_mul(SAMPLE_BYTES)).ok_or(Stop::Memory)?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed);
         let mut samples = vec![Vec::new(); number];
-        let Some(taken) = self.for_each_part(|part| part.sample(&mut samples, |count| below(count, &mut rng)))? else {
+        let Some(taken) =
+            self.for_each_part(|part| part.sample(&mut samples, &mut room, |count| below(count, &mut rng)))?
+        else {
             return Ok(Vec::new());
         };
+        if number.saturating_mul(size_of_val(&taken[..])) > room {
+            return Err(Stop::Memory.into());
+        }
         for sample in &mut samples {
+            sample.reserve_exact(taken.len());
             sample.extend(&taken);
             sample.sort_unstable();
         }
@@ -129,9 +140,7 @@ impl Solver {
         })?;
         let Some(taken) = taken else { return Ok(analysis) };
         analysis.count = parts.iter().map(|(count, ..)| count).product();
-        if analysis.count.bits() / 8 * analysis.frequencies.len() as u64 > self.settings.memory.max(1 << 30) as u64 {
-            return Err(Stop::Memory.into());
-        }
+        self.check_numbers(analysis.frequencies.len(), &analysis.count)?;
         for (count, frequencies, lift) in parts {
             let others = &analysis.count / count;
             lift.origins

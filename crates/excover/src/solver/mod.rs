@@ -16,6 +16,7 @@ use num_bigint::BigUint;
 pub(crate) use resume::Stretch;
 pub use solutions::{Solutions, Uniqueness};
 
+use crate::engine::bits::TooLarge;
 use crate::engine::{Blueprint, Engine};
 use crate::plan::{Outcome, Race, Subject, check_settings};
 use crate::search::{Effort, Found, Ration};
@@ -39,6 +40,15 @@ pub enum Error {
     /// An assumption is about an option that the problem does not have.
     #[error("there is no option {}", .0.number())]
     UnknownOption(OptionId),
+}
+
+impl From<TooLarge> for Error {
+    fn from(too_large: TooLarge) -> Self {
+        match too_large {
+            TooLarge::ForMemory => Stop::Memory.into(),
+            TooLarge::ForBitsets => Self::Declined(too_large.to_string()),
+        }
+    }
 }
 
 /// A question that can be worked on a little at a time: see [`Solver::begin`].
@@ -112,7 +122,8 @@ impl Solver {
     }
 
     /// A solver with these settings.
-    pub fn with_settings(problem: &Problem, settings: Settings) -> Self {
+    pub fn with_settings(problem: &Problem, mut settings: Settings) -> Self {
+        settings.memory = settings.usable_memory();
         let (problem, control) = (problem.clone(), Control::default());
         Self { problem, settings, control, assumptions: Vec::new(), plain: None, run: None, earlier: Effort::default() }
     }
@@ -247,7 +258,7 @@ impl Solver {
         check_settings(&self.settings, listing).map_err(Error::Declined)?;
         let plain = match self.plain.take() {
             Some(plain) => plain,
-            None => Subject::plain_blueprint(self.problem.matrix(), &self.settings).map_err(Error::Declined)?,
+            None => Subject::plain_blueprint(self.problem.matrix(), &self.settings)?,
         };
         Ok(self.plain.insert(plain).clone())
     }
@@ -282,6 +293,7 @@ impl Solver {
                 Outcome::Paused => {}
                 Outcome::Finished(count) => run.count = Some(count),
                 Outcome::Withdrawn(why) => return Err(Error::Declined(why.to_string())),
+                Outcome::OutOfMemory => return Err(Stop::Memory.into()),
             }
             let spent = run.race.effort().ticks;
             if spent >= run.reported + REPORT_TICKS {

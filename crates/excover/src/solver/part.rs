@@ -99,7 +99,7 @@ impl Part {
             }
         });
         let listed = match listed {
-            Err(Error::Declined(_)) if self.method == Method::Sweep => false,
+            Err(Error::Declined(_) | Error::Stopped(Stop::Memory)) if self.method == Method::Sweep => false,
             other => other?,
         };
         let mut builder = Builder::default();
@@ -111,6 +111,9 @@ impl Part {
     /// decides must come first in the order.
     fn by_sweeping(&mut self, job: &[Decision], ticks: u64) -> Result<Option<Diagram>, Error> {
         let memory = self.solver.settings.memory;
+        // The memo of the last count would share the memory with the sweep.
+        self.solver.earlier = self.effort();
+        self.solver.run = None;
         let Some(rest) = reduce(&self.reduced.matrix, job, false) else {
             return Ok(Some((Builder::default(), BOTTOM)));
         };
@@ -169,9 +172,11 @@ impl Part {
             Family::Counted(count, ticks) => (count, ticks),
             Family::Diagram(diagram) => {
                 let zdd = self.zdd(diagram);
+                self.solver.check_numbers(options, zdd.count())?;
                 return Ok((zdd.count().clone(), zdd.frequencies()));
             }
         };
+        self.solver.check_numbers(options, &count)?;
         // Either visit every solution, or count once more for each option.
         if self.method == Method::Sweep
             || 1000.0 * count.to_f64().unwrap_or(f64::INFINITY) > ticks as f64 * (options as f64).max(20.0)
@@ -188,10 +193,11 @@ impl Part {
     }
 
     /// Appends a solution to each of `samples`: that with the rank which `draw` gives below the count. Returns
-    /// whether there are any.
+    /// whether there are any. The solutions are taken off `room`, in bytes.
     pub fn sample(
         &mut self,
         samples: &mut [Vec<OptionId>],
+        room: &mut usize,
         mut draw: impl FnMut(&BigUint) -> BigUint,
     ) -> Result<bool, Error> {
         // Families with ranks still to be found in them, each rank with its sample. The first is drawn when counted.
@@ -209,6 +215,7 @@ impl Part {
                 return Ok(false);
             }
             if job.is_empty() {
+                self.solver.check_numbers(samples.len(), &count)?;
                 ranks = (0..samples.len()).map(|sample| (draw(&count), sample)).collect();
             }
             let rest = zdd.is_none().then(|| reduce(&self.reduced.matrix, &job, false)).flatten();
@@ -226,6 +233,7 @@ impl Part {
                 for (rank, sample) in ranks {
                     self.solver.control.check(0)?;
                     let solution = zdd.as_ref().and_then(|zdd| zdd.solution(&rank)).unwrap_or_else(|| taken.clone());
+                    *room = room.checked_sub(size_of_val(&solution[..])).ok_or(Stop::Memory)?;
                     samples[sample].extend(solution.iter().map(|option| self.reduced.lift.origins[option.index()]));
                 }
                 continue;

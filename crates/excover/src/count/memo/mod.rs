@@ -28,19 +28,34 @@ pub(crate) struct Memo {
     find_parts: bool,
     table: Table,
     walkers: Vec<Walker>,
+    /// The most walkers that there is memory for.
+    pub most_threads: usize,
 }
 
 impl Memo {
-    pub fn new(tables: Arc<Tables>, strategy: Strategy, job: &[Decision], settings: &Settings, memory: usize) -> Self {
-        let table = Table::new(memory, settings.usable_threads());
-        Self {
+    /// A memo whose table and walkers keep within `memory`, unless half of that is too little for one walker.
+    pub fn new(
+        tables: Arc<Tables>,
+        strategy: Strategy,
+        job: &[Decision],
+        settings: &Settings,
+        memory: usize,
+    ) -> Option<Self> {
+        let walker_bytes = Walker::bytes(&tables);
+        let most_threads = (memory.max(settings.engine_memory()) / 2 / walker_bytes).min(settings.usable_threads());
+        if most_threads == 0 {
+            return None;
+        }
+        let table = Table::new(memory - (most_threads * walker_bytes).min(memory / 2), most_threads);
+        Some(Self {
+            most_threads,
             tables,
             strategy,
             pieces: Pieces::new(BigUint::ZERO, Backlog::new(vec![Fan::single((job.to_vec(), 1.0))])),
             find_parts: settings.parts != Some(false),
             table,
             walkers: Vec::new(),
-        }
+        })
     }
 
     /// Works for one ration, and returns the count once it is known.

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::number::Number;
 use super::table::{Known, Table};
 use crate::engine::Engine;
-use crate::engine::bits::{Bits, KINDS, Settled, kind_of, words};
+use crate::engine::bits::{Bits, KINDS, Settled, Tables, kind_of, words};
 use crate::search::{Effort, Fan};
 use crate::{Decision, OptionId};
 
@@ -74,6 +74,24 @@ impl Walker {
             hits: 0,
             splits: 0,
         }
+    }
+
+    /// About the most memory that a walker takes. Each level has a position, a key and a count, and lists the options
+    /// of an item.
+    pub fn bytes(tables: &Tables) -> usize {
+        let mut columns: Vec<(u32, u32)> =
+            tables.matrix.sizes().into_iter().zip(&tables.matrix.bounds).map(|(size, own)| (size, own.min)).collect();
+        columns.sort_unstable_by(|one, other| other.cmp(one));
+        // An item is branched on at most as often as it needs an option, and the longest columns make the worst path.
+        let (mut levels, mut listed) = (tables.deepest, 0);
+        for (size, need) in columns {
+            let times = levels.min(need.into());
+            listed += times * u64::from(size);
+            levels -= times;
+        }
+        let per_level = size_of::<Frame>() + 16 * tables.position_length() + 8 * tables.words;
+        let stacks = 4 * listed + tables.deepest * per_level as u64;
+        stacks.saturating_add(tables.engine_bytes() as u64).try_into().unwrap_or(usize::MAX)
     }
 
     /// Drops what it was doing, and turns to the solutions that agree with `job`.

@@ -30,13 +30,15 @@ const TICKS_PER_TRY: u64 = 35;
 const TICKS_PER_MISS: u64 = 120;
 const CACHE_BYTES: usize = 4 << 20;
 const TICKS_PER_EDGE: u64 = 80;
+/// However small its memory, a sweep may hold this much for the few states that it leaves behind at each step.
+const LEAST_HELD_BYTES: usize = 8 << 20;
 
 /// How a stretch of sweeping ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Swept {
     Paused,
     Finished,
-    /// A recorded sweep does not fit in its memory.
+    /// The record, or the states left behind, do not fit in its memory.
     Overflowed,
 }
 
@@ -122,8 +124,8 @@ impl Sweep {
         }
         self.layout.compile(&self.matrix, &self.order, self.step, &mut self.code);
         let entries: usize = self.code.options.iter().map(|&option| self.matrix.options[option].len()).sum();
-        self.effort.ticks +=
-            400 + 30 * entries as u64 + self.tables.build(&self.code, self.layout.words, self.layer.len());
+        let building = self.tables.build(&self.code, self.layout.words, self.layer.len(), self.memory / 8);
+        self.effort.ticks += 400 + 30 * entries as u64 + building;
         self.next.reset(self.layout.words, self.layer.limbs(), self.layer.len().min(self.room()));
         self.record.iter_mut().for_each(|record| record.steps.push(Lists::default()));
     }
@@ -142,6 +144,9 @@ impl Sweep {
                 (self.step, self.layer) = (step, layer);
                 self.enter_step();
                 continue;
+            }
+            if self.held > self.memory.max(LEAST_HELD_BYTES) {
+                return Swept::Overflowed;
             }
             if self.effort.ticks >= until {
                 return Swept::Paused;

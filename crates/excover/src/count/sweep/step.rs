@@ -15,8 +15,8 @@ pub(super) struct FitTables {
 }
 
 impl FitTables {
-    /// Builds the tables if there are enough `states` to pay for them, and returns the ticks taken.
-    pub fn build(&mut self, code: &Code, words: usize, states: usize) -> u64 {
+    /// Builds the tables if there are enough `states` to pay for them and they fit in `bytes`. Returns the ticks taken.
+    pub fn build(&mut self, code: &Code, words: usize, states: usize, bytes: usize) -> u64 {
         let (options, length) = (code.options.len(), words_for(code.options.len()));
         let byte_of = |option: usize, byte: usize| (code.forbids[option * words + byte / 8] >> (byte % 8 * 8)) as u8;
         self.bytes.clear();
@@ -25,7 +25,7 @@ impl FitTables {
         }
         self.bytes.extend((0..8 * words).filter(|&byte| (0..options).any(|option| byte_of(option, byte) != 0)));
         let size = self.bytes.len() * 256 * length;
-        if 2 * size > states * options {
+        if 2 * size > states * options || 8 * size > bytes {
             self.bytes.clear();
             return 0;
         }

@@ -38,10 +38,14 @@ use crate::problem::matrix::Matrix;
 const MAX_OPTIONS: usize = 1 << 15;
 /// The most words that the options' masks may take, and the waiting nodes, and the trail.
 const MAX_WORDS: usize = 1 << 22;
+/// About what a batch takes for each of those words, when its stack and its trail are both full.
+const BYTES_PER_WORD: usize = 24;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
     level: Level,
+    /// `MAX_WORDS`, or fewer if memory is short.
+    most_words: usize,
     rules: Rules,
     round: Round,
     mover: Mover,
@@ -59,10 +63,11 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn new(level: Level) -> Self {
+    pub fn new(level: Level, bytes: usize) -> Self {
         let (rules, round, mover, stack, forced, children) = Default::default();
         Self {
             level,
+            most_words: (bytes / BYTES_PER_WORD).min(MAX_WORDS),
             rules,
             round,
             mover,
@@ -81,7 +86,9 @@ impl Batch {
     pub fn plan(&mut self, matrix: &Matrix, subproblem: &Subproblem) -> Option<(u64, u64)> {
         self.rules.lay_out(matrix, subproblem);
         let (words, options) = (self.rules.root.len(), subproblem.live.len());
-        (words * (options + 64 * SLOTS) < MAX_WORDS && options < MAX_OPTIONS)
+        // An option has its masks, and may be a move of every node of a round.
+        let fits = options * (words + SLOTS / 8) <= self.most_words;
+        (fits && words * (options + 64 * SLOTS) < MAX_WORDS && options < MAX_OPTIONS)
             .then(|| (self.round_ticks(), 2 * self.move_ticks()))
     }
 
@@ -127,7 +134,7 @@ impl Batch {
         let mut fits = true;
         while tally.ticks < until && !self.is_finished() && fits {
             fits = dispatch!(self.level, simd => self.advance(simd));
-            fits &= self.scans <= most && self.trail.as_ref().is_none_or(|trail| trail.len() <= MAX_WORDS);
+            fits &= self.scans <= most && self.trail.as_ref().is_none_or(|trail| trail.len() <= self.most_words);
             tally.ticks += self.round_ticks() + (self.forced.len() + self.children.len()) as u64 * self.move_ticks();
         }
         self.stack.take_profile(|depth, nodes| tally.count_nodes(self.depth + depth, nodes));
@@ -174,7 +181,7 @@ impl Batch {
                 mover.list(simd, Slice(round.forced.0.map(|word| !word)), children);
             },
         );
-        if (height + children.len()) * rules.root.len() > MAX_WORDS {
+        if (height + children.len()) * rules.root.len() > self.most_words {
             return false;
         }
         stack.push_children(rules, children);

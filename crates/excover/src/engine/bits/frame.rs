@@ -189,6 +189,15 @@ impl Frame {
         }
     }
 
+    /// Makes room for nodes of this many words in all, and a quarter more. To double would waste too much of the
+    /// budget where the stack is the largest thing that the search keeps.
+    #[cold]
+    pub fn grow_nodes(&mut self, words: usize) {
+        let length = words + words / 4;
+        self.nodes.reserve_exact(length - self.nodes.len());
+        self.nodes.resize(length, 0);
+    }
+
     #[inline(always)]
     pub fn node_length(&self) -> usize {
         2 * self.words + self.groups

@@ -170,7 +170,8 @@ impl Bits {
         let (own, matrix) = (&mut self.hand_over, &*self.tables.matrix);
         let entries = (own.subproblem.live.len() * (matrix.entry_count() / matrix.option_count() + 2)) as u64;
         self.tally.ticks += 300 + 6 * entries;
-        let batch = own.batch.get_or_insert_with(|| Box::new(Batch::new(self.tables.vectors.level())));
+        let batch =
+            own.batch.get_or_insert_with(|| Box::new(Batch::new(self.tables.vectors.level(), self.tables.batch_bytes)));
         let (loading, scans) = (1000 + 12 * entries, left * child.scans);
         let pays = |(round, node): (u64, u64)| {
             always

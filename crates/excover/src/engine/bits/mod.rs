@@ -31,7 +31,7 @@ use isa::{Isa, Lanes, with_isa};
 use packing::Packing;
 pub(crate) use packing::{KINDS, kind_of};
 pub(crate) use position::Settled;
-pub(crate) use tables::Tables;
+pub(crate) use tables::{Tables, TooLarge};
 use walk::Branch;
 pub(crate) use weights::Rule;
 use weights::Weights;

@@ -30,7 +30,7 @@ impl Bits {
     }
 
     pub fn position_length(&self) -> usize {
-        self.sets() + self.counters().0 + self.counters().1
+        self.tables.position_length()
     }
 
     /// Appends the position that the engine stands at, which must be a root.

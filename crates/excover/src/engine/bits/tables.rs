@@ -8,6 +8,7 @@ use super::frame::{CACHED_OPTIONS, Frame, padded_words};
 use super::isa::{AnyIsa, LANE_BITS, Vectors};
 use super::words::{self, words_for};
 use super::{Batching, Strategy};
+use crate::Settings;
 use crate::problem::matrix::{Bounds, Entry, Lists, Matrix, NO_COLOR};
 
 /// The most that the tables may take. Past it, dancing links are the better choice anyway.
@@ -15,6 +16,15 @@ const MAX_BYTES: u64 = 256 << 20;
 /// Keeps scores within 64 bits.
 const MAX_OPTIONS: usize = 1 << 24;
 const NONE: u32 = u32::MAX;
+
+/// Why a matrix gets no tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum TooLarge {
+    #[error("the problem is too large for bitsets, whose tables may take {} MB", MAX_BYTES >> 20)]
+    ForBitsets,
+    #[error("the tables and one engine do not fit in the memory allowed")]
+    ForMemory,
+}
 
 #[derive(Debug)]
 pub(crate) struct Tables {
@@ -41,21 +51,22 @@ pub(crate) struct Tables {
     pub(super) bounded: bool,
     /// Whether each option has an item that is covered exactly once, as a batch needs.
     batchable: bool,
+    /// The bytes that one engine's batch may take.
+    pub(super) batch_bytes: usize,
+    /// No path of the search has more levels.
+    pub deepest: u64,
     /// The frame of the whole problem.
     pub(super) top: Frame,
 }
 
 impl Tables {
     /// Builds the tables, or says why the matrix is too large for them.
-    pub fn new(matrix: Arc<Matrix>, vectors: Vectors) -> Result<Self, String> {
+    pub fn new(matrix: Arc<Matrix>, settings: &Settings) -> Result<Self, TooLarge> {
         let (sizes, words) = (matrix.sizes(), padded_words(matrix.option_count()));
-        let fits = |masks: usize| match masks as u64 * words as u64 * 8 {
-            bytes
-                if bytes > MAX_BYTES || matrix.option_count() > MAX_OPTIONS || matrix.item_count() >> LANE_BITS > 0 =>
-            {
-                Err(format!("the problem is too large for bitsets, whose tables may take {} MB", MAX_BYTES >> 20))
-            }
-            _ => Ok(()),
+        let mask_bytes = |masks: usize| masks as u64 * words as u64 * 8;
+        let fits = |masks: usize| {
+            let numbered = matrix.option_count() <= MAX_OPTIONS && matrix.item_count() >> LANE_BITS == 0;
+            if numbered && mask_bytes(masks) <= MAX_BYTES { Ok(()) } else { Err(TooLarge::ForBitsets) }
         };
         fits(matrix.item_count())?;
         let items = || (0..matrix.item_count()).map(|item| (item, matrix.bounds[item]));
@@ -87,6 +98,9 @@ impl Tables {
             option_lanes.push(entries.iter().map(|entry| lane_of[entry.item as usize]).filter(|&lane| lane != NONE));
         }
         fits(masked.len() + color_masks.len())?;
+        if mask_bytes(masked.len() + color_masks.len()) > settings.engine_memory() as u64 {
+            return Err(TooLarge::ForMemory);
+        }
         let mut masks = vec![0; (masked.len() + color_masks.len()) * words];
         let mut live = vec![0; words];
         words::fill_first(&mut live, matrix.option_count());
@@ -111,11 +125,13 @@ impl Tables {
         let bounded = matrix.bounds.iter().any(|bounds| bounds.max > 1);
         let is_exact = |entry: &Entry| matrix.bounds[entry.item as usize] == Bounds::ONCE;
         let batchable = matrix.options.iter().all(|entries| entries.iter().any(is_exact));
-        let isa = AnyIsa::detect(vectors);
-        Ok(Self {
+        let tables = Self {
+            deepest: deepest_path(&matrix, &sizes),
+            // Batches share a quarter of the memory: one for each thread, and those of two rules that were tried.
+            batch_bytes: settings.firm_memory() / 4 / (settings.usable_threads() + 2),
             matrix,
-            isa,
-            vectors,
+            isa: AnyIsa::detect(settings.vectors),
+            vectors: settings.vectors,
             words,
             masks,
             option_masks,
@@ -127,7 +143,11 @@ impl Tables {
             bounded,
             batchable,
             top,
-        })
+        };
+        if tables.bytes().saturating_add(tables.engine_bytes()) > settings.engine_memory() {
+            return Err(TooLarge::ForMemory);
+        }
+        Ok(tables)
     }
 
     /// What a strategy's batching comes to on this matrix.
@@ -150,9 +170,23 @@ impl Tables {
         30 * self.matrix.size() + 4 * self.masks.len() as u64 + 20 * self.top.tiles.len() as u64
     }
 
+    /// About the memory that they take.
+    pub fn bytes(&self) -> usize {
+        8 * self.masks.len() + 64 * self.top.tiles.len() + 8 * self.matrix.size() as usize
+    }
+
+    /// About the most that one engine takes, apart from its batch: its frames' tiles and rows, and a node for each level.
     pub fn engine_bytes(&self) -> usize {
         let rows = self.matrix.option_count().min(CACHED_OPTIONS);
-        128 * self.top.tiles.len() + 2 * rows * rows / 8 + 16 * self.matrix.size() as usize
+        let frames = 128 * self.top.tiles.len() + 2 * rows * rows / 8 + 16 * self.matrix.size() as usize;
+        // The stack of nodes grows by a quarter at a time.
+        let nodes = self.deepest * 10 * self.top.node_length() as u64;
+        (frames as u64 + nodes).try_into().unwrap_or(usize::MAX)
+    }
+
+    /// The words of a position: its sets, and its counters if there are bounds.
+    pub fn position_length(&self) -> usize {
+        self.words + self.groups() + if self.bounded { self.caps.len() + self.lane_items.len() } else { 0 }
     }
 
     /// Whether to keep the top frame's rows. Where there are many, and each is the union of a few masks, touching
@@ -182,4 +216,21 @@ impl Tables {
             words::insert(lanes, lane as usize);
         }
     }
+}
+
+/// The most levels on a path. A level either takes an option for an item that needs one, or, once no item does,
+/// decides an option that may still be added.
+fn deepest_path(matrix: &Matrix, sizes: &[u32]) -> u64 {
+    let bounds = |entry: &Entry| matrix.bounds[entry.item as usize];
+    let tight_items = |entries: &[Entry]| entries.iter().map(bounds).filter(|own| own.min == own.max).count() as u64;
+    let (mut needs, mut tight_needs) = (0, 0);
+    for (bounds, &size) in matrix.bounds.iter().zip(sizes) {
+        needs += u64::from(bounds.min.min(size));
+        tight_needs += u64::from(if bounds.min == bounds.max { bounds.min.min(size) } else { 0 });
+    }
+    let levels = match matrix.options.iter().map(tight_items).min() {
+        Some(fewest @ 1..) => tight_needs / fewest,
+        _ => needs + matrix.options.iter().filter(|entries| tight_items(entries) == 0).count() as u64,
+    };
+    levels.min(matrix.option_count() as u64)
 }

@@ -162,7 +162,7 @@ impl Bits {
         }
         let step = 2 * words + groups;
         if self.frame.nodes.len() < node + 2 * step {
-            self.frame.nodes.resize(2 * node + 2 * step, 0);
+            self.frame.grow_nodes(node + 2 * step);
         }
         let degree = if let Outcome::Choice(lane) = outcome {
             gather::<W, G>(&mut self.frame, node, lane);

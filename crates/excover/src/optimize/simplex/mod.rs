@@ -149,7 +149,8 @@ impl Simplex {
         let (rows, options) = (self.basic.len() as u32, self.variables.len() as u32);
         let name =
             |variable: u32| variable.checked_sub(rows).map_or(options + variable, |at| self.options[at as usize]);
-        let variables = self.basic.iter().zip(&self.weights).map(|(&variable, &weight)| (name(variable), weight as f32));
+        let variables =
+            self.basic.iter().zip(&self.weights).map(|(&variable, &weight)| (name(variable), weight as f32));
         Basis { variables: variables.collect(), scaling: self.scaling.clone() }
     }
 
@@ -219,7 +220,12 @@ impl Simplex {
     fn set_basis(&mut self, basis: &Basis) {
         let (options, rows) = (self.variables.len() as u32, self.program.row_count());
         let variable = |name: u32| name.checked_sub(options).unwrap_or_else(|| self.variables[name as usize]);
-        self.basic = basis.variables.iter().map(|&(name, _)| variable(name)).chain(basis.variables.len() as u32..rows as u32).collect();
+        self.basic = basis
+            .variables
+            .iter()
+            .map(|&(name, _)| variable(name))
+            .chain(basis.variables.len() as u32..rows as u32)
+            .collect();
         self.weights = basis.variables.iter().map(|&(_, weight)| weight.into()).collect();
         self.weights.resize(rows, 1.0);
         self.scaling = basis.scaling.clone();
@@ -324,7 +330,8 @@ impl Simplex {
         }
         self.inverse.forward(&mut values);
         self.values = values.into_flattened();
-        let cost = |(&variable, value): (&u32, &f64)| (value - self.origin[variable as usize]) * self.costs[variable as usize];
+        let cost =
+            |(&variable, value): (&u32, &f64)| (value - self.origin[variable as usize]) * self.costs[variable as usize];
         self.objective += self.basic.iter().zip(&self.values).map(cost).sum::<f64>();
         self.ticks += 4 * (self.columns.values().len() + self.inverse.size()) as u64 + 8 * self.costs.len() as u64;
         self.current = true;
@@ -337,6 +344,11 @@ impl Simplex {
         let mut values: Vec<f64> = self.sides.iter().zip(&self.bounds).map(at_bound).collect();
         self.basic.iter().zip(&self.values).for_each(|(&variable, &value)| values[variable as usize] = value);
         self.options.iter().copied().zip(values.drain(rows..)).filter(|&(_, value)| value > WHOLE).collect()
+    }
+
+    /// About the memory that the inverse takes, with the buffers of the elimination that made it.
+    pub fn inverse_bytes(&self) -> usize {
+        12 * self.inverse.size() + 40 * self.inversion.1
     }
 
     /// After this many iterations on one domain, the method is taken to be going in circles.

@@ -154,7 +154,7 @@ impl Optimizer {
 
     fn step(&mut self, ticks: u64) -> Result<(), Error> {
         self.control.check(self.effort().nodes)?;
-        if self.search.solution_bytes() > self.settings.memory.max(1 << 24) {
+        if self.search.is_out_of_memory() {
             return Err(Stop::Memory.into());
         }
         if self.lister.is_due(&self.search) {
