@@ -146,6 +146,119 @@ fn lists_in_brackets_are_read_however_they_wrap() {
 }
 
 #[test]
+fn a_row_of_dashes_is_blanks_where_the_grid_needs_it_and_else_a_border() {
+    for hollow in [0, 4, 8].map(|row| format!("{}{}{}", &A[..9 * row], ".".repeat(9), &A[9 * row + 9..])) {
+        for between in ["", " "] {
+            let grid = rows(&hollow, between, String::from).join("\n").replace('.', "-");
+            assert_reads(&grid, &[&hollow]);
+            assert_reads(
+                &format!("{grid}\n{grid}\n\n{grid}\nNext\n{grid}\n{B}"),
+                &[&hollow, &hollow, &hollow, &hollow, B],
+            );
+        }
+    }
+    let border = "---------\n";
+    let bands: String = rows(A, "", String::from).chunks(3).map(|band| band.join("\n") + "\n" + border).collect();
+    for grid in [bands.clone(), bands.replace('.', "-")] {
+        assert_reads(&format!("{border}{grid}"), &[A]);
+    }
+    assert_reads(&format!("{border}{A}\n----\n{border}12.\n{B}\n{border}"), &[A, B]);
+    let eight = rows(A, "", String::from)[..8].join("\n").replace('.', "-");
+    assert_refuses(&format!("{border}{eight}\n{border}"), "line 1: there is no telling which lines of dashes");
+}
+
+#[test]
+fn minus_one_is_a_blank_in_lists_and_tables() {
+    let cell = |cell: char| cell.to_string().replace('.', "-1");
+    for between in [",", ";", "\t", " ", "  "] {
+        assert_reads(&rows(A, between, cell).join("\n"), &[A]);
+        assert_reads(&rows(A, between, cell).join(between), &[A]);
+    }
+    assert_reads(&format!("[[{}]]", rows(B, ", ", cell).join("],\n [")), &[B]);
+    assert_reads(&format!("[[{}]]", rows(B, " ", cell).join("]\n [")), &[B]);
+    assert_reads(&format!("[[{}]]", rows(B, ", ", |digit| cell(digit) + ".0").join("], [")), &[B]);
+    assert_reads("-1 2-\n-- --\n-- -1\n3- --", &[".12........13..."]);
+    assert_refuses(
+        "[[-1, 1, 2, 3], [-1, -1, -1, -1],\n[0, -1, 3, 2], [-1, -1, -1, -1]]",
+        "line 2: there is a 0 as well",
+    );
+}
+
+#[test]
+fn a_row_whose_puzzle_is_missing_is_an_error_that_names_it() {
+    let full = classic(9).unique_solution(&grid(A)).unwrap().to_string();
+    for between in [",", ";", "\t"] {
+        let refuses = |text: String, message| assert_refuses(&text.replace(',', between), message);
+        for missing in ["n/a", "", "-", "#N/A", "to do"] {
+            refuses(format!("id,puzzle\n1,{A}\n2,{missing}\n3,{B}"), "line 3: in column 2");
+            refuses(format!("id,puzzle\n1,{missing}\n2,{B}"), "line 2: in column 2");
+            refuses(format!("1,{missing}\n2,{B}"), "line 1: in column 2");
+            refuses(format!("{A},easy\n{A},easy\n{missing},hard\n{B},hard"), "line 3: in column 1");
+            refuses(format!("{A},{full}\n{missing},{full}"), "line 2: in column 1");
+            refuses(format!("quiz,solution\n{missing},{full}\n{A},{full}"), "line 2: in column 1");
+        }
+    }
+    assert_refuses(&format!("puzzle\n{A}\nn/a\n{B}"), "line 3: `n/a` is no puzzle");
+    assert_refuses(&format!("a1 {A} 9.0\nb2 n/a 9.0"), "line 2: in column 2, `n/a` is no puzzle");
+    assert_refuses(&format!("{A}\n4.3E+78"), "line 2: `4.3E+78` is a puzzle that a spreadsheet has rounded");
+    assert_refuses(&format!("[\"{A}\",\n null,\n \"{B}\"]"), "line 2: `null` is no puzzle");
+    assert_refuses(
+        &format!("[{{\"puzzle\": \"{A}\"}},\n{{\"puzzle\": null, \"solution\": \"{full}\"}}]"),
+        "line 2: `null`",
+    );
+    assert_refuses(&format!("{A}\n{}", B.replace('.', "□")), "line 2: `□` is neither");
+}
+
+#[test]
+fn a_header_says_which_column_has_the_puzzles() {
+    assert_reads(
+        &format!("Week 1,\n\nSolution,Puzzle\n{B},{A}\n# 2,n/a\n{A},{B}\nPuzzle,Solution\n{A},{B}"),
+        &[A, B, A],
+    );
+    assert_reads(&format!("{{\"answer\": \"{B}\", \"board\": \"{A}\"}}"), &[A]);
+    assert_reads("id,puzzle\n1,1.....2..3.....4\n2,2.....1..3.....4", &["1.....2..3.....4", "2.....1..3.....4"]);
+}
+
+#[test]
+fn a_quoted_cell_may_hold_separators_and_lines_but_must_close() {
+    let lines = rows(A, "", String::from).join("\n");
+    assert_reads(&format!("note,puzzle\n\"a, b\",{A}\n\"two\nlines\",{B}\n3,\"{lines}\""), &[A, B, A]);
+    assert_reads(&format!("\"{lines}\""), &[A]);
+    assert_reads(&format!("text = \"\"\"\n{lines}\n\"\"\""), &[A]);
+    for text in
+        [format!("{A},easy\n{A},\"hard\n{B},easy"), format!("id,puzzle\n1,\"{A}\n2,\"{B}\""), format!("{A}\n\"{B}")]
+    {
+        assert_refuses(&text, "line 2: a quote never closes");
+    }
+    assert_refuses(&table(A, ",").replacen('3', "\"3", 1), "line 2: a quote never closes");
+}
+
+#[test]
+fn what_is_not_utf8_text_is_called_what_it_is() {
+    let read = |parts: &[&[u8]]| Reader::new(&parts.concat()[..]).collect::<Result<Vec<_>, _>>();
+    let refusal = |parts: &[&[u8]]| read(parts).unwrap_err().to_string();
+    let (a, b) = (A.as_bytes(), B.as_bytes());
+    assert!(refusal(&[a, b",Zoe\n", b, b",Zo\xeb\n"]).starts_with("line 2: this is not UTF-8 text"));
+    assert!(refusal(&[a, b"\n5\x96\x96\x96\x967\x96\x96\x96"]).starts_with("line 2: this is not UTF-8 text"));
+    assert!(refusal(&[b"\x1f\x8b\x08\0", a]).contains("gzip"));
+    assert!(refusal(&[b"PK\x03\x04[Content_Types].xml\n", a]).contains("workbook"));
+    assert_eq!(read(&[b"# by Zo\xeb, 2005\n", a]).unwrap().len(), 1);
+}
+
+#[test]
+fn what_a_word_processor_did_to_the_blanks_is_undone_or_named() {
+    assert_reads(&B.replace("...", "…"), &[B]);
+    assert_reads(&B.replace('.', "–"), &[B]);
+    assert_reads(&rows(B, " ", String::from).join("\n").replace('.', "—"), &[B]);
+    assert_eq!(grid(&A.replace('.', " ")), grid(A));
+    for text in [A.replace('.', " ").trim().into(), rows(A, "", String::from).join("\n").replace('.', " ")] {
+        assert_refuses(&text, "line 1: spaces seem to stand for blanks");
+    }
+    let wrapped = format!("{}\n{}\n{}", &A[..27], &A[27..54], &A[54..]);
+    assert_refuses(&wrapped, "line 1: 27 cells, but a 9x9 puzzle has 81: if its line was wrapped");
+}
+
+#[test]
 fn a_line_of_the_wrong_length_is_an_error_that_names_it() {
     assert_refuses(&format!("{A}\n{}\n{A}", &A[1..]), "line 2: 80 cells, but a 9x9 puzzle has 81");
     assert_refuses(&format!("{A}\n\n{A}.\n{A}"), "line 3: 82 cells");
@@ -196,6 +309,9 @@ fn a_size_without_boxes_is_read_only_if_expected() {
 fn mangled_text_never_panics_and_ignores_the_size_of_the_buffer() {
     let seeds = [
         format!("{A}\n{B} x\n"),
+        format!("puzzle,note\n{A},\"a\"\n{B},b\n{A},c\n"),
+        rows(B, "", String::from).join("\n").replace('.', "-"),
+        format!("{A} 1\n{B} 2\n{A}\n"),
         table(A, ","),
         rows(B, " ", String::from).join("\n"),
         format!("[[{}]]", table(A, ",").replace('\n', "],[")),

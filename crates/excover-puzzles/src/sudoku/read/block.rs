@@ -1,9 +1,10 @@
 //! Rows of one width that follow each other, and the puzzles they make.
 //!
-//! Most rows make a puzzle as soon as there are enough. Two kinds must wait for the end of their block: lines of 16,
-//! which may be 4x4 puzzles, and rows of a table, where an empty one may be part of a grid or lie between two.
+//! Most rows make a puzzle as soon as there are enough. Three kinds must wait for the end of their block: lines of 16,
+//! which may be 4x4 puzzles; rows of a table, where an empty one may be part of a grid or lie between two; and rows
+//! among lines of dashes, which may be borders or rows of blanks.
 
-use super::line::{BLANK, Row};
+use super::line::{BLANK, MINUS_ONE, Row};
 use super::{Entry, ReadError, symbols};
 use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE, Rules};
 
@@ -14,7 +15,9 @@ pub(super) const MOST_ROWS: usize = 16 * 9 * 25 * 7;
 pub(super) struct Block {
     rows: Vec<(u64, Vec<u8>)>,
     in_table: bool,
-    pub has_dashes: bool,
+    /// The indices of the rows that are nothing but dashes, and whether some other row has `-` for a blank.
+    dash_lines: Vec<usize>,
+    has_dashes: bool,
     /// Whether some symbol could not be in a 4x4 puzzle.
     beyond_four: bool,
     /// The number of rows before each empty line.
@@ -26,14 +29,32 @@ fn is_empty((_, symbols): &(u64, Vec<u8>)) -> bool {
 }
 
 impl Block {
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The width of the rows, once there is one that can't be a border.
     pub fn width(&self) -> Option<usize> {
-        self.rows.first().map(|(_, symbols)| symbols.len())
+        self.rows.first().map(|(_, symbols)| symbols.len()).filter(|_| self.sure_rows() > 0)
+    }
+
+    fn sure_rows(&self) -> usize {
+        self.rows.len() - self.dash_lines.len()
+    }
+
+    pub fn fits(&self, row: &Row) -> bool {
+        self.rows.first().is_some_and(|(_, symbols)| symbols.len() == row.symbols.len())
     }
 
     pub fn push(&mut self, line: u64, row: Row) {
         self.in_table |= row.in_table;
-        self.has_dashes |= row.has_dashes;
-        self.beyond_four |= row.symbols.iter().any(|symbol| !matches!(symbol, &BLANK | b'0'..=b'4' | b'X'));
+        if row.may_be_border {
+            self.dash_lines.push(self.rows.len());
+        } else {
+            self.has_dashes |= row.has_dashes;
+        }
+        self.beyond_four |=
+            row.symbols.iter().any(|symbol| !matches!(symbol, &(BLANK | MINUS_ONE) | b'0'..=b'4' | b'X'));
         self.rows.push((line, row.symbols));
     }
 
@@ -49,12 +70,14 @@ impl Block {
 
     /// Whether later rows can make no difference to these.
     pub fn is_settled(&self, size: Option<usize>) -> bool {
-        let waits = self.in_table || self.may_be_small_puzzles(size);
-        self.rows.len() >= MOST_ROWS || (!waits && self.width().is_some_and(|width| self.rows.len() >= width))
+        let has_doubtful_dashes = self.has_dashes && !self.dash_lines.is_empty();
+        let waits = self.in_table || has_doubtful_dashes || self.may_be_small_puzzles(size);
+        self.rows.len() >= MOST_ROWS || (!waits && self.width().is_some_and(|width| self.sure_rows() >= width))
     }
 
     /// The puzzles of the block. `next` is the number and width of a line that ended it by its other width.
     pub fn finish(mut self, size: Option<usize>, next: Option<(u64, usize)>) -> Result<Vec<Entry>, ReadError> {
+        self.drop_borders(size)?;
         let Some(width) = self.width() else { return Ok(Vec::new()) };
         let count = self.rows.len();
         if self.in_table && count != width && self.rows.iter().all(is_empty) {
@@ -72,6 +95,57 @@ impl Block {
             self.trim_table(size);
         }
         self.grids(size, next)
+    }
+
+    /// Decides which lines of dashes are borders, by which reading makes whole grids, and drops those.
+    fn drop_borders(&mut self, size: Option<usize>) -> Result<(), ReadError> {
+        let dash_lines = std::mem::take(&mut self.dash_lines);
+        let Some(&first) = dash_lines.first() else { return Ok(()) };
+        let (width, count) = (self.rows[0].1.len(), self.rows.len());
+        let is_dashes = |row: &usize| dash_lines.binary_search(row).is_ok();
+        let without: Vec<_> = (0..count).filter(|row| !is_dashes(row)).collect();
+        let is_whole = |rows: &[usize]| rows.len().is_multiple_of(width);
+        let may_be_small = size.is_none() && width == 16 && !self.beyond_four;
+
+        // Every line is a row; or those between grids are borders, and those within one are rows.
+        let (all, mut within): (Vec<_>, Vec<_>) = ((0..count).collect(), Vec::new());
+        for row in 0..count {
+            if !is_dashes(&row) || !is_whole(&within) {
+                within.push(row);
+            }
+        }
+        // With dashes above it and as its last row, a grid could as well start a line earlier.
+        let could_shift = |grid: &[usize]| grid[0] > 0 && is_dashes(&(grid[0] - 1)) && is_dashes(&grid[grid.len() - 1]);
+        let keep = match (is_whole(&without), is_whole(&all), is_whole(&within)) {
+            (_, true, _) if without.is_empty() && count == width => all,
+            (true, ..) if !self.has_dashes || without.is_empty() => without,
+            _ if may_be_small => {
+                if self.has_dashes {
+                    all
+                } else {
+                    without
+                }
+            }
+            (true, false, _) if !is_whole(&within) || within == without => without,
+            (false, true, _) if !is_whole(&within) || within == all => all,
+            (false, false, true) if !within.chunks(width).any(could_shift) => within,
+            // No reading makes whole grids, and the error will count the rows.
+            (false, false, false) => {
+                if self.has_dashes {
+                    within
+                } else {
+                    without
+                }
+            }
+            _ => {
+                let why = "there is no telling which lines of dashes are borders, and which are rows of blanks: write `.` for a blank";
+                return Err(ReadError::at(self.rows[first].0, why.into()));
+            }
+        };
+        self.gaps.iter_mut().for_each(|gap| *gap = keep.partition_point(|row| row < gap));
+        self.gaps.dedup();
+        self.rows = keep.into_iter().map(|row| std::mem::take(&mut self.rows[row])).collect();
+        Ok(())
     }
 
     /// Reads lines of 16 as 4x4 puzzles, or as rows of 16x16 if only that makes valid puzzles.

@@ -2,6 +2,14 @@
 //!
 //! Each innermost list becomes one line, however it was wrapped, and so does the text between lists.
 
+use excover::format::table::Separator;
+
+use super::cells::{Cutter, is_missing, names_puzzles, names_solutions};
+use super::line::cell_symbol;
+
+/// The line that stands for a puzzle which a list or an object lacks. It is refused.
+const NO_PUZZLE: &str = "null";
+
 #[derive(Default)]
 pub(super) struct Brackets {
     depth: usize,
@@ -31,22 +39,22 @@ impl Brackets {
     }
 
     /// Takes in a line, and adds the plain lines that it completes to `lines`.
-    pub fn feed(&mut self, line: u64, text: &str, lines: &mut Vec<(u64, String)>) {
+    pub fn feed(&mut self, cutter: &mut Cutter, line: u64, text: &str, lines: &mut Vec<(u64, String)>) {
         if self.depth == 0 {
             self.line = line;
         }
         for mark in text.chars() {
             match mark {
                 '[' | '{' => {
-                    let key = self.text.rsplit(',').next().unwrap_or_default().to_ascii_lowercase();
-                    self.flush(false, lines);
-                    if key.contains("solution") || key.contains("answer") {
+                    let holds_solution = names_solutions(self.text.rsplit(',').next().unwrap_or_default());
+                    self.flush(cutter, false, lines);
+                    if holds_solution {
                         self.muted_from.get_or_insert(self.depth);
                     }
                     (self.depth, self.in_list, self.line) = (self.depth + 1, mark == '[', line);
                 }
                 ']' | '}' => {
-                    self.flush(self.in_list, lines);
+                    self.flush(cutter, self.in_list, lines);
                     (self.depth, self.in_list, self.line) = (self.depth.saturating_sub(1), false, line);
                     self.muted_from = self.muted_from.filter(|&depth| depth < self.depth);
                 }
@@ -54,29 +62,61 @@ impl Brackets {
             }
         }
         if self.depth == 0 {
-            self.flush(false, lines);
+            self.flush(cutter, false, lines);
         }
     }
 
-    fn flush(&mut self, is_list: bool, lines: &mut Vec<(u64, String)>) {
+    fn flush(&mut self, cutter: &mut Cutter, is_list: bool, lines: &mut Vec<(u64, String)>) {
         let text = std::mem::take(&mut self.text);
         if self.muted_from.is_some() || text.chars().all(|mark| mark == ',' || mark.is_whitespace()) {
             return;
         }
-        let text = text.replace("null", ".").replace("None", ".");
-        let items = || text.trim_end().trim_end_matches(',').split(',');
-        if is_list && items().all(|item| item.trim().trim_matches(['"', '\'']).len() > 3) {
-            // A list of rows or of puzzles, each a string.
-            let mut line = self.line;
-            for item in items() {
-                lines.push((
-                    line + item[..item.len() - item.trim_start().len()].matches('\n').count() as u64,
-                    item.trim().into(),
-                ));
-                line += item.matches('\n').count() as u64;
-            }
+        if is_list {
+            self.add_list(cutter, &text, lines);
         } else {
-            lines.push((self.line, items().map(str::trim).collect::<Vec<_>>().join(",")));
+            lines.push((self.line, members(&text)));
         }
     }
+
+    /// Adds a list of cells as one line, and a list of rows or of puzzles, each a string, as a line for each.
+    fn add_list(&self, cutter: &mut Cutter, text: &str, lines: &mut Vec<(u64, String)>) {
+        let flat = text.replace(['\n', '\r'], " ");
+        let Ok(row) = cutter.cut(Separator::COMMA, flat.trim_end().trim_end_matches(',')) else {
+            return lines.push((self.line, flat.clone()));
+        };
+        let items = || row.cells().map(|item| item.trim_matches('\''));
+        let is_absent = |item: &str| item.is_empty() || is_missing(item);
+        let is_string = |item: &str| item.len() > 3 && !is_absent(item) && cell_symbol(item).is_none();
+        // Among puzzles anything may be a missing one, but for a number, which makes the list one puzzle's record.
+        let are_puzzles =
+            items().any(|item| item.len() >= 16) && items().all(|item| is_string(item) || item.parse::<f64>().is_err());
+        if !are_puzzles && !items().all(is_string) {
+            let cells: Vec<_> = items().map(|item| if is_absent(item) { "." } else { item }).collect();
+            return lines.push((self.line, cells.join(",")));
+        }
+        let (mut line, mut rest) = (self.line, text);
+        for item in items() {
+            if let Some((before, after)) = rest.split_once(item) {
+                (line, rest) = (line + before.matches('\n').count() as u64, after);
+            }
+            lines.push((line, if item.is_empty() { NO_PUZZLE } else { item }.into()));
+        }
+    }
+}
+
+/// The text between lists, such as an object's `"key": value` pairs, as one line without the solutions.
+fn members(text: &str) -> String {
+    let mut kept = Vec::new();
+    for member in text.split(',').map(str::trim) {
+        match member.split_once(':') {
+            Some((key, _)) if names_solutions(key) => {}
+            Some((key, value)) if names_puzzles(key) && is_missing(value) => return value.trim().into(),
+            Some((key, value)) if names_puzzles(key) && matches!(value.trim(), "\"\"" | "''") => {
+                return NO_PUZZLE.into();
+            }
+            None if is_missing(member) => return member.into(),
+            _ => kept.push(member),
+        }
+    }
+    kept.join(",")
 }

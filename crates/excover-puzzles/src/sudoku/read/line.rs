@@ -1,11 +1,15 @@
 //! What one line of text is: cells, a title, decoration or a mistake.
 //!
-//! Cells come out as *symbols*, since their digits are known only once the whole grid is: [`BLANK`], an ASCII digit or
-//! capital, or [`NUMBER`] plus a number of two figures.
+//! Cells come out as *symbols*, since their digits are known only once the whole grid is: [`BLANK`], [`MINUS_ONE`],
+//! an ASCII digit or capital, or [`NUMBER`] plus a number of two figures.
 
+use super::cells::{Cutter, is_missing, separators};
+use super::mistakes;
 use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE};
 
 pub(super) const BLANK: u8 = b'.';
+/// A blank written as `-1`, beside which a 0 can't be taken for a blank too.
+pub(super) const MINUS_ONE: u8 = b'-';
 pub(super) const NUMBER: u8 = 128;
 
 pub(super) enum Line {
@@ -27,7 +31,10 @@ pub(super) struct Row {
     pub symbols: Vec<u8>,
     /// Whether each cell is a field of a table, where an empty field is a blank.
     pub in_table: bool,
+    /// Whether it has `-` for a blank.
     pub has_dashes: bool,
+    /// Whether it has nothing but dashes, so that it may be a border. Its block decides.
+    pub may_be_border: bool,
 }
 
 /// What is known before a line is read.
@@ -37,8 +44,14 @@ pub(super) struct Context {
     pub size: Option<usize>,
     /// The width of the rows so far, in an unfinished grid.
     pub width: Option<usize>,
-    /// Whether those rows have `-` for a blank.
-    pub has_dashes: bool,
+}
+
+pub(super) fn is_comment(text: &str) -> bool {
+    let text = text.trim_start_matches(|mark: char| mark.is_whitespace() || mark == '\u{feff}');
+    // A spreadsheet's errors, such as `#N/A`, start like comments.
+    let first_word = || text.split(is_separator).next().unwrap_or(text);
+    let is_error = || is_missing(first_word()) || is_missing(&format!("{}!", first_word()));
+    ["#", "//", "\"#"].iter().any(|start| text.starts_with(start)) && !is_error()
 }
 
 fn is_blank_mark(mark: char) -> bool {
@@ -49,11 +62,11 @@ fn is_letter(mark: char) -> bool {
     mark.is_ascii_alphabetic() && !matches!(mark, 'x' | 'X')
 }
 
-fn is_separator(mark: char) -> bool {
+pub(super) fn is_separator(mark: char) -> bool {
     mark.is_whitespace() || ",;:|!+=\"'()[]{}\u{feff}".contains(mark) || ('\u{2500}'..='\u{257f}').contains(&mark)
 }
 
-fn symbol(mark: char) -> Option<u8> {
+pub(super) fn symbol(mark: char) -> Option<u8> {
     if is_blank_mark(mark) {
         Some(BLANK)
     } else {
@@ -67,10 +80,17 @@ fn field_symbol(field: &str) -> Option<u8> {
     match (marks.next(), marks.next(), marks.next()) {
         (None, ..) => Some(BLANK),
         (Some(mark), None, _) | (Some('0'), Some(mark @ '0'..='9'), None) => symbol(mark),
+        (Some('-'), Some('1'), None) => Some(MINUS_ONE),
         (Some(a), Some(b), None) if is_blank_mark(a) && a == b => Some(BLANK),
         (Some('1'..='9'), Some('0'..='9'), None) => field.parse::<u8>().ok().map(|number| NUMBER + number),
         _ => None,
     }
+}
+
+/// The symbol of a table's cell, where a whole number may be written as `5.0`.
+pub(super) fn cell_symbol(cell: &str) -> Option<u8> {
+    let cell = cell.trim_matches('\'').trim();
+    field_symbol(cell.strip_suffix(".0").filter(|whole| !whole.is_empty()).unwrap_or(cell))
 }
 
 /// Whether at least `part` in `whole` of a text's characters pass a test.
@@ -114,28 +134,43 @@ impl Context {
         let near = if whole { (cells + cells.isqrt()).isqrt() } else { cells };
         let usual =
             [9, 16, 25, 4, 6, 12].into_iter().min_by_key(|size: &usize| size.abs_diff(near) + usize::from(*size != 9));
+        // A line far from every size is most likely a piece of a 9x9 puzzle.
+        let usual = usual.filter(|size| !whole || cells > 81 || cells.abs_diff(size * size) <= 2);
         let size = self.size.or(self.width.filter(|_| !whole)).or(usual).unwrap_or(9);
         Line::Fault(match whole {
+            true if cells + 2 < size * size => {
+                format!(
+                    "{cells} cells, but a {size}x{size} puzzle has {}: if its line was wrapped, join the parts",
+                    size * size
+                )
+            }
             true => format!("{cells} cells, but a {size}x{size} puzzle has {}", size * size),
             false => format!("{cells} cells, but a row of a {size}x{size} grid has {size}"),
         })
     }
 
-    pub fn classify(self, text: &str) -> Line {
-        let trimmed = text.trim_matches(|mark: char| mark.is_whitespace() || matches!(mark, '\u{feff}' | '\u{1a}'));
-        if ["#", "//", "\"#"].iter().any(|start| trimmed.starts_with(start)) {
+    pub fn classify(self, cutter: &mut Cutter, text: &str) -> Line {
+        if is_comment(text) {
             return Line::Decoration;
         }
+        let text = mistakes::undo_typography(text);
+        let text =
+            mistakes::spaces_as_dots(&text).filter(|_| self.width.is_none() && self.allows(9)).map_or(text, Into::into);
+        let line = self.read_cells(cutter, &text);
+        mistakes::diagnose(&line, &text).map_or(line, Line::Fault)
+    }
+
+    fn read_cells(self, cutter: &mut Cutter, text: &str) -> Line {
+        let trimmed = text.trim_matches(|mark: char| mark.is_whitespace() || matches!(mark, '\u{feff}' | '\u{1a}'));
         let field = long_field(text).map(|field| self.read_field(field));
         if let Some(puzzle @ Line::Puzzle(..)) = field {
             return puzzle;
         }
         let content = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or(text);
-        let line = match self.read_table_row(content) {
+        let line = match self.read_table_row(cutter, content) {
             Some(line) => line,
             None if trimmed.is_empty() => Line::Empty,
-            None if self.is_border(content) => Line::Decoration,
-            None => self.read_tokens(content),
+            None => self.read_drawing(content).unwrap_or_else(|| self.read_tokens(content)),
         };
         match (line, field) {
             (puzzle @ Line::Puzzle(..), _) => puzzle,
@@ -154,15 +189,12 @@ impl Context {
     }
 
     /// Reads a line whose fields are all single cells.
-    fn read_table_row(self, text: &str) -> Option<Line> {
+    fn read_table_row(self, cutter: &mut Cutter, text: &str) -> Option<Line> {
         let text = text.trim_matches([' ', '\r', '\n', '\u{feff}']);
-        [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
-            let inner = text.strip_prefix('|').and_then(|text| text.strip_suffix('|')).filter(|_| delimiter == '|');
-            let fields =
-                inner.unwrap_or(text).split(delimiter).map(|field| field.trim().trim_matches(['"', '\'']).trim());
-            let cell =
-                |field: &str| field_symbol(field.strip_suffix(".0").filter(|whole| !whole.is_empty()).unwrap_or(field));
-            let symbols = fields.map(cell).collect::<Option<Vec<_>>>().filter(|symbols| symbols.len() >= MIN_SIZE)?;
+        separators().filter(|separator| text.as_bytes().contains(&separator.0)).find_map(|separator| {
+            let inner = text.strip_prefix('|').and_then(|text| text.strip_suffix('|')).filter(|_| separator.0 == b'|');
+            let row = cutter.cut(separator, inner.unwrap_or(text)).ok().filter(|row| row.width() >= MIN_SIZE)?;
+            let symbols = row.cells().map(cell_symbol).collect::<Option<Vec<_>>>()?;
             let is_large = |symbol: &u8| *symbol >= NUMBER || is_letter(char::from(*symbol));
             if symbols.len() < 10 && symbols.iter().filter(|symbol| is_large(symbol)).count() > 1 || text.contains("--")
             {
@@ -170,27 +202,32 @@ impl Context {
             }
             Some(match self.puzzle_size(symbols.len()) {
                 Some(size) => Line::Puzzle(symbols, size),
-                None if symbols.len() <= MAX_SIZE + 1 => Line::Row(Row { symbols, in_table: true, has_dashes: false }),
+                None if symbols.len() <= MAX_SIZE + 1 => {
+                    Line::Row(Row { symbols, in_table: true, has_dashes: false, may_be_border: false })
+                }
                 None if text.chars().all(is_separator) => Line::Decoration,
                 None => self.wrong_count(symbols.len()),
             })
         })
     }
 
-    /// Whether a line is drawn rather than written. Dashes, stars and underscores may be either.
-    fn is_border(self, text: &str) -> bool {
+    /// Reads a line that is drawn rather than written. Dashes, stars and underscores may be either.
+    fn read_drawing(self, text: &str) -> Option<Line> {
         if text.chars().any(char::is_alphanumeric) {
-            return false;
+            return None;
         }
         let blanks = text.chars().filter(|&mark| is_blank_mark(mark)).count();
+        if text.contains(['-', '=', '~']) {
+            let fits = self.width.map_or(self.allows(blanks), |width| blanks == width);
+            let is_drawn = text.contains(['+', '=', '~']) || text.contains(|mark| mark != '-' && is_blank_mark(mark));
+            let row = || Row { symbols: vec![BLANK; blanks], in_table: false, has_dashes: true, may_be_border: true };
+            return Some(if fits && !is_drawn { Line::Row(row()) } else { Line::Decoration });
+        }
         let fits = match self.width.or(self.size) {
             Some(width) => blanks == width || blanks == width * width,
             None => matches!(blanks, 4 | 6 | 9 | 16 | 81),
         };
-        if text.contains(['-', '=', '~']) {
-            return !(self.has_dashes && fits && !text.contains('+'));
-        }
-        blanks == 0 || !(fits || text.contains(['.', '·']))
+        (blanks == 0 || !(fits || text.contains(['.', '·']))).then_some(Line::Decoration)
     }
 
     /// Reads cells that are written together or apart, up to a remark.
@@ -240,7 +277,12 @@ impl Context {
         let rows = || short.iter().chain(&readings).filter(|symbols| is_plausible(symbols));
         let row = rows().find(|symbols| Some(symbols.len()) == self.width);
         if let Some(symbols) = row.or_else(|| rows().find(|symbols| self.allows(symbols.len()))) {
-            return Line::Row(Row { symbols: symbols.clone(), in_table: false, has_dashes: text.contains('-') });
+            return Line::Row(Row {
+                symbols: symbols.clone(),
+                in_table: false,
+                has_dashes: text.contains('-'),
+                may_be_border: false,
+            });
         }
         let stray = tokens
             .get(until(&is_foreign).len())
@@ -261,8 +303,10 @@ impl Context {
 
 /// The symbols of some tokens: one for each if they are numbers set apart, or else one for each character.
 fn symbols_of(tokens: &[&str]) -> Vec<u8> {
-    let apart =
-        tokens.iter().map(|token| field_symbol(token)).collect::<Option<Vec<_>>>().filter(|_| tokens.len() >= 10);
+    // Among fewer than ten, `-1` is one cell only if no other token has two. Otherwise it is a blank and a 1.
+    let are_apart = tokens.len() >= 10
+        || (tokens.len() >= MIN_SIZE && tokens.iter().all(|&token| token.len() == 1 || token == "-1"));
+    let apart = tokens.iter().map(|token| field_symbol(token)).collect::<Option<Vec<_>>>().filter(|_| are_apart);
     apart.unwrap_or_else(|| tokens.iter().flat_map(|token| token.chars()).filter_map(symbol).collect())
 }
 
@@ -270,7 +314,7 @@ fn symbols_of(tokens: &[&str]) -> Vec<u8> {
 fn is_plausible(symbols: &[u8]) -> bool {
     let letters = || symbols.iter().filter(|&&symbol| is_letter(char::from(symbol)) && symbol < NUMBER);
     let size = if symbols.len() > MAX_SIZE + 1 { symbols.len().isqrt() + 1 } else { symbols.len() };
-    let has_blanks = symbols.iter().filter(|&&symbol| symbol == BLANK || symbol == b'0').count() >= 2;
+    let has_blanks = symbols.iter().filter(|&&symbol| matches!(symbol, BLANK | MINUS_ONE | b'0')).count() >= 2;
     let repeats = || letters().any(|letter| letters().filter(|&other| other == letter).nth(1).is_some());
     symbols.len() >= MIN_SIZE
         && letters().all(|&letter| size >= 10 && usize::from(letter - b'A') < size)

@@ -5,16 +5,26 @@
 
 mod block;
 mod brackets;
+mod cells;
 mod line;
+mod mistakes;
+mod quotes;
+mod records;
 mod symbols;
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
+
+use excover::format::not_text;
 
 use super::{Alphabet, Grid};
 use block::Block;
 use brackets::Brackets;
-use line::{Context, Line};
+use cells::Cutter;
+use line::{Context, Line, is_comment};
+use quotes::{Joined, Quotes};
+use records::Records;
 
 /// The most bytes in a line, or in a list without inner lists.
 const LONGEST_LINE: usize = 64 << 20;
@@ -51,6 +61,15 @@ pub enum ReadError {
     /// The text holds no puzzle.
     #[error("no puzzle found: a puzzle is a line with all its cells, such as 81 for 9x9, or a grid of rows")]
     NoPuzzle,
+    /// A line that is no comment has bytes that are not UTF-8 text.
+    #[error("line {line}: this is not UTF-8 text: save it as UTF-8")]
+    NotUtf8 {
+        /// The line, from 1.
+        line: u64,
+    },
+    /// The input is a workbook, an archive or the like.
+    #[error("{0}")]
+    NotText(&'static str),
     /// The source failed.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -78,6 +97,9 @@ pub struct Reader<R> {
     bytes: Vec<u8>,
     block: Block,
     brackets: Brackets,
+    cutter: Cutter,
+    quotes: Quotes,
+    records: Records,
     ready: VecDeque<Result<Entry, ReadError>>,
     found_any: bool,
     ended: bool,
@@ -86,8 +108,21 @@ pub struct Reader<R> {
 impl<R: BufRead> Reader<R> {
     /// A reader that takes the size of each puzzle from its text.
     pub fn new(source: R) -> Self {
-        let (bytes, block, brackets, ready) = Default::default();
-        Self { source, size: None, line: 0, bytes, block, brackets, ready, found_any: false, ended: false }
+        let (bytes, block, brackets, cutter, quotes, records, ready) = Default::default();
+        Self {
+            source,
+            size: None,
+            line: 0,
+            bytes,
+            block,
+            brackets,
+            cutter,
+            quotes,
+            records,
+            ready,
+            found_any: false,
+            ended: false,
+        }
     }
 
     /// Expects puzzles of one size only. A size without boxes, such as 7, is read only if it is expected.
@@ -125,10 +160,16 @@ impl<R: BufRead> Reader<R> {
         if waiting.is_empty() {
             return self.finish().map(|()| None);
         }
-        let is_between_puzzles = self.block.width().is_none() && self.brackets.unclosed().is_none();
+        if self.line == 0
+            && let Some(what) = not_text(waiting)
+        {
+            return Err(ReadError::NotText(what));
+        }
+        let is_between_puzzles = self.block.is_empty() && self.brackets.unclosed().is_none() && !self.quotes.is_open();
         if is_between_puzzles
             && self.size.is_none_or(|size| size == 9)
             && let Some((digits, length)) = plain_line(waiting)
+            && self.records.expects(waiting[81])
         {
             self.source.consume(length);
             self.line += 1;
@@ -142,6 +183,7 @@ impl<R: BufRead> Reader<R> {
         if let Some((line, _)) = self.brackets.unclosed() {
             return Err(ReadError::at(line, "the text ends before this list is closed".into()));
         }
+        self.quotes.finish()?;
         self.end_block(None)?;
         if self.found_any || !self.ready.is_empty() { Ok(()) } else { Err(ReadError::NoPuzzle) }
     }
@@ -153,25 +195,65 @@ impl<R: BufRead> Reader<R> {
         if bytes.len().max(self.brackets.unclosed().map_or(0, |(_, length)| length)) >= LONGEST_LINE {
             return Err(ReadError::at(self.line + 1, format!("longer than {} MiB", LONGEST_LINE >> 20)));
         }
-        let text = String::from_utf8_lossy(&bytes);
+        let length = bytes.iter().rposition(|byte| !matches!(byte, b'\r' | b'\n')).map_or(0, |last| last + 1);
         // Old Macs end lines with a carriage return alone.
-        for text in text.trim_end_matches(['\r', '\n']).split('\r') {
+        for line in bytes[..length].split(|&byte| byte == b'\r') {
             self.line += 1;
-            if self.brackets.claims(text) {
-                let mut lines = Vec::new();
-                self.brackets.feed(self.line, &format!("{text}\n"), &mut lines);
-                lines.iter().try_for_each(|(line, text)| self.take_line(*line, text))?;
-            } else {
-                self.take_line(self.line, text)?;
+            let text = String::from_utf8_lossy(line);
+            // A comment is never read, so its encoding does not matter.
+            if (matches!(text, Cow::Owned(_)) || line.contains(&0)) && !is_comment(&text) {
+                return Err(ReadError::NotUtf8 { line: self.line });
             }
+            self.take_text(text.trim_start_matches('\u{feff}'))?;
         }
         self.bytes = bytes;
         Ok(())
     }
 
-    fn take_line(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
-        match (Context { size: self.size, width: self.block.width(), has_dashes: self.block.has_dashes }).classify(text)
-        {
+    /// Takes in the next line of the file, which may be only a part of a list or of a table's row.
+    fn take_text(&mut self, text: &str) -> Result<(), ReadError> {
+        if !self.quotes.is_open() && self.brackets.claims(text) {
+            let mut lines = Vec::new();
+            self.brackets.feed(&mut self.cutter, self.line, &format!("{text}\n"), &mut lines);
+            return lines.iter().try_for_each(|(line, text)| self.take_plain(*line, text));
+        }
+        match self.quotes.join(&mut self.cutter, self.records.separator(), self.line, text)? {
+            Joined::Alone => self.take_row(self.line, text),
+            Joined::Open => Ok(()),
+            Joined::Row(line, text) => self.take_row(line, &text),
+            Joined::Lines(first, text) => {
+                (first..).zip(text.lines()).try_for_each(|(line, text)| self.take_plain(line, text))
+            }
+        }
+    }
+
+    fn context(&self) -> Context {
+        Context { size: self.size, width: self.block.width() }
+    }
+
+    /// Takes in a line that can't be a row of a table of puzzles.
+    fn take_plain(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
+        let read = self.context().classify(&mut self.cutter, text);
+        self.take_line(line, read)
+    }
+
+    /// Takes in a line that may be one.
+    fn take_row(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
+        let context = self.context();
+        match self.records.classify(context, &mut self.cutter, line, text) {
+            Ok(read) => self.take_line(line, read),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    /// Whole puzzles before a fault still count, but the fault explains any that is cut short.
+    fn fail(&mut self, error: ReadError) -> Result<(), ReadError> {
+        let _ = self.end_block(None);
+        Err(error)
+    }
+
+    fn take_line(&mut self, line: u64, read: Line) -> Result<(), ReadError> {
+        match read {
             Line::Decoration => {}
             Line::Empty => self.block.note_gap(),
             Line::Title => self.end_block(None)?,
@@ -180,7 +262,7 @@ impl<R: BufRead> Reader<R> {
                 self.ready.push_back(Ok(symbols::entry(&symbols, size, |_| line)?));
             }
             Line::Row(row) => {
-                if self.block.width() != Some(row.symbols.len()) {
+                if !self.block.fits(&row) {
                     self.end_block(Some((line, row.symbols.len())))?;
                 }
                 self.block.push(line, row);
@@ -188,11 +270,7 @@ impl<R: BufRead> Reader<R> {
                     self.end_block(None)?;
                 }
             }
-            Line::Fault(why) => {
-                // Whole puzzles before the fault still count, but the fault explains any that is cut short.
-                let _ = self.end_block(None);
-                return Err(ReadError::at(line, why));
-            }
+            Line::Fault(why) => return self.fail(ReadError::at(line, why)),
         }
         Ok(())
     }
@@ -226,17 +304,20 @@ impl<R: BufRead> Iterator for Reader<R> {
     }
 }
 
-/// The digits and the length of a line of 81 digits and dots, perhaps with further fields, at the start of `text`.
+/// The digits and the length of a line of 81 digits and dots at the start of `text`. It may go on with further fields,
+/// if they are ASCII and have no quotes.
 #[inline]
 fn plain_line(text: &[u8]) -> Option<([u8; 81], usize)> {
     let (line, rest) = text.split_first_chunk::<81>()?;
-    if !matches!(rest.first()?, b'\n' | b'\r' | b',' | b' ' | b'\t') {
+    let is_plain = line.iter().fold(true, |plain, &byte| plain & (byte.is_ascii_digit() | (byte == b'.')));
+    if !is_plain {
         return None;
     }
-    let end = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'))?;
+    // Nearly every byte passes the first comparison.
+    let end =
+        rest.iter().position(|&byte| byte.cast_signed() <= b'"'.cast_signed() && !matches!(byte, b' ' | b'\t'))?;
     let end = end + usize::from(rest[end] == b'\r');
-    let is_plain = line.iter().fold(true, |plain, &byte| plain & (byte.is_ascii_digit() | (byte == b'.')));
     let mut digits = *line;
     digits.iter_mut().for_each(|byte| *byte = byte.saturating_sub(b'0'));
-    (is_plain && rest.get(end) == Some(&b'\n')).then_some((digits, 82 + end))
+    (rest.get(end) == Some(&b'\n')).then_some((digits, 82 + end))
 }

@@ -1,6 +1,6 @@
 //! From the symbols of a whole puzzle to its digits.
 
-use super::line::{BLANK, NUMBER};
+use super::line::{BLANK, MINUS_ONE, NUMBER};
 use super::{Entry, ReadError};
 use crate::sudoku::{Alphabet, Grid};
 
@@ -19,7 +19,7 @@ fn alphabet(symbols: &[u8], size: usize) -> Alphabet {
     // `0` is a digit if something else marks the blanks, or if the grid could be full.
     let zeros = symbols.iter().filter(|&&symbol| symbol == b'0').count();
     let has_last = has(&|symbol| usize::from(symbol) == usize::from(b'A') + size - 10);
-    let is_digit = zeros == size || has(&|symbol| symbol == BLANK || symbol == b'X');
+    let is_digit = zeros == size || has(&|symbol| matches!(symbol, BLANK | MINUS_ONE | b'X'));
     if (1..=size).contains(&zeros) && is_digit && !has_last { Alphabet::FromZero } else { Alphabet::Digits }
 }
 
@@ -27,7 +27,7 @@ fn digit(symbol: u8, alphabet: Alphabet, size: usize) -> Option<u8> {
     let digit = match (symbol, alphabet) {
         (b'X', Alphabet::Letters) if size >= 24 => 24,
         (b'0', Alphabet::FromZero) => 1,
-        (BLANK | b'X' | b'0', _) => 0,
+        (BLANK | MINUS_ONE | b'X' | b'0', _) => 0,
         (NUMBER.., _) => symbol - NUMBER,
         (b'A'.., Alphabet::Numbers) => return None,
         (_, Alphabet::Letters) => symbol - b'A' + 1,
@@ -39,6 +39,13 @@ fn digit(symbol: u8, alphabet: Alphabet, size: usize) -> Option<u8> {
 /// The puzzle of some symbols. `line_of` gives the line of the file that a row is on.
 pub(super) fn entry(symbols: &[u8], size: usize, line_of: impl Fn(usize) -> u64) -> Result<Entry, ReadError> {
     let (alphabet, mut grid) = (alphabet(symbols, size), Grid::blank(size));
+    if alphabet != Alphabet::FromZero
+        && symbols.contains(&MINUS_ONE)
+        && let Some(cell) = symbols.iter().position(|&symbol| symbol == b'0')
+    {
+        let why = "there is a 0 as well as -1 for a blank: if the digits start at 0, add 1 to every cell";
+        return Err(ReadError::at(line_of(cell / size), why.into()));
+    }
     for (cell, &symbol) in symbols.iter().enumerate() {
         grid.cells_mut()[cell] = digit(symbol, alphabet, size).ok_or_else(|| {
             let text = if symbol >= NUMBER { (symbol - NUMBER).to_string() } else { char::from(symbol).into() };
