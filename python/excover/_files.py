@@ -1,19 +1,12 @@
-"""Reading and writing files as the command does."""
+"""The names of files, and writing them as the command does."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from typing import TypeVar
 
-from . import _core
-from ._errors import FormatError, InputError
-
-T = TypeVar("T")
+from ._errors import InputError
 
 FilePath = str | os.PathLike[str]
-
-MAX_BYTES = 8 << 30
 
 # Extensions that promise something other than a problem's text. The command's `content.rs` has the same lists.
 WORKBOOKS = ("xlsx", "xls", "xlsm", "xlsb", "xltx", "ods", "fods", "numbers")
@@ -29,27 +22,6 @@ def extension(path: FilePath) -> str:
     from pathlib import Path
 
     return Path(path).suffix[1:].lower()
-
-
-def read(path: FilePath, reader: Callable[[bytes], T]) -> T:
-    """Hands a file's text to `reader` as UTF-8, and names the file in its errors."""
-    from pathlib import Path
-
-    if Path(path).stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 30} GB")
-    try:
-        return reader(_core.decode(Path(path).read_bytes()))
-    except FormatError as error:
-        error.file = os.fspath(path)
-        raise
-
-
-def text(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise FormatError(f"line {line} is not UTF-8 text: save the file as UTF-8", line) from None
 
 
 def write(path: FilePath, data: bytes) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from math import isqrt
 from typing import Any
 
-from . import _core, _files
+from . import _core, _reading
 from ._errors import FormatError, InputError
 from ._files import FilePath
 from ._matrix import cells_of, is_frame
@@ -53,9 +53,9 @@ class Rules:
             self._native = _core.Variant((side, box, switches, regions, numbered))
 
     @classmethod
-    def read(cls, path: FilePath) -> Rules:
+    def read(cls, path: FilePath, *, encoding: str | None = None) -> Rules:
         """The rules in a TOML file."""
-        return _files.read(path, read_toml).rules
+        return read_toml(path, encoding).rules
 
     def __eq__(self, other: object) -> bool:
         return self._native.fields() == other._native.fields() if isinstance(other, Rules) else NotImplemented
@@ -110,9 +110,11 @@ class Grid(str):
             side, symbols = isqrt(len(cells)), [str(cell or ".").strip() or "." for cell in cells]
             return cls("\n".join(" ".join(symbols[at : at + side]) for at in range(0, len(cells), side)), rules)
         for cell in cells:
-            if (cell or 0) not in range(256):
-                raise InputError(f"a cell is a digit, or 0 or None for a blank, not {cell!r}")
-        return grid_of(rules, bytes(int(cell or 0) for cell in cells), 0)
+            if (cell or 0) not in range(-1, 256):
+                raise InputError(f"a cell is a digit, or 0, -1 or None for a blank, not {cell!r}")
+        if -1 in cells and 0 in cells:
+            raise InputError("there is a 0 as well as -1 for a blank: if the digits start at 0, add 1 to every cell")
+        return grid_of(rules, bytes(max(int(cell or 0), 0) for cell in cells), 0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return grid_of, (self.rules, self.cells, self._alphabet, self._givens)
@@ -159,10 +161,14 @@ def grid_of(rules: Rules, cells: bytes, alphabet: int, givens: bytes | None = No
     return grid
 
 
-def read_toml(data: bytes) -> Grid:
+def read_toml(path: FilePath, encoding: str | None) -> Grid:
+    return _reading.read_text(path, _from_toml, encoding, _core.MAX_RULES_BYTES)
+
+
+def _from_toml(text: str) -> Grid:
     rules = Rules()
     try:
-        rules._native, givens = _core.Variant.from_toml(_files.text(data))
+        rules._native, givens = _core.Variant.from_toml(text)
     except FormatError:
         raise
     except InputError as error:

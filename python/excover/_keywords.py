@@ -22,7 +22,7 @@ class Settings(TypedDict, total=False):
         every core for the rest.
     time_limit: Seconds, after which `TimeLimit` is raised. For an iterator they count from when it was made.
     node_limit: About how many nodes, after which `NodeLimit` is raised.
-    memory: The bytes for memos and diagrams; by default a quarter of the machine's.
+    memory: The most bytes for the search; by default a quarter of what the machine or the control group has.
     seed: The seed of all that is random; by default a new one for each `sample`, and otherwise 0.
     progress: True for a bar on standard error, or a function that is given a `Progress` up to ten times a second. If it
         raises, the search stops.

@@ -103,7 +103,9 @@ class Problem:
         return cls._of(native, tuple(names) if names and len(set(names)) == len(names) else None)
 
     @classmethod
-    def _read(cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool, reading: Reading) -> Problem:
+    def _read(
+        cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool, reading: Reading
+    ) -> Problem:
         extension = "" if path is None else _files.extension(path)
         native, warnings = _core.Problem.read(text, format, extension, _reading.native(reading))
         for warning in warnings:
@@ -111,7 +113,9 @@ class Problem:
         return cls._named(native.at_least_once() if at_least_once else native)
 
     @classmethod
-    def read(cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False, **reading: Unpack[Reading]) -> Problem:
+    def read(
+        cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False, **reading: Unpack[Reading]
+    ) -> Problem:
         """Reads a file as the command does: .json, .csv and .tsv by their extension, and all else as DLX text.
 
         If every option has a name of its own, solutions are lists of names, and otherwise of indices from 0.
@@ -120,10 +124,14 @@ class Problem:
         >>> Problem.read("examples/toy.dlx").solve()
         [0, 3, 4]
         """
-        return _reading.read(path, lambda text: cls._read(text, format, path, at_least_once, reading), reading.get("encoding"))
+        return _reading.read(
+            path, lambda text: cls._read(text, format, path, at_least_once, reading), reading.get("encoding")
+        )
 
     @classmethod
-    def parse(cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False, **reading: Unpack[Reading]) -> Problem:
+    def parse(
+        cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False, **reading: Unpack[Reading]
+    ) -> Problem:
         r"""The same from a string.
 
         >>> Problem.parse("a b\na\nb\na b").count()

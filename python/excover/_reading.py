@@ -63,13 +63,13 @@ def decode(data: bytes, encoding: str | None) -> bytes:
         raise FormatError(f"line {line} is not {encoding} text", line) from None
 
 
-def text(data: bytes) -> str:
+def _text(data: bytes) -> str:
     """UTF-8 as a string."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        advice = 'save it as UTF-8, or name the encoding of a table, as in `encoding="windows-1252"`'
+        advice = 'save it as UTF-8, or name its encoding, as in `encoding="windows-1252"`'
         raise FormatError(f"line {line} is not UTF-8 text ({advice})", line) from None
 
 
@@ -93,3 +93,8 @@ def read(path: FilePath, reader: Callable[[bytes], T], encoding: str | None = No
     except FormatError as error:
         error.file = os.fspath(path)
         raise
+
+
+def read_text(path: FilePath, reader: Callable[[str], T], encoding: str | None = None, limit: int = MAX_BYTES) -> T:
+    """The same for a reader of strings."""
+    return read(path, lambda data: reader(_text(data)), encoding, limit)

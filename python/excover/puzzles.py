@@ -109,9 +109,9 @@ class Packing(Puzzle[Packed]):
         return cls._made("packing", toml, fixed, True)
 
     @classmethod
-    def read(cls, path: FilePath, *, fixed: str | None = None) -> Self:
+    def read(cls, path: FilePath, *, fixed: str | None = None, encoding: str | None = None) -> Self:
         """The puzzle in a TOML file."""
-        return _reading.read(path, lambda data: cls.parse(_reading.text(data), fixed=fixed), limit=_core.MAX_PACKING_BYTES)
+        return _reading.read_text(path, lambda toml: cls.parse(toml, fixed=fixed), encoding, _core.MAX_PACKING_BYTES)
 
     @classmethod
     def preset(cls, name: str, *, date: datetime.date | None = None, fixed: str | None = None) -> Self:
@@ -191,11 +191,12 @@ class Latin(Puzzle[Square]):
     def read(cls, path: FilePath, *, reduced: bool = False, **reading: Unpack[TableReading]) -> Self:
         """The partial square in a file: a row a line, with `.` for an empty cell."""
         keywords = _reading.native(reading, TableReading)
-
-        def make(data: bytes) -> Self:
-            return cls._made("latin", _reading.text(data), reduced, keywords)
-
-        return _reading.read(path, make, reading.get("encoding"), _core.MAX_LATIN_BYTES)
+        return _reading.read_text(
+            path,
+            lambda text: cls._made("latin", text, reduced, keywords),
+            reading.get("encoding"),
+            _core.MAX_LATIN_BYTES,
+        )
 
 
 class Row(Solution):
@@ -251,11 +252,8 @@ class Insanity(Puzzle[Tower]):
     @classmethod
     def read(cls, path: FilePath, **reading: Unpack[TableReading]) -> Self:
         """The cubes in a file, one a line."""
-
-        def make(data: bytes) -> Self:
-            return cls(_reading.text(data), **reading)
-
-        return _reading.read(path, make, reading.get("encoding"), _core.MAX_CUBES_BYTES)
+        encoding = reading.get("encoding")
+        return _reading.read_text(path, lambda text: cls(text, **reading), encoding, _core.MAX_CUBES_BYTES)
 
 
 class Pairs(Solution):
@@ -308,7 +306,7 @@ class Matching(Puzzle[Pairs]):
     @classmethod
     def read(cls, path: FilePath, **reading: Unpack[Reading]) -> Self:
         """The edges in a file, one a line."""
-        return _reading.read(path, lambda data: cls(_reading.text(data), **reading), reading.get("encoding"))
+        return _reading.read_text(path, lambda text: cls(text, **reading), reading.get("encoding"))
 
     def optimize(self, *, maximize: bool = False, **settings: Unpack[SavedSettings]) -> Optimum | None:
         """The perfect matching of least weight, or None if there is none: see `Problem.optimize`."""

@@ -1,7 +1,7 @@
 """Sudoku from 4x4 to 25x25, and its variants.
 
-A puzzle is text in any form that the command reads, a list of rows or an array with 0 or None for a blank, or a `Grid`.
-Functions that search take the `Settings`.
+A puzzle is text in any form that the command reads, a list of rows or an array with 0, -1 or None for a blank, or a
+`Grid`. Functions that search take the `Settings`.
 
 >>> solution = solve("1.....2..3.....4")
 >>> solution
@@ -15,16 +15,15 @@ Functions that search take the `Settings`.
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from . import _core, _files
+from . import _core, _files, _reading
 from ._errors import InputError, NoSolution, NotUnique, Unmet
 from ._files import FilePath
 from ._grid import CLASSIC, Grid, Puzzle, Rules, grid_of, read_toml
-from ._keywords import Settings, ask, native_keywords
+from ._keywords import Settings, ask, native_keywords, seeded
 from ._problem import Problem, natural
 
 if TYPE_CHECKING:
@@ -76,18 +75,20 @@ def parse(text: str | bytes, *, rules: Rules | None = None) -> list[Grid]:
     return [grid_of(rules, *written) for written in rules._native.read_all(data)]
 
 
-def read(path: FilePath, *, rules: Rules | None = None) -> list[Grid]:
+def read(path: FilePath, *, rules: Rules | None = None, encoding: str | None = None) -> list[Grid]:
     """All the puzzles in a file. A .toml file holds one, with its own rules.
+
+    It is UTF-8, or UTF-16 with a byte order mark, unless `encoding` names another.
 
     >>> [killer] = read("examples/sudoku/killer.toml")
     >>> killer.clues, count(killer)
     (0, 1)
     """
     if _files.extension(path) != "toml":
-        return _files.read(path, lambda data: parse(data, rules=rules))
+        return _reading.read(path, lambda data: parse(data, rules=rules), encoding)
     if rules is not None:
         raise InputError("a .toml puzzle has its own rules")
-    return [_files.read(path, read_toml)]
+    return [read_toml(path, encoding)]
 
 
 def solve(
@@ -162,9 +163,8 @@ def generator(
     [30, 30, 30]
     """
     chosen = rules or CLASSIC
-    if settings.get("seed") is None:
-        settings["seed"] = int.from_bytes(os.urandom(8), "little")
-    made = chosen._native.generate(native_keywords(settings), symmetry, _range(difficulty), _range(clues), minimal)
+    keywords = native_keywords(seeded(settings))
+    made = chosen._native.generate(keywords, symmetry, _range(difficulty), _range(clues), minimal)
     return map(lambda cells: grid_of(chosen, cells, 0), made)
 
 

@@ -27,7 +27,9 @@ def test_a_refusal_names_the_keyword_that_settles_it(saved):
     assert Problem.parse(path.read_bytes(), "csv", encoding="cp1252", decimal="comma").optimize().cost == 900
 
 
-@pytest.mark.parametrize("keywords", [{"encoding": "martian"}, {"encoding": "ascii"}, {"decimal": ","}, {"header": "no"}])
+@pytest.mark.parametrize(
+    "keywords", [{"encoding": "martian"}, {"encoding": "ascii"}, {"decimal": ","}, {"header": "no"}]
+)
 def test_a_bad_keyword_is_refused(saved, keywords):
     with pytest.raises(InputError):
         Problem.read(saved("option,a\nZoë,x\n".encode()), **keywords)

@@ -16,7 +16,7 @@ fn excover(arguments: &str, name: &str, bytes: &[u8]) -> (i32, String) {
 
 #[test]
 fn each_refusal_names_the_flag_that_gives_the_right_answer() {
-    let cases: [(&str, &str, &[u8], &str, &str); 9] = [
+    let cases: [(&str, &str, &[u8], &str, &str); 11] = [
         ("optimize", "t.tsv", b"option\tcost\ta\nA\t1.200\tx\nB\t900\tx\n", "--decimal comma", "2: B\ncost 900"),
         ("optimize", "t.csv", b"option;cost;a\nZo\xeb;1,50;x\n", "--encoding windows-1252", "1: Zoë\ncost 1.5"),
         ("solve", "t.csv", b"n\0,\0a\0\n\0B\0,\0x\0", "--encoding utf-16le", "1: B"),
@@ -25,6 +25,14 @@ fn each_refusal_names_the_flag_that_gives_the_right_answer() {
         ("matching count", "t.csv", b"Mentor,Mentee\nA,B\nB,C\nC,D\nD,A\n", "--header yes", "2"),
         ("matching solve", "t.csv", b"from,to\nZo\xeb,Jos\xe9\n", "--encoding windows-1252", "Zoë José"),
         ("latin count", "t.csv", b"A,B\n1,\n,\n", "--header yes", "1"),
+        (
+            "sudoku solve",
+            "t.csv",
+            b"by,puzzle\nZo\xeb,1.....2..3.....4\n",
+            "--encoding windows-1252",
+            "1243342143122134",
+        ),
+        ("pack count", "t.toml", b"box = [1, 2]\npieces.\"\xe9\" = '##'\n", "--encoding windows-1252", "1"),
         ("insanity count", "t.csv", b"gr\xfcn,a,a,a,a,a\n", "--encoding windows-1252", "5"),
     ];
     for (verb, name, bytes, flag, answer) in cases {
@@ -63,4 +71,39 @@ fn a_number_that_is_also_a_name_needs_a_spelling() {
     assert!(matches!(excover("optimize --ban 1", "t.csv", table), (2, said) if said.contains("ambiguous")));
     assert!(excover("optimize --ban name:1", "t.csv", table).1.contains("cost 7, optimal"));
     assert!(excover("optimize --ban number:1", "t.csv", table).1.contains("cost 3, optimal"));
+}
+
+#[test]
+fn an_empty_cost_is_refused_by_the_verbs_that_need_costs() {
+    let files: [(&str, &str, &[u8]); 3] = [
+        ("", "t.csv", b"option,cost,a,b\nblank,,x,x\npriced,5,x,x\n"),
+        ("", "t.json", br#"{"primary":["a"],"options":[{"items":["a"],"cost":null},{"items":["a"],"cost":5}]}"#),
+        ("matching ", "t.csv", b"from,to,cost\nA,B,\nC,D,0\nA,C,2\nB,D,3\n"),
+    ];
+    for (puzzle, name, bytes) in files {
+        let run = |verb: &str| excover(&format!("{puzzle}{verb}"), name, bytes);
+        let write = if puzzle.is_empty() { "convert" } else { "export" };
+        for verb in ["optimize", "optimize --maximize", "optimize --checkpoint c", "WRITE --to dlx", "WRITE --to lp"] {
+            let (status, said) = run(&verb.replace("WRITE", write));
+            assert!(status == 2 && said.contains("--empty-cost") && said.contains(&format!("{name}:")), "{said}");
+        }
+        assert_eq!(run("count"), (0, "2\n".into()));
+        assert_eq!(run("optimize --fewest").0, 0);
+        assert!(run(&format!("{write} --to json")).1.contains("null"));
+        assert!(run("optimize --empty-cost 9").1.contains("cost 5, optimal"));
+        assert!(run("optimize --empty-cost 0").1.contains("cost 0, optimal"));
+    }
+}
+
+#[test]
+fn a_file_past_its_limit_is_refused_by_its_size() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("huge.toml");
+    // It is sparse, so it takes no room.
+    fs::File::create(&path).unwrap().set_len(9 << 30).unwrap();
+    for verb in ["count", "pack count", "latin count", "insanity count", "matching count", "sudoku solve"] {
+        let output = Command::new(env!("CARGO_BIN_EXE_excover")).args(verb.split(' ')).arg(&path).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{verb}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("larger than the limit"), "{verb}");
+    }
 }

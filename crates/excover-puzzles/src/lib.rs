@@ -11,7 +11,6 @@ pub mod insanity;
 mod jobs;
 pub mod langford;
 pub mod latin;
-mod lines;
 mod mark;
 pub mod matching;
 pub mod pack;

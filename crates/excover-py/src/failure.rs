@@ -66,11 +66,13 @@ impl From<sudoku::Error> for Failure {
 
 impl From<sudoku::ReadError> for Failure {
     fn from(error: sudoku::ReadError) -> Self {
-        let line = match error {
-            sudoku::ReadError::Line { line, .. } | sudoku::ReadError::AmbiguousSize { line } => Some(line as usize),
-            _ => None,
+        use sudoku::ReadError::{AmbiguousSize, Line, NotUtf8};
+        let (line, way_out) = match error {
+            Line { line, .. } | AmbiguousSize { line } => (Some(line as usize), ""),
+            NotUtf8 { line } => (Some(line as usize), ", or name its encoding, as in `encoding=\"windows-1252\"`"),
+            _ => (None, ""),
         };
-        Self::Format(error.to_string(), line, None)
+        Self::Format(format!("{error}{way_out}"), line, None)
     }
 }
 

@@ -41,7 +41,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("MAX_CUBES_BYTES", excover_puzzles::insanity::MAX_BYTES)?;
     module.add("MAX_LATIN_BYTES", excover_puzzles::latin::MAX_BYTES)?;
-    module.add("MAX_PACKING_BYTES", 8 << 20)?;
+    module.add("MAX_PACKING_BYTES", excover_puzzles::pack::MAX_BYTES)?;
+    module.add("MAX_RULES_BYTES", excover_puzzles::sudoku::Variant::MAX_BYTES)?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(labels::build, module)?)?;
     module.add_function(wrap_pyfunction!(labels::name, module)?)?;

@@ -51,6 +51,9 @@ impl Ledger {
             "first" => Query::First,
             objective => Query::Optimum(questions::goal(objective, best)?),
         };
+        if matches!(query, Query::Optimum(goal) if goal.objective.needs_costs()) {
+            problem.0.require_costs().map_err(input)?;
+        }
         let solver = questions::solver(&problem.0, &run.terms).map_err(Failure::from)?;
         let open = move || -> Fallible<Books> {
             let Some(path) = path else {

@@ -9,7 +9,7 @@ use excover::{Problem, format};
 use crate::content::Content;
 use crate::failure::Failure;
 use crate::flags::seconds;
-use crate::input::ProblemFile;
+use crate::input::{Costs, ProblemFile};
 use crate::output::Output;
 use crate::watchdog::{enforce_time_limit, watch_interrupts};
 
@@ -23,6 +23,16 @@ pub enum Target {
     Cnf,
     /// CPLEX LP for an integer programming solver
     Lp,
+}
+
+impl Target {
+    /// JSON can say that a cost is unknown, and CNF has no costs. In the others it would become 0.
+    pub fn costs(self) -> Costs {
+        match self {
+            Self::Dlx | Self::Lp => Costs::Needed,
+            Self::Json | Self::Cnf => Costs::Unneeded,
+        }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -39,7 +49,7 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(&self.problem.read()?, self.to)
+        self.write.finish(&self.problem.read(self.to.costs())?, self.to)
     }
 }
 

@@ -34,7 +34,7 @@ pub use zdd::Zdd;
 
 use crate::failure::Failure;
 use crate::flags::{RunFlags, SearchFlags};
-use crate::input::{Assumptions, ProblemFile};
+use crate::input::{Assumptions, Costs, ProblemFile};
 use crate::session::Session;
 
 // A problem, and how to search it.
@@ -53,8 +53,12 @@ pub struct Task {
 impl Task {
     /// Starts the clock, reads the problem, and makes its solver.
     fn start(&self) -> Result<(Session, Solver), Failure> {
+        self.start_with(Costs::Unneeded)
+    }
+
+    fn start_with(&self, costs: Costs) -> Result<(Session, Solver), Failure> {
         let session = Session::start(&self.run);
-        let problem = self.problem.read()?;
+        let problem = self.problem.read(costs)?;
         let mut solver =
             Solver::with_settings(&problem, self.search.settings(&self.run)).with_control(session.control());
         solver.assume(self.assumptions.decisions(&problem)?)?;

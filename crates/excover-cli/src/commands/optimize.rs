@@ -9,6 +9,7 @@ use super::{Task, no_solution, sheet_writer};
 use crate::checkpoint::CheckpointFlags;
 use crate::content::Content;
 use crate::failure::Failure;
+use crate::input::Costs;
 use crate::output::Output;
 use crate::report;
 use crate::watchdog::leave_time_to_answer;
@@ -36,6 +37,10 @@ impl GoalFlags {
         };
         Goal::new(objective).with_best(self.best.unwrap_or(1) as usize)
     }
+
+    pub fn costs(&self) -> Costs {
+        if self.goal().objective.needs_costs() { Costs::Needed } else { Costs::Unneeded }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -61,7 +66,7 @@ impl Optimize {
     pub fn run(self) -> Result<(), Failure> {
         let content = Content::of_solutions(self.json);
         content.check(self.output.as_deref())?;
-        let (session, mut solver) = self.task.start()?;
+        let (session, mut solver) = self.task.start_with(self.goal.costs())?;
         leave_time_to_answer();
         let (problem, mut output) = (&solver.problem().clone(), Output::of(content, self.output.as_deref())?);
         if !problem.has_costs() && !self.goal.fewest {

@@ -7,7 +7,7 @@ use excover::format::read_solutions;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::input::ProblemFile;
+use crate::input::{Costs, ProblemFile};
 use crate::output::print_line;
 
 #[derive(Debug, Args)]
@@ -28,7 +28,7 @@ impl Verify {
         if source.is_stdin() && self.problem.source().is_stdin() {
             return Err(Failure::Usage("the problem and the solution can't both be standard input".into()));
         }
-        let problem = self.problem.read()?;
+        let problem = self.problem.read(Costs::Unneeded)?;
         let (mut solutions, mut invalid, mut faults) = (0u64, 0u64, Vec::new());
         let check = |solution: &[_]| {
             solutions += 1;

@@ -68,6 +68,13 @@ const FORMATS: &[(&str, Format, &str)] = &[
     ("orlib", Format::Orlib, "a set partitioning file of the OR-Library"),
 ];
 
+/// Whether a verb goes by the costs, so that an empty one is an error.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Costs {
+    Needed,
+    Unneeded,
+}
+
 // Where a problem comes from.
 #[derive(Clone, Debug, Args)]
 pub struct ProblemFile {
@@ -94,15 +101,12 @@ impl ProblemFile {
     }
 
     /// Reads the problem, and shows its warnings.
-    pub fn read(&self) -> Result<Problem, Failure> {
-        Ok(self.parse()?.problem)
-    }
-
-    /// The same for a verb that needs the costs, so that an empty one is an error.
-    #[allow(dead_code)]
-    pub fn read_with_costs(&self) -> Result<Problem, Failure> {
+    pub fn read(&self, costs: Costs) -> Result<Problem, Failure> {
         let Parsed { problem, unknown_cost, .. } = self.parse()?;
-        unknown_cost.map_or(Ok(problem), |error| Err(self.source().bad(error)))
+        match unknown_cost {
+            Some(error) if costs == Costs::Needed => Err(self.source().bad(error)),
+            _ => Ok(problem),
+        }
     }
 
     fn parse(&self) -> Result<Parsed, Failure> {

@@ -111,6 +111,12 @@ impl<'a> Source<'a> {
         Ok(text)
     }
 
+    /// The same as a string, which it must be.
+    pub fn read_text(self, limit: u64) -> Result<String, Failure> {
+        let bytes = self.read_at_most(limit)?;
+        Text::new(&bytes).to_str().map(String::from).map_err(|error| self.bad(error))
+    }
+
     pub fn unreadable(self, error: &io::Error) -> Failure {
         Failure::Usage(format!("can't read {}: {error}", self.name()))
     }

@@ -11,7 +11,7 @@ use excover_puzzles::matching::Matching;
 use super::{Distinct, NoDistinct, Setup};
 use crate::failure::Failure;
 use crate::flags::SearchFlags;
-use crate::input::{CostTableFlags, Source, TableFlags};
+use crate::input::{CostTableFlags, Costs, Source, TableFlags};
 
 #[derive(Debug, Args)]
 pub struct LatinArgs {
@@ -93,7 +93,7 @@ pub struct MatchingArgs {
 }
 
 impl MatchingArgs {
-    pub fn source(&self) -> Source<'_> {
+    fn source(&self) -> Source<'_> {
         Source::new(self.file.as_deref()).with_encoding(self.reading.table.encoding)
     }
 }
@@ -105,5 +105,13 @@ impl Setup for MatchingArgs {
 
     fn puzzle(&self) -> Result<Matching, Failure> {
         Matching::read_with(&self.source().read()?, self.reading.options()).map_err(|error| self.source().bad(error))
+    }
+
+    fn puzzle_with(&self, costs: Costs) -> Result<Matching, Failure> {
+        let matching = self.puzzle()?;
+        match matching.unknown_weight() {
+            Some(error) if costs == Costs::Needed => Err(self.source().bad(error.clone())),
+            _ => Ok(matching),
+        }
     }
 }

@@ -58,7 +58,7 @@ pub struct Cheapest {
 impl Cheapest {
     fn run(self) -> Result<(), Failure> {
         Content::Text.check(self.output.as_deref())?;
-        let (session, solver) = self.task.start()?;
+        let (session, solver) = self.task.start_with(self.goal.costs())?;
         leave_time_to_answer();
         let (matching, mut output) = (solver.puzzle(), Output::of(Content::Text, self.output.as_deref())?);
         if !matching.is_weighted() {

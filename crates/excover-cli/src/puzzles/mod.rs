@@ -10,13 +10,12 @@ mod verbs;
 use std::borrow::Borrow;
 
 use clap::{Args, Subcommand};
-use excover::format::Diagnostic;
 use excover_puzzles::{Invalid, Puzzle, PuzzleSolver, Which};
 use verbs::Verb;
 
 use crate::failure::Failure;
 use crate::flags::{RunFlags, SearchFlags};
-use crate::input::Source;
+use crate::input::Costs;
 use crate::session::Session;
 
 #[derive(Debug, Subcommand)]
@@ -64,6 +63,11 @@ pub trait Setup: Args + std::fmt::Debug {
     type Search: Args + Borrow<SearchFlags> + std::fmt::Debug;
 
     fn puzzle(&self) -> Result<Self::Puzzle, Failure>;
+
+    /// The puzzle for a verb that may need its costs.
+    fn puzzle_with(&self, _costs: Costs) -> Result<Self::Puzzle, Failure> {
+        self.puzzle()
+    }
 }
 
 #[derive(Debug, Args)]
@@ -102,9 +106,14 @@ pub struct PuzzleTask<S: Setup> {
 impl<S: Setup> PuzzleTask<S> {
     /// Starts the clock, makes the puzzle, and makes its solver.
     pub fn start(&self) -> Result<(Session, PuzzleSolver<S::Puzzle>), Failure> {
+        self.start_with(Costs::Unneeded)
+    }
+
+    pub fn start_with(&self, costs: Costs) -> Result<(Session, PuzzleSolver<S::Puzzle>), Failure> {
         let session = Session::start(&self.run);
         let settings = self.search.borrow().settings(&self.run);
-        let solver = PuzzleSolver::with_settings(self.setup.puzzle()?, settings).with_control(session.control());
+        let solver =
+            PuzzleSolver::with_settings(self.setup.puzzle_with(costs)?, settings).with_control(session.control());
         Ok((session, solver))
     }
 }
@@ -113,15 +122,6 @@ impl From<Invalid> for Failure {
     fn from(invalid: Invalid) -> Self {
         Self::Usage(invalid.0)
     }
-}
-
-/// Reads a file with one of the library's readers.
-fn read<T>(source: Source<'_>, reader: impl FnOnce(&str) -> Result<T, Diagnostic>) -> Result<T, Failure> {
-    let text = String::from_utf8(source.read()?).map_err(|error| {
-        let lines = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-        Failure::Usage(format!("line {lines} of {} is not UTF-8 text: save the file as UTF-8", source.name()))
-    })?;
-    reader(&text).map_err(|error| source.bad(error))
 }
 
 /// "No solution", with the reason if there is a plain one.

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use excover::printable;
-use excover_puzzles::pack::{Date, Packing, Preset, Spec, SpecError};
+use excover_puzzles::pack::{self, Date, Packing, Preset, Spec, SpecError};
 
-use super::{Distinct, Setup, read};
+use super::{Distinct, Setup};
 use crate::failure::Failure;
 use crate::flags::SearchFlags;
-use crate::input::Source;
+use crate::input::{EncodingFlag, Source};
 
 pub const FORMAT: &str = r####"A puzzle is a TOML file:
 
@@ -38,6 +38,8 @@ pub struct PackArgs {
     /// the file's `fixed`
     #[arg(long, value_name = "PICTURE")]
     fixed: Option<String>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 fn presets() -> impl TypedValueParser<Value = Preset> {
@@ -62,15 +64,17 @@ impl Setup for PackArgs {
         }
         let packing = |spec: Spec| Packing::new(Spec { fixed: self.fixed.clone().or(spec.fixed), ..spec });
         let bad_flag = |error: SpecError| Failure::Usage(format!("--fixed: {}", printable(&error.message)));
-        match self.preset {
-            Some(preset) => {
-                packing(preset.spec(self.date.or_else(|| dated.then(today)).unwrap_or_default())).map_err(bad_flag)
-            }
-            None => read(Source::new(self.file.as_deref()), |toml| match packing(Spec::read(toml)?) {
-                Err(error) if self.fixed.is_none() || error.keys != ["fixed"] => Err(error.locate(toml)),
-                made => Ok(made),
-            })?
-            .map_err(bad_flag),
+        if let Some(preset) = self.preset {
+            return packing(preset.spec(self.date.or_else(|| dated.then(today)).unwrap_or_default())).map_err(bad_flag);
         }
+        let source = Source::new(self.file.as_deref()).with_encoding(self.encoding);
+        let toml = source.read_text(pack::MAX_BYTES)?;
+        packing(Spec::read(&toml).map_err(|error| source.bad(error))?).map_err(|error| {
+            if self.fixed.is_some() && error.keys == ["fixed"] {
+                bad_flag(error)
+            } else {
+                source.bad(error.locate(&toml))
+            }
+        })
     }
 }

@@ -216,6 +216,6 @@ pub struct Export<S: Setup> {
 impl<S: Setup> Export<S> {
     fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(self.setup.puzzle()?.problem(), self.to)
+        self.write.finish(self.setup.puzzle_with(self.to.costs())?.problem(), self.to)
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use excover_puzzles::sudoku::{BoxShape, Entry, MAX_SIZE, MIN_SIZE, Variant};
 
 use crate::failure::Failure;
-use crate::input::Source;
+use crate::input::{EncodingFlag, Source};
 
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Size and variant")]
@@ -35,16 +35,23 @@ pub struct RuleFlags {
     /// Take rules, killer cages too, from a TOML file
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl RuleFlags {
+    /// A file of rules or of puzzles, in the encoding that was named.
+    pub fn source<'a>(&self, path: Option<&'a Path>) -> Source<'a> {
+        Source::new(path).with_encoding(self.encoding)
+    }
+
     /// The variant of the flags, added to that of `--rules` or of a puzzle's own file, with that file's givens.
     pub fn variant(&self, own_file: Option<&Path>) -> Result<(Variant, Option<Entry>), Failure> {
         if own_file.is_some() && self.rules.is_some() {
             return Err(Failure::Usage("a .toml puzzle has its own rules, so it doesn't go with --rules".into()));
         }
-        let (mut variant, givens) = match own_file.or(self.rules.as_deref()).map(|path| Source::new(Some(path))) {
-            Some(source) => Variant::from_toml(&String::from_utf8_lossy(&source.read()?))
+        let (mut variant, givens) = match own_file.or(self.rules.as_deref()).map(|path| self.source(Some(path))) {
+            Some(source) => Variant::from_toml(&source.read_text(Variant::MAX_BYTES)?)
                 .map_err(|error| Failure::Usage(format!("{}: {error}", source.name())))?,
             None => Default::default(),
         };

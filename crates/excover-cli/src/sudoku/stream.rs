@@ -76,7 +76,7 @@ impl PuzzleFile {
                     .and_then(|path| path.metadata().ok())
                     .map(|metadata| metadata.len())
                     .filter(|&bytes| bytes > 0);
-                Box::new(Source::new(path).open()?)
+                Box::new(self.rules.source(path).open()?)
             }
         };
         let reader = Reader::new(BufReader::with_capacity(1 << 19, Counted(source, 0))).with_size(variant.fixed_size());
@@ -100,6 +100,10 @@ impl Puzzles {
                         "{}: {error}; say which with --size 4 or --size 16",
                         self.name
                     )));
+                }
+                Some(Err(error @ ReadError::NotUtf8 { .. })) => {
+                    let way_out = "or name its encoding, as in `--encoding windows-1252`";
+                    return Err(Failure::Usage(format!("{}: {error}, {way_out}", self.name)));
                 }
                 Some(Err(error)) => return Err(Failure::Usage(format!("{}: {error}", self.name))),
             }

@@ -43,7 +43,7 @@ pub use presets::{Date, Preset};
 use rustc_hash::FxHashSet;
 use sets::Family;
 pub use solution::{Packed, Placed};
-pub use spec::{Count, Grid, Piece, Set, Spec, SpecError};
+pub use spec::{Count, Grid, MAX_BYTES, Piece, Set, Spec, SpecError};
 
 use crate::draw::Drawing;
 use crate::{Invalid, Puzzle, PuzzleSolver, fill};

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use excover::format::Diagnostic;
+use excover::format::{Diagnostic, Text};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::de::DeTable;
 
-use crate::lines::Text;
-
 /// The version of the file format.
 pub(super) const VERSION: u32 = 1;
-const MAX_BYTES: usize = 8 << 20;
+/// The size of the largest packing file.
+pub const MAX_BYTES: u64 = 8 << 20;
 
 /// A packing puzzle as it is written down. The fields are the keys of the TOML file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -249,7 +248,7 @@ impl SpecError {
                 span = start..start + toml.get(start..).and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8);
             }
         }
-        Text(&toml).at_bytes(span, &self.message)
+        Text::new(&toml).at_range(span, &self.message)
     }
 }
 
@@ -263,18 +262,18 @@ impl fmt::Display for SpecError {
 impl std::error::Error for SpecError {}
 
 fn with_line_feeds(toml: &str) -> String {
-    Text::new(toml).0.replace("\r\n", "\n").replace('\r', "\n")
+    toml.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl Spec {
     /// Reads a packing file. [`Packing::new`](super::Packing::new) checks its pictures.
     pub fn read(toml: &str) -> Result<Self, Diagnostic> {
-        if toml.len() > MAX_BYTES {
-            return Err(Text("").at_bytes(0..0, format_args!("a packing file has at most {} MB", MAX_BYTES >> 20)));
+        if toml.len() as u64 > MAX_BYTES {
+            return Err(Text::new("").at_start(format_args!("a packing file has at most {} MB", MAX_BYTES >> 20)));
         }
         let toml = with_line_feeds(toml);
         toml::from_str(&toml)
-            .map_err(|error| Text(&toml).at_bytes(error.span().unwrap_or_default(), error.message().trim()))
+            .map_err(|error| Text::new(&toml).at_range(error.span().unwrap_or_default(), error.message().trim()))
     }
 
     /// The file that reads back as this spec, with the format's version.

@@ -116,6 +116,9 @@ enum CellNames {
 }
 
 impl Variant {
+    /// The size of the largest file of rules. A 25x25 killer takes some 20 kB.
+    pub const MAX_BYTES: u64 = 8 << 20;
+
     /// The rules for grids of one size.
     pub fn rules(&self, size: usize) -> Result<Rules, Error> {
         Rules::new(self, size)
@@ -136,6 +139,9 @@ impl Variant {
     pub fn from_toml(text: &str) -> Result<(Self, Option<Entry>), Error> {
         if text.trim().is_empty() {
             return Err(Error::Rules("the file is empty".into()));
+        }
+        if text.len() as u64 > Self::MAX_BYTES {
+            return Err(Error::Rules(format!("a file of rules has at most {} MB", Self::MAX_BYTES >> 20)));
         }
         let file: File = toml::from_str(text).map_err(|error| {
             let line = error.span().map_or(0, |span| text.bytes().take(span.start).filter(|&b| b == b'\n').count());

@@ -40,6 +40,9 @@ pub enum Error {
     /// An assumption is about an option that the problem does not have.
     #[error("there is no option {}", .0.number())]
     UnknownOption(OptionId),
+    /// The question is about costs, and a file left one of them empty.
+    #[error(transparent)]
+    UnknownCost(#[from] crate::UnknownCost),
 }
 
 impl From<TooLarge> for Error {

@@ -49,6 +49,9 @@ impl Solver {
     pub fn optimizer_of(&self, goal: Goal, pieces: &[Piece]) -> Result<Optimizer, Error> {
         let (problem, objective) = (&self.problem, goal.objective);
         check_settings(&self.settings, true).map_err(Error::Declined)?;
+        if objective.needs_costs() {
+            problem.require_costs()?;
+        }
         let mut options = pieces.iter().flat_map(|piece| &piece.decisions).map(|decision| decision.option());
         if let Some(unknown) = options.find(|option| option.index() >= problem.option_count()) {
             return Err(Error::UnknownOption(unknown));

@@ -17,6 +17,11 @@ pub enum Objective {
 }
 
 impl Objective {
+    /// Whether it goes by the options' costs, so that none may be [unknown](Problem::unknown_costs).
+    pub fn needs_costs(self) -> bool {
+        self != Self::FewestOptions
+    }
+
     /// The integers to minimise, one for each option.
     pub(super) fn units(self, problem: &Problem) -> Vec<i128> {
         let units =
