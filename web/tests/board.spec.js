@@ -1,6 +1,7 @@
 import { matrix, trace } from "excover";
 
 import { Dance } from "../src/board/dance.ts";
+import { abbreviate } from "../src/board/names.ts";
 import { expect, press, test } from "./site.ts";
 
 const links = (page) => page.locator("#matrix .arrow").evaluateAll((all) => all.map((one) => one.getAttribute("d")));
@@ -28,7 +29,19 @@ test("replayed links agree with the engine at each choice, and come back exactly
   }
 });
 
+test("names that are shortened still differ", () => {
+  expect(abbreviate(["monday", "tuesday", "wed"], 4)).toEqual(["mon…", "tue…", "wed"]);
+  expect(abbreviate(["monday_am", "monday_pm"], 4)).toEqual(["m…am", "m…pm"]);
+  expect(abbreviate(["room_1_am", "room_2_am"], 4)).toEqual(["ro#1", "ro#2"]);
+});
+
 test.describe("the page", () => {
+  async function watch(page, text) {
+    await press(page, "Paste");
+    await page.getByRole("textbox").fill(text);
+    await press(page, "Watch");
+  }
+
   test.beforeEach(async ({ page }) => {
     await page.goto("board.html");
     await expect(page.locator("#caption")).toContainText("7 items and 6 options");
@@ -95,5 +108,60 @@ test.describe("the page", () => {
     await expect(page.locator("#items")).toHaveText("<b>");
     await page.keyboard.press("End");
     await expect(page.locator("#tree .solution")).toHaveCount(7);
+  });
+
+  test("the right arrow steps after a click on the tree, the matrix or the menu", async ({ page }) => {
+    const menu = page.getByLabel("Problem", { exact: true });
+    for (const [step, use] of [
+      [2, () => page.locator("#tree g").click()],
+      [3, () => page.locator("#matrix").click()],
+      [4, () => menu.focus()],
+    ]) {
+      await use();
+      await page.keyboard.press("ArrowRight");
+      await expect(page.locator("#place")).toHaveText(new RegExp(`^${step} of`));
+    }
+    await expect(menu).toHaveValue("Seven items");
+  });
+
+  test("captions say what is yet to be unlinked, and tell of the last relink", async ({ page }) => {
+    await page.getByLabel("Step", { exact: true }).fill("3");
+    await expect(page.locator("#caption")).toHaveText(/^Cover a: .* are to be unlinked/);
+    await page.getByLabel("Step", { exact: true }).press("End");
+    await expect(page.locator("#caption")).toHaveText(/^Relink a among the open items.* Done, with 1 solution/);
+  });
+
+  test("heads with long names differ, and hold their names", async ({ page }) => {
+    await watch(page, "monday_am monday_pm wednesday_early wednesday_late\nmonday_am monday_pm");
+    const names = page.locator(".head text:not(.size)");
+    await expect(names).toHaveText(["monday_am", "monday_pm", "wedn…early", "wedn…_late"]);
+    const fits = (all) => all.map((name) => name.getBBox().width <= name.previousSibling.getBBox().width);
+    expect(await names.evaluateAll(fits)).toEqual([true, true, true, true]);
+  });
+
+  test("a draft outlives its dialog and another example, and its error does not", async ({ page }) => {
+    await watch(page, "a b\nc");
+    await expect(page.getByRole("alert")).toHaveText(/Line 2/);
+    await press(page, "Close");
+    await page.getByLabel("Problem", { exact: true }).selectOption("Colours");
+    await expect(page.locator("#caption")).toContainText("4 items");
+    await press(page, "Paste");
+    await expect(page.getByRole("textbox")).toHaveValue("a b\nc");
+    await expect(page.locator("#paste-verdict")).toBeEmpty();
+  });
+
+  test("a matrix of zeros and ones plays, and its own faults are named", async ({ page }) => {
+    for (const [text, size] of [
+      ["1 1 0\n0 0 1\n1 0 1\n0 1 0", "3 items and 4 options"],
+      ["1 0\n0 1", "2 items and 2 options"],
+      ["100\n010", "3 items and 2 options"],
+    ]) {
+      await watch(page, text);
+      await expect(page.locator("#caption")).toContainText(size);
+      await expect(page.locator("#notices")).toContainText("format Matrix");
+    }
+    await watch(page, "1 1 0\n0 0 1\n1 0");
+    await expect(page.getByRole("alert")).toHaveText(/^Line 3/);
+    await expect(page.getByRole("alert")).not.toContainText("format");
   });
 });

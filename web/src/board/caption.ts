@@ -48,13 +48,13 @@ function describe(dance: Dance, step: TraceStep): string {
         : `Relink ${name(step.item)} among the open items. Its own links say where: ${neighbours} to it again.`;
     }
     case "cover":
-      return `Cover ${name(step.item)}: each option in its list is now hidden from the other items.`;
+      return `Cover ${name(step.item)}: the options in its list are to be unlinked from the other items.`;
     case "uncover":
-      return `Uncover ${name(step.item)}: the options in its list come back, from the bottom up.`;
+      return `Uncover ${name(step.item)}: the options in its list are to be relinked, from the bottom up.`;
     case "purify":
-      return `${name(step.item)} has the colour ${step.color}, so the options that disagree are hidden.`;
+      return `${name(step.item)} has the colour ${step.color}, so the options that disagree are to be unlinked.`;
     case "unpurify":
-      return `${name(step.item)} loses the colour ${step.color}, so the options that disagreed come back.`;
+      return `${name(step.item)} loses the colour ${step.color}, so the options that disagreed are to be relinked.`;
     case "unlink":
     case "relink": {
       const { up, down } = nodes[dance.nodeOf(step)];
@@ -73,8 +73,9 @@ export function caption(dance: Dance): string {
     return `${size}. Algorithm X looks for every set of options that covers each item as it must. Press Play, or step.`;
   }
   if (dance.position < steps.length) return describe(dance, step);
-  if (!dance.whole) return `The search goes on, but only its first ${number(steps.length)} steps are shown.`;
+  const last = describe(dance, step);
+  if (!dance.whole) return `${last} The search goes on, but only its first ${number(steps.length)} steps are shown.`;
   const counts = `${plural(tally.unlinks, "unlink")} and ${plural(tally.relinks, "relink")}`;
-  const last = steps.length === 1 ? `${describe(dance, step).replace(/ Turn back.*/, "")} ` : "";
-  return `${last}Done, with ${plural(tally.solutions, "solution")}. After ${counts}, every link is as it was.`;
+  const done = `Done, with ${plural(tally.solutions, "solution")}. After ${counts}, every link is as it was.`;
+  return `${last.replace(/ Turn back[^.]*\.$/, "")} ${done}`;
 }

@@ -5,7 +5,7 @@ import type { Place } from "excover";
 import { byId, html, set, svg } from "../shell/dom";
 import { bounds, centre, middleCell, outline, paint, type Tiling } from "../shell/shapes";
 import type { Dance } from "./dance";
-import { short } from "./view";
+import { itemLabels } from "./names";
 
 const SQUARES: Tiling = { grid: "square", odd: false, pitch: 0 };
 
@@ -19,7 +19,8 @@ function painted<E extends HTMLElement>(element: E, level: number): E {
   return element;
 }
 
-export function drawCover({ matrix: { items, options }, taken, heads }: Dance): void {
+export function drawCover({ matrix, taken, heads }: Dance): void {
+  const { items, options } = matrix;
   const places = items.map(({ name }) => placeOf(name));
   const cells = places.filter((place) => place !== undefined);
   const shape = (cells: Place[], text: string, kind: string, fill?: string) => {
@@ -38,11 +39,12 @@ export function drawCover({ matrix: { items, options }, taken, heads }: Dance): 
   const picture = set(byId("cells"), { viewBox: bounds(SQUARES, cells, 0).join(" "), hidden: cells.length === 0 });
   picture.replaceChildren(...bare, ...pieces);
 
+  const labels = itemLabels(matrix, 10);
   const chip = (item: number) => {
     const owners = taken.filter((option) => options[option].items.includes(item));
     const by = html("small", {}, owners.map((option) => option + 1).join(" "));
     return painted(
-      html("li", { title: items[item].name, class: heads[item].out && "closed" }, short(items[item].name, 8), by),
+      html("li", { title: items[item].name, class: heads[item].out && "closed" }, labels[item], by),
       taken.indexOf(owners[0]),
     );
   };

@@ -5,10 +5,13 @@ import { paint } from "../shell/shapes";
 import { plural } from "../shell/words";
 import { aim, arrowheads, type End, type Tone } from "./arrows";
 import type { Dance } from "./dance";
-import { resize, short, tooltip } from "./view";
+import { abbreviate, itemLabels } from "./names";
+import { resize, textWidths, tooltip } from "./view";
 
 const HEAD_Y = 52;
+/** The least size of a head. Heads grow wider for names of up to `MOST_LETTERS`, and longer names are shortened. */
 const HEAD = { width: 34, height: 36 };
+const MOST_LETTERS = 10;
 /** How far a node moves right, and a head up, to leave its list. */
 const ASIDE = 18;
 const LIFT = 28;
@@ -19,6 +22,7 @@ export class MatrixView {
   private readonly across: number;
   private readonly down: number;
   private readonly radius: number;
+  private readonly headWidth: number;
   private readonly nodes: SVGElement[];
   private readonly sizes: SVGElement[];
   private readonly bands: SVGElement[];
@@ -27,17 +31,25 @@ export class MatrixView {
 
   constructor(private readonly dance: Dance) {
     const { items, options } = dance.matrix;
-    [this.across, this.down, this.radius] = options.length > 12 ? [58, 25, 5.5] : [64, 46, 8];
+    const labels = itemLabels(dance.matrix, MOST_LETTERS);
+    this.headWidth = Math.ceil(Math.max(HEAD.width, ...textWidths(this.picture, labels).map((width) => width + 6)));
+    const [gap, down, radius] = options.length > 12 ? [24, 25, 5.5] : [30, 46, 8];
+    [this.across, this.down, this.radius] = [this.headWidth + gap, down, radius];
+    const colors = [...new Set(dance.nodes.flatMap(({ color }) => color ?? []))];
+    const tints = abbreviate(colors, 6);
     const [width, foot] = [this.x(items.length) + 24, this.y(options.length)];
     resize(this.picture, width, foot + 14);
-    const box = () => svg("rect", { x: -HEAD.width / 2, y: -HEAD.height / 2, ...HEAD, rx: 8 });
+    const box = () =>
+      svg("rect", { x: -this.headWidth / 2, y: -HEAD.height / 2, width: this.headWidth, height: HEAD.height, rx: 8 });
     this.sizes = items.map(() => svg("text", { class: "size", y: 9 }));
     this.nodes = dance.nodes.map(({ item, option, color }) => {
       const { name } = items[item];
       if (option === undefined)
-        return svg("g", {}, tooltip(name), box(), svg("text", { y: -6 }, short(name, 4)), this.sizes[item]);
+        return svg("g", {}, tooltip(name), box(), svg("text", { y: -6 }, labels[item]), this.sizes[item]);
       const tint =
-        typeof color === "string" ? [svg("text", { class: "size color", x: 8, y: -13 }, short(color, 6))] : [];
+        typeof color === "string"
+          ? [svg("text", { class: "size color", x: 8, y: -13 }, tints[colors.indexOf(color)])]
+          : [];
       return svg("g", {}, tooltip(`Option ${option + 1}, item ${name}`), svg("circle", { r: this.radius }), ...tint);
     });
     this.bands = options.map((_, option) =>
@@ -56,7 +68,7 @@ export class MatrixView {
       arrowheads(),
       ...this.bands,
       ...options.map((_, option) => word(String(option + 1), this.x(-1), this.y(option), "number")),
-      ...items.map(({ name }, item) => word(short(name, 4), this.x(item), foot, "again")),
+      ...labels.map((label, item) => word(label, this.x(item), foot, "again")),
       word("root", this.x(-1), HEAD_Y, "root"),
       word("root", this.x(items.length), HEAD_Y, "again"),
       ...this.arrows.flat(),
@@ -76,7 +88,7 @@ export class MatrixView {
     const { item, option, out } = this.dance.nodes[index];
     if (option !== undefined) return { at: [this.x(item) + (out ? ASIDE : 0), this.y(option)], reach: this.radius };
     const at: End["at"] = [this.x(item), HEAD_Y - (this.dance.heads[item].out ? LIFT : 0)];
-    return { at, reach: (axis ? HEAD.height : HEAD.width) / 2 };
+    return { at, reach: (axis ? HEAD.height : this.headWidth) / 2 };
   }
 
   /** Returns the part to bring into sight. */

@@ -72,7 +72,7 @@ export class Player {
     slider.valueAsNumber = position;
     setText(byId("place"), `${number(position)} of ${number(steps.length)}`);
     setText(byId("caption"), caption(dance));
-    setText(byId("code"), (step && position < steps.length && CODE[step.kind]) || "");
+    setText(byId("code"), (step && CODE[step.kind]) || "");
     setText(byId("unlinks"), number(tally.unlinks));
     setText(byId("relinks"), number(tally.relinks));
     const [begun, more] = [position > 0, position < steps.length];

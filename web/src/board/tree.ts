@@ -5,7 +5,8 @@ import type { TraceStep } from "excover";
 import { byId, set, setText, svg } from "../shell/dom";
 import { plural } from "../shell/words";
 import type { Dance } from "./dance";
-import { resize, short } from "./view";
+import { itemLabels } from "./names";
+import { resize, textWidths } from "./view";
 
 interface Branch {
   parent?: Branch;
@@ -21,8 +22,12 @@ interface Branch {
 }
 
 const MARGIN = 22;
+/** The room for a name in a node. A wider one is squeezed. */
+const LABEL_WIDTH = 30;
 /** A tree with more leaves grows to the right, and not down, since the page has more room for it that way. */
 const MOST_ABREAST = 6;
+
+const SIGNS: Partial<Record<TraceStep["kind"], string>> = { solution: "✓", deadEnd: "✕" };
 
 const lastRow = (branch: Branch): number =>
   branch.children.length > 0 ? lastRow(branch.children.at(-1)!) : branch.row;
@@ -55,6 +60,8 @@ export class TreeView {
   private readonly picture = byId<SVGSVGElement>("tree");
   private readonly tree;
   private readonly upright: boolean;
+  private readonly labels: string[];
+  private readonly widths: number[];
   private drawn = { position: -1, path: new Set<Branch>() };
   private readonly parts = new Map<Branch, { group: SVGElement; box: SVGElement; label: SVGElement }>();
 
@@ -63,6 +70,8 @@ export class TreeView {
     private readonly goTo: (position: number) => void,
   ) {
     this.tree = grow(dance.steps);
+    this.labels = itemLabels(dance.matrix, 4);
+    this.widths = textWidths(this.picture, this.labels);
     const { branches } = this.tree;
     const depth = branches.reduce((most, branch) => Math.max(most, branch.depth), 0);
     const rows = lastRow(branches[0]);
@@ -83,7 +92,8 @@ export class TreeView {
     const { parent, edge } = branch;
     const middle = (of: Branch) => this.point(of.depth, of.row, lastRow(of));
     const [x, y] = middle(branch);
-    const [box, label] = [svg("rect", { x: x - 18, y: y - 11, width: 36, height: 22, rx: 11 }), svg("text", { x, y })];
+    const box = svg("rect", { x: x - 18, y: y - 11, width: 36, height: 22, rx: 11 });
+    const label = svg("text", { x, y, lengthAdjust: "spacingAndGlyphs" });
     const group = svg("g", {}, box, label);
     if (parent && edge) {
       const [a, b] = middle(parent);
@@ -100,7 +110,7 @@ export class TreeView {
 
   /** Returns the part to bring into sight. */
   draw(): Element {
-    const { position, matrix, tally } = this.dance;
+    const { position, tally } = this.dance;
     const here = this.tree.at[position];
     const path = new Set<Branch>();
     for (let branch: Branch | undefined = here; branch; branch = branch.parent) path.add(branch);
@@ -120,8 +130,9 @@ export class TreeView {
       set(group, {
         class: [outcome?.kind, path.has(branch) && "path", branch === here && "here"].filter(Boolean).join(" "),
       });
-      const name = outcome && "item" in outcome ? matrix.items[outcome.item].name : "";
-      setText(label, outcome?.kind === "solution" ? "✓" : outcome?.kind === "deadEnd" ? "✕" : short(name, 4));
+      const item = outcome?.kind === "choose" ? outcome.item : undefined;
+      set(label, { textLength: item !== undefined && this.widths[item] > LABEL_WIDTH && LABEL_WIDTH });
+      setText(label, item === undefined ? ((outcome && SIGNS[outcome.kind]) ?? "") : this.labels[item]);
     }
     const [nodes, solutions] = [plural(this.parts.size, "node"), plural(tally.solutions, "solution")];
     set(this.picture, { "aria-label": `${nodes} and ${solutions} so far. The search is at level ${here.depth}.` });

@@ -2,9 +2,13 @@
 
 import { set, svg } from "../shell/dom";
 
-/** A name that fits in so many characters. */
-export const short = (name: string, most: number): string =>
-  [...name].length > most ? `${[...name].slice(0, most - 1).join("")}…` : name;
+/** The width that each text would have in a picture. */
+export function textWidths(picture: SVGSVGElement, texts: string[]): number[] {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d")!;
+  const { fontWeight, fontSize, fontFamily } = getComputedStyle(picture);
+  pen.font = `${fontWeight} ${fontSize} ${fontFamily}`;
+  return texts.map((text) => pen.measureText(text).width);
+}
 
 export const tooltip = (text: string): SVGElement => svg("title", {}, text);
 

@@ -3,8 +3,7 @@
 import roster from "../../../examples/roster.csv?raw";
 import json from "../../../examples/problem.json?raw";
 import toy from "../../../examples/toy.dlx?raw";
-
-export type Format = "dlx" | "json" | "csv" | "tsv" | "matrix";
+import type { Format } from "../solver/formats";
 
 export const EXAMPLES: Record<string, { format: Format; text: string }> = {
   "Seven items": { format: "dlx", text: toy },

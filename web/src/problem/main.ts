@@ -7,13 +7,12 @@ import type { Solution, Summary } from "excover";
 
 import { track } from "../shell/activity";
 import { byId, html, onClick, setText } from "../shell/dom";
-import { download, onFile, readText } from "../shell/files";
-import { tell } from "../shell/notice";
+import { download, onFile } from "../shell/files";
 import { drawPager, say, sayCount } from "../shell/verdict";
 import { list, number, plural } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
-import { EXAMPLES, type Format, HELP } from "./examples";
+import { EXAMPLES } from "./examples";
 import { offerFormat, showRemarks } from "./remarks";
 import { Source } from "./source";
 
@@ -28,31 +27,45 @@ let state: { reading?: Promise<Summary | undefined>; solution?: Solution; index:
 };
 let timer: number | undefined;
 
-const source = new Source(() => {
+const examples = byId<HTMLSelectElement>("example");
+const source: Source = new Source(() => {
   for (const solver of [reader, counter, lister]) solver.cancel();
   state = { index: 0 };
   say("");
   byId("solution").hidden = true;
+  const example = Object.values(EXAMPLES).findIndex(({ text }) => text === source.field.text);
+  examples.selectedIndex = example + 1;
   clearTimeout(timer);
   timer = window.setTimeout(() => void read(), LULL);
 });
 
+/** Offers another format in which the text has less wrong with it. */
+async function offerBetter(): Promise<void> {
+  const better = source.isText && (await reader.run("betterFormat", [source.written]));
+  if (better) offerFormat(source, better);
+}
+
 /** Gives nothing if the text is no problem, and shows why. */
 async function inspect(): Promise<Summary | undefined> {
+  if (source.isEmpty) {
+    setText(byId("summary"), "");
+    showRemarks(source, "Warning", []);
+    return undefined;
+  }
   try {
     const summary = await reader.run("inspect", [source.problem]);
     const secondary = summary.secondary ? ` (${number(summary.secondary)} secondary)` : "";
     const items = plural(summary.primary + summary.secondary, "item") + secondary;
     setText(byId("summary"), `${items}, ${plural(summary.options, "option")}`);
     showRemarks(source, "Warning", summary.warnings);
+    if (summary.warnings.length > 0) void offerBetter();
     return summary;
   } catch (error) {
     state.reading = undefined;
     if (!(error instanceof Refused)) throw error;
     setText(byId("summary"), "");
     showRemarks(source, "Error", [error.remark]);
-    const other = await reader.run("readableAs", [source.problem.text, Object.keys(HELP) as Format[]]);
-    if (other) offerFormat(source, other);
+    await offerBetter();
     return undefined;
   }
 }
@@ -103,27 +116,17 @@ function save(): void {
   download("solution.json", "application/json", `${JSON.stringify(numbered)}\n`);
 }
 
-/** Loads other text, and offers to bring back what was typed. */
-function replace(text: string, format: string): void {
-  const old = source.problem;
-  source.load(text, format);
-  if (!old.text.trim() || Object.values(EXAMPLES).some((example) => example.text === old.text)) return;
-  tell("The problem was replaced.", { label: "Undo", run: () => source.load(old.text, old.format) });
-}
-
-const examples = byId<HTMLSelectElement>("example");
 examples.append(
   ...["Examples", ...Object.keys(EXAMPLES)].map((name, index) => html("option", { hidden: !index }, name)),
 );
-examples.selectedIndex = 0;
-examples.addEventListener("change", () => replace(EXAMPLES[examples.value].text, EXAMPLES[examples.value].format));
-byId("text").addEventListener("input", () => (examples.selectedIndex = 0));
-onFile(async (file) => replace(await readText(file), file.name.split(".").at(-1)!.toLowerCase()));
+examples.addEventListener("change", () => source.replace(EXAMPLES[examples.value]));
+onFile((file) => source.open(file));
 onClick({
   solve: () => turnTo(state.index),
   previous: () => turnTo(state.index - 1),
   next: () => turnTo(state.index + 1),
   count,
   save,
+  clear: () => [source.replace({ text: "", format: source.format }), byId("text").focus()],
 });
 source.begin();

@@ -4,6 +4,8 @@ import type { Remark } from "excover";
 
 import { button, byId, html, prose } from "../shell/dom";
 import { capital } from "../shell/words";
+import { type Format, FORMAT_NAMES } from "../solver/formats";
+import { withControls } from "./settings";
 import type { Source } from "./source";
 
 /** The characters shown on either side of a fault. */
@@ -17,24 +19,26 @@ function excerpt(text: string, column: number): HTMLElement {
 }
 
 export function showRemarks(source: Source, kind: "Error" | "Warning", remarks: Remark[]): void {
+  const { field, fileName } = source;
+  const title = () => (fileName === undefined ? [] : [html("b", {}, `${kind} in ${fileName}`)]);
   const card = ({ message, help, line, column = 1 }: Remark) => {
-    const place = line ? [button({}, () => source.select(line), `${kind} in line ${line}, column ${column}`)] : [];
-    const text = capital(message) + (help ? `. ${capital(help)}` : "");
-    const words = html("p", {}, ...prose(text.replace(/`--format (\w+)`/, "the format “$1”")));
-    const quoted = line && source.line(line).trim() ? [excerpt(source.line(line), column)] : [];
-    return html("div", { class: "verdict remark", "data-tone": kind === "Error" && "bad" }, ...place, words, ...quoted);
+    // A file that is no text at all has no line to show.
+    const where = `${kind} in line ${line}, column ${column}`;
+    const place = line && field.text ? [button({}, () => field.select(line), where)] : title();
+    const words = html("p", {}, ...prose(capital(message) + (help ? `. ${capital(help)}` : "")));
+    const quoted = line && field.line(line).trim() ? [excerpt(field.line(line), column)] : [];
+    const look = { class: "verdict remark", "data-tone": kind === "Error" && "bad" };
+    return html("div", look, ...place, words, ...quoted);
   };
-  byId("remarks").replaceChildren(...remarks.slice(0, 5).map(card));
-  source.mark(remarks.at(0)?.line);
+  byId("remarks").replaceChildren(...remarks.slice(0, 5).map(withControls).map(card));
+  field.mark(remarks.at(0)?.line);
 }
 
-/** Pasted text has no extension to go by, so an error may only mean that the menu has the wrong format. */
-export function offerFormat(source: Source, format: string): void {
-  const name = byId("format").querySelector(`[value="${format}"]`)!.textContent;
+export function offerFormat(source: Source, format: Format): void {
   const take = () => {
-    source.load(source.problem.text, format);
+    source.format = format;
     byId("solve").focus();
   };
   byId("offer")?.remove();
-  byId("remarks").append(button({ id: "offer" }, take, `It makes sense as ${name}: read it as that`));
+  byId("remarks").append(button({ id: "offer" }, take, `It looks like ${FORMAT_NAMES[format]}: read it as that`));
 }

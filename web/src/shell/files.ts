@@ -4,20 +4,32 @@ import { Refused } from "../solver/errors";
 import { byId, html } from "./dom";
 
 const MAX_MEGABYTES = 64;
+const MARKED: Partial<Record<string, string>> = { "255,254": "utf-16le", "254,255": "utf-16be", "239,187": "utf-8" };
 
-/** The text of a file in UTF-8, or in UTF-16 with its byte order mark. */
+export async function readBytes(file: File): Promise<Uint8Array> {
+  if (file.size > MAX_MEGABYTES << 20) {
+    throw new Refused({ message: `it has more than ${MAX_MEGABYTES} MB: use the command line` });
+  }
+  try {
+    return new Uint8Array(await file.arrayBuffer());
+  } catch {
+    throw new Refused({ message: "the browser can't read it" });
+  }
+}
+
+/** The text in an encoding, or in the one that its byte order mark names. Nothing if the bytes are no such text. */
+export function decode(bytes: Uint8Array, encoding = "utf-8"): string | undefined {
+  try {
+    return new TextDecoder(MARKED[bytes.subarray(0, 2).join()] ?? encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 export async function readText(file: File): Promise<string> {
-  const refused = (message: string) => new Refused({ message });
-  if (file.size > MAX_MEGABYTES << 20) throw refused(`it has more than ${MAX_MEGABYTES} MB: use the command line`);
-  const reader = new FileReader();
-  await new Promise((resolve) => {
-    reader.onloadend = resolve;
-    reader.readAsText(file);
-  });
-  if (typeof reader.result !== "string") throw refused("the browser can't read it");
-  // Different names could have become the same.
-  if (reader.result.includes("\ufffd")) throw refused("it is not UTF-8 text: save it as that, and open it again");
-  return reader.result;
+  const text = decode(await readBytes(file));
+  if (text === undefined) throw new Refused({ message: "it is not UTF-8 text: save it as that, and open it again" });
+  return text;
 }
 
 /** A refusal, with the name of the file that was refused. Any other error is returned as it is. */

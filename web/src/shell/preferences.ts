@@ -10,11 +10,13 @@ export function recall(name: string, area: Area = "localStorage"): string | null
   }
 }
 
-export function remember(name: string, value: string, area: Area = "localStorage"): void {
+/** Returns whether the browser kept it. */
+export function remember(name: string, value: string, area: Area = "localStorage"): boolean {
   try {
     window[area].setItem(`excover ${name}`, value);
+    return true;
   } catch {
-    // Nothing depends on it.
+    return false;
   }
 }
 

@@ -2,6 +2,7 @@
 
 import * as excover from "excover";
 
+import { betterFormat } from "./better-format";
 import { Pager } from "./pager";
 
 const solutions = new Pager<excover.Solution>();
@@ -14,19 +15,6 @@ async function examineSudoku(text: string) {
   const solution = answer?.solutions === 1 ? (await excover.readSudoku(answer.solution!)).cells : undefined;
   const level = solution && position.size <= 9 ? await excover.sudokuLevel(text) : null;
   return { position, solutions: answer?.solutions ?? 0, solution, level };
-}
-
-/** The first of these formats in which a text is a problem that could have a solution. */
-async function readableAs(text: string, formats: excover.Format[]): Promise<excover.Format | undefined> {
-  for (const format of formats) {
-    try {
-      const { options, starved, warnings } = await excover.inspect({ text, format });
-      if (options > 0 && starved.length + warnings.length === 0) return format;
-    } catch (error) {
-      if (!(error instanceof excover.ExcoverError)) throw error;
-    }
-  }
-  return undefined;
 }
 
 /** The first steps of a search, unless the problem is too large to draw. */
@@ -55,7 +43,7 @@ export function tasks(onProgress: (progress: excover.Progress) => void) {
   const { placements, readPacking, readSudoku, whyNoPacking } = excover;
   return {
     ...{ generateSudoku, hintSudoku, inspect, packingPresets, packingProblem },
-    ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, readableAs, watch },
+    ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, betterFormat, watch },
     count: (problem: excover.ProblemInput) => excover.count(problem, { onProgress }),
     countPackings: (puzzle: excover.PackingData, distinct: boolean) =>
       excover.countPackings(puzzle, { distinct, onProgress }),
