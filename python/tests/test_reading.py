@@ -3,7 +3,7 @@ import pickle
 
 import excover
 import pytest
-from excover import FormatError, InputError, Problem
+from excover import FormatError, InputError, Problem, sudoku
 from excover.puzzles import Insanity, Latin, Matching, Packing, Queens
 
 
@@ -106,3 +106,24 @@ def test_samples_repeat_only_with_a_seed():
     for draw in (problem.sample, lambda n, **seed: [each.columns for each in queens.sample(n, **seed)]):
         assert draw(20) != draw(20)
         assert draw(20, seed=0) == draw(20, seed=0)
+
+
+def test_minus_one_is_a_blank_in_a_sudoku_list():
+    rows = [[1, -1, -1, -1], [-1, -1, 2, -1], [-1, 3, -1, -1], [-1, -1, -1, 4]]
+    assert sudoku.Grid(rows) == sudoku.Grid(str(rows)) == "1.....2..3.....4"
+
+
+def test_a_sudoku_table_that_is_not_utf8_needs_its_encoding(tmp_path):
+    path = tmp_path / "puzzles.csv"
+    path.write_bytes(b"by,puzzle\nZo\xeb,1.....2..3.....4\n")
+    with pytest.raises(FormatError, match='line 2: .*encoding="windows-1252"'):
+        sudoku.read(path)
+    assert sudoku.read(path, encoding="windows-1252") == ["1.....2..3.....4"]
+
+
+def test_an_empty_cost_is_refused_before_a_checkpoint_is_made(tmp_path):
+    problem = Problem.parse("option,cost,a\nblank,,x\npriced,5,x\n", format="csv")
+    with pytest.raises(InputError, match="blank.*empty_cost"):
+        problem.optimize(checkpoint=tmp_path / "saved")
+    assert not (tmp_path / "saved").exists()
+    assert problem.optimize(fewest=True).cost == 1

@@ -23,7 +23,7 @@ pub struct RunFlags {
     /// Stop after about this many nodes, with exit status 3
     #[arg(long, value_name = "N")]
     pub node_limit: Option<u64>,
-    /// Keep memos and diagrams within this size, such as 500M or 8G [default: a quarter of the machine's]
+    /// Keep the search within this size, such as 500M or 8G [default: a quarter of the machine's, or of the job's]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<usize>,
     /// The seed of all that is random [default: a new one for `sample` and `generate`, else 0]

@@ -88,7 +88,7 @@ fn no_solution_is_an_answer_to_count_and_a_no_to_solve() {
     let why = "no solution: the areas differ: the board has 64 cells and the pieces have 60\n";
     assert_eq!(excover("pack count", toml), (0, "0\n".into(), why.into()));
     assert_eq!(excover("pack solve", toml), (1, String::new(), why.into()));
-    assert_eq!(excover("pack sample", toml), (1, String::new(), why.into()));
+    assert_eq!(excover("pack sample --seed 0", toml), (1, String::new(), why.into()));
 }
 
 #[test]

@@ -202,8 +202,14 @@ fn the_sat_page_shows_what_is_printed() {
 #[test]
 fn every_verb_works_on_sat_or_says_why_not() {
     let desk = Desk::new();
-    for verb in ["count", "solve --unique --take 11 --take 1 --take 3 --take 9", "sample", "analyze", "zdd", "optimize"]
-    {
+    for verb in [
+        "count",
+        "solve --unique --take 11 --take 1 --take 3 --take 9",
+        "sample --seed 0",
+        "analyze",
+        "zdd",
+        "optimize",
+    ] {
         let arguments = format!("{verb} examples/week.csv");
         let on_sat = desk.run(&format!("{arguments} --engine sat"));
         assert!(on_sat.0 == 0 && on_sat == desk.run(&arguments), "{verb}: {on_sat:?}");

@@ -19,7 +19,13 @@ test("a refusal names the property that settles it", async () => {
 
 test("a bad or misspelt property is refused", async () => {
   const file = { text: latin1("a\nx\n"), format: "csv" };
-  for (const wrong of [{ encoding: "martian" }, { decimal: "," }, { header: "no" }, { emptyCost: "free" }, { decimals: "comma" }]) {
+  for (const wrong of [
+    { encoding: "martian" },
+    { decimal: "," },
+    { header: "no" },
+    { emptyCost: "free" },
+    { decimals: "comma" },
+  ]) {
     await assert.rejects(count({ ...file, ...wrong }), { name: "ExcoverError" });
   }
 });
@@ -33,6 +39,9 @@ test("an empty cost is not free", async () => {
   const file = { text: "option,cost,a,b\nknown,5,x,\nforgotten,,,x\n", format: "csv" };
   assert.equal((await solve(file)).cost, undefined);
   assert.equal((await solve({ ...file, emptyCost: 2 })).cost, "7");
-  const options = [{ items: ["a"], cost: 5 }, { items: ["b"], cost: null }];
+  const options = [
+    { items: ["a"], cost: 5 },
+    { items: ["b"], cost: null },
+  ];
   assert.equal((await solve({ primary: ["a", "b"], options })).cost, undefined);
 });

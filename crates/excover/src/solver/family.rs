@@ -97,8 +97,9 @@ impl Solver {
     pub fn sample(&mut self, number: usize) -> Result<Vec<Vec<OptionId>>, Error> {
         // What a sample takes beside its options: its vector, and its rank while that is looked for.
         const SAMPLE_BYTES: usize = 100;
+        // The other half is for the diagram or the memo that they are drawn from.
         let mut room =
-            self.settings.firm_memory().checked_sub(number.saturating_mul(SAMPLE_BYTES)).ok_or(Stop::Memory)?;
+            (self.settings.firm_memory() / 2).checked_sub(number.saturating_mul(SAMPLE_BYTES)).ok_or(Stop::Memory)?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed);
         let mut samples = vec![Vec::new(); number];
         let Some(taken) =

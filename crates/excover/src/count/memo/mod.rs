@@ -41,7 +41,7 @@ impl Memo {
         settings: &Settings,
         memory: usize,
     ) -> Option<Self> {
-        let walker_bytes = Walker::bytes(&tables);
+        let walker_bytes = Walker::bytes(&tables).max(1);
         let most_threads = (memory.max(settings.engine_memory()) / 2 / walker_bytes).min(settings.usable_threads());
         if most_threads == 0 {
             return None;
