@@ -116,14 +116,14 @@ def test_minus_one_is_a_blank_in_a_sudoku_list():
 def test_a_sudoku_table_that_is_not_utf8_needs_its_encoding(tmp_path):
     path = tmp_path / "puzzles.csv"
     path.write_bytes(b"by,puzzle\nZo\xeb,1.....2..3.....4\n")
-    with pytest.raises(FormatError, match='line 2: .*encoding="windows-1252"'):
+    with pytest.raises(FormatError, match=r'line 2: .*encoding="windows-1252"'):
         sudoku.read(path)
     assert sudoku.read(path, encoding="windows-1252") == ["1.....2..3.....4"]
 
 
 def test_an_empty_cost_is_refused_before_a_checkpoint_is_made(tmp_path):
     problem = Problem.parse("option,cost,a\nblank,,x\npriced,5,x\n", format="csv")
-    with pytest.raises(InputError, match="blank.*empty_cost"):
+    with pytest.raises(InputError, match=r"blank.*empty_cost"):
         problem.optimize(checkpoint=tmp_path / "saved")
     assert not (tmp_path / "saved").exists()
     assert problem.optimize(fewest=True).cost == 1
