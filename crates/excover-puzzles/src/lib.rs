@@ -20,6 +20,7 @@ mod rows;
 pub mod search;
 mod solutions;
 mod solver;
+mod spelling;
 pub mod sudoku;
 mod symmetry;
 

@@ -25,6 +25,7 @@ use serde::Serialize;
 
 use crate::draw::{Drawing, Mosaic, Paint};
 use crate::puzzle::require;
+use crate::spelling::as_seen;
 use crate::{Invalid, Puzzle};
 
 /// The most cubes.
@@ -67,14 +68,16 @@ impl Insanity {
         Self::read(CLASSIC).expect("the classic cubes are valid")
     }
 
-    /// Cubes by the colours of their top, front, right, back, left and bottom. Letter case makes no difference.
+    /// Cubes by the colours of their top, front, right, back, left and bottom. Letter case, the form of accents and a full stop at the end make no
+    /// difference.
     pub fn new(cubes: &[[&str; 6]]) -> Result<Self, Invalid> {
         require!(cubes.len() <= MAX_CUBES, "there are at most {MAX_CUBES} cubes");
         let short = cubes.iter().flatten().all(|name| name.chars().count() <= MAX_NAME);
         require!(short, "the name of a colour has at most {MAX_NAME} characters");
         let (mut numbers, mut colors) = (FxHashMap::default(), Vec::new());
         let mut number = |name: &str| {
-            *numbers.entry(name.to_lowercase()).or_insert_with(|| {
+            let word = name.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(name);
+            *numbers.entry(as_seen(word).to_lowercase()).or_insert_with(|| {
                 colors.push(name.to_string());
                 colors.len() - 1
             })

@@ -38,7 +38,7 @@ pub(super) struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     pub fn find(table: Table<'a>, rows: &[Row<'a>], has_header: Option<bool>) -> Result<Self, Diagnostic> {
-        let known = || rows.iter().take(MAX_TITLES + 1).position(is_known_header);
+        let known = || (0..rows.len().min(MAX_TITLES + 1)).find(|&at| is_known_header(&rows[at], rows.get(at + 1)));
         let header = match has_header {
             Some(false) => None,
             Some(true) => known().or_else(|| rows.iter().position(|row| row.filled().len() >= 2)),
@@ -57,9 +57,9 @@ impl<'a> Columns<'a> {
             return Ok(columns);
         };
         let header = &rows[place];
-        let headed: Vec<usize> = header.filled().map(|(column, _)| column).collect();
-        columns.ends = named_ends(header).unwrap_or([headed[0], headed[1]]);
-        columns.end = (headed[headed.len() - 1] + 1).max(columns.ends[0].min(columns.ends[1]) + 3);
+        columns.ends = named_ends(header).map_or_else(|| unnamed_ends(table, header, below), Ok)?;
+        columns.end =
+            header.filled().next_back().map_or(0, |(last, _)| last + 1).max(columns.ends[0].min(columns.ends[1]) + 3);
         columns.find_weights(header, below);
         let is_edge = |row: &&Row<'a>| {
             columns.ends(row).is_ok() && columns.weight.is_none_or(|column| is_number(row.cell(column)))
@@ -135,11 +135,39 @@ fn named_ends(row: &Row<'_>) -> Option<[usize; 2]> {
     ENDS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
 }
 
-/// Whether the row names the ends, or has two other headings and then that of the weights.
-fn is_known_header(row: &Row<'_>) -> bool {
-    let ends_in_weight =
-        row.filled().len() == 3 && row.filled().next_back().is_some_and(|last| is_weight_heading(last.1));
-    !row.filled().any(|(_, cell)| is_number(cell)) && (named_ends(row).is_some() || ends_in_weight)
+/// The ends under a header in other words: the first two columns that are headed as neither weights nor remarks.
+fn unnamed_ends<'a>(table: Table<'a>, header: &Row<'a>, rows: &[Row<'a>]) -> Result<[usize; 2], Diagnostic> {
+    let mut columns: Vec<usize> = header.filled().map(|(column, _)| column).collect();
+    for is_other in [is_weight_heading, |heading: &str| REMARKS.contains(&&*key(heading))] {
+        let rest: Vec<usize> = columns.iter().copied().filter(|&column| !is_other(header.cell(column))).collect();
+        if rest.len() >= 2 {
+            columns = rest;
+        }
+    }
+    // Files that were joined repeat their header.
+    let cells = |column| rows.iter().filter(|row| row.place != header.place).map(move |row| row.cell(column));
+    let has_words = |&column: &usize| cells(column).any(|cell| !cell.is_empty() && !is_number(cell));
+    // Numbers before two more columns may be those of the rows.
+    let may_count_rows = columns.len() > 2 && !has_words(&columns[0]) && has_words(&columns[1]);
+    match columns[2..].iter().copied().find(has_words).or(may_count_rows.then(|| columns[2])) {
+        None => Ok([columns[0], columns[1]]),
+        Some(third) => {
+            let [a, b, c] = [columns[0], columns[1], third].map(|column| header.cell(column));
+            let error =
+                table.at(header, third, format_args!("the ends may be under any two of `{a}`, `{b}` and `{c}`"));
+            Err(error.with_help("head their columns `from` and `to`"))
+        }
+    }
+}
+
+/// Whether the row names the ends, or has two other headings or more, and that of the weights above a number.
+fn is_known_header(row: &Row<'_>, next: Option<&Row<'_>>) -> bool {
+    let heads_weights = |(column, heading)| {
+        let is_third = row.filled().nth(2).is_some_and(|(third, _)| third == column);
+        is_weight_heading(heading) && (is_third || next.is_some_and(|next| is_number(next.cell(column))))
+    };
+    !row.filled().any(|(_, cell)| is_number(cell))
+        && (named_ends(row).is_some() || row.filled().len() >= 3 && row.filled().any(heads_weights))
 }
 
 /// Whether the first row could as well be a header in unknown words, or the numbers of vertices and edges.

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Matching;
 use super::columns::Columns;
 use crate::rows::{saved_separator, starts_with_hash, without_comments};
+use crate::spelling::as_seen;
 
 pub(super) const FORM: &str = "a line has two names, then perhaps a weight; `# ` starts a comment";
 
@@ -46,6 +47,9 @@ pub(super) fn read(source: &[u8], options: ReadOptions) -> Result<Matching, Diag
     if let Some(error) = unweighted.as_ref().filter(|_| typed) {
         return Err(error.clone());
     }
+    if !source.is_ascii() {
+        unify_spellings(&mut edges);
+    }
     check_no_comment_in_name(table, &rows, &edges)?;
     if is_listed_both_ways(&edges) {
         let message = "every edge is listed in both directions, and may be meant as one edge or as two";
@@ -56,6 +60,14 @@ pub(super) fn read(source: &[u8], options: ReadOptions) -> Result<Matching, Diag
     let matching =
         Matching::with_weights(edges, unknown_weight.is_some()).map_err(|error| text.at(first.place, error))?;
     Ok(Matching { unknown_weight, ..matching })
+}
+
+/// Gives names that look the same the spelling of the first of them.
+fn unify_spellings(edges: &mut [Edge<'_>]) {
+    let mut first = FxHashMap::default();
+    for name in edges.iter_mut().flat_map(|(from, to, _)| [from, to]) {
+        *name = *first.entry(as_seen(name)).or_insert(*name);
+    }
 }
 
 /// Whether a typed line has two words, and then perhaps a number.

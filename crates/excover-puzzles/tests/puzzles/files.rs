@@ -110,6 +110,30 @@ fn a_header_in_other_words_is_skipped_only_if_the_user_says_so() {
 }
 
 #[test]
+fn the_ends_under_a_header_in_other_words_are_found_or_asked_for() {
+    let forms = [
+        "Ann,Mon,1\nBob,Tue,2",
+        "Cost (EUR),Nurse,Shift\n1,Ann,Mon\n2,Bob,Tue",
+        "id,Nurse,Cost,Shift,Notes\n7,Ann,1,Mon,late\n8,Bob,2,Tue,",
+        "Nurse,Shift,Hours,Cost\nAnn,Mon,8,1\nBob,Tue,6,2",
+    ];
+    assert_same(Matching::read, &forms);
+    let doubt = "the ends may be under any two";
+    assert_refused(
+        Matching::read,
+        &[("Ward,Nurse,Shift,Cost\nEast,Ann,Mon,1", 1, doubt), ("No,Nurse,Room,Cost\n1,Ann,101,1", 1, doubt)],
+    );
+}
+
+#[test]
+fn names_that_look_the_same_are_one() {
+    let edges = ["Zoë Lee,A\nZoë Lee,B\nA,B", "Zoë Lee,A\nZoe\u{308}\u{a0}Lee,B\nＡ,B"];
+    assert_same(Matching::read, &edges);
+    assert_eq!(Matching::read("x2 x²").unwrap().problem().item_count(), 2);
+    assert_same(Insanity::read, &["grün rot rot grün rot rot", "grün rot Rot. gru\u{308}n ｒｏｔ rot"]);
+}
+
+#[test]
 fn colours_may_start_with_a_hash_or_have_spaces() {
     for (text, color) in [("#f00 #0f0 #00f #f00 #0f0 #00f", "#f00"), ("dark red\tb\tb\tb\tb\tb", "dark red")] {
         let cubes = Insanity::read(&format!("# Two cubes\n{text}\n{text}")).expect(text);

@@ -125,8 +125,9 @@ pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The name as it is printed, with a space for a no-break space, which nobody can tell from one.
 pub(super) fn name_key(name: &str) -> String {
-    printable(name.trim()).into_owned()
+    printable(name.trim()).replace('\u{a0}', " ")
 }
 
 fn items_key(items: &str) -> String {

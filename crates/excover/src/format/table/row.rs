@@ -141,6 +141,14 @@ impl RowReader {
         let ends_row = |at: usize| matches!(bytes.get(at), None | Some(b'\n' | b'\r'));
         let mut at = 0;
         loop {
+            // Most cells of a large table are one digit or letter. The parser would take three times as long over them.
+            while let Some(&[mark, next]) = bytes.get(at..at + 2)
+                && mark.is_ascii_alphanumeric()
+                && next == separator
+            {
+                each(&text[at..=at]);
+                at += 2;
+            }
             // The parser would take a quote after a space for an ordinary character.
             while bytes.get(at).is_some_and(|&byte| byte == b' ' || byte == b'\t' && separator != b'\t') {
                 at += 1;
