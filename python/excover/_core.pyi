@@ -50,7 +50,7 @@ def build(
     kinds: dict[Hashable, tuple[int, int] | None],
     closed: bool,
     colors: dict[int, Mapping[Hashable, Hashable]],
-    costs: dict[int, str],
+    costs: dict[int, str | None],
     /,
 ) -> tuple[Problem, dict[Hashable, int], dict[Hashable, int]]: ...
 

@@ -81,6 +81,7 @@ class Model(TypedDict, total=False):
     bounds: Mapping[Any, Bounds] | None
     colors: Mapping[Any, Mapping[Any, Hashable]] | Iterable[Mapping[Any, Hashable] | None] | None
     costs: Mapping[Any, Any] | Iterable[Any] | None
+    empty_cost: Any
     at_least_once: bool
 
 

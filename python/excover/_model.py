@@ -51,8 +51,15 @@ def cost_text(cost: Any) -> str:
     return f"{Decimal(f'{units}e-{DECIMALS}'):f}"
 
 
+def is_empty(cost: object) -> bool:
+    """Whether it is None, or what NumPy and pandas have for a missing value."""
+    if isinstance(cost, int | float):
+        return cost != cost
+    return cost is None or (not isinstance(cost, str) and str(cost) in ("nan", "NaN", "<NA>"))
+
+
 def is_float(cost: object) -> bool:
-    return not hasattr(cost, "denominator") and not isinstance(cost, Decimal | str)
+    return not is_empty(cost) and not hasattr(cost, "denominator") and not isinstance(cost, Decimal | str)
 
 
 def _items(keyword: str, items: Iterable[Hashable] | None) -> list[Hashable]:
@@ -166,7 +173,8 @@ def build(options: Any, model: Model) -> Labeled:
     colors = _by_index("colors", model.get("colors"), labels, height)
     colors = {option: given for option, given in colors.items() if given is not None}
     costs = _by_index("costs", model.get("costs"), labels, height)
-    texts = {option: cost_text(cost) for option, cost in costs.items()}
+    costs = {option: model.get("empty_cost") if is_empty(cost) else cost for option, cost in costs.items()}
+    texts = {option: None if cost is None else cost_text(cost) for option, cost in costs.items()}
     native, items, palette = _core.build(rows, labels, declared, kinds, model.get("primary") is not None, colors, texts)
     for item, bounds in kinds.items():
         if bounds is not None and item not in items:

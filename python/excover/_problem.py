@@ -69,6 +69,7 @@ class Problem:
     colors: For options, a dict from secondary items to their colours. An option can also be such a dict itself, with
         None for an item without a colour.
     costs: For options, a number. Sums are exact, and a float means what it prints as. The default is 0.
+    empty_cost: What a cost of None or NaN stands for. Without it, whatever needs the costs is refused.
     at_least_once: Makes it set cover: items that must be covered may be covered more often.
 
     `colors` and `costs` are dicts by option, or lists in the order of the options.

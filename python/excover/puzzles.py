@@ -22,7 +22,7 @@ from ._answers import Optimum
 from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import SavedSettings
-from ._model import cost_text, is_float
+from ._model import cost_text, is_empty, is_float
 from ._problem import natural
 from ._puzzle import Puzzle, Solution, svg
 from ._reading import Reading, TableReading
@@ -300,7 +300,7 @@ class Matching(Puzzle[Pairs]):
                         name += f"'{len(names)}"
                     names[vertex], self._vertices[name] = name, vertex
             self._float_costs |= any(map(is_float, weight))
-            named.append((names[one], names[other], cost_text(weight[0]) if weight else None))
+            named.append((names[one], names[other], None if all(map(is_empty, weight)) else cost_text(weight[0])))
         self._make("matching", named, keywords)
 
     @classmethod

@@ -114,7 +114,7 @@ def test_an_option_with_no_primary_item_warns_at_the_callers_line():
         ([[1, 2]], {"bounds": {2: 1}, "secondary": [2]}, InputError, "is secondary"),
         ([[1]], {"costs": [1, 2]}, InputError, "1 options, but 2 costs"),
         (TOY, {"costs": {"Z": 1}}, InputError, "costs names 'Z'"),
-        ([[1]], {"costs": [float("nan")]}, InputError, "option 0: a cost is a number"),
+        ([[1]], {"costs": [float("inf")]}, InputError, "option 0: a cost is a number"),
         ([[1]], {"costs": [10**40]}, InputError, "38 digits"),
         ([[1]], {"costs": [Fraction(1, 3)]}, InputError, "denominator"),
         (np.array([[1, 2]]), {}, InputError, "row 0, column 1 has 2"),

@@ -127,3 +127,14 @@ def test_an_empty_cost_is_refused_before_a_checkpoint_is_made(tmp_path):
         problem.optimize(checkpoint=tmp_path / "saved")
     assert not (tmp_path / "saved").exists()
     assert problem.optimize(fewest=True).cost == 1
+
+
+@pytest.mark.parametrize("empty", [None, float("nan")])
+def test_a_missing_cost_in_a_list_is_unknown_as_in_a_file(empty):
+    options, costs = {"blank": ["a"], "priced": ["a"]}, [empty, 5]
+    edges = [("a", "b", empty), ("a", "b", 5)]
+    for make in (lambda **more: Problem(options, costs=costs, **more), lambda **more: Matching(edges, **more)):
+        assert make().count() == 2
+        with pytest.raises(InputError, match="empty_cost"):
+            make().optimize()
+        assert [make(empty_cost=given).optimize().cost for given in (0, 9)] == [0, 5]

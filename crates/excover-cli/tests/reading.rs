@@ -107,3 +107,16 @@ fn a_file_past_its_limit_is_refused_by_its_size() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("larger than the limit"), "{verb}");
     }
 }
+
+#[test]
+fn a_problem_and_its_roster_each_have_their_own_encoding() {
+    let problem = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+    fs::write(&problem, b"option,a\nZo\xeb,x\n").unwrap();
+    let verify = |flags: &str, roster: &[u8]| {
+        excover(&format!("verify --encoding windows-1252{flags} {}", problem.path().display()), "r.csv", roster)
+    };
+    assert_eq!(verify("", "option,name\n1,Zoë\n".as_bytes()), (0, "valid\n".into()));
+    let (saved_again, flag) = (b"option,name\n1,Zo\xeb\n", " --solution-encoding windows-1252");
+    assert!(matches!(verify("", saved_again), (2, said) if said.contains(flag.trim())));
+    assert_eq!(verify(flag, saved_again), (0, "valid\n".into()));
+}

@@ -178,7 +178,10 @@ pub fn build<'py>(
             if let Some(label) = &label {
                 building.builder.set_name(id, name(label)?);
             }
-            if let Some(cost) = if costs.is_empty() { None } else { costs.get_item(index)? } {
+            let cost = if costs.is_empty() { None } else { costs.get_item(index)? };
+            if cost.as_ref().is_some_and(|cost| cost.is_none()) {
+                building.builder.set_cost_unknown(id);
+            } else if let Some(cost) = cost {
                 let parsed = cost.to_string().parse::<Cost>().map_err(|error| input(format!("{error}, not {cost}")))?;
                 building.builder.set_cost(id, parsed).map_err(|error| input(format!("{error}: round them")))?;
             }

@@ -173,6 +173,12 @@ fn a_matrix_reads_the_same_however_it_was_printed() {
         "101\r\n010",
         "1,0,1\n,,\n0,1,0",
         "[[1. 0. 1.]\n [0. 1. 0.]]",
+        "[[1, 0, 1], [0, 1, 0]]",
+        "array([[1, 0, 1],\n       [0, 1, 0]])",
+        "A = [1 0 1; 0 1 0];",
+        "A=[101\n010]",
+        "{{1,0,1},{0,1,0}}",
+        "[1;0;1]\n[0;1;0]",
         "My matrix\n\nA;B;C\n1;0;1\n0;1;0",
         "# note\n1.0e+00\t0.0\t1\n0\t1\t0",
     ] {
@@ -180,7 +186,11 @@ fn a_matrix_reads_the_same_however_it_was_printed() {
     }
     let mut options = ReadOptions::default();
     options.header = Some(true);
-    assert_eq!(format::read_with(b"0,1,2\n1,0,1\n0,1,0", Format::Matrix, options).unwrap().problem, clean);
+    for text in ["0,1,2\n1,0,1\n0,1,0", "# a,b,c\n1,0,1\n0,1,0", "# my own matrix\nx 0 x\n1 0 1\n0 1 0"] {
+        assert_eq!(format::read_with(text.as_bytes(), Format::Matrix, options).unwrap().problem, clean, "{text:?}");
+    }
+    assert_eq!(read("[[1], [1]]", Format::Matrix).option_count(), 2);
+    assert!(format::read("✓,,✓\n1,0,1".as_bytes(), Format::Matrix).is_err());
 }
 
 #[test]

@@ -60,6 +60,8 @@ fn a_person_called_min_or_max_is_never_taken_for_bounds() {
         "Ann,1,0\nMin,0,1\nBob,1,0",
         "Ann,x,\nmax,1,1\nBob,,x",
         "Min,0,1\nAnn,1,0",
+        "Min,1,\nMax,,1\nAnn,1,",
+        "Min,0,1\nMax,0,1\nAnn,1,0",
         "Ann,1,0\nmin,0,1",
         "Ann,1,0\nMax,1,1\nMin,0,1\nZoe,0,1",
         "min,0,2\nAnn,1,0\nMax,1,\nZoe,0,1",
@@ -180,7 +182,7 @@ fn a_first_row_of_marks_is_a_header_only_if_the_user_says_so() {
     assert!(error(text, Format::Csv).contains("`--header yes`"));
     let parsed = format::read_with(text.as_bytes(), Format::Csv, with(|options| options.header = Some(true)));
     assert_eq!(parsed.unwrap().problem.option_count(), 1);
-    assert!(error("name,a,b\nAnn,1,\nBob,,1\nTotal,1,1\n", Format::Csv).contains("the sums of the columns"));
+    assert!(error("name,a,b\nAnn,1,\nBob,,1\nTotal:,1,1\nA note\n", Format::Csv).contains("the sums of the columns"));
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use encoding_rs::Encoding;
 use excover::format::read_solutions;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::input::{Costs, ProblemFile};
+use crate::input::{Costs, EncodingFlag, ProblemFile, Source, encoding};
 use crate::output::print_line;
 
 #[derive(Debug, Args)]
@@ -16,6 +17,9 @@ pub struct Verify {
     problem: ProblemFile,
     /// One or more solutions, as text, JSON or CSV; `-` or none is standard input
     solution: Option<PathBuf>,
+    /// The encoding of the solutions, if a spreadsheet has saved them in another than UTF-8
+    #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Reading", hide_short_help = true)]
+    solution_encoding: Option<&'static Encoding>,
     /// Print {"valid":…,"solutions":…,"faults":[…]}
     #[arg(long)]
     json: bool,
@@ -24,7 +28,8 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<(), Failure> {
         const SHOWN: usize = 20;
-        let source = self.problem.source_beside(self.solution.as_deref());
+        let source =
+            Source::new(self.solution.as_deref()).with_encoding(EncodingFlag { encoding: self.solution_encoding });
         if source.is_stdin() && self.problem.source().is_stdin() {
             return Err(Failure::Usage("the problem and the solution can't both be standard input".into()));
         }
@@ -38,7 +43,9 @@ impl Verify {
                 faults.extend(shown.map(|violation| (solutions, violation.describe(&problem))));
             }
         };
-        read_solutions(&problem, &source.read()?, check).map_err(|error| source.bad(error))?;
+        // `--encoding` is the only flag that advice on solutions names.
+        let own_flag = |flag: &str, value: &str| format!("--solution-{flag} {value}");
+        read_solutions(&problem, &source.read()?, check).map_err(|error| source.bad(error.respell_flags(own_flag)))?;
         let mut lines = vec![match (solutions, invalid) {
             (1, 0) => "valid".to_string(),
             (1, _) => "invalid".to_string(),

@@ -11,7 +11,7 @@ use excover::{Cost, Decision, Problem};
 use crate::failure::Failure;
 use crate::flags::choice;
 use crate::report;
-pub use source::{EncodingFlag, Source};
+pub use source::{EncodingFlag, Source, encoding};
 
 const MARKS: &[(&str, DecimalMark, &str)] =
     &[("point", DecimalMark::Point, "as in 1,200.50"), ("comma", DecimalMark::Comma, "as in 1.200,50")];
@@ -92,12 +92,7 @@ pub struct ProblemFile {
 
 impl ProblemFile {
     pub fn source(&self) -> Source<'_> {
-        self.source_beside(self.file.as_deref())
-    }
-
-    /// Another file of the same command, in the same encoding.
-    pub fn source_beside<'a>(&self, path: Option<&'a Path>) -> Source<'a> {
-        Source::new(path).with_encoding(self.reading.table.encoding)
+        Source::new(self.file.as_deref()).with_encoding(self.reading.table.encoding)
     }
 
     /// Reads the problem, and shows its warnings.

@@ -21,10 +21,11 @@ const MAX_BYTES: u64 = 8 << 30;
 pub struct EncodingFlag {
     /// The input's encoding, such as windows-1252 or shift_jis [default: UTF-8, or UTF-16 with a byte order mark]
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Reading", hide_short_help = true)]
-    encoding: Option<&'static Encoding>,
+    pub encoding: Option<&'static Encoding>,
 }
 
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+/// The parser of an encoding's name.
+pub fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(name.as_bytes())
         .ok_or("give a name that web browsers know, such as windows-1252, latin1, macintosh, shift_jis or utf-16le")
 }

@@ -78,10 +78,11 @@ fn colors<'r>(table: Table<'_>, row: &'r Row<'_>) -> Vec<&'r str> {
     colors
 }
 
-/// Whether the first cube has six colours that no other has, as the headings of the faces in other words would be.
+/// Whether the first cube has six colours, of which no other cube has two or more. The headings of the faces in other
+/// words would be so, even if `R` stands for both right and red.
 fn could_be_header(cubes: &[[&str; 6]]) -> bool {
     let colors =
         |cubes: &[[&str; 6]]| cubes.iter().flatten().map(|color| color.to_lowercase()).collect::<FxHashSet<_>>();
     let first = colors(&cubes[..1]);
-    cubes.len() > 1 && first.len() == FACES.len() && first.is_disjoint(&colors(&cubes[1..]))
+    cubes.len() > 1 && first.len() == FACES.len() && first.difference(&colors(&cubes[1..])).count() >= 2
 }

@@ -19,6 +19,10 @@ pub(super) fn read(source: &[u8], options: ReadOptions) -> Result<Latin, Diagnos
     let rows =
         table.all_rows().filter(|row| !row.as_ref().is_ok_and(starts_with_hash)).collect::<Result<Vec<_>, _>>()?;
     let lines = square_of(table, &rows, options.header);
+    if options.header.is_none() && could_be_labeled(&lines) {
+        let error = text.at(lines[0].0.place, "this row and the first column may be labels, or part of the square");
+        return Err(error.with_help("say which with `--header yes` or `--header no`"));
+    }
     let order = lines.len();
     let Some(&(last, _)) = lines.last() else { return Err(text.at_start("there are no rows").with_help(FORM)) };
     if order > MAX_ORDER {
@@ -70,6 +74,22 @@ fn find_separator(typed: Table<'_>) -> Table<'_> {
     saved.into_iter().find(cuts_last_row).unwrap_or(typed)
 }
 
+/// Whether the cells count upwards, in numbers or in letters.
+fn are_consecutive(cells: &[&str]) -> bool {
+    cells.windows(2).all(|pair| match (whole_number(pair[0]), pair[0].as_bytes()) {
+        (Some(number), _) => whole_number(pair[1]) == number.checked_add(1),
+        (None, [letter]) => pair[1].as_bytes() == [letter + 1],
+        _ => false,
+    })
+}
+
+/// Whether the corner is empty, and the rest of the first row and of the first column count upwards.
+fn could_be_labeled(lines: &[Line<'_, '_>]) -> bool {
+    let column: Vec<&str> = lines.iter().filter_map(|line| line.1.first().copied()).collect();
+    let are_labels = |cells: &[&str]| cells.len() > 2 && cells[0].is_empty() && are_consecutive(&cells[1..]);
+    are_labels(&column) && are_labels(&lines[0].1)
+}
+
 /// The rows of the square, without the titles above it and the empty cells around it.
 fn square_of<'r, 'a>(table: Table<'a>, rows: &'r [Row<'a>], has_header: Option<bool>) -> Vec<Line<'r, 'a>> {
     // A title is one cell with a word in it.
@@ -77,19 +97,19 @@ fn square_of<'r, 'a>(table: Table<'a>, rows: &'r [Row<'a>], has_header: Option<b
         let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
         table.separator != Separator::SPACES && row.filled().len() == 1 && row.cell(0).split(' ').any(is_word)
     };
-    let below = rows.iter().skip_while(is_title).skip_while(|row| has_header == Some(true) && row.is_blank());
+    let mut below = rows.iter().skip_while(is_title).skip_while(|row| has_header == Some(true) && row.is_blank());
     let mut lines: Vec<Line<'r, 'a>> =
-        below.skip(usize::from(has_header == Some(true))).map(|row| (row, cells(table, row))).collect();
+        below.clone().skip(usize::from(has_header == Some(true))).map(|row| (row, cells(table, row))).collect();
+    // Below the empty corner of a header stand the labels of the rows.
+    let has_corner = below.next().is_some_and(|header| header.cell(0).is_empty());
+    if has_header == Some(true) && has_corner {
+        lines.iter_mut().for_each(|(_, cells)| _ = cells.drain(..cells.len().min(1)));
+    }
     let is_filled = |line: &Line<'r, 'a>| !line.0.is_blank();
     // A sheet may go on below a square that starts in its first row. But if just one row is over, and the first counts
     // the columns, that one may be a header.
-    let is_next = |pair: &[&str]| match (whole_number(pair[0]), pair[0].as_bytes()) {
-        (Some(number), _) => whole_number(pair[1]) == number.checked_add(1),
-        (None, [letter]) => pair[1].as_bytes() == [letter + 1],
-        _ => false,
-    };
     let may_be_header =
-        |cells: &[&str]| has_header.is_none() && lines.len() == cells.len() + 1 && cells.windows(2).all(is_next);
+        |cells: &[&str]| has_header.is_none() && lines.len() == cells.len() + 1 && are_consecutive(cells);
     let first = lines.first().filter(|first| is_filled(first));
     if first.is_some_and(|first| first.1.len() > 1 && may_be_header(&first.1)) && !lines.iter().all(is_filled) {
         return lines;

@@ -71,7 +71,8 @@ impl<'a> Columns<'a> {
         Ok(columns)
     }
 
-    /// Picks the column headed `weight`, or else the one whose heading has such a word, or else the one with numbers.
+    /// Picks the column headed `weight`, or else `cost`, or else the one whose heading has such a word, or else the one
+    /// with numbers.
     fn find_weights(&mut self, header: &Row<'a>, rows: &[Row<'a>]) {
         let others = || (0..self.end).filter(|column| !self.ends.contains(column));
         let has_numbers = |&column: &usize| {
@@ -80,8 +81,9 @@ impl<'a> Columns<'a> {
             (is_unheaded_third || !REMARKS.contains(&&*key(header.cell(column))))
                 && rows.iter().any(|row| is_number(row.cell(column)))
         };
-        let ranks: [Vec<usize>; 3] = [
+        let ranks: [Vec<usize>; 4] = [
             others().filter(|&column| key(header.cell(column)) == "weight").collect(),
+            others().filter(|&column| key(header.cell(column)) == "cost").collect(),
             others().filter(|&column| is_weight_heading(header.cell(column))).collect(),
             others().filter(has_numbers).collect(),
         ];
@@ -174,7 +176,9 @@ fn is_known_header(row: &Row<'_>, next: Option<&Row<'_>>) -> bool {
 fn could_be_header(columns: &Columns<'_>, rows: &[Row<'_>]) -> bool {
     let [first, others @ ..] = rows else { return false };
     let names = columns.ends.map(|column| first.cell(column));
-    if others.is_empty() || names.contains(&"") || is_number(columns.weight_cell(first)) {
+    // A data frame whose columns have no names is saved with the header `0,1,2`.
+    let counts_columns = names == ["0", "1"] && others.iter().any(|row| !is_number(row.cell(columns.ends[0])));
+    if others.is_empty() || names.contains(&"") || is_number(columns.weight_cell(first)) && !counts_columns {
         return false;
     }
     let vertices = || others.iter().flat_map(|row| columns.ends.map(|column| row.cell(column)));

@@ -101,13 +101,17 @@ fn find_separator(typed: Table<'_>) -> Result<Table<'_>, Diagnostic> {
             saved
         });
     }
-    let cells = saved.sample();
-    let is_spaced = |row: &&Row<'_>| !starts_with_hash(row) && row.filled().any(|(_, cell)| cell.contains(' '));
-    match cells.iter().find(is_spaced) {
+    let cells: Vec<Row<'_>> = saved.sample().into_iter().filter(|row| !starts_with_hash(row)).collect();
+    let words_are_even = lines.iter().all(|row| row.width() == lines[0].width());
+    let cells_are_even = cells.iter().all(|row| row.filled().len() == cells[0].filled().len());
+    let is_capitalized = |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
+    match cells.iter().find(|row| row.filled().any(|(_, cell)| cell.contains(' '))) {
         // Tabs that only line words up leave empty cells, but each line has as many words.
-        None => Ok(if lines.iter().all(|row| row.width() == lines[0].width()) { typed } else { saved }),
-        Some(row) if row.place.contains('"') => Ok(saved),
-        Some(row) if words_recur || row.filled().len() == 1 => Ok(typed),
+        None => Ok(if words_are_even { typed } else { saved }),
+        Some(row) if row.place.contains('"') || cells_are_even && !words_are_even => Ok(saved),
+        Some(row) if row.filled().len() == 1 => Ok(typed),
+        // One person's surname may be another's first name, so those prove nothing by recurring.
+        Some(row) if words_recur && !row.cell(0).split(' ').all(is_capitalized) => Ok(typed),
         Some(row) => Err(saved
             .at(row, 0, "this line may be two names and a weight, or a name with a space and then a name")
             .with_help("put a tab between any two fields, and a name with a space in quotes")),

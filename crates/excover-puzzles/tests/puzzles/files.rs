@@ -72,7 +72,10 @@ fn names_in_an_edge_list_stay_whole() {
         ("a\t\tb\t1,5\nlong\tc\t2", "a~b=1.5; long~c=2"),
         ("a\tb\t1\nc\td\t", "a~b=1; c~d=?"),
         ("from,to,cost\na,b,", "a~b=?"),
-        ("from,to,cost,distance\na,b,1,2", "a~b=?"),
+        ("from,to,cost,distance\na,b,1,2", "a~b=1"),
+        ("from,to,price,distance\na,b,1,2", "a~b=?"),
+        ("from\tto\nMary James\t101\nJames Wong\t102", "Mary James~101=0; James Wong~102=0"),
+        ("from\tto\nAnn\tRoom 1\nBob\tRoom 2", "Ann~Room 1=0; Bob~Room 2=0"),
     ];
     for (text, expected) in cases {
         assert_eq!(edges(text, ReadOptions::default()), expected, "{text:?}");
@@ -102,6 +105,19 @@ fn a_header_in_other_words_is_skipped_only_if_the_user_says_so() {
         Insanity::read_with(cubes.as_bytes(), options).unwrap().problem(),
         Insanity::read("rgbwrg").unwrap().problem()
     );
+    for cubes in ["U,F,R,B,L,D\nR,G,B,W,R,G", "0,1,2,3,4,5\n1,2,3,4,1,2"] {
+        assert_refused(Insanity::read, &[(cubes, 1, "a header or a cube")]);
+    }
+    let doubtful_edges = [
+        ("0,1,2\nAnn,Bob,5\nCy,Di,7", 1, "a header or an edge"),
+        ("Mary James\t1\nJames Wong\t2", 1, "a name with a space"),
+    ];
+    assert_refused(Matching::read, &doubtful_edges);
+    for labeled in [",1,2\n1,1,\n2,,", ",0,1\n0,1,\n1,,"] {
+        assert_refused(Latin::read, &[(labeled, 1, "may be labels")]);
+        let read = Latin::read_with(labeled.as_bytes(), options);
+        assert_eq!(read.unwrap().problem(), Latin::read("1.\n..").unwrap().problem());
+    }
     assert!(Latin::read(square).unwrap_err().to_string().contains("`--header yes`"));
     assert_eq!(
         Latin::read_with(square.as_bytes(), options).unwrap().problem(),

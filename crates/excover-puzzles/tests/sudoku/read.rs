@@ -199,6 +199,11 @@ fn a_row_whose_puzzle_is_missing_is_an_error_that_names_it() {
         }
     }
     assert_refuses(&format!("puzzle\n{A}\nn/a\n{B}"), "line 3: `n/a` is no puzzle");
+    for missing in ["TBD", "\"\"", "-", "0"] {
+        assert_refuses(&format!("puzzle\n{A}\n{missing}\n{B}"), "line 3: ");
+    }
+    assert_refuses(&format!("id,puzzle\n#1,{A}\n2,{B}"), "line 2: this line may be a comment");
+    assert_reads(&format!("id,puzzle\n\"#1\",{A}\n# 2,{A}\n#{A}\n3,{B}"), &[A, B]);
     assert_refuses(&format!("a1 {A} 9.0\nb2 n/a 9.0"), "line 2: in column 2, `n/a` is no puzzle");
     assert_refuses(&format!("{A}\n4.3E+78"), "line 2: `4.3E+78` is a puzzle that a spreadsheet has rounded");
     assert_refuses(&format!("[\"{A}\",\n null,\n \"{B}\"]"), "line 2: `null` is no puzzle");

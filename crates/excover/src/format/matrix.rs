@@ -2,7 +2,7 @@
 
 use super::names::{Name, Reading};
 use super::table::is_one_of;
-use super::text::{Text, is_space, to_name};
+use super::text::{Text, is_space, to_name, trim};
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
 
@@ -38,7 +38,7 @@ pub(super) fn is_row(line: &[u8]) -> bool {
 fn is_heading(line: &[u8], width: usize) -> bool {
     const MARKS: [&str; 13] = ["x", "o", "y", "n", "t", "f", ".", "-", "yes", "no", "true", "false", "nan"];
     let mut parts: Vec<&[u8]> = fields(line).collect();
-    let is_word = |field: &&&[u8]| field.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    let is_word = |field: &&&[u8]| to_name(field).contains(char::is_alphabetic);
     if line[0].is_ascii_digit() || 2 * parts.iter().filter(is_word).count() < parts.len() {
         return false;
     }
@@ -56,8 +56,27 @@ fn is_heading(line: &[u8], width: usize) -> bool {
     if has_shape_of_row { cells(&parts) == 0 && !is_marks } else { cells(&parts) <= 1 }
 }
 
+/// The rows on a line. A program may print several, as in `[[1, 0], [0, 1]]` or `A = [1 0; 0 1]`.
+fn rows_on(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    let open = line.iter().position(|byte| b"[{".contains(byte)).unwrap_or(0);
+    let line = if matches!(trim(&line[..open]), [.., b'=' | b'(']) { &line[open..] } else { line };
+    let first = line.split(|byte| b"]});".contains(byte)).next().unwrap_or(line);
+    let brackets = first.iter().filter(|byte| b"[{(".contains(byte)).count();
+    let has_rows =
+        line.first().is_some_and(|byte| b"[{(".contains(byte)) && (brackets > 1 || fields(first).count() > 1);
+    // A semicolon ends a row only where something else stands between the cells.
+    let ends: &[u8] = match (has_rows, fields(first).count() > 1) {
+        (false, _) => b"",
+        (true, false) => b"]})",
+        (true, true) => b"]});",
+    };
+    line.split(move |byte| ends.contains(byte))
+        .map(move |row| if has_rows { trim(row.strip_prefix(b",").unwrap_or(row)) } else { row })
+}
+
 pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagnostic> {
-    let filled = text.lines().filter(|line| fields(line).next().is_some() && line[0] != b'#');
+    let uncommented = text.lines().filter(|line| !line.starts_with(b"#"));
+    let filled = uncommented.flat_map(rows_on).filter(|line| fields(line).next().is_some());
     let lines = filled.filter(|line| line[0] != b'|' || is_row(line));
     let mut cells = Vec::new();
     if let Some(row) = lines.clone().find(|line| is_row(line)) {
@@ -66,9 +85,13 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
     }
     let width = cells.len();
     let headings = lines.clone().take_while(|line| is_heading(line, width));
+    let names_columns = |line: &[u8]| fields(line).count() == width;
+    // NumPy writes a header as a comment.
+    let comments = text.lines().map_while(|line| line.strip_prefix(b"#"));
+    let is_commented = comments.last().is_some_and(names_columns) && lines.clone().next().is_some_and(is_row);
     let skipped = match options.header {
         Some(false) => 0,
-        Some(true) if !headings.clone().any(|line| fields(line).count() == width) => headings.count() + 1,
+        Some(true) if !is_commented && !headings.clone().any(names_columns) => headings.count() + 1,
         _ => headings.count(),
     };
     let (rows, mut reading) = (lines.skip(skipped), Reading::new(text, options));

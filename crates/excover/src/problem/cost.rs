@@ -35,7 +35,7 @@ pub enum CostError {
 
 /// The costs were asked for, and that of an option is [unknown](crate::Problem::unknown_costs).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the cost of the option `{described}` is empty: fill it in, or read the problem with an `empty_cost`")]
+#[error("the cost of the option `{described}` is empty: fill it in, or give an `empty_cost`")]
 pub struct UnknownCost {
     /// The first such option.
     pub option: super::OptionId,

@@ -51,7 +51,14 @@ pub(super) fn is_comment(text: &str) -> bool {
     // A spreadsheet's errors, such as `#N/A`, start like comments.
     let first_word = || text.split(is_separator).next().unwrap_or(text);
     let is_error = || is_missing(first_word()) || is_missing(&format!("{}!", first_word()));
-    ["#", "//", "\"#"].iter().any(|start| text.starts_with(start)) && !is_error()
+    let is_quoted_number = text.strip_prefix('"').and_then(after_row_number).is_some_and(|rest| rest.starts_with('"'));
+    ["#", "//", "\"#"].iter().any(|start| text.starts_with(start)) && !is_error() && !is_quoted_number
+}
+
+/// The text after a number such as `#12`, if it starts with one.
+fn after_row_number(text: &str) -> Option<&str> {
+    let (number, rest) = text.split_at(text.find(is_separator)?);
+    number.strip_prefix('#').filter(|number| is_label(number)).map(|_| rest)
 }
 
 fn is_blank_mark(mark: char) -> bool {
@@ -151,7 +158,11 @@ impl Context {
 
     pub fn classify(self, cutter: &mut Cutter, text: &str) -> Line {
         if is_comment(text) {
-            return Line::Decoration;
+            let why = "this line may be a comment, or a numbered puzzle: put a space after the `#`, or take it away";
+            return match after_row_number(text.trim_start()).map(|rest| self.read_cells(cutter, rest)) {
+                Some(Line::Puzzle(..)) => Line::Fault(why.into()),
+                _ => Line::Decoration,
+            };
         }
         let text = mistakes::undo_typography(text);
         let text =

@@ -7,7 +7,7 @@ use excover::format::table::{Row, Separator, is_number};
 
 use super::ReadError;
 use super::cells::{Cutter, is_missing, names_puzzles, names_solutions};
-use super::line::{BLANK, Context, Line, is_comment};
+use super::line::{BLANK, Context, Line, is_comment, is_separator};
 use super::mistakes::not_a_puzzle;
 
 /// The most lines of text above a puzzle that are kept, to find a header among them.
@@ -26,6 +26,8 @@ pub(super) struct Records {
     layout: Option<Layout>,
     /// The lines of text since the last cells, with their numbers.
     titles: Vec<(u64, String)>,
+    /// Whether the text began with the header of a table that has just the column of puzzles.
+    has_one_column: bool,
 }
 
 /// The symbols of a line that is a whole puzzle, or may turn out to be one of 4x4.
@@ -44,7 +46,7 @@ fn read_cell(context: Context, cutter: &mut Cutter, cell: &str) -> Line {
 
 fn missing(line: u64, row: &Row, column: usize) -> ReadError {
     let why = not_a_puzzle(row.cell(column));
-    ReadError::at(line, format!("in column {}, {why}; to pass over the row, start it with #", column + 1))
+    ReadError::at(line, format!("in column {}, {why}; to pass over the row, start it with `# `", column + 1))
 }
 
 impl Records {
@@ -87,6 +89,7 @@ impl Records {
         }
 
         let mut read = context.classify(cutter, text);
+        self.check_one_column(line, text, &read)?;
         let found = match whole_puzzle(&read).map(<[u8]>::len) {
             Some(cells) => self.find_layout(context, cutter, line, text, cells)?,
             None => None,
@@ -117,6 +120,30 @@ impl Records {
             self.layout = None;
         }
         Ok(read)
+    }
+
+    /// Refuses a lone word, such as `TBD`, below the lone heading `puzzle`.
+    fn check_one_column(&mut self, line: u64, text: &str, read: &Line) -> Result<(), ReadError> {
+        let cell = text.trim().trim_matches('"');
+        let is_word = !cell.contains(is_separator) && !is_comment(text);
+        if line == 1 {
+            // `Sudoku` or `Puzzles` is more likely a title.
+            self.has_one_column = is_word && names_puzzles(cell) && (cell == "Puzzle" || cell == cell.to_lowercase());
+        }
+        let is_border = cell.len() > 2 && !cell.contains(char::is_alphanumeric);
+        match read {
+            Line::Row(row) if !row.may_be_border && whole_puzzle(read).is_none() => self.has_one_column = false,
+            Line::Title | Line::Decoration
+                if self.has_one_column && is_word && !is_border && !names_puzzles(cell) && !names_solutions(cell) =>
+            {
+                return Err(ReadError::at(
+                    line,
+                    format!("{}; to pass over the row, start it with `# `", not_a_puzzle(cell)),
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     fn note_title(&mut self, cutter: &mut Cutter, line: u64, text: &str) {

@@ -45,20 +45,25 @@ impl<'a> BoundRows<'a> {
             let name = row.cell(layout.label);
             let neighbor = self.rows[1 - bound].as_ref().filter(|other| other.1 == *above);
             let lacks_cost = self.have_costs && layout.cost.is_some_and(|cost| row.cell(cost).is_empty());
-            let is_bounds = if neighbor.is_some_and(|(other, _)| !could_be_option(layout, other)) {
-                true
-            } else if *above == 0 {
-                // This is the usual place of bounds, so only a lone row that is spelt as a person is in doubt.
-                !self.have_ones || lacks_cost || neighbor.is_some() || !matches!(name, "Min" | "Max")
-            } else {
-                *above == self.options && (!self.have_ones || lacks_cost)
+            let is_like_the_options = self.have_ones && matches!(name, "Min" | "Max");
+            let changes_nothing = layout.items().all(|(at, _)| matches!(row.cell(at), "" | "1"));
+            let allows_all_once = |row: &Row<'a>| layout.items().all(|(at, _)| mark(row.cell(at)) == Some(true));
+            let is_bounds = match neighbor {
+                Some((other, _)) if !could_be_option(layout, other) => true,
+                // The top is the usual place of bounds, so only rows that are spelt as people are in doubt there.
+                Some((other, _)) if *above == 0 => {
+                    !is_like_the_options || allows_all_once(if bound == 1 { row } else { other })
+                }
+                None if is_like_the_options && changes_nothing => false,
+                None if *above == 0 => !is_like_the_options || lacks_cost,
+                _ => *above == self.options && (!self.have_ones || lacks_cost),
             };
             if !is_bounds {
                 let why = format!("this row may give bounds, or be an option named {name}");
                 let help = format!("if it gives bounds, name it `{}`; {IF_OPTION}", ["minimum", "maximum"][bound]);
                 return Err(layout.bad_cell(row, layout.label, why).with_help(help));
             }
-            if self.rows[1 - bound].is_none() && layout.items().all(|(at, _)| matches!(row.cell(at), "" | "1")) {
+            if self.rows[1 - bound].is_none() && changes_nothing {
                 let warning = layout.table.at(row, layout.label, "this row is read as bounds, though it changes none");
                 reading.warn(warning.with_help(IF_OPTION));
             }

@@ -38,15 +38,13 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
         let name = Name { value: name.as_bytes(), place: layout.header.place.as_bytes() };
         reading.declare(name, Some(bounds.of_item(&layout, column)?))?;
     }
-    let mut last = None;
     for row in layout.body() {
         let row = row?;
         if layout.bound_of(&row).is_none() {
+            check_not_total(&layout, &row)?;
             read_option(&layout, &row, &costs, &mut reading)?;
-            last = Some(row);
         }
     }
-    last.map_or(Ok(()), |row| check_not_total(&layout, &row))?;
     Ok(reading.finish())
 }
 
@@ -86,11 +84,11 @@ fn read_option<'a>(
 }
 
 /// Sums of 0 and 1 under the table look like the marks of an option.
-fn check_not_total<'a>(layout: &Layout<'a>, last: &Row<'a>) -> Result<(), Diagnostic> {
-    let has_x = last.filled().any(|(_, cell)| is_one_of(cell, &["x"]));
-    if has_x || !is_one_of(layout.name(last), &["total", "totals", "grand total", "sum"]) {
+fn check_not_total<'a>(layout: &Layout<'a>, row: &Row<'a>) -> Result<(), Diagnostic> {
+    let is_total = is_one_of(layout.name(row).trim_end_matches(':'), &["total", "totals", "grand total", "sum"]);
+    if !is_total || row.filled().any(|(_, cell)| is_one_of(cell, &["x"])) {
         return Ok(());
     }
-    let error = layout.bad_cell(last, layout.label, "this row may be an option or the sums of the columns");
+    let error = layout.bad_cell(row, layout.label, "this row may be an option or the sums of the columns");
     Err(error.with_help("delete it, or if it is an option, mark its items with `x`"))
 }
