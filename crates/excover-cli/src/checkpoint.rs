@@ -33,6 +33,11 @@ pub struct Kept {
 }
 
 impl CheckpointFlags {
+    /// Whether there is a checkpoint to go on from.
+    pub fn resumes(&self) -> bool {
+        self.checkpoint.as_deref().is_some_and(Path::exists)
+    }
+
     /// Opens the checkpoint with `open`, if one is asked for, and gives the work in it. It can't be the `output` too.
     pub fn open<W>(
         &self,

@@ -7,6 +7,7 @@ use excover::format::{Diagnostic, WriteError};
 
 use crate::report;
 
+pub const STOPPED: u8 = 3;
 pub const INTERRUPTED: u8 = 130;
 
 #[derive(Debug)]
@@ -47,7 +48,7 @@ impl Failure {
             }
             Self::Stopped(stop) => {
                 report::note(&format!("stopped: {stop}"));
-                3
+                STOPPED
             }
             Self::ClosedPipe => 0,
         }

@@ -82,6 +82,10 @@ impl<M: Default + Serialize + DeserializeOwned + Send + 'static> Journal<M> {
     /// Opens the output, ready for the next solution.
     pub fn output(&mut self, content: Content, path: Option<&Path>) -> Result<Output, Failure> {
         let Some(path) = plain_file(path) else { return Output::of(content, path) };
+        // Release 0.1.0 took any name, and a listing that it began goes on under that.
+        if self.found.output.bytes == 0 {
+            content.check(Some(path))?;
+        }
         let target = target_of(path).map_err(|error| unwritable(path, &error))?;
         if self.found.finished {
             self.confirm_finished(&target)?;

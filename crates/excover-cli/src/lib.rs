@@ -2,6 +2,8 @@
 //!
 //! It parses, calls the libraries and shows the result. Results go to standard output and all else to standard error.
 
+#[cfg(unix)]
+mod allocator;
 mod checkpoint;
 mod commands;
 mod content;
@@ -111,8 +113,11 @@ impl Command {
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 ///
-/// It takes over the process's handling of Ctrl-C, and may end the process on it or at a time limit.
+/// It takes over the process's handling of Ctrl-C, and may end the process on it, at a time limit or when memory runs
+/// out.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    #[cfg(unix)]
+    allocator::exit_when_out_of_memory();
     match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command.run().map_or_else(Failure::report, |()| 0),
         Err(usage) => {

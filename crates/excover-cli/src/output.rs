@@ -21,19 +21,43 @@ use crate::watchdog::{self, Unflushed};
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub fn remove_unfinished_files() {
-    for path in UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+    remove_all(&mut UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner));
+}
+
+/// The same for a thread that may have been adding to them.
+#[cfg(unix)]
+pub fn remove_unfinished_files_unless_busy() {
+    if let Ok(mut paths) = UNFINISHED.try_lock() {
+        remove_all(&mut paths);
+    }
+}
+
+fn remove_all(paths: &mut Vec<PathBuf>) {
+    for path in paths.drain(..) {
         let _ = fs::remove_file(path);
     }
 }
 
 /// The path, unless it stands for a stream: standard output, a pipe or a device, which can only be written to.
 pub fn plain_file(output: Option<&Path>) -> Option<&Path> {
-    output.filter(|&path| path != "-" && fs::metadata(path).ok().is_none_or(|found| found.is_file()))
+    /// These name what the shell has opened, which may be a log that is being added to.
+    const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    let is_open = |path: &Path| path == "-" || DESCRIPTORS.iter().any(|start| path.starts_with(start));
+    output.filter(|&path| !is_open(path) && fs::metadata(path).ok().is_none_or(|found| found.is_file()))
 }
 
-/// The file that writing to `path` replaces, which for a symbolic link is the one it leads to.
+/// The file that writing to `path` replaces or makes, which for a symbolic link is the one it leads to.
 pub fn target_of(path: &Path) -> io::Result<PathBuf> {
-    if path.is_symlink() && path.exists() { fs::canonicalize(path) } else { Ok(path.into()) }
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let mut target = path.to_path_buf();
+    for _ in 0..MOST_LINKS {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = target.with_file_name(target.read_link()?);
+    }
+    Err(io::Error::other("its symbolic links go round in a circle"))
 }
 
 /// A name for a part of `target`: `all.partial.csv` for `all.csv`, with `tag` after the word.
@@ -136,7 +160,7 @@ impl Output {
 
     fn file(path: &Path) -> io::Result<Self> {
         if plain_file(Some(path)).is_none() {
-            return Ok(Self::to(File::create(path)?));
+            return Ok(Self::to(File::options().append(true).open(path)?));
         }
         let draft = Draft::new(path)?;
         let file = draft.file.try_clone()?;

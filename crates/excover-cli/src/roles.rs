@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use same_file::is_same_file;
 
 use crate::failure::Failure;
+use crate::output::target_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -51,7 +52,7 @@ pub fn claim(path: &Path, role: Role) -> Result<(), Failure> {
 
 /// Where a file is or would be, with links followed.
 fn real_path(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let path = target_of(path).and_then(std::path::absolute).unwrap_or_else(|_| path.into());
     let beside_others = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(beside_others).unwrap_or(path)
 }

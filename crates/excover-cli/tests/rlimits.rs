@@ -53,3 +53,21 @@ fn a_search_25_000_levels_deep_keeps_within_a_limit() {
     let (status, solution) = limited("-v 250000", "solve --json", &problem);
     assert_eq!((status, solution.split(',').count()), (Some(0), 25_000));
 }
+
+#[test]
+fn threads_that_only_wait_leave_the_addresses_to_the_search() {
+    for limit in ["-v 150000", "-v 200000"] {
+        assert_eq!(limited(limit, "zdd --time-limit 600", &dominoes(18)), (Some(3), String::new()), "{limit}");
+    }
+}
+
+#[test]
+fn a_problem_that_is_itself_too_large_is_status_3_and_leaves_no_draft() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = "ulimit -d 20000 && exec \"$0\" latin sample 128 -o square.txt";
+    let mut shell = Command::new("sh");
+    let output = shell.args(["-c", command, env!("CARGO_BIN_EXE_excover")]).current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("refused to allocate"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

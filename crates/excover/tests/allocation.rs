@@ -99,7 +99,11 @@ fn deep_searches_of_many_options_keep_within_the_budget() {
     for problem in [choose("25000", 50_000), choose("3000", 6000), choose("0:20000", 40_000)] {
         for method in [Method::Auto, Method::Search, Method::Memo, Method::Sweep] {
             let change = |settings: &mut Settings| (settings.method, settings.threads) = (method, 3);
-            let count = within_budget(&problem, change, Solver::count);
+            let count = within_budget(&problem, change, |solver| {
+                // That is several times the greatest depth.
+                solver.set_control(Control::new().with_node_limit(150_000));
+                solver.count()
+            });
             assert!(matches!(count, Err(Error::Stopped(Stop::Nodes | Stop::Memory))), "{method:?}");
         }
         assert!(within_budget(&problem, |_| {}, Solver::first).unwrap().is_some());

@@ -48,7 +48,10 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
-        self.content().check(self.output.as_deref())?;
+        // The journal of a resumed listing checks the name itself.
+        if !(self.all && self.checkpoint.resumes()) {
+            self.content().check(self.output.as_deref())?;
+        }
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
         let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
         let writer = &mut output_writer(solver.problem(), self.json, self.output.as_deref());

@@ -64,7 +64,10 @@ pub struct Solve<S: Setup> {
 
 impl<S: Setup> Solve<S> {
     fn run(self) -> Result<(), Failure> {
-        self.show.check_names()?;
+        // The journal of a resumed listing checks the name itself.
+        if !self.checkpoint.resumes() {
+            self.show.check_names()?;
+        }
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1) };
         let (session, solver) = self.task.start()?;
         let which = self.classes.into();

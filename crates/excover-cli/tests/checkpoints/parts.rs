@@ -182,3 +182,24 @@ fn a_sample_is_a_table_in_a_csv_file() {
     folder.answer("solve q4.dlx --take 2 -o solve.csv");
     assert_eq!(folder.read("sample.csv"), folder.read("solve.csv"));
 }
+
+#[test]
+fn a_link_to_a_file_that_is_yet_to_be_made_stays_a_link() {
+    for flags in ["", "--checkpoint c"] {
+        let folder = Folder::with_queens(&[6]);
+        fs::create_dir(folder.path("store")).unwrap();
+        std::os::unix::fs::symlink("store/all", folder.path("link")).unwrap();
+        folder.refuses("solve q6.dlx --all -o link --checkpoint store/all", "is both");
+        folder.answer(&format!("solve q6.dlx --all --json -o link {flags}"));
+        assert!(folder.path("link").is_symlink());
+        assert_eq!(folder.read("store/all").lines().count(), 4);
+    }
+}
+
+#[test]
+fn an_output_that_the_shell_has_opened_is_added_to() {
+    let folder = Folder::with_queens(&[6]);
+    folder.write("log", "earlier\n");
+    folder.answer("solve q6.dlx --all --json -o /dev/fd/1 >> log");
+    assert!(folder.read("log").starts_with("earlier\n{") && folder.read("log").lines().count() == 5);
+}

@@ -72,6 +72,16 @@ fn a_listing_that_was_begun_in_its_file_leaves_that_alone_until_it_is_whole() {
 }
 
 #[test]
+fn a_listing_that_was_begun_under_a_name_that_is_now_refused_keeps_it() {
+    let folder = fixtures();
+    let arguments = "queens solve 6 --all --json -o whole.csv";
+    folder.refuses(&format!("{arguments} --checkpoint unbegun.checkpoint"), "not a table");
+    fs::rename(folder.path("whole.jsonl"), folder.path("whole.csv")).unwrap();
+    resumed(&folder, "whole", arguments);
+    assert_eq!(folder.read("whole.csv").lines().count(), 4);
+}
+
+#[test]
 fn a_listing_that_had_written_nothing_or_everything_is_finished() {
     let folder = fixtures();
     resumed(&folder, "unbegun", "queens solve 6 --all --json -o unbegun.jsonl");

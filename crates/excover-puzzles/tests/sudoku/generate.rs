@@ -125,6 +125,11 @@ fn a_request_that_cannot_be_met_ends_with_the_reason() {
         (classic(4), Request { ratings: Some(Level::Extreme.ratings()), ..hasty.clone() }, "no new puzzle"),
         (classic(9), Request { clues: Some(40..=44), minimal: Some(true), ..hasty.clone() }, "let alone 40"),
         (classic(9), Request { clues: Some(78..=80), ..of_level(Level::Medium) }, "fewer than four blanks"),
+        (
+            classic(9),
+            Request { ratings: Some("1.3".parse().unwrap()..="1.4".parse().unwrap()), ..hasty.clone() },
+            "no technique",
+        ),
         (classic(4), Request { clues: Some(15..=15), ..hasty.clone() }, "no more"),
         (solver(&impossible, 4), hasty.clone(), "no grid obeys"),
     ] {

@@ -291,8 +291,8 @@ impl Search {
 
     /// Whether what it can't do without has outgrown the memory: the best solutions, and the inverses of the bases.
     pub fn is_out_of_memory(&self) -> bool {
-        // The solutions are copied to be handed over.
-        2 * lock(&self.board).podium.bytes + self.inverse_bytes() > self.memory
+        // The solutions are copied to be handed over, and a third is left for the engines that list them.
+        3 * lock(&self.board).podium.bytes + self.inverse_bytes() > self.memory
     }
 
     /// The open nodes, best first, as decisions beyond the job, each with its bound.

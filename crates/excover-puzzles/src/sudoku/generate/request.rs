@@ -129,6 +129,11 @@ impl Request {
                 format!("no pattern with the symmetry {} has that many clues", self.symmetry)
             }
             (_, Some(ratings)) if ratings.is_empty() || ratings.end().tenths() < 10 => "ratings start at 1.0".into(),
+            (_, Some(ratings))
+                if !(ratings.start().tenths()..=ratings.end().tenths()).any(|tenths| Rating(tenths).can_occur()) =>
+            {
+                "no technique has such a rating: the first are 1.0, 1.2, 1.5, 1.7, 1.9, 2.0 and 2.3".into()
+            }
             (Some(clues), Some(ratings)) if size * size - clues.start() < 4 && ratings.start().tenths() > 10 => {
                 "a puzzle with fewer than four blanks is rated 1.0".into()
             }

@@ -26,6 +26,11 @@ impl Rating {
         self.0
     }
 
+    /// Whether some technique may give this rating. The easiest ones leave gaps between theirs.
+    pub(crate) fn can_occur(self) -> bool {
+        !matches!(self.0, 0..=9 | 11 | 13 | 14 | 16 | 18 | 21 | 22)
+    }
+
     /// The level that the rating falls in.
     pub fn level(self) -> Level {
         Level::ALL.into_iter().find(|level| level.ratings().contains(&self)).unwrap_or(Level::Extreme)
