@@ -177,6 +177,7 @@ fn a_matrix_reads_the_same_however_it_was_printed() {
         "array([[1, 0, 1],\n       [0, 1, 0]])",
         "A = [1 0 1; 0 1 0];",
         "A=[101\n010]",
+        "1E+00,0e0,1\n0,1,0",
         "{{1,0,1},{0,1,0}}",
         "[1;0;1]\n[0;1;0]",
         "My matrix\n\nA;B;C\n1;0;1\n0;1;0",

@@ -146,6 +146,12 @@ fn unnamed_ends<'a>(table: Table<'a>, header: &Row<'a>, rows: &[Row<'a>]) -> Res
             columns = rest;
         }
     }
+    // Whatever follows two ends and a weight is a remark.
+    if let Some((weight, _)) = header.filled().find(|(_, heading)| is_weight_heading(heading))
+        && columns.partition_point(|&column| column < weight) == 2
+    {
+        columns.truncate(2);
+    }
     // Files that were joined repeat their header.
     let cells = |column| rows.iter().filter(|row| row.place != header.place).map(move |row| row.cell(column));
     let has_words = |&column: &usize| cells(column).any(|cell| !cell.is_empty() && !is_number(cell));

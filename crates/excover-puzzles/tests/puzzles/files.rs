@@ -131,6 +131,7 @@ fn the_ends_under_a_header_in_other_words_are_found_or_asked_for() {
         "Ann,Mon,1\nBob,Tue,2",
         "Cost (EUR),Nurse,Shift\n1,Ann,Mon\n2,Bob,Tue",
         "id,Nurse,Cost,Shift,Notes\n7,Ann,1,Mon,late\n8,Bob,2,Tue,",
+        "Nurse,Shift,Cost,Checked by\nAnn,Mon,1,Cy\nBob,Tue,2,Di",
         "Nurse,Shift,Hours,Cost\nAnn,Mon,8,1\nBob,Tue,6,2",
     ];
     assert_same(Matching::read, &forms);

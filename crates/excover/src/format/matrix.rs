@@ -24,7 +24,7 @@ fn cell(field: &[u8]) -> Option<bool> {
     match field {
         b"0" => Some(false),
         b"1" => Some(true),
-        _ if !field.contains(&b'.') => None,
+        _ if !field.iter().any(|byte| b".eE".contains(byte)) => None,
         _ => to_name(field).parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0),
     }
 }
