@@ -291,3 +291,24 @@ fn names_stay_text_in_a_spreadsheet_and_the_sheet_reads_back() {
     read_solutions(&problem, saved, |solution| again.push(solution.to_vec())).unwrap();
     assert_eq!(again, [vec![OptionId::new(1), OptionId::new(0)], Vec::new()]);
 }
+
+#[test]
+fn sums_under_crosses_are_refused_whatever_their_name() {
+    for name in ["Summe", ""] {
+        let message = error(&format!("name,a,b,c\nAnn,x,,\nBob,,x,\n{name},1,1,0"), Format::Csv);
+        assert!(message.contains("the sums of the columns"), "{message}");
+    }
+    for rows in ["Ann,1,0\nBob,0,1\nBoth,1,1", "Ann,x,\nBob,,x\nBoth,x,x", "Ann,x,\nBob,,x\nCy,1,0"] {
+        assert_eq!(read(&format!("name,a,b\n{rows}"), Format::Csv).option_count(), 3);
+    }
+}
+
+#[test]
+fn a_roster_is_checked_by_its_names_under_any_heading() {
+    let problem = read("name,a\nAnn,x\nBob,x", Format::Csv);
+    let check = |name| {
+        format::read_solutions(&problem, format!("solution,option,Shift,items\n1,1,{name},a").as_bytes(), |_| {})
+    };
+    assert!(check("Ann").is_ok());
+    assert!(check("Bob").unwrap_err().message.contains("is `Ann`, not `Bob`"));
+}

@@ -184,7 +184,12 @@ fn could_be_header(columns: &Columns<'_>, rows: &[Row<'_>]) -> bool {
     let names = columns.ends.map(|column| first.cell(column));
     // A data frame whose columns have no names is saved with the header `0,1,2`.
     let counts_columns = names == ["0", "1"] && others.iter().any(|row| !is_number(row.cell(columns.ends[0])));
-    if others.is_empty() || names.contains(&"") || is_number(columns.weight_cell(first)) && !counts_columns {
+    // A year among weights of another size may head their column.
+    let is_year =
+        |row: &Row<'_>| whole_number(columns.weight_cell(row)).is_some_and(|number| (1900..2100).contains(&number));
+    let has_weight =
+        is_number(columns.weight_cell(first)) && !counts_columns && (!is_year(first) || others.iter().any(is_year));
+    if others.is_empty() || names.contains(&"") || has_weight {
         return false;
     }
     let vertices = || others.iter().flat_map(|row| columns.ends.map(|column| row.cell(column)));

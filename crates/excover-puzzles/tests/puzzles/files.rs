@@ -110,6 +110,7 @@ fn a_header_in_other_words_is_skipped_only_if_the_user_says_so() {
     }
     let doubtful_edges = [
         ("0,1,2\nAnn,Bob,5\nCy,Di,7", 1, "a header or an edge"),
+        ("Nurse,Shift,2025\nAnn,Mon,5\nBob,Tue,7", 1, "a header or an edge"),
         ("Mary James\t1\nJames Wong\t2", 1, "a name with a space"),
     ];
     assert_refused(Matching::read, &doubtful_edges);

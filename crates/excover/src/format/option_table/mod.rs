@@ -6,6 +6,8 @@
 mod bounds;
 mod layout;
 
+use std::collections::BTreeSet;
+
 use bounds::BoundRows;
 use layout::{Layout, mark};
 
@@ -38,11 +40,18 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
         let name = Name { value: name.as_bytes(), place: layout.header.place.as_bytes() };
         reading.declare(name, Some(bounds.of_item(&layout, column)?))?;
     }
+    // The items of the options so far, until two of them share one or some option is marked with ones.
+    let mut crossed = Some(BTreeSet::new());
     for row in layout.body() {
         let row = row?;
         if layout.bound_of(&row).is_none() {
-            check_not_total(&layout, &row)?;
+            check_not_total(&layout, &row, crossed.as_ref())?;
             read_option(&layout, &row, &costs, &mut reading)?;
+            crossed = crossed.and_then(|mut items| {
+                marked(&layout, &row)
+                    .all(|(column, cell)| is_one_of(cell, &["x"]) && items.insert(column))
+                    .then_some(items)
+            });
         }
     }
     Ok(reading.finish())
@@ -83,10 +92,22 @@ fn read_option<'a>(
     Ok(())
 }
 
-/// Sums of 0 and 1 under the table look like the marks of an option.
-fn check_not_total<'a>(layout: &Layout<'a>, row: &Row<'a>) -> Result<(), Diagnostic> {
-    let is_total = is_one_of(layout.name(row).trim_end_matches(':'), &["total", "totals", "grand total", "sum"]);
-    if !is_total || row.filled().any(|(_, cell)| is_one_of(cell, &["x"])) {
+/// The columns of the row's items, each with its mark.
+fn marked<'r>(layout: &Layout<'_>, row: &'r Row<'_>) -> impl Iterator<Item = (usize, &'r str)> {
+    row.filled().filter(|&(column, cell)| layout.holds_marks(column) && mark(cell) == Some(true))
+}
+
+/// Sums of 0 and 1 look like the marks of an option. They are known by their name, or by having a 1 in just the columns
+/// that are `crossed` once above them.
+fn check_not_total<'a>(
+    layout: &Layout<'a>,
+    row: &Row<'a>,
+    crossed: Option<&BTreeSet<usize>>,
+) -> Result<(), Diagnostic> {
+    let is_named = is_one_of(layout.name(row).trim_end_matches(':'), &["total", "totals", "grand total", "sum"]);
+    let adds_up =
+        |items: &BTreeSet<usize>| !items.is_empty() && marked(layout, row).map(|cell| cell.0).eq(items.iter().copied());
+    if !(is_named || crossed.is_some_and(adds_up)) || row.filled().any(|(_, cell)| is_one_of(cell, &["x"])) {
         return Ok(());
     }
     let error = layout.bad_cell(row, layout.label, "this row may be an option or the sums of the columns");

@@ -23,7 +23,7 @@ pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[Optio
     match text.bytes.trim_ascii_start() {
         [] => Err(text.at_start("the input holds no solution")),
         [b'{', ..] => read_json(text, &index, each),
-        _ => match SavedSheet::find(Table::new(text, Separator::COMMA)?) {
+        _ => match SavedSheet::find(Table::new(text, Separator::COMMA)?, problem) {
             Some(sheet) => sheet.read(&index, each),
             None => read_text(text, &index, each),
         },
@@ -144,12 +144,17 @@ struct SavedSheet<'a> {
 
 impl<'a> SavedSheet<'a> {
     /// The sheet, if the text has a header with two of its headings, of which one tells the options apart.
-    fn find(table: Table<'a>) -> Option<Self> {
+    fn find(table: Table<'a>, problem: &Problem) -> Option<Self> {
+        let has_names = problem.options().any(|option| problem.option_name(option).is_some());
         Separator::SAVED.into_iter().map(|separator| table.with_separator(separator)).find_map(|table| {
             table.sample().iter().zip(1..).find_map(|(row, skipped)| {
                 let column = |heading| Some(row.filled().find(|(_, cell)| is_one_of(cell, &[heading]))?.0);
                 let columns @ [solution, number, name, _, items] = HEADINGS.map(column);
                 let is_header = columns.iter().flatten().count() >= 2 && number.or(name).is_some();
+                // The names are written after the numbers, and people give their column a heading of their own.
+                let is_renamed =
+                    |column: &usize| has_names && !is_one_of(row.cell(*column), &HEADINGS) && *column < row.width();
+                let name = name.or_else(|| Some(number? + 1).filter(is_renamed));
                 // A line of text such as `1: a,option,name` is no header.
                 let is_text = row.place.split_once(": ").is_some_and(|(number, _)| is_number(number));
                 (is_header && !is_text).then_some(Self { table, skipped, solution, number, name, items })
