@@ -112,17 +112,7 @@ impl<J: Jobs> Search for Count<J> {
         let ration = if before == 1 { RATION / 16 } else { 2 * RATION };
         let nodes = (ticks.min(ration) / J::NODE_TICKS).min(allowed).max(1);
         let (jobs, open, next) = (&self.jobs, &self.open, &self.next);
-        match &mut self.workers[..] {
-            [] => {}
-            [only] => only.work(jobs, open, next, nodes),
-            [first, others @ ..] => std::thread::scope(|scope| {
-                for worker in others {
-                    // A worker that gets no thread keeps its job for a later ration.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || worker.work(jobs, open, next, nodes));
-                }
-                first.work(jobs, open, next, nodes);
-            }),
-        }
+        excover::internal::run_workers(&mut self.workers, |worker, _| worker.work(jobs, open, next, nodes));
         let finished: usize = self.workers.iter().map(|worker| worker.finished).sum();
         let solutions = self.solutions();
         if finished == self.open.len() {

@@ -29,6 +29,7 @@
 //!
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
+mod bitset;
 mod control;
 mod count;
 mod engine;
@@ -44,7 +45,9 @@ mod solver;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod testing;
+mod threads;
 mod trace;
+mod vectors;
 mod verify;
 pub mod work;
 mod zdd;
@@ -54,18 +57,26 @@ mod zdd;
 extern crate self as excover;
 
 pub use control::{Cancel, Control, Progress, Stop};
-pub use engine::bits::Vectors;
 pub use engine::links::Event;
 pub use num_bigint::BigUint;
 pub use plan::Stats;
 pub use problem::{
     Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_ENTRIES, OptionId, Problem,
-    ProblemBuilder, UnknownCost, Use, printable,
+    ProblemBuilder, UnknownCost, Use,
 };
 pub use settings::{Branching, Engine, Method, Settings};
 pub use solver::explain::{Conflict, Explanation};
 pub use solver::optimize::{Gap, Goal, Objective, Optimizer, Optimum, Piece, Ranked, Status};
 pub use solver::{Advance, Analysis, Error, Estimate, Figure, Question, Solutions, Solver, Uniqueness};
 pub use trace::Trace;
+pub use vectors::Vectors;
 pub use verify::{Violation, verify};
 pub use zdd::Zdd;
+
+/// What the other crates of this project share with this one. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::problem::printable;
+    pub use crate::threads::run_workers;
+    pub use crate::vectors::{level as vector_level, store_chosen};
+}

@@ -4,7 +4,7 @@ mod rlimits;
 
 use rlimits::LIMITS;
 
-use crate::Vectors;
+use crate::vectors::Vectors;
 
 /// A smaller budget still shrinks memos, but leaves this much to what can't forget: engines, samples and solutions.
 /// Every problem of everyday size then runs as it would with any budget.

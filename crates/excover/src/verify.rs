@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::{Bounds, ColorId, ItemId, OptionId, Problem, printable};
+use crate::problem::printable;
+use crate::{Bounds, ColorId, ItemId, OptionId, Problem};
 
 /// A way in which some options fail to be a solution.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use std::io::{BufWriter, Write};
 
-use excover::{Control, Event, ItemId, OptionId, Solver, Trace, printable};
+use excover::internal::printable;
+use excover::{Control, Event, ItemId, OptionId, Solver, Trace};
 
 use crate::failure::Failure;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use excover::printable;
+use excover::internal::printable;
 use excover_puzzles::pack::{self, Date, Packing, Preset, Spec, SpecError};
 
 use super::{Distinct, Setup};

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::fmt::Write;
 
-use excover::printable;
+use excover::internal::printable;
 
 use super::sheet::{Figure, INK, write_text};
 use super::tiles::write_path;

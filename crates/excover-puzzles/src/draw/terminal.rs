@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use excover::printable;
+use excover::internal::printable;
 
 use super::{Mosaic, Paint, Tile, Tiling};
 

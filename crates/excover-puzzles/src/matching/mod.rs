@@ -16,7 +16,8 @@ mod read;
 use std::sync::{Arc, OnceLock};
 
 use excover::format::{Diagnostic, ReadOptions};
-use excover::{BuildError, Control, Cost, ItemId, OptionId, Problem, ProblemBuilder, Settings, printable};
+use excover::internal::printable;
+use excover::{BuildError, Control, Cost, ItemId, OptionId, Problem, ProblemBuilder, Settings};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 

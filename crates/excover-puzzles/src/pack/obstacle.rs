@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use excover::{BigUint, Bounds, printable};
+use excover::internal::printable;
+use excover::{BigUint, Bounds};
 
 use super::Packing;
 use super::grid::Lattice;

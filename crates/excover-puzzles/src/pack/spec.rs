@@ -255,7 +255,7 @@ impl SpecError {
 impl fmt::Display for SpecError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = if self.keys.is_empty() { String::new() } else { format!("in `{}`: ", self.keys.join(".")) };
-        f.write_str(&excover::printable(&(place + &self.message)))
+        f.write_str(&excover::internal::printable(&(place + &self.message)))
     }
 }
 

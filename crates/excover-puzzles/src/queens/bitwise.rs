@@ -7,11 +7,11 @@
 use std::sync::Arc;
 
 use excover::Vectors;
+use excover::internal::vector_level;
 
 use super::attack;
 use super::board::{Board, Square, Symmetry};
 use super::kernel::Kernel;
-use super::lanes::Isa;
 use crate::jobs::Jobs;
 
 /// The queens on the top, bottom, left and right edge. One in a corner is there twice.
@@ -89,7 +89,7 @@ impl Jobs for Frames {
     }
 
     fn kernel(&self) -> Kernel {
-        Kernel::new(Isa::best(self.vectors))
+        Kernel::new(vector_level(self.vectors))
     }
 
     fn start(&self, kernel: &mut Kernel, job: usize) -> u64 {
@@ -108,6 +108,6 @@ impl Jobs for Frames {
 
     fn describe(&self) -> (String, Vec<String>) {
         let why = format!("{} classes of ways to place the queens on the edges", self.frames.len());
-        (format!("bitwise, {}", Isa::best(self.vectors).name()), vec![why])
+        (format!("bitwise, {}", self.vectors.in_use()), vec![why])
     }
 }

@@ -11,8 +11,12 @@
 //! Lanes that die are squeezed out as they are stored, so no branch depends on a board. The deepest row with a full
 //! batch goes first, which keeps every stack below two batches.
 
-use super::lanes::{Isa, MAX_LANES, Vector};
+use excover::internal::store_chosen;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
+/// The lanes of the widest vector, that of AVX-512.
+const MAX_LANES: usize = 16;
 const BATCH: usize = 256;
 /// Whole vectors are loaded and stored, also at the end of a stack.
 const CAPACITY: usize = 2 * BATCH + MAX_LANES;
@@ -29,7 +33,7 @@ struct Row {
 }
 
 pub(super) struct Kernel {
-    isa: Isa,
+    level: Level,
     /// The job's free rows are the first `depth`.
     rows: Vec<Row>,
     depth: usize,
@@ -40,8 +44,8 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(isa: Isa) -> Self {
-        Self { isa, rows: Vec::new(), depth: 0, current: 0, solutions: 0, nodes: 0 }
+    pub fn new(level: Level) -> Self {
+        Self { level, rows: Vec::new(), depth: 0, current: 0, solutions: 0, nodes: 0 }
     }
 
     /// The queens placed in all jobs so far.
@@ -70,11 +74,11 @@ impl Kernel {
 
     /// Goes on until there are about `until` nodes. Returns the job's solutions once it is done.
     pub fn run(&mut self, until: u64) -> Option<u64> {
-        self.isa.run(self, until)
+        dispatch!(self.level, simd => self.run_with(simd, until))
     }
 
     #[inline(always)]
-    pub fn run_with<V: Vector>(&mut self, vector: V, until: u64) -> Option<u64> {
+    fn run_with(&mut self, simd: impl Simd, until: u64) -> Option<u64> {
         let Some(last) = self.depth.checked_sub(1) else { return Some(self.solutions) };
         let rows = &mut self.rows[..=last];
         loop {
@@ -87,7 +91,7 @@ impl Kernel {
                 return Some(self.solutions);
             };
             let (above, below) = rows.split_at_mut(index + 1);
-            self.nodes += pass(vector, &mut above[index], &mut below[0]) as u64;
+            self.nodes += pass(simd, &mut above[index], &mut below[0]) as u64;
             self.current = index + 1;
             if self.nodes >= until {
                 return None;
@@ -98,27 +102,45 @@ impl Kernel {
 
 /// Gives each board of a batch its next queen. Returns how many boards that was.
 #[inline(always)]
-fn pass<V: Vector>(v: V, row: &mut Row, below: &mut Row) -> usize {
+fn pass<S: Simd>(simd: S, row: &mut Row, below: &mut Row) -> usize {
     let (start, end) = (row.len.saturating_sub(BATCH), row.len);
+    let lanes = S::u32s::LEN;
     // Lanes past the end have nothing to try, and so leave nothing behind.
-    row.boards[3][end..end + V::LANES].fill(0);
+    row.boards[3][end..end + lanes].fill(0);
     let (mut kept, mut born) = (start, below.len);
-    let (open, drop) = (v.splat(below.open), below.drop);
+    let open = S::u32s::splat(simd, below.open);
+    let drop = below.drop;
     let mut next = start;
     while next < end {
-        let [straight, left, right, untried] = &row.boards;
-        let (straight, left) = (v.load(&straight[next..]), v.load(&left[next..]));
-        let (right, untried) = (v.load(&right[next..]), v.load(&untried[next..]));
-        let rest = v.without_lowest(untried);
-        let queen = v.and_not(untried, rest);
-        let child =
-            [v.or(straight, queen), v.shift_left(v.or(left, queen), drop), v.shift_right(v.or(right, queen), drop)];
-        let free = v.and_not(open, v.or(child[0], v.or(child[1], child[2])));
-        kept += v.store_some(v.nonzero(rest), [straight, left, right, rest], &mut row.boards, kept);
-        let alive = v.nonzero(free) & v.nonzero(untried);
-        born += v.store_some(alive, [child[0], child[1], child[2], free], &mut below.boards, born);
-        next += V::LANES;
+        let straight = S::u32s::from_slice(simd, &row.boards[0][next..][..lanes]);
+        let left = S::u32s::from_slice(simd, &row.boards[1][next..][..lanes]);
+        let right = S::u32s::from_slice(simd, &row.boards[2][next..][..lanes]);
+        let untried = S::u32s::from_slice(simd, &row.boards[3][next..][..lanes]);
+        let rest = untried & (untried - 1);
+        let queen = untried ^ rest;
+        let child = [straight | queen, (left | queen) << drop, (right | queen) >> drop];
+        let free = open & !(child[0] | child[1] | child[2]);
+        kept += store_some(simd, !rest.simd_eq(0), [straight, left, right, rest], &mut row.boards, kept);
+        let alive = !(free.simd_eq(0) | untried.simd_eq(0));
+        born += store_some(simd, alive, [child[0], child[1], child[2], free], &mut below.boards, born);
+        next += lanes;
     }
     (row.len, below.len) = (kept, born);
     end - start
+}
+
+/// Writes the `chosen` lanes of four vectors, each to its own array from `at` on. Returns how many lanes those are.
+#[inline(always)]
+fn store_some<S: Simd>(
+    simd: S,
+    chosen: S::mask32s,
+    masks: [S::u32s; 4],
+    to: &mut [[u32; CAPACITY]; 4],
+    at: usize,
+) -> usize {
+    assert!(at <= CAPACITY - MAX_LANES);
+    for (masks, to) in masks.into_iter().zip(to) {
+        store_chosen(simd, masks, chosen, &mut to[at..]);
+    }
+    chosen.to_bitmask().count_ones() as usize
 }

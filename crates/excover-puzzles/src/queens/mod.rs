@@ -16,7 +16,6 @@ mod backtrack;
 mod bitwise;
 mod board;
 mod kernel;
-mod lanes;
 mod repair;
 mod rows;
 mod walker;

@@ -72,8 +72,8 @@ impl Solver {
     #[must_use]
     pub fn with_settings(self, settings: Settings) -> Self {
         let is_free = (settings.engine, settings.method, settings.branching) == Default::default();
-        let kernel =
-            Kernel::new(self.rules.size(), settings.vectors.level()).filter(|_| is_free && self.rules.is_classic());
+        let kernel = Kernel::new(self.rules.size(), excover::internal::vector_level(settings.vectors))
+            .filter(|_| is_free && self.rules.is_classic());
         Self { settings, kernel, general: General::default(), ..self }
     }
 

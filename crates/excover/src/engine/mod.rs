@@ -111,13 +111,13 @@ pub(crate) trait Engine: Send {
 
     fn tree_mut(&mut self) -> &mut dyn Tree;
 
-    /// What its branching rule has learnt, for a later run.
-    fn lessons(&self) -> Vec<u16> {
+    /// For each item, how often it has caused a dead end, if the branching rule keeps count.
+    fn failure_weights(&self) -> Vec<u16> {
         Vec::new()
     }
 
-    /// Takes over the lessons of an engine like it. Those of another can only slow it down.
-    fn learn(&mut self, _lessons: &[u16]) {}
+    /// Takes over the failure weights of an engine like it. Those of another can only slow it down.
+    fn set_failure_weights(&mut self, _weights: &[u16]) {}
 }
 
 /// A matrix in the form that one kind of engine needs, from which any number of them can be made.

@@ -139,5 +139,5 @@ pub(crate) fn suggest(wrong: &str, known: impl Iterator<Item = String>) -> Optio
     let comparable = known.filter(|name| name.len() <= LONGEST && name.len().abs_diff(wrong.len()) <= 4 * reach);
     let (distance, nearest) =
         comparable.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name)).min()?;
-    (distance <= reach).then(|| format!("did you mean `{}`?", crate::printable(&nearest)))
+    (distance <= reach).then(|| format!("did you mean `{}`?", crate::problem::printable(&nearest)))
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::Diagnostic;
-use crate::printable;
+use crate::problem::printable;
 
 /// An input without its byte order mark. It makes the diagnostics that point into it.
 #[derive(Clone, Copy, Debug)]

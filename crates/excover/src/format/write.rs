@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::text::is_space;
-use crate::{Bounds, Cost, ItemId, OptionId, Problem, UnknownCost, printable};
+use crate::problem::printable;
+use crate::{Bounds, Cost, ItemId, OptionId, Problem, UnknownCost};
 
 /// Why a problem was not written.
 #[derive(Debug, thiserror::Error)]

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::domain::Domain;
 use super::model::Model;
 use super::node::Split;
 use super::simplex::WHOLE;
 use crate::problem::matrix::NO_COLOR;
+use crate::reduce::Propagator;
 
 /// The search for pairs of items ends after this many entries.
 const MAX_WORK: usize = 100_000;
@@ -23,7 +23,7 @@ fn is_fraction(value: f64) -> bool {
 }
 
 /// The live options with fractional values.
-pub(super) fn options(support: &[(u32, f64)], domain: &Domain) -> Vec<Candidate> {
+pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<Candidate> {
     let fractional = support.iter().filter(|&&(option, value)| is_fraction(value) && domain.is_live(option));
     fractional.map(|&(option, value)| Candidate { split: Split::Option(option), value }).collect()
 }
@@ -65,7 +65,7 @@ pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, us
 
 /// A live option to branch on when none is fractional: one whose colour clashes with another's, or else one that is
 /// chosen, or else any.
-pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Domain) -> Option<Split> {
+pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagator) -> Option<Split> {
     let chosen = || support.iter().map(|&(option, _)| option).filter(|&option| domain.is_live(option));
     let mut colors = FxHashMap::default();
     let clashes = |&option: &u32| {

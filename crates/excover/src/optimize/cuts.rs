@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::domain::Domain;
 use super::model::Model;
 use super::program::Cut;
 use super::simplex::WHOLE;
 use crate::problem::matrix::NO_COLOR;
+use crate::reduce::Propagator;
 
 /// A cut must be broken by this much.
 const VIOLATION: f64 = 0.02;
 
 /// Cuts with at most `room` entries in all, against the relaxed solution whose options above zero are `support`.
-pub(super) fn separate(support: &[(u32, f64)], model: &Model, domain: &Domain, mut room: usize) -> Vec<Cut> {
+pub(super) fn separate(support: &[(u32, f64)], model: &Model, domain: &Propagator, mut room: usize) -> Vec<Cut> {
     let live: Vec<(u32, f64)> = support.iter().copied().filter(|&(option, _)| domain.is_live(option)).collect();
     let odd = odd_sets(&live, model).into_iter().map(|items| odd_set_cut(&items, domain));
     let fits = |cut: &Cut| room.checked_sub(cut.options.len()).map(|left| room = left).is_some();
@@ -29,7 +29,11 @@ enum Clique {
 }
 
 /// For an item with colours: of its uses without one, and one clique for each colour, a solution has at most one.
-fn color_cuts<'a>(support: &[(u32, f64)], model: &'a Model, domain: &'a Domain) -> impl Iterator<Item = Cut> + use<'a> {
+fn color_cuts<'a>(
+    support: &[(u32, f64)],
+    model: &'a Model,
+    domain: &'a Propagator,
+) -> impl Iterator<Item = Cut> + use<'a> {
     let mut weights: BTreeMap<(u32, u32, Option<Clique>), f64> = BTreeMap::new();
     for &(option, value) in support {
         for entry in model.matrix.options[option].iter().filter(|entry| model.colored[entry.item as usize]) {
@@ -101,7 +105,7 @@ fn odd_sets(support: &[(u32, f64)], model: &Model) -> Vec<Vec<u32>> {
 }
 
 /// Edmonds's inequality: the options that have two of these exclusive items number at most half of them.
-fn odd_set_cut(items: &[u32], domain: &Domain) -> Cut {
+fn odd_set_cut(items: &[u32], domain: &Propagator) -> Cut {
     let mut uses: Vec<u32> = items.iter().flat_map(|&item| domain.column(item)).map(|(option, _)| option).collect();
     uses.sort_unstable();
     let options = uses.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).collect();

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::domain::{Domain, Fate};
 use super::model::Model;
+use crate::reduce::{Fate, Propagator};
 use crate::{Decision, OptionId};
 
 /// A solution within `root`, with no option that it could do without for less. Upper bounds may leave it with none.
-pub(super) fn cover(model: &Model, root: &Domain) -> Option<Vec<u32>> {
+pub(super) fn cover(model: &Model, root: &Propagator) -> Option<Vec<u32>> {
     let mut domain = root.clone();
     let cost = |option: u32| model.prices.steps[option as usize];
     // An option's rank only rises as others are taken. The bits of floats that aren't negative sort as they do.
-    let rank = |option: u32, domain: &Domain| {
+    let rank = |option: u32, domain: &Propagator| {
         let helped = model.items(option).filter(|&item| domain.need(item) > 0).count();
         match cost(option) {
             cost if cost < 0 => Some((false, !(-cost as f64).to_bits())),
@@ -23,12 +23,12 @@ pub(super) fn cover(model: &Model, root: &Domain) -> Option<Vec<u32>> {
         root.kept().filter_map(|option| Some(Reverse((rank(option, root)?, option)))).collect();
     while let Some(Reverse((old, option))) = queue.pop() {
         let Some(new) = rank(option, &domain).filter(|_| domain.is_live(option)) else { continue };
-        let mark = domain.mark();
+        let mark = domain.trail().len();
         if new > old {
             queue.push(Reverse((new, option)));
         } else if domain.decide([Decision::Take(OptionId(option))]).is_none() {
             domain.undo(mark);
-            domain.ban([option])?;
+            domain.decide([Decision::Ban(OptionId(option))])?;
         }
     }
     let mut cover: Vec<u32> = domain.kept().filter(|&option| domain.fate(option) == Fate::Taken).collect();

@@ -106,7 +106,9 @@ impl Hunter {
             for _ in 0..2 {
                 let entries = &model.matrix.options[option];
                 let item = entries[self.rng.random_range(0..entries.len())].item;
-                let rivals = root.domain.sample(item, &mut self.rng).take(16).filter(|&rival| rival != option);
+                let column = root.domain.whole_column(item);
+                let drawn = (0..16).map(|_| column[self.rng.random_range(0..column.len())].0);
+                let rivals = drawn.filter(|&rival| rival != option);
                 let Some(rival) = rivals.min_by_key(|&rival| reduced(rival)) else { continue };
                 for own in model.items(rival).map(|item| &holders[item as usize]).filter(|own| !own.is_empty()) {
                     queue.push_back(own[self.rng.random_range(0..own.len())]);

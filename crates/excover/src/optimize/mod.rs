@@ -7,7 +7,6 @@
 mod board;
 mod branching;
 mod cuts;
-mod domain;
 mod greedy;
 mod hunt;
 mod model;
@@ -31,6 +30,7 @@ use worker::{Role, Worker};
 
 use crate::problem::matrix::Matrix;
 use crate::search::Effort;
+use crate::threads::run_workers;
 use crate::{Bounds, Control, Decision, OptionId, Settings};
 
 /// About the longest that one step of the simplex method runs.
@@ -113,8 +113,7 @@ impl Search {
         places: usize,
         settings: &Settings,
     ) -> Self {
-        let mut model = Model::new(matrix, costs);
-        let domain = model.presolve(job);
+        let (model, domain) = Model::new(matrix, costs, job);
         let model = Arc::new(model);
         let board = Board::new(Podium::new(places, &model), settings.memory / 2);
         let root = domain.map(|domain| Root::new(&model, domain));
@@ -228,7 +227,7 @@ impl Search {
             self.crews.push(Crew { prover: None, hunter: None, seed: self.seed.wrapping_add(self.crews.len() as u64) });
         }
         let over = &AtomicBool::new(false);
-        let work = move |crew: &mut Crew| {
+        let work = move |crew: &mut Crew, _| {
             let until = crew.effort().ticks + ticks.min(RATION_TICKS);
             while crew.step(root, context) && crew.effort().ticks < until && !over.load(Relaxed) {
                 if control.check(0).is_err() {
@@ -240,14 +239,8 @@ impl Search {
         if let [only] = &mut self.crews[..] {
             only.step(root, context);
         } else {
-            std::thread::scope(|scope| {
-                let (own, others) = self.crews.split_at_mut(1);
-                for crew in others {
-                    // A crew whose thread can't be started waits for its turn on this one.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, move || work(crew));
-                }
-                work(&mut own[0]);
-            });
+            run_workers(&mut self.crews, work);
+            // A crew whose thread could not be started gets its turn on this one.
             self.crews.rotate_left(1);
         }
         self.review();
@@ -304,7 +297,7 @@ impl Search {
         let mut domain = root.domain.clone();
         let piece = |node: &Node| {
             // Each answer is spelt out only for the options that those before it have left.
-            domain.undo(root.domain.mark());
+            domain.undo(root.domain.trail().len());
             let mut decisions = node.start.to_vec();
             domain.decide(decisions.iter().copied())?;
             for (split, yes) in node.answers() {

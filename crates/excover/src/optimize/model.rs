@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::domain::Domain;
 use super::prices::Prices;
 use crate::problem::matrix::{Matrix, NO_COLOR};
+use crate::reduce::{Propagator, drop_rivals_of_contained_items};
 use crate::{Bounds, Decision};
 
 pub(super) struct Model {
@@ -16,10 +16,16 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub fn new(matrix: &Arc<Matrix>, costs: Vec<i128>) -> Self {
-        let items = matrix.item_count();
-        let prices = Prices::new(costs);
-        Self { matrix: matrix.clone(), prices, colored: matrix.colored(), implied: vec![false; items] }
+    /// The model, and the root of its tree after `job` and presolve, unless that plainly has no solution.
+    pub fn new(matrix: &Arc<Matrix>, costs: Vec<i128>, job: &[Decision]) -> (Self, Option<Propagator>) {
+        let (mut root, colored) = (Propagator::new(matrix), matrix.colored());
+        let implied =
+            root.decide(job.iter().copied()).and_then(|()| drop_rivals_of_contained_items(&mut root, &colored));
+        let root = implied.is_some().then_some(root);
+        (
+            Self { matrix: matrix.clone(), prices: Prices::new(costs), colored, implied: implied.unwrap_or_default() },
+            root,
+        )
     }
 
     /// Whether every solution has exactly one option with the item.
@@ -48,48 +54,5 @@ impl Model {
             uses[entry.item as usize] = (count + u32::from(color == NO_COLOR || color != entry.color), entry.color);
         }
         uses.iter().zip(&self.matrix.bounds).all(|((count, _), bounds)| (bounds.min..=bounds.max).contains(count))
-    }
-
-    /// The domain after `job`, less options that are in no solution, unless there plainly is none.
-    ///
-    /// If every option of an exact item has a second, exclusive item, then the other options of the second can go, and
-    /// it says no more than the first.
-    pub fn presolve(&mut self, job: &[Decision]) -> Option<Domain> {
-        const PASSES: usize = 8;
-        let mut domain = Domain::new(&self.matrix, job)?;
-        let mut work = 30 * self.matrix.size() as i64;
-        // For each item, the last option that was seen to have it.
-        let mut seen = vec![u32::MAX; self.matrix.item_count()];
-        for _ in 0..PASSES {
-            let live = domain.live_count();
-            for item in 0..self.matrix.item_count() as u32 {
-                if !self.is_exact(item) || self.implied[item as usize] || work < 0 {
-                    continue;
-                }
-                let mut options = domain.column(item).map(|(option, _)| option);
-                let Some(first) = options.next() else { continue };
-                let is_other =
-                    |&other: &u32| other != item && self.is_exclusive(other) && !self.implied[other as usize];
-                let mut shared: Vec<u32> = self.items(first).filter(is_other).collect();
-                for option in options {
-                    self.items(option).for_each(|own| seen[own as usize] = option);
-                    work -= self.items(option).len() as i64;
-                    shared.retain(|&other| seen[other as usize] == option);
-                    if shared.is_empty() {
-                        break;
-                    }
-                }
-                for other in shared {
-                    let rivals = domain.column(other).map(|(option, _)| option);
-                    let doomed: Vec<u32> = rivals.filter(|&option| !self.has(option, item)).collect();
-                    domain.ban(doomed)?;
-                    self.implied[other as usize] = true;
-                }
-            }
-            if domain.live_count() == live {
-                break;
-            }
-        }
-        Some(domain)
     }
 }

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::domain::Domain;
 use super::model::Model;
 use super::simplex::Basis;
+use crate::reduce::{Fate, Propagator};
 use crate::{Decision, OptionId};
 
 /// A question with two answers, which splits the solutions in two.
@@ -19,7 +19,7 @@ pub(super) enum Split {
 
 impl Split {
     /// What the answer decides about the live options of a domain.
-    pub fn decisions(self, yes: bool, model: &Model, domain: &Domain) -> Vec<Decision> {
+    pub fn decisions(self, yes: bool, model: &Model, domain: &Propagator) -> Vec<Decision> {
         match self {
             Self::Option(option) if yes => vec![Decision::Take(OptionId(option))],
             Self::Option(option) => vec![Decision::Ban(OptionId(option))],
@@ -35,11 +35,12 @@ impl Split {
     }
 
     /// Gives the answer in a domain. `None` if that leaves no solution.
-    pub fn answer(self, yes: bool, model: &Model, domain: &mut Domain) -> Option<()> {
+    pub fn answer(self, yes: bool, model: &Model, domain: &mut Propagator) -> Option<()> {
         if let Self::Pair(first, second) = self {
             domain.ticks += 20 * u64::from(domain.size(first) + domain.size(second));
             if domain.uses(first) > 0 {
-                return (model.has(domain.taken_with(first)?, second) == yes).then_some(());
+                let &(taken, _) = domain.whole_column(first).iter().find(|own| domain.fate(own.0) == Fate::Taken)?;
+                return (model.has(taken, second) == yes).then_some(());
             }
         }
         domain.decide(self.decisions(yes, model, domain))

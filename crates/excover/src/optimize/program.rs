@@ -6,9 +6,9 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::domain::{Domain, Fate};
 use super::model::Model;
 use crate::problem::matrix::{Entry, Lists, NO_COLOR};
+use crate::reduce::{Fate, Propagator};
 use crate::{Bounds, Decision, OptionId};
 
 /// A cost or dual value in fine units times `WIDE_PER_FINE`. It holds any sum of costs, with fractions to spare.
@@ -92,7 +92,7 @@ impl Proof {
 
 impl Program {
     /// A row for each item that still constrains `root`. Uses with a colour are left to cuts and to the domain.
-    pub fn new(model: &Model, root: &Domain) -> Self {
+    pub fn new(model: &Model, root: &Propagator) -> Self {
         let mut limits = Vec::new();
         let row = |(bounds, item): (&Bounds, u32)| {
             let most = root.size(item) + root.uses(item);
@@ -133,7 +133,7 @@ impl Program {
         duals: &[D],
         costs: impl Fn(u32) -> i128,
         options: &[u32],
-        domain: &Domain,
+        domain: &Propagator,
         proof: &mut Proof,
     ) {
         let zero = S::default();
@@ -156,7 +156,7 @@ impl Program {
     }
 
     /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.
-    pub fn quick_bound(&self, model: &Model, root: &Domain) -> i128 {
+    pub fn quick_bound(&self, model: &Model, root: &Propagator) -> i128 {
         let cost = |option: u32| model.prices.fine(option);
         let options: Vec<u32> = root.kept().collect();
         let mut duals: Vec<i128> =

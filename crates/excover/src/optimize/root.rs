@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::board::Context;
-use super::domain::Domain;
 use super::model::Model;
 use super::program::{Program, Proof};
 use super::scaling::Refiner;
 use super::simplex::{Basis, Ending, Simplex};
 use super::{STEP_TICKS, cuts};
+use crate::reduce::Propagator;
 
 /// Cutting ends after this many rounds, or once this many in a row have not raised the bound.
 const MAX_ROUNDS: u32 = 200;
 const MAX_IDLE_ROUNDS: u32 = 6;
 
 pub(super) struct Root {
-    pub domain: Domain,
+    pub domain: Propagator,
     pub simplex: Simplex,
     /// The best bound so far, in fine units.
     pub bound: i128,
@@ -37,7 +37,7 @@ pub(super) struct Root {
 }
 
 impl Root {
-    pub fn new(model: &Arc<Model>, domain: Domain) -> Self {
+    pub fn new(model: &Arc<Model>, domain: Propagator) -> Self {
         let program = Program::new(model, &domain);
         let bound = program.quick_bound(model, &domain);
         Self {

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::STEP_TICKS;
 use super::board::Context;
 use super::branching::{self, Candidate, History, score};
-use super::domain::Domain;
 use super::node::{Node, Split};
 use super::program::Proof;
 use super::root::Root;
 use super::scaling::Refiner;
 use super::simplex::{Bookmark, Ending, Simplex};
+use crate::reduce::{Fate, Propagator};
 use crate::search::Effort;
 
 /// Strong branching tries at most this many splits, for this many iterations on each side.
@@ -59,7 +59,7 @@ enum Phase {
 
 pub(super) struct Worker {
     pub role: Role,
-    domain: Domain,
+    domain: Propagator,
     /// The mark up to which the domain holds for the whole tree, and the limit that it was fixed for.
     base: (usize, i128),
     simplex: Simplex,
@@ -78,7 +78,7 @@ impl Worker {
     pub fn new(role: Role, root: &Root) -> Self {
         let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
         (domain.ticks, simplex.ticks, simplex.iterations) = (0, 0, 0);
-        let (base, proof, history) = ((domain.mark(), i128::MAX), Proof::default(), History::default());
+        let (base, proof, history) = ((domain.trail().len(), i128::MAX), Proof::default(), History::default());
         Self {
             role,
             domain,
@@ -144,7 +144,7 @@ impl Worker {
         if limit < self.base.1 {
             self.domain.ticks += 3 * root.proof.reduced.len() as u64;
             self.domain.decide(root.proof.fixings(limit))?;
-            self.base = (self.domain.mark(), limit);
+            self.base = (self.domain.trail().len(), limit);
         }
         self.domain.decide(node.start.iter().copied())?;
         for (split, yes) in node.answers() {
@@ -186,10 +186,18 @@ impl Worker {
             self.simplex.refine(scale, &self.domain);
             return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));
         }
-        if ending == Ending::Optimal && !self.domain.allows(&support) && self.simplex.iterations > since {
+        if ending == Ending::Optimal && !self.allows(&support) && self.simplex.iterations > since {
             return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff }));
         }
         self.choose(node, &support, context)
+    }
+
+    /// Whether the node still allows the relaxed solution that has these options above zero.
+    fn allows(&self, support: &[(u32, f64)]) -> bool {
+        let domain = &self.domain;
+        let is_taken = |&&(option, value): &&(u32, f64)| domain.fate(option) == Fate::Taken && value > 0.999;
+        support.iter().all(|&(option, _)| domain.fate(option) != Fate::Dropped)
+            && support.iter().filter(is_taken).count() == domain.kept_count() - domain.live_count()
     }
 
     fn choose(&mut self, node: Node, support: &[(u32, f64)], context: Context<'_>) -> Option<(Node, Phase)> {
@@ -225,7 +233,7 @@ impl Worker {
         probing.bookmark = probing.bookmark.or_else(|| self.simplex.bookmark(context.control));
         let Some(bookmark) = &probing.bookmark else { return Some((node, Phase::Probing(probing))) };
         probing.untried.pop();
-        let (limit, mark, before) = (context.limit(), self.domain.mark(), self.proof.bound);
+        let (limit, mark, before) = (context.limit(), self.domain.trail().len(), self.proof.bound);
         let mut proof = Proof::default();
         let bounds = [false, true].map(|yes| {
             let bound = candidate.split.answer(yes, context.model, &mut self.domain).and_then(|()| {

@@ -9,7 +9,7 @@ use crate::OptionId;
 use crate::count::sweep::SavedSweep;
 use crate::problem::matrix::Matrix;
 use crate::problem::serial::digits;
-use crate::reduce::{Lift, Reduced};
+use crate::reduce::{Reduced, Reduction};
 use crate::search::Fan;
 
 /// Where a count or a listing stands: see [`Solver::resume`](crate::Solver::resume). The default is its start.
@@ -93,13 +93,13 @@ pub(crate) struct Residue {
 }
 
 impl Residue {
-    pub fn new(matrix: &Matrix, lift: &Lift) -> Self {
+    pub fn new(matrix: &Matrix, lift: &Reduction) -> Self {
         Self { matrix: matrix.clone(), origins: lift.origins.clone(), taken: lift.taken.clone() }
     }
 
     pub fn reduced(&self) -> Reduced {
-        let lift = Lift { origins: self.origins.clone(), taken: self.taken.clone() };
-        Reduced { matrix: Arc::new(self.matrix.clone()), lift: Arc::new(lift), relaxed: false }
+        let lift = Reduction { origins: self.origins.clone(), taken: self.taken.clone(), steps: Vec::new() };
+        Reduced { matrix: Arc::new(self.matrix.clone()), reduction: Arc::new(lift) }
     }
 
     fn fits(&self, options: usize) -> bool {

@@ -12,9 +12,9 @@ use super::searcher::Searcher;
 use super::sweeper::Sweeper;
 use crate::count::memo::Memo;
 use crate::engine::Blueprint;
-use crate::engine::bits::{Batching, Bits, Rule, Strategy, Tables, TooLarge};
+use crate::engine::bits::{Batching, Rule, Strategy, Tables, TooLarge};
 use crate::problem::matrix::Matrix;
-use crate::reduce::{self, Lift, Reduced, reduce};
+use crate::reduce::{self, Reduced, Reduction, reduce};
 use crate::{Branching, Decision, Engine, Method, Settings};
 
 /// Look-ahead from an item with more options than this seldom finds anything that it wouldn't a level later.
@@ -25,12 +25,12 @@ const LOOK_AHEAD: u32 = 64;
 pub(crate) struct Subject {
     pub matrix: Arc<Matrix>,
     pub job: Vec<Decision>,
-    pub lift: Option<Arc<Lift>>,
+    pub lift: Option<Arc<Reduction>>,
 }
 
 impl From<&Reduced> for Subject {
     fn from(reduced: &Reduced) -> Self {
-        Self { matrix: reduced.matrix.clone(), job: Vec::new(), lift: Some(reduced.lift.clone()) }
+        Self { matrix: reduced.matrix.clone(), job: Vec::new(), lift: Some(reduced.reduction.clone()) }
     }
 }
 
@@ -160,7 +160,7 @@ impl Field {
         // A subject with a lift is a part of a problem that has been through this.
         let Some(reduced) = subject.lift.clone().map_or_else(
             || field.simplify(subject, plain, settings, budget),
-            |lift| Some(Reduced { matrix: subject.matrix.clone(), lift, relaxed: false }),
+            |lift| Some(Reduced { matrix: subject.matrix.clone(), reduction: lift }),
         ) else {
             field.notes.push("preprocessing left an item with too few options".into());
             return Self { impossible: true, ..field };
@@ -170,13 +170,14 @@ impl Field {
             && let Some(parts) = reduced.parts()
         {
             field.notes.push(format!("the problem falls into {} independent parts", parts.len()));
-            field.entrants.push(Box::new(Product::new(parts, &reduced.lift.taken, settings, listing)));
+            field.entrants.push(Box::new(Product::new(parts, &reduced.reduction.taken, settings, listing)));
             field.first_leads = true;
             if !listing {
                 return Self { replaces_plain: true, ..field };
             }
         }
-        let shrunk = reduced.relaxed || 10 * reduced.matrix.size() < 8 * subject.matrix.size();
+        let shrunk = reduced.reduction.steps.iter().any(|step| matches!(step, reduce::Step::ImpliedBound(_)))
+            || 10 * reduced.matrix.size() < 8 * subject.matrix.size();
         let rebuilt = shrunk || starts_prepared(settings) && subject.lift.is_none();
         field.replaces_plain =
             rebuilt || matches!(settings.method, Method::Memo | Method::Sweep) || settings.engine == Engine::Sat;
@@ -192,25 +193,13 @@ impl Field {
     fn simplify(&mut self, subject: &Subject, plain: &Blueprint, settings: &Settings, budget: u64) -> Option<Reduced> {
         let simplify = settings.preprocess != Some(false);
         self.ticks += preparation_ticks(subject);
-        let tightened = match plain {
+        let reduced = match plain {
             Blueprint::Bits(tables, _) if simplify && settings.look_ahead != Some(false) => {
-                let (job, ticks) = Bits::tighten(tables.clone(), &subject.job, budget);
-                self.ticks += ticks;
-                Some(job?)
+                reduce::reduce_with_look_ahead(tables, &subject.job, budget, &mut self.ticks)?
             }
-            _ => None,
+            _ => reduce(&subject.matrix, &subject.job, simplify)?,
         };
-        let reduced = reduce(&subject.matrix, tightened.as_ref().unwrap_or(&subject.job), simplify)?;
-        let (before, after) = (&subject.matrix, &reduced.matrix);
-        if after.size() < before.size() {
-            self.notes.push(format!(
-                "preprocessing kept {} of {} options and {} of {} items",
-                after.option_count(),
-                before.option_count(),
-                after.item_count(),
-                before.item_count()
-            ));
-        }
+        self.notes.extend(reduced.reduction.summary());
         Some(reduced)
     }
 

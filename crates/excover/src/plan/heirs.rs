@@ -12,7 +12,8 @@ use super::{Entrant, Forecast, Outcome, Stats, Subject};
 use crate::count::Order;
 use crate::count::sweep::Sweep;
 use crate::engine::Engine;
-use crate::search::{Backlog, Cutting, Effort, Fan, Ration, Reading, Team, cut};
+use crate::reduce::Reading;
+use crate::search::{Backlog, Cutting, Effort, Fan, Ration, Team, cut};
 use crate::{Decision, OptionId, Settings, Stop};
 
 /// Places that together stand for one, each with its estimated ticks.
@@ -58,16 +59,11 @@ impl Subject {
 
     /// The reverse. An option that preprocessing left out is in every solution or in none.
     fn lower(&self, fans: &[Fan]) -> Backlog {
-        let taken: FxHashSet<&OptionId> = self.lift.iter().flat_map(|lift| &lift.taken).collect();
-        let read =
-            |decision: Decision| match self.lift.as_ref().map(|lift| lift.origins.binary_search(&decision.option())) {
-                None => Reading::Means(decision),
-                Some(Ok(own)) => about(decision, OptionId::new(own)),
-                Some(Err(_)) if taken.contains(&decision.option()) == matches!(decision, Decision::Take(_)) => {
-                    Reading::AlwaysTrue
-                }
-                Some(Err(_)) => Reading::NeverTrue,
-            };
+        let reader = self.lift.as_ref().map(|reduction| reduction.reader());
+        let read = |decision| match &reader {
+            Some(read) => read(decision).unwrap_or(Reading::NeverTrue),
+            None => Reading::Means(decision),
+        };
         Backlog::new(fans.iter().map(|fan| fan.translated(read).below(&self.job)).collect())
     }
 
@@ -83,7 +79,10 @@ impl Subject {
         let (mut count, open) = begun.filter(|_| !order.afresh).unwrap_or_else(whole);
         let place = |(fans, size): (Vec<Fan>, f64)| {
             let (count, open) = (std::mem::take(&mut count), self.raise(&fans));
-            (Place::Tree(Tree { method: method.clone(), count, ticks: 0, open, lessons: engine.lessons() }), size)
+            (
+                Place::Tree(Tree { method: method.clone(), count, ticks: 0, open, lessons: engine.failure_weights() }),
+                size,
+            )
         };
         Ok(cut(engine, &self.matrix, open, order)?.into_iter().map(place).collect())
     }
@@ -92,13 +91,13 @@ impl Subject {
 impl Resumable for Searcher {
     fn place(&self) -> Option<Place> {
         let team = self.team.as_ref()?;
-        let (open, lessons) = (self.subject.raise(&team.open_work()), team.engine().lessons());
+        let (open, lessons) = (self.subject.raise(&team.open_work()), team.engine().failure_weights());
         Some(Place::Tree(Tree { method: self.name(), count: team.count(), ticks: team.effort().ticks, open, lessons }))
     }
 
     fn inherit(&mut self, tree: &Tree) -> bool {
         let mut engine = self.team.take().map_or_else(|| self.blueprint.build(), Team::disband);
-        engine.learn(&tree.lessons);
+        engine.set_failure_weights(&tree.lessons);
         let (open, finished) = (self.subject.lower(&tree.open), (tree.count.clone(), tree.ticks));
         self.team = Some(Team::resumed(engine, open, self.subject.lift.clone(), finished));
         true
@@ -147,7 +146,7 @@ impl Resumable for super::satisfier::Satisfier {}
 
 impl Sweeper {
     fn residue(&self) -> Residue {
-        Residue::new(&self.reduced.matrix, &self.reduced.lift)
+        Residue::new(&self.reduced.matrix, &self.reduced.reduction)
     }
 
     fn diagram_after(&self, last: Vec<OptionId>, listed: u64) -> Place {
@@ -236,7 +235,7 @@ fn residue_of(part: &Part) -> Residue {
 impl Resumable for Product {
     fn place(&self) -> Option<Place> {
         let waiting =
-            self.waiting.iter().rev().map(|part| (Residue::new(&part.matrix, &part.lift), Bookmark::default()));
+            self.waiting.iter().rev().map(|part| (Residue::new(&part.matrix, &part.reduction), Bookmark::default()));
         let parts = self.under_way().map(|part| (residue_of(part), part.race.bookmark())).chain(waiting);
         self.solution.is_none().then(|| Place::Product { factor: product(self.counts.clone()), parts: parts.collect() })
     }

@@ -96,7 +96,7 @@ impl Entrant for Sweeper {
                 };
                 while !found.is_full() && self.effort.ticks < until {
                     let Some(options) = paths.next() else { return Outcome::Finished(count.clone()) };
-                    found.add(Some(&self.reduced.lift), |solution| solution.extend(options));
+                    found.add(Some(&self.reduced.reduction), |solution| solution.extend(options));
                     self.effort.ticks += TICKS_PER_SOLUTION + 10 * options.len() as u64;
                     self.listed += 1;
                 }

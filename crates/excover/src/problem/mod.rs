@@ -95,6 +95,15 @@ impl Decision {
         let (Self::Take(option) | Self::Ban(option)) = self;
         option
     }
+
+    /// The same choice about another option.
+    pub(crate) fn about(self, option: OptionId) -> Self {
+        if self.is_take() { Self::Take(option) } else { Self::Ban(option) }
+    }
+
+    pub(crate) fn is_take(self) -> bool {
+        matches!(self, Self::Take(_))
+    }
 }
 
 /// An exact cover problem. Clones share their data.

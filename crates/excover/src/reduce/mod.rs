@@ -1,63 +1,109 @@
 //! Smaller problems with the same solutions: decisions applied, needless items dropped, independent parts set apart.
 //!
-//! Options are never merged, so solutions correspond one to one, and a [`Lift`] gives back the user's numbers.
+//! Options are never merged, so solutions correspond one to one, and a [`Reduction`] gives back the user's numbers.
 
 mod parts;
+mod presolve;
 mod propagate;
-mod redundant;
+mod record;
 
 use std::sync::Arc;
 
-use propagate::Propagator;
+pub(crate) use presolve::drop_rivals_of_contained_items;
+pub(crate) use propagate::{Fate, Propagator, Reason};
+pub(crate) use record::{Reading, Reduction, Step};
+use serde::{Deserialize, Serialize};
 
+use crate::engine::bits::Tables;
 use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
 use crate::{Bounds, Decision, OptionId};
 
 /// About what reducing costs, for each unit of a matrix's size.
 pub(crate) const TICKS_PER_ENTRY: u64 = 60;
 
-/// The way from a solution of a reduced problem to one of the original.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lift {
-    /// For each option, the one it came from, ascending.
-    pub origins: Vec<OptionId>,
-    /// The options that are in every solution, and so were left out.
-    pub taken: Vec<OptionId>,
-}
+/// The bounds of an item that constrains nothing.
+pub(crate) const FREE: Bounds = Bounds::at_least(0);
 
-impl Lift {
-    /// Lifts the solution that fills `options` from `start` on.
-    pub fn apply(&self, options: &mut Vec<OptionId>, start: usize) {
-        options[start..].iter_mut().for_each(|option| *option = self.origins[option.index()]);
-        options.extend(&self.taken);
-    }
-}
-
-#[derive(Clone, Debug)]
+/// A smaller problem. Saved work that depends on one stores it, since a later run may preprocess otherwise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Reduced {
     pub matrix: Arc<Matrix>,
-    pub lift: Arc<Lift>,
-    /// Whether an upper bound was found to be implied by another, which spares the search its counting.
-    pub relaxed: bool,
+    #[serde(flatten)]
+    pub reduction: Arc<Reduction>,
+}
+
+impl Reduced {
+    /// Whether it can have come from a problem with this many options.
+    #[allow(dead_code)]
+    pub fn fits(&self, options: usize) -> bool {
+        let Reduction { origins, taken, .. } = &*self.reduction;
+        origins.len() == self.matrix.option_count()
+            && origins.is_sorted()
+            && origins.iter().chain(taken).all(|option| option.index() < options)
+    }
 }
 
 /// The problem that is left after `job`, or `None` if it plainly has no solution. To `simplify` is also to take the
-/// options that are forced, and to drop the items that say nothing new.
-pub(crate) fn reduce(matrix: &Matrix, job: &[Decision], simplify: bool) -> Option<Reduced> {
+/// options that are forced, and to drop the bounds that others imply.
+pub(crate) fn reduce(matrix: &Arc<Matrix>, job: &[Decision], simplify: bool) -> Option<Reduced> {
     let mut state = Propagator::new(matrix);
-    state.decide(job)?;
+    state.assign(job.iter().copied(), Reason::Decided)?;
     if simplify {
-        state.take_forced()?;
+        state.propagate()?;
     }
-    let mut bounds = state.remaining_bounds()?;
-    let relaxed = simplify && redundant::relax(matrix, &state, &mut bounds);
+    what_is_left(&state, simplify)
+}
+
+/// As a `reduce` that simplifies, with about `budget` ticks of look-ahead, which it adds to `ticks`.
+pub(crate) fn reduce_with_look_ahead(
+    tables: &Arc<Tables>,
+    job: &[Decision],
+    budget: u64,
+    ticks: &mut u64,
+) -> Option<Reduced> {
+    let mut state = Propagator::new(&tables.matrix);
+    state.decide(job.iter().copied())?;
+    presolve::look_ahead(&mut state, tables, job, budget, ticks)?;
+    what_is_left(&state, true)
+}
+
+/// What each item still asks of the live options, unless some item has too few. An upper bound that they can't break
+/// becomes none, but that of an item which takes one option stays, since it keeps the search simple.
+fn remaining_bounds(state: &Propagator) -> Option<Vec<Bounds>> {
+    let remaining = |(bounds, item): (&Bounds, u32)| {
+        let (min, size, room) = (state.need(item), state.size(item), bounds.max.saturating_sub(state.uses(item)));
+        let mut colors = state.column(item).map(|(_, color)| color);
+        let agreed = colors.next().is_none_or(|first| first != NO_COLOR && colors.all(|color| color == first));
+        let binds = !agreed && (room < size || room == 1 && min == 1);
+        (min <= size).then_some(Bounds::new(min, if binds { room } else { Bounds::UNLIMITED }))
+    };
+    state.matrix().bounds.iter().zip(0..).map(remaining).collect()
+}
+
+fn what_is_left(state: &Propagator, drop_implied: bool) -> Option<Reduced> {
+    let matrix = state.matrix();
+    let mut bounds = remaining_bounds(state)?;
+    let mut reduction = Reduction::default();
+    for &(option, reason) in state.trail() {
+        if state.fate(option) == Fate::Taken {
+            reduction.taken.push(OptionId(option));
+            reduction.steps.push(Step::Forced(OptionId(option), reason));
+        } else {
+            reduction.steps.push(Step::Dropped(OptionId(option), reason));
+        }
+    }
+    if drop_implied {
+        reduction.steps.extend(presolve::free_twins(state, &mut bounds).into_iter().map(Step::ImpliedItem));
+        reduction.steps.extend(presolve::lift_implied_bounds(state, &mut bounds).into_iter().map(Step::ImpliedBound));
+    }
+    reduction.origins = state.kept().filter(|&option| state.is_live(option)).map(OptionId).collect();
+
     let mut small = Matrix::default();
     let kept = |(&bounds, &marked): (&Bounds, &bool)| (bounds != FREE).then(|| small.add_item(bounds, marked));
     let numbers: Vec<Option<u32>> = bounds.iter().zip(&matrix.marked).map(kept).collect();
-    let origins: Vec<OptionId> = state.live_options().map(OptionId).collect();
     let colored = matrix.colored();
     let mut spare = None;
-    for option in &origins {
+    for option in &reduction.origins {
         let entries = matrix.options[option.0].iter().filter(|entry| numbers[entry.item as usize].is_some());
         // Every option must keep an item that has no colours.
         let bare = entries.clone().all(|entry| colored[entry.item as usize]);
@@ -66,8 +112,5 @@ pub(crate) fn reduce(matrix: &Matrix, job: &[Decision], simplify: bool) -> Optio
         let renumbered = entries.filter_map(|entry| Some(Entry { item: numbers[entry.item as usize]?, ..*entry }));
         small.options.push(renumbered.chain(filler));
     }
-    Some(Reduced { matrix: Arc::new(small), lift: Arc::new(Lift { origins, taken: state.taken }), relaxed })
+    Some(Reduced { matrix: Arc::new(small), reduction: Arc::new(reduction) })
 }
-
-/// The bounds of an item that constrains nothing.
-pub(crate) const FREE: Bounds = Bounds::at_least(0);

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{FREE, Lift, Reduced};
+use super::{FREE, Reduced, Reduction};
 use crate::problem::matrix::{Entry, Lists, Matrix};
 
 impl Reduced {
-    /// The independent parts, smallest first, if there are several. Their lifts leave out the options that this
-    /// problem's has taken.
+    /// The independent parts, smallest first, if there are several. Their reductions leave out the options that
+    /// this problem's has taken.
     pub fn parts(&self) -> Option<Vec<Self>> {
         let matrix = &*self.matrix;
         // A forest over the options, in which those that share a binding item have one root.
@@ -45,8 +45,8 @@ impl Reduced {
                 .options
                 .push(whole.options[option].iter().map(|&entry| Entry { item: numbers[entry.item as usize], ..entry }));
         }
-        let origins = options.iter().map(|&option| self.lift.origins[option as usize]).collect();
-        Self { matrix: Arc::new(matrix), lift: Arc::new(Lift { origins, taken: Vec::new() }), relaxed: self.relaxed }
+        let origins = options.iter().map(|&option| self.reduction.origins[option as usize]).collect();
+        Self { matrix: Arc::new(matrix), reduction: Arc::new(Reduction { origins, ..Reduction::default() }) }
     }
 }
 

@@ -8,12 +8,12 @@ mod team;
 use std::sync::Arc;
 
 pub(crate) use cut::{Cutting, cut};
-pub(crate) use pieces::{Backlog, Fan, Reading};
+pub(crate) use pieces::{Backlog, Fan};
 pub(crate) use probe::{Mean, Probe, Prober};
 pub(crate) use team::Team;
 
 use crate::problem::matrix::Lists;
-use crate::reduce::Lift;
+use crate::reduce::Reduction;
 use crate::{Control, OptionId};
 
 /// Solutions waiting to be handed out, each in the user's ids and ascending.
@@ -31,12 +31,12 @@ impl Found {
     pub const BYTES: usize = 2 * Self::MAX_IDS * size_of::<OptionId>();
 
     /// Adds the solution that `read` appends, in the ids of a problem that `lift` leads back from.
-    pub fn add(&mut self, lift: Option<&Arc<Lift>>, read: impl FnOnce(&mut Vec<OptionId>)) {
+    pub fn add(&mut self, lift: Option<&Arc<Reduction>>, read: impl FnOnce(&mut Vec<OptionId>)) {
         self.solutions.push_with(|options| {
             let start = options.len();
             read(options);
             if let Some(lift) = lift {
-                lift.apply(options, start);
+                lift.lift(options, start);
             }
             options[start..].sort_unstable();
         });

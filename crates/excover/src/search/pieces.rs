@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Decision;
+use crate::reduce::Reading;
 
 /// Some decisions, and the share of the whole tree that lies below them.
 pub(crate) type Job = (Vec<Decision>, f64);
@@ -15,13 +16,6 @@ pub(crate) type Job = (Vec<Decision>, f64);
 pub(crate) struct Fan {
     trail: Vec<Decision>,
     forks: Vec<(u32, f64)>,
-}
-
-/// What a decision says in the terms of another problem.
-pub(crate) enum Reading {
-    Means(Decision),
-    AlwaysTrue,
-    NeverTrue,
 }
 
 fn opposite(decision: Decision) -> Decision {

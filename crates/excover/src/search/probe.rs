@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{Effort, Found};
 use crate::Decision;
 use crate::engine::{Engine, Step};
-use crate::reduce::Lift;
+use crate::reduce::Reduction;
 
 /// What one probe says of the whole tree.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,13 +36,13 @@ struct Descent {
 pub(crate) struct Prober {
     engine: Box<dyn Engine>,
     job: Vec<Decision>,
-    lift: Option<Arc<Lift>>,
+    lift: Option<Arc<Reduction>>,
     rng: ChaCha8Rng,
     descent: Option<Descent>,
 }
 
 impl Prober {
-    pub fn new(mut engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Lift>>, seed: u64) -> Self {
+    pub fn new(mut engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Reduction>>, seed: u64) -> Self {
         engine.forgo_batches();
         Self { engine, job: job.to_vec(), lift, rng: ChaCha8Rng::seed_from_u64(seed), descent: None }
     }

@@ -12,7 +12,8 @@ use num_bigint::BigUint;
 use super::pieces::Job;
 use super::{Backlog, Effort, Fan, Found, Ration};
 use crate::engine::{Engine, Step};
-use crate::reduce::Lift;
+use crate::reduce::Reduction;
+use crate::threads::run_workers;
 use crate::{Control, Decision};
 
 /// How long a worker goes between looks at the others.
@@ -59,7 +60,7 @@ impl Worker {
     }
 
     /// Works until the engine's ticks reach `until`, the job ends or `found` is full.
-    fn work(engine: &mut dyn Engine, until: u64, mut found: Option<&mut Found>, lift: Option<&Arc<Lift>>) -> Step {
+    fn work(engine: &mut dyn Engine, until: u64, mut found: Option<&mut Found>, lift: Option<&Arc<Reduction>>) -> Step {
         loop {
             match (engine.run(until, found.is_some()), &mut found) {
                 (Step::Solution, Some(found)) => {
@@ -77,20 +78,25 @@ impl Worker {
 pub(crate) struct Team {
     workers: Vec<Worker>,
     waiting: Backlog,
-    lift: Option<Arc<Lift>>,
+    lift: Option<Arc<Reduction>>,
     /// The solutions and ticks of the earlier runs that this one goes on from.
     inherited: (BigUint, u64),
 }
 
 impl Team {
-    pub fn new(engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Lift>>) -> Self {
+    pub fn new(engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Reduction>>) -> Self {
         let mut team = Self::resumed(engine, Backlog::default(), lift, (BigUint::ZERO, 0));
         team.workers[0].start((job.to_vec(), 1.0));
         team
     }
 
     /// A team for what is left of a tree, whose finished part had these solutions and took these ticks.
-    pub fn resumed(engine: Box<dyn Engine>, open: Backlog, lift: Option<Arc<Lift>>, finished: (BigUint, u64)) -> Self {
+    pub fn resumed(
+        engine: Box<dyn Engine>,
+        open: Backlog,
+        lift: Option<Arc<Reduction>>,
+        finished: (BigUint, u64),
+    ) -> Self {
         Self { workers: vec![Worker::idle(engine)], waiting: open, lift, inherited: finished }
     }
 
@@ -104,7 +110,7 @@ impl Team {
         &*self.workers[0].engine
     }
 
-    /// The engine that the team was made with.
+    /// Ends the search, and gives back one of its engines.
     pub fn disband(mut self) -> Box<dyn Engine> {
         self.workers.swap_remove(0).engine
     }
@@ -129,7 +135,7 @@ impl Team {
             self.workers.push(Worker::idle(engine));
         }
         let shift = Shift {
-            board: Mutex::new(Board { waiting: std::mem::take(&mut self.waiting), present: 0, idle: 0 }),
+            board: Mutex::new(Board { waiting: std::mem::take(&mut self.waiting), present: 1, idle: 0 }),
             wake: Condvar::new(),
             hungry: AtomicBool::new(false),
             over: AtomicBool::new(false),
@@ -141,17 +147,10 @@ impl Team {
         };
         // A busy worker stays on this thread, so that there is progress even if no thread can be started.
         let busy = self.workers.iter().position(|worker| worker.share.is_some()).unwrap_or(0);
-        shift.board().present = self.workers.len();
-        std::thread::scope(|scope| {
-            let (mut own, shift) = (None, &shift);
-            for (place, worker) in self.workers.iter_mut().enumerate() {
-                if place == busy {
-                    own = Some(worker);
-                } else if std::thread::Builder::new().spawn_scoped(scope, move || shift.work(worker)).is_err() {
-                    shift.board().present -= 1;
-                }
-            }
-            own.into_iter().for_each(|worker| shift.work(worker));
+        self.workers.swap(0, busy);
+        run_workers(&mut self.workers, |worker, number| {
+            shift.board().present += usize::from(number > 0);
+            shift.work(worker);
         });
         self.waiting = std::mem::take(&mut shift.board().waiting);
         if let Some(found) = ration.found {
@@ -224,7 +223,7 @@ struct Shift<'a> {
     quantum: u64,
     control: &'a Control,
     wanted: Option<usize>,
-    lift: Option<&'a Arc<Lift>>,
+    lift: Option<&'a Arc<Reduction>>,
 }
 
 /// Ends the shift when a worker leaves it for any reason, so that nobody waits for ever.

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::part::Part;
 use super::{Error, Solver};
 use crate::plan::check_settings;
-use crate::reduce::{Lift, Reduced, reduce};
+use crate::reduce::{Reduced, Reduction, reduce};
 use crate::search::Effort;
 use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
 use crate::{OptionId, Stop};
@@ -62,7 +62,7 @@ impl Solver {
         (self.run, self.earlier) = (None, Effort::default());
         let Some(whole) = reduce(self.problem.matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
         let alone = || Reduced {
-            lift: Lift { origins: whole.lift.origins.clone(), taken: Vec::new() }.into(),
+            reduction: Reduction { origins: whole.reduction.origins.clone(), ..Reduction::default() }.into(),
             ..whole.clone()
         };
         let parts = whole.parts().unwrap_or_else(|| vec![alone()]);
@@ -74,7 +74,7 @@ impl Solver {
                 return Ok(None);
             }
         }
-        Ok(Some(whole.lift.taken.clone()))
+        Ok(Some(whole.reduction.taken.clone()))
     }
 
     /// Stops unless this many numbers, each up to `largest`, fit in the memory.
@@ -136,7 +136,7 @@ impl Solver {
         let taken = self.for_each_part(|part| {
             let (count, frequencies) = part.frequencies()?;
             let solvable = count != BigUint::ZERO;
-            parts.push((count, frequencies, part.reduced.lift.clone()));
+            parts.push((count, frequencies, part.reduced.reduction.clone()));
             Ok(solvable)
         })?;
         let Some(taken) = taken else { return Ok(analysis) };
@@ -168,7 +168,7 @@ impl Solver {
         let (mut builder, mut root, mut order, memory) = (Builder::default(), TOP, Vec::new(), self.settings.memory);
         let mut bits = 0;
         let taken = self.for_each_part(|part| {
-            let (diagram, origins) = (part.diagram()?, &part.reduced.lift.origins);
+            let (diagram, origins) = (part.diagram()?, &part.reduced.reduction.origins);
             root = builder.prepend(diagram, origins, root);
             order.extend(part.order.steps.values().iter().rev().map(|&option| origins[option as usize]));
             // A count has about a bit for each step that is a choice.

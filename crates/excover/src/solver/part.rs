@@ -117,7 +117,8 @@ impl Part {
         let Some(rest) = reduce(&self.reduced.matrix, job, false) else {
             return Ok(Some((Builder::default(), BOTTOM)));
         };
-        let Some(mut sweep) = Sweep::new(rest.matrix, self.order.restricted(&rest.lift.origins), memory, true) else {
+        let Some(mut sweep) = Sweep::new(rest.matrix, self.order.restricted(&rest.reduction.origins), memory, true)
+        else {
             return Ok(None);
         };
         let mut swept = Swept::Paused;
@@ -129,8 +130,8 @@ impl Part {
         let bits = sweep.count().bits();
         let Some(diagram) = (swept == Swept::Finished).then(|| sweep.into_diagram()) else { return Ok(None) };
         let mut builder = Builder::default();
-        let root = builder.prepend(diagram, &rest.lift.origins, TOP);
-        let root = rest.lift.taken.iter().rev().fold(root, |root, option| builder.node(option.0, BOTTOM, root));
+        let root = builder.prepend(diagram, &rest.reduction.origins, TOP);
+        let root = rest.reduction.taken.iter().rev().fold(root, |root, option| builder.node(option.0, BOTTOM, root));
         Ok((builder.bytes(bits) <= memory as u64 || root <= TOP).then_some((builder, root)))
     }
 
@@ -225,7 +226,7 @@ impl Part {
                     .values()
                     .iter()
                     .map(|&option| OptionId(option))
-                    .find(|option| rest.lift.origins.binary_search(option).is_ok())
+                    .find(|option| rest.reduction.origins.binary_search(option).is_ok())
             });
             let Some(option) = first else {
                 let taken: Vec<_> =
@@ -234,7 +235,8 @@ impl Part {
                     self.solver.control.check(0)?;
                     let solution = zdd.as_ref().and_then(|zdd| zdd.solution(&rank)).unwrap_or_else(|| taken.clone());
                     *room = room.checked_sub(size_of_val(&solution[..])).ok_or(Stop::Memory)?;
-                    samples[sample].extend(solution.iter().map(|option| self.reduced.lift.origins[option.index()]));
+                    samples[sample]
+                        .extend(solution.iter().map(|option| self.reduced.reduction.origins[option.index()]));
                 }
                 continue;
             };

@@ -31,7 +31,7 @@ pub enum FileError {
     #[error("is for another problem, or for other assumptions")]
     OtherProblem,
     /// It is for the first of these questions, and not the second.
-    #[error("is for another question: `{}`, and not `{}`", crate::printable(.0), .1)]
+    #[error("is for another question: `{}`, and not `{}`", crate::problem::printable(.0), .1)]
     OtherQuestion(String, String),
 }
 
@@ -70,7 +70,7 @@ pub(super) fn body<'a>(kind: &'static str, bytes: &'a [u8]) -> Result<&'a RawVal
     })?;
     match envelope.body {
         _ if envelope.excover != kind => {
-            Err(FileError::WrongKind(kind, Some(crate::printable(&envelope.excover).into())))
+            Err(FileError::WrongKind(kind, Some(crate::problem::printable(&envelope.excover).into())))
         }
         _ if envelope.version > VERSION => Err(FileError::TooNew(envelope.version)),
         _ if envelope.version == 0 => Err(FileError::Damaged("there is no version 0".into())),

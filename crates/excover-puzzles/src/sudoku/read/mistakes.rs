@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use excover::printable;
+use excover::internal::printable;
 
 use super::cells::{is_missing, is_rounded};
 use super::line::{Line, is_separator, symbol};

@@ -19,6 +19,7 @@ use walker::Walker;
 use crate::engine::Engine;
 use crate::engine::bits::{Bits, Strategy, Tables};
 use crate::search::{Backlog, Effort, Fan, Ration};
+use crate::threads::run_workers;
 use crate::{Decision, Settings};
 
 pub(crate) struct Memo {
@@ -73,7 +74,7 @@ impl Memo {
         }
         let (table, ticks, control) = (&self.table, ration.ticks, ration.control);
         let over = std::sync::atomic::AtomicBool::new(false);
-        let work = |walker: &mut Walker| {
+        let work = |walker: &mut Walker, _| {
             use std::sync::atomic::Ordering::Relaxed;
             let until = walker.effort().ticks + ticks;
             while walker.effort().ticks < until && walker.answer.is_none() {
@@ -84,18 +85,7 @@ impl Memo {
             }
             over.store(true, Relaxed);
         };
-        let (first, others) = self.walkers[..ration.threads].split_first_mut()?;
-        if others.is_empty() {
-            work(first);
-        } else {
-            std::thread::scope(|scope| {
-                for walker in others {
-                    // A walker whose thread can't be started is only a help that is missing.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || work(walker));
-                }
-                work(first);
-            });
-        }
+        run_workers(&mut self.walkers[..ration.threads], work);
         self.pieces.finish(self.walkers.iter_mut().find_map(|walker| walker.answer.take())?);
         let Some((job, _)) = &self.pieces.current else { return Some(self.pieces.count.clone()) };
         self.walkers.iter_mut().for_each(|walker| walker.start(job, &self.table));

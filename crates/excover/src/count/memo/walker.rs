@@ -4,8 +4,9 @@ use num_bigint::BigUint;
 
 use super::number::Number;
 use super::table::{Known, Table};
+use crate::bitset;
 use crate::engine::Engine;
-use crate::engine::bits::{Bits, KINDS, Settled, Tables, kind_of, words};
+use crate::engine::bits::{Bits, KINDS, Settled, Tables, kind_of};
 use crate::search::{Effort, Fan};
 use crate::{Decision, OptionId};
 
@@ -167,7 +168,7 @@ impl Walker {
             let take = (child < frame.takes).then(|| self.options[frame.options + child]);
             self.engine.load(&self.positions[position..]);
             if let Some(option) = take {
-                words::remove(&mut self.positions[position..], option as usize);
+                bitset::remove(&mut self.positions[position..], option as usize);
             }
             self.enter(take, table);
         }

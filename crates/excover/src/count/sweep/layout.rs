@@ -10,8 +10,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::Bounds;
+use crate::bitset;
 use crate::count::Order;
-use crate::engine::bits::words;
 use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
 use crate::reduce::FREE;
 
@@ -171,7 +171,7 @@ impl Layout {
 fn allocate(used: &mut [u64], bits: u8) -> Option<Field> {
     let starts = |word: u64| (0..bits).fold(u64::MAX, |starts, offset| starts & !word >> offset);
     let (word, shift) =
-        (0..).zip(&*used).find_map(|(index, &word)| Some((index, words::ones(starts(word), 0).next()?)))?;
+        (0..).zip(&*used).find_map(|(index, &word)| Some((index, bitset::ones(starts(word), 0).next()?)))?;
     let field = Field { word, shift: shift as u8, bits };
     field.set(used, field.all());
     Some(field)

@@ -19,7 +19,7 @@ pub(crate) use saved::SavedSweep;
 use step::{Crossing, FitTables, SKIP};
 
 use super::{Order, from_limbs};
-use crate::engine::bits::words::words_for;
+use crate::bitset::words_for;
 use crate::problem::matrix::{Lists, Matrix};
 use crate::search::Effort;
 use crate::zdd::{BOTTOM, Builder, TOP};

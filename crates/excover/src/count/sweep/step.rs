@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use super::layout::Code;
-use crate::engine::bits::words::{self, ones, words_for};
+use crate::bitset::{self, ones, words_for};
 
 /// In an edge: the step takes none of its options.
 pub(super) const SKIP: u32 = u32::MAX;
@@ -31,7 +31,7 @@ impl FitTables {
         }
         self.sets.resize(size, 0);
         for (&byte, table) in self.bytes.iter().zip(self.sets.chunks_mut(256 * length)) {
-            words::fill_first(&mut table[..length], options);
+            bitset::fill_first(&mut table[..length], options);
             for bit in 0..8 {
                 // The values with this as their top bit allow what the lower ones do, less what forbids the bit.
                 let (lower, upper) = table.split_at_mut(length << bit);
@@ -39,8 +39,8 @@ impl FitTables {
                 let mut forbidding = vec![0; length];
                 (0..options)
                     .filter(|&option| byte_of(option, byte) >> bit & 1 == 1)
-                    .for_each(|option| words::insert(&mut forbidding, option));
-                upper[..lower.len()].chunks_mut(length).for_each(|set| words::subtract(set, &forbidding));
+                    .for_each(|option| bitset::insert(&mut forbidding, option));
+                upper[..lower.len()].chunks_mut(length).for_each(|set| bitset::subtract(set, &forbidding));
             }
         }
         (2 * size + 16 * self.bytes.len() * options) as u64

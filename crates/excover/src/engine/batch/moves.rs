@@ -1,11 +1,12 @@
 //! From the lanes picked to lists of moves, with no branch that depends on one bit.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u8x16, u32x4, u32x16};
+use fearless_simd::{f32x16, i32x16, u32x4, u32x16};
 
 use super::round::{Round, each_union};
 use super::rules::Rules;
 use super::slice::{SLOTS, Slice, WORDS};
+use crate::vectors::store_chosen_of_four;
 
 /// A slice is taken apart in this many pieces of 32 bits.
 const PIECES: usize = 2 * WORDS;
@@ -114,8 +115,8 @@ impl Mover {
 #[inline(always)]
 fn keep<S: Simd>(piece: u32x16<S>, first: u32x16<S>, pieces: &mut [u32], firsts: &mut [u32], length: &mut usize) {
     let (piece, first) = (piece.split(), first.split());
-    // There `compress` builds its shuffle through calls, since a module is optimised for size.
-    if cfg!(target_arch = "wasm32") {
+    // The quarters are written out, since a WebAssembly module is optimised for size and leaves loops rolled.
+    if S::u32s::LEN == 4 {
         let ((a, b), (c, d), (w, x), (y, z)) = (piece.0.split(), piece.1.split(), first.0.split(), first.1.split());
         keep_four(a, w, pieces, firsts, length);
         keep_four(b, x, pieces, firsts, length);
@@ -132,25 +133,9 @@ fn keep<S: Simd>(piece: u32x16<S>, first: u32x16<S>, pieces: &mut [u32], firsts:
 
 #[inline(always)]
 fn keep_four<S: Simd>(piece: u32x4<S>, first: u32x4<S>, pieces: &mut [u32], firsts: &mut [u32], length: &mut usize) {
-    /// For each set of lanes, the bytes of those lanes.
-    static SHUFFLES: [[u8; 16]; 16] = {
-        let (mut shuffles, mut lanes) = ([[0; 16]; 16], 0);
-        while lanes < 16 {
-            let (mut byte, mut kept) = (0, 0);
-            while byte < 16 {
-                shuffles[lanes][kept] = byte;
-                (byte, kept) = (byte + 1, kept + (lanes >> (byte / 4) & 1));
-            }
-            lanes += 1;
-        }
-        shuffles
-    };
-    let (simd, kept) = (piece.simd, (!piece.simd_eq(0)).to_bitmask() as usize % 16);
-    let shuffle = u8x16::load_array_ref(simd, &SHUFFLES[kept]);
-    let piece: u32x4<S> = simd.swizzle_dyn_precise_u8x16(piece.bitcast(), shuffle).bitcast();
-    let first: u32x4<S> = simd.swizzle_dyn_precise_u8x16(first.bitcast(), shuffle).bitcast();
-    piece.store_array(pieces[*length..].first_chunk_mut().expect("the lists have room to spare"));
-    first.store_array(firsts[*length..].first_chunk_mut().expect("the lists have room to spare"));
+    let kept = (!piece.simd_eq(0)).to_bitmask();
+    store_chosen_of_four(piece, kept, &mut pieces[*length..]);
+    store_chosen_of_four(first, kept, &mut firsts[*length..]);
     *length += kept.count_ones() as usize;
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, SimdBase, u64x8};
 
-use crate::engine::bits::words::ones;
+use crate::bitset::ones;
 
 pub(super) const WORDS: usize = 8;
 /// The nodes of a round.

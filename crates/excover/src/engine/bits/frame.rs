@@ -14,9 +14,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::isa::{Isa, Lanes};
 use super::tables::Tables;
-use super::words::{self, ones, words_for};
+use crate::bitset::{self, ones, words_for};
 use crate::problem::matrix::{Lists, Matrix};
 
 pub(super) const NARROW_WORDS: usize = 8;
@@ -43,7 +45,7 @@ struct Piece {
 impl Piece {
     /// The kept bits of `word`: those for packed word `offset / 64`, and those that spill into the next.
     #[inline(always)]
-    fn place(self, isa: impl Isa, word: u64) -> (u64, u64) {
+    fn place(self, isa: Isa<impl Simd>, word: u64) -> (u64, u64) {
         let bits = isa.extract(word, self.mask);
         (bits << (self.offset % 64), bits >> 1 >> (63 - self.offset % 64))
     }
@@ -65,7 +67,7 @@ fn plan_pieces(kept: &[u64], pieces: &mut Vec<Piece>) -> usize {
 
 /// Packs `set` into `packed`.
 #[inline(always)]
-fn squeeze(isa: impl Isa, pieces: &[Piece], set: &[u64], packed: &mut [u64]) {
+fn squeeze(isa: Isa<impl Simd>, pieces: &[Piece], set: &[u64], packed: &mut [u64]) {
     if let [only] = packed {
         *only = 0;
         for piece in pieces {
@@ -165,7 +167,7 @@ impl Frame {
     #[inline(always)]
     fn push_block(&mut self, block: &mut [Lanes]) {
         for (tile, word) in block[..self.words].iter_mut().zip(0..) {
-            if self.words <= NARROW_WORDS || !words::is_empty(&tile.0) {
+            if self.words <= NARROW_WORDS || !bitset::is_empty(&tile.0) {
                 self.tiles.push(std::mem::take(tile));
                 self.tile_words.push(word);
             }
@@ -236,12 +238,12 @@ impl Frame {
             self.extra[lane / 8].0[lane % 8] = extra;
             self.multiple[lane / 64] |= u64::from(extra as i64 > 0) << (lane % 64);
         }
-        self.has_multiple = !words::is_empty(&self.multiple);
+        self.has_multiple = !bitset::is_empty(&self.multiple);
     }
 
     /// Becomes the frame of a node of `outer`, with that node as its first. Returns the ticks it took.
     #[inline(always)]
-    pub fn pack(&mut self, isa: impl Isa, outer: &Self, node: usize, caps: usize, scratch: &mut Scratch) -> u64 {
+    pub fn pack(&mut self, isa: Isa<impl Simd>, outer: &Self, node: usize, caps: usize, scratch: &mut Scratch) -> u64 {
         let (live, rest) = outer.nodes[node..].split_at(outer.words);
         let open = &rest[..outer.groups];
         let options = plan_pieces(live, &mut self.option_pieces);
@@ -275,17 +277,17 @@ impl Frame {
         }
         self.has_multiple = false;
         if outer.has_multiple {
-            self.set_extra(words::members(open).map(|lane| outer.extra[lane / 8].0[lane % 8]));
+            self.set_extra(bitset::members(open).map(|lane| outer.extra[lane / 8].0[lane % 8]));
         }
         self.prepare(caps, true);
-        words::fill_first(&mut self.nodes[..self.words], options);
-        words::fill_first(&mut self.nodes[self.words..][..self.groups], lanes);
+        bitset::fill_first(&mut self.nodes[..self.words], options);
+        bitset::fill_first(&mut self.nodes[self.words..][..self.groups], lanes);
         pack_ticks(steps, lanes, options) + (caps / 8) as u64
     }
 
     /// Packs the options of the outer frame's lane `from` into the block being made. Returns how many words that took.
     #[inline(always)]
-    fn pack_lane(&self, isa: impl Isa, outer: &Self, from: usize, to: usize, scratch: &mut Scratch) -> usize {
+    fn pack_lane(&self, isa: Isa<impl Simd>, outer: &Self, from: usize, to: usize, scratch: &mut Scratch) -> usize {
         let span = outer.block(from / 8);
         let tiles = &outer.tiles[span.clone()];
         if outer.words > NARROW_WORDS {
@@ -316,7 +318,7 @@ impl Frame {
     #[inline(always)]
     pub fn make_row(
         &mut self,
-        isa: impl Isa,
+        isa: Isa<impl Simd>,
         index: usize,
         outers: &mut [Self],
         tables: &Tables,
@@ -356,7 +358,7 @@ impl Frame {
 
     fn make_row_again(
         &mut self,
-        isa: impl Isa,
+        isa: Isa<impl Simd>,
         index: usize,
         outers: &mut [Self],
         tables: &Tables,

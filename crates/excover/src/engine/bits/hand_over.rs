@@ -7,9 +7,10 @@
 
 use std::cmp::Reverse;
 
+use super::Bits;
 use super::frame::Frame;
-use super::{Bits, words};
 use crate::Decision;
+use crate::bitset;
 use crate::engine::batch::{Batch, SLOTS, Subproblem};
 
 /// The fewest scans that are worth a batch.
@@ -170,8 +171,7 @@ impl Bits {
         let (own, matrix) = (&mut self.hand_over, &*self.tables.matrix);
         let entries = (own.subproblem.live.len() * (matrix.entry_count() / matrix.option_count() + 2)) as u64;
         self.tally.ticks += 300 + 6 * entries;
-        let batch =
-            own.batch.get_or_insert_with(|| Box::new(Batch::new(self.tables.vectors.level(), self.tables.batch_bytes)));
+        let batch = own.batch.get_or_insert_with(|| Box::new(Batch::new(self.tables.level, self.tables.batch_bytes)));
         let (loading, scans) = (1000 + 12 * entries, left * child.scans);
         let pays = |(round, node): (u64, u64)| {
             always
@@ -195,7 +195,7 @@ impl Bits {
         let (frame, Subproblem { live, taken, open }) = (&self.frame, &mut self.hand_over.subproblem);
         let (options, lanes) = frame.nodes[node..][..frame.words + frame.groups].split_at(frame.words);
         live.clear();
-        live.extend(words::members(options).map(|option| id_of(option, frame, &self.outers)));
+        live.extend(bitset::members(options).map(|option| id_of(option, frame, &self.outers)));
         for tried in self.path.levels.last().into_iter().flat_map(|level| self.path.banned_by(level)) {
             if let Ok(place) = live.binary_search(&tried) {
                 live.remove(place);
@@ -206,7 +206,7 @@ impl Bits {
             let takes = self.path.decisions(self.path.len()).filter(|step| matches!(step, Decision::Take(_)));
             taken.extend(takes.map(|step| step.option().0));
         }
-        let items = words::members(lanes).map(|lane| frame.items[lane]);
+        let items = bitset::members(lanes).map(|lane| frame.items[lane]);
         let weight = |item: u32| self.weights.of_items[item as usize] as f32;
         let lightest = items.clone().map(weight).fold(f32::MAX, f32::min);
         // The class nearest to each weight, where one class weighs 1.5 times the one below.
@@ -224,9 +224,9 @@ impl Bits {
         useless.extend(batch.useless());
         useless.sort_unstable();
         for place in 0..self.frame.words {
-            for option in words::ones(self.frame.nodes[node + place], place) {
+            for option in bitset::ones(self.frame.nodes[node + place], place) {
                 if useless.binary_search(&id_of(option, &self.frame, &self.outers)).is_ok() {
-                    words::remove(&mut self.frame.nodes[node..], option);
+                    bitset::remove(&mut self.frame.nodes[node..], option);
                 }
             }
         }

@@ -1,6 +1,9 @@
-//! The few vector operations that the bits engine needs, in plain Rust. `x86` has faster twins.
+//! The vector operations of the bits engine, each on one word of eight items.
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{i64x8, mask64x8, u64x8};
+
+use crate::bitset::ones;
 
 /// One word for each of eight items.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,187 +18,142 @@ pub(super) trait Tiles<'a>: Iterator<Item = (&'a Lanes, u64)> {}
 
 impl<'a, T: Iterator<Item = (&'a Lanes, u64)>> Tiles<'a> for T {}
 
-/// An instruction set. A value of the type is proof that the processor has it.
-pub(super) trait Isa: Copy {
-    /// Whether `scarce` leaves the counts behind, because counting is the quickest way to its answer.
-    const SCARCE_COUNTS: bool;
-
-    /// Calls `work` in a function of its own that is compiled for this instruction set. Mark it `#[inline(always)]`.
-    fn call<R>(self, work: impl FnOnce() -> R) -> R;
-
-    /// The bits of `word` that `mask` selects, moved together at the low end.
-    fn extract(self, word: u64, mask: u64) -> u64;
-
-    /// How many live options each item has, less `spoken_for`, as signed numbers.
-    fn count<'a>(self, tiles: impl Tiles<'a>, spoken_for: &Lanes, counts: &mut Lanes);
-
-    /// The lanes whose signed count is at most `limit`.
-    fn at_most(self, counts: &Lanes, limit: u64) -> u8;
-
-    /// The items with no live option, and those with at most one.
-    #[inline(always)]
-    fn scarce<'a>(self, tiles: impl Tiles<'a>, counts: &mut Lanes) -> (u8, u8) {
-        self.count(tiles, &Lanes::default(), counts);
-        (self.at_most(counts, 0), self.at_most(counts, 1))
-    }
-
-    /// The least of `count * weight << LANE_BITS | lane` over the open lanes of blocks of counts and weights.
-    fn least<'a>(self, blocks: impl Iterator<Item = (&'a Lanes, &'a Lanes, u8)>) -> u64;
-}
-
+/// An instruction set that the processor has.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Portable;
-
-#[inline(always)]
-fn lanes_where(test: impl Fn(usize) -> bool) -> u8 {
-    (0..8).fold(0, |mask, lane| mask | u8::from(test(lane)) << lane)
-}
-
-/// `extract` a bit at a time. The words it is given are mostly sparse.
-#[inline(always)]
-pub(super) fn extract_by_bits(word: u64, mask: u64) -> u64 {
-    let (mut rest, mut packed) = (word & mask, 0);
-    while rest != 0 {
-        packed |= 1 << (mask & (rest - 1) & !rest).count_ones();
-        rest &= rest - 1;
-    }
-    packed
-}
-
-impl Isa for Portable {
-    const SCARCE_COUNTS: bool = false;
-
-    #[inline(never)]
-    fn call<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
-    #[inline(always)]
-    fn extract(self, word: u64, mask: u64) -> u64 {
-        extract_by_bits(word, mask)
-    }
-
-    #[inline(always)]
-    fn count<'a>(self, tiles: impl Tiles<'a>, spoken_for: &Lanes, counts: &mut Lanes) {
-        let mut sums = spoken_for.0.map(u64::wrapping_neg);
-        for (tile, live) in tiles {
-            for (sum, word) in sums.iter_mut().zip(tile.0) {
-                *sum = sum.wrapping_add((word & live).count_ones().into());
-            }
-        }
-        counts.0 = sums;
-    }
-
-    #[inline(always)]
-    fn at_most(self, counts: &Lanes, limit: u64) -> u8 {
-        lanes_where(|lane| counts.0[lane] as i64 <= limit as i64)
-    }
-
-    #[inline(always)]
-    fn scarce<'a>(self, tiles: impl Tiles<'a>, _: &mut Lanes) -> (u8, u8) {
-        // The bit positions seen in some word, and those seen in two.
-        let (mut once, mut twice) = ([0u64; 8], [0u64; 8]);
-        for (tile, live) in tiles {
-            for lane in 0..8 {
-                twice[lane] |= once[lane] & tile.0[lane] & live;
-                once[lane] |= tile.0[lane] & live;
-            }
-        }
-        let several = |lane: usize| twice[lane] | once[lane] & once[lane].wrapping_sub(1);
-        (lanes_where(|lane| once[lane] == 0), lanes_where(|lane| several(lane) == 0))
-    }
-
-    #[inline(always)]
-    fn least<'a>(self, blocks: impl Iterator<Item = (&'a Lanes, &'a Lanes, u8)>) -> u64 {
-        let mut least = u64::MAX;
-        for (block, (counts, weights, open)) in blocks.enumerate() {
-            for lane in 0..8 {
-                let score = counts.0[lane].wrapping_mul(weights.0[lane]) << LANE_BITS | (8 * block + lane) as u64;
-                least = least.min(if open >> lane & 1 == 1 { score } else { u64::MAX });
-            }
-        }
-        least
-    }
-}
-
-/// The vector instructions that the `bits` engine may use. Results don't depend on them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Vectors {
-    /// Plain Rust, for any processor.
-    Portable,
-    /// AVX2 and BMI2.
-    Avx2,
-    /// AVX-512 with its vector population count.
-    #[default]
-    Avx512,
-}
-
-impl Vectors {
-    /// The same for code that is written with `fearless_simd`.
-    #[doc(hidden)]
-    pub fn level(self) -> Level {
-        let best = Level::new();
-        match self {
-            Self::Portable => Level::baseline(),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx2 => best.as_avx2().map_or(best, Level::Avx2),
-            _ => best,
-        }
-    }
-
-    /// The best that this processor has, up to `self`.
-    pub fn available(self) -> Self {
-        match AnyIsa::detect(self) {
-            AnyIsa::Portable(_) => Self::Portable,
-            #[cfg(target_arch = "x86_64")]
-            AnyIsa::Avx2(_) => Self::Avx2,
-            #[cfg(target_arch = "x86_64")]
-            AnyIsa::Avx512(_) => Self::Avx512,
-        }
-    }
-}
-
-// What every processor of the target has.
-#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-use Portable as Baseline;
-
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-use super::wasm::Simd128 as Baseline;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum AnyIsa {
-    Portable(Baseline),
+pub(super) struct Isa<S> {
+    simd: S,
     #[cfg(target_arch = "x86_64")]
-    Avx2(super::x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(super::x86::Avx512),
+    has_fast_pext: bool,
 }
 
-impl AnyIsa {
-    pub fn detect(most: Vectors) -> Self {
-        let best = match most {
-            #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512 => {
-                Some(super::x86::Avx512::detect().map_or_else(|| Self::detect(Vectors::Avx2), Self::Avx512))
-            }
-            #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2 => super::x86::Avx2::detect().map(Self::Avx2),
-            _ => None,
-        };
-        best.unwrap_or(Self::Portable(Baseline))
-    }
-}
-
-/// Evaluates `$body` with `$isa` bound to the instruction set inside an [`AnyIsa`].
+/// Evaluates `$body` with `$isa` bound to the instruction set of a `fearless_simd` level.
 macro_rules! with_isa {
-    ($any:expr, $isa:ident => $body:expr) => {
-        match $any {
-            $crate::engine::bits::isa::AnyIsa::Portable($isa) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::engine::bits::isa::AnyIsa::Avx2($isa) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::engine::bits::isa::AnyIsa::Avx512($isa) => $body,
-        }
+    ($level:expr, $isa:ident => $body:expr) => {
+        fearless_simd::dispatch!($level, simd => {
+            let $isa = $crate::engine::bits::isa::Isa::new(simd);
+            $body
+        })
     };
 }
 pub(super) use with_isa;
+
+/// Before Zen 3 (family 0x19), AMD's `pext` is microcode that takes hundreds of cycles.
+#[cfg(target_arch = "x86_64")]
+static HAS_FAST_PEXT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    use std::arch::x86_64::__cpuid;
+    let (vendor, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
+    !matches!(&vendor, b"Auth" | b"Hygo") || (signature >> 8 & 0xf) + (signature >> 20 & 0xff) >= 0x19
+});
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn pext(_avx2: Avx2, word: u64, mask: u64) -> u64 {
+        std::arch::x86_64::_pext_u64(word, mask)
+    }
+);
+
+impl<S: Simd> Isa<S> {
+    /// Whether `scarce` leaves the counts behind. With AVX-512's population count, counting is the quickest way.
+    pub const SCARCE_COUNTS: bool = S::u64s::LEN == 8;
+
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self {
+            simd,
+            #[cfg(target_arch = "x86_64")]
+            has_fast_pext: *HAS_FAST_PEXT,
+        }
+    }
+
+    /// Calls `work` in a function of its own that is compiled for this instruction set. Mark it `#[inline(always)]`.
+    #[inline(never)]
+    pub fn call<R>(self, work: impl FnOnce() -> R) -> R {
+        self.simd.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn load(self, lanes: &Lanes) -> u64x8<S> {
+        u64x8::load_array_ref(self.simd, &lanes.0)
+    }
+
+    /// The bits of `word` that `mask` selects, moved together at the low end.
+    #[inline(always)]
+    pub fn extract(self, word: u64, mask: u64) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.simd.level().as_avx2()
+            && (Self::SCARCE_COUNTS || self.has_fast_pext)
+        {
+            return pext(avx2, word, mask);
+        }
+        // The words are mostly sparse, so a loop over their bits is short.
+        let (mut rest, mut packed) = (word & mask, 0);
+        while rest != 0 {
+            packed |= 1 << (mask & (rest - 1) & !rest).count_ones();
+            rest &= rest - 1;
+        }
+        packed
+    }
+
+    /// How many live options each item has, less `spoken_for`, as signed numbers.
+    #[inline(always)]
+    pub fn count<'a>(self, tiles: impl Tiles<'a>, spoken_for: &Lanes, counts: &mut Lanes) {
+        let mut sums = u64x8::splat(self.simd, 0);
+        for (tile, live) in tiles {
+            sums += (self.load(tile) & live).count_ones();
+        }
+        (sums - self.load(spoken_for)).store_array(&mut counts.0);
+    }
+
+    /// The lanes whose signed count is at most `limit`.
+    #[inline(always)]
+    pub fn at_most(self, counts: &Lanes, limit: u64) -> u8 {
+        self.load(counts).bitcast::<i64x8<S>>().simd_le(limit as i64).to_bitmask() as u8
+    }
+
+    /// The items with no live option, and those with at most one.
+    #[inline(always)]
+    pub fn scarce<'a>(self, tiles: impl Tiles<'a>, counts: &mut Lanes) -> (u8, u8) {
+        if Self::SCARCE_COUNTS {
+            self.count(tiles, &Lanes::default(), counts);
+            return (self.at_most(counts, 0), self.at_most(counts, 1));
+        }
+        // The bit positions that are set in some word, and those that are set in two.
+        let mut once = u64x8::splat(self.simd, 0);
+        let mut twice = once;
+        for (tile, live) in tiles {
+            let options = self.load(tile) & live;
+            twice |= once & options;
+            once |= options;
+        }
+        let several = twice | once & (once - 1);
+        (once.simd_eq(0).to_bitmask() as u8, several.simd_eq(0).to_bitmask() as u8)
+    }
+
+    /// The least of `count * weight << LANE_BITS | lane` over the open lanes of blocks of counts and weights.
+    #[inline(always)]
+    pub fn least<'a>(self, blocks: impl Iterator<Item = (&'a Lanes, &'a Lanes, u8)>) -> u64 {
+        // 128-bit vectors have no quick 64-bit product or minimum, so there only the open lanes are looked at.
+        if S::u64s::LEN <= 2 {
+            let mut least = u64::MAX;
+            for (block, (counts, weights, open)) in blocks.enumerate() {
+                for lane in ones(open.into(), 0) {
+                    let score = counts.0[lane % 8].wrapping_mul(weights.0[lane % 8]);
+                    least = least.min(score << LANE_BITS | (8 * block + lane) as u64);
+                }
+            }
+            return least;
+        }
+        // With the high halves cleared, the compiler needs only one 32-bit multiplication.
+        const LOW_HALF: u64 = u32::MAX as u64;
+        let mut least = i64x8::splat(self.simd, i64::MAX);
+        let mut lanes = u64x8::load_array(self.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        for (counts, weights, open) in blocks {
+            let scores = ((self.load(counts) & LOW_HALF) * (self.load(weights) & LOW_HALF)) << LANE_BITS | lanes;
+            least =
+                mask64x8::from_bitmask(self.simd, open.into()).select(least.min(scores.bitcast::<i64x8<S>>()), least);
+            lanes += 8;
+        }
+        least.reduce_min() as u64
+    }
+}

@@ -5,11 +5,13 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Simd;
+
 use super::isa::{Isa, with_isa};
 use super::scan::{View, gather, length};
 use super::walk::Outcome;
-use super::words::{self, ones};
 use super::{Bits, Strategy, Tables};
+use crate::bitset::{self, ones};
 use crate::engine::{Engine, Resume};
 use crate::{Decision, OptionId};
 
@@ -19,21 +21,21 @@ const TICKS_PER_ROW: u64 = 12;
 impl Bits {
     /// Looks ahead at the root of `job` for about `budget` ticks, from the items with the fewest options first.
     /// Returns a job with the same solutions and more decided, unless there are none, and the ticks taken.
-    pub fn tighten(tables: Arc<Tables>, job: &[Decision], budget: u64) -> (Option<Vec<Decision>>, u64) {
+    pub fn look_ahead_at_root(tables: Arc<Tables>, job: &[Decision], budget: u64) -> (Option<Vec<Decision>>, u64) {
         let mut bits = Self::new(tables, Strategy::default());
         bits.start(job);
         bits.look_until = budget;
         let alive = bits.resume == Resume::Enter
             && [8, 64, u32::MAX].into_iter().all(|limit| {
                 bits.strategy.look_ahead = limit;
-                with_isa!(bits.tables.isa, isa => isa.call(#[inline(always)] || bits.settle::<0, 0>(isa, 0)))
+                with_isa!(bits.tables.level, isa => isa.call(#[inline(always)] || bits.settle::<0, 0>(isa, 0)))
                     != Outcome::Dead
             });
         let mut kept = bits.frame.nodes[..bits.frame.words].to_vec();
         let takes: Vec<_> =
             bits.path.decisions(bits.path.len()).filter(|step| matches!(step, Decision::Take(_))).collect();
-        takes.iter().for_each(|take| words::insert(&mut kept, take.option().index()));
-        let dropped = (0..bits.frame.options).filter(|&option| !words::contains(&kept, option));
+        takes.iter().for_each(|take| bitset::insert(&mut kept, take.option().index()));
+        let dropped = (0..bits.frame.options).filter(|&option| !bitset::contains(&kept, option));
         let bans = dropped.map(|option| Decision::Ban(OptionId::new(option)));
         (alive.then(|| takes.iter().copied().chain(bans).collect()), bits.tally.ticks)
     }
@@ -41,7 +43,7 @@ impl Bits {
     /// Looks ahead from a free node whose degrees are counted. Returns whether options were dropped, or the lane that
     /// has lost all of its own.
     #[inline(always)]
-    pub(super) fn look_ahead<const W: usize>(&mut self, isa: impl Isa, node: usize) -> Result<bool, usize> {
+    pub(super) fn look_ahead<const W: usize>(&mut self, isa: Isa<impl Simd>, node: usize) -> Result<bool, usize> {
         isa.call(
             #[inline(always)]
             || {
@@ -62,14 +64,14 @@ impl Bits {
 
     /// Drops the options that rule out all of a lane's. Returns whether there were any, if the lane has options.
     #[inline(always)]
-    fn drop_enemies<const W: usize>(&mut self, isa: impl Isa, node: usize, lane: usize) -> Option<bool> {
+    fn drop_enemies<const W: usize>(&mut self, isa: Isa<impl Simd>, node: usize, lane: usize) -> Option<bool> {
         let words = length::<W>(self.frame.words);
         let own = node + words + self.frame.groups;
         gather::<W, 0>(&mut self.frame, node, lane);
-        if words::is_empty(&self.frame.nodes[own..][..words]) {
+        if bitset::is_empty(&self.frame.nodes[own..][..words]) {
             return None;
         }
-        words::difference(
+        bitset::difference(
             &mut self.enemies[..words],
             &self.frame.nodes[node..][..words],
             &self.frame.nodes[own..][..words],
@@ -78,7 +80,7 @@ impl Bits {
         // Neighbours in the input tend to be alike, so the last option goes first: it ends most intersections sooner.
         let last_word = self.frame.nodes[own..][..words].iter().rposition(|&word| word != 0)?;
         let last = 64 * last_word + self.frame.nodes[own + last_word].ilog2() as usize;
-        words::remove(&mut self.frame.nodes[own..], last);
+        bitset::remove(&mut self.frame.nodes[own..], last);
         if !self.keep_enemies_of::<W>(isa, last) {
             return Some(false);
         }
@@ -89,13 +91,13 @@ impl Bits {
                 }
             }
         }
-        words::subtract(&mut self.frame.nodes[node..][..words], &self.enemies[..words]);
+        bitset::subtract(&mut self.frame.nodes[node..][..words], &self.enemies[..words]);
         Some(true)
     }
 
     /// Keeps only the enemies that conflict with this option too. Returns whether any are left.
     #[inline(always)]
-    fn keep_enemies_of<const W: usize>(&mut self, isa: impl Isa, option: usize) -> bool {
+    fn keep_enemies_of<const W: usize>(&mut self, isa: Isa<impl Simd>, option: usize) -> bool {
         let words = length::<W>(self.frame.words);
         self.need_row(isa, option);
         self.tally.ticks += TICKS_PER_ROW + (words / 2) as u64;

@@ -14,19 +14,14 @@ mod position;
 mod scan;
 mod tables;
 mod walk;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-mod wasm;
 mod weights;
-pub(crate) mod words;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::sync::Arc;
 
+use fearless_simd::Simd;
 use frame::{Frame, Scratch};
 pub(crate) use hand_over::Batching;
 use hand_over::HandOver;
-pub use isa::Vectors;
 use isa::{Isa, Lanes, with_isa};
 use packing::Packing;
 pub(crate) use packing::{KINDS, kind_of};
@@ -37,7 +32,7 @@ pub(crate) use weights::Rule;
 use weights::Weights;
 
 use super::{Engine, Path, Resume, Step, Tally, Tree};
-use crate::Decision;
+use crate::{Decision, bitset};
 
 /// What shapes the search tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,7 +102,7 @@ impl Bits {
     pub fn new(tables: Arc<Tables>, strategy: Strategy) -> Self {
         let weights = Weights::new(&tables.matrix, strategy.rule);
         let mut frame = tables.top.clone();
-        frame.prepare(tables.caps.len(), tables.rows_are_dear());
+        frame.prepare(tables.caps.len(), tables.should_cache_rows());
         frame.weigh(&weights.of_items);
         Self {
             strategy,
@@ -139,7 +134,7 @@ impl Bits {
 
     /// Packs a settled node into a new frame, and goes on there.
     #[inline(always)]
-    fn enter_frame(&mut self, isa: impl Isa, node: usize, kind: Option<u8>) {
+    fn enter_frame(&mut self, isa: Isa<impl Simd>, node: usize, kind: Option<u8>) {
         isa.call(
             #[inline(always)]
             || {
@@ -175,7 +170,7 @@ impl Bits {
         self.drop_path();
         let (tables, frame) = (&self.tables, &mut self.frame);
         frame.nodes[..frame.words].copy_from_slice(&tables.live);
-        words::fill_first(&mut frame.nodes[frame.words..][..frame.groups], tables.lane_items.len());
+        bitset::fill_first(&mut frame.nodes[frame.words..][..frame.groups], tables.lane_items.len());
         if self.bounded {
             self.room.copy_from_slice(&tables.caps);
             frame.set_extra(
@@ -186,21 +181,21 @@ impl Bits {
 
     /// Makes the decisions at the root, unless they contradict each other.
     #[inline(always)]
-    fn assume(&mut self, isa: impl Isa, job: &[Decision]) -> bool {
+    fn assume(&mut self, isa: Isa<impl Simd>, job: &[Decision]) -> bool {
         self.enemies.fill(0);
         for &decision in job {
             let option = decision.option().index();
-            let (taken, live) = (words::contains(&self.enemies, option), words::contains(&self.frame.nodes, option));
+            let (taken, live) = (bitset::contains(&self.enemies, option), bitset::contains(&self.frame.nodes, option));
             match decision {
                 Decision::Take(_) if live => {
                     self.take::<0, 0>(isa, 0, 0, option);
                     self.tally.forget_node(self.path.depth - 1);
-                    words::insert(&mut self.enemies, option);
+                    bitset::insert(&mut self.enemies, option);
                 }
                 Decision::Take(_) if !taken => return false,
                 Decision::Ban(_) if taken => return false,
                 Decision::Ban(_) if live => {
-                    words::remove(&mut self.frame.nodes, option);
+                    bitset::remove(&mut self.frame.nodes, option);
                     self.path.ban(option as u32);
                 }
                 _ => {}
@@ -213,14 +208,14 @@ impl Bits {
 impl Engine for Bits {
     fn start(&mut self, job: &[Decision]) {
         self.rewind();
-        if !with_isa!(self.tables.isa, isa => isa.call(#[inline(always)] || self.assume(isa, job))) {
+        if !with_isa!(self.tables.level, isa => isa.call(#[inline(always)] || self.assume(isa, job))) {
             self.resume = Resume::Retreat;
         }
     }
 
     fn run(&mut self, until: u64, listing: bool) -> Step {
         self.hand_over.listing = listing;
-        with_isa!(self.tables.isa, isa => loop {
+        with_isa!(self.tables.level, isa => loop {
             let step = with_shape!(self.frame, isa.call(#[inline(always)] || self.walk::<W, G>(isa, until, listing)));
             if let Some(step) = step {
                 return step;
@@ -232,7 +227,7 @@ impl Engine for Bits {
         self.hand_over.cancel();
         let parent = (self.path.levels.len() - self.frame.base - 1) * self.frame.node_length();
         let option = self.next_option::<0, 0>(parent);
-        let id = with_isa!(self.tables.isa, isa => self.need_row(isa, option));
+        let id = with_isa!(self.tables.level, isa => self.need_row(isa, option));
         self.path.take(id);
         self.path.retreat();
         // Its size says nothing about a whole subtree's now.
@@ -274,13 +269,13 @@ impl Engine for Bits {
         &mut self.path
     }
 
-    fn lessons(&self) -> Vec<u16> {
+    fn failure_weights(&self) -> Vec<u16> {
         self.weights.failures.iter().map(|&failures| failures as u16).collect()
     }
 
-    fn learn(&mut self, lessons: &[u16]) {
-        if !lessons.is_empty() && lessons.len() == self.weights.failures.len() {
-            self.weights.failures = lessons.iter().map(|&failures| failures.into()).collect();
+    fn set_failure_weights(&mut self, weights: &[u16]) {
+        if !weights.is_empty() && weights.len() == self.weights.failures.len() {
+            self.weights.failures = weights.iter().map(|&failures| failures.into()).collect();
             self.reweigh();
         }
     }

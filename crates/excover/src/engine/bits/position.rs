@@ -3,11 +3,13 @@
 //! A *position* is the live options, the open lanes and, if there are bounds, the room of each capped item and the
 //! extra need of each lane. It says all that the subproblem depends on: colours and bans show in the live options.
 
+use fearless_simd::Simd;
+
 use super::Bits;
 use super::isa::{Isa, with_isa};
 use super::scan::gather;
 use super::walk::Outcome;
-use super::words::{self, members};
+use crate::bitset::{self, members};
 use crate::engine::{Engine, Step};
 
 /// What a position turns out to be once its forced moves are made.
@@ -55,7 +57,7 @@ impl Bits {
 
     /// Takes a live option at the root, if one is given, and makes the forced moves. Appends the options to branch on.
     pub fn step(&mut self, take: Option<u32>, options: &mut Vec<u32>) -> Settled {
-        let outcome = with_isa!(self.tables.isa, isa => isa.call(#[inline(always)] || {
+        let outcome = with_isa!(self.tables.level, isa => isa.call(#[inline(always)] || {
             if let Some(option) = take {
                 self.take::<0, 0>(isa, 0, 0, option as usize);
             }
@@ -83,7 +85,7 @@ impl Bits {
     }
 
     pub fn live_options(&self, position: &[u64]) -> usize {
-        words::count(&position[..self.tables.words]) as usize
+        bitset::count(&position[..self.tables.words]) as usize
     }
 
     /// The room of a capped item if its live options could overfill it, and otherwise 0.
@@ -117,11 +119,11 @@ impl Bits {
         let (start, sets) = (positions.len() - self.position_length(), self.sets());
         self.drop_path();
         let mut part = std::mem::take(&mut self.part);
-        let splits = with_isa!(self.tables.isa, isa => isa.call(#[inline(always)] || self.grow_part(isa, &positions[start..], &mut part)));
+        let splits = with_isa!(self.tables.level, isa => isa.call(#[inline(always)] || self.grow_part(isa, &positions[start..], &mut part)));
         if splits {
             positions.extend_from_within(start..);
             let (rest, first) = positions[start..].split_at_mut(self.position_length());
-            words::subtract(&mut rest[..sets], &part);
+            bitset::subtract(&mut rest[..sets], &part);
             first[..sets].copy_from_slice(&part[..sets]);
         }
         self.part = part;
@@ -131,36 +133,36 @@ impl Bits {
     /// Makes `part` start with the options and lanes that the first live option is tied to. Returns whether some
     /// option is not among them.
     #[inline(always)]
-    fn grow_part(&mut self, isa: impl Isa, position: &[u64], part: &mut Vec<u64>) -> bool {
+    fn grow_part(&mut self, isa: Isa<impl Simd>, position: &[u64], part: &mut Vec<u64>) -> bool {
         let (words, sets) = (self.tables.words, self.sets());
         part.clear();
-        part.resize(sets + words + words::words_for(self.room.len()), 0);
+        part.resize(sets + words + bitset::words_for(self.room.len()), 0);
         let (part, seen) = part.split_at_mut(sets);
         let (visited, seen_caps) = seen.split_at_mut(words);
         let live = &position[..words];
-        members(live).take(1).for_each(|first| words::insert(part, first));
+        members(live).take(1).for_each(|first| bitset::insert(part, first));
         while let Some(index) = (0..words).find(|&index| part[index] & !visited[index] != 0) {
             let option = 64 * index + (part[index] & !visited[index]).trailing_zeros() as usize;
-            words::insert(visited, option);
+            bitset::insert(visited, option);
             self.need_row(isa, option);
             self.tally.ticks += 30 + 2 * words as u64;
             let row = &self.frame.rows[option * self.frame.row_step..][..sets];
-            words::unite(&mut part[..words], row);
+            bitset::unite(&mut part[..words], row);
             for group in words..sets {
                 let fresh = row[group] & position[group] & !part[group];
                 part[group] |= fresh;
                 // Options that share an item conflict, and so are in the row, unless the item takes several.
-                for lane in words::ones(if self.bounded { fresh } else { 0 }, group - words) {
+                for lane in bitset::ones(if self.bounded { fresh } else { 0 }, group - words) {
                     for tile in self.frame.block(lane / 8) {
                         part[self.frame.tile_words[tile] as usize] |= self.frame.tiles[tile].0[lane % 8];
                     }
                 }
             }
             for cap in self.tables.option_caps[option as u32].iter().map(|&cap| cap as usize) {
-                if !words::contains(seen_caps, cap) && self.binding_room(position, cap) > 0 {
-                    words::unite(&mut part[..words], self.tables.mask(cap));
+                if !bitset::contains(seen_caps, cap) && self.binding_room(position, cap) > 0 {
+                    bitset::unite(&mut part[..words], self.tables.mask(cap));
                 }
-                words::insert(seen_caps, cap);
+                bitset::insert(seen_caps, cap);
             }
             let mut outside = 0;
             for (part, live) in part.iter_mut().zip(live) {

@@ -2,6 +2,8 @@
 //!
 //! `W` and `G` are the lengths of a set of options and of a set of lanes, or 0 where they are known only at run time.
 
+use fearless_simd::Simd;
+
 use super::frame::Frame;
 use super::isa::{Isa, LANE_BITS, Lanes};
 
@@ -60,7 +62,7 @@ impl<'a, const W: usize, const G: usize> View<'a, W, G> {
 
     /// Finds a dead lane, or else writes the forced lanes. Adds what a wide frame cost to `ticks`.
     #[inline(always)]
-    pub fn scan(self, isa: impl Isa, counts: &mut [Lanes], forced: &mut [u64], ticks: &mut u64) -> Verdict {
+    pub fn scan(self, isa: Isa<impl Simd>, counts: &mut [Lanes], forced: &mut [u64], ticks: &mut u64) -> Verdict {
         let blocks = self.frame.blocks();
         let counts = &mut counts[..blocks];
         let mut any_forced = 0;
@@ -97,8 +99,8 @@ impl<'a, const W: usize, const G: usize> View<'a, W, G> {
 
     /// After a scan that found the node free: makes `counts` hold each open lane's degree.
     #[inline(always)]
-    pub fn finish_counts<I: Isa>(self, isa: I, counts: &mut [Lanes]) {
-        if I::SCARCE_COUNTS || self.frame.has_multiple {
+    pub fn finish_counts<S: Simd>(self, isa: Isa<S>, counts: &mut [Lanes]) {
+        if Isa::<S>::SCARCE_COUNTS || self.frame.has_multiple {
             return;
         }
         for (block, counts) in counts[..self.frame.blocks()].iter_mut().enumerate() {
@@ -110,8 +112,8 @@ impl<'a, const W: usize, const G: usize> View<'a, W, G> {
 
     /// The first open lane whose degree times its weight is least, if any is open.
     #[inline(always)]
-    pub fn best(self, isa: impl Isa, counts: &[Lanes]) -> Option<usize> {
-        if super::words::is_empty(self.open) {
+    pub fn best(self, isa: Isa<impl Simd>, counts: &[Lanes]) -> Option<usize> {
+        if crate::bitset::is_empty(self.open) {
             return None;
         }
         let blocks = counts.iter().zip(&self.frame.weights).enumerate();
@@ -121,7 +123,7 @@ impl<'a, const W: usize, const G: usize> View<'a, W, G> {
 
     /// The open lanes of one group whose degree is at most `limit`.
     #[inline(always)]
-    pub fn small(self, isa: impl Isa, counts: &[Lanes], group: usize, limit: u64) -> u64 {
+    pub fn small(self, isa: Isa<impl Simd>, counts: &[Lanes], group: usize, limit: u64) -> u64 {
         let mut small = 0;
         for (block, counts) in counts[..self.frame.blocks()].iter().skip(8 * group).take(8).enumerate() {
             small |= u64::from(isa.at_most(counts, limit)) << (8 * block);

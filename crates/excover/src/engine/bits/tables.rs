@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
 use super::frame::{CACHED_OPTIONS, Frame, padded_words};
-use super::isa::{AnyIsa, LANE_BITS, Vectors};
-use super::words::{self, words_for};
+use super::isa::LANE_BITS;
 use super::{Batching, Strategy};
 use crate::Settings;
+use crate::bitset::{self, words_for};
 use crate::problem::matrix::{Bounds, Entry, Lists, Matrix, NO_COLOR};
 
 /// The most that the tables may take. Past it, dancing links are the better choice anyway.
@@ -29,8 +30,8 @@ pub(crate) enum TooLarge {
 #[derive(Debug)]
 pub(crate) struct Tables {
     pub matrix: Arc<Matrix>,
-    pub(super) isa: AnyIsa,
-    pub(super) vectors: Vectors,
+    /// The vector instructions that engines use.
+    pub(super) level: Level,
     /// The length of a set of options.
     pub words: usize,
     /// Sets of options: first those of each capped item, then those that some use of an item rules out.
@@ -103,13 +104,13 @@ impl Tables {
         }
         let mut masks = vec![0; (masked.len() + color_masks.len()) * words];
         let mut live = vec![0; words];
-        words::fill_first(&mut live, matrix.option_count());
+        bitset::fill_first(&mut live, matrix.option_count());
         matrix.entries().for_each(|(option, entry)| {
             if mask_of[entry.item as usize] != NONE {
-                words::insert(&mut masks[mask_of[entry.item as usize] as usize * words..], option as usize);
+                bitset::insert(&mut masks[mask_of[entry.item as usize] as usize * words..], option as usize);
             }
             if matrix.bounds[entry.item as usize].max == 0 {
-                words::remove(&mut live, option as usize);
+                bitset::remove(&mut live, option as usize);
             }
         });
         for (entry, &mask) in &color_masks {
@@ -118,7 +119,7 @@ impl Tables {
         }
         for (own, option) in option_masks.iter().zip(0..) {
             for &mask in own.iter().filter(|&&mask| mask as usize >= masked.len()) {
-                words::remove(&mut masks[mask as usize * words..], option);
+                bitset::remove(&mut masks[mask as usize * words..], option);
             }
         }
         let top = Frame::top(&matrix, &lane_items, &option_lanes);
@@ -130,8 +131,7 @@ impl Tables {
             // Batches share a quarter of the memory: one for each thread, and those of two rules that were tried.
             batch_bytes: settings.firm_memory() / 4 / (settings.usable_threads() + 2),
             matrix,
-            isa: AnyIsa::detect(settings.vectors),
-            vectors: settings.vectors,
+            level: crate::vectors::level(settings.vectors),
             words,
             masks,
             option_masks,
@@ -191,7 +191,7 @@ impl Tables {
 
     /// Whether to keep the top frame's rows. Where there are many, and each is the union of a few masks, touching
     /// the memory to keep them costs more than making them again.
-    pub(super) fn rows_are_dear(&self) -> bool {
+    pub(super) fn should_cache_rows(&self) -> bool {
         self.option_masks.len() <= 1500 || self.option_masks.values().len() > 12 * self.option_masks.len()
     }
 
@@ -209,11 +209,11 @@ impl Tables {
             return conflicts.copy_from_slice(self.mask(cap));
         }
         for &mask in &self.option_masks[index as u32] {
-            words::unite(conflicts, self.mask(mask as usize));
+            bitset::unite(conflicts, self.mask(mask as usize));
         }
-        words::insert(conflicts, index);
+        bitset::insert(conflicts, index);
         for &lane in &self.option_lanes[index as u32] {
-            words::insert(lanes, lane as usize);
+            bitset::insert(lanes, lane as usize);
         }
     }
 }

@@ -3,12 +3,14 @@
 //! A child is its parent's sets less one row, written beside them, so going back undoes nothing but the counters of
 //! bounded items. `W` and `G` are as in `scan`.
 
+use fearless_simd::Simd;
+
 use super::Bits;
 use super::frame::UNMADE;
 use super::hand_over::Guess;
 use super::isa::Isa;
 use super::scan::{Verdict, View, first_of, gather, length};
-use super::words::{self, ones};
+use crate::bitset::{self, ones};
 use crate::engine::{Resume, Step};
 
 const TICKS_PER_SCAN: u64 = 40;
@@ -42,7 +44,7 @@ impl Bits {
     #[inline(always)]
     pub(super) fn walk<const W: usize, const G: usize>(
         &mut self,
-        isa: impl Isa,
+        isa: Isa<impl Simd>,
         until: u64,
         listing: bool,
     ) -> Option<Step> {
@@ -54,7 +56,7 @@ impl Bits {
             if resume == Resume::Enter {
                 resume = Resume::Retreat;
                 let outcome = self.settle::<W, G>(isa, node);
-                if outcome == Outcome::Satisfied && words::is_empty(View::<W, G>::new(&self.frame, node).live) {
+                if outcome == Outcome::Satisfied && bitset::is_empty(View::<W, G>::new(&self.frame, node).live) {
                     self.tally.solutions += 1;
                     if listing {
                         self.resume = Resume::Retreat;
@@ -105,7 +107,7 @@ impl Bits {
 
     /// Makes the node's forced moves, and drops the options that look-ahead finds useless.
     #[inline(always)]
-    pub(super) fn settle<const W: usize, const G: usize>(&mut self, isa: impl Isa, node: usize) -> Outcome {
+    pub(super) fn settle<const W: usize, const G: usize>(&mut self, isa: Isa<impl Simd>, node: usize) -> Outcome {
         let groups = length::<G>(self.frame.groups);
         let dead = 'scan: loop {
             self.scans += 1;
@@ -147,12 +149,12 @@ impl Bits {
 
     /// Opens a level at the node, unless it is better to pack the node into a frame of its own first.
     #[inline(always)]
-    fn branch<const W: usize, const G: usize>(&mut self, isa: impl Isa, node: usize, outcome: Outcome) -> bool {
+    fn branch<const W: usize, const G: usize>(&mut self, isa: Isa<impl Simd>, node: usize, outcome: Outcome) -> bool {
         let (words, groups) = (length::<W>(self.frame.words), length::<G>(self.frame.groups));
         let mut sample = None;
         if !std::mem::take(&mut self.just_packed) && (W != 1 || G != 1 || self.frame.blocks() > 4) {
             let view = View::<W, G>::new(&self.frame, node);
-            let (options, lanes) = (words::count(view.live), words::count(view.open));
+            let (options, lanes) = (bitset::count(view.live), bitset::count(view.open));
             let (pack, kind) = self.packing.advise(&self.frame, options as usize, lanes as usize);
             if pack {
                 self.enter_frame(isa, node, kind);
@@ -195,17 +197,17 @@ impl Bits {
         } else {
             first_of::<W>(|word| untried[word]).unwrap_or(0)
         };
-        words::remove(untried, option);
+        bitset::remove(untried, option);
         // Where an item takes one option, each of its options rules out the ones before it anyway.
         if self.bounded || level.binary {
-            words::remove(live, option);
+            bitset::remove(live, option);
         }
         option
     }
 
     /// Makes `child` the next child of the level at `parent`.
     #[inline(always)]
-    fn advance<const W: usize, const G: usize>(&mut self, isa: impl Isa, parent: usize, child: usize) {
+    fn advance<const W: usize, const G: usize>(&mut self, isa: Isa<impl Simd>, parent: usize, child: usize) {
         if self.path.levels[self.path.levels.len() - 1].at_ban() {
             let sets = length::<W>(self.frame.words) + length::<G>(self.frame.groups);
             self.frame.nodes.copy_within(parent..parent + sets, child);
@@ -217,7 +219,7 @@ impl Bits {
 
     /// Makes sure of a row, and returns its option's id. Unless rows are kept, it lasts until the next call.
     #[inline(always)]
-    pub(super) fn need_row(&mut self, isa: impl Isa, index: usize) -> u32 {
+    pub(super) fn need_row(&mut self, isa: Isa<impl Simd>, index: usize) -> u32 {
         match self.frame.ids[index] {
             UNMADE => self.frame.make_row(isa, index, &mut self.outers, &self.tables, &mut self.tally.ticks),
             id => id,
@@ -228,7 +230,7 @@ impl Bits {
     #[inline(always)]
     pub(super) fn take<const W: usize, const G: usize>(
         &mut self,
-        isa: impl Isa,
+        isa: Isa<impl Simd>,
         from: usize,
         to: usize,
         option: usize,
@@ -238,13 +240,13 @@ impl Bits {
         let row = &self.frame.rows[option * self.frame.row_step..][..words + groups];
         if from == to {
             let (live, open) = self.frame.nodes[to..][..words + groups].split_at_mut(words);
-            words::subtract(live, &row[..words]);
-            words::subtract(open, &row[words..]);
+            bitset::subtract(live, &row[..words]);
+            bitset::subtract(open, &row[words..]);
         } else {
             let (before, after) = self.frame.nodes.split_at_mut(to);
             let (parent, child) = (&before[from..][..words + groups], &mut after[..words + groups]);
-            words::difference(&mut child[..words], &parent[..words], &row[..words]);
-            words::difference(&mut child[words..], &parent[words..], &row[words..]);
+            bitset::difference(&mut child[..words], &parent[..words], &row[..words]);
+            bitset::difference(&mut child[words..], &parent[words..], &row[words..]);
         }
         self.tally.ticks += TICKS_PER_TAKE + (words / 2) as u64;
         self.tally.count_node(self.path.depth);
@@ -256,7 +258,7 @@ impl Bits {
 
     /// Counts an option just taken against the bounds of its items.
     #[inline(always)]
-    fn count<const W: usize, const G: usize>(&mut self, isa: impl Isa, node: usize, option: usize, id: u32) {
+    fn count<const W: usize, const G: usize>(&mut self, isa: Isa<impl Simd>, node: usize, option: usize, id: u32) {
         let (words, groups) = (length::<W>(self.frame.words), length::<G>(self.frame.groups));
         let frame = &mut self.frame;
         if frame.has_multiple {
@@ -281,13 +283,13 @@ impl Bits {
             let index = self.frame.options + self.full[place] as usize;
             self.need_row(isa, index);
             let row = &self.frame.rows[index * self.frame.row_step..][..words];
-            words::subtract(&mut self.frame.nodes[node..][..words], row);
+            bitset::subtract(&mut self.frame.nodes[node..][..words], row);
         }
     }
 
     /// Undoes `count` for all but the first `keep` options of the log.
     #[inline(always)]
-    fn uncount<const W: usize, const G: usize>(&mut self, isa: impl Isa, keep: usize) {
+    fn uncount<const W: usize, const G: usize>(&mut self, isa: Isa<impl Simd>, keep: usize) {
         let (words, groups) = (length::<W>(self.frame.words), length::<G>(self.frame.groups));
         for place in keep..self.log.len() {
             let (option, id) = self.log[place];

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use crate::format::names::suggest;
-use crate::{OptionId, Problem, printable};
+use crate::problem::printable;
+use crate::{OptionId, Problem};
 
 type Lookup = HashMap<String, Vec<OptionId>>;
 

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use csv::{QuoteStyle, WriterBuilder};
 
-use crate::{OptionId, Problem, printable};
+use crate::problem::printable;
+use crate::{OptionId, Problem};
 
 pub(super) const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Ending, Simplex};
-use crate::optimize::domain::{Domain, Fate};
 use crate::optimize::program::{Proof, Sum, Wide};
 use crate::optimize::scaling::Scaling;
+use crate::reduce::{Fate, Propagator};
 
 /// About the relative error of a dual value, after the solves that gave it.
 pub(super) const ROUNDING: f64 = 1e-14;
@@ -16,7 +16,7 @@ impl Simplex {
     }
 
     /// Works out the rough costs, and the origin that the objective is measured from.
-    pub(super) fn set_costs(&mut self, domain: &Domain) {
+    pub(super) fn set_costs(&mut self, domain: &Propagator) {
         let (prices, scaling, rows) = (&self.model.prices, &*self.scaling, self.program.row_count());
         let noise = |option: u32| scaling.noise * prices.jitter[option as usize];
         self.costs.clear();
@@ -53,14 +53,14 @@ impl Simplex {
     }
 
     /// Takes the dual values of the basis off the costs, and makes `fine_per_rough` a rough cost of 1.
-    pub fn refine(&mut self, fine_per_rough: f64, domain: &Domain) {
+    pub fn refine(&mut self, fine_per_rough: f64, domain: &Propagator) {
         let duals = self.scaling.whole_duals(&self.duals());
         self.scaling = Arc::new(Scaling::new(duals, fine_per_rough, domain.live_count(), &self.model.prices));
         self.set_costs(domain);
     }
 
     /// Makes `proof` what the basis proves of the domain. Returns `None` if that is that it has no solution.
-    pub fn prove(&mut self, ending: Ending, domain: &Domain, proof: &mut Proof) -> Option<()> {
+    pub fn prove(&mut self, ending: Ending, domain: &Propagator, proof: &mut Proof) -> Option<()> {
         let whole = |duals: &[f64], scale: f64| duals.iter().map(|dual| (dual * scale) as i64).collect::<Vec<_>>();
         self.ticks += 4 * self.columns.values().len() as u64 + 2 * self.inverse.size() as u64;
         if ending == Ending::Infeasible {

@@ -13,12 +13,12 @@ use std::sync::Arc;
 use factor::{Elimination, Inverse};
 use pivot::Scratch;
 
-use super::domain::{Domain, Fate};
 use super::model::Model;
 use super::program::Program;
 use super::scaling::Scaling;
 use crate::Control;
 use crate::problem::matrix::Lists;
+use crate::reduce::{Fate, Propagator};
 
 const ABSENT: u32 = u32::MAX;
 /// A value this near to 0 or 1 counts as whole.
@@ -100,7 +100,7 @@ pub(super) struct Simplex {
 
 impl Simplex {
     /// Stands at the basis of slacks.
-    pub fn new(model: &Arc<Model>, program: Program, domain: &Domain) -> Self {
+    pub fn new(model: &Arc<Model>, program: Program, domain: &Propagator) -> Self {
         let scaling = Arc::new(Scaling::first(&model.prices, model.matrix.item_count()));
         let mut simplex = Self {
             model: model.clone(),
@@ -139,7 +139,7 @@ impl Simplex {
     }
 
     /// Goes on with a program that has more rows.
-    pub fn extend(&mut self, program: Program, domain: &Domain) {
+    pub fn extend(&mut self, program: Program, domain: &Propagator) {
         let basis = self.basis();
         (self.program, self.age) = (Arc::new(program), None);
         self.rebuild(domain, &basis);
@@ -155,7 +155,7 @@ impl Simplex {
     }
 
     /// Moves to any domain, and to a basis.
-    pub fn jump(&mut self, domain: &Domain, basis: &Basis) {
+    pub fn jump(&mut self, domain: &Propagator, basis: &Basis) {
         let kept = self.options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped).count();
         let known = basis.variables.iter().all(|&(name, _)| self.variables.get(name as usize) != Some(&ABSENT));
         self.age = None;
@@ -173,16 +173,16 @@ impl Simplex {
     }
 
     /// Moves to a domain within the last one, and sheds the dropped options if they are many.
-    pub fn descend(&mut self, domain: &Domain) {
+    pub fn descend(&mut self, domain: &Propagator) {
         if self.is_loose(domain) { self.rebuild(domain, &self.basis()) } else { self.restrict(domain) }
     }
 
-    fn is_loose(&self, domain: &Domain) -> bool {
+    fn is_loose(&self, domain: &Propagator) -> bool {
         3 * (domain.kept_count() + self.basic.len()) < 2 * self.options.len()
     }
 
     /// Moves to a domain within the one of the last jump or descent.
-    pub fn restrict(&mut self, domain: &Domain) {
+    pub fn restrict(&mut self, domain: &Propagator) {
         for (bounds, &option) in self.bounds[self.basic.len()..].iter_mut().zip(&self.options) {
             let fate = domain.fate(option);
             *bounds = [f64::from(fate == Fate::Taken), f64::from(fate != Fate::Dropped)];
@@ -191,7 +191,7 @@ impl Simplex {
         self.current = false;
     }
 
-    fn rebuild(&mut self, domain: &Domain, basis: &Basis) {
+    fn rebuild(&mut self, domain: &Propagator, basis: &Basis) {
         let (program, rows) = (&self.program, self.program.row_count());
         self.options.drain(..).for_each(|option| self.variables[option as usize] = ABSENT);
         let is_dropped = |&name: &u32| (name as usize) < self.variables.len() && domain.fate(name) == Fate::Dropped;
@@ -240,7 +240,7 @@ impl Simplex {
     }
 
     /// Takes up to `iterations` from the bookmark's basis in a smaller domain. Call `return_to` afterwards.
-    pub fn probe(&mut self, domain: &Domain, iterations: u32, cutoff: f64) -> Ending {
+    pub fn probe(&mut self, domain: &Propagator, iterations: u32, cutoff: f64) -> Ending {
         self.restrict(domain);
         self.refresh();
         (0..iterations).find_map(|_| self.iterate(cutoff)).unwrap_or(Ending::Paused)

@@ -1,6 +1,7 @@
 //! A reason why there is no solution, and how to say it.
 
-use crate::{Bounds, ItemId, Problem, Stop, printable};
+use crate::problem::printable;
+use crate::{Bounds, ItemId, Problem, Stop};
 
 /// Primary items whose demands can't all be met, even if every other item's `min` is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,118 @@
+//! Rules beyond forced moves: they drop options that are in no solution, and bounds that other bounds imply.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::{FREE, Propagator, Reason};
+use crate::engine::bits::{Bits, Tables};
+use crate::problem::matrix::NO_COLOR;
+use crate::{Bounds, Decision, OptionId};
+
+/// Drops the options that conflict with all options of some item, for about `budget` ticks, which it adds to `ticks`.
+pub(super) fn look_ahead(
+    state: &mut Propagator,
+    tables: &Arc<Tables>,
+    job: &[Decision],
+    budget: u64,
+    ticks: &mut u64,
+) -> Option<()> {
+    let (decisions, spent) = Bits::look_ahead_at_root(tables.clone(), job, budget);
+    *ticks += spent;
+    state.assign(decisions?, Reason::Presolved)?;
+    state.propagate()
+}
+
+/// The case of look-ahead that needs no tables. If every option of an exact item has a second item that takes only one,
+/// the other options of the second are dropped, and it then says no more than the first.
+///
+/// Returns for each item whether it is such a second item, unless no solution is left.
+pub(crate) fn drop_rivals_of_contained_items(state: &mut Propagator, colored: &[bool]) -> Option<Vec<bool>> {
+    // The passes and the entries looked at are capped, so that the time stays linear in the matrix.
+    const PASSES: usize = 8;
+    const LOOKS_PER_ENTRY: i64 = 30;
+    let matrix = state.matrix().clone();
+    let items = |option: u32| matrix.options[option].iter().map(|entry| entry.item);
+    let mut looks_left = LOOKS_PER_ENTRY * matrix.size() as i64;
+    let mut implied = vec![false; matrix.item_count()];
+    // For each item, the last option that was seen to have it.
+    let mut seen = vec![u32::MAX; matrix.item_count()];
+    for _ in 0..PASSES {
+        let live = state.live_count();
+        for item in 0..matrix.item_count() as u32 {
+            if matrix.bounds[item as usize] != Bounds::ONCE || implied[item as usize] || looks_left < 0 {
+                continue;
+            }
+            let mut options = state.column(item).map(|(option, _)| option);
+            let Some(first) = options.next() else { continue };
+            let takes_one = |other: usize| matrix.bounds[other].max == 1 && !colored[other] && !implied[other];
+            let mut shared: Vec<u32> =
+                items(first).filter(|&other| other != item && takes_one(other as usize)).collect();
+            for option in options {
+                items(option).for_each(|own| seen[own as usize] = option);
+                looks_left -= items(option).len() as i64;
+                shared.retain(|&other| seen[other as usize] == option);
+                if shared.is_empty() {
+                    break;
+                }
+            }
+            for other in shared {
+                let rivals = state.column(other).filter(|&(option, _)| items(option).all(|own| own != item));
+                let bans: Vec<_> = rivals.map(|(option, _)| Decision::Ban(OptionId(option))).collect();
+                state.assign(bans, Reason::Presolved)?;
+                state.propagate()?;
+                implied[other as usize] = true;
+            }
+        }
+        if state.live_count() == live {
+            break;
+        }
+    }
+    Some(implied)
+}
+
+/// Frees each item that has the same bounds, options and colours as an earlier one. Returns those items.
+pub(super) fn free_twins(state: &Propagator, bounds: &mut [Bounds]) -> Vec<u32> {
+    let mut first_with: FxHashMap<(Bounds, u64), u32> = FxHashMap::default();
+    let mut twins = Vec::new();
+    for (bounds, item) in bounds.iter_mut().zip(0..).filter(|(bounds, _)| **bounds != FREE) {
+        let mut hasher = FxHasher::default();
+        state.column(item).for_each(|(option, color)| hasher.write_u64(u64::from(option) << 32 | u64::from(color)));
+        match first_with.entry((*bounds, hasher.finish())) {
+            Entry::Occupied(first) if state.column(*first.get()).eq(state.column(item)) => {
+                *bounds = FREE;
+                twins.push(item);
+            }
+            Entry::Occupied(_) => {}
+            Entry::Vacant(slot) => drop(slot.insert(item)),
+        }
+    }
+    twins
+}
+
+/// Lifts each upper bound above one that another item implies, which spares the search counting. Returns those items.
+pub(super) fn lift_implied_bounds(state: &Propagator, bounds: &mut [Bounds]) -> Vec<u32> {
+    let mut lifted = Vec::new();
+    for item in 0..bounds.len() {
+        if (2..Bounds::UNLIMITED).contains(&bounds[item].max) && is_capped_by_another(state, bounds, item) {
+            bounds[item].max = Bounds::UNLIMITED;
+            lifted.push(item as u32);
+        }
+    }
+    lifted
+}
+
+/// Whether all options of `item` lie in another item that takes no more of them.
+fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> bool {
+    /// Enough for the usual case, an item that counts all options, and it keeps the time linear.
+    const TRIES: usize = 4;
+    let mut options = state.column(item as u32).map(|(option, _)| option);
+    let Some(first) = options.next() else { return false };
+    let stricter = state.matrix().options[first].iter().filter(|entry| {
+        entry.item as usize != item && entry.color == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max
+    });
+    let has = |option: u32, other: u32| state.whole_column(other).binary_search(&(option, NO_COLOR)).is_ok();
+    stricter.take(TRIES).any(|other| options.clone().all(|option| has(option, other.item)))
+}

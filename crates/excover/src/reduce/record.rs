@@ -1,0 +1,82 @@
+//! What a reduction did, and the translation between the smaller problem and the original.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Reason;
+use crate::{Decision, OptionId};
+
+/// One thing that a reduction did.
+///
+/// Saved work is translated by these steps. A step that loses solutions, as keeping one option of an orbit or dropping
+/// a dominated one would, needs a variant of its own, for which [`Reduction::reader`] has no reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// The option is in every solution.
+    Forced(OptionId, Reason),
+    /// The option is in no solution.
+    Dropped(OptionId, Reason),
+    /// The item was left out, since it repeats another.
+    ImpliedItem(u32),
+    /// The item's upper bound was lifted, since another item implies it.
+    ImpliedBound(u32),
+}
+
+/// What a decision about the original problem says of the reduced one.
+pub(crate) enum Reading {
+    Means(Decision),
+    AlwaysTrue,
+    NeverTrue,
+}
+
+/// The way from a reduced problem back to the original.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Reduction {
+    /// For each option, the one it came from, ascending.
+    pub origins: Vec<OptionId>,
+    /// The options that were forced.
+    pub taken: Vec<OptionId>,
+    /// All steps in order. They are not stored, and an independent part has none.
+    #[serde(skip)]
+    pub steps: Vec<Step>,
+}
+
+impl Reduction {
+    /// Makes the solution that fills `options` from `start` on a solution of the original.
+    pub fn lift(&self, options: &mut Vec<OptionId>, start: usize) {
+        options[start..].iter_mut().for_each(|option| *option = self.origins[option.index()]);
+        options.extend(&self.taken);
+    }
+
+    /// A function that reads decisions about the original. It gives `None` where the steps don't say what one means.
+    pub fn reader(&self) -> impl Fn(Decision) -> Option<Reading> {
+        let fate = |step: &Step| match *step {
+            Step::Forced(option, _) => Some((option, Decision::Take(option))),
+            Step::Dropped(option, _) => Some((option, Decision::Ban(option))),
+            Step::ImpliedItem(_) | Step::ImpliedBound(_) => None,
+        };
+        let fates: FxHashMap<OptionId, Decision> = self.steps.iter().filter_map(fate).collect();
+        move |decision| match self.origins.binary_search(&decision.option()) {
+            Ok(own) => Some(Reading::Means(decision.about(OptionId::new(own)))),
+            Err(_) if *fates.get(&decision.option())? == decision => Some(Reading::AlwaysTrue),
+            Err(_) => Some(Reading::NeverTrue),
+        }
+    }
+
+    /// What it did beyond the caller's decisions, in words, if it did anything.
+    pub fn summary(&self) -> Option<String> {
+        let (mut forced, mut dropped, mut implied) = (0, 0, 0);
+        for step in &self.steps {
+            match step {
+                Step::Forced(_, Reason::Decided) | Step::Dropped(_, Reason::Decided) => {}
+                Step::Forced(..) => forced += 1,
+                Step::Dropped(..) => dropped += 1,
+                Step::ImpliedItem(_) | Step::ImpliedBound(_) => implied += 1,
+            }
+        }
+        let left = self.origins.len();
+        (forced + dropped + implied > 0).then(|| {
+            format!("preprocessing forced {forced} options, dropped {dropped} and left {left}; {implied} bounds were implied")
+        })
+    }
+}
