@@ -37,14 +37,14 @@ def save(ledger: _core.Ledger, last: bool = False) -> None:
 
 def work_off(
     keywords: Mapping[str, Any],
-    problem: _core.Problem,
+    subject: _core._Subject,
     query: Query,
     path: FilePath | None,
     every: float,
     work: Callable[[_core.Ledger], None] = lambda ledger: ledger.run(complain),
 ) -> tuple[_core.Ledger, LimitReached | None]:
     """Opens a ledger, does its work, and saves it however that ends. Gives it with the limit, if it met one."""
-    ledger = _core.Ledger(keywords, problem, *query, path, every)
+    ledger = _core.Ledger(keywords, subject, *query, path, every)
     try:
         work(ledger)
     except LimitReached as limit:

@@ -11,8 +11,8 @@ from . import _core
 from ._answers import Estimate, estimate_of
 from ._errors import InputError
 from ._keywords import SavedSettings, Settings, ask, native_keywords, seeded
-from ._ledger import complain, take_saving
-from ._problem import Problem, natural
+from ._ledger import take_saving, work_off
+from ._problem import Problem, natural, unless_stopped
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -74,9 +74,13 @@ class Puzzle(Generic[S]):
     _float_costs = False
 
     def _make(self, *recipe: Any) -> None:
-        """`recipe` is the name of a native constructor and its arguments, and so all that needs to be pickled."""
+        """`recipe` names a native constructor or a puzzle of the library's table, and then gives the arguments.
+
+        It is all that needs to be pickled.
+        """
         self._recipe = recipe
-        self._native: _core.Puzzle = getattr(_core.Puzzle, recipe[0])(*recipe[1:])
+        make = getattr(_core.Puzzle, recipe[0], partial(_core.Puzzle.listed, recipe[0]))
+        self._native: _core.Puzzle = make(*recipe[1:])
 
     @classmethod
     def _made(cls, *recipe: Any) -> Self:
@@ -116,7 +120,9 @@ class Puzzle(Generic[S]):
         path, every = take_saving(settings)
         if path is None:
             return ask(self._native.count, settings, distinct)
-        return ask(self._native.count_saving, settings, distinct, path, every, complain)
+        ledger, limit = ask(work_off, settings, (self._native, distinct), ("count", 1), path, every)
+        unless_stopped(None, limit)
+        return ledger.count()
 
     def sample(self, n: int = 1, **settings: Unpack[Settings]) -> list[S]:
         """`n` independent and exactly uniform solutions, or none if there is none. Only a `seed` repeats them."""

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use excover::work::{Checkpoint, FileError, Ledger, Query};
-use excover::{Goal, Optimum, Solver, Status};
+use excover::work::{Checkpoint, FileError, Ledger};
+use excover::{Goal, Optimum, Question, Solver, Status};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -68,14 +68,14 @@ impl CheckpointFlags {
         Ok(Some((work, Kept { file, name })))
     }
 
-    /// The ledger of a query, if a checkpoint is asked for.
+    /// The ledger of a question, if a checkpoint is asked for.
     pub fn ledger(
         &self,
         solver: &Solver,
-        query: Query,
+        question: Question,
         output: Option<&Path>,
     ) -> Result<Option<(Ledger, Kept)>, Failure> {
-        self.open(output, |path| Ledger::open(path, solver, query))
+        self.open(output, |path| Ledger::open(path, solver, question))
     }
 
     /// The optimum, or the best so far if the work is stopped, if a checkpoint is asked for. It begins with what is known
@@ -88,7 +88,7 @@ impl CheckpointFlags {
         session: &Session,
         output: Option<&Path>,
     ) -> Result<Option<Optimum>, Failure> {
-        let Some((mut ledger, kept)) = self.ledger(solver, Query::Optimum(goal), output)? else { return Ok(None) };
+        let Some((mut ledger, kept)) = self.ledger(solver, Question::Optimum(goal), output)? else { return Ok(None) };
         if let Some(start) = start {
             if !matches!(start.status, Status::Stopped(_)) {
                 return Ok(Some(start));

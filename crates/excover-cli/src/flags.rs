@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use excover::{Branching, Engine, Method, Settings, Vectors};
+use excover::{Branching, Choice, Engine, Method, Settings, Vectors};
 
 use crate::memory::default_memory;
 use crate::report;
@@ -29,9 +29,12 @@ pub struct RunFlags {
     /// The seed of all that is random [default: a new one for `sample` and `generate`, else 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Show on standard error what was chosen and why, the nodes, and their depths
+    /// Show on standard error what was chosen and why, and the work that it took
     #[arg(long)]
     pub stats: bool,
+    /// The same, with the work in ticks and the nodes at each depth
+    #[arg(long, hide_short_help = true)]
+    pub profile: bool,
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
@@ -46,6 +49,10 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 impl RunFlags {
+    pub fn shows_stats(&self) -> bool {
+        self.stats || self.profile
+    }
+
     pub fn threads(&self) -> usize {
         self.threads
             .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |threads| threads as usize)
@@ -72,43 +79,12 @@ impl RunFlags {
     }
 }
 
-/// A parser of one of several words, each with its help and the library's value.
-pub fn choice<T: Copy + Send + Sync + 'static>(
-    words: &'static [(&'static str, T, &'static str)],
-) -> impl TypedValueParser<Value = T> {
-    let parser = PossibleValuesParser::new(words.iter().map(|&(word, _, help)| PossibleValue::new(word).help(help)));
-    parser.try_map(|given| words.iter().find(|word| word.0 == given).map(|word| word.1).ok_or("not one of the values"))
+/// A parser of the words in the library's table.
+pub fn choice<T: Choice>() -> impl TypedValueParser<Value = T> {
+    let parser =
+        PossibleValuesParser::new(T::CHOICES.iter().map(|&(word, _, help)| PossibleValue::new(word).help(help)));
+    parser.try_map(|word| T::from_word("it", &word))
 }
-
-const ENGINES: &[(&str, Engine, &str)] = &[
-    ("auto", Engine::Auto, "the planner's choice"),
-    ("links", Engine::Links, "plain dancing links, with no planning"),
-    ("bits", Engine::Bits, "the shrinking bitset"),
-    ("sat", Engine::Sat, "the SAT solver CaDiCaL"),
-];
-
-const METHODS: &[(&str, Method, &str)] = &[
-    ("auto", Method::Auto, "the planner's choice"),
-    ("search", Method::Search, "visit every solution"),
-    ("memo", Method::Memo, "count with a memo of subproblems"),
-    ("sweep", Method::Sweep, "a fixed order of items, merging equal states"),
-];
-
-const BRANCHINGS: &[(&str, Branching, &str)] = &[
-    ("auto", Branching::Auto, "the planner's choice"),
-    ("fewest", Branching::Fewest, "the item with the fewest options"),
-    ("first", Branching::First, "the first open item, on links"),
-    ("marked-first", Branching::MarkedFirst, "items named with a leading # first"),
-    ("marked-last", Branching::MarkedLast, "those items last"),
-    ("least-need", Branching::LeastNeed, "items with a small lower bound first"),
-    ("failures", Branching::Failures, "items weighted by the dead ends they cause"),
-];
-
-const VECTORS: &[(&str, Vectors, &str)] = &[
-    ("avx512", Vectors::Avx512, "AVX-512, if the processor has it"),
-    ("avx2", Vectors::Avx2, "at most AVX2"),
-    ("portable", Vectors::Portable, "plain code, as on ARM and wasm"),
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Switch {
@@ -128,13 +104,13 @@ impl Switch {
 #[command(next_help_heading = "Search (none of these changes the answer)")]
 pub struct SearchFlags {
     /// The engine
-    #[arg(long, default_value = "auto", value_parser = choice(ENGINES))]
+    #[arg(long, default_value = "auto", value_parser = choice::<Engine>())]
     pub engine: Engine,
     /// How to count or list
-    #[arg(long, default_value = "auto", value_parser = choice(METHODS), hide_short_help = true)]
+    #[arg(long, default_value = "auto", value_parser = choice::<Method>(), hide_short_help = true)]
     method: Method,
     /// Which item to branch on
-    #[arg(long, value_name = "RULE", default_value = "auto", value_parser = choice(BRANCHINGS), hide_short_help = true)]
+    #[arg(long, value_name = "RULE", default_value = "auto", value_parser = choice::<Branching>(), hide_short_help = true)]
     branching: Branching,
     /// Drop options that would leave some item uncoverable
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
@@ -149,7 +125,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     parts: Switch,
     /// The best vector instructions to use
-    #[arg(long, value_name = "KIND", default_value = "avx512", value_parser = choice(VECTORS), hide_short_help = true)]
+    #[arg(long, value_name = "KIND", default_value = "avx512", value_parser = choice::<Vectors>(), hide_short_help = true)]
     vectors: Vectors,
 }
 

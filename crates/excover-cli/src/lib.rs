@@ -11,6 +11,7 @@ mod failure;
 mod flags;
 mod input;
 mod journal;
+mod listing;
 mod memory;
 mod output;
 mod part_file;

@@ -38,19 +38,26 @@ fn quote(level: Level<'_>, file: &str, diagnostic: &Diagnostic) {
     note(&Renderer::styled().render(&[group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))]));
 }
 
-/// What `--stats` shows.
-pub fn stats(stats: &Stats, seconds: f64) {
-    const DEEPEST: usize = 200;
+/// What `--stats` shows, and `--profile` with it.
+pub fn stats(stats: &Stats, seconds: f64, with_profile: bool) {
     let mut lines = vec![format!("engine:   {}", stats.method)];
     lines.extend(stats.decisions.iter().map(|decision| format!("plan:     {decision}")));
     let planning = 100.0 * stats.planning_ticks as f64 / stats.ticks.max(1) as f64;
     lines.push(format!("nodes:    {}", stats.nodes));
-    lines.push(format!("work:     {} ticks, {planning:.1}% of them planning", stats.ticks));
     lines.push(format!("threads:  {}", stats.threads));
-    lines.push(format!("time:     {seconds:.3} s"));
+    lines.push(format!("time:     {seconds:.3} s; {planning:.0}% of the search went into planning"));
+    if with_profile {
+        lines.push(format!("work:     {} ticks", stats.ticks));
+        add_profile(&stats.profile, &mut lines);
+    }
+    note(&lines.join("\n"));
+}
+
+fn add_profile(profile: &[u64], lines: &mut Vec<String>) {
+    const DEEPEST: usize = 200;
     // A very deep profile is shown in bands of several depths.
-    let band = stats.profile.len().div_ceil(DEEPEST).max(1);
-    let bands: Vec<u64> = stats.profile.chunks(band).map(|nodes| nodes.iter().sum()).collect();
+    let band = profile.len().div_ceil(DEEPEST).max(1);
+    let bands: Vec<u64> = profile.chunks(band).map(|nodes| nodes.iter().sum()).collect();
     if let Some(&widest) = bands.iter().max().filter(|&&widest| widest > 0) {
         lines.push(format!("{:>8} {:>14}", "depth", "nodes"));
         for (place, &nodes) in bands.iter().enumerate() {
@@ -58,5 +65,4 @@ pub fn stats(stats: &Stats, seconds: f64) {
             lines.push(format!("{:>8} {nodes:>14} {bar}", place * band + 1).trim_end().into());
         }
     }
-    note(&lines.join("\n"));
 }

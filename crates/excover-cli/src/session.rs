@@ -25,7 +25,8 @@ pub struct Session {
     started: Instant,
     control: Control,
     bar: Arc<Mutex<Bar>>,
-    stats: bool,
+    shows_stats: bool,
+    shows_profile: bool,
 }
 
 impl Session {
@@ -44,7 +45,7 @@ impl Session {
         if let Some(limit) = flags.node_limit {
             control = control.with_node_limit(limit);
         }
-        Self { started, control, bar, stats: flags.stats }
+        Self { started, control, bar, shows_stats: flags.shows_stats(), shows_profile: flags.profile }
     }
 
     /// The limits, Ctrl-C and the progress bar, for the library.
@@ -65,8 +66,8 @@ impl Session {
     pub fn finish(&self, stats: impl FnOnce() -> Stats) {
         watchdog::note_end();
         self.end_progress();
-        if self.stats {
-            report::stats(&stats(), self.started.elapsed().as_secs_f64());
+        if self.shows_stats {
+            report::stats(&stats(), self.started.elapsed().as_secs_f64(), self.shows_profile);
         }
     }
 }

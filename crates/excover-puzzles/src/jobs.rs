@@ -1,17 +1,31 @@
-//! A count that is a weighted sum of independent jobs for a kernel: its threads, limits and progress.
+//! A kernel's count as a method: a weighted sum of independent jobs, which threads take in turn.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
+use excover::internal::{digits, run_workers};
+use excover::plan::{Effort, Forecast, Loss, Method, Parts, Ration, Saved, Splitting};
 use excover::work::Fingerprint;
-use excover::{BigUint, Control, Error, Progress, Settings, Stats};
+use excover::{BigUint, Error, Settings, Stats, Stop};
+use serde::{Deserialize, Serialize};
 
-use crate::mark::{Mark, Place, misfit};
-use crate::search::{Search, Step};
-
-/// The most ticks between two pauses.
-pub(crate) const RATION: u64 = 30_000_000;
+const ID: &str = "jobs";
+/// The most ticks of one thread between two pauses, some 20 ms.
+pub(crate) const LONGEST_CALL: u64 = 60_000_000;
+/// One thread works alone for this long, so that a small puzzle starts no other.
+const TICKS_ALONE: u64 = 2_000_000;
 /// About what starting a job costs, in nodes.
 const JOB_NODES: u64 = 200;
+
+/// All jobs outside these half-open ranges are finished, with this weighted count.
+#[derive(Serialize, Deserialize)]
+struct SavedJobs {
+    /// A digest of the keys of all jobs.
+    plan: Fingerprint,
+    open: Vec<(usize, usize)>,
+    #[serde(with = "digits")]
+    count: BigUint,
+}
 
 /// The jobs of one count, and how to do them. Each thread has a kernel.
 pub(crate) trait Jobs: Send + Sync {
@@ -23,6 +37,11 @@ pub(crate) trait Jobs: Send + Sync {
 
     /// What a job is, and its weight: enough to tell whether saved work is about the same jobs.
     fn key(&self, job: usize) -> [u64; 3];
+
+    /// The nodes of all jobs together, if they were estimated.
+    fn estimated_nodes(&self) -> Option<f64> {
+        None
+    }
 
     fn kernel(&self) -> Self::Kernel;
 
@@ -40,25 +59,10 @@ pub(crate) trait Jobs: Send + Sync {
 
 struct Worker<K> {
     kernel: K,
-    /// The weight of the job in the kernel, or 0.
-    weight: u64,
-    job: usize,
+    /// The job in the kernel, its weight, and the kernel's nodes when it was begun.
+    job: Option<(usize, u64, u64)>,
     finished: usize,
     solutions: u128,
-}
-
-pub(crate) struct Count<J: Jobs> {
-    jobs: J,
-    /// The jobs that earlier runs have left, and how many of them are begun.
-    open: Vec<usize>,
-    next: AtomicUsize,
-    /// What those runs counted.
-    earlier: BigUint,
-    /// Known once it is resumed.
-    plan: Option<Fingerprint>,
-    workers: Vec<Worker<J::Kernel>>,
-    threads: usize,
-    control: Control,
 }
 
 impl<K> Worker<K> {
@@ -66,96 +70,170 @@ impl<K> Worker<K> {
     fn work<J: Jobs<Kernel = K>>(&mut self, jobs: &J, open: &[usize], next: &AtomicUsize, nodes: u64) {
         let mut until = J::nodes(&self.kernel) + nodes;
         while J::nodes(&self.kernel) < until {
-            if self.weight == 0 {
-                let Some(&job) = open.get(next.fetch_add(1, Ordering::Relaxed)) else { return };
-                (self.job, self.weight) = (job, jobs.start(&mut self.kernel, job));
-                until = until.saturating_sub(JOB_NODES);
-            }
+            let weight = match self.job {
+                Some((_, weight, _)) => weight,
+                None => {
+                    let Some(&job) = open.get(next.fetch_add(1, Relaxed)) else { return };
+                    until = until.saturating_sub(JOB_NODES);
+                    self.job.insert((job, jobs.start(&mut self.kernel, job), J::nodes(&self.kernel))).1
+                }
+            };
             if let Some(solutions) = jobs.run(&mut self.kernel, until) {
-                self.solutions += u128::from(solutions) * u128::from(std::mem::take(&mut self.weight));
+                self.solutions += u128::from(solutions) * u128::from(weight);
                 self.finished += 1;
+                self.job = None;
             }
         }
     }
 }
 
-impl<J: Jobs> Count<J> {
-    pub fn new(jobs: J, settings: &Settings, control: Control) -> Self {
-        let threads = settings.usable_threads().min(jobs.len());
-        let (open, next) = ((0..jobs.len()).collect(), AtomicUsize::new(0));
-        let mut count =
-            Self { jobs, open, next, earlier: BigUint::ZERO, plan: None, workers: Vec::new(), threads, control };
-        count.hire(1);
-        count
+pub(crate) struct JobCount<J: Jobs> {
+    jobs: Arc<J>,
+    digest: OnceLock<Fingerprint>,
+    /// The jobs that earlier runs have left, ascending, and how many of them are begun.
+    open: Vec<usize>,
+    next: AtomicUsize,
+    /// What those runs counted.
+    earlier: BigUint,
+    workers: Vec<Worker<J::Kernel>>,
+    most_threads: usize,
+}
+
+impl<J: Jobs> JobCount<J> {
+    pub fn new(jobs: Arc<J>, settings: &Settings) -> Self {
+        Self {
+            open: (0..jobs.len()).collect(),
+            most_threads: settings.usable_threads().min(jobs.len()).max(1),
+            jobs,
+            digest: OnceLock::new(),
+            next: AtomicUsize::new(0),
+            earlier: BigUint::ZERO,
+            workers: Vec::new(),
+        }
     }
 
-    fn hire(&mut self, workers: usize) {
-        let worker = || Worker { kernel: self.jobs.kernel(), weight: 0, job: 0, finished: 0, solutions: 0 };
-        self.workers.resize_with(workers.max(self.workers.len()), worker);
-    }
-
-    fn solutions(&self) -> BigUint {
+    fn count(&self) -> BigUint {
         &self.earlier + self.workers.iter().map(|worker| worker.solutions).sum::<u128>()
     }
 
-    fn nodes(&self) -> u64 {
-        1 + self.workers.iter().map(|worker| J::nodes(&worker.kernel)).sum::<u64>()
+    fn finished(&self) -> usize {
+        self.workers.iter().map(|worker| worker.finished).sum()
+    }
+
+    /// The jobs that are under way or waiting, ascending.
+    fn unfinished(&self) -> Vec<usize> {
+        let mut jobs: Vec<usize> = self.workers.iter().filter_map(|worker| Some(worker.job?.0)).collect();
+        jobs.sort_unstable();
+        jobs.extend(self.open.get(self.next.load(Relaxed)..).unwrap_or_default());
+        jobs
+    }
+
+    /// The mean so far, in which an estimate counts as a quarter of all jobs, since neighbouring jobs are alike.
+    fn ticks_per_job(&self) -> f64 {
+        let (mut ticks, mut jobs) = (self.effort().ticks as f64, self.finished() as f64);
+        if let Some(nodes) = self.jobs.estimated_nodes() {
+            ticks += nodes * J::NODE_TICKS as f64 / 4.0;
+            jobs += self.jobs.len() as f64 / 4.0;
+        }
+        if jobs > 0.0 { ticks / jobs } else { f64::INFINITY }
+    }
+
+    fn digest(&self) -> &Fingerprint {
+        let keys = || (0..self.jobs.len()).flat_map(|job| self.jobs.key(job)).flat_map(u64::to_le_bytes);
+        self.digest.get_or_init(|| Fingerprint::of_bytes(&keys().collect::<Vec<u8>>()))
+    }
+
+    fn saved(&self, open: &[usize], count: BigUint) -> Saved {
+        let open = open.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[0] + run.len())).collect();
+        Saved::of_method(ID, &SavedJobs { plan: self.digest().clone(), open, count })
     }
 }
 
-impl<J: Jobs> Search for Count<J> {
-    fn advance(&mut self, ticks: u64) -> Result<Step, Error> {
-        let before = self.nodes();
-        self.control.check(before)?;
-        let allowed = self.control.node_limit().map_or(u64::MAX, |limit| limit - before) / self.workers.len() as u64;
-        // The first ration is short and on one thread, so that a small puzzle starts no other.
-        let ration = if before == 1 { RATION / 16 } else { 2 * RATION };
-        let nodes = (ticks.min(ration) / J::NODE_TICKS).min(allowed).max(1);
-        let (jobs, open, next) = (&self.jobs, &self.open, &self.next);
-        excover::internal::run_workers(&mut self.workers, |worker, _| worker.work(jobs, open, next, nodes));
-        let finished: usize = self.workers.iter().map(|worker| worker.finished).sum();
-        let solutions = self.solutions();
-        if finished == self.open.len() {
-            return Ok(Step::Finished(solutions));
-        }
-        self.hire(self.threads);
-        self.control.report(|| Progress {
-            fraction: finished as f64 / self.open.len() as f64,
-            nodes: self.nodes(),
-            solutions: solutions.try_into().unwrap_or(u64::MAX),
-            gap: None,
-        });
-        Ok(Step::Paused)
+impl<J: Jobs> Method for JobCount<J> {
+    fn name(&self) -> String {
+        self.jobs.describe().0
     }
 
-    fn stats(&self) -> Stats {
-        let mut stats = Stats::default();
-        (stats.method, stats.decisions) = self.jobs.describe();
-        (stats.nodes, stats.ticks, stats.threads) = (self.nodes(), self.nodes() * J::NODE_TICKS, self.workers.len());
-        stats
+    fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        let is_starting = self.effort().ticks < TICKS_ALONE;
+        let new_worker = || Worker { kernel: self.jobs.kernel(), job: None, finished: 0, solutions: 0 };
+        self.workers.resize_with(ration.threads.max(self.workers.len()), new_worker);
+        if self.next.load(Relaxed) >= self.open.len() {
+            // With fewer threads than before, the jobs that are under way must still get one.
+            self.workers.sort_by_key(|worker| worker.job.is_none());
+        }
+        let nodes = (ration.ticks.min(if is_starting { TICKS_ALONE } else { LONGEST_CALL }) / J::NODE_TICKS).max(1);
+        let (jobs, open, next) = (&*self.jobs, &self.open, &self.next);
+        run_workers(&mut self.workers[..ration.threads], |worker, _| worker.work(jobs, open, next, nodes));
+        Ok((self.finished() == self.open.len()).then(|| self.count()))
     }
 
-    fn resume(&mut self, mark: &Mark) -> Result<(), Error> {
-        let keys: Vec<u8> =
-            (0..self.jobs.len()).flat_map(|job| self.jobs.key(job)).flat_map(u64::to_le_bytes).collect();
-        let own = self.plan.insert(Fingerprint::of_bytes(&keys));
-        match &mark.0 {
-            Place::Start => {}
-            Place::Jobs { plan, open, count } if plan == own && open.iter().all(|range| range.1 <= self.jobs.len()) => {
-                (self.open, self.earlier) = (open.iter().flat_map(|&(start, end)| start..end).collect(), count.clone());
-            }
-            _ => return Err(misfit()),
-        }
-        Ok(())
+    fn effort(&self) -> Effort {
+        let nodes = self.workers.iter().map(|worker| J::nodes(&worker.kernel)).sum();
+        Effort { ticks: (nodes + JOB_NODES * self.finished() as u64) * J::NODE_TICKS, nodes }
+    }
+
+    fn forecast(&self) -> Forecast {
+        let ticks = self.ticks_per_job() * (self.open.len() - self.finished()).max(1) as f64;
+        Forecast { speedup: self.most_threads as f64, ..Forecast::new(ticks, 1.3) }
+    }
+
+    fn threads(&self, offered: usize) -> usize {
+        if self.effort().ticks < TICKS_ALONE { 1 } else { offered.min(self.most_threads) }
+    }
+
+    fn solutions(&self) -> u64 {
+        self.count().try_into().unwrap_or(u64::MAX)
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        stats.decisions.extend(self.jobs.describe().1);
+        stats.threads = self.workers.len().max(1);
     }
 
     /// A job that is under way will be begun again.
-    fn mark(&self) -> Option<Mark> {
-        let mut open: Vec<usize> =
-            self.workers.iter().filter(|worker| worker.weight != 0).map(|worker| worker.job).collect();
-        open.sort_unstable();
-        open.extend(self.open.get(self.next.load(Ordering::Relaxed)..).unwrap_or_default());
-        let open = open.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[0] + run.len())).collect();
-        Some(Mark(Place::Jobs { plan: self.plan.clone()?, open, count: self.solutions() }))
+    fn save(&self) -> Saved {
+        self.saved(&self.unfinished(), self.count())
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
+        let SavedJobs { plan, open, count } = saved.state(ID)?;
+        let ends = open.iter().flat_map(|&(start, end)| [start, end]);
+        if plan != *self.digest() || !ends.chain([self.jobs.len()]).is_sorted() {
+            return Err(Error::SavedWorkMismatch);
+        }
+        self.open = open.into_iter().flat_map(|(start, end)| start..end).collect();
+        self.next = AtomicUsize::new(0);
+        self.earlier = count;
+        self.workers.clear();
+        Ok(())
+    }
+
+    fn loss_if_moved(&self) -> Loss {
+        let under_way = |worker: &Worker<J::Kernel>| Some(J::nodes(&worker.kernel) - worker.job?.2);
+        match self.workers.iter().filter_map(under_way).sum::<u64>() {
+            _ if self.finished() == 0 => Loss::Everything,
+            nodes if 4 * nodes > self.effort().nodes => Loss::Learning,
+            _ => Loss::Little,
+        }
+    }
+
+    /// The jobs are dealt out in turn, since neighbours are alike in size.
+    fn split(&self, splitting: Splitting<'_>) -> Result<Parts, Stop> {
+        let (jobs, mut count) = if splitting.afresh {
+            ((0..self.jobs.len()).collect(), BigUint::ZERO)
+        } else {
+            (self.unfinished(), self.count())
+        };
+        // Until a job has finished, all that is known is that one takes longer than the work so far.
+        let per_job =
+            Some(self.ticks_per_job()).filter(|ticks| ticks.is_finite()).unwrap_or(self.effort().ticks as f64 + 1.0);
+        let worthwhile = (per_job * jobs.len() as f64 / splitting.grain.max(1.0)) as usize;
+        let parts = splitting.parts.min(worthwhile.max(1)).min(jobs.len());
+        let part = |first: usize| {
+            let own: Vec<usize> = jobs[first..].iter().copied().step_by(parts).collect();
+            (self.saved(&own, std::mem::take(&mut count)), per_job * own.len() as f64)
+        };
+        Ok((0..parts).map(part).collect())
     }
 }

@@ -13,6 +13,7 @@
 use excover::{Control, ItemId, OptionId, Problem, ProblemBuilder, Settings};
 use serde::Serialize;
 
+use crate::catalog::{Input, Listed};
 use crate::draw::{Drawing, Mosaic, Paint};
 use crate::puzzle::require;
 use crate::{Invalid, Puzzle};
@@ -71,6 +72,11 @@ impl Langford {
             .chain(end)
             .collect()
     }
+}
+
+impl Listed for Langford {
+    const INPUT: Input<Self> = Input::Number(Self::new);
+    const INPUT_HELP: &str = "The number of pairs";
 }
 
 impl Puzzle for Langford {

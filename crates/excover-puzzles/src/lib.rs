@@ -5,26 +5,26 @@
 //!
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
+pub mod catalog;
 pub mod draw;
 mod fill;
 pub mod insanity;
 mod jobs;
 pub mod langford;
 pub mod latin;
-mod mark;
 pub mod matching;
 pub mod pack;
+mod planner;
 mod puzzle;
 pub mod queens;
 mod rows;
-pub mod search;
 mod solutions;
 mod solver;
 mod spelling;
 pub mod sudoku;
 mod symmetry;
 
-pub use mark::Mark;
+pub use planner::job_solver;
 pub use puzzle::{Answer, Invalid, Puzzle};
-pub use solutions::{ListingMark, Next, Solutions};
+pub use solutions::{ListingMark, Solutions};
 pub use solver::{PuzzleSolver, Which};

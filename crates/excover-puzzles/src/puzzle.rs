@@ -1,10 +1,11 @@
 //! What every puzzle has in common.
 
+use excover::plan::Plan;
 use excover::{Control, Error, Estimate, ItemId, OptionId, Problem, Question, Settings, Solver};
 use serde::{Serialize, Serializer};
 
 use crate::draw::Drawing;
-use crate::search::Plan;
+use crate::planner::Recipe;
 
 /// Why a puzzle can't be made, or why something is not a solution of it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,7 +57,8 @@ pub trait Puzzle {
     }
 
     /// The cells of a small board, in an order that keeps those of each option close together. With it, a count may
-    /// use a much quicker kernel, if every item is to be covered exactly once. That suits pieces that all differ.
+    /// use a much quicker kernel, if every item is to be covered exactly once, and samples use the symmetries. That suits
+    /// pieces that all differ.
     fn fill_order(&self) -> Vec<ItemId> {
         Vec::new()
     }
@@ -79,6 +81,12 @@ pub trait Puzzle {
 
     /// The puzzle's own way to count or list all solutions, in place of a search of the problem.
     fn plan(&self, _question: Question) -> Option<Plan> {
+        None
+    }
+
+    /// How a job of a split makes that plan again, for the puzzles of this crate.
+    #[doc(hidden)]
+    fn recipe(&self) -> Option<Recipe> {
         None
     }
 

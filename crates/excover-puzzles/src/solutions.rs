@@ -4,13 +4,16 @@
 //! are met. Once the memory for that is spent, a class that has not been met has all its members still to come, and it
 //! is handed out when the search reaches the least of them.
 
-use excover::{Error, OptionId, Question, Stats};
+use std::sync::Arc;
+
+use excover::plan::Plan;
+use excover::work::Bookmark;
+use excover::{Advance, BigUint, Error, OptionId, Question, Solver, Stats};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::search::{Plan, Search, Step};
 use crate::symmetry::{Cut, Group};
-use crate::{Answer, Mark, Puzzle, PuzzleSolver, Which};
+use crate::{Answer, Puzzle, PuzzleSolver, Which};
 
 /// The most bytes for remembered solutions, and what one costs beyond its options.
 const MEMORY: usize = 64 << 20;
@@ -18,21 +21,10 @@ const OVERHEAD: usize = 64;
 /// The most if they are to be saved.
 const SAVED_MEMORY: usize = 4 << 20;
 
-/// What came of [`Solutions::advance`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Next<S> {
-    /// There is more to do.
-    Paused,
-    /// The next solution.
-    Found(Answer<S>),
-    /// There are no more.
-    Finished,
-}
-
 enum Stage {
     New,
     Guessing(u64),
-    Searching(Box<dyn Search>),
+    Searching(Box<Solver>),
 }
 
 /// Where a listing of [`Solutions`] stands. The default is its start.
@@ -50,7 +42,7 @@ enum SavedStage {
     #[default]
     New,
     Guessing(u64),
-    Searching(Mark),
+    Searching(Bookmark),
     Finished,
 }
 
@@ -66,6 +58,10 @@ pub struct Solutions<P> {
     met: FxHashSet<Vec<OptionId>>,
     /// The bytes that `met` may still take.
     room: usize,
+    /// The latest solution that was handed out, and how many were by this run.
+    latest: Vec<OptionId>,
+    handed: BigUint,
+    /// Whether the iterator has given its last item, whether there are no more solutions, and whether it may be saved.
     ended: bool,
     finished: bool,
     resumed: bool,
@@ -82,6 +78,8 @@ impl<P: Puzzle> Solutions<P> {
             cut: None,
             met: FxHashSet::default(),
             room,
+            latest: Vec::new(),
+            handed: BigUint::ZERO,
             ended: false,
             finished: false,
             resumed: false,
@@ -91,7 +89,8 @@ impl<P: Puzzle> Solutions<P> {
     /// Before it first advances: goes on from a mark of the same listing, or from the default one. After an error, a
     /// stop included, the listing is of no more use, and `mark` is still the one to keep.
     pub fn resume(&mut self, mark: &ListingMark) -> Result<(), Error> {
-        (self.resumed, self.room) = (true, self.room.min(SAVED_MEMORY));
+        self.resumed = true;
+        self.room = self.room.min(SAVED_MEMORY);
         match &mark.stage {
             SavedStage::New => return Ok(()),
             SavedStage::Finished => self.finished = true,
@@ -101,7 +100,8 @@ impl<P: Puzzle> Solutions<P> {
                 self.begin_search(search)?;
             }
         }
-        (self.met, self.room) = (mark.met.iter().cloned().collect(), mark.room);
+        self.met = mark.met.iter().cloned().collect();
+        self.room = mark.room;
         Ok(())
     }
 
@@ -112,23 +112,25 @@ impl<P: Puzzle> Solutions<P> {
             _ if self.finished => return Some(ListingMark { stage: SavedStage::Finished, ..ListingMark::default() }),
             Stage::New => SavedStage::New,
             Stage::Guessing(attempt) => SavedStage::Guessing(*attempt),
-            Stage::Searching(search) => SavedStage::Searching(search.mark()?),
+            Stage::Searching(search) => SavedStage::Searching(search.bookmark()?),
         };
         Some(ListingMark { stage, met: self.met.iter().cloned().collect(), room: self.room })
     }
 
     /// Works for at most about `ticks`, each about a processor cycle, for a caller who needs the thread back.
-    pub fn advance(&mut self, ticks: u64) -> Result<Next<P::Solution>, Error> {
+    /// [`Answer::new`] decodes a solution. At the end it says how many this run has handed out.
+    pub fn advance(&mut self, ticks: u64) -> Result<Advance<'_>, Error> {
         let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
         let found = match &mut self.stage {
-            _ if self.finished => return Ok(Next::Finished),
+            _ if self.finished => None,
             Stage::New => {
-                if let Some(obstacle) = puzzle.obstacle() {
-                    self.stage = Stage::Searching(Plan::sum(Vec::new(), 1, obstacle).start(settings, control.clone())?);
-                    self.finished = true;
-                    return Ok(Next::Finished);
+                match puzzle.obstacle() {
+                    Some(obstacle) => {
+                        self.begin_plan(Plan::sum(Vec::new(), 1, obstacle), &Bookmark::Start)?;
+                        self.finished = true;
+                    }
+                    None => self.begin_guessing(0)?,
                 }
-                self.begin_guessing(0)?;
                 None
             }
             Stage::Guessing(attempt) => {
@@ -137,20 +139,25 @@ impl<P: Puzzle> Solutions<P> {
                 *attempt += 1;
                 let guess = guess.filter(|guess| self.remember(guess));
                 if guess.is_none() {
-                    self.begin_search(&Mark::default())?;
+                    self.begin_search(&Bookmark::Start)?;
                 }
                 guess
             }
             Stage::Searching(search) => match search.advance(ticks)? {
-                Step::Paused => None,
-                Step::Finished(_) => {
+                Advance::Paused => None,
+                Advance::Finished(_) => {
                     self.finished = true;
-                    return Ok(Next::Finished);
+                    None
                 }
-                Step::Solution(options) => self.is_due(&options).then_some(options),
+                Advance::Solution(options) => Some(options.to_vec()).filter(|options| self.is_due(options)),
             },
         };
-        Ok(found.map_or(Next::Paused, |options| Next::Found(Answer::new(self.solver.puzzle(), options))))
+        let Some(options) = found else {
+            return Ok(if self.finished { Advance::Finished(&self.handed) } else { Advance::Paused });
+        };
+        self.latest = options;
+        self.handed += 1u32;
+        Ok(Advance::Solution(&self.latest))
     }
 
     fn begin_guessing(&mut self, attempt: u64) -> Result<(), Error> {
@@ -161,21 +168,27 @@ impl<P: Puzzle> Solutions<P> {
         Ok(())
     }
 
-    fn begin_search(&mut self, mark: &Mark) -> Result<(), Error> {
-        let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
+    fn begin_search(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
+        let puzzle = &self.solver.puzzle;
         let plan = match puzzle.plan(Question::List) {
             Some(own) => own,
             None => {
                 let dead = self.solver.set_up(P::dead_options)?;
                 let cut = self.solver.set_up(|_| Cut::new(puzzle.problem(), &self.group, &dead))?;
-                self.cut.insert(cut).plan(puzzle.problem(), Question::List)
+                self.cut.insert(cut).plan(puzzle.problem(), Plan::list)
             }
         };
-        let mut search = plan.start(settings, control.clone())?;
+        self.begin_plan(plan, bookmark)
+    }
+
+    fn begin_plan(&mut self, plan: Plan, bookmark: &Bookmark) -> Result<(), Error> {
+        let mut search = self.solver.plain_solver().with_planner(Arc::new(plan));
         if self.resumed {
-            search.resume(mark)?;
+            search.resume(Question::List, bookmark)?;
+        } else {
+            search.begin(Question::List)?;
         }
-        self.stage = Stage::Searching(search);
+        self.stage = Stage::Searching(Box::new(search));
         Ok(())
     }
 
@@ -205,11 +218,7 @@ impl<P: Puzzle> Solutions<P> {
     pub fn stats(&self) -> Stats {
         match &self.stage {
             Stage::Searching(search) => search.stats(),
-            Stage::New | Stage::Guessing(_) => {
-                let mut stats = Stats::default();
-                (stats.method, stats.threads) = ("the puzzle's own shortcut".into(), 1);
-                stats
-            }
+            Stage::New | Stage::Guessing(_) => Stats::named("the puzzle's own shortcut"),
         }
     }
 }
@@ -220,9 +229,11 @@ impl<P: Puzzle> Iterator for Solutions<P> {
     fn next(&mut self) -> Option<Self::Item> {
         while !self.ended {
             match self.advance(u64::MAX) {
-                Ok(Next::Paused) => {}
-                Ok(Next::Found(answer)) => return Some(Ok(answer)),
-                Ok(Next::Finished) => self.ended = true,
+                Ok(Advance::Paused) => {}
+                Ok(Advance::Solution(_)) => {
+                    return Some(Ok(Answer::new(self.solver.puzzle(), std::mem::take(&mut self.latest))));
+                }
+                Ok(Advance::Finished(_)) => self.ended = true,
                 Err(error) => {
                     self.ended = true;
                     return Some(Err(error));

@@ -1,14 +1,13 @@
 //! The verbs, written once for all puzzles.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use excover::{
-    BigUint, Control, Decision, Error, Estimate, Goal, Optimizer, OptionId, Question, Settings, Solver, Stats, Stop,
-};
+use excover::work::{Checkpoint, FileError, Identity, Ledger};
+use excover::{BigUint, Control, Error, Estimate, Goal, Optimizer, Question, Settings, Solver, Stats, Stop};
 
-use crate::fill::Fill;
-use crate::search::{Plan, Search, Step, Term};
-use crate::symmetry::{Cut, Group, symmetric_problem};
+use crate::planner::{CountPlanner, bans, identity};
+use crate::symmetry::{self, Group};
 use crate::{Answer, Puzzle, Solutions};
 
 /// Which solutions a question is about.
@@ -60,21 +59,46 @@ impl<P: Puzzle> PuzzleSolver<P> {
 
     /// The number of solutions, or of their classes.
     pub fn count(&mut self, which: Which) -> Result<BigUint, Error> {
-        let mut search = self.begin_count(which)?;
-        let count = loop {
-            match search.advance(u64::MAX) {
-                Ok(Step::Finished(count)) => break Ok(count),
-                Ok(_) => {}
-                Err(error) => break Err(error),
-            }
-        };
-        self.stats = search.stats();
+        let mut solver = self.count_solver(which)?;
+        let count = solver.count();
+        self.stats = solver.stats();
         count
     }
 
-    /// Begins a count, for a caller who needs the thread back now and then.
-    pub fn begin_count(&self, which: Which) -> Result<Box<dyn Search>, Error> {
-        self.count_plan(which)?.start(&self.settings, self.control.clone())
+    /// A solver whose [count](Solver::count) is that of the solutions or of their classes, by the puzzle's symmetries and
+    /// kernels. As any count, it can be paused, saved, [split](excover::work::split) or shared out by a [`Ledger`].
+    pub fn count_solver(&self, which: Which) -> Result<Solver, Error> {
+        let planner = CountPlanner::new(&*self.puzzle, which, &self.control)?;
+        Ok(self.plain_solver().with_planner(Arc::new(planner)))
+    }
+
+    pub(crate) fn plain_solver(&self) -> Solver {
+        Solver::with_settings(self.puzzle.problem(), self.settings.clone()).with_control(self.control.clone())
+    }
+
+    /// The identity of a checkpoint in which to do this, such as `count`, with the solutions or their classes.
+    pub fn identity(&self, verb: &str, which: Which) -> Identity {
+        identity(self.puzzle.problem(), verb, (which == Which::Distinct).then(|| self.puzzle.symmetries()))
+    }
+
+    /// The ledger of a count in a checkpoint file, which is made if there is none.
+    pub fn open_count(&self, which: Which, path: &Path) -> Result<(Ledger, Checkpoint), FileError> {
+        let solver =
+            self.clone().with_control(Control::new()).count_solver(which).expect("only a limit stops the set-up");
+        Ledger::open(path, &solver, Question::Count)
+    }
+
+    /// As [`count`](Self::count), but from the `ledger`, saving in the background when that is due. However it ends,
+    /// the ledger then holds what was done, and is ready to be [saved](Checkpoint::save).
+    pub fn count_from(
+        &mut self,
+        which: Which,
+        ledger: &mut Ledger,
+        checkpoint: &mut Checkpoint,
+    ) -> Result<BigUint, Error> {
+        let (ended, stats) = ledger.run(&mut self.count_solver(which)?, Some(checkpoint));
+        self.stats = stats;
+        ended.map(|()| ledger.count().clone())
     }
 
     /// Runs one step of the set-up, unless the time is up or the work is cancelled. For a large puzzle, each step takes
@@ -84,51 +108,9 @@ impl<P: Puzzle> PuzzleSolver<P> {
     }
 
     /// The puzzle's symmetries.
-    pub(crate) fn group(&self) -> Result<Group, Stop> {
+    pub(crate) fn group(&self) -> Result<Group, Error> {
         let symmetries = self.set_up(P::symmetries)?;
         self.set_up(|puzzle| Group::new(puzzle.problem(), symmetries, &self.control))?
-    }
-
-    fn count_plan(&self, which: Which) -> Result<Plan, Stop> {
-        if let Some(obstacle) = self.set_up(P::obstacle)? {
-            return Ok(Plan::sum(Vec::new(), 1, obstacle));
-        }
-        let (problem, dead) = (self.puzzle.problem(), Arc::new(self.set_up(P::dead_options)?));
-        let group = Arc::new(self.group()?);
-        let total = match self.puzzle.plan(Question::Count) {
-            Some(own) => own,
-            None => {
-                let cut = self.set_up(|_| Cut::new(problem, &group, &dead))?;
-                let fill =
-                    self.set_up(|puzzle| Fill::new(problem, &puzzle.fill_order(), &dead, &cut, &self.settings))?;
-                let rival = || Some(self.plain_nodes(&dead)? / group.order() as f64);
-                self.set_up(|_| {
-                    fill.and_then(|fill| fill.plan(rival)).unwrap_or_else(|| cut.plan(problem, Question::Count))
-                })?
-            }
-        };
-        if which == Which::All || group.order() == 1 {
-            return Ok(total);
-        }
-        // Burnside's lemma: there are as many classes as a symmetry leaves solutions unchanged, on average.
-        let unchanged = (1..group.order()).map(|index| {
-            let (problem, group, dead) = (problem.clone(), group.clone(), dead.clone());
-            let plan = Plan::later(move || {
-                Plan::cover(&symmetric_problem(&problem, &group.members()[index], &dead), Vec::new(), Question::Count)
-            });
-            Term { plan, weight: 1u32.into(), share: 0.001 }
-        });
-        let terms = [Term { plan: total, weight: 1u32.into(), share: 1.0 }].into_iter().chain(unchanged).collect();
-        let why = format!("classes: the mean over {} symmetries of the solutions that each keeps", group.order());
-        Ok(Plan::sum(terms, group.order(), why))
-    }
-
-    /// A quick estimate of the plain search, which no setting changes.
-    fn plain_nodes(&self, dead: &[OptionId]) -> Option<f64> {
-        const PROBES: u64 = 100;
-        let mut solver = Solver::new(self.puzzle.problem());
-        solver.assume(bans(dead)).ok()?;
-        Some(solver.estimate(Some(PROBES)).ok()?.nodes.value)
     }
 
     /// The solutions, or one of each class, found as they are asked for.
@@ -147,8 +129,15 @@ impl<P: Puzzle> PuzzleSolver<P> {
             return Ok(Vec::new());
         }
         let mut solver = self.cover_solver()?;
-        let samples = self.puzzle.sample(&mut solver, samples, &self.settings);
-        self.stats = solver.stats();
+        // On a large board a sweep of the whole is likely to be far quicker than a count of each case.
+        let group = if self.puzzle.fill_order().is_empty() { Group::trivial() } else { self.group()? };
+        let samples = if group.order() > 1 {
+            symmetry::sample(&mut solver, &group, samples, &mut self.stats)
+        } else {
+            let samples = self.puzzle.sample(&mut solver, samples, &self.settings);
+            self.stats = solver.stats();
+            samples
+        };
         Ok(samples?.into_iter().map(|options| Answer::new(self.puzzle(), options)).collect())
     }
 
@@ -160,9 +149,9 @@ impl<P: Puzzle> PuzzleSolver<P> {
     /// A solver for the puzzle's problem without its dead options, for any other question. [`Answer::new`] decodes
     /// what it finds.
     pub fn cover_solver(&self) -> Result<Solver, Error> {
-        let mut solver = Solver::with_settings(self.puzzle.problem(), self.settings.clone());
+        let mut solver = self.plain_solver();
         solver.assume(bans(&self.puzzle.dead_options()))?;
-        Ok(solver.with_control(self.control.clone()))
+        Ok(solver)
     }
 
     /// The search for the best solutions by the costs of the puzzle's problem. [`Answer::new`] decodes them. It starts
@@ -192,8 +181,4 @@ impl<P: Puzzle> PuzzleSolver<P> {
     pub fn stats(&self) -> Stats {
         self.stats.clone()
     }
-}
-
-pub(crate) fn bans(options: &[OptionId]) -> Vec<Decision> {
-    options.iter().copied().map(Decision::Ban).collect()
 }

@@ -4,13 +4,15 @@
 //! that was interrupted can go on, and one that met a limit raises every time: neither ever looks finished.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use excover::Cancel;
+use excover::{Advance, Cancel, Error};
 use pyo3::prelude::*;
 
-use crate::run::{Answered, Run};
+use crate::failure::{Failure, Fallible};
+use crate::run::{Answered, Run, indices};
 use crate::watch::{INLINE, INLINE_TICKS, watch};
 
 const LARGEST_BATCH: usize = 4096;
@@ -19,28 +21,37 @@ const DELAY: Duration = Duration::from_millis(20);
 /// A ration of some milliseconds.
 const TICKS: u64 = 30_000_000;
 
-/// What came of some ticks of work.
-pub enum Pulled<T> {
-    Paused,
-    Found(T),
-    Ended(Answered<()>),
+/// Works for some ticks, and gives a result if it has one, or breaks off at the end.
+pub trait Source<T>: FnMut(u64) -> ControlFlow<Answered<()>, Option<T>> + Send + 'static {}
+
+impl<T, F: FnMut(u64) -> ControlFlow<Answered<()>, Option<T>> + Send + 'static> Source<T> for F {}
+
+/// The solution that a search has come to, or how it ended.
+pub fn solution_of(advance: Result<Advance<'_>, Error>) -> ControlFlow<Fallible<()>, Option<Vec<usize>>> {
+    match advance {
+        Ok(Advance::Paused) => ControlFlow::Continue(None),
+        Ok(Advance::Solution(options)) => ControlFlow::Continue(Some(indices(options))),
+        end => ControlFlow::Break(end.map(drop).map_err(Failure::from)),
+    }
 }
 
 struct Pump<T> {
-    source: Box<dyn FnMut(u64) -> Pulled<T> + Send>,
+    source: Box<dyn Source<T>>,
     found: VecDeque<T>,
     end: Option<Answered<()>>,
 }
 
-impl<T> Pump<T> {
+impl<T: 'static> Pump<T> {
     /// Works until there are `wanted` results, or the end, or `enough` says so. That is told whether there are any.
     fn fill(&mut self, wanted: usize, ticks: u64, enough: impl Fn(bool) -> bool) {
         while self.end.is_none() && self.found.len() < wanted && !enough(!self.found.is_empty()) {
             match (self.source)(ticks) {
-                Pulled::Paused => {}
-                Pulled::Found(result) => self.found.push_back(result),
-                // The search's tables go now, not with the iterator.
-                Pulled::Ended(end) => (self.end, self.source) = (Some(end), Box::new(|_| Pulled::Paused)),
+                ControlFlow::Continue(result) => self.found.extend(result),
+                ControlFlow::Break(end) => {
+                    self.end = Some(end);
+                    // The search's tables go now, not with the iterator.
+                    self.source = Box::new(|_| ControlFlow::Continue(None));
+                }
             }
         }
     }
@@ -60,7 +71,7 @@ pub struct Listing<T> {
 }
 
 impl<T: Send + 'static> Listing<T> {
-    pub fn new(run: Run, small: bool, source: impl FnMut(u64) -> Pulled<T> + Send + 'static) -> Self {
+    pub fn new(run: Run, small: bool, source: impl Source<T>) -> Self {
         let pump = Arc::new(Mutex::new(Pump { source: Box::new(source), found: VecDeque::new(), end: None }));
         Self { run, pump, small, ready: VecDeque::new(), taken: 0 }
     }

@@ -1,6 +1,6 @@
 //! A problem: reading, writing and looking into it, and the way to its questions.
 
-use excover::format::{self, Format};
+use excover::format::{self, Format, Target};
 use excover::{BigUint, Bounds, Violation};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -15,24 +15,6 @@ use crate::watch::aside;
 
 /// Text of this size is read in a few milliseconds.
 pub const SHORT_TEXT: usize = 1 << 18;
-
-const FORMATS: &[(&str, Format)] = &[
-    ("dlx", Format::Dlx),
-    ("json", Format::Json),
-    ("matrix", Format::Matrix),
-    ("csv", Format::Csv),
-    ("tsv", Format::Tsv),
-    ("orlib", Format::Orlib),
-];
-
-type Writer = fn(&excover::Problem, &mut Vec<u8>) -> Result<(), format::WriteError>;
-
-const WRITERS: &[(&str, Writer)] = &[
-    ("dlx", |problem, out| format::write_dlx(problem, out)),
-    ("json", |problem, out| format::write_json(problem, out)),
-    ("cnf", |problem, out| format::write_cnf(problem, out)),
-    ("lp", |problem, out| format::write_lp(problem, out)),
-];
 
 /// Whether the problem's tables are built in a millisecond or so.
 pub fn is_small(problem: &excover::Problem) -> bool {
@@ -77,7 +59,7 @@ impl Problem {
         extension: &str,
         reading: ReadKeywords,
     ) -> PyResult<(Self, Vec<String>)> {
-        let format = format.map_or(Ok(Format::of_extension(extension)), |given| choose("format", given, FORMATS))?;
+        let format = format.map_or(Ok(Format::of_extension(extension)), |given| choose("format", given))?;
         let (is_short, options) = (text.len() <= SHORT_TEXT, read_options(reading)?);
         let parsed = aside(py, is_short, move || format::read_with(&text, format, options).map_err(Failure::from))??;
         let warnings = parsed.warnings.into_iter().map(|warning| warning.respell_flags(keyword).to_string());
@@ -85,10 +67,10 @@ impl Problem {
     }
 
     fn write(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
-        let write = choose("format", format, WRITERS)?;
+        let target: Target = choose("format", format)?;
         Ok(self.aside(py, move |problem| {
             let mut text = Vec::new();
-            write(problem, &mut text).map(|()| text).map_err(input)
+            target.write(problem, &mut text).map(|()| text).map_err(input)
         })??)
     }
 

@@ -1,43 +1,32 @@
 //! Every puzzle but Sudoku, behind one class.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use excover::{BigUint, Cost, OptionId};
+use excover::{BigUint, Cost, Error, OptionId, Solver};
+use excover_puzzles::catalog::{Input, Listed};
 use excover_puzzles::draw::{Drawing, Sheet};
 use excover_puzzles::insanity::Insanity;
-use excover_puzzles::langford::Langford;
 use excover_puzzles::latin::Latin;
 use excover_puzzles::matching::Matching;
 use excover_puzzles::pack::{Date, Packing, Preset, Spec};
-use excover_puzzles::queens::{Method, Queens};
-use excover_puzzles::{Next, PuzzleSolver, Which};
+use excover_puzzles::queens::Queens;
+use excover_puzzles::{PuzzleSolver, Which};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible, input};
-use crate::listing::{Listing, Pulled, Solutions};
+use crate::listing::{Listing, Solutions, Source, solution_of};
 use crate::problem::{Problem, is_small};
 use crate::questions::{self, Estimate};
-use crate::run::{Answered, Run, Terms, Threads, choose, indices, options, seconds};
-use crate::saving::{self, Complaints, File};
+use crate::run::{Answered, Run, Terms, Threads, choose, indices, options};
 use crate::text::{ReadKeywords, read_options};
 use crate::watch::aside;
-
-const ALGORITHMS: &[(&str, Method)] =
-    &[("auto", Method::Auto), ("backtrack", Method::Backtrack), ("bitwise", Method::Bitwise), ("cover", Method::Cover)];
-
-type Source = Box<dyn FnMut(u64) -> Pulled<Vec<usize>> + Send>;
 
 /// A puzzle's verbs, with solutions as indices.
 pub trait Verbs: Send + Sync {
     fn cover(&self) -> &excover::Problem;
-    fn count(&self, terms: &Terms, which: Which) -> Answered<BigUint>;
-    /// The same with a checkpoint file, which is saved so often and at the end.
-    fn count_saving(&self, terms: &Terms, which: Which, file: (PathBuf, Duration), to: Complaints)
-    -> Answered<BigUint>;
-    fn list(&self, terms: &Terms, which: Which) -> Source;
+    fn count_solver(&self, terms: &Terms, which: Which) -> Result<Solver, Error>;
+    fn list(&self, terms: &Terms, which: Which) -> Box<dyn Source<Vec<usize>>>;
     fn sample(&self, terms: &Terms, number: usize) -> Answered<Vec<Vec<usize>>>;
     fn guess_size(&self, terms: &Terms, probes: Option<u64>) -> Fallible<Estimate>;
     fn why_none(&self, terms: &Terms) -> Option<String>;
@@ -54,39 +43,14 @@ impl<P: excover_puzzles::Puzzle + Clone + Send + Sync + 'static> Verbs for P {
         self.problem()
     }
 
-    fn count(&self, terms: &Terms, which: Which) -> Answered<BigUint> {
-        let mut solver = solver(self, terms);
-        (solver.count(which).map_err(Failure::from), terms.stats(|| solver.stats()))
+    fn count_solver(&self, terms: &Terms, which: Which) -> Result<Solver, Error> {
+        solver(self, terms).count_solver(which)
     }
 
-    fn count_saving(
-        &self,
-        terms: &Terms,
-        which: Which,
-        file: (PathBuf, Duration),
-        to: Complaints,
-    ) -> Answered<BigUint> {
-        let mut solver = solver(self, terms);
-        let opened = File::open(file.0, file.1, |path| solver.open_count(which, path));
-        let count = opened.and_then(|(mut mark, mut file)| {
-            file.complain_to(to.clone());
-            let (before, count) = (mark.clone(), solver.count_from(which, &mut mark, &mut file.checkpoint));
-            if mark != before
-                && let Err(error) = file.checkpoint.save(&mark)
-            {
-                _ = to.send(file.describe(&error));
-            }
-            Ok(count?)
-        });
-        (count, terms.stats(|| solver.stats()))
-    }
-
-    fn list(&self, terms: &Terms, which: Which) -> Source {
+    fn list(&self, terms: &Terms, which: Which) -> Box<dyn Source<Vec<usize>>> {
         let (mut solutions, terms) = (solver(self, terms).solutions(which), terms.clone());
-        Box::new(move |ticks| match solutions.advance(ticks) {
-            Ok(Next::Paused) => Pulled::Paused,
-            Ok(Next::Found(answer)) => Pulled::Found(indices(&answer.options)),
-            end => Pulled::Ended((end.map(|_| ()).map_err(Failure::from), terms.stats(|| solutions.stats()))),
+        Box::new(move |ticks| {
+            solution_of(solutions.advance(ticks)).map_break(|end| (end, terms.stats(|| solutions.stats())))
         })
     }
 
@@ -111,6 +75,15 @@ impl<P: excover_puzzles::Puzzle + Clone + Send + Sync + 'static> Verbs for P {
 
     fn drawing(&self, solution: &[OptionId]) -> Drawing {
         self.draw(&self.decode(solution))
+    }
+}
+
+fn make_listed<P: Listed>(given: Option<TextOr<usize>>, reading: ReadKeywords) -> Fallible<P> {
+    match (P::INPUT, given) {
+        (Input::Number(make), Some(TextOr::Parts(number))) => make(number).map_err(input),
+        (Input::File { read, .. }, Some(TextOr::Text(text))) => Ok(read(text.as_bytes(), read_options(reading)?)?),
+        (Input::File { default, .. }, None) => Ok(default()),
+        _ => Err(input(format!("this puzzle is made from: {}", P::INPUT_HELP))),
     }
 }
 
@@ -143,13 +116,23 @@ impl Puzzle {
     /// Rows and columns count from 1.
     #[staticmethod]
     fn queens(py: Python<'_>, size: usize, placed: Vec<[usize; 2]>, algorithm: &str) -> PyResult<Self> {
-        let method = choose("algorithm", algorithm, ALGORITHMS)?;
+        let method = choose("algorithm", algorithm)?;
         Self::make(py, move || Queens::new(size, &placed, method).map_err(input))
     }
 
+    /// A puzzle of the library's table, by its name.
     #[staticmethod]
-    fn langford(py: Python<'_>, pairs: usize) -> PyResult<Self> {
-        Self::make(py, move || Langford::new(pairs).map_err(input))
+    #[pyo3(signature = (name, given, reading=ReadKeywords::default()))]
+    fn listed(py: Python<'_>, name: &str, given: Option<TextOr<usize>>, reading: ReadKeywords) -> PyResult<Self> {
+        macro_rules! make_by_name {
+            ($($(#[$about:meta])* $name:ident($puzzle:ty),)*) => {
+                $(if name.eq_ignore_ascii_case(stringify!($name)) {
+                    return Self::make(py, move || make_listed::<$puzzle>(given, reading));
+                })*
+            };
+        }
+        excover_puzzles::listed_puzzles!(make_by_name);
+        Err(input(format!("no puzzle is called {name}")).into())
     }
 
     #[staticmethod]
@@ -166,11 +149,10 @@ impl Puzzle {
     }
 
     #[staticmethod]
-    #[pyo3(signature = (cubes, reading=ReadKeywords::default()))]
     fn insanity(py: Python<'_>, cubes: Option<TextOr<Vec<[String; 6]>>>, reading: ReadKeywords) -> PyResult<Self> {
         Self::make(py, move || match cubes {
-            None => Ok(Insanity::classic()),
-            Some(TextOr::Text(text)) => Ok(Insanity::read_with(text.as_bytes(), read_options(reading)?)?),
+            None => make_listed(None, reading),
+            Some(TextOr::Text(text)) => make_listed(Some(TextOr::Text(text)), reading),
             Some(TextOr::Parts(cubes)) => {
                 let cubes: Vec<_> = cubes.iter().map(|cube| cube.each_ref().map(String::as_str)).collect();
                 Insanity::new(&cubes).map_err(input)
@@ -218,9 +200,11 @@ impl Puzzle {
 
     #[staticmethod]
     fn preset_toml(name: &str, month: u8, day: u8) -> Fallible<String> {
-        let presets: Vec<_> = Preset::ALL.iter().map(|&preset| (preset.name, preset)).collect();
+        let names = || Preset::ALL.iter().map(|preset| preset.name).collect::<Vec<_>>().join(", ");
+        let preset =
+            Preset::named(name).ok_or_else(|| input(format!("the preset is one of {}, not {name:?}", names())))?;
         let date = Date::new(month, day).ok_or_else(|| input(format!("month {month} has no day {day}")))?;
-        Ok(choose("the preset", name, &presets)?.spec(date).to_toml())
+        Ok(preset.spec(date).to_toml())
     }
 
     fn problem(&self) -> Problem {
@@ -229,22 +213,12 @@ impl Puzzle {
 
     fn count(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<BigUint> {
         let puzzle = self.0.clone();
-        Run::new(keywords, Threads::All)?.ask(keywords.py(), move |terms| puzzle.count(terms, which(distinct)))
-    }
-
-    /// `warn` is told if the checkpoint file can't be written.
-    fn count_saving(
-        &self,
-        keywords: &Bound<'_, PyDict>,
-        distinct: bool,
-        path: PathBuf,
-        every: &Bound<'_, PyAny>,
-        warn: &Bound<'_, PyAny>,
-    ) -> PyResult<BigUint> {
-        let (puzzle, file) = (self.0.clone(), (path, seconds("checkpoint_every", every)?));
-        saving::ask(&mut Run::new(keywords, Threads::All)?, warn, move |terms, complaints| {
-            puzzle.count_saving(terms, which(distinct), file, complaints)
-        })
+        questions::ask_solver(
+            keywords,
+            Threads::All,
+            move |terms| puzzle.count_solver(terms, which(distinct)),
+            |solver| Ok(solver.count()?),
+        )
     }
 
     fn solutions(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<Solutions> {

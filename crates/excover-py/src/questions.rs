@@ -3,15 +3,13 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use excover::{
-    Advance, BigUint, Error, Figure, Goal, ItemId, Objective, Problem, Question, Ranked, Solver, Status, Stop, Zdd,
-};
+use excover::{Advance, BigUint, Error, Figure, Goal, ItemId, Problem, Question, Ranked, Solver, Status, Stop, Zdd};
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible};
-use crate::listing::{Listing, Pulled, Solutions};
+use crate::listing::{Listing, Solutions, solution_of};
 use crate::problem::is_small;
 use crate::run::{Answered, Run, Terms, Threads, choose, indices};
 use crate::watch::aside;
@@ -26,9 +24,6 @@ pub type Explanation = Partial<Conflict>;
 /// Solutions, each with its cost and bound.
 pub type Ranking = Vec<(Vec<usize>, String, String)>;
 pub type Optimum = Partial<Ranking>;
-
-const OBJECTIVES: &[(&str, Objective)] =
-    &[("least", Objective::LeastCost), ("greatest", Objective::GreatestCost), ("fewest", Objective::FewestOptions)];
 
 pub fn with_limit<T>(py: Python<'_>, known: T, stop: Option<Stop>) -> Partial<T> {
     (known, stop.map(|stop| PyErr::from(Failure::from(stop)).into_value(py)))
@@ -48,7 +43,17 @@ pub fn ask<T: Send + 'static>(
     question: impl FnOnce(&mut Solver) -> Fallible<T> + Send + 'static,
 ) -> PyResult<T> {
     let problem = problem.clone();
-    Run::new(keywords, threads)?.ask(keywords.py(), move |terms| match solver(&problem, terms) {
+    ask_solver(keywords, threads, move |terms| solver(&problem, terms), question)
+}
+
+/// The same for the solver that `make` makes.
+pub fn ask_solver<T: Send + 'static>(
+    keywords: &Bound<'_, PyDict>,
+    threads: Threads,
+    make: impl FnOnce(&Terms) -> Result<Solver, Error> + Send + 'static,
+    question: impl FnOnce(&mut Solver) -> Fallible<T> + Send + 'static,
+) -> PyResult<T> {
+    Run::new(keywords, threads)?.ask(keywords.py(), move |terms| match make(terms) {
         Ok(mut solver) => (question(&mut solver), terms.stats(|| solver.stats())),
         Err(error) => (Err(error.into()), None),
     })
@@ -74,8 +79,8 @@ impl Steps {
         self.solver.insert(solver).advance(ticks)
     }
 
-    fn end<T>(&self, terms: &Terms, result: Result<T, Error>) -> Answered<T> {
-        (result.map_err(Failure::from), self.solver.as_ref().and_then(|solver| terms.stats(|| solver.stats())))
+    fn end<T>(&self, terms: &Terms, result: Result<T, impl Into<Failure>>) -> Answered<T> {
+        (result.map_err(Into::into), self.solver.as_ref().and_then(|solver| terms.stats(|| solver.stats())))
     }
 }
 
@@ -106,12 +111,7 @@ pub fn count(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<BigUint> {
 pub fn solutions(problem: &Problem, run: Run) -> Solutions {
     let (mut steps, terms) = (Steps::new(problem, Question::List), run.terms.clone());
     Solutions(Listing::new(run, is_small(problem), move |ticks| {
-        let result = match steps.advance(&terms, ticks) {
-            Ok(Advance::Paused) => return Pulled::Paused,
-            Ok(Advance::Solution(solution)) => return Pulled::Found(indices(solution)),
-            other => other.map(|_| ()),
-        };
-        Pulled::Ended(steps.end(&terms, result))
+        solution_of(steps.advance(&terms, ticks)).map_break(|end| steps.end(&terms, end))
     }))
 }
 
@@ -132,7 +132,7 @@ pub fn explain(solver: &mut Solver) -> Fallible<(Conflict, Option<Stop>)> {
 }
 
 pub fn goal(objective: &str, best: usize) -> Fallible<Goal> {
-    Ok(Goal::new(choose("objective", objective, OBJECTIVES)?).with_best(best))
+    Ok(Goal::new(choose("objective", objective)?).with_best(best))
 }
 
 pub fn ranking(solutions: Vec<Ranked>) -> Ranking {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use excover::{Branching, Cancel, Control, Decision, Engine, Method, OptionId, Progress, Settings, Stats, Vectors};
+use excover::{Cancel, Choice, Control, Decision, OptionId, Progress, Settings, Stats};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -22,29 +22,9 @@ const LIMIT_GRACE: Duration = Duration::from_millis(200);
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 static MEMORY: LazyLock<usize> = LazyLock::new(excover_cli::default_memory);
 
-const ENGINES: &[(&str, Engine)] =
-    &[("auto", Engine::Auto), ("links", Engine::Links), ("bits", Engine::Bits), ("sat", Engine::Sat)];
-const METHODS: &[(&str, Method)] =
-    &[("auto", Method::Auto), ("search", Method::Search), ("memo", Method::Memo), ("sweep", Method::Sweep)];
-const BRANCHINGS: &[(&str, Branching)] = &[
-    ("auto", Branching::Auto),
-    ("fewest", Branching::Fewest),
-    ("first", Branching::First),
-    ("marked-first", Branching::MarkedFirst),
-    ("marked-last", Branching::MarkedLast),
-    ("least-need", Branching::LeastNeed),
-    ("failures", Branching::Failures),
-];
-const VECTORS: &[(&str, Vectors)] =
-    &[("avx512", Vectors::Avx512), ("avx2", Vectors::Avx2), ("portable", Vectors::Portable)];
-
-/// The value of one of several words, in any letter case.
-pub fn choose<T: Copy>(keyword: &str, given: &str, words: &[(&str, T)]) -> Fallible<T> {
-    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
-    found.ok_or_else(|| {
-        let words: Vec<_> = words.iter().map(|&(word, _)| word).collect();
-        input(format!("{keyword} is one of {}, not {given:?}", words.join(", ")))
-    })
+/// The value of a word in the library's table.
+pub fn choose<T: Choice>(keyword: &str, word: &str) -> Fallible<T> {
+    T::from_word(keyword, word).map_err(input)
 }
 
 /// A whole number from `least` to `most`. It may be written as a float, such as `1e9`.
@@ -137,10 +117,10 @@ impl Run {
             "threads" => settings.threads = whole(keyword, value, 1, Settings::MAX_THREADS as u64)? as usize,
             "memory" => settings.memory = whole(keyword, value, 0, u64::MAX)?.try_into().unwrap_or(usize::MAX),
             "seed" => settings.seed = whole(keyword, value, 0, u64::MAX)?,
-            "engine" => settings.engine = choose(keyword, &value.to_string(), ENGINES)?,
-            "method" => settings.method = choose(keyword, &value.to_string(), METHODS)?,
-            "branching" => settings.branching = choose(keyword, &value.to_string(), BRANCHINGS)?,
-            "vectors" => settings.vectors = choose(keyword, &value.to_string(), VECTORS)?,
+            "engine" => settings.engine = choose(keyword, &value.to_string())?,
+            "method" => settings.method = choose(keyword, &value.to_string())?,
+            "branching" => settings.branching = choose(keyword, &value.to_string())?,
+            "vectors" => settings.vectors = choose(keyword, &value.to_string())?,
             "look_ahead" => settings.look_ahead = Some(value.extract()?),
             "preprocess" => settings.preprocess = Some(value.extract()?),
             "parts" => settings.parts = Some(value.extract()?),

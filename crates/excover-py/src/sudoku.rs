@@ -1,19 +1,21 @@
 //! Sudoku. A grid travels as bytes: its cells row by row, with 0 for a blank.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use excover::Choice;
 use excover::{BigUint, Control};
-use excover_puzzles::sudoku::print::{self, Booklet, Exhibit, Paper};
+use excover_puzzles::sudoku::print::{self, Booklet, Exhibit};
 use excover_puzzles::sudoku::{
-    self, Alphabet, BoxShape, Cage, Entry, Error, Grid, Reader, Request, Rules, Solver, canonical, in_parallel,
+    self, Alphabet, BoxShape, Cage, Entry, Error, Grid, Reader, Request, Rules, Solver, Switch, canonical, in_parallel,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
 
 use crate::failure::{Failure, Fallible, input};
-use crate::listing::{Listing, Pulled};
+use crate::listing::Listing;
 use crate::problem::{Problem, SHORT_TEXT};
 use crate::run::{Run, Terms, Threads, choose};
 use crate::watch::{INLINE, aside};
@@ -21,13 +23,12 @@ use crate::watch::{INLINE, aside};
 /// The puzzles that a thread takes at a time.
 const BATCH: usize = 1024;
 const ALPHABETS: [Alphabet; 4] = [Alphabet::Digits, Alphabet::FromZero, Alphabet::Letters, Alphabet::Numbers];
-const PAPERS: &[(&str, Paper)] = &[("a4", Paper::A4), ("a5", Paper::A5), ("letter", Paper::Letter)];
 
 type Cells = Vec<u8>;
 /// A grid, and the index of the alphabet it is written in.
 type Written = (Cells, usize);
-/// The size, the box, the four switches, the regions, and the cages with their sums.
-type Fields = (Option<usize>, Option<(usize, usize)>, [bool; 4], Option<String>, Vec<(usize, Vec<usize>)>);
+/// The size, the box, the switches in the order of the library's table, the regions, and the cages with their sums.
+type Fields = (Option<usize>, Option<(usize, usize)>, Vec<bool>, Option<String>, Vec<(usize, Vec<usize>)>);
 /// A puzzle to print: its rules, its givens, perhaps its solution, and perhaps its level.
 type Sheet = (Py<Variant>, Written, Option<Cells>, Option<String>);
 
@@ -96,11 +97,15 @@ fn solver(rules: Arc<Rules>, terms: &Terms) -> Solver {
 impl Variant {
     #[new]
     fn new(fields: Fields) -> Fallible<Self> {
-        let (size, boxes, [diagonal, windoku, anti_knight, anti_king], regions, cages) = fields;
+        let (size, boxes, switches, regions, cages) = fields;
         let boxes = boxes.map(|(height, width)| format!("{height}x{width}").parse::<BoxShape>()).transpose()?;
         let regions = regions.as_deref().map(sudoku::Variant::parse_regions);
         let cages = cages.into_iter().map(|(sum, cells)| Cage { sum, cells }).collect();
-        Self::of(sudoku::Variant { size, boxes, diagonal, windoku, anti_knight, anti_king, regions, cages })
+        let mut variant = sudoku::Variant { size, boxes, regions, cages, ..Default::default() };
+        for (is_on, (_, switch, _)) in switches.into_iter().zip(Switch::CHOICES) {
+            *switch.of(&mut variant) = is_on;
+        }
+        Self::of(variant)
     }
 
     /// The variant in a TOML file, and its givens.
@@ -111,11 +116,12 @@ impl Variant {
     }
 
     fn fields(&self) -> Fields {
-        let sudoku::Variant { size, boxes, diagonal, windoku, anti_knight, anti_king, regions, cages } = &self.variant;
+        let sudoku::Variant { size, boxes, regions, cages, .. } = &self.variant;
+        let switches = Switch::CHOICES.iter().map(|(_, switch, _)| *switch.of(&mut self.variant.clone()));
         let (boxes, regions) =
             (boxes.map(|shape| (shape.height, shape.width)), regions.as_ref().map(String::from_iter));
         let cages = cages.iter().map(|cage| (cage.sum, cage.cells.clone())).collect();
-        (*size, boxes, [*diagonal, *windoku, *anti_knight, *anti_king], regions, cages)
+        (*size, boxes, switches.collect(), regions, cages)
     }
 
     fn __getnewargs__(&self) -> (Fields,) {
@@ -243,8 +249,8 @@ impl Variant {
         let mut generator =
             aside(keywords.py(), false, move || sudoku::Generator::new(solver, &request))?.map_err(Failure::from)?;
         Ok(Generator(Listing::new(run, false, move |_| match generator.next() {
-            Some(Ok(new)) => Pulled::Found(new.puzzle.cells().into()),
-            end => Pulled::Ended((end.transpose().map(|_| ()).map_err(Failure::from), None)),
+            Some(Ok(new)) => ControlFlow::Continue(Some(new.puzzle.cells().into())),
+            end => ControlFlow::Break((end.transpose().map(|_| ()).map_err(Failure::from), None)),
         })))
     }
 
@@ -257,7 +263,7 @@ impl Variant {
         paper: Option<&str>,
         per_page: Option<usize>,
     ) -> PyResult<Vec<u8>> {
-        let paper = paper.map(|paper| choose("paper", paper, PAPERS)).transpose()?;
+        let paper = paper.map(|paper| choose("paper", paper)).transpose()?;
         let gather = |(variant, (cells, symbols), solution, level): Sheet| -> Fallible<_> {
             let solution = solution.map(|cells| Grid::from_cells(&cells)).transpose()?;
             Ok((

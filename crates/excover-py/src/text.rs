@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use excover::format::{DecimalMark, ReadOptions, not_text};
+use excover::format::{ReadOptions, not_text};
 use pyo3::prelude::*;
 
 use crate::failure::{Failure, Fallible, input};
@@ -25,10 +25,9 @@ pub fn decode(data: &[u8]) -> PyResult<Vec<u8>> {
 }
 
 pub fn read_options((decimal, header, empty_cost): ReadKeywords) -> Fallible<ReadOptions> {
-    const MARKS: &[(&str, DecimalMark)] = &[("point", DecimalMark::Point), ("comma", DecimalMark::Comma)];
     let cost = |text: String| text.parse().map_err(|error| input(format!("empty_cost: {error}, not {text}")));
     let mut options = ReadOptions::default();
-    options.decimal = decimal.map(|given| choose("decimal", &given, MARKS)).transpose()?;
+    options.decimal = decimal.map(|given| choose("decimal", &given)).transpose()?;
     options.header = header;
     options.empty_cost = empty_cost.map(cost).transpose()?;
     Ok(options)

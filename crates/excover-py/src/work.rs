@@ -4,20 +4,44 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use excover::work::{self, Query, Report, Task};
-use excover::{BigUint, Solver};
+use excover::work::{self, Report, Task};
+use excover::{BigUint, Error, Question, Solver};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible, input};
 use crate::problem::{Problem, is_small};
+use crate::puzzle::{Puzzle, which};
 use crate::questions::{self, Ranking};
-use crate::run::{PlainProgress, Run, Threads, indices, plain_progress, seconds};
+use crate::run::{PlainProgress, Run, Terms, Threads, indices, plain_progress, seconds};
 use crate::saving::{self, File};
 use crate::watch::aside;
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What a question is about: a problem, or for a count a puzzle and whether its classes are meant.
+#[derive(FromPyObject)]
+enum Subject {
+    Problem(Py<Problem>),
+    Puzzle(Py<Puzzle>, bool),
+}
+
+impl Subject {
+    fn problem(&self) -> &excover::Problem {
+        match self {
+            Self::Problem(problem) => &problem.get().0,
+            Self::Puzzle(puzzle, _) => puzzle.get().0.cover(),
+        }
+    }
+
+    fn solver(&self, terms: &Terms) -> Result<Solver, Error> {
+        match self {
+            Self::Problem(problem) => questions::solver(&problem.get().0, terms),
+            Self::Puzzle(puzzle, distinct) => puzzle.get().0.count_solver(terms, which(*distinct)),
+        }
+    }
 }
 
 struct Books {
@@ -39,7 +63,7 @@ impl Ledger {
     #[new]
     fn new(
         keywords: &Bound<'_, PyDict>,
-        problem: &Problem,
+        subject: Subject,
         query: &str,
         best: usize,
         path: Option<PathBuf>,
@@ -47,22 +71,23 @@ impl Ledger {
     ) -> PyResult<Self> {
         let (run, every) = (Run::new(keywords, Threads::All)?, seconds("checkpoint_every", every)?);
         let query = match query {
-            "count" => Query::Count,
-            "first" => Query::First,
-            objective => Query::Optimum(questions::goal(objective, best)?),
+            "count" => Question::Count,
+            "first" => Question::First,
+            objective => Question::Optimum(questions::goal(objective, best)?),
         };
-        if matches!(query, Query::Optimum(goal) if goal.objective.needs_costs()) {
-            problem.0.require_costs().map_err(input)?;
+        if matches!(query, Question::Optimum(goal) if goal.objective.needs_costs()) {
+            subject.problem().require_costs().map_err(input)?;
         }
-        let solver = questions::solver(&problem.0, &run.terms).map_err(Failure::from)?;
+        let (terms, is_small) = (run.terms.clone(), is_small(subject.problem()));
         let open = move || -> Fallible<Books> {
+            let solver = subject.solver(&terms)?;
             let Some(path) = path else {
                 return Ok(Books { ledger: work::Ledger::new(&solver, query), solver, file: None });
             };
             let (ledger, file) = File::open(path, every, |path| work::Ledger::open(path, &solver, query))?;
             Ok(Books { solver, ledger, file: Some(file) })
         };
-        Ok(Self { run, books: Arc::new(Mutex::new(aside(keywords.py(), is_small(&problem.0), open)??)) })
+        Ok(Self { run, books: Arc::new(Mutex::new(aside(keywords.py(), is_small, open)??)) })
     }
 
     /// Does all the open work in this process. `warn` is told if the file can't be written meanwhile.
@@ -134,7 +159,7 @@ impl Ledger {
 /// Does tasks of one problem, on as many threads as call it. Each keeps its tables from one slice to the next.
 #[pyclass(frozen, module = "excover._core")]
 pub struct Worker {
-    problem: excover::Problem,
+    subject: Subject,
     run: Run,
     idle: Mutex<Vec<Solver>>,
 }
@@ -142,8 +167,8 @@ pub struct Worker {
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(keywords: &Bound<'_, PyDict>, problem: &Problem) -> PyResult<Self> {
-        Ok(Self { problem: problem.0.clone(), run: Run::new(keywords, Threads::One)?, idle: Mutex::default() })
+    fn new(keywords: &Bound<'_, PyDict>, subject: Subject) -> PyResult<Self> {
+        Ok(Self { subject, run: Run::new(keywords, Threads::One)?, idle: Mutex::default() })
     }
 
     /// Works on a task for about so many seconds, and gives the report, or nothing if it was told to stop.
@@ -151,7 +176,7 @@ impl Worker {
         let task = Task::from_bytes(task).map_err(|error| input(format!("the driver's task {error}")))?;
         py.detach(|| {
             let (started, idle) = (Instant::now(), lock(&self.idle).pop());
-            let mut solver = idle.map_or_else(|| questions::solver(&self.problem, &self.run.terms), Ok)?;
+            let mut solver = idle.map_or_else(|| self.subject.solver(&self.run.terms), Ok)?;
             let report = solver.work(&task, || started.elapsed().as_secs_f64() >= seconds);
             lock(&self.idle).push(solver);
             Ok(if self.run.cancel.is_cancelled() { None } else { Some(report?.to_bytes()) })

@@ -1,15 +1,15 @@
 //! Packing puzzles.
 
+use excover::Question;
 use excover::format::write_dlx;
 use excover_puzzles::draw::{Drawing, Paint, Tiling};
 use excover_puzzles::pack::{self, Packed, Part, Placed, Preset};
-use excover_puzzles::search::Step;
-use excover_puzzles::{Next, Puzzle, PuzzleSolver, Which};
+use excover_puzzles::{Puzzle, PuzzleSolver, Which};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::reply::{Remark, Reply, json};
-use crate::search::{Outcome, Search, settings};
+use crate::search::{Search, settings, tell};
 
 /// The puzzles that are built in, with the calendar at this date.
 #[wasm_bindgen]
@@ -113,26 +113,19 @@ impl Packing {
     /// Begins to count its solutions, or their classes.
     pub fn count(&self, distinct: bool) -> Reply<Search> {
         Search::new(|control| {
-            let mut search = self.0.clone().with_control(control).begin_count(which(distinct))?;
-            Ok(move |ticks| {
-                Ok(match search.advance(ticks)? {
-                    Step::Finished(count) => Outcome::Counted(count),
-                    Step::Paused | Step::Solution(_) => Outcome::Paused,
-                })
-            })
+            let mut solver = self.0.clone().with_control(control).count_solver(which(distinct))?;
+            solver.begin(Question::Count)?;
+            Ok(move |ticks| Ok(tell(solver.advance(ticks)?, false, |_| String::new())))
         })
     }
 
     /// Begins to list its solutions, or one of each class.
     pub fn list(&self, distinct: bool) -> Reply<Search> {
         Search::new(|control| {
-            let mut solutions = self.0.clone().with_control(control).solutions(which(distinct));
+            let solver = self.0.clone().with_control(control);
+            let mut solutions = solver.solutions(which(distinct));
             Ok(move |ticks| {
-                Ok(match solutions.advance(ticks)? {
-                    Next::Paused => Outcome::Paused,
-                    Next::Found(answer) => Outcome::Found(json(&answer.solution.pieces)),
-                    Next::Finished => Outcome::Listed,
-                })
+                Ok(tell(solutions.advance(ticks)?, true, |options| json(&solver.puzzle().decode(options).pieces)))
             })
         })
     }

@@ -1,13 +1,13 @@
 //! Exact cover problems.
 
 use excover::format::{self, DecimalMark, Diagnostic, Format, ReadOptions};
-use excover::{Advance, Bounds, Decision, OptionId, Question, Solver};
+use excover::{Bounds, Choice, Decision, OptionId, Question, Solver};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::Trace;
 use crate::reply::{Remark, Reply, json};
-use crate::search::{Outcome, Search, settings};
+use crate::search::{Search, settings, tell};
 
 /// A problem that was read.
 #[wasm_bindgen]
@@ -76,25 +76,10 @@ impl Problem {
         header: Option<bool>,
         empty_cost: Option<String>,
     ) -> Reply<Problem> {
-        let format = match format {
-            "dlx" => Format::Dlx,
-            "json" => Format::Json,
-            "csv" => Format::Csv,
-            "tsv" => Format::Tsv,
-            "matrix" => Format::Matrix,
-            "orlib" => Format::Orlib,
-            _ => {
-                let known = "dlx, json, csv, tsv, matrix and orlib";
-                return Err(Remark::new(format_args!("`{format}` is no format: the formats are {known}")));
-            }
-        };
+        let format = Format::from_word("`format`", format).map_err(Remark::new)?;
         let mut options = ReadOptions::default();
-        options.decimal = match decimal.as_deref() {
-            None => None,
-            Some("point") => Some(DecimalMark::Point),
-            Some("comma") => Some(DecimalMark::Comma),
-            Some(other) => return Err(Remark::new(format_args!("`decimal` is point or comma, not `{other}`"))),
-        };
+        options.decimal =
+            decimal.map(|word| DecimalMark::from_word("`decimal`", &word)).transpose().map_err(Remark::new)?;
         options.header = header;
         let no_cost = |error| Remark::new(format_args!("`emptyCost`: {error}"));
         options.empty_cost = empty_cost.map(|cost| cost.parse()).transpose().map_err(no_cost)?;
@@ -144,12 +129,7 @@ impl Problem {
             solver.assume(take.iter().map(id).map(Decision::Take).chain(ban.iter().map(id).map(Decision::Ban)))?;
             solver.begin(if listing { Question::List } else { Question::Count })?;
             Ok(move |ticks| {
-                Ok(match solver.advance(ticks)? {
-                    Advance::Paused => Outcome::Paused,
-                    Advance::Solution(options) => Outcome::Found(json(&Solution::new(&problem, options))),
-                    Advance::Finished(_) if listing => Outcome::Listed,
-                    Advance::Finished(count) => Outcome::Counted(count.clone()),
-                })
+                Ok(tell(solver.advance(ticks)?, listing, |options| json(&Solution::new(&problem, options))))
             })
         })
     }

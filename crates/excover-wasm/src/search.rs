@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use excover::{BigUint, Control, Error, Progress, Settings};
+use excover::{Advance, Control, Error, OptionId, Progress, Settings};
 use wasm_bindgen::prelude::*;
 
 use crate::reply::{Reply, json};
@@ -16,16 +16,16 @@ pub fn settings() -> Settings {
     settings
 }
 
-/// What a slice of work came to.
-pub enum Outcome {
-    Paused,
-    /// A solution, as JSON.
-    Found(String),
-    Counted(BigUint),
-    Listed,
+/// What JavaScript is told of a slice of work: see [`Search::advance`].
+pub fn tell(advance: Advance<'_>, is_listing: bool, in_json: impl FnOnce(&[OptionId]) -> String) -> Option<String> {
+    match advance {
+        Advance::Paused => None,
+        Advance::Solution(options) => Some(in_json(options)),
+        Advance::Finished(count) => Some(if is_listing { "null".into() } else { format!("\"{count}\"") }),
+    }
 }
 
-type Slice = dyn FnMut(u64) -> Result<Outcome, Error>;
+type Slice = dyn FnMut(u64) -> Result<Option<String>, Error>;
 
 /// A count or a listing under way.
 #[wasm_bindgen]
@@ -36,7 +36,7 @@ pub struct Search {
 
 impl Search {
     /// `start` is given the control to report to, and returns what works for so many ticks.
-    pub(crate) fn new<S: FnMut(u64) -> Result<Outcome, Error> + 'static>(
+    pub(crate) fn new<S: FnMut(u64) -> Result<Option<String>, Error> + 'static>(
         start: impl FnOnce(Control) -> Result<S, Error>,
     ) -> Reply<Self> {
         let progress = Arc::new(Mutex::new(Progress::default()));
@@ -51,12 +51,7 @@ impl Search {
     /// Works for about `ticks`. Gives nothing if there is more to do, or else JSON: a solution, a count as a string, or
     /// null at the end of a listing.
     pub fn advance(&mut self, ticks: u32) -> Reply<Option<String>> {
-        Ok(match (self.slice)(ticks.into())? {
-            Outcome::Paused => None,
-            Outcome::Found(solution) => Some(solution),
-            Outcome::Counted(count) => Some(format!("\"{count}\"")),
-            Outcome::Listed => Some("null".into()),
-        })
+        Ok((self.slice)(ticks.into())?)
     }
 
     /// The latest report of progress: the share done, and the nodes.

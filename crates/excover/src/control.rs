@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 #[cfg(not(target_family = "wasm"))]
 use std::time::{Duration, Instant};
 
+use crate::progress::Progress;
+
 /// Why a search ended without its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
@@ -42,19 +44,6 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
-}
-
-/// How far a search has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
-    /// The estimated share of the work that is done, from 0 to 1. It falls when the estimate of the whole grows.
-    pub fraction: f64,
-    /// The nodes visited.
-    pub nodes: u64,
-    /// The solutions met so far. Methods that count without meeting solutions leave it at 0.
-    pub solutions: u64,
-    /// When optimising: the best cost so far, and the bound.
-    pub gap: Option<crate::Gap>,
 }
 
 type Reporter = dyn Fn(&Progress) + Send + Sync;
@@ -114,7 +103,7 @@ impl Control {
 
     /// The same for a part of a job whose earlier parts have visited this many `nodes`. From the part's progress,
     /// `whole` makes that of the job, to which those nodes are added.
-    pub fn for_part(&self, nodes: u64, whole: impl Fn(&Progress) -> Progress + Send + Sync + 'static) -> Self {
+    pub(crate) fn for_part(&self, nodes: u64, whole: impl Fn(&Progress) -> Progress + Send + Sync + 'static) -> Self {
         let outer = self.clone();
         let own = Self { node_limit: self.node_limit.map(|limit| limit.saturating_sub(nodes)), ..self.clone() };
         own.with_progress(move |part| outer.report(|| Progress { nodes: nodes + part.nodes, ..whole(part) }))

@@ -25,18 +25,22 @@
 //! - Ask it for the [cheapest](Solver::optimize) solutions, or to [explain](Solver::explain) why there is none.
 //! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
 //! - Save a search, resume it, or share it among machines with the [`work`] module.
+//! - Bring a method of your own, or a sum of cases, with the [`plan`] module.
 //! - Check a solution with [`verify`], and watch dancing links at work with a [`Trace`].
 //!
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
 mod bitset;
+mod choice;
 mod control;
 mod count;
 mod engine;
+mod error;
 pub mod format;
 mod optimize;
-mod plan;
+pub mod plan;
 mod problem;
+mod progress;
 mod reduce;
 mod sat;
 mod search;
@@ -56,18 +60,21 @@ mod zdd;
 #[cfg(test)]
 extern crate self as excover;
 
-pub use control::{Cancel, Control, Progress, Stop};
+pub use choice::Choice;
+pub use control::{Cancel, Control, Stop};
 pub use engine::links::Event;
+pub use error::Error;
 pub use num_bigint::BigUint;
-pub use plan::Stats;
+pub use optimize::{Goal, Objective, Optimum, Piece, Ranked, Status};
+pub use plan::{Question, Stats};
 pub use problem::{
     Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_ENTRIES, OptionId, Problem,
     ProblemBuilder, UnknownCost, Use,
 };
+pub use progress::{Gap, Progress};
 pub use settings::{Branching, Engine, Method, Settings};
 pub use solver::explain::{Conflict, Explanation};
-pub use solver::optimize::{Gap, Goal, Objective, Optimizer, Optimum, Piece, Ranked, Status};
-pub use solver::{Advance, Analysis, Error, Estimate, Figure, Question, Solutions, Solver, Uniqueness};
+pub use solver::{Advance, Analysis, Estimate, Figure, Optimizer, Solutions, Solver, Uniqueness};
 pub use trace::Trace;
 pub use vectors::Vectors;
 pub use verify::{Violation, verify};
@@ -77,6 +84,7 @@ pub use zdd::Zdd;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::problem::printable;
+    pub use crate::problem::serial::digits;
     pub use crate::threads::run_workers;
     pub use crate::vectors::{level as vector_level, store_chosen};
 }

@@ -4,6 +4,7 @@ mod rlimits;
 
 use rlimits::LIMITS;
 
+use crate::Choice;
 use crate::vectors::Vectors;
 
 /// A smaller budget still shrinks memos, but leaves this much to what can't forget: engines, samples and solutions.
@@ -26,6 +27,15 @@ pub enum Engine {
     Sat,
 }
 
+impl Choice for Engine {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("auto", Self::Auto, "the planner's choice"),
+        ("links", Self::Links, "plain dancing links, with no planning"),
+        ("bits", Self::Bits, "the shrinking bitset"),
+        ("sat", Self::Sat, "the SAT solver CaDiCaL"),
+    ];
+}
+
 /// How solutions are counted or found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,6 +49,15 @@ pub enum Method {
     Memo,
     /// Go through the items in a fixed order with a narrow frontier, merging equal states.
     Sweep,
+}
+
+impl Choice for Method {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("auto", Self::Auto, "the planner's choice"),
+        ("search", Self::Search, "visit every solution"),
+        ("memo", Self::Memo, "count with a memo of subproblems"),
+        ("sweep", Self::Sweep, "a fixed order of items, merging equal states"),
+    ];
 }
 
 /// Which item to branch on.
@@ -60,6 +79,18 @@ pub enum Branching {
     LeastNeed,
     /// The item with the fewest options for each dead end it has caused.
     Failures,
+}
+
+impl Choice for Branching {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("auto", Self::Auto, "the planner's choice"),
+        ("fewest", Self::Fewest, "the item with the fewest options"),
+        ("first", Self::First, "the first open item, on links"),
+        ("marked-first", Self::MarkedFirst, "items named with a leading # first"),
+        ("marked-last", Self::MarkedLast, "those items last"),
+        ("least-need", Self::LeastNeed, "items with a small lower bound first"),
+        ("failures", Self::Failures, "items weighted by the dead ends they cause"),
+    ];
 }
 
 /// How a [`Solver`](crate::Solver) searches. By default it plans for itself, on one thread.

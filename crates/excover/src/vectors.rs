@@ -7,6 +7,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16, u32x4};
 
+use crate::Choice;
+
 /// The best vector instructions that a search may use. Results don't depend on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Vectors {
@@ -17,6 +19,14 @@ pub enum Vectors {
     /// The best that the processor has, up to the AVX-512 of Ice Lake and Zen 4.
     #[default]
     Avx512,
+}
+
+impl Choice for Vectors {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("avx512", Self::Avx512, "AVX-512, if the processor has it"),
+        ("avx2", Self::Avx2, "at most AVX2"),
+        ("portable", Self::Portable, "SSE2 on x86, and NEON on ARM"),
+    ];
 }
 
 impl Vectors {

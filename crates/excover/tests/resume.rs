@@ -138,7 +138,7 @@ fn work_that_has_lost_the_lead_is_kept() {
     let overtaken = advanced(&Settings::default(), &searched, &|solver| solver.stats().method == "sweep");
     let again = advanced(&Settings::default(), &overtaken, &|_| true);
     for text in [stored(&overtaken), stored(&again)] {
-        assert!(text.starts_with(r#"{"place":{"sweep""#) && text.contains(r#""former":{"tree""#));
+        assert!(text.find(r#""id":"sweep""#).unwrap() < text.find(r#""state":{"tree""#).unwrap());
     }
     let finished = advanced(&Settings::default(), &again, &|_| false);
     assert_eq!(finished.answer().unwrap().to_string(), "112202208776036178000000");

@@ -15,6 +15,7 @@ memory: For each thread of a worker; by default a quarter of its share of the wo
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -23,10 +24,10 @@ try:
 except ModuleNotFoundError as missing:
     raise ModuleNotFoundError('excover.distributed needs Dask: pip install "dask[distributed]"') from missing
 
-from .. import _core
+from .. import _core, sudoku
 from .._answers import Optimum
 from .._bar import Bar, is_watched
-from .._errors import InputError, LimitReached
+from .._errors import CheckpointError, InputError, LimitReached
 from .._keywords import SavedShortcut, reporter
 from .._ledger import Query, take_saving, work_off
 from .._problem import Options, Problem, natural, objective, unless_stopped
@@ -34,6 +35,7 @@ from .._shortcuts import split
 from ..puzzles import Puzzle
 from ._driver import drive
 from ._pace import LONGEST
+from ._plugins import Subject, native
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -46,7 +48,7 @@ class Keywords(SavedShortcut, total=False):
 
 
 def _run(
-    options: Options, client: Client | None, query: Query, keywords: Any
+    options: Options, client: Client | None, query: Query, keywords: Any, distinct: bool = False
 ) -> tuple[Problem, _core.Ledger, LimitReached | None]:
     problem, question = split(options.problem if isinstance(options, Puzzle) else options, keywords)
     keywords = dict(problem._assumed(question))
@@ -60,10 +62,25 @@ def _run(
     if client.asynchronous:
         raise InputError("the client is asynchronous: make one without asynchronous=True")
     report = reporter(is_watched() if progress is None else progress)
-    native = problem._labeled.native
+
+    def work_on(subject: Subject) -> tuple[Problem, _core.Ledger, LimitReached | None]:
+        work = partial(drive, client, subject, keywords, longest, report)
+        return problem, *work_off(keywords, native(subject), query, path, every, work)
+
     try:
-        work = partial(drive, client, native, keywords, longest, report)
-        return problem, *work_off(keywords, native, query, path, every, work)
+        # Assumptions break a puzzle's symmetries, so under them it is counted as its problem.
+        if not isinstance(options, Puzzle) or query[0] != "count" or keywords.get("_take") or keywords.get("_ban"):
+            if distinct:
+                raise InputError("distinct is for a puzzle, with no options taken or banned")
+            return work_on(problem._labeled.native)
+        try:
+            return work_on((options, distinct))
+        except CheckpointError as refusal:
+            # The checkpoint may be that of the puzzle's problem, which has the same count.
+            if not distinct:
+                with suppress(CheckpointError):
+                    return work_on(problem._labeled.native)
+            raise refusal
     finally:
         if isinstance(report, Bar):
             report.erase()
@@ -76,9 +93,14 @@ def _ranking(given: Options, solved: Problem, ledger: _core.Ledger, fewest: bool
     return ranking
 
 
-def count(problem: Options, client: Client | None = None, **keywords: Unpack[Keywords]) -> int:
-    """The number of solutions. A puzzle is counted as its `problem`."""
-    _, ledger, limit = _run(problem, client, ("count", 1), keywords)
+def count(problem: Options, client: Client | None = None, *, distinct: bool = False, **keywords: Unpack[Keywords]) -> int:
+    """The number of solutions of a problem, a puzzle or a Sudoku `Grid`.
+
+    A puzzle is counted with its symmetries and kernels, and with `distinct` its classes are.
+    """
+    if isinstance(problem, sudoku.Grid):
+        problem = sudoku.problem(problem)
+    _, ledger, limit = _run(problem, client, ("count", 1), keywords, distinct)
     unless_stopped(None, limit)
     return ledger.count()
 

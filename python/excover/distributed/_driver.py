@@ -19,7 +19,7 @@ from .._answers import Progress, progress_of
 from .._errors import Error
 from .._ledger import save
 from ._pace import slice_seconds
-from ._plugins import excover_slice, installed
+from ._plugins import Subject, excover_slice, installed
 
 # The seconds between two looks at the limits, and at the size of the cluster.
 REVIEW = 0.1
@@ -73,7 +73,7 @@ class _Flight:
 
 def drive(
     client: Client,
-    problem: _core.Problem,
+    subject: Subject,
     keywords: Mapping[str, Any],
     longest: float,
     report: Callable[[Progress], object] | None,
@@ -83,7 +83,7 @@ def drive(
     if not ledger.open_tasks():
         return
     settings = {keyword: value for keyword, value in keywords.items() if keyword not in ("time_limit", "node_limit")}
-    with installed(client, problem, settings) as name:
+    with installed(client, subject, settings) as name:
         flight, threads, reviewed, counted = _Flight(client, name, ledger, longest), 1, -REVIEW, -CENSUS
         try:
             while ledger.open_tasks():

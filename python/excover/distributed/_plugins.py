@@ -14,20 +14,28 @@ from uuid import uuid4
 from distributed import Client, Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
 from .. import _core
+from ..puzzles import Puzzle
+
+# A problem, or a puzzle and whether its classes are to be counted.
+Subject = _core.Problem | tuple[Puzzle[Any], bool]
+
+
+def native(subject: Subject) -> _core._Subject:
+    return (subject[0]._native, subject[1]) if isinstance(subject, tuple) else subject
 
 
 class Solvers(WorkerPlugin):
     """The problem, and on a worker its solvers."""
 
-    def __init__(self, problem: _core.Problem, keywords: Mapping[str, Any]) -> None:
-        self._problem = problem
+    def __init__(self, subject: Subject, keywords: Mapping[str, Any]) -> None:
+        self._subject = subject
         self._keywords = dict(keywords)
 
     def setup(self, worker: Worker) -> None:
         limit = worker.memory_manager.memory_limit
         if limit and self._keywords.get("memory") is None:
             self._keywords["memory"] = limit // (4 * worker.state.nthreads)
-        self.native = _core.Worker(self._keywords, self._problem)
+        self.native = _core.Worker(self._keywords, native(self._subject))
 
     def teardown(self, worker: Worker) -> None:
         self.native.stop()
@@ -53,14 +61,14 @@ def excover_slice(name: str, task: bytes, seconds: float) -> bytes | None:
 
 
 @contextmanager
-def installed(client: Client, problem: _core.Problem, keywords: Mapping[str, Any]) -> Iterator[str]:
+def installed(client: Client, subject: Subject, keywords: Mapping[str, Any]) -> Iterator[str]:
     """Keeps the problem on the cluster for a block, under the name that it yields. Leaving ends all its slices."""
     name = f"excover-{uuid4().hex}"
     try:
         client.register_plugin(Janitor(name, client.id), name=name)
         # A worker that dies just now is no reason to fail: the others have the plugin, and new ones will get it.
         with suppress(OSError):
-            client.register_plugin(Solvers(problem, keywords), name=name)
+            client.register_plugin(Solvers(subject, keywords), name=name)
         yield name
     finally:
         # The cluster may be gone, and that must not hide an answer or the first error.

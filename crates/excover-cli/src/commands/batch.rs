@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use excover::Solver;
 use excover::work::{self, Job, MAX_PARTS, MergeError, Tally};
 
 use super::{Task, print_count};
@@ -20,6 +21,19 @@ use crate::watchdog::{leave_time_to_save, watch_interrupts};
 
 #[derive(Debug, Args)]
 pub struct Split {
+    #[command(flatten)]
+    flags: SplitFlags<Task>,
+}
+
+impl Split {
+    pub fn run(self) -> Result<(), Failure> {
+        self.flags.write_jobs(Task::start)
+    }
+}
+
+// How to split the count of a task.
+#[derive(Debug, Args)]
+pub struct SplitFlags<T: Args> {
     /// How many jobs to write
     #[arg(id = "jobs", long = "parts", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_PARTS as i64))]
@@ -28,28 +42,27 @@ pub struct Split {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    task: SplitTask,
+    task: SplitTask<T>,
 }
 
 // The usual flags, whose `--parts` gives way to the number of jobs.
 #[derive(Debug, Args)]
 #[command(mut_arg("parts", |flag| flag.long("independent-parts")))]
-struct SplitTask {
+struct SplitTask<T: Args> {
     #[command(flatten)]
-    task: Task,
+    task: T,
 }
 
-impl Split {
-    pub fn run(self) -> Result<(), Failure> {
-        let (mut task, folder) = (self.task.task, &self.out);
+impl<T: Args> SplitFlags<T> {
+    /// Splits the count of the solver that `start` makes.
+    pub fn write_jobs(&self, start: impl FnOnce(&T) -> Result<(Session, Solver), Failure>) -> Result<(), Failure> {
+        let folder = &self.out;
         let unwritable = |error: io::Error| Failure::Usage(format!("can't write to {}: {error}", folder.display()));
         // The jobs of two splits would pass for one in a glob.
         if folder.exists() && fs::read_dir(folder).map_err(unwritable)?.next().is_some() {
             return Err(Failure::Usage(format!("{} is not empty: name a new folder", folder.display())));
         }
-        // With one thread, the same command makes the same jobs.
-        task.run.threads = Some(1);
-        let (session, mut solver) = task.start()?;
+        let (session, mut solver) = start(&self.task.task)?;
         let split = work::split(&mut solver, self.parts as usize);
         session.finish(|| solver.stats());
         let split = split?;
@@ -76,7 +89,7 @@ impl Split {
                 "wrote {} to {}; the largest has an estimated {:.1}% of the work",
                 if self.parts == 1 { "1 job".into() } else { format!("{} jobs", self.parts) },
                 folder.display(),
-                100.0 * most / sum
+                100.0 * most / f64::max(sum, 1.0)
             ),
         });
         Ok(())
@@ -109,7 +122,8 @@ impl Run {
         let (session, source) = (Session::start(&self.run), Source::new(self.job.as_deref()));
         let job =
             Job::from_bytes(&source.read()?).map_err(|error| Failure::Usage(format!("{} {error}", source.name())))?;
-        let mut solver = job.solver(self.search.settings(&self.run))?.with_control(session.control());
+        let mut solver =
+            excover_puzzles::job_solver(&job, self.search.settings(&self.run))?.with_control(session.control());
         // A bad path is found now, but a run that is killed leaves no draft among the results.
         drop(Output::of(Content::Text, self.output.as_deref())?);
         let (ledger, kept) = self.checkpoint.open(self.output.as_deref(), |path| job.open(path))?.unzip();

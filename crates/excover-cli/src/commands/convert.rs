@@ -3,44 +3,23 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use excover::{Problem, format};
+use clap::Args;
+use excover::Problem;
+use excover::format::Target;
 
 use crate::content::Content;
 use crate::failure::Failure;
-use crate::flags::seconds;
-use crate::input::{Costs, ProblemFile};
+use crate::flags::{choice, seconds};
+use crate::input::ProblemFile;
 use crate::output::Output;
 use crate::watchdog::{enforce_time_limit, watch_interrupts};
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Target {
-    /// Knuth's text
-    Dlx,
-    /// JSON, which can hold any name
-    Json,
-    /// DIMACS clauses for a SAT solver, with one model for each solution
-    Cnf,
-    /// CPLEX LP for an integer programming solver
-    Lp,
-}
-
-impl Target {
-    /// JSON can say that a cost is unknown, and CNF has no costs. In the others it would become 0.
-    pub fn costs(self) -> Costs {
-        match self {
-            Self::Dlx | Self::Lp => Costs::Needed,
-            Self::Json | Self::Cnf => Costs::Unneeded,
-        }
-    }
-}
 
 #[derive(Debug, Args)]
 pub struct Convert {
     #[command(flatten)]
     problem: ProblemFile,
     /// The format to write
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", value_parser = choice::<Target>())]
     to: Target,
     #[command(flatten)]
     write: WriteFlags,
@@ -49,7 +28,7 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(&self.problem.read(self.to.costs())?, self.to)
+        self.write.finish(&self.problem.read(self.to.into())?, self.to)
     }
 }
 
@@ -77,12 +56,7 @@ impl WriteFlags {
     /// Writes the problem to the file, or to standard output.
     pub fn finish(&self, problem: &Problem, target: Target) -> Result<(), Failure> {
         let mut output = Output::of(Content::Text, self.output.as_deref())?.within_time_limit();
-        match target {
-            Target::Dlx => format::write_dlx(problem, &mut output)?,
-            Target::Json => format::write_json(problem, &mut output)?,
-            Target::Cnf => format::write_cnf(problem, &mut output)?,
-            Target::Lp => format::write_lp(problem, &mut output)?,
-        }
+        target.write(problem, &mut output)?;
         output.finish()
     }
 }

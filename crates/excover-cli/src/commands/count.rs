@@ -1,38 +1,54 @@
-//! `excover count`.
+//! `excover count`, for a problem or a puzzle.
 
 use clap::Args;
-use excover::BigUint;
-use excover::work::Query;
+use excover::{BigUint, Question, Solver};
 
 use super::Task;
 use crate::checkpoint::{self, CheckpointFlags};
 use crate::failure::Failure;
 use crate::output::print_line;
+use crate::session::Session;
 
 #[derive(Debug, Args)]
 pub struct Count {
-    /// Print {"count":N}
-    #[arg(long)]
-    json: bool,
     /// Show each step of dancing links on standard error
     #[arg(long, conflicts_with = "checkpoint")]
     trace: bool,
     #[command(flatten)]
-    task: Task,
-    #[command(flatten)]
-    checkpoint: CheckpointFlags,
+    flags: CountFlags<Task>,
 }
 
 impl Count {
     pub fn run(self) -> Result<(), Failure> {
-        let (session, mut solver) = self.task.start_traced(self.trace, u64::MAX)?;
-        if let Some((mut ledger, kept)) = self.checkpoint.ledger(&solver, Query::Count, None)? {
-            checkpoint::run(&mut ledger, Some(kept), &mut solver, &session)?;
-            return print_count(ledger.count(), self.json);
-        }
-        let count = solver.count();
-        session.finish(|| solver.stats());
-        print_count(&count?, self.json)
+        let (session, mut solver) = self.flags.task.clone().start_traced(self.trace, u64::MAX)?;
+        self.flags.print(&session, &mut solver).map(drop)
+    }
+}
+
+// How to count the solutions of a task.
+#[derive(Debug, Args)]
+pub struct CountFlags<T: Args> {
+    /// Print {"count":N}
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pub task: T,
+    #[command(flatten)]
+    checkpoint: CheckpointFlags,
+}
+
+impl<T: Args> CountFlags<T> {
+    /// Counts, and prints the count that it returns.
+    pub fn print(&self, session: &Session, solver: &mut Solver) -> Result<BigUint, Failure> {
+        let count = if let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Question::Count, None)? {
+            checkpoint::run(&mut ledger, Some(kept), solver, session)?;
+            ledger.count().clone()
+        } else {
+            let count = solver.count();
+            session.finish(|| solver.stats());
+            count?
+        };
+        print_count(&count, self.json).map(|()| count)
     }
 }
 

@@ -17,10 +17,10 @@ mod zdd;
 use std::path::Path;
 
 pub use analyze::Analyze;
-pub use batch::{Merge, Run, Split};
+pub use batch::{Merge, Run, Split, SplitFlags};
 use clap::Args;
-pub use convert::{Convert, Target, WriteFlags};
-pub use count::{Count, print_count};
+pub use convert::{Convert, WriteFlags};
+pub use count::{Count, CountFlags, print_count};
 pub use estimate::{Estimate, EstimateFlags};
 use excover::format::{Format, SolutionWriter};
 use excover::internal::printable;

@@ -1,13 +1,12 @@
 //! `excover solve`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use clap::Args;
 use excover::format::SolutionWriter;
-use excover::work::{Bookmark, Fingerprint, Identity, Query};
-use excover::{Advance, OptionId, Question, Solver, Uniqueness};
+use excover::work::{Fingerprint, Identity};
+use excover::{Question, Solver, Uniqueness};
 use serde_json::json;
 
 use super::{Task, no_solution, output_writer};
@@ -15,9 +14,9 @@ use crate::checkpoint::{self, CheckpointFlags};
 use crate::content::Content;
 use crate::failure::Failure;
 use crate::journal::Journal;
+use crate::listing::{Sink, list};
 use crate::output::Output;
 use crate::session::Session;
-use crate::watchdog::protect_solutions;
 
 #[derive(Debug, Args)]
 #[command(mut_arg("checkpoint", |flag| flag.conflicts_with_all(["limit", "unique", "trace"])))]
@@ -55,19 +54,35 @@ impl Solve {
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
         let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
         let writer = &mut output_writer(solver.problem(), self.json, self.output.as_deref());
-        let saved = match self.all {
-            true => self.list_with_checkpoint(&mut solver, &session, writer)?,
-            false => self.find_with_checkpoint(&mut solver, &session, writer)?,
+        let path = self.output.as_deref();
+        let saved = if self.all { None } else { self.checkpoint.ledger(&solver, Question::First, path)? };
+        let is_solved = if let Some((mut ledger, kept)) = saved {
+            let mut output = Output::of(self.content(), path)?;
+            checkpoint::run(&mut ledger, Some(kept), &mut solver, &session)?;
+            if let Some(solution) = ledger.solution() {
+                writer.write(&solution, &mut output)?;
+                output.finish()?;
+            }
+            ledger.solution().is_some()
+        } else if self.unique {
+            let mut output = Output::of(self.content(), path)?;
+            let uniqueness = solver.unique();
+            session.finish(|| solver.stats());
+            let uniqueness = uniqueness?;
+            print_uniqueness(&uniqueness, self.json, &mut output)?;
+            output.finish()?;
+            uniqueness != Uniqueness::None
+        } else {
+            self.list(&mut solver, &session, limit, writer)? > 0
         };
-        let found = saved.map_or_else(|| self.list(&mut solver, &session, limit, writer), Ok)?;
-        if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
+        if is_solved { Ok(()) } else { Err(no_solution(&solver)) }
     }
 
     fn content(&self) -> Content {
         if self.unique { Content::Text } else { Content::of_solutions(self.json) }
     }
 
-    /// Returns how many solutions it found, as the next two do if a checkpoint is asked for.
+    /// Returns how many solutions there are in the output.
     fn list(
         &self,
         solver: &mut Solver,
@@ -75,122 +90,37 @@ impl Solve {
         limit: u64,
         writer: &mut SolutionWriter,
     ) -> Result<u64, Failure> {
-        let mut output = Output::of(self.content(), self.output.as_deref())?;
-        let (found, ended) = if self.unique {
-            let uniqueness = solver.unique();
-            session.end_progress();
-            uniqueness
-                .map_or_else(|error| (0, Err(error.into())), |answer| print_uniqueness(answer, self.json, &mut output))
+        let path = self.output.as_deref();
+        let mut journal = Journal::open(&self.checkpoint, || identity(solver), writer.form(), path)?;
+        let sink = if let Some(journal) = &mut journal {
+            solver.resume(Question::List, journal.search())?;
+            writer.continue_after(journal.solutions());
+            Sink::text(journal.output(self.content(), path)?, journal.solutions())
         } else {
             solver.begin(Question::List)?;
-            stream(solver, session, limit, (writer, &mut output), None)
+            Sink::text(Output::of(self.content(), path)?, 0)
         };
-        session.finish(|| solver.stats());
-        if self.unique && ended.is_ok() {
-            output.finish()?;
-        } else {
-            output.finish_listing(found, &ended)?;
-        }
-        ended.map(|()| found)
-    }
-
-    fn list_with_checkpoint(
-        &self,
-        solver: &mut Solver,
-        session: &Session,
-        writer: &mut SolutionWriter,
-    ) -> Result<Option<u64>, Failure> {
-        let path = self.output.as_deref();
-        let Some(mut journal) = Journal::open(&self.checkpoint, || identity(solver), writer.form(), path)? else {
-            return Ok(None);
-        };
-        solver.resume(Question::List, journal.search())?;
-        let mut output = journal.output(self.content(), path)?;
-        writer.continue_after(journal.solutions());
-        let (found, ended) = stream(solver, session, u64::MAX, (writer, &mut output), Some(&mut journal));
-        session.finish(|| solver.stats());
-        journal.close(ended, &mut output, found, solver.bookmark()).map(|()| Some(found))
-    }
-
-    fn find_with_checkpoint(
-        &self,
-        solver: &mut Solver,
-        session: &Session,
-        writer: &mut SolutionWriter,
-    ) -> Result<Option<u64>, Failure> {
-        let path = self.output.as_deref();
-        let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Query::First, path)? else { return Ok(None) };
-        let mut output = Output::of(self.content(), path)?;
-        checkpoint::run(&mut ledger, Some(kept), solver, session)?;
-        let Some(solution) = ledger.solution() else { return Ok(Some(0)) };
-        writer.write(&solution, &mut output)?;
-        output.finish().map(|()| Some(1))
+        list(solver, session, limit, journal, sink, |sink, solution| sink.add(|output| writer.write(solution, output)))
     }
 }
 
 /// That of a listing. Its solutions are written with their names, so those must stay the same too.
 fn identity(solver: &Solver) -> Identity {
-    let (identity, problem) = (Identity::new(solver, "list"), solver.problem());
+    let (identity, problem) = (solver.identity("list"), solver.problem());
     let names = problem.options().map(|option| format!("\n{}", problem.describe(option)));
     let text: String = [identity.problem.to_string()].into_iter().chain(names).collect();
     Identity { problem: Fingerprint::of_bytes(text.as_bytes()), ..identity }
 }
 
-/// Writes the solutions of a listing as they are found, until there are `limit`. Returns how many, and how it ended.
-fn stream(
-    solver: &mut Solver,
-    session: &Session,
-    limit: u64,
-    (writer, output): (&mut SolutionWriter, &mut Output),
-    mut journal: Option<&mut Journal<Bookmark>>,
-) -> (u64, Result<(), Failure>) {
-    const LONGEST_WAIT: Duration = Duration::from_millis(50);
-    let earlier = journal.as_deref().map_or(0, Journal::solutions);
-    let (mut found, mut flushed) = (earlier, Instant::now());
-    let mut work = || {
-        while found < limit {
-            match solver.advance(u64::MAX)? {
-                Advance::Finished(_) => break,
-                Advance::Solution(solution) => {
-                    if found == earlier && output.is_terminal() {
-                        session.end_progress();
-                    }
-                    if found == earlier && (output.is_file() || journal.is_some()) {
-                        protect_solutions();
-                    }
-                    writer.write(solution, output)?;
-                    found += 1;
-                }
-                Advance::Paused if flushed.elapsed() < LONGEST_WAIT => {}
-                Advance::Paused => {
-                    output.flush()?;
-                    flushed = Instant::now();
-                }
-            }
-            if let Some(journal) = journal.as_deref_mut().filter(|_| !solver.has_solutions_waiting()) {
-                journal.note(output, found, || solver.bookmark())?;
-            }
-        }
-        Ok(())
-    };
-    let ended = work();
-    (found, ended)
-}
-
-fn print_uniqueness(answer: Uniqueness, json: bool, output: &mut Output) -> (u64, Result<(), Failure>) {
+fn print_uniqueness(answer: &Uniqueness, json: bool, output: &mut Output) -> io::Result<()> {
     let (word, solutions) = match answer {
         Uniqueness::None => ("none", vec![]),
         Uniqueness::One(only) => ("one", vec![only]),
         Uniqueness::Several(first, second) => ("several", vec![first, second]),
     };
-    let numbers = |solution: &Vec<OptionId>| json!({"options": solution.iter().map(|option| option.number()).collect::<Vec<_>>()});
-    let written = match json {
-        true => writeln!(
-            output,
-            "{{\"unique\":\"{word}\",\"solutions\":{}}}",
-            json!(solutions.iter().map(numbers).collect::<Vec<_>>())
-        ),
-        false => writeln!(output, "{word}"),
-    };
-    (solutions.len() as u64, written.map_err(Failure::from))
+    if !json {
+        return writeln!(output, "{word}");
+    }
+    let solutions: Vec<_> = solutions.iter().map(|options| json!({"options": options})).collect();
+    writeln!(output, "{{\"unique\":\"{word}\",\"solutions\":{}}}", json!(solutions))
 }

@@ -4,8 +4,8 @@ mod source;
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use excover::format::{self, DecimalMark, Format, OptionIndex, Parsed, ReadOptions};
+use clap::{Args, ValueEnum};
+use excover::format::{self, DecimalMark, Format, OptionIndex, Parsed, ReadOptions, Target};
 use excover::{Cost, Decision, Problem};
 
 use crate::failure::Failure;
@@ -13,11 +13,13 @@ use crate::flags::choice;
 use crate::report;
 pub use source::{EncodingFlag, Source, encoding};
 
-const MARKS: &[(&str, DecimalMark, &str)] =
-    &[("point", DecimalMark::Point, "as in 1,200.50"), ("comma", DecimalMark::Comma, "as in 1.200,50")];
-
-const ANSWERS: &[(&str, bool, &str)] =
-    &[("yes", true, "the first row names the columns"), ("no", false, "every row is data")];
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Header {
+    /// the first row names the columns
+    Yes,
+    /// every row is data
+    No,
+}
 
 // How to read a table of words.
 #[derive(Clone, Debug, Args)]
@@ -25,14 +27,14 @@ pub struct TableFlags {
     #[command(flatten)]
     pub encoding: EncodingFlag,
     /// Whether the table starts with a header [default: by its first row]
-    #[arg(long, value_name = "ANSWER", value_parser = choice(ANSWERS), help_heading = "Reading", hide_short_help = true)]
-    header: Option<bool>,
+    #[arg(long, value_name = "ANSWER", help_heading = "Reading", hide_short_help = true)]
+    header: Option<Header>,
 }
 
 impl TableFlags {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        options.header = self.header;
+        options.header = self.header.map(|header| header == Header::Yes);
         options
     }
 }
@@ -43,7 +45,7 @@ pub struct CostTableFlags {
     #[command(flatten)]
     pub table: TableFlags,
     /// The mark before a cost's decimals [default: by the other costs]
-    #[arg(long, value_name = "MARK", value_parser = choice(MARKS), help_heading = "Reading", hide_short_help = true)]
+    #[arg(long, value_name = "MARK", value_parser = choice::<DecimalMark>(), help_heading = "Reading", hide_short_help = true)]
     decimal: Option<DecimalMark>,
     /// What an empty or null cost stands for [default: it is refused where costs are needed]
     #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Reading", hide_short_help = true)]
@@ -59,20 +61,17 @@ impl CostTableFlags {
     }
 }
 
-const FORMATS: &[(&str, Format, &str)] = &[
-    ("dlx", Format::Dlx, "Knuth's text: a line of items, then an option a line; also the .ec layouts"),
-    ("json", Format::Json, "an object with primary, secondary and options"),
-    ("matrix", Format::Matrix, "zeros and ones: a column per item, a row per option"),
-    ("csv", Format::Csv, "a spreadsheet: the same with names, costs and bounds"),
-    ("tsv", Format::Tsv, "a spreadsheet with tabs"),
-    ("orlib", Format::Orlib, "a set partitioning file of the OR-Library"),
-];
-
 /// Whether a verb goes by the costs, so that an empty one is an error.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Costs {
     Needed,
     Unneeded,
+}
+
+impl From<Target> for Costs {
+    fn from(target: Target) -> Self {
+        if target.needs_costs() { Self::Needed } else { Self::Unneeded }
+    }
 }
 
 // Where a problem comes from.
@@ -81,7 +80,7 @@ pub struct ProblemFile {
     /// The problem; `-` or none is standard input
     file: Option<PathBuf>,
     /// Its format [default: by its extension, else dlx]
-    #[arg(long, value_parser = choice(FORMATS))]
+    #[arg(long, value_parser = choice::<Format>())]
     format: Option<Format>,
     /// Make it set cover: items that must be covered may be covered more often
     #[arg(long)]

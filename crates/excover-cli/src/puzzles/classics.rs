@@ -1,10 +1,11 @@
 //! The arguments of the classic puzzles.
 
-use std::path::PathBuf;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use excover_puzzles::insanity::{self, Insanity};
-use excover_puzzles::langford::Langford;
+use excover::internal::printable;
+use excover_puzzles::catalog::{Input, Listed};
 use excover_puzzles::latin::{self, Latin};
 use excover_puzzles::matching::Matching;
 
@@ -45,42 +46,42 @@ impl Setup for LatinArgs {
     }
 }
 
+// The one argument of a puzzle of the library's table.
 #[derive(Debug, Args)]
-pub struct LangfordArgs {
-    /// The number of pairs
-    #[arg(value_name = "N")]
-    pairs: usize,
-}
-
-impl Setup for LangfordArgs {
-    type Puzzle = Langford;
-    type Classes = Distinct;
-    type Search = SearchFlags;
-
-    fn puzzle(&self) -> Result<Langford, Failure> {
-        Ok(Langford::new(self.pairs)?)
-    }
-}
-
-#[derive(Debug, Args)]
-pub struct InsanityArgs {
-    /// The cubes, one a line: the colours of top, front, right, back, left and bottom; `-` is standard input
-    /// [default: the classic four]
-    file: Option<PathBuf>,
+#[command(mut_arg("header", |flag| flag.hide(takes_number::<P>())), mut_arg("encoding", |flag| flag.hide(takes_number::<P>())))]
+pub struct ListedArgs<P: Listed> {
+    #[arg(help = P::INPUT_HELP, value_name = if takes_number::<P>() { "N" } else { "FILE" }, required = takes_number::<P>())]
+    input: Option<PathBuf>,
     #[command(flatten)]
     reading: TableFlags,
+    #[arg(skip)]
+    puzzle: PhantomData<P>,
 }
 
-impl Setup for InsanityArgs {
-    type Puzzle = Insanity;
+fn takes_number<P: Listed>() -> bool {
+    matches!(P::INPUT, Input::Number(_))
+}
+
+impl<P: Listed> Setup for ListedArgs<P> {
+    type Puzzle = P;
     type Classes = Distinct;
     type Search = SearchFlags;
 
-    fn puzzle(&self) -> Result<Insanity, Failure> {
-        let Some(file) = self.file.as_deref() else { return Ok(Insanity::classic()) };
-        let source = Source::new(Some(file)).with_encoding(self.reading.encoding);
-        let text = source.read_at_most(insanity::MAX_BYTES)?;
-        Insanity::read_with(&text, self.reading.options()).map_err(|error| source.bad(error))
+    fn puzzle(&self) -> Result<P, Failure> {
+        match (P::INPUT, self.input.as_deref()) {
+            (Input::Number(make), input) => {
+                let word = input.unwrap_or(Path::new("")).to_string_lossy();
+                let number = word
+                    .parse()
+                    .map_err(|_| Failure::Usage(format!("N is a whole number, not `{}`", printable(&word))));
+                Ok(make(number?)?)
+            }
+            (Input::File { default, .. }, None) => Ok(default()),
+            (Input::File { read, max_bytes, .. }, file) => {
+                let source = Source::new(file).with_encoding(self.reading.encoding);
+                read(&source.read_at_most(max_bytes)?, self.reading.options()).map_err(|error| source.bad(error))
+            }
+        }
     }
 }
 

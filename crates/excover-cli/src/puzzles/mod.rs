@@ -18,41 +18,42 @@ use crate::flags::{RunFlags, SearchFlags};
 use crate::input::Costs;
 use crate::session::Session;
 
-#[derive(Debug, Subcommand)]
-#[command(defer = true)]
-pub enum PuzzleCommand {
-    /// Pack pieces into a board of squares, cubes, hexagons or triangles
-    #[command(subcommand, after_long_help = pack::FORMAT)]
-    Pack(Verb<pack::PackArgs>),
-    /// Place N queens so that none attacks another
-    #[command(subcommand)]
-    Queens(Verb<queens::QueensArgs>),
-    /// Count Latin squares, or complete a partial one
-    #[command(subcommand)]
-    Latin(Verb<classics::LatinArgs>),
-    /// Arrange two each of 1 to N, with k numbers between the two k's
-    #[command(subcommand)]
-    Langford(Verb<classics::LangfordArgs>),
-    /// Stack cubes so that no side shows a colour twice: Instant Insanity
-    #[command(subcommand)]
-    Insanity(Verb<classics::InsanityArgs>),
-    /// Pair the vertices of a graph along its edges
-    #[command(subcommand)]
-    Matching(matching::MatchingVerb),
+/// The puzzles that have flags of their own, and those of the library's table.
+macro_rules! puzzle_command {
+    ($($(#[$about:meta])* $name:ident($puzzle:ty),)*) => {
+        #[derive(Debug, Subcommand)]
+        #[command(defer = true)]
+        pub enum PuzzleCommand {
+            /// Pack pieces into a board of squares, cubes, hexagons or triangles
+            #[command(subcommand, after_long_help = pack::FORMAT)]
+            Pack(Verb<pack::PackArgs>),
+            /// Place N queens so that none attacks another
+            #[command(subcommand)]
+            Queens(Verb<queens::QueensArgs>),
+            /// Count Latin squares, or complete a partial one
+            #[command(subcommand)]
+            Latin(Verb<classics::LatinArgs>),
+            $($(#[$about])* #[command(subcommand)] $name(Verb<classics::ListedArgs<$puzzle>>),)*
+            /// Pair the vertices of a graph along its edges
+            #[command(subcommand)]
+            Matching(matching::MatchingVerb),
+        }
+
+        impl PuzzleCommand {
+            pub fn run(self) -> Result<(), Failure> {
+                match self {
+                    Self::Pack(verb) => verb.run(),
+                    Self::Queens(verb) => verb.run(),
+                    Self::Latin(verb) => verb.run(),
+                    $(Self::$name(verb) => verb.run(),)*
+                    Self::Matching(verb) => verb.run(),
+                }
+            }
+        }
+    };
 }
 
-impl PuzzleCommand {
-    pub fn run(self) -> Result<(), Failure> {
-        match self {
-            Self::Pack(verb) => verb.run(),
-            Self::Queens(verb) => verb.run(),
-            Self::Latin(verb) => verb.run(),
-            Self::Langford(verb) => verb.run(),
-            Self::Insanity(verb) => verb.run(),
-            Self::Matching(verb) => verb.run(),
-        }
-    }
-}
+excover_puzzles::listed_puzzles!(puzzle_command);
 
 /// The arguments that say which puzzle is meant.
 pub trait Setup: Args + std::fmt::Debug {

@@ -9,13 +9,6 @@ use super::{Distinct, Setup};
 use crate::failure::Failure;
 use crate::flags::{SearchFlags, choice};
 
-const METHODS: &[(&str, Method, &str)] = &[
-    ("auto", Method::Auto, "bitwise to count; cover to solve, on a large board after local search"),
-    ("backtrack", Method::Backtrack, "Knuth's Algorithm B"),
-    ("bitwise", Method::Bitwise, "Walker's three masks, for N up to 32"),
-    ("cover", Method::Cover, "exact cover, with the diagonals as secondary items"),
-];
-
 #[derive(Debug, Args)]
 pub struct QueensArgs {
     /// The number of queens, rows and columns
@@ -25,7 +18,7 @@ pub struct QueensArgs {
     #[arg(long, value_name = "ROW,COLUMN", value_parser = square)]
     place: Vec<[usize; 2]>,
     /// How to search
-    #[arg(id = "algorithm", long = "method", value_name = "METHOD", default_value = "auto", value_parser = choice(METHODS))]
+    #[arg(id = "algorithm", long = "method", value_name = "METHOD", default_value = "auto", value_parser = choice::<Method>())]
     method: Method,
 }
 

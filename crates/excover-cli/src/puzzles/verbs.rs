@@ -1,20 +1,19 @@
 //! The verbs that every puzzle has.
 
-use std::time::{Duration, Instant};
-
 use clap::{Args, Subcommand};
 use excover::BigUint;
-use excover_puzzles::{ListingMark, Next, Puzzle, Solutions};
+use excover::format::Target;
+use excover_puzzles::Puzzle;
 
-use super::show::{Show, ShowFlags};
+use super::show::ShowFlags;
 use super::{PuzzleTask, Setup, no_solution};
 use crate::checkpoint::CheckpointFlags;
-use crate::commands::{EstimateFlags, Target, WriteFlags, print_count};
+use crate::commands::{CountFlags, EstimateFlags, SplitFlags, WriteFlags};
 use crate::failure::Failure;
+use crate::flags::choice;
 use crate::journal::Journal;
+use crate::listing::list;
 use crate::report;
-use crate::session::Session;
-use crate::watchdog::protect_solutions;
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
@@ -27,6 +26,8 @@ pub enum Verb<S: Setup> {
     Estimate(Estimate<S>),
     /// Draw solutions at random, each as likely as any other
     Sample(Sample<S>),
+    /// Cut the count into self-contained jobs of about equal size, for `excover run` on a cluster
+    Split(Split<S>),
     /// Write the puzzle as an exact cover problem
     Export(Export<S>),
 }
@@ -38,6 +39,7 @@ impl<S: Setup> Verb<S> {
             Self::Count(verb) => verb.run(),
             Self::Estimate(verb) => verb.run(),
             Self::Sample(verb) => verb.run(),
+            Self::Split(verb) => verb.run(),
             Self::Export(verb) => verb.run(),
         }
     }
@@ -77,90 +79,46 @@ impl<S: Setup> Solve<S> {
         if let Some(journal) = &journal {
             solutions.resume(journal.search())?;
         }
-        let mut show = self.show.open_with(journal.as_mut())?;
-        let mut ended = stream(solver.puzzle(), &mut solutions, &session, limit, &mut show, journal.as_mut());
-        session.finish(|| solutions.stats());
-        let found = show.shown();
-        if let Some((journal, output)) = journal.zip(show.text()) {
-            ended = journal.close(ended, output, found, solutions.mark());
-        }
-        show.finish(&ended)?;
-        ended?;
+        let sink = self.show.open(journal.as_mut())?;
+        let found = list(&mut solutions, &session, limit, journal, sink, self.show.writer(solver.puzzle()))?;
         if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
     }
-}
-
-/// Shows up to `limit` solutions as they are found.
-fn stream<P: Puzzle>(
-    puzzle: &P,
-    solutions: &mut Solutions<P>,
-    session: &Session,
-    limit: u64,
-    show: &mut Show,
-    mut journal: Option<&mut Journal<ListingMark>>,
-) -> Result<(), Failure> {
-    const LONGEST_WAIT: Duration = Duration::from_millis(50);
-    let (mut flushed, earlier) = (Instant::now(), show.shown());
-    while show.shown() < limit {
-        match solutions.advance(u64::MAX)? {
-            Next::Finished => break,
-            Next::Paused => {}
-            Next::Found(answer) => {
-                if show.shown() == earlier && show.is_terminal() {
-                    session.end_progress();
-                }
-                if show.shown() == earlier && journal.is_some() {
-                    protect_solutions();
-                }
-                show.add(puzzle, &answer)?;
-            }
-        }
-        let shown = show.shown();
-        if let Some((journal, output)) = journal.as_deref_mut().zip(show.text()) {
-            journal.note(output, shown, || solutions.mark())?;
-        }
-        if flushed.elapsed() >= LONGEST_WAIT {
-            show.flush()?;
-            flushed = Instant::now();
-        }
-    }
-    Ok(())
 }
 
 #[derive(Debug, Args)]
 pub struct Count<S: Setup> {
     #[command(flatten)]
     classes: S::Classes,
-    /// Print {"count":N}
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    task: PuzzleTask<S>,
-    #[command(flatten)]
-    checkpoint: CheckpointFlags,
+    flags: CountFlags<PuzzleTask<S>>,
 }
 
 impl<S: Setup> Count<S> {
     fn run(self) -> Result<(), Failure> {
-        let (session, mut solver) = self.task.start()?;
-        let which = self.classes.into();
-        let mut saved = self.checkpoint.open(None, |path| solver.open_count(which, path))?;
-        let count = match &mut saved {
-            Some((mark, kept)) => solver.count_from(which, mark, &mut kept.file),
-            None => solver.count(which),
-        };
-        session.finish(|| solver.stats());
-        let count = match saved {
-            Some((mark, kept)) => kept.close(count.map_err(Failure::from), |file| file.save(&mark))?,
-            None => count?,
-        };
-        print_count(&count, self.json)?;
-        if count == BigUint::ZERO
+        let (session, solver) = self.flags.task.start()?;
+        if self.flags.print(&session, &mut solver.count_solver(self.classes.into())?)? == BigUint::ZERO
             && let Some(why) = solver.why_none()
         {
             report::note(&format!("no solution: {why}"));
         }
         Ok(())
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Split<S: Setup> {
+    #[command(flatten)]
+    classes: S::Classes,
+    #[command(flatten)]
+    flags: SplitFlags<PuzzleTask<S>>,
+}
+
+impl<S: Setup> Split<S> {
+    fn run(self) -> Result<(), Failure> {
+        self.flags.write_jobs(|task| {
+            let (session, solver) = task.start()?;
+            Ok((session, solver.count_solver(self.classes.into())?))
+        })
     }
 }
 
@@ -195,12 +153,13 @@ impl<S: Setup> Sample<S> {
         self.show.check_names()?;
         self.task.run.seed_or_draw();
         let (session, mut solver) = self.task.start()?;
-        let mut show = self.show.open()?;
+        let mut sink = self.show.open(None)?;
         let samples = solver.sample(self.number as usize);
         session.finish(|| solver.stats());
         let samples = samples?;
-        samples.iter().try_for_each(|answer| show.add(solver.puzzle(), answer))?;
-        show.finish(&Ok(()))?;
+        let add = self.show.writer(solver.puzzle());
+        samples.iter().try_for_each(|answer| add(&mut sink, &answer.options))?;
+        sink.finish(&Ok(()))?;
         if samples.is_empty() { Err(no_solution(&solver)) } else { Ok(()) }
     }
 }
@@ -208,7 +167,7 @@ impl<S: Setup> Sample<S> {
 #[derive(Debug, Args)]
 pub struct Export<S: Setup> {
     /// The format to write
-    #[arg(long, value_name = "FORMAT", default_value = "dlx")]
+    #[arg(long, value_name = "FORMAT", default_value = "dlx", value_parser = choice::<Target>())]
     to: Target,
     #[command(flatten)]
     write: WriteFlags,
@@ -219,6 +178,6 @@ pub struct Export<S: Setup> {
 impl<S: Setup> Export<S> {
     fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(self.setup.puzzle_with(self.to.costs())?.problem(), self.to)
+        self.write.finish(self.setup.puzzle_with(self.to.into())?.problem(), self.to)
     }
 }

@@ -1,14 +1,17 @@
-//! `excover sudoku export`.
+//! `excover sudoku export` and `split`, which work on one puzzle's exact cover problem.
 
 use std::path::PathBuf;
 
 use clap::Args;
 use excover::format::write_dlx;
+use excover::{Problem, Solver};
 
 use super::stream::PuzzleFile;
+use crate::commands::SplitFlags;
 use crate::failure::Failure;
+use crate::flags::{RunFlags, SearchFlags};
 use crate::output::Output;
-use crate::session::watch_interrupts;
+use crate::session::{Session, watch_interrupts};
 
 #[derive(Debug, Args)]
 pub struct Export {
@@ -22,19 +25,52 @@ pub struct Export {
 impl Export {
     pub fn run(self) -> Result<(), Failure> {
         watch_interrupts();
-        let (mut puzzles, mut entries) = (self.puzzles.open()?, Vec::new());
-        puzzles.read(&mut entries, 2, 2)?;
-        if let Some(second) = entries.get(1) {
-            let (name, line) = (&puzzles.name, second.line);
-            return Err(Failure::Usage(format!(
-                "{name}: line {line}: a second puzzle, but a DLX file holds one problem"
-            )));
-        }
+        let problem = only_problem(&self.puzzles, "a DLX file holds one problem")?;
         let mut output = Output::new(self.output.as_deref())?;
-        for entry in &entries {
-            let problem = puzzles.variant.rules(entry.grid.size()).and_then(|rules| rules.problem(&entry.grid));
-            write_dlx(&problem.map_err(|error| puzzles.failure(entry, error))?, &mut output)?;
-        }
+        write_dlx(&problem, &mut output)?;
         output.finish()
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Split {
+    #[command(flatten)]
+    flags: SplitFlags<OnePuzzle>,
+}
+
+#[derive(Debug, Args)]
+struct OnePuzzle {
+    #[command(flatten)]
+    puzzles: PuzzleFile,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Split {
+    pub fn run(self) -> Result<(), Failure> {
+        self.flags.write_jobs(|OnePuzzle { puzzles, run, search }| {
+            let session = Session::start(run);
+            let problem = only_problem(puzzles, "a split is of one count")?;
+            let solver = Solver::with_settings(&problem, search.settings(run)).with_control(session.control());
+            Ok((session, solver))
+        })
+    }
+}
+
+/// The problem of the one puzzle in the file. A second is refused, for the reason given.
+fn only_problem(file: &PuzzleFile, reason: &str) -> Result<Problem, Failure> {
+    let (mut puzzles, mut entries) = (file.open()?, Vec::new());
+    puzzles.read(&mut entries, 2, 2)?;
+    match &entries[..] {
+        [] => Err(Failure::Usage(format!("{} holds no puzzle", puzzles.name))),
+        [entry] => {
+            let problem = puzzles.variant.rules(entry.grid.size()).and_then(|rules| rules.problem(&entry.grid));
+            problem.map_err(|error| puzzles.failure(entry, error))
+        }
+        [_, second, ..] => {
+            Err(Failure::Usage(format!("{}: line {}: a second puzzle, but {reason}", puzzles.name, second.line)))
+        }
     }
 }

@@ -97,7 +97,7 @@ impl Generate {
             }
         }
         session.end_progress();
-        if self.run.stats {
+        if self.run.shows_stats() {
             let (engine, attempts, seconds) =
                 (engine_name(&solver), generator.attempts(), started.elapsed().as_secs_f64());
             report::note(&format!(

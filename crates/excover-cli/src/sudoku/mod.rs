@@ -37,6 +37,8 @@ pub enum Command {
     Dedup(equivalents::Dedup),
     /// Draw puzzles as SVG, or as a PDF booklet with answers
     Print(print::Print),
+    /// Cut a puzzle's count into self-contained jobs, for `excover run` on a cluster
+    Split(export::Split),
     /// Print a puzzle's exact cover problem as DLX text
     Export(export::Export),
 }
@@ -52,6 +54,7 @@ impl Command {
             Self::Canon(command) => command.run(),
             Self::Dedup(command) => command.run(),
             Self::Print(command) => command.run(),
+            Self::Split(command) => command.run(),
             Self::Export(command) => command.run(),
         }
     }

@@ -17,12 +17,6 @@ use crate::output::Output;
 /// The most puzzles in one picture or booklet.
 const MOST_PUZZLES: usize = 100_000;
 
-const PAPERS: &[(&str, Paper, &str)] = &[
-    ("a4", Paper::A4, "210 by 297 mm"),
-    ("a5", Paper::A5, "148 by 210 mm"),
-    ("letter", Paper::Letter, "8.5 by 11 inches"),
-];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Format {
     /// One picture of the puzzles
@@ -43,7 +37,7 @@ pub struct Print {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
     /// The paper of a PDF
-    #[arg(long, default_value = "a4", value_parser = choice(PAPERS))]
+    #[arg(long, default_value = "a4", value_parser = choice::<Paper>())]
     paper: Paper,
     /// Puzzles to a page of a PDF [default: 6, or fewer if they are large]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12))]

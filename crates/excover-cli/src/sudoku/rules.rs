@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use excover_puzzles::sudoku::{BoxShape, Entry, MAX_SIZE, MIN_SIZE, Variant};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use excover::Choice;
+use excover_puzzles::sudoku::{BoxShape, Entry, MAX_SIZE, MIN_SIZE, Switch, Variant};
 
 use crate::failure::Failure;
 use crate::input::{EncodingFlag, Source};
@@ -17,18 +18,8 @@ pub struct RuleFlags {
     /// The rows and columns of a box, such as 3x2 [default: as square as can be, and no taller than wide]
     #[arg(long = "box", value_name = "RxC")]
     boxes: Option<BoxShape>,
-    /// Both long diagonals hold every digit
-    #[arg(long)]
-    diagonal: bool,
-    /// So do the windows, one cell in from the edge
-    #[arg(long)]
-    windoku: bool,
-    /// Cells a knight's move apart differ
-    #[arg(long)]
-    anti_knight: bool,
-    /// Cells that touch at a corner differ
-    #[arg(long)]
-    anti_king: bool,
+    #[command(flatten)]
+    switches: Switches,
     /// Jigsaw regions in place of boxes: a label for each cell, row by row
     #[arg(long, value_name = "MAP")]
     regions: Option<String>,
@@ -37,6 +28,36 @@ pub struct RuleFlags {
     rules: Option<PathBuf>,
     #[command(flatten)]
     encoding: EncodingFlag,
+}
+
+/// The rules of the library's table whose flags were given.
+#[derive(Clone, Debug)]
+struct Switches(Vec<Switch>);
+
+impl FromArgMatches for Switches {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(
+            Switch::CHOICES.iter().filter(|(word, ..)| matches.get_flag(word)).map(|&(_, switch, _)| switch).collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| self.0.extend(given.0))
+    }
+}
+
+impl Args for Switches {
+    fn augment_args(command: Command) -> Command {
+        command.args(
+            Switch::CHOICES
+                .iter()
+                .map(|&(word, _, help)| Arg::new(word).long(word).help(help).action(ArgAction::SetTrue)),
+        )
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
 }
 
 impl RuleFlags {
@@ -62,10 +83,7 @@ impl RuleFlags {
         variant.size = size.or(variant.size);
         variant.boxes = self.boxes.or(variant.boxes);
         variant.regions = self.regions.as_deref().map(Variant::parse_regions).or(variant.regions);
-        variant.diagonal |= self.diagonal;
-        variant.windoku |= self.windoku;
-        variant.anti_knight |= self.anti_knight;
-        variant.anti_king |= self.anti_king;
+        self.switches.0.iter().for_each(|switch| *switch.of(&mut variant) = true);
         if let Some(size) = variant.fixed_size() {
             variant.rules(size)?;
         }

@@ -197,7 +197,16 @@ impl Task {
         let session = Session::start(&self.run);
         let (puzzles, settings, (crews, batch)) =
             (self.puzzles.open()?, self.search.settings(&self.run), Default::default());
-        Ok(Stream { session, puzzles, settings, shows_stats: self.run.stats, crews, batch, more: Ok(true), done: 0 })
+        Ok(Stream {
+            session,
+            puzzles,
+            settings,
+            shows_stats: self.run.shows_stats(),
+            crews,
+            batch,
+            more: Ok(true),
+            done: 0,
+        })
     }
 
     /// Prints what `work` writes for each run of puzzles. It is told whether to draw, as for one puzzle on a terminal.

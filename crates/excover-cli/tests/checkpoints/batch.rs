@@ -73,3 +73,26 @@ fn a_job_takes_a_checkpoint_of_its_own() {
     assert_eq!(folder.read("result"), folder.read("a1"));
     folder.refuses("run a/part-2.job --checkpoint c", "part 1 of 2");
 }
+
+#[test]
+fn every_puzzle_is_split() {
+    let folder = Folder::new();
+    folder.write("edges", "a b\nb c\nc d\nd a\n");
+    folder.write("grid", &".".repeat(16));
+    let puzzles = [
+        ("queens", "11 --distinct", "341"),
+        ("pack", "--preset soma --distinct", "240"),
+        ("latin", "6 --reduced", "9408"),
+        ("langford", "8", "300"),
+        ("insanity", "--distinct", "1"),
+        ("matching", "edges", "2"),
+        ("sudoku", "grid", "288"),
+    ];
+    for (puzzle, arguments, count) in puzzles {
+        folder.answer(&format!("{puzzle} split {arguments} --parts 3 --out {puzzle}"));
+        for job in folder.names(puzzle) {
+            folder.answer(&format!("run {puzzle}/{job} --checkpoint {puzzle}-{job} >> {puzzle}.results"));
+        }
+        assert_eq!(folder.answer(&format!("merge {puzzle}.results")), count, "{puzzle}");
+    }
+}

@@ -6,23 +6,21 @@
 
 mod kernel;
 
+use std::sync::Arc;
+
+use excover::plan::Plan;
 use excover::{Bounds, Branching, Engine, ItemId, Method, OptionId, Problem, Settings};
 pub(crate) use kernel::MAX_CELLS;
 use kernel::{Kernel, MAX_PIECES, Tables, WORD};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::jobs::{Count, Jobs};
-use crate::search::Plan;
+use crate::jobs::{JobCount, Jobs};
 use crate::symmetry::{Cut, live_options};
 
 const PROBES: usize = 1000;
-/// A tree of so few nodes is searched sooner than another way could be weighed.
-const SMALL_TREE: f64 = 1e7;
-/// A larger tree than this is left to the planner, which can use a memo.
+/// A larger tree than this is left to the other methods. A job would take too long to be done again after a stop.
 const LARGE_TREE: f64 = 2e9;
-/// How many of these nodes cost as much as one where the fewest options are sought.
-const NODE_RATIO: f64 = 15.0;
 /// Jobs are split until there are so many, for threads and progress.
 const LEAST_JOBS: usize = 256;
 
@@ -49,7 +47,7 @@ pub(crate) struct Fill {
     options: Vec<Vec<Items>>,
     /// The open items of each job, and its weight.
     jobs: Vec<(Items, u64)>,
-    why: Vec<String>,
+    why: String,
 }
 
 impl Fill {
@@ -79,29 +77,27 @@ impl Fill {
         let job = |(taken, weight): (Vec<OptionId>, usize)| {
             (taken.into_iter().map(items_of).fold(all, Items::without), weight as u64)
         };
-        let fill = Self { options, jobs: cut.starts().map(job).collect(), why: vec![cut.describe()] };
+        let fill = Self { options, jobs: cut.starts().map(job).collect(), why: cut.describe() };
         (fill.widest() <= 4 * WORD).then_some(fill)
     }
 
-    /// The plan to count, unless the tree is too large. `rival` estimates the nodes of branching on the fewest options.
-    pub fn plan(mut self, rival: impl FnOnce() -> Option<f64>) -> Option<Plan> {
+    /// The plan to count, unless the tree is too large.
+    pub fn plan(mut self) -> Option<Plan> {
         let nodes = self.estimate();
-        if nodes > LARGE_TREE || nodes > SMALL_TREE && nodes > NODE_RATIO * rival()? {
+        if nodes > LARGE_TREE {
             return None;
         }
         self.split();
-        self.why.push(format!("about {nodes:.1e} nodes, in {} jobs", self.jobs.len()));
         Some(match self.widest().div_ceil(WORD) {
-            0 | 1 => self.plan_with::<1>(),
-            2 => self.plan_with::<2>(),
-            _ => self.plan_with::<4>(),
+            0 | 1 => self.plan_with::<1>(nodes),
+            2 => self.plan_with::<2>(nodes),
+            _ => self.plan_with::<4>(nodes),
         })
     }
 
-    fn plan_with<const W: usize>(self) -> Plan {
-        Plan::new(move |settings, control| {
-            Ok(Count::new(Filling::<W> { tables: Tables::new(&self.options), fill: self }, settings, control))
-        })
+    fn plan_with<const W: usize>(self, nodes: f64) -> Plan {
+        let jobs = Arc::new(Filling::<W> { tables: Tables::new(&self.options), fill: self, nodes });
+        Plan::new(move |settings| Ok(JobCount::new(jobs.clone(), settings)))
     }
 
     fn widest(&self) -> usize {
@@ -146,6 +142,8 @@ impl Fill {
 struct Filling<const W: usize> {
     fill: Fill,
     tables: Tables<W>,
+    /// Knuth's estimate.
+    nodes: f64,
 }
 
 impl<const W: usize> Jobs for Filling<W> {
@@ -159,6 +157,10 @@ impl<const W: usize> Jobs for Filling<W> {
     fn key(&self, job: usize) -> [u64; 3] {
         let (open, weight) = self.fill.jobs[job];
         [open.cells, open.pieces.into(), weight]
+    }
+
+    fn estimated_nodes(&self) -> Option<f64> {
+        Some(self.nodes)
     }
 
     fn kernel(&self) -> Kernel {
@@ -180,6 +182,6 @@ impl<const W: usize> Jobs for Filling<W> {
     }
 
     fn describe(&self) -> (String, Vec<String>) {
-        ("fill, the first open cell first".into(), self.fill.why.clone())
+        ("fill, the first open cell first".into(), vec![self.fill.why.clone()])
     }
 }

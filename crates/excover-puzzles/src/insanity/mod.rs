@@ -23,6 +23,7 @@ use excover::{ItemId, OptionId, Problem, ProblemBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use crate::catalog::{Input, Listed};
 use crate::draw::{Drawing, Mosaic, Paint};
 use crate::puzzle::require;
 use crate::spelling::as_seen;
@@ -133,6 +134,12 @@ impl Insanity {
         let paints = paints.filter(|paints| paints.iter().collect::<FxHashSet<_>>().len() == paints.len());
         paints.unwrap_or_else(|| (0..self.colors.len()).map(Paint::nth).collect())
     }
+}
+
+impl Listed for Insanity {
+    const INPUT: Input<Self> = Input::File { read: Self::read_with, max_bytes: MAX_BYTES, default: Self::classic };
+    const INPUT_HELP: &str = "The cubes, one a line: the colours of top, front, right, back, left and bottom; `-` is \
+                              standard input [default: the classic four]";
 }
 
 impl Puzzle for Insanity {

@@ -4,10 +4,10 @@
 //! alike keeps the first row, and turns the second into any other with the same cycle lengths. So one second row is
 //! completed for each list of lengths. The other rows are put in the order of their first column.
 
-use excover::{BigUint, Question};
+use excover::BigUint;
+use excover::plan::{Case, Plan};
 
 use super::Latin;
-use crate::search::{Plan, Term};
 
 /// Beyond this the lists of lengths grow many, and no count ends anyway.
 const MAX_ORDER: usize = 20;
@@ -27,30 +27,31 @@ fn partitions(sum: usize, largest: usize) -> Vec<Vec<usize>> {
 }
 
 /// The plan to count the squares of an order, or the reduced ones.
-pub(super) fn count(order: usize, reduced: bool) -> Option<Plan> {
+pub(crate) fn count_by_cycles(order: usize, reduced: bool) -> Option<Plan> {
     if !(2..=MAX_ORDER).contains(&order) {
         return None;
     }
     // The first row can be in any order, and so can the rows below the second.
     let (factor, divisor) =
         if reduced { (1u32.into(), order - 1) } else { (factorial(order) * factorial(order - 2), 1) };
-    let term = |lengths: Vec<usize>| {
+    let case = |lengths: Vec<usize>| {
         let alike = lengths
             .chunk_by(|a, b| a == b)
             .map(|run| factorial(run.len()) * BigUint::from(run[0]).pow(run.len() as u32));
         let weight = factorial(order) / alike.product::<BigUint>() * &factor;
+        let key = lengths.iter().map(|&length| length as u8).collect();
         let plan = Plan::later(move || {
             let mut given: Vec<[usize; 3]> = super::border(order).collect();
             let mut start = 0;
-            for length in lengths {
+            for &length in &lengths {
                 given.extend((0..length).map(|step| [1, start + step, start + (step + 1) % length]));
                 start += length;
             }
-            Plan::cover(&Latin::with_given(order, given).problem, Vec::new(), Question::Count)
+            Plan::count(&Latin::with_given(order, given).problem, Vec::new())
         });
-        Term { plan, weight, share: 1.0 }
+        Case { plan, weight, share: 1.0, key }
     };
-    let terms: Vec<Term> = partitions(order, order).into_iter().map(term).collect();
-    let why = format!("{} kinds of second row, by the lengths of its cycles", terms.len());
-    Some(Plan::sum(terms, divisor, why))
+    let cases: Vec<Case> = partitions(order, order).into_iter().map(case).collect();
+    let why = format!("{} kinds of second row, by the lengths of its cycles", cases.len());
+    Some(Plan::sum(cases, divisor, why))
 }

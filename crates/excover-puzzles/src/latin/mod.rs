@@ -14,7 +14,9 @@
 mod cycles;
 mod read;
 
+pub(crate) use cycles::count_by_cycles;
 use excover::format::{Diagnostic, ReadOptions};
+use excover::plan::Plan;
 use excover::{Control, Decision, Error, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings, Solver};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -22,8 +24,8 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::draw::{Drawing, Mosaic, Paint};
+use crate::planner::Recipe;
 use crate::puzzle::require;
-use crate::search::Plan;
 use crate::{Invalid, Puzzle};
 
 /// The largest order.
@@ -218,8 +220,11 @@ impl Puzzle for Latin {
     }
 
     fn plan(&self, question: Question) -> Option<Plan> {
+        self.recipe().filter(|_| question == Question::Count)?.plan()
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
         let reduced = self.given.iter().copied().eq(border(self.order));
-        (question == Question::Count && (reduced || self.given.is_empty()))
-            .then(|| cycles::count(self.order, reduced))?
+        (reduced || self.given.is_empty()).then_some(Recipe::Latin { order: self.order, reduced })
     }
 }

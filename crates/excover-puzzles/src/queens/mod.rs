@@ -23,14 +23,17 @@ mod walker;
 use std::sync::Arc;
 
 use board::{Board, Square};
-use excover::{Branching, Control, Engine, Error, Estimate, ItemId, OptionId, Problem, Question, Settings, Solver};
+use excover::plan::Plan;
+use excover::{
+    Branching, Choice, Control, Engine, Error, Estimate, ItemId, OptionId, Problem, Question, Settings, Solver,
+};
 use rows::{RowSearch, Rows};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::draw::{Drawing, Mosaic, Paint};
-use crate::jobs::Count;
+use crate::jobs::JobCount;
+use crate::planner::Recipe;
 use crate::puzzle::require;
-use crate::search::Plan;
 use crate::{Invalid, Puzzle};
 
 /// The largest board.
@@ -41,7 +44,8 @@ pub const MAX_BITWISE: usize = 32;
 const REPAIR_FROM: usize = 24;
 
 /// How queens are counted and listed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Counts are `Bitwise` if the board allows. Listings are `Cover`, on a large board after local search.
     #[default]
@@ -52,6 +56,15 @@ pub enum Method {
     Bitwise,
     /// The exact cover problem, like any other puzzle.
     Cover,
+}
+
+impl Choice for Method {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("auto", Self::Auto, "bitwise to count; cover to solve, on a large board after local search"),
+        ("backtrack", Self::Backtrack, "Knuth's Algorithm B"),
+        ("bitwise", Self::Bitwise, "Walker's three masks, for N up to 32"),
+        ("cover", Self::Cover, "exact cover, with the diagonals as secondary items"),
+    ];
 }
 
 /// A board, perhaps with some queens on it.
@@ -151,15 +164,18 @@ impl Puzzle for Queens {
     fn plan(&self, question: Question) -> Option<Plan> {
         let board = self.board.clone();
         match (self.method, question) {
-            (_, Question::Count) if self.counts_bitwise() && board.size > 0 => {
-                Some(Plan::new(move |settings, control| {
-                    Ok(Count::new(bitwise::Frames::new(board, settings.vectors), settings, control))
-                }))
-            }
-            (Method::Backtrack, _) => Some(RowSearch::<backtrack::Backtrack>::plan(board, question)),
-            (Method::Bitwise, _) => Some(RowSearch::<walker::Walker>::plan(board, question)),
+            (_, Question::Count) if self.counts_bitwise() && board.size > 0 => Some(Plan::new(move |settings| {
+                Ok(JobCount::new(Arc::new(bitwise::Frames::new(board.clone(), settings.vectors)), settings))
+            })),
+            (Method::Backtrack, _) => Some(RowSearch::<backtrack::Backtrack>::plan(board)),
+            (Method::Bitwise, _) => Some(RowSearch::<walker::Walker>::plan(board)),
             (Method::Auto | Method::Cover, _) => None,
         }
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        let placed = self.board.placed.iter().map(|square| square.map(|line| line + 1)).collect();
+        Some(Recipe::Queens { size: self.board.size, placed, method: self.method })
     }
 
     /// Unless the count would be by exact cover, the tree is the one that Algorithm B and Walker's method share.

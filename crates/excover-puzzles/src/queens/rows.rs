@@ -1,13 +1,22 @@
-//! What the two plain searches, row by row, have in common: limits, progress and statistics.
+//! The two plain searches, row by row, as a method.
 
 use std::sync::Arc;
 
-use excover::{Control, Error, Progress, Question, Stats};
+use excover::plan::{Effort, Forecast, Loss, Method, Plan, Ration, Saved};
+use excover::{BigUint, Error, Stats};
+use serde::{Deserialize, Serialize};
 
 use super::board::Board;
-use crate::jobs::RATION;
-use crate::mark::{Mark, Place, misfit};
-use crate::search::{Plan, Search, Step};
+use crate::jobs::LONGEST_CALL;
+
+const ID: &str = "rows";
+
+/// Queens stand in these columns, from 0. All boards before theirs are searched, and so is theirs if it is full.
+#[derive(Serialize, Deserialize)]
+struct SavedRows {
+    columns: Vec<usize>,
+    count: u64,
+}
 
 pub(super) enum Event {
     Paused,
@@ -38,74 +47,91 @@ pub(super) trait Rows: Send + 'static {
 pub(super) struct RowSearch<R> {
     rows: R,
     board: Arc<Board>,
-    question: Question,
-    control: Control,
     profile: Vec<u64>,
     nodes: u64,
     solutions: u64,
+    /// The share of the tree that earlier runs have searched.
+    earlier_share: f64,
 }
 
 impl<R: Rows> RowSearch<R> {
-    pub fn plan(board: Arc<Board>, question: Question) -> Plan {
-        Plan::new(move |_, control| {
+    pub fn plan(board: Arc<Board>) -> Plan {
+        Plan::new(move |_| {
             let (rows, profile) = (R::new(board.clone()), vec![0; board.size]);
-            Ok(Self { rows, board, question, control, profile, nodes: 1, solutions: 0 })
+            Ok(Self { rows, board: board.clone(), profile, nodes: 0, solutions: 0, earlier_share: 0.0 })
         })
     }
 
-    fn progress(&self) -> Progress {
-        let size = self.board.size as f64;
-        let fraction = self.rows.columns().zip(1..4).map(|(column, row)| column as f64 / size.powi(row)).sum();
-        Progress { fraction, nodes: self.nodes, solutions: self.solutions, gap: None }
+    /// Going by the first three rows.
+    fn finished_share(&self) -> f64 {
+        self.rows.columns().zip(1..4).map(|(column, row)| column as f64 / (self.board.size as f64).powi(row)).sum()
     }
 }
 
-impl<R: Rows> Search for RowSearch<R> {
-    fn advance(&mut self, ticks: u64) -> Result<Step, Error> {
-        self.control.check(self.nodes)?;
-        let allowed = self.control.node_limit().map_or(u64::MAX, |limit| limit - self.nodes);
-        let given = (ticks.min(RATION) / R::node_ticks(self.board.size)).clamp(1, allowed);
+impl<R: Rows> Method for RowSearch<R> {
+    fn name(&self) -> String {
+        R::NAME.into()
+    }
+
+    fn advance(&mut self, mut ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        let given = (ration.ticks.min(LONGEST_CALL) / R::node_ticks(self.board.size)).max(1);
         let mut budget = given;
-        let step = loop {
+        let count = loop {
             match self.rows.run(&mut budget, &mut self.profile) {
-                Event::Paused => break Step::Paused,
-                Event::Exhausted => break Step::Finished(self.solutions.into()),
+                Event::Paused => break None,
+                Event::Exhausted => break Some(self.solutions.into()),
                 Event::Solution => self.solutions += 1,
             }
-            if self.question == Question::List {
-                break Step::Solution(self.board.options(self.rows.columns()));
+            if let Some(found) = &mut ration.found {
+                found.add(self.board.options(self.rows.columns()));
+                break None;
             }
         };
         self.nodes += given - budget;
-        if step == Step::Paused {
-            self.control.report(|| self.progress());
-        }
-        Ok(step)
+        Ok(count)
     }
 
-    fn stats(&self) -> Stats {
-        let mut stats = Stats::default();
-        (stats.method, stats.threads, stats.profile) = (R::NAME.into(), 1, self.profile.clone());
-        (stats.nodes, stats.ticks) = (self.nodes, self.nodes * R::node_ticks(self.board.size));
-        stats
+    fn effort(&self) -> Effort {
+        Effort { ticks: self.nodes * R::node_ticks(self.board.size), nodes: self.nodes }
     }
 
-    fn resume(&mut self, mark: &Mark) -> Result<(), Error> {
-        let Place::Rows { columns, count } = &mark.0 else {
-            return (mark.0 == Place::Start).then_some(()).ok_or_else(misfit);
-        };
-        let size = self.board.size;
-        if columns.len() > size || !columns.iter().all(|&column| column < size && self.rows.place(column)) {
-            return Err(misfit());
+    fn forecast(&self) -> Forecast {
+        let (share, ticks) = (self.finished_share(), self.effort().ticks as f64);
+        if share > self.earlier_share {
+            Forecast::new(ticks * (1.0 - share) / (share - self.earlier_share), 2.0)
+        } else {
+            Forecast::UNKNOWN
         }
-        if size == 0 && *count > 0 {
-            self.rows.run(&mut 1, &mut []);
+    }
+
+    fn solutions(&self) -> u64 {
+        self.solutions
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        stats.profile.clone_from(&self.profile);
+    }
+
+    fn save(&self) -> Saved {
+        Saved::of_method(ID, &SavedRows { columns: self.rows.columns().collect(), count: self.solutions })
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
+        let SavedRows { columns, count } = saved.state(ID)?;
+        let (size, mut rows) = (self.board.size, R::new(self.board.clone()));
+        if columns.len() > size || !columns.iter().all(|&column| column < size && rows.place(column)) {
+            return Err(Error::SavedWorkMismatch);
         }
-        self.solutions = *count;
+        if size == 0 && count > 0 {
+            rows.run(&mut 1, &mut []);
+        }
+        self.rows = rows;
+        self.solutions = count;
+        self.earlier_share = self.finished_share();
         Ok(())
     }
 
-    fn mark(&self) -> Option<Mark> {
-        Some(Mark(Place::Rows { columns: self.rows.columns().collect(), count: self.solutions }))
+    fn loss_if_moved(&self) -> Loss {
+        Loss::Little
     }
 }

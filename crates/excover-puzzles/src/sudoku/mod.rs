@@ -45,7 +45,7 @@ pub use parallel::in_parallel;
 pub use read::{Entry, ReadError, Reader};
 pub use rules::{Clash, House, Rules};
 pub use solver::{Answer, Solver};
-pub use variant::{BoxShape, Cage, Variant};
+pub use variant::{BoxShape, Cage, Switch, Variant};
 
 /// The smallest size of a grid.
 pub const MIN_SIZE: usize = 4;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use excover::Choice;
 use serde::Deserialize;
 
 use super::{Entry, Error, Reader, Rules};
@@ -77,6 +78,26 @@ pub struct Variant {
     pub regions: Option<Vec<char>>,
     /// Killer cages.
     pub cages: Vec<Cage>,
+}
+
+/// A rule that a [`Variant`] has or has not.
+#[derive(Clone, Copy, Debug)]
+pub struct Switch(fn(&mut Variant) -> &mut bool);
+
+impl Choice for Switch {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("diagonal", Self(|variant| &mut variant.diagonal), "Both long diagonals hold every digit"),
+        ("windoku", Self(|variant| &mut variant.windoku), "So do the windows, one cell in from the edge"),
+        ("anti-knight", Self(|variant| &mut variant.anti_knight), "Cells a knight's move apart differ"),
+        ("anti-king", Self(|variant| &mut variant.anti_king), "Cells that touch at a corner differ"),
+    ];
+}
+
+impl Switch {
+    /// Whether the variant has this rule, to be read or changed.
+    pub fn of(self, variant: &mut Variant) -> &mut bool {
+        self.0(variant)
+    }
 }
 
 #[derive(Deserialize)]

@@ -6,10 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use excover::{Bounds, Decision, ItemId, OptionId, Problem, Question};
+use excover::plan::{Case, Plan};
+use excover::{Bounds, Decision, ItemId, OptionId, Problem};
 
 use super::{Group, Symmetry, live_options};
-use crate::search::{Plan, Term};
 
 /// Parts share no memo, so a cut must shrink an item's options by this factor to pay.
 const LEAST_GAIN: f64 = 1.6;
@@ -68,18 +68,26 @@ impl Cut {
         self.parts.iter().any(|part| solution.iter().all(|option| part.live[option.index()]))
     }
 
-    /// The plan to count all solutions, or to list those of the parts.
-    pub fn plan(&self, problem: &Problem, question: Question) -> Plan {
-        let cover = |part: &Part| {
-            let bans = problem.options().filter(|option| !part.live[option.index()]).map(Decision::Ban);
-            Plan::cover(problem, bans.collect(), question)
+    /// Whether its one part is the whole problem.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.parts[..], [Part { weight: 1, .. }])
+    }
+
+    /// The plan to count all solutions, or to list those of the parts, as `plan_of` plans for a part.
+    pub fn plan(&self, problem: &Problem, plan_of: fn(&Problem, Vec<Decision>) -> Plan) -> Plan {
+        let plan = |part: &Part| {
+            plan_of(problem, problem.options().filter(|option| !part.live[option.index()]).map(Decision::Ban).collect())
         };
-        if self.order == 1 && self.dead == 0 {
-            return cover(&self.parts[0]);
+        if self.is_whole() {
+            return plan(&self.parts[0]);
         }
-        let terms =
-            self.parts.iter().map(|part| Term { plan: cover(part), weight: part.weight.into(), share: part.share });
-        Plan::sum(terms.collect(), 1, self.describe())
+        let case = |part: &Part| {
+            let numbers =
+                part.taken.iter().chain(&part.choices).map(|option| option.number()).chain([part.taken.len()]);
+            let key = numbers.flat_map(|number| (number as u32).to_le_bytes()).collect();
+            Case { plan: plan(part), weight: part.weight.into(), share: part.share, key }
+        };
+        Plan::sum(self.parts.iter().map(case).collect(), 1, self.describe())
     }
 
     /// The parts as options to begin with, each list with its weight. Beyond those, only dead options are ruled out.
@@ -91,7 +99,7 @@ impl Cut {
     }
 
     pub fn describe(&self) -> String {
-        format!("dead options: {}; symmetries: {}; parts to search: {}", self.dead, self.order, self.parts.len())
+        format!("dead options: {}; symmetries: {}; cases to search: {}", self.dead, self.order, self.parts.len())
     }
 }
 

@@ -3,7 +3,7 @@
 //! Looking up the image of an option misses the cache, and a solid packing has 48 symmetries and up to millions of
 //! options. So only a few generators of the group are looked up, and the other members are products of those.
 
-use excover::{Control, ItemId, OptionId, Problem, Stop};
+use excover::{Control, Error, ItemId, OptionId, Problem};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
@@ -32,11 +32,12 @@ impl OptionsBySum {
         (options.len() == problem.option_count()).then_some(Self { keys, options })
     }
 
-    fn images(&self, problem: &Problem, permutation: &[ItemId]) -> Vec<OptionId> {
+    /// None unless the permutation maps options to options.
+    fn images(&self, problem: &Problem, permutation: &[ItemId]) -> Option<Vec<OptionId>> {
         let keys: Vec<u64> = permutation.iter().map(|item| self.keys[item.index()]).collect();
         // In a loop of their own, the look-ups wait for memory several at a time.
         let sums: Vec<u64> = problem.options().map(|option| sum(problem, option, &keys)).collect();
-        sums.iter().map(|sum| *self.options.get(sum).expect("a symmetry maps options to options")).collect()
+        sums.iter().map(|sum| self.options.get(sum).copied()).collect()
     }
 }
 
@@ -45,16 +46,26 @@ pub(super) fn option_images(
     problem: &Problem,
     permutations: &[Vec<ItemId>],
     control: &Control,
-) -> Result<Vec<Vec<OptionId>>, Stop> {
+) -> Result<Vec<Vec<OptionId>>, Error> {
+    let wrong = |why: &str| Error::Declined(format!("the puzzle's symmetries can't be used: {why}"));
+    let is_permutation = |images: &Vec<ItemId>| {
+        let mut sorted = images.clone();
+        sorted.sort_unstable();
+        problem.items().eq(sorted)
+    };
+    if !permutations.iter().all(is_permutation) {
+        return Err(wrong("one is no permutation of the items"));
+    }
     let by_sum =
-        (0..SEEDS).find_map(|seed| OptionsBySum::new(problem, seed)).expect("symmetries need options that differ");
+        (0..SEEDS).find_map(|seed| OptionsBySum::new(problem, seed)).ok_or_else(|| wrong("two options are equal"))?;
     let places: FxHashMap<&[ItemId], usize> = permutations.iter().map(Vec::as_slice).zip(0..).collect();
     let mut images = vec![Vec::new(); permutations.len()];
     // Places in `permutations`: those whose images are known, and those among them that were looked up.
     let (mut known, mut generators) = (Vec::new(), Vec::new());
     while let Some(generator) = (0..permutations.len()).find(|place| !known.contains(place)) {
         control.check_setup()?;
-        images[generator] = by_sum.images(problem, &permutations[generator]);
+        images[generator] =
+            by_sum.images(problem, &permutations[generator]).ok_or_else(|| wrong("one maps an option to none"))?;
         generators.push(generator);
         known.push(generator);
         let mut multiplied = 0;
@@ -75,7 +86,7 @@ pub(super) fn option_images(
 
 #[cfg(test)]
 mod tests {
-    use excover::Cancel;
+    use excover::{Cancel, Stop};
 
     use super::*;
     use crate::Puzzle;
@@ -110,6 +121,6 @@ mod tests {
         let (packing, cancel) = (Packing::read("box = [2, 2]\nset = 'dominoes'").unwrap(), Cancel::new());
         cancel.cancel();
         let images = option_images(packing.problem(), &packing.symmetries(), &Control::new().with_cancel(&cancel));
-        assert_eq!(images, Err(Stop::Cancelled));
+        assert_eq!(images, Err(Stop::Cancelled.into()));
     }
 }

@@ -2,12 +2,14 @@
 
 mod cut;
 mod images;
+mod sample;
 mod symmetric;
 
 pub(crate) use cut::Cut;
-use excover::{Control, ItemId, OptionId, Problem, Stop};
+use excover::{Control, Error, ItemId, OptionId, Problem};
 use images::option_images;
 use rustc_hash::FxHashSet;
+pub(crate) use sample::sample;
 pub(crate) use symmetric::symmetric_problem;
 
 /// The image of each item and option. The identity lists none.
@@ -25,6 +27,18 @@ impl Symmetry {
     fn option(&self, option: OptionId) -> OptionId {
         self.options.get(option.index()).copied().unwrap_or(option)
     }
+
+    /// The image of a solution, ascending.
+    fn image(&self, solution: &[OptionId]) -> Vec<OptionId> {
+        let mut image: Vec<_> = solution.iter().map(|&option| self.option(option)).collect();
+        image.sort_unstable();
+        image
+    }
+
+    /// What tells it from any other symmetry.
+    pub fn key(&self) -> Vec<u8> {
+        self.items.iter().flat_map(|item| (item.index() as u32).to_le_bytes()).collect()
+    }
 }
 
 /// A group of different symmetries, the identity first.
@@ -36,7 +50,7 @@ impl Group {
     }
 
     /// The group of these permutations of the items, as [`Puzzle::symmetries`](crate::Puzzle::symmetries) gives them.
-    pub fn new(problem: &Problem, mut permutations: Vec<Vec<ItemId>>, control: &Control) -> Result<Self, Stop> {
+    pub fn new(problem: &Problem, mut permutations: Vec<Vec<ItemId>>, control: &Control) -> Result<Self, Error> {
         let mut known = FxHashSet::from_iter([problem.items().collect::<Vec<_>>()]);
         permutations.retain(|permutation| known.insert(permutation.clone()));
         let mut group = Self::trivial();
@@ -57,11 +71,7 @@ impl Group {
 
     /// The solution under each symmetry, ascending.
     pub fn images(&self, solution: &[OptionId]) -> impl Iterator<Item = Vec<OptionId>> {
-        self.0.iter().map(move |symmetry| {
-            let mut image: Vec<_> = solution.iter().map(|&option| symmetry.option(option)).collect();
-            image.sort_unstable();
-            image
-        })
+        self.0.iter().map(move |symmetry| symmetry.image(solution))
     }
 
     /// The least member of the solution's class.

@@ -1,4 +1,4 @@
-//! Tests of the puzzles that share the verbs. Those marked `ignore` are slow: run them with `--release -- --ignored`.
+//! Tests of the puzzles that share the verbs. Those marked `ignore` are slow: `scripts/test-slow` runs them.
 
 mod classics;
 mod drawing;
@@ -9,6 +9,7 @@ mod pack;
 mod pack_files;
 mod pack_oracle;
 mod queens;
+mod sharing;
 mod verbs;
 
 use std::collections::BTreeSet;

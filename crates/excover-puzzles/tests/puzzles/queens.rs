@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use excover::{Control, Error, Stop, Vectors};
+use excover::{Advance, Control, Error, Question, Stop, Vectors};
 use excover_puzzles::queens::{Columns, Method, Queens};
-use excover_puzzles::search::Step;
 use excover_puzzles::{Puzzle, PuzzleSolver, Which};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -164,11 +163,11 @@ fn large_boards_are_solved_with_little_search() {
 #[test]
 fn pausing_at_every_step_changes_nothing() {
     for method in METHODS {
-        let mut search = PuzzleSolver::new(queens(9, method)).begin_count(Which::All).unwrap();
-        let pauses =
-            std::iter::repeat_with(|| search.advance(1).unwrap()).take_while(|step| *step == Step::Paused).count();
+        let mut search = PuzzleSolver::new(queens(9, method)).count_solver(Which::All).unwrap();
+        search.begin(Question::Count).unwrap();
+        let pauses = (0..).take_while(|_| search.advance(1) == Ok(Advance::Paused)).count();
         assert!(pauses > 100);
-        assert_eq!(search.advance(1), Ok(Step::Finished(352u32.into())));
+        assert_eq!(search.advance(1), Ok(Advance::Finished(&352u32.into())));
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use excover::{Cancel, Control, Error, Stop};
 use excover_puzzles::langford::Langford;
-use excover_puzzles::{PuzzleSolver, Which};
+use excover_puzzles::{Puzzle, PuzzleSolver, Which};
 
 use crate::pack::{packing, preset};
 use crate::{count, listed, settings};
@@ -56,4 +56,19 @@ fn samples_are_uniform_over_all_solutions() {
     solver.sample(7200).unwrap().into_iter().for_each(|answer| *times.entry(answer.options).or_insert(0) += 1);
     assert!(times.len() == 36 && times.values().all(|times| (140..=260).contains(times)), "{:?}", times.values());
     assert_eq!(PuzzleSolver::new(Langford::new(41).unwrap()).sample(3), Ok(Vec::new()));
+}
+
+#[test]
+fn samples_by_symmetry_are_uniform_though_some_solutions_are_symmetric() {
+    let puzzle = packing("box = [3, 3]\n[pieces]\nO = '#'\nD = '##'\nI = '###'\nV = '##/#.'");
+    assert!(!puzzle.fill_order().is_empty());
+    let mirrored = packing("box = [3, 3]\n[pieces]\nO = '#'\nI = '###'\nU = '#.#/###'");
+    for mut solver in [puzzle, mirrored].map(PuzzleSolver::new) {
+        let (total, mut times) = (count(&mut solver, Which::All) as usize, BTreeMap::new());
+        for answer in solver.sample(400 * total).unwrap() {
+            *times.entry(answer.options).or_insert(0) += 1;
+        }
+        assert!(solver.stats().method.contains("case by case") && times.len() == total);
+        assert!(times.values().all(|times| (320..=480).contains(times)), "{:?}", times.values());
+    }
 }

@@ -17,6 +17,7 @@ mod json;
 mod matrix;
 mod names;
 mod numbered;
+mod optimum;
 mod option_table;
 mod options;
 mod orlib;
@@ -32,7 +33,7 @@ pub use solution::{OptionIndex, SolutionWriter, read_solutions};
 pub use text::{Text, not_text};
 pub use write::{WriteError, write_dlx, write_json};
 
-use crate::Problem;
+use crate::{Choice, Problem};
 use table::Separator;
 
 /// A way to write a problem.
@@ -56,6 +57,17 @@ pub enum Format {
     Orlib,
 }
 
+impl Choice for Format {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("dlx", Self::Dlx, "Knuth's text: a line of items, then an option a line; also the .ec layouts"),
+        ("json", Self::Json, "an object with primary, secondary and options"),
+        ("matrix", Self::Matrix, "zeros and ones: a column per item, a row per option"),
+        ("csv", Self::Csv, "a spreadsheet: the same with names, costs and bounds"),
+        ("tsv", Self::Tsv, "a spreadsheet with tabs"),
+        ("orlib", Self::Orlib, "a set partitioning file of the OR-Library"),
+    ];
+}
+
 impl Format {
     /// The format that a file's extension stands for, in any letter case.
     pub fn of_extension(extension: &str) -> Self {
@@ -64,6 +76,46 @@ impl Format {
             "csv" => Self::Csv,
             "tsv" => Self::Tsv,
             _ => Self::Dlx,
+        }
+    }
+}
+
+/// A format that problems are written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// See [`write_dlx`].
+    Dlx,
+    /// See [`write_json`].
+    Json,
+    /// See [`write_cnf`].
+    Cnf,
+    /// See [`write_lp`].
+    Lp,
+}
+
+impl Choice for Target {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("dlx", Self::Dlx, "Knuth's text"),
+        ("json", Self::Json, "JSON, which can hold any name"),
+        ("cnf", Self::Cnf, "DIMACS clauses for a SAT solver, with one model for each solution"),
+        ("lp", Self::Lp, "CPLEX LP for an integer programming solver"),
+    ];
+}
+
+impl Target {
+    /// Whether it has costs, and no way to say that one is unknown.
+    pub fn needs_costs(self) -> bool {
+        matches!(self, Self::Dlx | Self::Lp)
+    }
+
+    /// Writes a problem.
+    pub fn write(self, problem: &Problem, out: &mut impl std::io::Write) -> Result<(), WriteError> {
+        match self {
+            Self::Dlx => write_dlx(problem, out),
+            Self::Json => write_json(problem, out),
+            Self::Cnf => write_cnf(problem, out),
+            Self::Lp => write_lp(problem, out),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the owner of a file can say to settle what the file itself leaves open.
 
-use crate::Cost;
+use crate::{Choice, Cost};
 
 /// The mark before the decimals of a number. The other mark then groups thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,11 @@ pub enum DecimalMark {
     Point,
     /// As in `1.200,50`.
     Comma,
+}
+
+impl Choice for DecimalMark {
+    const CHOICES: &[(&str, Self, &str)] =
+        &[("point", Self::Point, "as in 1,200.50"), ("comma", Self::Comma, "as in 1.200,50")];
 }
 
 /// How to read a file. By default the file must speak for itself, and one that can be read two ways is refused.

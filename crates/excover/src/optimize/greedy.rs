@@ -10,7 +10,7 @@ use crate::{Decision, OptionId};
 /// A solution within `root`, with no option that it could do without for less. Upper bounds may leave it with none.
 pub(super) fn cover(model: &Model, root: &Propagator) -> Option<Vec<u32>> {
     let mut domain = root.clone();
-    let cost = |option: u32| model.prices.steps[option as usize];
+    let cost = |option: u32| model.costs.steps[option as usize];
     // An option's rank only rises as others are taken. The bits of floats that aren't negative sort as they do.
     let rank = |option: u32, domain: &Propagator| {
         let helped = model.items(option).filter(|&item| domain.need(item) > 0).count();

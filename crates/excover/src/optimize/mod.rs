@@ -1,55 +1,60 @@
 //! Branch and bound for the cheapest solutions.
 //!
-//! Every solution that could still win a place on the podium lies below exactly one open node, which is waiting or is
-//! some prover's. A node is closed only by a bound that was added up in integers ([`program`]), and a solution gets a
-//! place only after a check against the matrix. Threads live for one ration, so between rations a search is plain data.
+//! Every solution that could still become an incumbent lies below exactly one open node, which waits in the queue or is
+//! held by a worker. A node is closed only by a bound that was added up in integers ([`program`]), and a solution is
+//! accepted only after a check against the matrix. Threads live for one ration, so between rations a search is plain
+//! data.
 
-mod board;
 mod branching;
 mod cuts;
 mod greedy;
-mod hunt;
+mod heuristic;
+mod incumbents;
 mod model;
 mod node;
-mod prices;
 mod program;
 mod root;
+mod scaled_costs;
 mod scaling;
+mod shared;
 mod simplex;
+mod terms;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use board::{Board, Context, Podium, lock};
-use hunt::Hunter;
+use heuristic::PrimalHeuristic;
+pub(crate) use incumbents::{Incumbents, Ranking, cheapest_unions};
 use model::Model;
-use node::Node;
+use node::OpenNode;
 use root::Root;
+use shared::{Context, NodeQueue, lock};
+pub(crate) use terms::CostUnits;
+pub use terms::{Goal, Objective, Optimum, Piece, Ranked, Status};
 use worker::{Role, Worker};
 
-use crate::problem::matrix::Matrix;
 use crate::search::Effort;
 use crate::threads::run_workers;
-use crate::{Bounds, Control, Decision, OptionId, Settings};
+use crate::{Bounds, Control, Decision, Settings};
 
 /// About the longest that one step of the simplex method runs.
 const STEP_TICKS: u64 = 1_000_000;
 /// How long several threads work before they meet again.
 const RATION_TICKS: u64 = 40_000_000;
 /// About what a thread's two copies of the relaxation take, for each unit of the matrix's size.
-const CREW_BYTES_PER_ENTRY: usize = 80;
+const THREAD_BYTES_PER_ENTRY: usize = 80;
 
 /// What one thread works with. Each part is made when it is first needed.
-struct Crew {
+struct ThreadState {
     prover: Option<Worker>,
-    hunter: Option<Hunter>,
+    heuristic: Option<PrimalHeuristic>,
     seed: u64,
 }
 
-impl Crew {
+impl ThreadState {
     fn workers(&self) -> impl Iterator<Item = &Worker> {
-        self.prover.iter().chain(self.hunter.as_ref().map(|hunter| &hunter.worker))
+        self.prover.iter().chain(self.heuristic.as_ref().map(|heuristic| &heuristic.worker))
     }
 
     fn effort(&self) -> Effort {
@@ -58,82 +63,87 @@ impl Crew {
 
     /// Takes one step. Returns whether the tree may have more.
     fn step(&mut self, root: &Root, context: Context<'_>) -> bool {
-        let hunter = self.hunter.get_or_insert_with(|| Hunter::new(root, self.seed));
+        let heuristic = self.heuristic.get_or_insert_with(|| PrimalHeuristic::new(root, self.seed));
         let proving = self.prover.as_ref().map_or(0, |prover| prover.effort().ticks);
-        // The first hunt runs to its end. After it, hunting gets less time the longer it has been in vain.
-        let first = hunter.hunts == 0 || hunter.hunts == 1 && !hunter.is_between_hunts();
-        let weight = u64::from(1 + hunter.failures / 4).min(10);
-        if first || weight * hunter.worker.effort().ticks < proving + root.simplex.ticks {
-            hunter.step(root, context);
+        // The first dive runs to its end. After it, the heuristic gets less time the longer it has found nothing.
+        let is_first = heuristic.dives == 0 || heuristic.dives == 1 && !heuristic.is_between_dives();
+        let weight = u64::from(1 + heuristic.failures / 4).min(10);
+        if is_first || weight * heuristic.worker.effort().ticks < proving + root.simplex.ticks {
+            heuristic.step(root, context);
             return true;
         }
         let prover = self.prover.get_or_insert_with(|| Worker::new(Role::Prover, root));
         if prover.is_idle() {
-            let (limit, mut board) = (context.limit(), context.board());
-            let Some(node) = board.pop(limit) else {
-                let others_are_busy = board.busy > 0;
-                drop(board);
-                hunter.step(root, context);
+            let (limit, mut queue) = (context.limit(), context.queue());
+            let Some(node) = queue.pop(limit) else {
+                let others_are_busy = queue.busy > 0;
+                drop(queue);
+                heuristic.step(root, context);
                 return others_are_busy;
             };
-            board.busy += 1;
+            queue.busy += 1;
             prover.assign(node);
         }
         prover.step(root, context);
-        context.board().busy -= usize::from(prover.is_idle());
+        context.queue().busy -= usize::from(prover.is_idle());
         true
     }
 }
 
-/// One search. Its costs are integers to be minimised, in whatever unit they were given.
+/// One search. Its costs and bounds are in the units of its incumbents.
 pub(crate) struct Search {
     model: Arc<Model>,
+    incumbents: Arc<Incumbents>,
+    job: Vec<Decision>,
     /// `None` once nothing is left to search.
     root: Option<Root>,
-    board: Mutex<Board>,
+    queue: Mutex<NodeQueue>,
     /// The nodes that the tree starts from.
-    pieces: Vec<Node>,
-    crews: Vec<Crew>,
+    pieces: Vec<OpenNode>,
+    threads: Vec<ThreadState>,
     seed: u64,
-    /// The bytes for the best solutions and the inverses together, and the most crews that there is memory for.
+    /// The bytes for the best solutions and the inverses together, and the most threads that there is memory for.
     memory: usize,
-    most_crews: usize,
+    most_threads: usize,
     /// The work that went into a root or a tree which is gone, and what was done there.
     past: Effort,
     notes: Vec<String>,
 }
 
 impl Search {
-    /// A search for the best `places` solutions that agree with `job`. The tree starts from `pieces`, each with a bound.
+    /// A search among the solutions that agree with `job`. The tree starts from `pieces`, each with a bound.
     pub fn new(
-        matrix: &Arc<Matrix>,
-        costs: Vec<i128>,
+        incumbents: &Arc<Incumbents>,
         job: &[Decision],
         pieces: Vec<(Vec<Decision>, Option<i128>)>,
-        places: usize,
         settings: &Settings,
     ) -> Self {
-        let (model, domain) = Model::new(matrix, costs, job);
+        let (model, domain) = Model::new(&incumbents.matrix, incumbents.costs.clone(), job);
         let model = Arc::new(model);
-        let board = Board::new(Podium::new(places, &model), settings.memory / 2);
         let root = domain.map(|domain| Root::new(&model, domain));
         let mut notes = Vec::new();
         if let Some(root) = &root {
             let (options, rows) = (root.domain.live_count(), root.simplex.program().row_count());
-            notes.push(format!("preprocessing left {options} options open, and {rows} items to the relaxation"));
+            notes.push(format!("the relaxation has {options} options and {rows} items"));
         }
         let node = |(decisions, bound): (_, Option<i128>)| {
-            Node::new(
-                decisions,
-                bound.map_or(i128::MIN, |bound| model.prices.to_fine(bound.div_euclid(model.prices.step))),
-            )
+            OpenNode::new(decisions, bound.map_or(i128::MIN, |bound| model.costs.fine_at_most(bound)))
         };
-        let pieces = pieces.into_iter().map(node).collect();
-        let past = Effort { ticks: 100 * model.matrix.size(), nodes: 1 };
-        let most_crews =
-            settings.affordable_engines(0, CREW_BYTES_PER_ENTRY.saturating_mul(model.matrix.size() as usize));
-        let (board, seed, memory) = (Mutex::new(board), settings.seed, settings.firm_memory());
-        let mut search = Self { model, root, board, pieces, crews: Vec::new(), seed, memory, most_crews, past, notes };
+        let size = model.matrix.size();
+        let mut search = Self {
+            pieces: pieces.into_iter().map(node).collect(),
+            model,
+            incumbents: incumbents.clone(),
+            job: job.to_vec(),
+            root,
+            queue: Mutex::new(NodeQueue::new(settings.memory / 2)),
+            threads: Vec::new(),
+            seed: settings.seed,
+            memory: settings.firm_memory(),
+            most_threads: settings.affordable_engines(0, THREAD_BYTES_PER_ENTRY.saturating_mul(size as usize)),
+            past: Effort { ticks: 100 * size, nodes: 0 },
+            notes,
+        };
         search.restart();
         search
     }
@@ -141,46 +151,29 @@ impl Search {
     /// Starts the tree from its pieces. The solutions found and the root's bound stay.
     fn restart(&mut self) {
         let Some(root) = &self.root else { return };
-        self.past = self.past + self.crews.drain(..).map(|crew| crew.effort()).sum();
-        let bounded = |piece: &Node| {
+        self.past += self.threads.drain(..).map(|thread| thread.effort()).sum();
+        let bounded = |piece: &OpenNode| {
             let mut node = piece.clone();
             node.bound = node.bound.max(root.bound);
             node
         };
-        lock(&self.board).restart(self.pieces.iter().map(bounded));
+        lock(&self.queue).restart(self.pieces.iter().map(bounded));
     }
 
-    /// Call this once, after any first ceiling. A covering problem starts from its greedy cover.
-    pub fn start(&mut self) {
+    /// Gives a covering problem its greedy cover as a first solution.
+    pub fn offer_greedy_cover(&mut self) {
         let covering = self.model.matrix.bounds.iter().all(|bounds| bounds.min == 0 || bounds.max == Bounds::UNLIMITED);
-        if let Some(cover) =
-            self.root.as_ref().filter(|_| covering).and_then(|root| greedy::cover(&self.model, &root.domain))
-        {
-            self.offer(&cover.into_iter().map(OptionId).collect::<Vec<_>>());
+        let root = self.root.as_ref().filter(|_| covering);
+        if let Some(cover) = root.and_then(|root| greedy::cover(&self.model, &root.domain)) {
+            self.incumbents.offer(cover.into_iter());
             self.notes.push("started from the greedy cover".into());
         }
-        self.review();
+        self.finish_if_proved();
     }
 
-    fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        let worker_bytes = self.worker_bytes();
-        Context { model: &self.model, board: &self.board, control, worker_bytes }
-    }
-
-    /// The workers' stacks of nodes share an eighth of the memory, and so do their histories.
-    fn worker_bytes(&self) -> usize {
-        self.memory / 8 / (2 * self.threads())
-    }
-
-    /// Enters a solution that was found elsewhere, and agrees with the job.
-    pub fn offer(&mut self, options: &[OptionId]) {
-        self.context(&Control::new()).offer(options.iter().map(|option| option.0));
-    }
-
-    /// From now on, wants no solution that costs more.
-    pub fn lower_ceiling(&mut self, ceiling: i128) {
-        let podium = &mut lock(&self.board).podium;
-        podium.ceiling = podium.ceiling.min(ceiling.div_euclid(self.model.prices.step));
+    /// No solution of a greater fine cost is wanted.
+    fn limit(&self) -> i128 {
+        self.model.costs.fine_at_most(self.incumbents.ceiling())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -188,28 +181,35 @@ impl Search {
     }
 
     /// Ends the search if no open node is good enough.
-    pub fn review(&mut self) {
-        if self.lowest().is_none_or(|lowest| lowest > self.context(&Control::new()).limit()) {
-            self.finish();
+    fn finish_if_proved(&mut self) {
+        if self.lowest().is_none_or(|lowest| lowest > self.limit())
+            && let Some(root) = self.root.take()
+        {
+            self.past.ticks += root.simplex.ticks;
+            self.notes.extend(root.summary());
         }
     }
 
-    /// Ends the search, since every solution that is wanted has been offered.
-    pub fn finish(&mut self) {
-        if let Some(root) = self.root.take() {
-            self.past.ticks += root.simplex.ticks;
-            self.notes.extend(self.root_note(&root));
-        }
+    /// How many of the threads `offered` are worth a copy of the relaxation, and leave room for the inverses to grow.
+    pub fn worthwhile_threads(&self, offered: usize) -> usize {
+        let spent = self.threads.iter().map(|thread| thread.effort().ticks).sum::<u64>();
+        let affordable = 1 + (spent / (200 * self.model.matrix.size()).max(10_000_000)) as usize;
+        let new = if 4 * self.inverse_bytes() > self.memory { 1 } else { affordable.min(self.most_threads) };
+        offered.min(new.max(self.threads.len()))
     }
 
     /// Takes one step, or with several `threads` works for at most about `ticks` on each.
     pub fn run(&mut self, ticks: u64, threads: usize, control: &Control) {
-        let worker_bytes = self.worker_bytes();
-        let context = Context { model: &self.model, board: &self.board, control, worker_bytes };
+        self.finish_if_proved();
+        // The workers' stacks of nodes share an eighth of the memory, and so do their histories.
+        let worker_bytes = self.memory / 8 / (2 * self.threads());
+        let context =
+            Context { model: &self.model, incumbents: &self.incumbents, queue: &self.queue, control, worker_bytes };
         let Some(root) = &mut self.root else { return };
         if !root.is_solved() {
             root.step(context);
-            return self.review();
+            self.share_reduced_costs();
+            return self.finish_if_proved();
         }
         if root.refine(context) {
             // The tree so far has branched on costs in which the differences that now matter could not be seen.
@@ -217,85 +217,74 @@ impl Search {
             self.root.iter_mut().for_each(|root| root.bound = lowest.unwrap_or(root.bound));
             return self.restart();
         }
-        let Some(root) = &self.root else { return };
-        // A thread must be worth copying the relaxation for.
-        let spent = self.crews.iter().map(|crew| crew.effort().ticks).sum::<u64>();
-        let threads = threads.min(1 + (spent / (200 * self.model.matrix.size()).max(10_000_000)) as usize);
-        // Another crew must also leave room for the inverses to grow.
-        let threads = if 4 * self.inverse_bytes() > self.memory { 1 } else { threads.min(self.most_crews) };
-        while self.crews.len() < threads {
-            self.crews.push(Crew { prover: None, hunter: None, seed: self.seed.wrapping_add(self.crews.len() as u64) });
+        let root = &*root;
+        while self.threads.len() < threads {
+            let seed = self.seed.wrapping_add(self.threads.len() as u64);
+            self.threads.push(ThreadState { prover: None, heuristic: None, seed });
         }
-        let over = &AtomicBool::new(false);
-        let work = move |crew: &mut Crew, _| {
-            let until = crew.effort().ticks + ticks.min(RATION_TICKS);
-            while crew.step(root, context) && crew.effort().ticks < until && !over.load(Relaxed) {
-                if control.check(0).is_err() {
+        let is_alone = threads == 1;
+        let is_over = AtomicBool::new(false);
+        run_workers(&mut self.threads[..threads], |thread, _| {
+            let until = thread.effort().ticks + ticks.min(RATION_TICKS);
+            while thread.step(root, context) && !is_alone && thread.effort().ticks < until {
+                if is_over.load(Relaxed) || control.check(0).is_err() {
                     break;
                 }
             }
-            over.store(true, Relaxed);
-        };
-        if let [only] = &mut self.crews[..] {
-            only.step(root, context);
-        } else {
-            run_workers(&mut self.crews, work);
-            // A crew whose thread could not be started gets its turn on this one.
-            self.crews.rotate_left(1);
-        }
-        self.review();
+            is_over.store(true, Relaxed);
+        });
+        // A state that got no thread this time gets one next time.
+        self.threads.rotate_left(1);
+        self.finish_if_proved();
     }
 
-    fn held(&self) -> impl Iterator<Item = &Node> {
-        self.crews.iter().flat_map(|crew| &crew.prover).flat_map(Worker::open)
+    /// Once the root is solved: lets other methods ask which options its reduced costs rule out.
+    fn share_reduced_costs(&self) {
+        let Some(root) = self.root.as_ref().filter(|root| root.is_solved()) else { return };
+        let (proof, model, job) = (root.proof.clone(), self.model.clone(), self.job.clone());
+        self.incumbents.set_fixings(move |ceiling| {
+            job.iter().copied().chain(proof.fixings(model.costs.fine_at_most(ceiling))).collect()
+        });
+    }
+
+    fn provers(&self) -> impl Iterator<Item = &Worker> {
+        self.threads.iter().flat_map(|thread| &thread.prover)
     }
 
     /// The least fine bound of an open node.
     fn lowest(&self) -> Option<i128> {
-        let waiting = lock(&self.board).waiting.peek().map(|node| node.bound);
-        Some(self.held().map(|node| node.bound).chain(waiting).min()?.max(self.root.as_ref()?.bound))
+        let waiting = lock(&self.queue).waiting.peek().map(|node| node.bound);
+        let held = self.provers().flat_map(Worker::open).map(|node| node.bound);
+        Some(held.chain(waiting).min()?.max(self.root.as_ref()?.bound))
     }
 
-    fn to_cost(&self, fine: i128) -> i128 {
-        self.model.prices.to_steps(fine).saturating_mul(self.model.prices.step)
-    }
-
-    /// No solution that is not on the podium costs less. `None` once the search is finished.
-    pub fn bound(&self) -> Option<i128> {
-        let unwanted = lock(&self.board).podium.ceiling.saturating_add(1).saturating_mul(self.model.prices.step);
-        Some(self.to_cost(self.lowest()?).min(unwanted))
-    }
-
-    /// The cost of the best solution so far.
-    pub fn best_cost(&self) -> Option<i128> {
-        lock(&self.board).podium.solutions.first().map(|(steps, _)| steps * self.model.prices.step)
-    }
-
-    /// The best solutions so far, best first, each after its cost.
-    pub fn solutions(&self) -> Vec<(i128, Vec<OptionId>)> {
-        let priced = |(steps, options): &(i128, Vec<OptionId>)| (steps * self.model.prices.step, options.clone());
-        lock(&self.board).podium.solutions.iter().map(priced).collect()
+    /// No solution that is not an incumbent costs less.
+    pub fn bound(&self) -> i128 {
+        let costs = &self.model.costs;
+        let unwanted = costs.units_at_least(self.limit().saturating_add(1));
+        self.lowest().map_or(unwanted, |lowest| costs.units_at_least(lowest).min(unwanted))
     }
 
     fn inverse_bytes(&self) -> usize {
-        let workers = self.crews.iter().flat_map(Crew::workers).map(Worker::inverse_bytes);
+        let workers = self.threads.iter().flat_map(ThreadState::workers).map(Worker::inverse_bytes);
         workers.chain(self.root.as_ref().map(|root| root.simplex.inverse_bytes())).sum()
     }
 
     /// Whether what it can't do without has outgrown the memory: the best solutions, and the inverses of the bases.
     pub fn is_out_of_memory(&self) -> bool {
         // The solutions are copied to be handed over, and a third is left for the engines that list them.
-        3 * lock(&self.board).podium.bytes + self.inverse_bytes() > self.memory
+        3 * self.incumbents.bytes() + self.inverse_bytes() > self.memory
     }
 
     /// The open nodes, best first, as decisions beyond the job, each with its bound.
     pub fn open_work(&self) -> Vec<(Vec<Decision>, i128)> {
         let Some(root) = &self.root else { return Vec::new() };
-        let (limit, board) = (self.context(&Control::new()).limit(), lock(&self.board));
-        let mut nodes: Vec<&Node> = self.held().chain(&board.waiting).filter(|node| node.bound <= limit).collect();
+        let (limit, queue) = (self.limit(), lock(&self.queue));
+        let open = self.provers().flat_map(Worker::open).chain(&queue.waiting);
+        let mut nodes: Vec<&OpenNode> = open.filter(|node| node.bound <= limit).collect();
         nodes.sort_by(|a, b| b.cmp(a));
         let mut domain = root.domain.clone();
-        let piece = |node: &Node| {
+        let piece = |node: &OpenNode| {
             // Each answer is spelt out only for the options that those before it have left.
             domain.undo(root.domain.trail().len());
             let mut decisions = node.start.to_vec();
@@ -304,55 +293,41 @@ impl Search {
                 decisions.extend(split.decisions(yes, &self.model, &domain));
                 split.answer(yes, &self.model, &mut domain)?;
             }
-            Some((decisions, self.to_cost(node.bound.max(root.bound))))
+            Some((decisions, self.model.costs.units_at_least(node.bound.max(root.bound))))
         };
         nodes.into_iter().filter_map(piece).collect()
     }
 
-    /// The decisions that the root's reduced costs make for every solution that is still wanted.
-    pub fn fixings(&self) -> Vec<Decision> {
-        let limit = self.context(&Control::new()).limit();
-        self.root.iter().flat_map(|root| root.proof.fixings(limit)).collect()
-    }
-
-    /// A value that changes whenever those decisions may have.
-    pub fn epoch(&self) -> (i128, bool) {
-        (lock(&self.board).podium.ceiling, self.root.as_ref().is_some_and(Root::is_solved))
-    }
-
     pub fn effort(&self) -> Effort {
         let ticks = self.root.as_ref().map_or(0, |root| root.simplex.ticks);
-        self.past + Effort { ticks, nodes: 0 } + self.crews.iter().map(Crew::effort).sum()
+        self.past + Effort { ticks, nodes: 0 } + self.threads.iter().map(ThreadState::effort).sum()
     }
 
-    /// Whether the first hunt for a solution is over.
-    pub fn has_hunted(&self) -> bool {
-        self.crews.iter().any(|crew| crew.prover.is_some())
+    /// Whether the first dive for a solution is over.
+    pub fn has_dived(&self) -> bool {
+        self.provers().next().is_some()
+    }
+
+    /// Whether it has closed or split a node of the tree, and has worked on the tree for as long as the root took.
+    pub fn has_repaid_its_root(&self) -> bool {
+        let tree: Effort = self.provers().map(Worker::effort).sum();
+        tree.nodes > self.threads() as u64 && self.root.as_ref().is_none_or(|root| tree.ticks >= root.simplex.ticks)
     }
 
     pub fn threads(&self) -> usize {
-        self.crews.len().max(1)
-    }
-
-    fn root_note(&self, root: &Root) -> Option<String> {
-        let (iterations, cuts) = (root.simplex.iterations, root.cuts);
-        let refined = match root.refinements {
-            0 => String::new(),
-            1 => ", and its dual values were refined once".into(),
-            times => format!(", and its dual values were refined {times} times"),
-        };
-        (iterations > 0).then(|| format!("the root took {iterations} simplex iterations and {cuts} cuts{refined}"))
+        self.threads.len().max(1)
     }
 
     /// What was done, for people.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.notes.clone();
-        notes.extend(self.root.as_ref().and_then(|root| self.root_note(root)));
-        let provers: Vec<&Worker> = self.crews.iter().flat_map(|crew| &crew.prover).collect();
-        let hunters = self.crews.iter().flat_map(|crew| &crew.hunter);
-        let hunts: u32 = hunters.clone().map(|hunter| hunter.hunts).sum();
-        let hunters = hunters.map(|hunter| &hunter.worker).collect();
-        for (what, workers) in [(format!("{hunts} hunts for good solutions"), hunters), ("the proof".into(), provers)] {
+        notes.extend(self.root.as_ref().and_then(Root::summary));
+        let heuristics = self.threads.iter().flat_map(|thread| &thread.heuristic);
+        let dives: u32 = heuristics.clone().map(|heuristic| heuristic.dives).sum();
+        let divers: Vec<&Worker> = heuristics.map(|heuristic| &heuristic.worker).collect();
+        for (what, workers) in
+            [(format!("{dives} dives for good solutions"), divers), ("the proof".into(), self.provers().collect())]
+        {
             let nodes: u64 = workers.iter().map(|worker| worker.effort().nodes).sum();
             let iterations: u64 = workers.iter().map(|worker| worker.iterations()).sum();
             if nodes > 0 {

@@ -1,15 +1,15 @@
-//! What every part of the optimiser reads and none changes: the matrix, its prices, and what holds at the root.
+//! What every part of the optimiser reads and none changes: the matrix, its costs, and what holds at the root.
 
 use std::sync::Arc;
 
-use super::prices::Prices;
-use crate::problem::matrix::{Matrix, NO_COLOR};
+use super::scaled_costs::ScaledCosts;
+use crate::problem::matrix::Matrix;
 use crate::reduce::{Propagator, drop_rivals_of_contained_items};
 use crate::{Bounds, Decision};
 
 pub(super) struct Model {
     pub matrix: Arc<Matrix>,
-    pub prices: Prices,
+    pub costs: ScaledCosts,
     pub colored: Vec<bool>,
     /// The items that say nothing which another doesn't.
     pub implied: Vec<bool>,
@@ -23,7 +23,12 @@ impl Model {
             root.decide(job.iter().copied()).and_then(|()| drop_rivals_of_contained_items(&mut root, &colored));
         let root = implied.is_some().then_some(root);
         (
-            Self { matrix: matrix.clone(), prices: Prices::new(costs), colored, implied: implied.unwrap_or_default() },
+            Self {
+                matrix: matrix.clone(),
+                costs: ScaledCosts::new(costs),
+                colored,
+                implied: implied.unwrap_or_default(),
+            },
             root,
         )
     }
@@ -44,15 +49,5 @@ impl Model {
 
     pub fn has(&self, option: u32, item: u32) -> bool {
         self.items(option).any(|own| own == item)
-    }
-
-    /// Whether these distinct options keep every item's bounds, where uses that agree on a colour count as one.
-    pub fn is_solution(&self, options: impl Iterator<Item = u32>) -> bool {
-        let mut uses = vec![(0, NO_COLOR); self.matrix.item_count()];
-        for entry in options.flat_map(|option| &self.matrix.options[option]) {
-            let (count, color) = uses[entry.item as usize];
-            uses[entry.item as usize] = (count + u32::from(color == NO_COLOR || color != entry.color), entry.color);
-        }
-        uses.iter().zip(&self.matrix.bounds).all(|((count, _), bounds)| (bounds.min..=bounds.max).contains(count))
     }
 }

@@ -65,7 +65,7 @@ impl Drop for Link {
 }
 
 #[derive(Clone)]
-pub(super) struct Node {
+pub(super) struct OpenNode {
     /// The decisions that its tree started from.
     pub start: Arc<[Decision]>,
     last: Option<Arc<Link>>,
@@ -76,7 +76,7 @@ pub(super) struct Node {
     pub basis: Option<Arc<Basis>>,
 }
 
-impl Node {
+impl OpenNode {
     pub fn new(start: Vec<Decision>, bound: i128) -> Self {
         Self { start: start.into(), last: None, depth: 0, bound, basis: None }
     }
@@ -101,22 +101,22 @@ impl Node {
 }
 
 /// The greater node is the one to search first: that with the lower bound, or else the deeper.
-impl Ord for Node {
+impl Ord for OpenNode {
     fn cmp(&self, other: &Self) -> Ordering {
         other.bound.cmp(&self.bound).then(self.depth.cmp(&other.depth))
     }
 }
 
-impl PartialOrd for Node {
+impl PartialOrd for OpenNode {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Node {
+impl PartialEq for OpenNode {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Node {}
+impl Eq for OpenNode {}

@@ -157,7 +157,7 @@ impl Program {
 
     /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.
     pub fn quick_bound(&self, model: &Model, root: &Propagator) -> i128 {
-        let cost = |option: u32| model.prices.fine(option);
+        let cost = |option: u32| model.costs.fine(option);
         let options: Vec<u32> = root.kept().collect();
         let mut duals: Vec<i128> =
             self.limits.iter().map(|limits| if limits.min > 0 { i128::MAX } else { 0 }).collect();

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::board::Context;
 use super::model::Model;
 use super::program::{Program, Proof};
 use super::scaling::Refiner;
+use super::shared::Context;
 use super::simplex::{Basis, Ending, Simplex};
 use super::{STEP_TICKS, cuts};
 use crate::reduce::Propagator;
 
-/// Cutting ends after this many rounds, or once this many in a row have not raised the bound.
+/// Splitting ends after this many rounds, or once this many in a row have not raised the bound.
 const MAX_ROUNDS: u32 = 200;
 const MAX_IDLE_ROUNDS: u32 = 6;
 
@@ -63,11 +63,22 @@ impl Root {
         self.basis.is_some()
     }
 
+    /// What solving it took, in words.
+    pub fn summary(&self) -> Option<String> {
+        let (iterations, cuts) = (self.simplex.iterations, self.cuts);
+        let refined = match self.refinements {
+            0 => String::new(),
+            1 => ", and its dual values were refined once".into(),
+            times => format!(", and its dual values were refined {times} times"),
+        };
+        (iterations > 0).then(|| format!("the root took {iterations} simplex iterations and {cuts} cuts{refined}"))
+    }
+
     /// Makes the root unsolved again, with a refined scaling, if the gap has become too small for the present one.
     pub fn refine(&mut self, context: Context<'_>) -> bool {
         // While the gap is still wide, the reduced costs show a large offset that all solutions share.
         let gap = context.limit().saturating_sub(self.proof.bound).min(self.largest_reduced);
-        let Some(scale) = self.refiner.next_scale(self.shortfall, gap as f64, &context.model.prices) else {
+        let Some(scale) = self.refiner.next_scale(self.shortfall, gap as f64, &context.model.costs) else {
             return false;
         };
         self.simplex.refine(scale, &self.domain);

@@ -8,8 +8,8 @@
 
 use ethnum::AsI256;
 
-use super::prices::Prices;
 use super::program::{WIDE_PER_FINE, Wide};
+use super::scaled_costs::ScaledCosts;
 
 /// The perturbation of a rough cost. Less is lost among rounding errors, and more leads the method astray.
 const LEAST_NOISE: f64 = 1e-8;
@@ -30,19 +30,19 @@ pub(super) struct Scaling {
 
 impl Scaling {
     /// The scaling to start with, in which a typical cost is about 1, however large a few penalties are.
-    pub fn first(prices: &Prices, items: usize) -> Self {
-        let sizes = (0..prices.steps.len() as u32).map(|option| prices.rounded(option).abs());
+    pub fn first(costs: &ScaledCosts, items: usize) -> Self {
+        let sizes = (0..costs.steps.len() as u32).map(|option| costs.rounded(option).abs());
         let mut sizes: Vec<f64> = sizes.filter(|&size| size > 0.0).collect();
         let median = match sizes.len() {
-            0 => prices.one_step(),
+            0 => costs.one_step(),
             count => *sizes.select_nth_unstable_by(count / 2, f64::total_cmp).1,
         };
-        Self::new(Vec::new(), median, items, prices)
+        Self::new(Vec::new(), median, items, costs)
     }
 
     /// A scaling whose perturbations of `count` options together weaken a bound by well under a step, if that can be.
-    pub fn new(duals: Vec<Wide>, fine_per_rough: f64, count: usize, prices: &Prices) -> Self {
-        let noise = (0.05 * prices.one_step() / fine_per_rough / (count + 1) as f64).clamp(LEAST_NOISE, MOST_NOISE);
+    pub fn new(duals: Vec<Wide>, fine_per_rough: f64, count: usize, costs: &ScaledCosts) -> Self {
+        let noise = (0.05 * costs.one_step() / fine_per_rough / (count + 1) as f64).clamp(LEAST_NOISE, MOST_NOISE);
         // Where the perturbation hides digits, many costs look tied, and it must stand well clear of the tolerance: on
         // assignments of 200, a thousandth takes a tenth of the iterations. Elsewhere a hundredth allows larger pivots,
         // which is faster on the OR-Library.
@@ -88,13 +88,13 @@ impl Refiner {
 
     /// The fine units of a rough cost of 1 in the next scaling, if one is due. The bound may be `shortfall` below that
     /// of the exact relaxation, and differences in cost up to `gap` matter.
-    pub fn next_scale(&mut self, shortfall: f64, gap: f64, prices: &Prices) -> Option<f64> {
-        let matters = shortfall >= 0.5 * prices.one_step() && shortfall >= TOLERATED_SHARE * gap;
+    pub fn next_scale(&mut self, shortfall: f64, gap: f64, costs: &ScaledCosts) -> Option<f64> {
+        let matters = shortfall >= 0.5 * costs.one_step() && shortfall >= TOLERATED_SHARE * gap;
         // Where refining has not helped, the node is left to branching.
         if !matters || shortfall >= 0.5 * self.last_shortfall {
             return None;
         }
         self.last_shortfall = shortfall;
-        Some(gap.max(prices.one_step()))
+        Some(gap.max(costs.one_step()))
     }
 }

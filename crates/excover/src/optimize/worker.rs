@@ -1,17 +1,17 @@
 //! Searching nodes, a short step at a time: solve the relaxation, fix options by their reduced costs, and branch.
 //!
-//! A prover's nodes are part of the one tree that covers all solutions. A hunter's are its own, and may be given up.
+//! A prover's nodes are part of the one tree that covers all solutions. A diver's are its own, and may be given up.
 
 use std::sync::Arc;
 
 use super::STEP_TICKS;
-use super::board::Context;
 use super::branching::{self, Candidate, History, score};
-use super::node::{Node, Split};
+use super::node::{OpenNode, Split};
 use super::program::Proof;
 use super::root::Root;
 use super::scaling::Refiner;
-use super::simplex::{Bookmark, Ending, Simplex};
+use super::shared::Context;
+use super::simplex::{Ending, ProbeStart, Simplex};
 use crate::reduce::{Fate, Propagator};
 use crate::search::Effort;
 
@@ -28,7 +28,7 @@ pub(super) enum Role {
     /// Branches for the sake of the bound.
     Prover,
     /// Says yes to the heaviest pair of items, or to the heaviest option, depth first.
-    Hunter { pairs: bool },
+    Diver { pairs: bool },
 }
 
 /// A split, with what is known of its answers no and yes.
@@ -41,7 +41,7 @@ struct Choice {
 
 /// Strong branching under way.
 struct Probing {
-    bookmark: Option<Bookmark>,
+    probe_start: Option<ProbeStart>,
     /// The next is last.
     untried: Vec<Candidate>,
     best: Option<Choice>,
@@ -63,9 +63,9 @@ pub(super) struct Worker {
     /// The mark up to which the domain holds for the whole tree, and the limit that it was fixed for.
     base: (usize, i128),
     simplex: Simplex,
-    current: Option<(Node, Phase)>,
+    current: Option<(OpenNode, Phase)>,
     /// The nodes that it will search itself, the next last.
-    stack: Vec<Node>,
+    stack: Vec<OpenNode>,
     proof: Proof,
     refiner: Refiner,
     history: History,
@@ -112,7 +112,7 @@ impl Worker {
     }
 
     /// The nodes that it holds.
-    pub fn open(&self) -> impl Iterator<Item = &Node> {
+    pub fn open(&self) -> impl Iterator<Item = &OpenNode> {
         self.stack.iter().chain(self.current.as_ref().map(|(node, _)| node))
     }
 
@@ -121,7 +121,7 @@ impl Worker {
     }
 
     /// Drops the nodes that it holds, for this one.
-    pub fn assign(&mut self, node: Node) {
+    pub fn assign(&mut self, node: OpenNode) {
         (self.current, self.stack) = (None, vec![node]);
     }
 
@@ -138,7 +138,7 @@ impl Worker {
         self.current = next;
     }
 
-    fn jump(&mut self, node: Node, root: &Root, context: Context<'_>) -> Option<(Node, Phase)> {
+    fn jump(&mut self, node: OpenNode, root: &Root, context: Context<'_>) -> Option<(OpenNode, Phase)> {
         self.domain.undo(self.base.0);
         let limit = context.limit();
         if limit < self.base.1 {
@@ -154,13 +154,19 @@ impl Worker {
         Some(self.begin(node))
     }
 
-    fn begin(&mut self, node: Node) -> (Node, Phase) {
+    fn begin(&mut self, node: OpenNode) -> (OpenNode, Phase) {
         self.nodes += 1;
         self.refiner = Refiner::FRESH;
         (node, Phase::Solving { since: self.simplex.iterations, cutoff: true })
     }
 
-    fn solve(&mut self, mut node: Node, since: u64, cutoff: bool, context: Context<'_>) -> Option<(Node, Phase)> {
+    fn solve(
+        &mut self,
+        mut node: OpenNode,
+        since: u64,
+        cutoff: bool,
+        context: Context<'_>,
+    ) -> Option<(OpenNode, Phase)> {
         let objective = if cutoff { self.simplex.cutoff(context.limit()) } else { f64::INFINITY };
         let ending = self.simplex.solve(STEP_TICKS, objective, context.control);
         if ending == Ending::Paused && self.simplex.iterations - since < self.simplex.patience() {
@@ -174,15 +180,17 @@ impl Worker {
         let support = self.simplex.support();
         context.offer_if_whole(&support);
         let limit = context.limit();
-        (node.bound <= limit).then_some(())?;
+        if node.bound > limit {
+            return None;
+        }
         self.domain.decide(self.proof.fixings(limit))?;
         if self.domain.live_count() == 0 {
-            context.offer(self.domain.kept());
+            context.incumbents.offer(self.domain.kept());
             return None;
         }
         let (shortfall, gap) = (self.simplex.shortfall(self.proof.bound), limit.saturating_sub(self.proof.bound));
         self.simplex.descend(&self.domain);
-        if let Some(scale) = self.refiner.next_scale(shortfall, gap as f64, &context.model.prices) {
+        if let Some(scale) = self.refiner.next_scale(shortfall, gap as f64, &context.model.costs) {
             self.simplex.refine(scale, &self.domain);
             return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));
         }
@@ -200,10 +208,10 @@ impl Worker {
             && support.iter().filter(is_taken).count() == domain.kept_count() - domain.live_count()
     }
 
-    fn choose(&mut self, node: Node, support: &[(u32, f64)], context: Context<'_>) -> Option<(Node, Phase)> {
+    fn choose(&mut self, node: OpenNode, support: &[(u32, f64)], context: Context<'_>) -> Option<(OpenNode, Phase)> {
         let mut candidates = branching::options(support, &self.domain);
         self.domain.ticks += 50 * support.len() as u64;
-        if self.role != (Role::Hunter { pairs: false }) {
+        if self.role != (Role::Diver { pairs: false }) {
             let (pairs, work) = branching::pairs(&candidates, context.model);
             self.domain.ticks += 60 * work as u64 + 200 * pairs.len() as u64;
             if !pairs.is_empty() {
@@ -222,16 +230,16 @@ impl Worker {
             ranked.into_iter().map(|(_, own)| own).partition(|own| self.history.trials(own.split) >= RELIABLE);
         let best = known.first().map(|&own| Choice { gains: self.history.expected(own), ..blind(own.split) });
         let untried = unknown.into_iter().take(PROBED_SPLITS).rev().collect();
-        Some((node, Phase::Probing(Probing { bookmark: None, untried, best, since_best: 0 })))
+        Some((node, Phase::Probing(Probing { probe_start: None, untried, best, since_best: 0 })))
     }
 
     /// Tries both answers to one more split, or branches on the best.
-    fn probe(&mut self, mut node: Node, mut probing: Probing, context: Context<'_>) -> Option<(Node, Phase)> {
+    fn probe(&mut self, mut node: OpenNode, mut probing: Probing, context: Context<'_>) -> Option<(OpenNode, Phase)> {
         let Some(&candidate) = probing.untried.last().filter(|_| probing.since_best < LOOK_AHEAD) else {
             return self.branch(&node, probing.best.expect("there were candidates"), context);
         };
-        probing.bookmark = probing.bookmark.or_else(|| self.simplex.bookmark(context.control));
-        let Some(bookmark) = &probing.bookmark else { return Some((node, Phase::Probing(probing))) };
+        probing.probe_start = probing.probe_start.or_else(|| self.simplex.probe_start(context.control));
+        let Some(probe_start) = &probing.probe_start else { return Some((node, Phase::Probing(probing))) };
         probing.untried.pop();
         let (limit, mark, before) = (context.limit(), self.domain.trail().len(), self.proof.bound);
         let mut proof = Proof::default();
@@ -239,7 +247,7 @@ impl Worker {
             let bound = candidate.split.answer(yes, context.model, &mut self.domain).and_then(|()| {
                 let ending = self.simplex.probe(&self.domain, PROBE_ITERATIONS, self.simplex.cutoff(limit));
                 let feasible = self.simplex.prove(ending, &self.domain, &mut proof);
-                self.simplex.return_to(bookmark);
+                self.simplex.return_to(probe_start);
                 feasible.map(|()| proof.bound)
             });
             self.domain.undo(mark);
@@ -262,7 +270,7 @@ impl Worker {
     }
 
     /// Goes on with the child that gains less, unless the tree has a far better node, and leaves the other to wait.
-    fn branch(&mut self, node: &Node, choice: Choice, context: Context<'_>) -> Option<(Node, Phase)> {
+    fn branch(&mut self, node: &OpenNode, choice: Choice, context: Context<'_>) -> Option<(OpenNode, Phase)> {
         let (limit, yes) = (context.limit(), choice.gains[1] <= choice.gains[0]);
         let [mut near, mut far] = [yes, !yes].map(|yes| node.child(choice.split, yes, choice.bounds[usize::from(yes)]));
         let yes = yes != (near.bound > limit);
@@ -272,22 +280,24 @@ impl Worker {
         if far.bound <= limit {
             let basis = Arc::new(self.simplex.basis());
             far.basis = Some(basis.clone());
-            let mut board = context.board();
-            if self.role != Role::Prover || !board.has_room() {
+            let mut queue = context.queue();
+            if self.role != Role::Prover || queue.room <= context.incumbents.bytes() as isize {
                 // Bases on a deep stack take memory in the square of the rows. A node without one starts at the root's.
                 far.basis = far.basis.filter(|basis| self.stack.len() * basis.bytes() <= context.worker_bytes);
                 self.stack.push(far);
             } else {
-                board.push(far);
-                let lowest = board.waiting.peek().map_or(near.bound, |best| best.bound);
-                if board.podium.is_full() && near.bound - lowest > limit.saturating_sub(lowest) / 4 {
+                queue.push(far);
+                let lowest = queue.waiting.peek().map_or(near.bound, |best| best.bound);
+                if context.incumbents.is_full() && near.bound - lowest > limit.saturating_sub(lowest) / 4 {
                     near.basis = Some(basis);
-                    board.push(near);
+                    queue.push(near);
                     return None;
                 }
             }
         }
-        (near.bound <= limit).then_some(())?;
+        if near.bound > limit {
+            return None;
+        }
         choice.split.answer(yes, context.model, &mut self.domain)?;
         self.simplex.descend(&self.domain);
         Some(self.begin(near))

@@ -1,124 +1,169 @@
-//! Choosing a method by racing the candidates.
+//! How a question gets answered: one trait for methods, and three ways to combine them.
 //!
-//! A [`Race`] starts with the plain search as its leader, so that an easy problem is solved with no planning at all.
-//! As the work goes on, a small share of it is spent on scouting: the problem is simplified, and the other methods and
-//! branching rules are probed or tried. One that is forecast to finish well before the leader takes the lead. All
-//! of this is decided by ticks, so with one thread it goes the same way on every machine, however often it is paused.
+//! ```text
+//! plan     Race(candidates) | Product(independent parts) | Sum(weighted cases) | a method
+//! method   tree search, memo, sweep, SAT, local search, branch and bound, a puzzle's kernel, ...
+//! ```
+//!
+//! The three combinators are [`Method`]s themselves, so they nest, and the [`Saved`] work of a plan is a tree of the
+//! same shape. Most programs never need this module, since a [`Solver`](crate::Solver) plans for itself. It is for
+//! those that bring a method of their own, as the puzzles do: they describe it in a [`Plan`], which a [`Planner`] gives
+//! to the solver.
+//!
+//! Every choice is made by ticks, so with one thread a plan goes the same way on every machine, however often it pauses.
 
-mod bookmark;
-mod field;
-mod heirs;
-mod ledger;
-mod memoizer;
+mod builder;
+mod methods;
 mod product;
 mod race;
-mod relaxer;
-mod resume;
-#[cfg(feature = "sat")]
-mod satisfier;
-mod searcher;
-mod sweeper;
+mod saved;
+mod stats;
+mod subject;
+mod sum;
 
-use std::sync::Arc;
-
-pub use bookmark::Bookmark;
-pub(crate) use field::{Subject, check_settings};
+pub use builder::{Case, Plan, Planner};
+pub(crate) use methods::{Plain, check_settings};
 use num_bigint::BigUint;
-pub(crate) use race::Race;
-pub(crate) use resume::{MISFIT, PATIENCE};
+pub(crate) use race::{PATIENCE, Race};
+pub use saved::Saved;
+pub use stats::Stats;
+pub(crate) use subject::{Aim, Subject};
 
-use crate::engine::Engine;
-use crate::search::{Effort, Ration};
+pub use crate::search::{Effort, Found, Ration, Splitting};
+use crate::{Error, Goal, Stop};
 
-/// How a stretch of work ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Paused,
-    /// With the number of solutions.
-    Finished(BigUint),
-    /// The entrant can't go on, for this reason.
-    Withdrawn(Arc<str>),
-    /// The entrant can't go on within its memory.
-    OutOfMemory,
+/// What a solver is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Question {
+    /// How many solutions are there?
+    Count,
+    /// What are they?
+    List,
+    /// What is one of them? This is a listing that is left after its first solution.
+    First,
+    /// Which are the best?
+    Optimum(Goal),
 }
 
-/// What an entrant expects still to need.
+/// The work that a method expects still to need.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Forecast {
+pub struct Forecast {
+    /// The ticks of all threads together.
     pub ticks: f64,
-    /// By what factor that may well be too low: infinite while it is a mere guess.
-    pub doubt: f64,
+    /// The factor by which that may well be too low. It is infinite for a mere guess.
+    pub error_factor: f64,
+    /// How many times faster than one thread its threads are in the long run.
+    pub speedup: f64,
 }
 
 impl Forecast {
-    pub const UNKNOWN: Self = Self { ticks: f64::INFINITY, doubt: f64::INFINITY };
-}
+    /// The forecast of a method that can't tell yet.
+    pub const UNKNOWN: Self = Self::new(f64::INFINITY, f64::INFINITY);
 
-/// One way to answer the question.
-pub(crate) trait Entrant: heirs::Resumable + Send {
-    fn name(&self) -> String;
-
-    /// Whether it is never scouted, but shares the time with a leader that has long found no new solution.
-    fn is_reserve(&self) -> bool {
-        false
+    /// A forecast for one thread.
+    pub const fn new(ticks: f64, error_factor: f64) -> Self {
+        Self { ticks, error_factor, speedup: 1.0 }
     }
 
-    /// What its first turn will cost however short it is. It waits until the others have had as much.
-    fn entry_fee(&self) -> u64 {
+    /// The ticks that will pass on the clock.
+    pub(crate) fn time(self) -> f64 {
+        self.ticks / self.speedup
+    }
+}
+
+/// What a method loses when it is saved and restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Loss {
+    /// Next to nothing.
+    Little,
+    /// What it has learnt, such as a memo. It would still get on, but more slowly.
+    Learning,
+    /// All that it has done since it began or was restored.
+    Everything,
+}
+
+/// Saved work in parts that have no solution in common, each with its estimated ticks.
+pub type Parts = Vec<(Saved, f64)>;
+
+/// One way to answer a question. Only the first three methods are needed.
+pub trait Method: Send {
+    /// What it is called in the statistics.
+    fn name(&self) -> String;
+
+    /// Works for about one ration, and never for long. Once it is finished it returns the number of solutions.
+    ///
+    /// A method that can't go on returns [`Error::Declined`] or [`Stop::Memory`], and a race goes on without it.
+    fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error>;
+
+    /// The work done by this process.
+    fn effort(&self) -> Effort;
+
+    /// The work still to come.
+    fn forecast(&self) -> Forecast {
+        Forecast::UNKNOWN
+    }
+
+    /// Works on the forecast, which for most methods is to work on the answer. When listing, the ration has a place for
+    /// solutions only until the first is found.
+    fn probe(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        self.advance(ration)
+    }
+
+    /// What its first turn costs, however short that is. A race lets it wait until the others have had as much.
+    fn setup_ticks(&self) -> u64 {
         0
     }
 
-    /// Works on the answer.
-    fn run(&mut self, ration: Ration<'_>) -> Outcome;
-
-    /// Works on the forecast, in the entrant's turn of scouting with this number. The ration has a place for solutions
-    /// only while none has been found.
-    fn scout(&mut self, ration: Ration<'_>, _turn: u32) -> Outcome {
-        self.run(ration)
+    /// For a method that can make no forecast, and so never leads: the time that it should get for each tick of a
+    /// leader that lists no new solution. The race has run for `_race_ticks`. Such a method lists at most one solution
+    /// a call, and may repeat itself.
+    fn time_share(&self, _race_ticks: u64) -> Option<f64> {
+        None
     }
 
-    fn effort(&self) -> Effort;
-
-    fn forecast(&self) -> Forecast;
-
-    /// How many of the threads offered it can use in the long run.
-    fn best_threads(&self, offered: usize) -> usize;
-
-    /// How many of them are worth starting now.
-    fn threads(&self, offered: usize) -> usize {
-        self.best_threads(offered)
+    /// How many of the threads `offered` are worth starting now.
+    fn threads(&self, _offered: usize) -> usize {
+        1
     }
 
-    /// The solutions it has met one by one.
+    /// The solutions that it has met one by one, for reports of progress.
     fn solutions(&self) -> u64 {
         0
     }
 
-    /// Adds what only it knows.
+    /// When optimising: no solution that it has not offered costs less than this, in the objective's integer units.
+    fn bound(&self) -> i128 {
+        i128::MIN
+    }
+
+    /// Adds what only it knows to the statistics.
     fn report(&self, _stats: &mut Stats) {}
 
-    /// Its engine, if that can serve another question about the whole problem.
-    fn retire(self: Box<Self>) -> Option<Box<dyn Engine>> {
-        None
+    /// The name that its saved work goes by, if others can restore that work too. It must never change.
+    fn id(&self) -> String {
+        String::new()
     }
-}
 
-/// What a solver did for its last question.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// The engine or method that led at the end.
-    pub method: String,
-    /// What the planner did, and why, in order.
-    pub decisions: Vec<String>,
-    /// The options taken and states reached by all methods, the planner's probes included, and one for the root.
-    pub nodes: u64,
-    /// The work done, in ticks of about a processor cycle. With one thread it is the same on every machine.
-    pub ticks: u64,
-    /// The part of that which went into planning, and into methods that lost.
-    pub planning_ticks: u64,
-    /// If a search led: its nodes by how many options were taken, from one up.
-    pub profile: Vec<u64>,
-    /// The threads used.
-    pub threads: usize,
+    /// Where it stands. All solutions that it has found must have been handed out.
+    fn save(&self) -> Saved {
+        Saved::Start
+    }
+
+    /// Drops its own progress and goes on from saved work. If that is another method's, it changes nothing and returns
+    /// [`Error::SavedWorkMismatch`].
+    fn restore(&mut self, _saved: &Saved) -> Result<(), Error> {
+        Err(Error::SavedWorkMismatch)
+    }
+
+    /// What would be lost if it were saved or split now, and went on in another process.
+    fn loss_if_moved(&self) -> Loss {
+        Loss::Everything
+    }
+
+    /// Its open work in parts whose counts add up to its own, or none if it can't be split. A listing must not have
+    /// found a solution yet.
+    fn split(&self, _splitting: Splitting<'_>) -> Result<Parts, Stop> {
+        Ok(Vec::new())
+    }
 }

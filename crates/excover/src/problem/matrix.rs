@@ -196,6 +196,16 @@ impl Matrix {
         sizes
     }
 
+    /// Whether these distinct options keep every item's bounds, where uses that agree on a colour count as one.
+    pub fn is_solution(&self, options: impl Iterator<Item = u32>) -> bool {
+        let mut uses = vec![(0, NO_COLOR); self.item_count()];
+        for entry in options.flat_map(|option| &self.options[option]) {
+            let (count, color) = uses[entry.item as usize];
+            uses[entry.item as usize] = (count + u32::from(color == NO_COLOR || color != entry.color), entry.color);
+        }
+        uses.iter().zip(&self.bounds).all(|((count, _), bounds)| (bounds.min..=bounds.max).contains(count))
+    }
+
     /// For each item, whether some option gives it a colour.
     pub fn colored(&self) -> Vec<bool> {
         let mut colored = vec![false; self.item_count()];

@@ -4,6 +4,7 @@
 
 mod builder;
 mod cost;
+mod identity;
 mod labeled;
 pub(crate) mod matrix;
 pub(crate) mod serial;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use builder::{BuildError, MAX_ENTRIES, ProblemBuilder};
 pub use cost::{Cost, CostError, UnknownCost};
+pub use identity::{Fingerprint, Identity};
 pub use labeled::LabeledBuilder;
 pub use matrix::Bounds;
 use matrix::{Matrix, NO_COLOR};
@@ -109,14 +111,14 @@ impl Decision {
 /// An exact cover problem. Clones share their data.
 ///
 /// Make one with a [`ProblemBuilder`] or a [`LabeledBuilder`], or [read](crate::format::read) it. Methods that take an
-/// id panic if it is not this problem's.
+/// id may panic if it is not this problem's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     matrix: Arc<Matrix>,
     details: Arc<Details>,
 }
 
-/// All that engines don't need. Lists that are indexed by option may be short: the rest have no name or cost.
+/// All that engines don't need. Lists of names and costs may be short: the rest have none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     primary: Vec<bool>,
@@ -131,9 +133,20 @@ struct Details {
 }
 
 impl Problem {
-    /// A problem with no names, costs or idle options, fit only to be searched.
-    pub(crate) fn bare(matrix: Arc<Matrix>) -> Self {
-        Self { matrix, details: Arc::default() }
+    /// A problem with no costs, whose names are all empty. Its items are primary but for those that are `secondary` or
+    /// have a colour.
+    pub(crate) fn bare(matrix: Arc<Matrix>, secondary: &[u32]) -> Self {
+        let mut primary: Vec<bool> = matrix.colored().into_iter().map(|colored| !colored).collect();
+        for &item in secondary {
+            primary.get_mut(item as usize).into_iter().for_each(|primary| *primary = false);
+        }
+        let is_idle = |option: &OptionId| matrix.options[option.0].iter().all(|entry| !primary[entry.item as usize]);
+        let idle = (0..matrix.option_count()).map(OptionId::new).filter(is_idle).collect();
+        Self { matrix, details: Arc::new(Details { primary, idle, ..Details::default() }) }
+    }
+
+    pub(crate) fn secondary_items(&self) -> Vec<u32> {
+        self.items().filter(|&item| !self.is_primary(item)).map(|item| item.0).collect()
     }
 
     pub(crate) fn matrix(&self) -> &Arc<Matrix> {
@@ -172,12 +185,12 @@ impl Problem {
 
     /// The item's name.
     pub fn item_name(&self, item: ItemId) -> &str {
-        &self.details.item_names[item.index()]
+        self.details.item_names.get(item.index()).map_or("", |name| name)
     }
 
     /// The colour's name.
     pub fn color_name(&self, color: ColorId) -> &str {
-        &self.details.color_names[color.index()]
+        self.details.color_names.get(color.index()).map_or("", |name| name)
     }
 
     /// The option's name, if it was given one.

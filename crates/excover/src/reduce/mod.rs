@@ -25,7 +25,7 @@ pub(crate) const TICKS_PER_ENTRY: u64 = 60;
 pub(crate) const FREE: Bounds = Bounds::at_least(0);
 
 /// A smaller problem. Saved work that depends on one stores it, since a later run may preprocess otherwise.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Reduced {
     pub matrix: Arc<Matrix>,
     #[serde(flatten)]
@@ -34,7 +34,6 @@ pub(crate) struct Reduced {
 
 impl Reduced {
     /// Whether it can have come from a problem with this many options.
-    #[allow(dead_code)]
     pub fn fits(&self, options: usize) -> bool {
         let Reduction { origins, taken, .. } = &*self.reduction;
         origins.len() == self.matrix.option_count()

@@ -14,7 +14,7 @@ use cadical::{Callbacks, Solver};
 use super::encoding::{encode, variable};
 use crate::problem::matrix::Matrix;
 use crate::search::Effort;
-use crate::{Control, Decision, OptionId};
+use crate::{Control, OptionId};
 
 /// About what it costs to hand over one literal.
 pub(crate) const TICKS_PER_LITERAL: u64 = 200;
@@ -42,12 +42,12 @@ pub(crate) struct Oracle {
 }
 
 impl Oracle {
-    /// An oracle for the solutions that agree with `job`. Its thread ends soon after it is dropped.
-    pub fn new(matrix: Arc<Matrix>, job: Vec<Decision>) -> io::Result<Self> {
+    /// An oracle for the solutions of a matrix. Its thread ends soon after it is dropped.
+    pub fn new(matrix: Arc<Matrix>) -> io::Result<Self> {
         let ((rations, orders), (replies, answers)) = (channel(), channel());
         std::thread::Builder::new().name("cadical".into()).spawn(move || {
             let until = orders.recv().ok()?;
-            list(&matrix, &job, Gate { orders, replies, until, effort: Effort::default(), conflict_ticks: 0 })
+            list(&matrix, Gate { orders, replies, until, effort: Effort::default(), conflict_ticks: 0 })
         })?;
         Ok(Self { rations, answers, working: false, effort: Effort::default(), forbidding_bytes: 0 })
     }
@@ -125,13 +125,9 @@ impl Callbacks for Gate {
 }
 
 /// Finds the solutions one by one, and forbids each with a clause.
-fn list(matrix: &Matrix, job: &[Decision], mut gate: Gate) -> Option<()> {
+fn list(matrix: &Matrix, mut gate: Gate) -> Option<()> {
     let (mut solver, mut literals, mut wanted) = (Solver::new(), 0, gate.spend(200_000));
     solver.reserve(matrix.option_count() as i32);
-    for &decision in job {
-        let literal = variable(decision.option().0);
-        solver.add_clause([if matches!(decision, Decision::Take(_)) { literal } else { -literal }]);
-    }
     encode(matrix, |clause| {
         wanted = wanted.and_then(|()| {
             literals += clause.len() as u64;

@@ -1,75 +1,99 @@
 //! Driving engines: through a whole tree with any number of threads, or down random paths to estimate it.
 
-mod cut;
 mod pieces;
 mod probe;
+mod repair;
+mod split;
 mod team;
 
 use std::sync::Arc;
 
-pub(crate) use cut::{Cutting, cut};
-pub(crate) use pieces::{Backlog, Fan};
+pub(crate) use pieces::{Backlog, OpenBranches};
 pub(crate) use probe::{Mean, Probe, Prober};
+pub(crate) use repair::Repair;
+pub use split::Splitting;
+pub(crate) use split::{deal, split};
 pub(crate) use team::Team;
 
 use crate::problem::matrix::Lists;
 use crate::reduce::Reduction;
 use crate::{Control, OptionId};
 
-/// Solutions waiting to be handed out, each in the user's ids and ascending.
+/// Where a listing puts its solutions until they are handed out.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Found {
-    pub solutions: Lists<OptionId>,
+pub struct Found {
+    /// Each is ascending.
+    pub(crate) solutions: Lists<OptionId>,
     /// How many are wanted before the search should return.
-    pub wanted: usize,
+    pub(crate) wanted: usize,
 }
 
 impl Found {
     const MAX_IDS: usize = 1 << 20;
 
     /// About the most that one thread's solutions take: in its own list, and again in the list of all threads.
-    pub const BYTES: usize = 2 * Self::MAX_IDS * size_of::<OptionId>();
+    pub(crate) const BYTES: usize = 2 * Self::MAX_IDS * size_of::<OptionId>();
 
-    /// Adds the solution that `read` appends, in the ids of a problem that `lift` leads back from.
-    pub fn add(&mut self, lift: Option<&Arc<Reduction>>, read: impl FnOnce(&mut Vec<OptionId>)) {
+    pub(crate) fn wanting(wanted: usize) -> Self {
+        Self { wanted, ..Self::default() }
+    }
+
+    /// Adds a solution.
+    pub fn add(&mut self, options: impl IntoIterator<Item = OptionId>) {
+        self.add_reduced(None, |solution| solution.extend(options));
+    }
+
+    /// Adds the solution that `read` appends, by the ids of a problem that `reduction` leads back from.
+    pub(crate) fn add_reduced(&mut self, reduction: Option<&Arc<Reduction>>, read: impl FnOnce(&mut Vec<OptionId>)) {
         self.solutions.push_with(|options| {
             let start = options.len();
             read(options);
-            if let Some(lift) = lift {
-                lift.lift(options, start);
+            if let Some(reduction) = reduction {
+                reduction.lift(options, start);
             }
             options[start..].sort_unstable();
         });
     }
 
+    /// Whether the method should return, so that the solutions can be handed out.
     pub fn is_full(&self) -> bool {
         self.solutions.len() >= self.wanted || self.solutions.values().len() >= Self::MAX_IDS
     }
 }
 
-/// What one stretch of work may use, and where its solutions go.
-pub(crate) struct Ration<'a> {
-    /// The ticks for each thread.
+/// What one call of a method may use, and where its solutions go.
+#[derive(Debug)]
+pub struct Ration<'a> {
+    /// The ticks for each thread. A tick is about a processor cycle, but is counted from the work and never by a clock.
     pub ticks: u64,
+    /// The most threads.
     pub threads: usize,
-    /// Watched by threads, which may end the stretch early for it.
+    /// A method may look at the limits, and return early for them. The caller looks at them between calls.
     pub control: &'a Control,
-    /// `None` when only counting.
+    /// `None` unless solutions are to be listed.
     pub found: Option<&'a mut Found>,
 }
 
 impl Ration<'_> {
     /// Part of this ration.
-    pub fn part(&mut self, ticks: u64, threads: usize) -> Ration<'_> {
+    pub(crate) fn part(&mut self, ticks: u64, threads: usize) -> Ration<'_> {
         Ration { ticks: ticks.min(self.ticks), threads, control: self.control, found: self.found.as_deref_mut() }
     }
 }
 
 /// Work done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Effort {
+pub struct Effort {
+    /// The ticks of all threads.
     pub ticks: u64,
+    /// The options taken, or the states reached.
     pub nodes: u64,
+}
+
+impl std::ops::AddAssign for Effort {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
 }
 
 impl std::ops::Add for Effort {

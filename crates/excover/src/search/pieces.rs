@@ -1,5 +1,6 @@
 //! Open pieces of a tree, in a form whose size is that of a path and not its square.
 
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::Decision;
@@ -13,7 +14,7 @@ pub(crate) type Job = (Vec<Decision>, f64);
 /// A *fork* is a place on the trail, with a share of the whole tree. Its piece is the decisions before that place and
 /// the opposite of the one there, or the whole trail if the place is its end. Places ascend.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Fan {
+pub(crate) struct OpenBranches {
     trail: Vec<Decision>,
     forks: Vec<(u32, f64)>,
 }
@@ -25,7 +26,7 @@ fn opposite(decision: Decision) -> Decision {
     }
 }
 
-impl Fan {
+impl OpenBranches {
     pub fn new(mut trail: Vec<Decision>, forks: Vec<(u32, f64)>) -> Self {
         trail.truncate(forks.last().map_or(0, |&(place, _)| place as usize + 1));
         Self { trail, forks }
@@ -43,10 +44,8 @@ impl Fan {
         self.forks.iter().map(|fork| fork.1).sum()
     }
 
-    /// Whether it is well formed, for a problem with this many options.
-    pub fn fits(&self, options: usize) -> bool {
-        self.trail.iter().all(|decision| decision.option().index() < options)
-            && self.forks.is_sorted_by(|a, b| a.0 < b.0)
+    pub fn is_well_formed(&self) -> bool {
+        self.forks.is_sorted_by(|a, b| a.0 < b.0)
             && self.forks.iter().all(|&(place, share)| place as usize <= self.trail.len() && share >= 0.0)
     }
 
@@ -69,24 +68,24 @@ impl Fan {
         self
     }
 
-    /// The same pieces in other terms, less those that turn out to be empty.
-    pub fn translated(&self, read: impl Fn(Decision) -> Reading) -> Self {
+    /// The same pieces in other terms, less those that turn out to be empty. `None` if a decision can't be read.
+    pub fn translated(&self, read: impl Fn(Decision) -> Option<Reading>) -> Option<Self> {
         let (mut trail, mut forks, mut own) = (Vec::new(), Vec::new(), self.forks.iter().peekable());
         for place in 0..=self.trail.len() {
             let fork = own.next_if(|fork| fork.0 as usize == place).map(|fork| (trail.len() as u32, fork.1));
-            match self.trail.get(place).map(|&decision| read(decision)) {
-                Some(Reading::AlwaysTrue) => {}
-                Some(Reading::Means(decision)) => {
+            match self.trail.get(place).map_or(Some(Reading::NeverTrue), |&decision| read(decision))? {
+                Reading::AlwaysTrue => {}
+                Reading::Means(decision) => {
                     forks.extend(fork);
                     trail.push(decision);
                 }
-                Some(Reading::NeverTrue) | None => {
+                Reading::NeverTrue => {
                     forks.extend(fork);
                     break;
                 }
             }
         }
-        Self::new(trail, forks)
+        Some(Self::new(trail, forks))
     }
 
     fn piece(&self, (place, share): (u32, f64)) -> Job {
@@ -113,18 +112,18 @@ impl Fan {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Backlog {
     /// None is empty.
-    fans: Vec<Fan>,
+    open: Vec<OpenBranches>,
     pieces: usize,
 }
 
 impl Backlog {
-    pub fn new(mut fans: Vec<Fan>) -> Self {
-        fans.retain(|fan| fan.len() > 0);
-        Self { pieces: fans.iter().map(Fan::len).sum(), fans }
+    pub fn new(mut open: Vec<OpenBranches>) -> Self {
+        open.retain(|branches| branches.len() > 0);
+        Self { pieces: open.iter().map(OpenBranches::len).sum(), open }
     }
 
-    pub fn fans(&self) -> &[Fan] {
-        &self.fans
+    pub fn branches(&self) -> &[OpenBranches] {
+        &self.open
     }
 
     pub fn len(&self) -> usize {
@@ -136,21 +135,43 @@ impl Backlog {
     }
 
     pub fn share(&self) -> f64 {
-        self.fans.iter().map(Fan::share).sum()
+        self.open.iter().map(OpenBranches::share).sum()
+    }
+
+    /// The one piece that is all below these decisions.
+    pub fn single(decisions: Vec<Decision>) -> Self {
+        Self::new(vec![OpenBranches::single((decisions, 1.0))])
+    }
+
+    /// A piece that is drawn with a chance in proportion to its share, and one over that chance. There must be one.
+    pub fn draw(&self, rng: &mut impl Rng) -> (Vec<Decision>, f64) {
+        let (all, mut drawn) = (self.share(), None);
+        let mut left = if self.pieces > 1 { all * rng.random::<f64>() } else { 0.0 };
+        for (branches, &fork) in
+            self.open.iter().flat_map(|branches| branches.forks.iter().map(move |fork| (branches, fork)))
+        {
+            drawn = Some((branches, fork));
+            left -= fork.1;
+            if left < 0.0 {
+                break;
+            }
+        }
+        let (branches, fork) = drawn.expect("there is a piece");
+        (branches.piece(fork).0, if fork.1 > 0.0 { all / fork.1 } else { 1.0 })
     }
 
     pub fn push(&mut self, job: Job) {
-        self.fans.push(Fan::single(job));
+        self.open.push(OpenBranches::single(job));
         self.pieces += 1;
     }
 
     pub fn pop(&mut self) -> Option<Job> {
-        let deepest = |place: usize| self.fans[place].forks.last().map_or(0.0, |fork| fork.1);
-        let place = (0..self.fans.len()).rev().min_by(|&a, &b| deepest(a).total_cmp(&deepest(b)))?;
-        let mut fan = self.fans.remove(place);
-        let job = fan.forks.pop().map(|fork| fan.piece(fork));
-        if fan.len() > 0 {
-            self.fans.push(Fan::new(fan.trail, fan.forks));
+        let deepest = |place: usize| self.open[place].forks.last().map_or(0.0, |fork| fork.1);
+        let place = (0..self.open.len()).rev().min_by(|&a, &b| deepest(a).total_cmp(&deepest(b)))?;
+        let mut branches = self.open.remove(place);
+        let job = branches.forks.pop().map(|fork| branches.piece(fork));
+        if branches.len() > 0 {
+            self.open.push(OpenBranches::new(branches.trail, branches.forks));
         }
         self.pieces -= 1;
         job

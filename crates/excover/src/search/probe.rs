@@ -9,8 +9,7 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Effort, Found};
-use crate::Decision;
+use super::{Backlog, Effort, Found};
 use crate::engine::{Engine, Step};
 use crate::reduce::Reduction;
 
@@ -35,25 +34,26 @@ struct Descent {
 
 pub(crate) struct Prober {
     engine: Box<dyn Engine>,
-    job: Vec<Decision>,
-    lift: Option<Arc<Reduction>>,
+    /// The pieces whose trees it estimates.
+    roots: Backlog,
+    reduction: Option<Arc<Reduction>>,
     rng: ChaCha8Rng,
     descent: Option<Descent>,
 }
 
 impl Prober {
-    pub fn new(mut engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Reduction>>, seed: u64) -> Self {
+    pub fn new(mut engine: Box<dyn Engine>, roots: Backlog, reduction: Option<Arc<Reduction>>, seed: u64) -> Self {
         engine.forgo_batches();
-        Self { engine, job: job.to_vec(), lift, rng: ChaCha8Rng::seed_from_u64(seed), descent: None }
+        Self { engine, roots, reduction, rng: ChaCha8Rng::seed_from_u64(seed), descent: None }
     }
 
     pub fn engine(&self) -> &dyn Engine {
         &*self.engine
     }
 
-    /// Drops the current probe, and makes the next ones go down another job.
-    pub fn turn_to(&mut self, job: &[Decision]) {
-        job.clone_into(&mut self.job);
+    /// Drops the current probe, and makes the next ones go down other pieces.
+    pub fn turn_to(&mut self, roots: Backlog) {
+        self.roots = roots;
         self.descent = None;
     }
 
@@ -66,14 +66,9 @@ impl Prober {
     /// to `found`.
     pub fn run(&mut self, until: u64, max_weight: f64, patience: u64, found: Option<&mut Found>) -> Option<Probe> {
         let descent = self.descent.get_or_insert_with(|| {
-            self.engine.start(&self.job);
-            Descent {
-                sums: Probe { nodes: 1.0, ..Probe::default() },
-                weight: 1.0,
-                max_weight,
-                patience,
-                searching: None,
-            }
+            let (job, weight) = self.roots.draw(&mut self.rng);
+            self.engine.start(&job);
+            Descent { sums: Probe { nodes: weight, ..Probe::default() }, weight, max_weight, patience, searching: None }
         });
         loop {
             let tally = self.engine.tally();
@@ -90,7 +85,7 @@ impl Prober {
             match (step, descent.searching) {
                 (Step::Done, _) => break,
                 (Step::Solution, _) => {
-                    found?.add(self.lift.as_ref(), |options| self.engine.tree().solution(options));
+                    found?.add_reduced(self.reduction.as_ref(), |options| self.engine.tree().solution(options));
                     return None;
                 }
                 (Step::Paused, Some((height, give_up, before))) if ticks >= give_up => {
@@ -145,6 +140,12 @@ impl Mean {
         // As `hypot`, whose last digits differ between platforms.
         let (large, small) = (new.max(old), new.min(old));
         self.spread = if small == 0.0 { large } else { large * (1.0 + (small / large) * (small / large)).sqrt() };
+    }
+
+    /// Multiplies the samples so far.
+    pub fn scale(&mut self, factor: f64) {
+        self.value *= factor;
+        self.spread *= factor;
     }
 
     /// Makes the samples so far count half as much.

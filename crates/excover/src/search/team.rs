@@ -7,10 +7,8 @@
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use num_bigint::BigUint;
-
 use super::pieces::Job;
-use super::{Backlog, Effort, Fan, Found, Ration};
+use super::{Backlog, Effort, Found, OpenBranches, Ration};
 use crate::engine::{Engine, Step};
 use crate::reduce::Reduction;
 use crate::threads::run_workers;
@@ -51,20 +49,27 @@ impl Worker {
     }
 
     /// What is left of its job.
-    fn open_work(&self) -> Option<Fan> {
+    fn open_work(&self) -> Option<OpenBranches> {
         let (share, tree) = (self.share?, self.engine.tree());
         Some(match &self.standing {
-            Standing::Start(decisions) => Fan::single((decisions.clone(), share)),
-            standing => Fan::new(tree.trail(), tree.forks(matches!(standing, Standing::Solution))).scaled(share),
+            Standing::Start(decisions) => OpenBranches::single((decisions.clone(), share)),
+            standing => {
+                OpenBranches::new(tree.trail(), tree.forks(matches!(standing, Standing::Solution))).scaled(share)
+            }
         })
     }
 
     /// Works until the engine's ticks reach `until`, the job ends or `found` is full.
-    fn work(engine: &mut dyn Engine, until: u64, mut found: Option<&mut Found>, lift: Option<&Arc<Reduction>>) -> Step {
+    fn work(
+        engine: &mut dyn Engine,
+        until: u64,
+        mut found: Option<&mut Found>,
+        reduction: Option<&Arc<Reduction>>,
+    ) -> Step {
         loop {
             match (engine.run(until, found.is_some()), &mut found) {
                 (Step::Solution, Some(found)) => {
-                    found.add(lift, |options| engine.tree().solution(options));
+                    found.add_reduced(reduction, |options| engine.tree().solution(options));
                     if found.is_full() {
                         return Step::Solution;
                     }
@@ -78,31 +83,20 @@ impl Worker {
 pub(crate) struct Team {
     workers: Vec<Worker>,
     waiting: Backlog,
-    lift: Option<Arc<Reduction>>,
-    /// The solutions and ticks of the earlier runs that this one goes on from.
-    inherited: (BigUint, u64),
+    reduction: Option<Arc<Reduction>>,
 }
 
 impl Team {
-    pub fn new(engine: Box<dyn Engine>, job: &[Decision], lift: Option<Arc<Reduction>>) -> Self {
-        let mut team = Self::resumed(engine, Backlog::default(), lift, (BigUint::ZERO, 0));
-        team.workers[0].start((job.to_vec(), 1.0));
-        team
-    }
-
-    /// A team for what is left of a tree, whose finished part had these solutions and took these ticks.
-    pub fn resumed(
-        engine: Box<dyn Engine>,
-        open: Backlog,
-        lift: Option<Arc<Reduction>>,
-        finished: (BigUint, u64),
-    ) -> Self {
-        Self { workers: vec![Worker::idle(engine)], waiting: open, lift, inherited: finished }
+    /// A team for these open pieces of a tree.
+    pub fn new(engine: Box<dyn Engine>, mut waiting: Backlog, reduction: Option<Arc<Reduction>>) -> Self {
+        let mut worker = Worker::idle(engine);
+        waiting.pop().into_iter().for_each(|job| worker.start(job));
+        Self { workers: vec![worker], waiting, reduction }
     }
 
     /// All that is not yet searched, in the engines' ids.
-    pub fn open_work(&self) -> Vec<Fan> {
-        self.waiting.fans().iter().cloned().chain(self.workers.iter().filter_map(Worker::open_work)).collect()
+    pub fn open_work(&self) -> Vec<OpenBranches> {
+        self.waiting.branches().iter().cloned().chain(self.workers.iter().filter_map(Worker::open_work)).collect()
     }
 
     /// One of its engines.
@@ -111,7 +105,7 @@ impl Team {
     }
 
     /// Ends the search, and gives back one of its engines.
-    pub fn disband(mut self) -> Box<dyn Engine> {
+    pub fn into_engine(mut self) -> Box<dyn Engine> {
         self.workers.swap_remove(0).engine
     }
 
@@ -121,7 +115,7 @@ impl Team {
             self.run_together(ration);
         } else if let Some(worker) = self.workers.iter_mut().find(|worker| worker.share.is_some()) {
             let until = worker.engine.tally().ticks.saturating_add(ration.ticks);
-            let step = Worker::work(&mut *worker.engine, until, ration.found, self.lift.as_ref());
+            let step = Worker::work(&mut *worker.engine, until, ration.found, self.reduction.as_ref());
             worker.note(step);
         } else if let Some(job) = self.waiting.pop() {
             self.workers[0].start(job);
@@ -134,25 +128,25 @@ impl Team {
             let engine = self.workers[0].engine.fork();
             self.workers.push(Worker::idle(engine));
         }
-        let shift = Shift {
-            board: Mutex::new(Board { waiting: std::mem::take(&mut self.waiting), present: 1, idle: 0 }),
+        let shared = Shared {
+            queue: Mutex::new(JobQueue { waiting: std::mem::take(&mut self.waiting), present: 1, idle: 0 }),
             wake: Condvar::new(),
-            hungry: AtomicBool::new(false),
+            needs_jobs: AtomicBool::new(false),
             over: AtomicBool::new(false),
             ticks: AtomicI64::new(ration.ticks.saturating_mul(ration.threads as u64).min(i64::MAX as u64) as i64),
             quantum: QUANTUM.min(ration.ticks),
             control: ration.control,
             wanted: ration.found.as_ref().map(|found| found.wanted),
-            lift: self.lift.as_ref(),
+            reduction: self.reduction.as_ref(),
         };
         // A busy worker stays on this thread, so that there is progress even if no thread can be started.
         let busy = self.workers.iter().position(|worker| worker.share.is_some()).unwrap_or(0);
         self.workers.swap(0, busy);
         run_workers(&mut self.workers, |worker, number| {
-            shift.board().present += usize::from(number > 0);
-            shift.work(worker);
+            shared.queue().present += usize::from(number > 0);
+            shared.work(worker);
         });
-        self.waiting = std::mem::take(&mut shift.board().waiting);
+        self.waiting = std::mem::take(&mut shared.queue().waiting);
         if let Some(found) = ration.found {
             for worker in &mut self.workers {
                 worker.found.solutions.iter().for_each(|solution| found.solutions.push(solution.iter().copied()));
@@ -161,18 +155,8 @@ impl Team {
         }
     }
 
-    /// The work of this run alone.
-    pub fn own_effort(&self) -> Effort {
-        self.workers.iter().map(|worker| worker.engine.tally().into()).sum()
-    }
-
     pub fn effort(&self) -> Effort {
-        self.own_effort() + Effort { ticks: self.inherited.1, nodes: 0 }
-    }
-
-    /// The solutions of the finished part of the tree, those of earlier runs too.
-    pub fn count(&self) -> BigUint {
-        &self.inherited.0 + self.solutions()
+        self.workers.iter().map(|worker| worker.engine.tally().into()).sum()
     }
 
     pub fn solutions(&self) -> u64 {
@@ -206,44 +190,44 @@ impl Team {
     }
 }
 
-struct Board {
+struct JobQueue {
     waiting: Backlog,
     present: usize,
     idle: usize,
 }
 
 /// What the threads of one ration share.
-struct Shift<'a> {
-    board: Mutex<Board>,
+struct Shared<'a> {
+    queue: Mutex<JobQueue>,
     wake: Condvar,
     /// Whether more workers are idle than jobs are waiting.
-    hungry: AtomicBool,
+    needs_jobs: AtomicBool,
     over: AtomicBool,
     ticks: AtomicI64,
     quantum: u64,
     control: &'a Control,
     wanted: Option<usize>,
-    lift: Option<&'a Arc<Reduction>>,
+    reduction: Option<&'a Arc<Reduction>>,
 }
 
-/// Ends the shift when a worker leaves it for any reason, so that nobody waits for ever.
-struct Leaving<'a, 'b>(&'a Shift<'b>);
+/// Ends the ration when a worker leaves it for any reason, so that nobody waits for ever.
+struct EndOfRation<'a, 'b>(&'a Shared<'b>);
 
-impl Drop for Leaving<'_, '_> {
+impl Drop for EndOfRation<'_, '_> {
     fn drop(&mut self) {
-        let _board = self.0.board();
+        let _queue = self.0.queue();
         self.0.over.store(true, Relaxed);
         self.0.wake.notify_all();
     }
 }
 
-impl Shift<'_> {
-    fn board(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+impl Shared<'_> {
+    fn queue(&self) -> MutexGuard<'_, JobQueue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn work(&self, worker: &mut Worker) {
-        let _leaving = Leaving(self);
+        let _end = EndOfRation(self);
         worker.found.wanted = self.wanted.unwrap_or(0);
         loop {
             let before = worker.engine.tally().ticks;
@@ -252,11 +236,11 @@ impl Shift<'_> {
                 worker.start(job);
             }
             let (until, found) = (worker.engine.tally().ticks + self.quantum, self.wanted.map(|_| &mut worker.found));
-            let step = Worker::work(&mut *worker.engine, until, found, self.lift);
+            let step = Worker::work(&mut *worker.engine, until, found, self.reduction);
             worker.note(step);
             match step {
                 Step::Solution => return,
-                Step::Paused if self.hungry.load(Relaxed) => self.give(worker),
+                Step::Paused if self.needs_jobs.load(Relaxed) => self.give(worker),
                 Step::Paused | Step::Done => {}
             }
             let used = (worker.engine.tally().ticks - before) as i64;
@@ -267,25 +251,25 @@ impl Shift<'_> {
         }
     }
 
-    /// Waits for a job, until the shift is over or nobody is left to give one.
+    /// Waits for a job, until the ration is over or nobody is left to give one.
     fn next_job(&self) -> Option<Job> {
-        let mut board = self.board();
-        board.idle += 1;
-        while board.waiting.is_empty() && board.idle < board.present && !self.over.load(Relaxed) {
-            self.hungry.store(true, Relaxed);
-            board = self.wake.wait(board).unwrap_or_else(PoisonError::into_inner);
+        let mut queue = self.queue();
+        queue.idle += 1;
+        while queue.waiting.is_empty() && queue.idle < queue.present && !self.over.load(Relaxed) {
+            self.needs_jobs.store(true, Relaxed);
+            queue = self.wake.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
-        board.idle -= 1;
-        let job = board.waiting.pop();
-        self.hungry.store(board.idle > board.waiting.len(), Relaxed);
+        queue.idle -= 1;
+        let job = queue.waiting.pop();
+        self.needs_jobs.store(queue.idle > queue.waiting.len(), Relaxed);
         job
     }
 
     fn give(&self, worker: &mut Worker) {
         if let Some((decisions, part)) = worker.engine.tree_mut().split() {
-            let mut board = self.board();
-            board.waiting.push((decisions, part * worker.share.unwrap_or(0.0)));
-            self.hungry.store(board.idle > board.waiting.len(), Relaxed);
+            let mut queue = self.queue();
+            queue.waiting.push((decisions, part * worker.share.unwrap_or(0.0)));
+            self.needs_jobs.store(queue.idle > queue.waiting.len(), Relaxed);
             self.wake.notify_one();
         }
     }
@@ -335,7 +319,7 @@ mod tests {
     #[test]
     fn threads_with_tiny_rations_list_what_brute_force_finds() {
         for (seed, blueprint, job, expected) in cases() {
-            let (mut team, control) = (Team::new(blueprint.build(), &job, None), Control::new());
+            let (mut team, control) = (Team::new(blueprint.build(), Backlog::single(job), None), Control::new());
             let mut found = Found { wanted: 3, ..Found::default() };
             // The number of threads may change from one ration to the next.
             for threads in [3, 3, 1, 2].into_iter().cycle() {

@@ -1,9 +1,10 @@
 //! How large a search would be, without running it.
 
-use super::{Error, REPORT_TICKS, Solver};
+use super::{REPORT_TICKS, Solver};
 use crate::engine::{Blueprint, Step};
-use crate::search::{Effort, Mean, Probe, Prober};
-use crate::{Engine, Progress};
+use crate::plan::{Plain, check_settings};
+use crate::search::{Backlog, Effort, Mean, Probe, Prober};
+use crate::{Engine, Error, Progress};
 
 const DEFAULT_PROBES: u64 = 10_000;
 const DEFAULT_TICKS: u64 = 1_500_000_000;
@@ -58,9 +59,10 @@ impl Solver {
         if self.settings.engine == Engine::Sat {
             return Err(Error::Declined("the SAT engine has no search tree to estimate".into()));
         }
-        let plain = self.plain(false)?;
+        check_settings(&self.settings, false)?;
+        let plain = Plain::cached(&mut self.plain, self.problem.matrix(), &self.settings)?.blueprint.clone();
         let (wanted, budget) = probes.map_or((DEFAULT_PROBES, DEFAULT_TICKS), |probes| (probes.max(2), u64::MAX));
-        let mut prober = Prober::new(plain.build(), &self.subject(&[]).job, None, self.settings.seed);
+        let mut prober = Prober::new(plain.build(), Backlog::single(self.subject(&[]).job), None, self.settings.seed);
         let (mut nodes, mut solutions, mut ticks) = (Mean::default(), Mean::default(), Mean::default());
         let mut report_at = REPORT_TICKS;
         let mut probe = |max_weight: f64, patience: u64, fraction: f64| -> Result<(Probe, u64), Error> {

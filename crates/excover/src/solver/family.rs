@@ -5,12 +5,11 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::part::Part;
-use super::{Error, Solver};
 use crate::plan::check_settings;
 use crate::reduce::{Reduced, Reduction, reduce};
 use crate::search::Effort;
 use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
-use crate::{OptionId, Stop};
+use crate::{Error, OptionId, Solver, Stop};
 
 /// How often each option occurs in the solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +57,7 @@ impl Solver {
         &mut self,
         mut each: impl FnMut(&mut Part) -> Result<bool, Error>,
     ) -> Result<Option<Vec<OptionId>>, Error> {
-        check_settings(&self.settings, false).map_err(Error::Declined)?;
+        check_settings(&self.settings, false)?;
         (self.run, self.earlier) = (None, Effort::default());
         let Some(whole) = reduce(self.problem.matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
         let alone = || Reduced {
@@ -142,9 +141,10 @@ impl Solver {
         let Some(taken) = taken else { return Ok(analysis) };
         analysis.count = parts.iter().map(|(count, ..)| count).product();
         self.check_numbers(analysis.frequencies.len(), &analysis.count)?;
-        for (count, frequencies, lift) in parts {
+        for (count, frequencies, reduction) in parts {
             let others = &analysis.count / count;
-            lift.origins
+            reduction
+                .origins
                 .iter()
                 .zip(frequencies)
                 .for_each(|(option, own)| analysis.frequencies[option.index()] = own * &others);

@@ -3,96 +3,30 @@
 mod estimate;
 pub(crate) mod explain;
 mod family;
-pub(crate) mod optimize;
+mod optimizer;
 mod part;
 mod resume;
+mod run;
 mod solutions;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub use estimate::{Estimate, Figure};
 pub use family::Analysis;
 use num_bigint::BigUint;
-pub(crate) use resume::Stretch;
+pub use optimizer::Optimizer;
+pub use run::Advance;
+pub(crate) use run::Run;
 pub use solutions::{Solutions, Uniqueness};
 
-use crate::engine::bits::TooLarge;
-use crate::engine::{Blueprint, Engine};
-use crate::plan::{Outcome, Race, Subject, check_settings};
-use crate::search::{Effort, Found, Ration};
-use crate::{Control, Decision, OptionId, Problem, Progress, Settings, Stats, Stop};
+use crate::optimize::Incumbents;
+use crate::plan::{Aim, Method, Plain, Plan, Planner, Race, Subject};
+use crate::search::Effort;
+use crate::{Control, Decision, Error, OptionId, Problem, Progress, Question, Settings, Stats};
 
 /// The ticks between two reports of progress: some tens of milliseconds.
 const REPORT_TICKS: u64 = 60_000_000;
-/// No node costs fewer ticks.
-const NODE_TICKS: u64 = 20;
-
-/// Why a question has no answer.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The search was stopped. Nothing is known of what it had not reached.
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-    /// The settings force a method that can't do the job, for this reason.
-    #[error("{0}")]
-    Declined(String),
-    /// An assumption is about an option that the problem does not have.
-    #[error("there is no option {}", .0.number())]
-    UnknownOption(OptionId),
-    /// The question is about costs, and a file left one of them empty.
-    #[error(transparent)]
-    UnknownCost(#[from] crate::UnknownCost),
-}
-
-impl From<TooLarge> for Error {
-    fn from(too_large: TooLarge) -> Self {
-        match too_large {
-            TooLarge::ForMemory => Stop::Memory.into(),
-            TooLarge::ForBitsets => Self::Declined(too_large.to_string()),
-        }
-    }
-}
-
-/// A question that can be worked on a little at a time: see [`Solver::begin`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    /// How many solutions are there?
-    Count,
-    /// What are they?
-    List,
-}
-
-/// What came of [`Solver::advance`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Advance<'a> {
-    /// There is more to do.
-    Paused,
-    /// The next solution, ascending.
-    Solution(&'a [OptionId]),
-    /// The question is answered: there are this many solutions.
-    Finished(&'a BigUint),
-}
-
-/// A question under way.
-struct Run {
-    race: Race,
-    /// Present when listing, with how many of its solutions have been handed out, and how many in all.
-    found: Option<Found>,
-    handed: u32,
-    total_handed: usize,
-    count: Option<BigUint>,
-    reported: u64,
-    /// Whether a stop must leave it fit for a bookmark, with no solution waiting.
-    resumable: bool,
-}
-
-impl Run {
-    /// Whether a solution is found and not yet handed out.
-    fn has_waiting(&self) -> bool {
-        self.found.as_ref().is_some_and(|found| (self.handed as usize) < found.solutions.len())
-    }
-}
 
 /// Answers questions about one problem. Its tables are built once, and serve every question and set of assumptions.
 ///
@@ -112,7 +46,10 @@ pub struct Solver {
     settings: Settings,
     control: Control,
     assumptions: Vec<Decision>,
-    plain: Option<Blueprint>,
+    plain: Option<Plain>,
+    planner: Option<Arc<dyn Planner>>,
+    /// The planner's latest plan, which may have taken long to make.
+    planned: Option<(Question, Option<Plan>)>,
     run: Option<Run>,
     /// The work of the earlier steps of a question that takes several.
     earlier: Effort,
@@ -127,8 +64,26 @@ impl Solver {
     /// A solver with these settings.
     pub fn with_settings(problem: &Problem, mut settings: Settings) -> Self {
         settings.memory = settings.usable_memory();
-        let (problem, control) = (problem.clone(), Control::default());
-        Self { problem, settings, control, assumptions: Vec::new(), plain: None, run: None, earlier: Effort::default() }
+        Self {
+            problem: problem.clone(),
+            settings,
+            control: Control::default(),
+            assumptions: Vec::new(),
+            plain: None,
+            planner: None,
+            planned: None,
+            run: None,
+            earlier: Effort::default(),
+        }
+    }
+
+    /// The same solver, which counts and lists by the plans of `planner`. Those take no assumptions.
+    pub fn with_planner(self, planner: Arc<dyn Planner>) -> Self {
+        Self { planner: Some(planner), planned: None, ..self }
+    }
+
+    pub(crate) fn planner(&self) -> Option<&dyn Planner> {
+        self.planner.as_deref()
     }
 
     /// The same solver under these limits.
@@ -156,17 +111,26 @@ impl Solver {
         &self.settings
     }
 
+    /// Returns the threads that it had.
+    pub(crate) fn set_threads(&mut self, threads: usize) -> usize {
+        std::mem::replace(&mut self.settings.threads, threads)
+    }
+
     /// Makes later questions be about the solutions that agree with these decisions, in place of any before.
     /// Decisions that contradict each other leave no solution.
     pub fn assume(&mut self, decisions: impl IntoIterator<Item = Decision>) -> Result<(), Error> {
         let decisions: Vec<Decision> = decisions.into_iter().collect();
-        if let Some(unknown) =
-            decisions.iter().find(|decision| decision.option().index() >= self.problem.option_count())
-        {
-            return Err(Error::UnknownOption(unknown.option()));
-        }
+        self.check_options(&decisions)?;
         self.assumptions = decisions;
         Ok(())
+    }
+
+    fn check_options(&self, decisions: &[Decision]) -> Result<(), Error> {
+        let mut options = decisions.iter().map(|decision| decision.option());
+        match options.find(|option| option.index() >= self.problem.option_count()) {
+            Some(unknown) => Err(Error::UnknownOption(unknown)),
+            None => Ok(()),
+        }
     }
 
     /// The decisions assumed.
@@ -247,29 +211,41 @@ impl Solver {
 
     /// Begins a question with `more` decisions than those assumed.
     fn begin_with(&mut self, question: Question, more: &[Decision]) -> Result<(), Error> {
-        let listing = question == Question::List;
-        let mut engine: Option<Box<dyn Engine>> = self.run.take().and_then(|run| run.race.retire());
-        engine.iter_mut().for_each(|engine| engine.reset());
-        let plain = self.plain(listing)?;
-        let race = Race::new(self.subject(more), plain, engine, &self.settings, listing);
-        let found = listing.then(Found::default);
-        self.run = Some(Run { race, found, handed: 0, total_handed: 0, count: None, reported: 0, resumable: false });
+        // The last run leaves its engine for this one.
+        self.run = None;
+        let aim = match question {
+            Question::Count => Aim::Count,
+            Question::List | Question::First => Aim::List,
+            Question::Optimum(goal) => {
+                if goal.objective.needs_costs() {
+                    self.problem.require_costs()?;
+                }
+                Aim::Optimize(Arc::new(Incumbents::new(&self.problem, goal)))
+            }
+        };
+        let plan = if aim.incumbents().is_none() { self.plan(question)? } else { None };
+        let (method, divisor): (Box<dyn Method>, _) = match plan {
+            Some(plan) => (plan.start(&self.settings)?, plan.divisor),
+            None => (Box::new(Race::new(self.subject(more), aim.clone(), &self.settings, &mut self.plain)?), 1),
+        };
+        self.run = Some(Run::new(method, aim, divisor));
         Ok(())
     }
 
-    fn plain(&mut self, listing: bool) -> Result<Blueprint, Error> {
-        check_settings(&self.settings, listing).map_err(Error::Declined)?;
-        let plain = match self.plain.take() {
-            Some(plain) => plain,
-            None => Subject::plain_blueprint(self.problem.matrix(), &self.settings)?,
-        };
-        Ok(self.plain.insert(plain).clone())
+    /// The planner's plan, if there is one.
+    fn plan(&mut self, question: Question) -> Result<Option<Plan>, Error> {
+        let Some(planner) = &self.planner else { return Ok(None) };
+        if !self.assumptions.is_empty() {
+            return Err(Error::Declined("a solver with a planner takes no assumptions".into()));
+        }
+        if self.planned.as_ref().is_none_or(|&(planned, _)| planned != question) {
+            self.planned = Some((question, planner.plan(question, &self.settings, &self.control)?));
+        }
+        Ok(self.planned.as_ref().and_then(|(_, plan)| plan.clone()))
     }
 
     fn subject(&self, more: &[Decision]) -> Subject {
-        let idle = self.problem.idle_options().iter().map(|&option| Decision::Ban(option));
-        let job = idle.chain(self.assumptions.iter().chain(more).copied()).collect();
-        Subject { matrix: self.problem.matrix().clone(), job, lift: None }
+        Subject::new(&self.problem, self.assumptions.iter().chain(more).copied())
     }
 
     /// Works on the question begun for at most about `ticks`, each about a processor cycle. How the work is cut into
@@ -279,54 +255,31 @@ impl Solver {
     /// If no question was begun.
     pub fn advance(&mut self, ticks: u64) -> Result<Advance<'_>, Error> {
         let run = self.run.as_mut().expect("a question must be begun before it can advance");
-        if !run.has_waiting() && run.count.is_none() {
-            let nodes = self.earlier.nodes + run.race.effort().nodes;
-            self.control.check(nodes)?;
-            let threads = self.settings.usable_threads();
-            let allowed =
-                self.control.node_limit().map_or(u64::MAX, |limit| (limit - nodes).saturating_mul(NODE_TICKS));
-            if let Some(found) = &mut run.found {
-                // Batches grow with what was asked for so far, so that little is found in vain.
-                let most = if run.resumable { resume::BATCH } else { usize::MAX };
-                (found.wanted, run.handed) = (most.min(1 + run.total_handed / 4), 0);
-                found.solutions.clear();
-            }
-            let ticks = ticks.min(allowed / threads as u64).max(1);
-            match run.race.run(Ration { ticks, threads, control: &self.control, found: run.found.as_mut() }) {
-                Outcome::Paused => {}
-                Outcome::Finished(count) => run.count = Some(count),
-                Outcome::Withdrawn(why) => return Err(Error::Declined(why.to_string())),
-                Outcome::OutOfMemory => return Err(Stop::Memory.into()),
-            }
-            let spent = run.race.effort().ticks;
-            if spent >= run.reported + REPORT_TICKS {
-                run.reported = spent;
-                self.control.report(|| run.race.progress());
-            }
-        } else if run.total_handed % 4096 == 4095 && !run.resumable {
-            // A slow visitor with a large batch must not outlast the limits.
-            self.control.check(0)?;
-        }
-        Ok(match (run.has_waiting(), &run.found, &run.count) {
-            (true, Some(found), _) => {
-                run.handed += 1;
-                run.total_handed += 1;
-                Advance::Solution(&found.solutions[run.handed - 1])
-            }
-            (_, _, Some(count)) => Advance::Finished(count),
-            _ => Advance::Paused,
-        })
+        run.advance(ticks, &self.settings, &self.control, self.earlier.nodes)
+    }
+
+    /// The question that was begun.
+    pub(crate) fn run(&self) -> &Run {
+        self.run.as_ref().expect("a question was begun")
+    }
+
+    /// The work done on the question under way, in all its steps.
+    pub(crate) fn effort(&self) -> Effort {
+        self.earlier + self.run.iter().map(|run| run.method.effort()).sum()
     }
 
     /// How far the latest question has come.
     pub fn progress(&self) -> Progress {
-        self.run.as_ref().map(|run| run.race.progress()).unwrap_or_default()
+        self.run.as_ref().map(Run::progress).unwrap_or_default()
     }
 
     /// What was done for the latest question, and why.
     pub fn stats(&self) -> Stats {
-        let several = || Stats { method: "several, part by part".into(), threads: 1, ..Stats::default() };
-        let mut stats = self.run.as_ref().map_or_else(several, |run| run.race.stats());
+        let mut stats = match &self.run {
+            Some(run) => Stats::of(&*run.method),
+            None if self.earlier == Effort::default() => Stats::named("none"),
+            None => Stats::named("several, part by part"),
+        };
         stats.nodes += self.earlier.nodes;
         stats.ticks += self.earlier.ticks;
         stats

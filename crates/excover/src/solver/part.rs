@@ -8,14 +8,14 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Advance, Error, Question, REPORT_TICKS, Solver};
+use super::REPORT_TICKS;
 use crate::count::Order;
-use crate::count::sweep::{Sweep, Swept};
+use crate::count::sweep::{Sweep, Swept, Totals};
 use crate::problem::matrix::Lists;
 use crate::reduce::{Reduced, reduce};
 use crate::search::Effort;
 use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
-use crate::{Decision, Method, OptionId, Problem, Settings, Stop};
+use crate::{Advance, Decision, Error, Method, OptionId, Problem, Question, Solver, Stop};
 
 /// A list of solutions with up to this many options in all is quickly made and sorted.
 const SHORT_LIST: usize = 1 << 19;
@@ -41,21 +41,21 @@ enum Family {
 impl Part {
     /// A part that is searched as `whole` is, with its work added to what that has `spent`.
     pub fn new(reduced: Reduced, whole: &Solver) -> Self {
-        let mut solver = Solver::with_settings(&Problem::bare(reduced.matrix.clone()), whole.settings.clone());
-        (solver.control, solver.earlier) = (whole.control.clone(), whole.earlier);
+        let mut solver = Solver::with_settings(&Problem::bare(reduced.matrix.clone(), &[]), whole.settings.clone());
+        solver.control = whole.control.clone();
+        solver.earlier = whole.earlier;
         Self { order: Order::find(&reduced.matrix), reduced, method: whole.settings.method, solver }
     }
 
     /// All the work so far, of earlier parts too.
     pub fn effort(&self) -> Effort {
-        self.solver.earlier + self.solver.run.as_ref().map(|run| run.race.effort()).unwrap_or_default()
+        self.solver.effort()
     }
 
     fn begin(&mut self, question: Question, job: &[Decision]) -> Result<(), Error> {
-        let method =
+        self.solver.earlier = self.effort();
+        self.solver.settings.method =
             if question == Question::List && self.method == Method::Memo { Method::Search } else { self.method };
-        (self.solver.earlier, self.solver.settings) =
-            (self.effort(), Settings { method, ..self.solver.settings.clone() });
         self.solver.begin_with(question, job)
     }
 
@@ -117,16 +117,21 @@ impl Part {
         let Some(rest) = reduce(&self.reduced.matrix, job, false) else {
             return Ok(Some((Builder::default(), BOTTOM)));
         };
-        let Some(mut sweep) = Sweep::new(rest.matrix, self.order.restricted(&rest.reduction.origins), memory, true)
+        let Some(mut sweep) =
+            Sweep::new(rest.matrix, self.order.restricted(&rest.reduction.origins), memory, Totals::diagram())
         else {
             return Ok(None);
         };
         let mut swept = Swept::Paused;
-        while swept == Swept::Paused && sweep.effort().ticks < ticks {
+        // Early forecasts are rough, so the sweep is given up for one only after a small share of its time.
+        let may_finish = |sweep: &Sweep| {
+            sweep.effort().ticks < ticks / 64 || sweep.effort().ticks as f64 + sweep.ticks_left() / 4.0 < ticks as f64
+        };
+        while swept == Swept::Paused && may_finish(&sweep) {
             self.solver.control.check(self.effort().nodes + sweep.effort().nodes)?;
-            swept = sweep.run(sweep.effort().ticks + REPORT_TICKS / 4);
+            swept = sweep.run(sweep.effort().ticks + (ticks / 64).min(REPORT_TICKS / 4));
         }
-        self.solver.earlier = self.solver.earlier + sweep.effort();
+        self.solver.earlier += sweep.effort();
         let bits = sweep.count().bits();
         let Some(diagram) = (swept == Swept::Finished).then(|| sweep.into_diagram()) else { return Ok(None) };
         let mut builder = Builder::default();

@@ -1,21 +1,8 @@
-//! Bookmarks: leaving off a count or a listing, going on with it elsewhere, and cutting it into parts.
+//! Leaving off a question, and going on with it elsewhere.
 
-use super::{Advance, Error, Question, Solver};
-use crate::plan::{Bookmark, MISFIT, PATIENCE, Race};
-use crate::search::Cutting;
-use crate::{Engine, OptionId};
-
-/// The most solutions that one thread finds ahead in a resumable listing. A stop waits until they are handed out.
-pub(super) const BATCH: usize = 8192;
-/// About the ticks it takes a memo to fill a byte. Once it is full, a longer slice gains nothing.
-const TICKS_PER_BYTE: u64 = 200;
-
-/// How a stretch of work on a bookmark ended.
-pub(crate) enum Stretch {
-    Paused,
-    Finished,
-    Solution(Vec<OptionId>),
-}
+use super::{Run, Solver};
+use crate::plan::Saved;
+use crate::{Engine, Error, Piece, Question};
 
 impl Solver {
     /// As [`begin`](Self::begin), but from a bookmark of the same problem, assumptions and question. A listing gives the
@@ -37,78 +24,50 @@ impl Solver {
     /// assert_eq!(solutions, 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn resume(&mut self, question: Question, bookmark: &Bookmark) -> Result<(), Error> {
-        if question == Question::List && self.settings.engine == Engine::Sat {
-            return Err(Error::Declined("a listing by the SAT engine can't be saved: use another engine".into()));
-        }
-        self.take_up(question, bookmark)
+    pub fn resume(&mut self, question: Question, bookmark: &Saved) -> Result<(), Error> {
+        let why = match question {
+            Question::List if self.settings.engine == Engine::Sat => {
+                "a listing by the SAT engine can't be saved: use another engine"
+            }
+            Question::Optimum(_) => "a bookmark does not hold the best solutions so far: use a ledger",
+            _ => return self.restore(question, bookmark),
+        };
+        Err(Error::Declined(why.into()))
     }
 
-    pub(crate) fn take_up(&mut self, question: Question, bookmark: &Bookmark) -> Result<(), Error> {
-        self.begin(question)?;
-        let fits = bookmark.fits(self.problem.option_count(), question == Question::List);
-        let mut run = self.run.take().filter(|_| fits).ok_or_else(|| Error::Declined(MISFIT.into()))?;
-        run.race.resume(bookmark).ok_or_else(|| Error::Declined(MISFIT.into()))?;
-        (run.resumable, run.count) = (true, bookmark.answer().cloned());
+    /// Begins any question from saved work. An optimisation then has to be offered the solutions that were known.
+    pub(crate) fn restore(&mut self, question: Question, saved: &Saved) -> Result<(), Error> {
+        // What all pieces share is settled once, before the relaxation is built, and binds the other methods too.
+        let shared = Piece::shared_decisions(saved.pieces().unwrap_or_default());
+        self.check_options(&shared)?;
+        self.earlier = Default::default();
+        self.begin_with(question, &shared)?;
+        let mut run = self.run.take().expect("a question was just begun");
+        run.is_resumable = true;
+        match saved {
+            Saved::Start => {}
+            Saved::Finished(count) => run.finish(count * run.divisor),
+            saved => run.method.restore(saved)?,
+        }
+        if run.aim.incumbents().is_some() && run.answer.is_none() {
+            // The first step of branch and bound gives a bound and the greedy cover, even if the time is up.
+            run.work(1, 1, &self.control)?;
+        }
         self.run = Some(run);
         Ok(())
     }
 
-    /// Where the question under way stands. Taking it changes nothing.
+    /// Where the count or the listing under way stands. Taking it changes nothing.
     ///
     /// There is none while solutions that were found wait to be handed out. A question that was
     /// [`resume`](Self::resume)d, if only from the start, always has one when it has paused, finished or been stopped.
-    pub fn bookmark(&self) -> Option<Bookmark> {
-        let run = self.run.as_ref().filter(|run| !run.has_waiting())?;
-        Some(run.count.clone().map_or_else(|| run.race.bookmark(), Bookmark::finished))
+    pub fn bookmark(&self) -> Option<Saved> {
+        let run = self.run.as_ref().filter(|run| !run.has_waiting() && run.aim.incumbents().is_none())?;
+        Some(run.answer.clone().map_or_else(|| run.method.save(), Saved::Finished))
     }
 
     /// Whether solutions that were found wait to be handed out, so that there is no bookmark.
     pub fn has_solutions_waiting(&self) -> bool {
-        self.run.as_ref().is_some_and(super::Run::has_waiting)
-    }
-
-    pub(crate) fn race(&self) -> &Race {
-        &self.run.as_ref().expect("a question was begun").race
-    }
-
-    /// Works from a bookmark until the end or a solution, or until `enough` says so and little would be lost by leaving off.
-    ///
-    /// A memo, a sweep or an undecided planner loses what it has learnt. It is given some seconds, and then as long as all
-    /// its earlier stretches together, so that the work that is done again stays in proportion.
-    pub(crate) fn stretch(
-        &mut self,
-        question: Question,
-        bookmark: &Bookmark,
-        mut enough: impl FnMut() -> bool,
-    ) -> Result<Stretch, Error> {
-        self.take_up(question, bookmark)?;
-        let (before, setup) = self.race().time_spent();
-        let least = 2 * setup + 100 * self.problem.matrix().size() + 100_000;
-        let patience = before.min(TICKS_PER_BYTE.saturating_mul(self.settings.memory as u64)).max(PATIENCE);
-        loop {
-            let spent = self.race().time_spent().1;
-            if spent >= least && enough() && (self.race().is_divisible() || spent >= patience) {
-                return Ok(Stretch::Paused);
-            }
-            match self.advance(spent.max(least) / 8)? {
-                Advance::Paused => {}
-                Advance::Finished(_) => return Ok(Stretch::Finished),
-                Advance::Solution(options) => return Ok(Stretch::Solution(options.to_vec())),
-            }
-        }
-    }
-
-    /// The usual way to cut into this many parts.
-    pub(crate) fn cutting(&self, parts: usize, budget: u64) -> Cutting<'_> {
-        Cutting {
-            parts,
-            grain: 0.0,
-            fineness: 4,
-            budget,
-            afresh: false,
-            seed: self.settings.seed,
-            control: &self.control,
-        }
+        self.run.as_ref().is_some_and(Run::has_waiting)
     }
 }

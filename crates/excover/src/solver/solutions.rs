@@ -2,8 +2,7 @@
 
 use std::borrow::BorrowMut;
 
-use super::{Advance, Error, Question, Solver};
-use crate::OptionId;
+use crate::{Advance, Error, OptionId, Question, Solver};
 
 /// Whether a problem has no solution, one, or more.
 #[derive(Clone, Debug, PartialEq, Eq)]

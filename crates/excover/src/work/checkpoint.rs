@@ -134,8 +134,9 @@ impl Checkpoint {
 }
 
 fn read<W: DeserializeOwned>(bytes: &[u8], identity: &Identity) -> Result<W, FileError> {
-    let body: Body<Identity, &RawValue> = serde_json::from_str(envelope::body(KIND, bytes)?.get())
-        .map_err(|error| FileError::Damaged(error.to_string()))?;
+    let body = envelope::body(KIND, bytes)?;
+    let body: Body<Identity, &RawValue> =
+        serde_json::from_str(body.get()).map_err(|error| FileError::Damaged(error.to_string()))?;
     if body.identity.problem != identity.problem {
         return Err(FileError::OtherProblem);
     }

@@ -1,12 +1,14 @@
 //! What all stored work has in common: one line of JSON with its kind, its version and a checksum.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Fingerprint;
+use super::{Fingerprint, migration};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Why stored work can't be used. Each message goes after the name of the file.
 #[derive(Debug, thiserror::Error)]
@@ -56,11 +58,11 @@ pub(super) fn seal(kind: &str, body: &impl Serialize) -> Vec<u8> {
 }
 
 pub(super) fn unseal<T: DeserializeOwned>(kind: &'static str, bytes: &[u8]) -> Result<T, FileError> {
-    parse(body(kind, bytes)?)
+    parse(&body(kind, bytes)?)
 }
 
-/// The body, once its checksum is found right.
-pub(super) fn body<'a>(kind: &'static str, bytes: &'a [u8]) -> Result<&'a RawValue, FileError> {
+/// The body in the current version of the format, once its checksum is found right.
+pub(super) fn body<'a>(kind: &'static str, bytes: &'a [u8]) -> Result<Cow<'a, RawValue>, FileError> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
     let envelope: Envelope<'_> = serde_json::from_slice(bytes).map_err(|error| match error {
         _ if bytes.is_empty() => FileError::Damaged("it is empty".into()),
@@ -74,7 +76,10 @@ pub(super) fn body<'a>(kind: &'static str, bytes: &'a [u8]) -> Result<&'a RawVal
         }
         _ if envelope.version > VERSION => Err(FileError::TooNew(envelope.version)),
         _ if envelope.version == 0 => Err(FileError::Damaged("there is no version 0".into())),
-        Some(body) if Fingerprint::of_bytes(body.get().as_bytes()) == envelope.sha256 => Ok(body),
+        Some(body) if Fingerprint::of_bytes(body.get().as_bytes()) == envelope.sha256 => match envelope.version {
+            VERSION => Ok(Cow::Borrowed(body)),
+            _ => migration::from_version_1(kind, parse(body)?).map(Cow::Owned),
+        },
         _ => Err(FileError::Damaged("its checksum is wrong".into())),
     }
 }

@@ -7,11 +7,11 @@
 //! - [`split`] makes self-contained [`Job`]s, whose [`Tally`]s [`merge`] adds up.
 //!
 //! ```
-//! use excover::work::{Ledger, Query};
-//! use excover::{Problem, Solver};
+//! use excover::work::Ledger;
+//! use excover::{Problem, Question, Solver};
 //!
 //! let problem: Problem = "a b c\na\nb\nc\na b\nb c".parse()?;
-//! let mut ledger = Ledger::new(&Solver::new(&problem), Query::Count);
+//! let mut ledger = Ledger::new(&Solver::new(&problem), Question::Count);
 //! let mut worker = Solver::new(&problem);
 //! while let Some(task) = ledger.lend(1) {
 //!     let started = std::time::Instant::now();
@@ -21,22 +21,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod batch;
 mod checkpoint;
 mod envelope;
-mod identity;
+mod job;
 mod lease;
 mod ledger;
 mod local;
 mod locked;
+mod merge;
+mod migration;
+mod slice;
+mod split;
 mod task;
 
-pub use batch::{Job, MAX_PARTS, MergeError, Split, Tally, merge, split};
 pub use checkpoint::Checkpoint;
 pub use envelope::FileError;
-pub use identity::{Fingerprint, Identity, Query};
+pub use job::Job;
 pub use ledger::Ledger;
+pub use merge::{MergeError, Tally, merge};
+pub use split::{MAX_PARTS, Split, split};
 pub use task::{Report, Task};
 
-pub use crate::plan::Bookmark;
-pub use crate::problem::serial::digits;
+pub use crate::Question as Query;
+pub use crate::plan::Saved as Bookmark;
+pub use crate::problem::{Fingerprint, Identity};

@@ -21,11 +21,6 @@ impl Paths {
         }
     }
 
-    /// The solution that was given last.
-    pub fn last(&self) -> &[OptionId] {
-        &self.options
-    }
-
     /// Before the first solution is given: goes on from after this one. Returns whether it is one.
     pub fn skip_past(&mut self, solution: &[OptionId]) -> bool {
         let Some((mut at, _)) = self.pending.pop() else { return false };

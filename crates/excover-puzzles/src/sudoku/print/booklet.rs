@@ -16,6 +16,14 @@ pub enum Paper {
     Letter,
 }
 
+impl excover::Choice for Paper {
+    const CHOICES: &[(&str, Self, &str)] = &[
+        ("a4", Self::A4, "210 by 297 mm"),
+        ("a5", Self::A5, "148 by 210 mm"),
+        ("letter", Self::Letter, "8.5 by 11 inches"),
+    ];
+}
+
 /// How a booklet is laid out.
 #[derive(Clone, Debug, Default)]
 pub struct Booklet {

@@ -16,11 +16,11 @@ use pieces::Pieces;
 use table::Table;
 use walker::Walker;
 
+use crate::Settings;
 use crate::engine::Engine;
 use crate::engine::bits::{Bits, Strategy, Tables};
-use crate::search::{Backlog, Effort, Fan, Ration};
+use crate::search::{Backlog, Effort, OpenBranches, Ration};
 use crate::threads::run_workers;
-use crate::{Decision, Settings};
 
 pub(crate) struct Memo {
     tables: Arc<Tables>,
@@ -38,7 +38,7 @@ impl Memo {
     pub fn new(
         tables: Arc<Tables>,
         strategy: Strategy,
-        job: &[Decision],
+        open: Backlog,
         settings: &Settings,
         memory: usize,
     ) -> Option<Self> {
@@ -52,7 +52,7 @@ impl Memo {
             most_threads,
             tables,
             strategy,
-            pieces: Pieces::new(BigUint::ZERO, Backlog::new(vec![Fan::single((job.to_vec(), 1.0))])),
+            pieces: Pieces::new(BigUint::ZERO, open),
             find_parts: settings.parts != Some(false),
             table,
             walkers: Vec::new(),
@@ -92,13 +92,18 @@ impl Memo {
         None
     }
 
-    /// Before the first ration: makes it count only these pieces, and add them to `count`.
-    pub fn inherit(&mut self, count: BigUint, open: Backlog) {
+    /// Makes it count only these pieces from now on, and add them to `count`. The memo keeps its entries.
+    pub fn turn_to(&mut self, count: BigUint, open: Backlog) {
+        let plain_nodes = self.progress().1;
         self.pieces = Pieces::new(count, open);
+        self.pieces.plain_nodes = plain_nodes;
+        if let Some((job, _)) = &self.pieces.current {
+            self.walkers.iter_mut().for_each(|walker| walker.start(job, &self.table));
+        }
     }
 
     /// The solutions that are counted, and the pieces that hold all others.
-    pub fn open_work(&self) -> (BigUint, Vec<Fan>) {
+    pub fn open_work(&self) -> (BigUint, Vec<OpenBranches>) {
         self.pieces.open_work(self.walkers.first().map(Walker::open_work))
     }
 

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::table::Known;
 use crate::Decision;
-use crate::search::{Backlog, Fan};
+use crate::search::{Backlog, OpenBranches};
 
 pub(super) struct Pieces {
     /// The piece being counted, with its share of the tree, until all are finished.
@@ -12,7 +12,7 @@ pub(super) struct Pieces {
     waiting: Backlog,
     /// The solutions of the finished pieces, and the nodes that a plain search would have visited in this run.
     pub count: BigUint,
-    plain_nodes: f64,
+    pub plain_nodes: f64,
 }
 
 impl Pieces {
@@ -34,11 +34,11 @@ impl Pieces {
     }
 
     /// What is counted and what is open in all pieces, from the same for the current one if that was begun.
-    pub fn open_work(&self, begun: Option<(BigUint, Fan)>) -> (BigUint, Vec<Fan>) {
-        let mut fans = self.waiting.fans().to_vec();
-        let Some((job, share)) = &self.current else { return (self.count.clone(), fans) };
-        let (count, fan) = begun.unwrap_or_else(|| (BigUint::ZERO, Fan::single((Vec::new(), 1.0))));
-        fans.push(fan.below(job).scaled(*share));
-        (count + &self.count, fans)
+    pub fn open_work(&self, begun: Option<(BigUint, OpenBranches)>) -> (BigUint, Vec<OpenBranches>) {
+        let mut open = self.waiting.branches().to_vec();
+        let Some((job, share)) = &self.current else { return (self.count.clone(), open) };
+        let (count, branches) = begun.unwrap_or_else(|| (BigUint::ZERO, OpenBranches::single((Vec::new(), 1.0))));
+        open.push(branches.below(job).scaled(*share));
+        (count + &self.count, open)
     }
 }

@@ -7,7 +7,7 @@ use super::table::{Known, Table};
 use crate::bitset;
 use crate::engine::Engine;
 use crate::engine::bits::{Bits, KINDS, Settled, Tables, kind_of};
-use crate::search::{Effort, Fan};
+use crate::search::{Effort, OpenBranches};
 use crate::{Decision, OptionId};
 
 /// For a look in the memo or an entry in it, beside the key's own words.
@@ -116,7 +116,7 @@ impl Walker {
     }
 
     /// The solutions of its job that are counted, and the pieces of the job that hold the others.
-    pub fn open_work(&self) -> (BigUint, Fan) {
+    pub fn open_work(&self) -> (BigUint, OpenBranches) {
         let (mut trail, mut forks, mut scale) = (Vec::new(), Vec::new(), 1.0);
         // What each solution further down stands for: the counts of the independent parts that are finished.
         let (mut count, mut factor) = (BigUint::ZERO, BigUint::from(1u32));
@@ -144,7 +144,7 @@ impl Walker {
         if self.frames.is_empty() {
             forks.push((0, scale));
         }
-        (count, Fan::new(trail, forks))
+        (count, OpenBranches::new(trail, forks))
     }
 
     pub fn effort(&self) -> Effort {

@@ -1,4 +1,4 @@
-//! The states at one point of a sweep, each with the number of ways to reach it.
+//! The states at one point of a sweep, each with what it carries, such as the number of ways to reach it.
 
 use crate::count::hash;
 
@@ -6,7 +6,7 @@ const EMPTY: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layer {
-    /// Each state's key, then its count, least digit first.
+    /// Each state's key of `words` words, and then `limbs` words that it carries. A count has its least digit first.
     records: Vec<u64>,
     words: usize,
     limbs: usize,
@@ -62,31 +62,50 @@ impl Layer {
         (hash(key) >> (64 - self.slots.len().trailing_zeros())) as usize
     }
 
-    /// Adds `count`, which is no longer than this layer's counts, to the state with this key. Returns its number.
+    /// The state with this key, or else the empty slot where it belongs.
     #[inline(always)]
-    pub fn add<const K: usize>(&mut self, key: &[u64], count: &[u64]) -> u32 {
-        let words = if K == 0 { self.words } else { K };
-        let (key, length) = (&key[..words], words + self.limbs);
+    fn find(&self, key: &[u64]) -> Result<usize, usize> {
         let mut slot = self.slot_of(key);
         loop {
             let state = self.slots[slot];
             if state == EMPTY {
-                return self.insert(slot, key, count);
+                return Err(slot);
             }
-            let (theirs, sum) = self.records[state as usize * length..][..length].split_at_mut(words);
+            let theirs = &self.records[state as usize * (key.len() + self.limbs)..][..key.len()];
             if theirs.iter().zip(key).all(|(one, other)| one == other) {
-                let mut carry = 0;
-                for (place, digit) in sum.iter_mut().enumerate() {
-                    let wide = u128::from(*digit) + u128::from(count.get(place).copied().unwrap_or(0)) + carry;
-                    (*digit, carry) = (wide as u64, wide >> 64);
-                }
-                if carry != 0 {
-                    self.widen(state as usize);
-                }
-                return state;
+                return Ok(state as usize);
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }
+    }
+
+    /// What the state with this key carries. A new state carries `blank`.
+    #[inline(always)]
+    pub fn value_mut<const K: usize>(&mut self, key: &[u64], blank: &[u64]) -> &mut [u64] {
+        let key = &key[..if K == 0 { self.words } else { K }];
+        let state = self.find(key).unwrap_or_else(|slot| self.insert(slot, key, blank) as usize);
+        &mut self.records[state * (key.len() + self.limbs) + key.len()..][..self.limbs]
+    }
+
+    /// Adds `count`, which is no longer than this layer's counts, to the state with this key. Returns its number.
+    #[inline(always)]
+    pub fn add<const K: usize>(&mut self, key: &[u64], count: &[u64]) -> u32 {
+        let key = &key[..if K == 0 { self.words } else { K }];
+        let state = match self.find(key) {
+            Ok(state) => state,
+            Err(slot) => return self.insert(slot, key, count),
+        };
+        let sum = &mut self.records[state * (key.len() + self.limbs) + key.len()..][..self.limbs];
+        let mut carry = 0;
+        for (place, digit) in sum.iter_mut().enumerate() {
+            let wide = u128::from(*digit) + u128::from(count.get(place).copied().unwrap_or(0)) + carry;
+            *digit = wide as u64;
+            carry = wide >> 64;
+        }
+        if carry != 0 {
+            self.widen(state);
+        }
+        state as u32
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The fixed-order search, breadth first.
 //!
 //! The sweep goes through the options in an [`Order`], keeping every state of the frontier that some choice of the
-//! earlier options leads to, with the number of such choices. Equal states merge, so the work is the number of states
+//! earlier options leads to, with the [`Totals`] of such choices. Equal states merge, so the work is the number of states
 //! and not of solutions. When a layer outgrows its memory, the states made so far go on ahead and the rest follow
 //! later: some merges are lost, and nothing else.
 
@@ -9,6 +9,7 @@ mod layer;
 mod layout;
 mod saved;
 mod step;
+mod totals;
 
 use std::sync::Arc;
 
@@ -16,20 +17,21 @@ use layer::Layer;
 use layout::{Code, Layout};
 use num_bigint::BigUint;
 pub(crate) use saved::SavedSweep;
-use step::{Crossing, FitTables, SKIP};
+use step::{Crossing, FitTables};
+pub(crate) use totals::{LeastCosts, Totals};
 
 use super::{Order, from_limbs};
+use crate::OptionId;
 use crate::bitset::words_for;
-use crate::problem::matrix::{Lists, Matrix};
+use crate::problem::matrix::Matrix;
 use crate::search::Effort;
-use crate::zdd::{BOTTOM, Builder, TOP};
+use crate::zdd::{BOTTOM, Builder};
 
 const TICKS_PER_STATE: u64 = 20;
 const TICKS_PER_TRY: u64 = 35;
 /// What a try costs besides when the layer is too large for the processor's cache.
 const TICKS_PER_MISS: u64 = 120;
 const CACHE_BYTES: usize = 4 << 20;
-const TICKS_PER_EDGE: u64 = 80;
 /// However small its memory, a sweep may hold this much for the few states that it leaves behind at each step.
 const LEAST_HELD_BYTES: usize = 8 << 20;
 
@@ -38,7 +40,7 @@ const LEAST_HELD_BYTES: usize = 8 << 20;
 pub(crate) enum Swept {
     Paused,
     Finished,
-    /// The record, or the states left behind, do not fit in its memory.
+    /// What the totals record, or the states left behind, do not fit in its memory.
     Overflowed,
 }
 
@@ -58,31 +60,22 @@ pub(crate) struct Sweep {
     behind: Vec<(u32, Layer)>,
     held: usize,
     total: BigUint,
-    record: Option<Record>,
+    totals: Totals,
     /// The size of each layer, the first time it was reached.
     sizes: Vec<usize>,
     states: u64,
     effort: Effort,
-}
-
-/// The ways across each step, and then the diagram that is made of them from the last step back.
-#[derive(Default)]
-struct Record {
-    steps: Vec<Lists<(u32, u32)>>,
-    edges: Vec<(u32, u32)>,
-    bytes: usize,
-    builder: Builder,
-    /// The nodes of the states after the last step that is left.
-    nodes: Vec<u32>,
+    /// The ticks of the earlier runs whose work it has restored.
+    earlier_ticks: u64,
 }
 
 impl Sweep {
-    /// A sweep of a reduced matrix, unless its frontier is hopelessly wide. A `recorded` one makes a diagram.
-    pub fn new(matrix: Arc<Matrix>, order: Order, memory: usize, recorded: bool) -> Option<Self> {
+    /// A sweep of a reduced matrix, unless its frontier is hopelessly wide.
+    pub fn new(matrix: Arc<Matrix>, order: Order, memory: usize, totals: Totals) -> Option<Self> {
         let layout = Layout::new(&matrix, &order)?;
-        let mut layer = Layer::default();
-        layer.reset(layout.words, 1, 1);
-        layer.add::<0>(&vec![0; layout.words], &[1]);
+        let (mut layer, value) = (Layer::default(), totals.first_value());
+        layer.reset(layout.words, value.len(), 1);
+        layer.value_mut::<0>(&vec![0; layout.words], &value);
         let mut sweep = Self {
             effort: Effort { ticks: 40 * matrix.size(), nodes: 0 },
             matrix,
@@ -98,9 +91,10 @@ impl Sweep {
             behind: Vec::new(),
             held: 0,
             total: BigUint::ZERO,
-            record: recorded.then(Record::default),
+            totals,
             sizes: Vec::new(),
             states: 0,
+            earlier_ticks: 0,
         };
         sweep.enter_step();
         Some(sweep)
@@ -116,10 +110,11 @@ impl Sweep {
             self.sizes.push(self.layer.len());
         }
         if self.at_end() {
-            if self.layer.len() > 0 {
-                self.total += from_limbs(self.layer.state::<0>(0).1);
+            match &mut self.totals {
+                _ if self.layer.len() == 0 => {}
+                Totals::LeastCosts(costs) => costs.complete(self.layer.state::<0>(0).1),
+                Totals::Counts | Totals::Diagram(_) => self.total += from_limbs(self.layer.state::<0>(0).1),
             }
-            self.record.iter_mut().for_each(|record| record.nodes = vec![TOP]);
             return;
         }
         self.layout.compile(&self.matrix, &self.order, self.step, &mut self.code);
@@ -127,7 +122,6 @@ impl Sweep {
         let building = self.tables.build(&self.code, self.layout.words, self.layer.len(), self.memory / 8);
         self.effort.ticks += 400 + 30 * entries as u64 + building;
         self.next.reset(self.layout.words, self.layer.limbs(), self.layer.len().min(self.room()));
-        self.record.iter_mut().for_each(|record| record.steps.push(Lists::default()));
     }
 
     /// How many states the next layer may have.
@@ -157,7 +151,9 @@ impl Sweep {
                 _ => self.cross::<0>(until),
             }
             let (crossed, full) = (self.done == self.layer.len(), self.next.len() >= self.room());
-            if self.record.as_ref().is_some_and(|record| record.bytes > self.memory / 2 || full && !crossed) {
+            // A diagram's edges name the states of whole layers, so none can be left behind.
+            let is_stuck = full && !crossed && matches!(self.totals, Totals::Diagram(_));
+            if is_stuck || self.totals.bytes() > self.memory / 2 {
                 return Swept::Overflowed;
             }
             if full && !crossed {
@@ -182,50 +178,31 @@ impl Sweep {
         let per_try = TICKS_PER_TRY + 3 * (self.layout.words + self.layer.limbs()) as u64;
         loop {
             let per_try = per_try + if self.next.len() > cached { TICKS_PER_MISS } else { 0 };
-            let edges = self.record.as_mut().map(|record| &mut record.edges);
-            let (code, tables, next) = (&self.code, &self.tables, &mut self.next);
+            let (old, value) = self.layer.state::<K>(self.done);
+            self.totals.begin_state(value);
+            let (code, tables, next, totals) = (&self.code, &self.tables, &mut self.next, &mut self.totals);
             let mut crossing =
-                Crossing { code, tables, next, edges, key: &mut key, fitting: &mut fitting, tries: 0, looks: 0 };
-            let (old, count) = self.layer.state::<K>(self.done);
-            crossing.expand::<K>(old, count);
+                Crossing { code, tables, next, totals, key: &mut key, fitting: &mut fitting, tries: 0, looks: 0 };
+            crossing.expand::<K>(old, value);
             self.effort.ticks += TICKS_PER_STATE + per_try * crossing.tries + crossing.looks;
             self.effort.nodes += crossing.tries;
-            (self.done, self.states) = (self.done + 1, self.states + 1);
-            if let Some(Record { steps, edges, bytes, .. }) = &mut self.record {
-                // Each edge may become a node, which takes more than the edge does.
-                *bytes += 4 + 16 * edges.len();
-                steps[self.step as usize].push(edges.drain(..));
-                if *bytes > self.memory / 2 {
-                    return;
-                }
-            }
-            if self.done == self.layer.len() || self.effort.ticks >= until || self.next.len() >= room {
+            self.done += 1;
+            self.states += 1;
+            self.totals.end_state(self.step);
+            let is_short_of_memory = self.next.len() >= room || self.totals.bytes() > self.memory / 2;
+            if self.done == self.layer.len() || self.effort.ticks >= until || is_short_of_memory {
                 return;
             }
         }
     }
 
     fn build_diagram(&mut self, until: u64) -> Swept {
-        let Some(record) = &mut self.record else { return Swept::Finished };
-        while !record.steps.is_empty() {
-            if self.effort.ticks >= until {
-                return Swept::Paused;
-            }
-            let states = record.steps.pop().unwrap_or_default();
-            let (builder, after) = (&mut record.builder, std::mem::take(&mut record.nodes));
-            let node_of = |edges: &[(u32, u32)]| {
-                let (none, takes) = match edges {
-                    [(SKIP, state), takes @ ..] => (after[*state as usize], takes),
-                    takes => (BOTTOM, takes),
-                };
-                takes.iter().rev().fold(none, |low, &(option, state)| builder.node(option, low, after[state as usize]))
-            };
-            record.nodes = states.iter().map(node_of).collect();
-            // No other step has these options, so no later node can equal one of these.
-            builder.forget();
-            self.effort.ticks += TICKS_PER_EDGE * states.values().len() as u64;
+        let Totals::Diagram(record) = &mut self.totals else { return Swept::Finished };
+        while self.effort.ticks < until {
+            let Some(ticks) = record.build_step() else { return Swept::Finished };
+            self.effort.ticks += ticks;
         }
-        Swept::Finished
+        Swept::Paused
     }
 
     /// When finished: the number of solutions.
@@ -233,10 +210,17 @@ impl Sweep {
         &self.total
     }
 
-    /// When a recorded sweep is finished: the nodes of its diagram, and the root.
+    /// When finished: the nodes of the diagram, and its root.
     pub fn into_diagram(self) -> (Builder, u32) {
-        let record = self.record.unwrap_or_default();
-        (record.builder, if self.total == BigUint::ZERO { BOTTOM } else { record.nodes[0] })
+        match self.totals {
+            Totals::Diagram(record) if self.total != BigUint::ZERO => (record.builder, record.nodes[0]),
+            _ => (Builder::default(), BOTTOM),
+        }
+    }
+
+    /// When finished: the cheapest solutions.
+    pub fn into_cheapest(self) -> Vec<Vec<OptionId>> {
+        if let Totals::LeastCosts(costs) = self.totals { costs.solutions() } else { Vec::new() }
     }
 
     pub fn effort(&self) -> Effort {
@@ -254,7 +238,7 @@ impl Sweep {
         const SAMPLES: usize = 64;
         let (step, widths) = (self.step as usize, &self.layout.widths);
         if self.at_end() {
-            return self.record.as_ref().map_or(0.0, |record| 5.0 * record.bytes as f64) + self.ticks_behind();
+            return 5.0 * self.totals.bytes() as f64 + self.ticks_behind();
         }
         let entropy = |layer: usize, states: usize| (states as f64).ln() / f64::from(widths[layer.max(1) - 1].max(1));
         let now = if self.next.len() > self.layer.len() {
@@ -273,7 +257,11 @@ impl Sweep {
             (self.layer.len() - self.done) as f64 + (step..widths.len()).step_by(stride).map(states_after).sum::<f64>();
         let per_state = (self.effort.nodes * (TICKS_PER_TRY + 10)) as f64 / (self.states + 1) as f64;
         let misses = if states / (widths.len() - step) as f64 > 2e5 { 3.0 } else { 1.0 };
-        let recording = if self.record.is_some() { 3.0 } else { 1.0 };
+        let recording = match self.totals {
+            Totals::Counts => 1.0,
+            Totals::Diagram(_) => 3.0,
+            Totals::LeastCosts(_) => 1.0 + self.layer.limbs() as f64 / 10.0,
+        };
         states * (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording + self.ticks_behind()
     }
 
@@ -282,6 +270,6 @@ impl Sweep {
         let growth = |(step, rest): &(u32, Layer)| {
             self.sizes[*step as usize] as f64 / (self.sizes[*step as usize].saturating_sub(rest.len()).max(1)) as f64
         };
-        self.effort.ticks as f64 * (self.behind.iter().map(growth).product::<f64>() - 1.0)
+        (self.earlier_ticks + self.effort.ticks) as f64 * (self.behind.iter().map(growth).product::<f64>() - 1.0)
     }
 }

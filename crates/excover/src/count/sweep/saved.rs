@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Layer, Sweep};
+use super::{Layer, Sweep, Totals};
 use crate::count::Order;
 use crate::problem::matrix::Matrix;
 use crate::problem::serial::digits;
@@ -56,8 +56,9 @@ impl SavedLayer {
 
     fn restore(&self, key_words: usize) -> Option<Layer> {
         let length = key_words.checked_add(self.count_words)?.checked_mul(8)?;
-        (self.key_words == key_words && self.count_words > 0 && self.states.len().is_multiple_of(length))
-            .then_some(())?;
+        if self.key_words != key_words || self.count_words == 0 || !self.states.len().is_multiple_of(length) {
+            return None;
+        }
         let (mut layer, mut words) = (Layer::default(), Vec::new());
         layer.reset(key_words, self.count_words, self.states.len() / length);
         for state in self.states.chunks(length) {
@@ -70,16 +71,16 @@ impl SavedLayer {
 }
 
 impl Sweep {
-    /// A sweep that is not recorded, unless it is finished.
+    /// A sweep that counts, unless it is finished.
     pub fn save(&self) -> Option<SavedSweep> {
         let behind = self.behind.iter().map(|(step, layer)| (*step, layer, 0));
         let layers = behind.chain([(self.step, &self.layer, self.done), (self.step + 1, &self.next, 0)]);
-        (self.record.is_none() && !self.at_end()).then(|| SavedSweep {
+        (matches!(self.totals, Totals::Counts) && !self.at_end()).then(|| SavedSweep {
             order: self.order.save(),
             layers: layers.map(|(step, layer, first)| SavedLayer::new(step, layer, first, self.layout.words)).collect(),
             count: self.total.clone(),
             sizes: self.sizes.clone(),
-            ticks: self.effort.ticks,
+            ticks: self.earlier_ticks + self.effort.ticks,
         })
     }
 
@@ -91,7 +92,7 @@ impl Sweep {
         let fits =
             behind.iter().chain([current]).all(|layer| (layer.step as usize) < reached && !layer.states.is_empty())
                 && next.count_words >= current.count_words;
-        let mut sweep = fits.then(|| Self::new(matrix, order, memory, false))??;
+        let mut sweep = fits.then(|| Self::new(matrix, order, memory, Totals::Counts))??;
         for saved in behind {
             let mut layer = saved.restore(sweep.layout.words)?;
             layer.keep_from(0);
@@ -99,7 +100,7 @@ impl Sweep {
             sweep.behind.push((saved.step, layer));
         }
         (sweep.step, sweep.layer) = (current.step, current.restore(sweep.layout.words)?);
-        (sweep.total, sweep.sizes, sweep.effort.ticks) = (saved.count.clone(), saved.sizes.clone(), saved.ticks);
+        (sweep.total, sweep.sizes, sweep.earlier_ticks) = (saved.count.clone(), saved.sizes.clone(), saved.ticks);
         sweep.enter_step();
         sweep.next = next.restore(sweep.layout.words)?;
         Some(sweep)

@@ -2,6 +2,7 @@
 
 use super::layer::Layer;
 use super::layout::Code;
+use super::totals::Totals;
 use crate::bitset::{self, ones, words_for};
 
 /// In an edge: the step takes none of its options.
@@ -52,8 +53,7 @@ pub(super) struct Crossing<'a> {
     pub code: &'a Code,
     pub tables: &'a FitTables,
     pub next: &'a mut Layer,
-    /// If the sweep is recorded: the option and the next state of each way across.
-    pub edges: Option<&'a mut Vec<(u32, u32)>>,
+    pub totals: &'a mut Totals,
     /// Space for a key, and for a set of options.
     pub key: &'a mut [u64],
     pub fitting: &'a mut [u64],
@@ -65,12 +65,12 @@ pub(super) struct Crossing<'a> {
 impl Crossing<'_> {
     /// Takes one state across in every way it can go. `K` is the length of a key, or 0.
     #[inline(always)]
-    pub fn expand<const K: usize>(&mut self, key: &[u64], count: &[u64]) {
+    pub fn expand<const K: usize>(&mut self, key: &[u64], value: &[u64]) {
         let (code, words) = (self.code, if K == 0 { key.len() } else { K });
         let overlaps =
             |mask: &[u64]| key[..words].iter().zip(&mask[..words]).fold(0, |any, (key, mask)| any | key & mask) != 0;
         self.key[..words].copy_from_slice(&key[..words]);
-        self.arrive::<K>(SKIP, count);
+        self.arrive::<K>(SKIP, value);
         if overlaps(&code.blocked) {
             return;
         }
@@ -78,7 +78,7 @@ impl Crossing<'_> {
             self.looks += (2 * code.forbids.len()) as u64;
             for (option, forbid) in code.forbids.chunks_exact(words).enumerate() {
                 if !overlaps(forbid) {
-                    self.take::<K>(option, key, count);
+                    self.take::<K>(option, key, value);
                 }
             }
             return;
@@ -93,13 +93,13 @@ impl Crossing<'_> {
         }
         for index in 0..length {
             for option in ones(self.fitting[index], index) {
-                self.take::<K>(option, key, count);
+                self.take::<K>(option, key, value);
             }
         }
     }
 
     #[inline(always)]
-    fn take<const K: usize>(&mut self, option: usize, key: &[u64], count: &[u64]) {
+    fn take<const K: usize>(&mut self, option: usize, key: &[u64], value: &[u64]) {
         let words = if K == 0 { key.len() } else { K };
         for ((new, old), set) in self.key[..words].iter_mut().zip(key).zip(&self.code.sets[option * words..][..words]) {
             *new = old | set;
@@ -109,12 +109,12 @@ impl Crossing<'_> {
                 field.set(self.key, field.get(self.key) + 1);
             }
         }
-        self.arrive::<K>(self.code.options[option], count);
+        self.arrive::<K>(self.code.options[option], value);
     }
 
     /// Adds the key just made to the next layer, unless it breaks a bound or no longer can keep one.
     #[inline(always)]
-    fn arrive<const K: usize>(&mut self, option: u32, count: &[u64]) {
+    fn arrive<const K: usize>(&mut self, option: u32, value: &[u64]) {
         let words = if K == 0 { self.key.len() } else { K };
         let key = &mut self.key[..words];
         if key.iter().zip(&self.code.required[..words]).fold(0, |missing, (key, required)| missing | required & !key)
@@ -135,9 +135,6 @@ impl Crossing<'_> {
         }
         key.iter_mut().zip(&self.code.kept[..words]).for_each(|(key, kept)| *key &= kept);
         self.tries += 1;
-        let state = self.next.add::<K>(key, count);
-        if let Some(edges) = &mut self.edges {
-            edges.push((option, state));
-        }
+        self.totals.add::<K>(self.next, key, value, option);
     }
 }

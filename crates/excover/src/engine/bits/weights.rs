@@ -23,6 +23,17 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
+    /// Its id in saved work, which must never change, and what the statistics call it.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Fewest => ("fewest", "fewest options first"),
+            Self::MarkedFirst => ("marked-first", "marked items first"),
+            Self::MarkedLast => ("marked-last", "marked items last"),
+            Self::LeastNeed => ("least-need", "items that need few options first"),
+            Self::Failures => ("failures", "items weighted by failures"),
+        }
+    }
+
     #[inline(always)]
     pub fn learns(self) -> bool {
         self == Self::Failures

@@ -1,4 +1,4 @@
-//! Cutting one row of a table into cells. The `csv` crate's parser says where each cell ends.
+//! Splitting one row of a table into cells. The `csv` crate's parser says where each cell ends.
 
 use std::borrow::Cow;
 

@@ -17,14 +17,14 @@ impl Simplex {
 
     /// Works out the rough costs, and the origin that the objective is measured from.
     pub(super) fn set_costs(&mut self, domain: &Propagator) {
-        let (prices, scaling, rows) = (&self.model.prices, &*self.scaling, self.program.row_count());
-        let noise = |option: u32| scaling.noise * prices.jitter[option as usize];
+        let (costs, scaling, rows) = (&self.model.costs, &*self.scaling, self.program.row_count());
+        let noise = |option: u32| scaling.noise * costs.jitter[option as usize];
         self.costs.clear();
         self.origin.clear();
         (self.origin_cost, self.current) = (0, false);
         if !scaling.is_refined() {
             self.costs.resize(rows, 0.0);
-            let rough = |&option: &u32| prices.rounded(option) / scaling.fine_per_rough + noise(option);
+            let rough = |&option: &u32| costs.rounded(option) / scaling.fine_per_rough + noise(option);
             self.costs.extend(self.options.iter().map(rough));
             self.origin.resize(self.costs.len(), 0.0);
             return;
@@ -40,7 +40,7 @@ impl Simplex {
         }
         for &option in &self.options {
             let paid: Wide = self.program.columns[option].iter().map(|&row| scaling.dual(row as usize)).sum();
-            let cost = Wide::from_fine(prices.fine(option)) - paid;
+            let cost = Wide::from_fine(costs.fine(option)) - paid;
             let taken = if domain.is_live(option) { cost < 0 } else { domain.fate(option) == Fate::Taken };
             if taken {
                 origin_cost += cost;
@@ -55,7 +55,7 @@ impl Simplex {
     /// Takes the dual values of the basis off the costs, and makes `fine_per_rough` a rough cost of 1.
     pub fn refine(&mut self, fine_per_rough: f64, domain: &Propagator) {
         let duals = self.scaling.whole_duals(&self.duals());
-        self.scaling = Arc::new(Scaling::new(duals, fine_per_rough, domain.live_count(), &self.model.prices));
+        self.scaling = Arc::new(Scaling::new(duals, fine_per_rough, domain.live_count(), &self.model.costs));
         self.set_costs(domain);
     }
 
@@ -72,9 +72,9 @@ impl Simplex {
                 return None;
             }
         }
-        let (prices, duals) = (&self.model.prices, self.duals());
-        let cost = |option| prices.fine(option);
-        if prices.is_narrow && !self.scaling.is_refined() {
+        let (costs, duals) = (&self.model.costs, self.duals());
+        let cost = |option| costs.fine(option);
+        if costs.is_narrow && !self.scaling.is_refined() {
             let duals = whole(&duals, self.scaling.fine_per_rough);
             self.program.prove::<_, i128>(&duals, cost, &self.options, domain, proof);
         } else {

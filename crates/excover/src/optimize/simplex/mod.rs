@@ -51,7 +51,7 @@ impl Basis {
 }
 
 /// A basis to come back to, while the inverse has only grown.
-pub(super) struct Bookmark {
+pub(super) struct ProbeStart {
     basic: Vec<u32>,
     weights: Vec<f64>,
     factors: usize,
@@ -101,7 +101,7 @@ pub(super) struct Simplex {
 impl Simplex {
     /// Stands at the basis of slacks.
     pub fn new(model: &Arc<Model>, program: Program, domain: &Propagator) -> Self {
-        let scaling = Arc::new(Scaling::first(&model.prices, model.matrix.item_count()));
+        let scaling = Arc::new(Scaling::first(&model.costs, model.matrix.item_count()));
         let mut simplex = Self {
             model: model.clone(),
             variables: vec![ABSENT; program.columns.len()],
@@ -232,24 +232,24 @@ impl Simplex {
     }
 
     /// Inverts the basis afresh, and marks it. `None` if `control` stopped that.
-    pub fn bookmark(&mut self, control: &Control) -> Option<Bookmark> {
+    pub fn probe_start(&mut self, control: &Control) -> Option<ProbeStart> {
         if self.age.is_none_or(|age| age > 4) {
             self.invert(control)?;
         }
-        Some(Bookmark { basic: self.basic.clone(), weights: self.weights.clone(), factors: self.inverse.len() })
+        Some(ProbeStart { basic: self.basic.clone(), weights: self.weights.clone(), factors: self.inverse.len() })
     }
 
-    /// Takes up to `iterations` from the bookmark's basis in a smaller domain. Call `return_to` afterwards.
+    /// Takes up to `iterations` from the basis of a `ProbeStart` in a smaller domain. Call `return_to` afterwards.
     pub fn probe(&mut self, domain: &Propagator, iterations: u32, cutoff: f64) -> Ending {
         self.restrict(domain);
         self.refresh();
         (0..iterations).find_map(|_| self.iterate(cutoff)).unwrap_or(Ending::Paused)
     }
 
-    pub fn return_to(&mut self, bookmark: &Bookmark) {
-        self.basic.clone_from(&bookmark.basic);
-        self.weights.clone_from(&bookmark.weights);
-        self.inverse.truncate(bookmark.factors);
+    pub fn return_to(&mut self, probe_start: &ProbeStart) {
+        self.basic.clone_from(&probe_start.basic);
+        self.weights.clone_from(&probe_start.weights);
+        self.inverse.truncate(probe_start.factors);
         (self.age, self.inversion.2, self.current) = (Some(0), 0, false);
     }
 

@@ -7,8 +7,10 @@ mod conflict;
 
 pub use conflict::Conflict;
 
-use super::{Advance, Error, Question, Solver};
-use crate::{Bounds, Decision, Goal, ItemId, OptionId, Problem, ProblemBuilder, Progress, Stop, Use};
+use crate::{
+    Advance, Bounds, Decision, Error, Goal, ItemId, OptionId, Problem, ProblemBuilder, Progress, Question, Solver,
+    Stop, Use,
+};
 
 /// A test starts with plain search for this long. Then the optimiser takes over, whose relaxation sees at once what
 /// defeats search and SAT alike: that twenty people can't fill twenty-one shifts.
@@ -175,7 +177,9 @@ impl<'a> Inquiry<'a> {
         let nodes = outer.node_limit().map_or(u64::MAX, |limit| limit.saturating_sub(before.nodes));
         let control = outer.clone().without_progress().with_node_limit(nodes);
         let report = |nodes| outer.report(|| Progress { fraction: self.fraction, nodes, ..Progress::default() });
-        let mut solver = Solver::with_settings(problem, self.solver.settings.clone()).with_control(control);
+        // Any solution will do, so the optimiser is shown no costs.
+        let problem = Problem::bare(problem.matrix().clone(), &problem.secondary_items());
+        let mut solver = Solver::with_settings(&problem, self.solver.settings.clone()).with_control(control);
         solver.assume(job.iter().copied())?;
         solver.begin(Question::List)?;
         let mut verdict = Verdict::Unknown;

@@ -1,0 +1,170 @@
+//! The plan to count a puzzle's solutions or their classes.
+//!
+//! ```text
+//! classes     Sum(solutions, and for each other symmetry those that it keeps) / symmetries
+//! solutions   the puzzle's own plan | Race(fill kernel, Sum(cases left by symmetry), memo, sweep)
+//! ```
+//!
+//! It is made from plain facts and not from the puzzle, so that a job of a split can hold all that it takes.
+
+use std::sync::Arc;
+
+use excover::plan::{Case, Plan, Planner};
+use excover::work::{Fingerprint, Identity, Job};
+use excover::{Control, Decision, Error, ItemId, OptionId, Problem, Question, Settings, Solver};
+use serde::{Deserialize, Serialize};
+
+use crate::fill::Fill;
+use crate::queens::{self, Queens};
+use crate::symmetry::{Cut, Group, symmetric_problem};
+use crate::{Puzzle, Which, latin};
+
+/// The work of counting the solutions that one symmetry keeps, beside that of counting all. Few solutions are symmetric.
+const SYMMETRIC_SHARE: f64 = 0.001;
+
+/// A puzzle that has a plan of its own, as a job stores it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recipe {
+    Queens { size: usize, placed: Vec<[usize; 2]>, method: queens::Method },
+    Latin { order: usize, reduced: bool },
+}
+
+impl Recipe {
+    pub(crate) fn plan(&self) -> Option<Plan> {
+        match *self {
+            Self::Queens { size, ref placed, method } => Queens::new(size, placed, method).ok()?.plan(Question::Count),
+            Self::Latin { order, reduced } => latin::count_by_cycles(order, reduced),
+        }
+    }
+}
+
+/// What the [`Puzzle`] has said. Items are numbered from 0.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Facts {
+    distinct: bool,
+    obstacle: Option<String>,
+    symmetries: Vec<Vec<usize>>,
+    dead: Vec<OptionId>,
+    fill_order: Vec<usize>,
+    recipe: Option<Recipe>,
+}
+
+pub(crate) struct CountPlanner {
+    problem: Problem,
+    facts: Facts,
+    own_plan: Option<Plan>,
+}
+
+fn indices(items: &[ItemId]) -> Vec<usize> {
+    items.iter().map(|item| item.index()).collect()
+}
+
+fn items(indices: &[usize]) -> Vec<ItemId> {
+    indices.iter().copied().map(ItemId::new).collect()
+}
+
+pub(crate) fn bans(options: &[OptionId]) -> Vec<Decision> {
+    options.iter().copied().map(Decision::Ban).collect()
+}
+
+/// The identity of a checkpoint in which to do this with the solutions, or with their classes under some symmetries.
+pub(crate) fn identity(problem: &Problem, verb: &str, symmetries: Option<Vec<Vec<ItemId>>>) -> Identity {
+    let noun = if symmetries.is_some() { "classes" } else { "solutions" };
+    let mut bytes = Fingerprint::of_problem(problem, &[]).to_string().into_bytes();
+    let mut symmetries = symmetries.unwrap_or_default();
+    symmetries.sort();
+    bytes.extend(symmetries.iter().flatten().flat_map(|item| (item.index() as u32).to_le_bytes()));
+    Identity { problem: Fingerprint::of_bytes(&bytes), question: format!("{verb} a puzzle's {noun}") }
+}
+
+impl CountPlanner {
+    /// For a large puzzle each fact takes some tenths of a second, so the limits are looked at between them.
+    pub fn new(puzzle: &impl Puzzle, which: Which, control: &Control) -> Result<Self, Error> {
+        control.check_setup()?;
+        let mut facts = Facts { distinct: which == Which::Distinct, obstacle: puzzle.obstacle(), ..Facts::default() };
+        let own_plan = puzzle.plan(Question::Count);
+        if facts.distinct || own_plan.is_none() {
+            control.check_setup()?;
+            facts.symmetries = puzzle.symmetries().iter().map(|symmetry| indices(symmetry)).collect();
+        }
+        if facts.obstacle.is_none() {
+            control.check_setup()?;
+            facts.dead = puzzle.dead_options();
+            facts.fill_order = indices(&puzzle.fill_order());
+            facts.recipe = puzzle.recipe().filter(|_| own_plan.is_some());
+        }
+        Ok(Self { problem: puzzle.problem().clone(), facts, own_plan })
+    }
+
+    fn symmetries(&self) -> Vec<Vec<ItemId>> {
+        self.facts.symmetries.iter().map(|symmetry| items(symmetry)).collect()
+    }
+
+    fn count_solutions(&self, group: &Group, settings: &Settings, control: &Control) -> Result<Plan, Error> {
+        if let Some(own) = &self.own_plan {
+            return Ok(own.clone());
+        }
+        let (problem, dead) = (&self.problem, &self.facts.dead);
+        control.check_setup()?;
+        let cut = Cut::new(problem, group, dead);
+        control.check_setup()?;
+        let fill = Fill::new(problem, &items(&self.facts.fill_order), dead, &cut, settings).and_then(Fill::plan);
+        let by_cases = cut.plan(problem, Plan::count);
+        if fill.is_none() && cut.is_whole() {
+            return Ok(by_cases);
+        }
+        // Cases share no memo and no sweep, so those two also race on the whole problem.
+        Ok(Plan::count_with_rivals(problem, bans(dead), fill.into_iter().chain([by_cases]).collect()))
+    }
+}
+
+impl Planner for CountPlanner {
+    fn plan(&self, question: Question, settings: &Settings, control: &Control) -> Result<Option<Plan>, Error> {
+        if question != Question::Count {
+            return Ok(None);
+        }
+        if let Some(obstacle) = &self.facts.obstacle {
+            return Ok(Some(Plan::sum(Vec::new(), 1, obstacle.clone())));
+        }
+        let group = Arc::new(Group::new(&self.problem, self.symmetries(), control)?);
+        let solutions = self.count_solutions(&group, settings, control)?;
+        if !self.facts.distinct || group.order() == 1 {
+            return Ok(Some(solutions));
+        }
+        // Burnside's lemma: there are as many classes as a symmetry leaves solutions unchanged, on average.
+        let dead: Arc<[OptionId]> = self.facts.dead.clone().into();
+        let case = |index: usize| {
+            let (problem, own_group, dead) = (self.problem.clone(), group.clone(), dead.clone());
+            let kept =
+                move || Plan::count(&symmetric_problem(&problem, &own_group.members()[index], &dead), Vec::new());
+            let (plan, share) =
+                if index == 0 { (solutions.clone(), 1.0) } else { (Plan::later(kept), SYMMETRIC_SHARE) };
+            Case { plan, weight: 1u32.into(), share, key: group.members()[index].key() }
+        };
+        let why = format!("classes: the mean over {} symmetries of the solutions that each keeps", group.order());
+        Ok(Some(Plan::sum((0..group.order()).map(case).collect(), group.order(), why)))
+    }
+
+    fn identity(&self, verb: &str) -> Option<Identity> {
+        Some(identity(&self.problem, verb, self.facts.distinct.then(|| self.symmetries())))
+    }
+
+    fn describe(&self) -> serde_json::Value {
+        serde_json::to_value(&self.facts).expect("facts are plain data")
+    }
+}
+
+/// The solver for the ledger of any job of a split, a puzzle's included.
+pub fn job_solver(job: &Job, settings: Settings) -> Result<Solver, Error> {
+    let Some(description) = job.planner() else { return job.solver(settings) };
+    let (problem, facts) = (job.problem(), Facts::deserialize(description).map_err(|_| Error::SavedWorkMismatch)?);
+    let mut named_items = facts.symmetries.iter().flatten().chain(&facts.fill_order);
+    if named_items.any(|&item| item >= problem.item_count())
+        || facts.dead.iter().any(|option| option.index() >= problem.option_count())
+    {
+        return Err(Error::SavedWorkMismatch);
+    }
+    let (solver, own_plan) = (Solver::with_settings(&problem, settings), facts.recipe.as_ref().and_then(Recipe::plan));
+    Ok(solver.with_planner(Arc::new(CountPlanner { problem, facts, own_plan })))
+}

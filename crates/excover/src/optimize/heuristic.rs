@@ -1,0 +1,125 @@
+//! Good solutions early, from *dives*: short depth-first searches of parts of the problem that look promising.
+//!
+//! | Dive | Searches |
+//! |---|---|
+//! | Core | The options of least reduced cost |
+//! | RINS, relaxation induced neighbourhood search | What is left where the best solution and the relaxation agree |
+//! | LNS, large neighbourhood search | A connected region of the best solution |
+
+use std::collections::VecDeque;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashSet;
+
+use super::node::OpenNode;
+use super::root::Root;
+use super::shared::Context;
+use super::worker::{Role, Worker};
+use crate::{Decision, OptionId};
+
+/// A dive is given up after this many dead ends.
+const LEAVES: u64 = 30;
+
+pub(super) struct PrimalHeuristic {
+    pub worker: Worker,
+    rng: ChaCha8Rng,
+    /// The dives begun, and those since the last that found a solution.
+    pub dives: u32,
+    pub failures: u32,
+    /// The worker's leaves and the incumbents' improvements when this dive began.
+    start: (u64, u64),
+    /// The share of the best solution that a dive near it sets free, and whether this dive is one.
+    freedom: f64,
+    near: bool,
+}
+
+impl PrimalHeuristic {
+    pub fn new(root: &Root, seed: u64) -> Self {
+        let (worker, rng) = (Worker::new(Role::Diver { pairs: true }, root), ChaCha8Rng::seed_from_u64(seed));
+        Self { worker, rng, dives: 0, failures: 0, start: (0, 0), freedom: 0.4, near: false }
+    }
+
+    pub fn is_between_dives(&self) -> bool {
+        self.worker.is_idle() || self.worker.leaves >= self.start.0 + LEAVES
+    }
+
+    pub fn step(&mut self, root: &Root, context: Context<'_>) {
+        if !self.is_between_dives() {
+            return self.worker.step(root, context);
+        }
+        let (improvements, best) = (context.incumbents.improvements(), context.incumbents.best_options());
+        self.failures = if improvements > self.start.1 { 0 } else { self.failures + 1 };
+        if self.near {
+            // The parts should be about as large as a dive can finish.
+            self.freedom = (self.freedom * if self.worker.is_idle() { 1.15 } else { 0.85 }).clamp(0.001, 0.9);
+        }
+        self.start = (self.worker.leaves, improvements);
+        self.worker.role = Role::Diver { pairs: self.dives == 0 || self.rng.random_bool(0.5) };
+        self.near = best.is_some() && self.dives % 4 > 1;
+        let decisions = match best {
+            Some(best) if self.near => self.lns(&best, root, context),
+            Some(best) if self.dives % 4 == 1 => self.rins(&best, root),
+            _ => self.core(root),
+        };
+        self.worker.charge(40 * (root.proof.reduced.len() + decisions.len()) as u64);
+        self.worker.assign(OpenNode::new(decisions, root.bound));
+        self.dives += 1;
+    }
+
+    /// Bans all but the options of least reduced cost, and after the first time takes one that the relaxation uses.
+    fn core(&mut self, root: &Root) -> Vec<Decision> {
+        let size = (10 * root.simplex.program().row_count() + 100) << (self.failures % 6);
+        let mut options = root.proof.reduced.clone();
+        let mut decisions = Vec::new();
+        if size < options.len() {
+            let (_, _, rest) = options.select_nth_unstable_by_key(size, |&(option, reduced)| (reduced, option));
+            decisions.extend(rest.iter().map(|&(option, _)| Decision::Ban(OptionId(option))));
+        }
+        if self.dives > 1 && !root.support.is_empty() {
+            let (option, _) = root.support[self.rng.random_range(0..root.support.len())];
+            decisions.push(Decision::Take(OptionId(option)));
+        }
+        decisions
+    }
+
+    /// Takes the options of the best solution that the relaxation leans to.
+    fn rins(&mut self, best: &[OptionId], root: &Root) -> Vec<Decision> {
+        let least = self.rng.random_range(0.2..1.0);
+        let heavy = root.support.iter().filter(|&&(_, value)| value >= least).map(|&(option, _)| OptionId(option));
+        heavy.filter(|option| best.binary_search(option).is_ok()).map(Decision::Take).collect()
+    }
+
+    /// Takes the best solution but for a region that hangs together by options of low reduced cost.
+    fn lns(&mut self, best: &[OptionId], root: &Root, context: Context<'_>) -> Vec<Decision> {
+        let model = context.model;
+        let mut holders = vec![Vec::new(); model.matrix.item_count()];
+        best.iter().for_each(|option| model.items(option.0).for_each(|item| holders[item as usize].push(option.0)));
+        let reduced = |option: u32| {
+            let place = root.proof.reduced.binary_search_by_key(&option, |&(own, _)| own);
+            place.map_or(i128::MAX, |place| root.proof.reduced[place].1)
+        };
+        let wanted = ((self.freedom * best.len() as f64) as usize + 2).min(best.len());
+        let (mut freed, mut queue, mut work) = (FxHashSet::default(), VecDeque::new(), 0);
+        while freed.len() < wanted {
+            let option = queue.pop_front().unwrap_or_else(|| best[self.rng.random_range(0..best.len())].0);
+            if !freed.insert(option) {
+                continue;
+            }
+            for _ in 0..2 {
+                let entries = &model.matrix.options[option];
+                let item = entries[self.rng.random_range(0..entries.len())].item;
+                let column = root.domain.whole_column(item);
+                let drawn = (0..16).map(|_| column[self.rng.random_range(0..column.len())].0);
+                let rivals = drawn.filter(|&rival| rival != option);
+                let Some(rival) = rivals.min_by_key(|&rival| reduced(rival)) else { continue };
+                for own in model.items(rival).map(|item| &holders[item as usize]).filter(|own| !own.is_empty()) {
+                    queue.push_back(own[self.rng.random_range(0..own.len())]);
+                }
+                work += 2000;
+            }
+        }
+        self.worker.charge(work + 50 * holders.len() as u64);
+        best.iter().filter(|option| !freed.contains(&option.0)).copied().map(Decision::Take).collect()
+    }
+}

@@ -1,0 +1,79 @@
+//! What the threads of branch and bound share: the nodes that wait, and the best solutions.
+
+use std::collections::BinaryHeap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Incumbents;
+use super::model::Model;
+use super::node::OpenNode;
+use crate::Control;
+
+pub(super) struct NodeQueue {
+    pub waiting: BinaryHeap<OpenNode>,
+    /// The bytes that the waiting nodes and the best solutions may still take.
+    pub room: isize,
+    /// The workers that hold nodes of the tree.
+    pub busy: usize,
+}
+
+impl NodeQueue {
+    pub fn new(memory: usize) -> Self {
+        Self { waiting: BinaryHeap::new(), room: memory.min(isize::MAX as usize) as isize, busy: 0 }
+    }
+
+    pub fn push(&mut self, node: OpenNode) {
+        self.room -= node.bytes() as isize;
+        self.waiting.push(node);
+    }
+
+    /// Drops every node of the tree, for these.
+    pub fn restart(&mut self, nodes: impl Iterator<Item = OpenNode>) {
+        self.room += self.waiting.drain().map(|node| node.bytes() as isize).sum::<isize>();
+        self.busy = 0;
+        nodes.for_each(|node| self.push(node));
+    }
+
+    /// The waiting node with the least bound. Nodes whose bound is above `limit` are dropped.
+    pub fn pop(&mut self, limit: i128) -> Option<OpenNode> {
+        loop {
+            let node = self.waiting.pop()?;
+            self.room += node.bytes() as isize;
+            if node.bound <= limit {
+                return Some(node);
+            }
+        }
+    }
+}
+
+/// All that a worker needs besides its own state.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub model: &'a Model,
+    pub incumbents: &'a Incumbents,
+    pub queue: &'a Mutex<NodeQueue>,
+    pub control: &'a Control,
+    /// The memory for the bases on one worker's stack, and that for its history.
+    pub worker_bytes: usize,
+}
+
+pub(super) fn lock(queue: &Mutex<NodeQueue>) -> MutexGuard<'_, NodeQueue> {
+    queue.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Context<'_> {
+    pub fn queue(&self) -> MutexGuard<'_, NodeQueue> {
+        lock(self.queue)
+    }
+
+    /// No solution of a greater fine cost is wanted.
+    pub fn limit(&self) -> i128 {
+        self.model.costs.fine_at_most(self.incumbents.ceiling())
+    }
+
+    /// Offers a relaxed solution, given by its options above zero, unless it is plainly fractional.
+    pub fn offer_if_whole(&self, support: &[(u32, f64)]) {
+        if support.iter().all(|&(_, value)| value > 0.5) {
+            self.incumbents.offer(support.iter().map(|&(option, _)| option));
+        }
+    }
+}

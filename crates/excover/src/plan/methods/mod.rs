@@ -1,0 +1,107 @@
+//! The methods, each in a file of its own, and the one table that says when each enters a race.
+
+mod branch_and_bound;
+mod engines;
+mod enumeration;
+mod local_search;
+mod lp_dive;
+mod memo;
+mod preparation;
+#[cfg(feature = "sat")]
+mod sat;
+mod sweep;
+mod tree_search;
+
+pub(crate) use engines::Plain;
+pub(super) use memo::ID as MEMO_ID;
+pub(super) use preparation::{Preparation, preparation_ticks};
+
+use super::{Aim, Method, Subject};
+use crate::Method as Forced;
+use crate::{Branching, Engine, Error, Settings};
+
+type Methods = Vec<Box<dyn Method>>;
+
+struct Entry {
+    applies: fn(&Preparation<'_>) -> bool,
+    /// Its candidates, which must be cheap to make. There are none if the problem is too large for the method.
+    candidates: fn(&Preparation<'_>) -> Methods,
+}
+
+/// Where the first leader has to go, the first method that applies takes its place.
+const METHODS: &[Entry] = &[
+    Entry {
+        applies: |on| !on.optimizes() && on.allows(Forced::Search) && !on.has_rivals(),
+        candidates: engines::tree_searches,
+    },
+    Entry { applies: |on| on.forces(Forced::Sweep) || is_free(on.settings), candidates: sweep::candidates },
+    Entry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
+    Entry { applies: |on| on.lists() && is_free(on.settings), candidates: local_search::candidates },
+    Entry { applies: |on| on.lists() && is_free(on.settings), candidates: lp_dive::candidates },
+    #[cfg(feature = "sat")]
+    Entry {
+        applies: |on| on.lists() && is_free(on.settings) || !on.optimizes() && on.settings.engine == Engine::Sat,
+        candidates: sat::candidates,
+    },
+    Entry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
+];
+
+/// The method that a race starts with. It takes every problem.
+pub(super) fn first_leader(
+    subject: &Subject,
+    aim: &Aim,
+    settings: &Settings,
+    plain: &mut Option<Plain>,
+) -> Result<Box<dyn Method>, Error> {
+    if let Some(incumbents) = aim.incumbents() {
+        return Ok(Box::new(branch_and_bound::BranchAndBound::new(subject, incumbents, settings)));
+    }
+    let plain = Plain::cached(plain, &subject.matrix, settings)?;
+    Ok(Box::new(plain.search(subject, settings, aim.is_listing())))
+}
+
+/// Says why, if the settings ask for two things that don't go together.
+pub(crate) fn check_settings(settings: &Settings, needs_solutions: bool) -> Result<(), Error> {
+    let (on_links, on_sat) = (is_fixed(settings), settings.engine == Engine::Sat);
+    let why = if on_sat && !cfg!(feature = "sat") {
+        "this build has no SAT engine: it needs the `sat` feature"
+    } else if on_sat && (on_links || needs_bits(settings)) {
+        "the SAT engine takes no method, branching rule or look-ahead"
+    } else if settings.branching == Branching::First && settings.engine == Engine::Bits {
+        "only the links engine branches on the first item"
+    } else if on_links && needs_bits(settings) {
+        "this method, branching rule, look-ahead or batching needs the bits engine"
+    } else if settings.method == Forced::Sweep && (on_links || settings.engine != Engine::Auto) {
+        "the sweep is an engine of its own"
+    } else if settings.method == Forced::Memo && needs_solutions {
+        "the memo only counts; the sweep can list solutions too"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Declined(why.into()))
+}
+
+fn needs_bits(settings: &Settings) -> bool {
+    settings.method == Forced::Memo
+        || settings.look_ahead == Some(true)
+        || settings.batches == Some(true)
+        || !matches!(settings.branching, Branching::Auto | Branching::Fewest | Branching::First)
+}
+
+/// Whether the settings leave the choice of engine and method to the planner.
+pub(super) fn is_free(settings: &Settings) -> bool {
+    (settings.method, settings.engine) == (Forced::Auto, Engine::Auto) && !needs_bits(settings) && !is_fixed(settings)
+}
+
+/// Whether the settings ask for plain dancing links, which leaves nothing to plan.
+pub(super) fn is_fixed(settings: &Settings) -> bool {
+    settings.engine == Engine::Links || settings.branching == Branching::First
+}
+
+/// Whether the settings ask for something that the plain search is not, so that a race is prepared at once.
+pub(super) fn starts_prepared(settings: &Settings) -> bool {
+    matches!(settings.method, Forced::Memo | Forced::Sweep)
+        || settings.engine == Engine::Sat
+        || settings.preprocess == Some(true)
+        || settings.parts == Some(true)
+}

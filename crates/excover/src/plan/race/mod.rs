@@ -1,0 +1,379 @@
+//! Choosing a method by racing the candidates.
+//!
+//! A race starts with one *leader*, the plain search or branch and bound, so an easy problem is solved with no planning.
+//! Once the work is worth it, the problem is preprocessed and the other methods enter. The race then gives turns of
+//! three kinds:
+//!
+//! | Turn | Who has it | How much time |
+//! |---|---|---|
+//! | Lead | The candidate with the best forecast | Most |
+//! | Probe | Any candidate that makes forecasts, to improve its own | Up to 8% of the forecast run |
+//! | Share | A candidate that makes none, such as SAT | What it asks for, while the leader lists no new solution |
+//!
+//! Every candidate works on the whole problem, so the first that finishes has the answer.
+
+mod listed;
+mod report;
+mod saving;
+mod schedule;
+
+use listed::Listed;
+use num_bigint::BigUint;
+pub(crate) use saving::{PATIENCE, SavedRace};
+
+use super::methods::{self, Plain, Preparation};
+use super::{Aim, Effort, Forecast, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
+use crate::{Error, Settings, Stop};
+
+struct Candidate {
+    method: Box<dyn Method>,
+    /// Tells the finders of solutions apart. It changes when the candidate may find again what it has found.
+    number: usize,
+    /// Whether the race ends if it fails. That is so of the first leader, which no other method is sure to replace.
+    is_essential: bool,
+    /// Its turns without the lead, and their ticks.
+    turns: u32,
+    probe_ticks: u64,
+    /// If it has a share of the time: the ticks that it is owed.
+    credit: f64,
+    /// The ticks by which it was expected to have finished when it first took the lead, counting all its work.
+    due_by: Option<f64>,
+    /// The ticks of the earlier runs whose work it has restored.
+    earlier_ticks: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Lead,
+    Probe,
+    Share,
+}
+
+#[derive(Clone, Copy)]
+struct Turn {
+    candidate: usize,
+    role: Role,
+    threads: usize,
+    /// The ticks left, for each thread.
+    ticks: u64,
+}
+
+/// Where a race's problem and first candidates come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// A question to a solver.
+    Question,
+    /// An independent part of a problem that is preprocessed already.
+    Part,
+    /// A plan that brings methods of its own in place of the tree searches.
+    Rivals,
+}
+
+pub(crate) struct Race {
+    subject: Subject,
+    aim: Aim,
+    settings: Settings,
+    origin: Origin,
+    plain: Option<Plain>,
+    candidates: Vec<Candidate>,
+    leader: usize,
+    next_number: usize,
+    turn: Option<Turn>,
+    /// Whether the other methods have entered.
+    is_prepared: bool,
+    /// Whether it stands for only some of the solutions, as a job of a split does.
+    is_partial: bool,
+    /// The time spent on leading and on planning by all runs, in ticks of one thread, and the part of earlier runs.
+    leading: u64,
+    planning: u64,
+    earlier_runs: u64,
+    /// The time without a new solution from the leader for which no shares are given out yet.
+    unshared: i64,
+    /// The work of preprocessing and of the candidates that have left, and the best bound of those.
+    past: Effort,
+    past_bound: i128,
+    /// Present when listing.
+    listed: Option<Listed>,
+    /// The name of the candidate that found the latest solution, unless the leader did.
+    other_finder: Option<String>,
+    notes: Vec<String>,
+    /// How often the lead has changed, and the latest change in words.
+    lead_changes: (u32, String),
+    answer: Option<BigUint>,
+}
+
+impl Race {
+    /// The race for a question. It takes the tables of the plain search from `plain`, or leaves them there.
+    pub fn new(subject: Subject, aim: Aim, settings: &Settings, plain: &mut Option<Plain>) -> Result<Self, Error> {
+        methods::check_settings(settings, !matches!(aim, Aim::Count))?;
+        let mut race = Self::empty(subject, aim, settings, Origin::Question);
+        let first = methods::first_leader(&race.subject, &race.aim, settings, plain)?;
+        race.plain.clone_from(plain);
+        race.enter(first).is_essential = true;
+        Ok(race)
+    }
+
+    pub(super) fn of_part(subject: Subject, aim: Aim, settings: &Settings) -> Result<Self, Error> {
+        let mut plain = aim.incumbents().is_none().then(|| Plain::or_links(&subject.matrix, settings));
+        Ok(Self { origin: Origin::Part, ..Self::new(subject, aim, settings, &mut plain)? })
+    }
+
+    /// A race to count, which the first of the `rivals` leads.
+    pub(super) fn of_rivals(subject: Subject, rivals: Vec<Box<dyn Method>>, settings: &Settings) -> Self {
+        let mut race = Self::empty(subject, Aim::Count, settings, Origin::Rivals);
+        rivals.into_iter().for_each(|rival| _ = race.enter(rival));
+        race.candidates[0].is_essential = true;
+        // Settings that force a method are obeyed by the rivals themselves.
+        race.is_prepared = !methods::is_free(settings) || methods::starts_prepared(settings);
+        race
+    }
+
+    fn empty(subject: Subject, aim: Aim, settings: &Settings, origin: Origin) -> Self {
+        Self {
+            listed: aim.is_listing().then(Listed::default),
+            past_bound: aim.incumbents().map_or(i128::MIN, |incumbents| incumbents.first_bound()),
+            subject,
+            aim,
+            settings: settings.clone(),
+            origin,
+            plain: None,
+            candidates: Vec::new(),
+            leader: 0,
+            next_number: 0,
+            turn: None,
+            is_prepared: false,
+            is_partial: false,
+            leading: 0,
+            planning: 0,
+            earlier_runs: 0,
+            unshared: -schedule::HEAD_START,
+            past: Effort::default(),
+            other_finder: None,
+            notes: Vec::new(),
+            lead_changes: (0, String::new()),
+            answer: None,
+        }
+    }
+
+    /// About the memory that its engines take, however little it is given.
+    pub(super) fn engine_bytes(&self) -> usize {
+        // Branch and bound keeps three copies of the relaxation.
+        self.plain.as_ref().map_or(200 * self.subject.matrix.size() as usize, Plain::race_bytes)
+    }
+
+    fn enter(&mut self, method: Box<dyn Method>) -> &mut Candidate {
+        let number = self.new_number();
+        let (is_essential, due_by) = (false, None);
+        self.candidates.push(Candidate {
+            method,
+            number,
+            is_essential,
+            turns: 0,
+            probe_ticks: 0,
+            credit: 0.0,
+            due_by,
+            earlier_ticks: 0,
+        });
+        self.candidates.last_mut().expect("it was just added")
+    }
+
+    fn new_number(&mut self) -> usize {
+        self.next_number += 1;
+        self.next_number
+    }
+
+    fn leading_method(&self) -> &dyn Method {
+        &*self.candidates[self.leader].method
+    }
+
+    /// The next turn. With the questions that it asks, which are in `schedule`, this is the whole policy.
+    fn next_turn(&mut self, threads: usize) -> Turn {
+        if self.candidates.len() > 1 && self.is_open() {
+            if let Some(rival) = self.better_leader() {
+                self.set_leader(rival);
+            }
+            self.give_out_shares();
+            if let Some(candidate) = self.most_owed() {
+                return self.share_turn(candidate);
+            }
+            if let Some(candidate) = self.next_to_probe() {
+                return self.probe_turn(candidate);
+            }
+        }
+        self.lead_turn(threads)
+    }
+
+    /// Preprocesses the problem, and lets the other methods enter.
+    fn prepare(&mut self) {
+        self.is_prepared = true;
+        let budget = self.look_ahead_budget();
+        let preparation = Preparation::new(&self.subject, &self.aim, &self.settings, self.origin, self.plain.as_ref());
+        // Independent parts give a listing no more than its first solution.
+        let entered = preparation.enter_methods(budget, !self.aim.is_listing() || self.awaits_first_solution());
+        self.planning += entered.ticks;
+        self.past.ticks += entered.ticks;
+        self.notes.extend(entered.notes);
+        if entered.is_impossible {
+            self.answer = Some(BigUint::ZERO);
+            return;
+        }
+        let first = self.candidates.len();
+        entered.methods.into_iter().for_each(|method| _ = self.enter(method));
+        if entered.first_leads {
+            self.leader = first;
+        }
+        if let Some(successor) = entered.successor {
+            self.candidates[first + successor].is_essential = true;
+            self.remove(0);
+        }
+    }
+
+    /// Lets a candidate work for its turn, or for as much of that as the ration allows.
+    fn play(&mut self, mut turn: Turn, mut ration: Ration<'_>) -> Result<(), Error> {
+        let awaited_first = self.awaits_first_solution();
+        let candidate = &mut self.candidates[turn.candidate];
+        let before = candidate.method.effort().ticks;
+        let mut own = ration.part(turn.ticks, turn.threads);
+        let result = if turn.role == Role::Probe {
+            own.found = own.found.filter(|_| awaited_first);
+            candidate.method.probe(own)
+        } else {
+            candidate.method.advance(own)
+        };
+        let used = (candidate.method.effort().ticks - before).div_ceil(turn.threads as u64);
+        turn.ticks = turn.ticks.saturating_sub(used);
+        self.book_time(turn, used);
+        if let Some(found) = ration.found.filter(|found| found.solutions.len() > 0) {
+            self.book_solutions(turn, found);
+            if turn.role != Role::Lead || awaited_first {
+                turn.ticks = 0;
+            }
+        }
+        match result {
+            Ok(None) => self.turn = (turn.ticks > 0).then_some(turn),
+            Ok(count) => {
+                self.leader = turn.candidate;
+                self.answer = count;
+            }
+            Err(error) => self.withdraw(turn.candidate, error)?,
+        }
+        Ok(())
+    }
+
+    /// Strikes the solutions that were listed before, and notes the others.
+    fn book_solutions(&mut self, turn: Turn, found: &mut super::Found) {
+        let finder = match turn.role {
+            Role::Lead => self.candidates[turn.candidate].number,
+            // The candidate's own search will find a probe's solution again, and local search may repeat itself.
+            Role::Probe | Role::Share => self.new_number(),
+        };
+        if let Some(listed) = &mut self.listed {
+            debug_assert!(turn.role == Role::Lead || !listed.is_full(), "only the leader lists past the notes");
+            listed.enter(finder, &mut found.solutions);
+        }
+        self.other_finder = (turn.candidate != self.leader).then(|| self.candidates[turn.candidate].method.name());
+        if turn.role == Role::Lead {
+            self.cancel_shares();
+        }
+    }
+
+    /// Goes on without a candidate that has failed, if the race can.
+    fn withdraw(&mut self, candidate: usize, error: Error) -> Result<(), Error> {
+        let why = match &error {
+            _ if self.candidates[candidate].is_essential || self.candidates.len() == 1 => return Err(error),
+            Error::Declined(why) => why,
+            Error::Stopped(Stop::Memory) => "it does not fit in memory",
+            _ => return Err(error),
+        };
+        self.notes.push(format!("{} left off: {why}", self.candidates[candidate].method.name()));
+        self.remove(candidate);
+        Ok(())
+    }
+
+    fn remove(&mut self, candidate: usize) {
+        let method = self.candidates.remove(candidate).method;
+        self.past += method.effort();
+        self.past_bound = self.past_bound.max(method.bound());
+        if candidate == self.leader {
+            self.leader = self.candidates.iter().position(|own| own.is_essential).unwrap_or(0);
+        } else if candidate < self.leader {
+            self.leader -= 1;
+        }
+    }
+
+    /// Whether solutions are to be listed, and none has been found.
+    fn awaits_first_solution(&self) -> bool {
+        self.listed.as_ref().is_some_and(Listed::is_empty)
+    }
+
+    /// Whether any candidate but the leader may have a turn.
+    fn is_open(&self) -> bool {
+        let is_fixed = methods::is_fixed(&self.settings) && self.aim.incumbents().is_none();
+        !is_fixed && !self.listed.as_ref().is_some_and(Listed::is_full)
+    }
+}
+
+impl Method for Race {
+    fn name(&self) -> String {
+        self.other_finder.clone().filter(|_| self.answer.is_none()).unwrap_or_else(|| self.leading_method().name())
+    }
+
+    fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        debug_assert_eq!(ration.found.is_some(), self.aim.is_listing());
+        if self.answer.is_none() && self.turn.is_none() && self.should_prepare() {
+            self.prepare();
+        }
+        if self.answer.is_none() {
+            let turn = self.turn.take().unwrap_or_else(|| self.next_turn(ration.threads));
+            self.play(turn, ration)?;
+        }
+        // One method's bound may prove another's solution to be the best.
+        if self.aim.incumbents().is_some_and(|incumbents| self.bound() > incumbents.ceiling()) {
+            self.answer = Some(BigUint::ZERO);
+        }
+        debug_assert!(self.leader < self.candidates.len());
+        debug_assert!(self.turn.is_none_or(|turn| (turn.role == Role::Lead) <= (turn.candidate == self.leader)));
+        Ok(self.answer.clone())
+    }
+
+    fn effort(&self) -> Effort {
+        self.past + self.candidates.iter().map(|candidate| candidate.method.effort()).sum()
+    }
+
+    fn forecast(&self) -> Forecast {
+        self.forecast_of(self.leader)
+    }
+
+    fn threads(&self, offered: usize) -> usize {
+        offered
+    }
+
+    fn solutions(&self) -> u64 {
+        self.leading_method().solutions()
+    }
+
+    fn bound(&self) -> i128 {
+        self.candidates.iter().map(|candidate| candidate.method.bound()).fold(self.past_bound, i128::max)
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        self.describe(stats);
+    }
+
+    fn save(&self) -> Saved {
+        self.save_candidates()
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
+        self.restore_candidates(saved)
+    }
+
+    fn loss_if_moved(&self) -> Loss {
+        self.leading_method().loss_if_moved().max(if self.is_decided() { Loss::Little } else { Loss::Learning })
+    }
+
+    fn split(&self, splitting: Splitting<'_>) -> Result<Parts, Stop> {
+        let parts = self.leading_method().split(splitting)?;
+        Ok(parts.into_iter().map(|(state, ticks)| (self.saved_part(state), ticks)).collect())
+    }
+}

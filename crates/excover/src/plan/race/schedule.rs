@@ -1,0 +1,224 @@
+//! Who leads a race, whose turn it is, and for how long. `bench/regret.py` measures what these choices cost.
+
+use super::{Origin, Race, Role, Turn};
+use crate::plan::stats::time_in_words;
+use crate::plan::{Aim, Forecast, Saved, methods};
+
+/// The first leader runs this long, some 50 µs, before anything else is thought of. It is the shortest turn, too.
+const WARM_UP: u64 = 150_000;
+/// The longest turn of one thread, some 40 ms. A longer one would let a better method wait for it.
+const LONGEST_TURN: u64 = 120_000_000;
+/// The shortest turn that repays starting threads, or waking the SAT solver's.
+const THREAD_TURN: u64 = 2_000_000;
+/// The share of a run of up to a second that may go into planning. More finds the best rule for Knuth's files no sooner.
+const PLANNING_SHARE: f64 = 0.08;
+/// A rival takes the lead when its cautious forecast is better by this factor, so that noise does not move the lead.
+const LEAD_MARGIN: f64 = 1.25;
+/// The leader runs this long, some 3 ms, before it shares the time, so a first solution that comes at once is cheap.
+pub(super) const HEAD_START: i64 = 10_000_000;
+/// After a solution it runs this long, some 50 ms, since the next one is likely to be near.
+const HEAD_START_AFTER_SOLUTION: i64 = 150_000_000;
+/// A new leader takes over the old one's tree if this share of it is finished. Open pieces are shaped by the old rule,
+/// so for less they cost the new one more than they save.
+const WORTH_HANDING_ON: f64 = 0.15;
+/// While no solution is found, a forecast beyond this, about an hour, says nothing of who will find one first.
+const HOPELESS: f64 = 1e13;
+
+impl Race {
+    /// A candidate's forecast. After an overrun, the time left is taken to be at least half of the overrun.
+    pub(super) fn forecast_of(&self, candidate: usize) -> Forecast {
+        let candidate = &self.candidates[candidate];
+        let forecast = candidate.method.forecast();
+        let overrun = candidate.due_by.map_or(0.0, |due_by| candidate.method.effort().ticks as f64 - due_by);
+        Forecast { ticks: forecast.ticks.max(0.5 * overrun), ..forecast }
+    }
+
+    pub(super) fn time_share(&self, candidate: usize) -> Option<f64> {
+        self.candidates[candidate].method.time_share(self.leading + self.planning)
+    }
+
+    /// The ticks that planning may have taken by now: a small share of the whole run as it is forecast, which shrinks
+    /// further for long runs. Since the forecast may be wrong, planning can't get far ahead of the work itself.
+    fn allowance(&self) -> u64 {
+        // Reading the problem is part of the run that the user waits for.
+        let loading = 100 * self.subject.matrix.size() + 1_000_000;
+        let run = (loading + self.leading) as f64 + self.forecast_of(self.leader).time();
+        let share = (PLANNING_SHARE * (3e9 / run).min(1.0).sqrt().sqrt()).max(0.005);
+        // A search for one solution or for the best may end at any moment, whatever its forecast.
+        let ahead = match self.aim {
+            Aim::Optimize(_) => self.leading / 16,
+            Aim::List if self.awaits_first_solution() => self.leading / 2 + loading / 10,
+            Aim::List | Aim::Count => 3 * self.leading + loading / 10,
+        };
+        ((share * run) as u64).min(ahead)
+    }
+
+    pub(super) fn should_prepare(&self) -> bool {
+        if self.is_prepared {
+            return false;
+        }
+        if methods::starts_prepared(&self.settings) {
+            // Branch and bound starts from the greedy cover, which a user may ask for alone.
+            return self.leading > 0 || self.aim.incumbents().is_none();
+        }
+        let cost = if self.origin == Origin::Part { 0 } else { methods::preparation_ticks(&self.subject) };
+        self.is_open() && self.leading >= WARM_UP && self.allowance() >= self.planning + cost
+    }
+
+    pub(super) fn look_ahead_budget(&self) -> u64 {
+        if methods::starts_prepared(&self.settings) { LONGEST_TURN } else { (self.allowance() / 2).min(LONGEST_TURN) }
+    }
+
+    /// The rival whose cautious forecast is well below the leader's forecast, if there is one.
+    pub(super) fn better_leader(&self) -> Option<usize> {
+        let lead = self.forecast_of(self.leader);
+        // Until the leader has been probed too, its forecast can't be set against theirs.
+        if lead.error_factor.is_infinite() && self.candidates[self.leader].turns <= 2 {
+            return None;
+        }
+        let cautious = |rival: usize| {
+            let forecast = self.forecast_of(rival);
+            (forecast.time() * forecast.error_factor, rival)
+        };
+        let most = if self.awaits_first_solution() { HOPELESS } else { f64::MAX };
+        let rivals = (0..self.candidates.len()).filter(|&rival| rival != self.leader).map(cautious);
+        let (time, rival) = rivals.filter(|&(time, _)| time < most).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (LEAD_MARGIN * time < lead.time()).then_some(rival)
+    }
+
+    pub(super) fn set_leader(&mut self, rival: usize) {
+        debug_assert!(self.time_share(rival).is_none(), "a method that has a share of the time never leads");
+        let [new, old] = [rival, self.leader].map(|candidate| {
+            let time = time_in_words(self.forecast_of(candidate).time());
+            format!("{} ({time} to go)", self.candidates[candidate].method.name())
+        });
+        let handed_on = if self.hand_on_work(rival) { ", and so did its finished work" } else { "" };
+        self.lead_changes = (self.lead_changes.0 + 1, format!("the lead passed from {old} to {new}{handed_on}"));
+        self.leader = rival;
+        let candidate = &mut self.candidates[rival];
+        let forecast = candidate.method.forecast();
+        candidate.due_by.get_or_insert(candidate.method.effort().ticks as f64 + forecast.ticks * forecast.error_factor);
+    }
+
+    /// Lets the rival go on with the leader's open pieces, if both search trees and the leader is further along.
+    fn hand_on_work(&mut self, rival: usize) -> bool {
+        // Only tree searches have an id. Saving any other method could take long, and would be of no use.
+        if [rival, self.leader].iter().any(|&candidate| self.candidates[candidate].method.id().is_empty()) {
+            return false;
+        }
+        let finished_share = |saved: &Saved| if let Saved::Tree(tree) = saved { tree.finished_share() } else { 0.0 };
+        let saved = self.leading_method().save();
+        let own_share = finished_share(&self.candidates[rival].method.save());
+        if finished_share(&saved) < own_share + WORTH_HANDING_ON
+            || self.candidates[rival].method.restore(&saved).is_err()
+        {
+            return false;
+        }
+        // The pieces may hold solutions that the rival has listed before.
+        self.candidates[rival].number = self.new_number();
+        self.candidates[rival].earlier_ticks = self.candidates[self.leader].ticks();
+        true
+    }
+
+    pub(super) fn book_time(&mut self, turn: Turn, used: u64) {
+        let candidate = &mut self.candidates[turn.candidate];
+        match turn.role {
+            Role::Lead => self.leading += used,
+            Role::Probe => {
+                self.planning += used;
+                candidate.probe_ticks += used;
+            }
+            Role::Share => candidate.credit -= used as f64,
+        }
+        if turn.role != Role::Share {
+            self.unshared += used as i64;
+        }
+    }
+
+    /// Credits the candidates that have a share of the time with what they have earned since the last turn.
+    pub(super) fn give_out_shares(&mut self) {
+        if self.unshared <= 0 || (0..self.candidates.len()).all(|candidate| self.time_share(candidate).is_none()) {
+            return;
+        }
+        // A listing that is forecast to end soon gives a tenth of the shares, since such forecasts can stay too low for
+        // ever. One that needs 16 times as long as it has had gives all of them.
+        let left = self.forecast_of(self.leader).time() / (self.leading + self.planning) as f64;
+        let rate = if self.aim.is_listing() { (left / 16.0).clamp(0.1, 1.0) } else { 1.0 };
+        let ticks = rate * std::mem::take(&mut self.unshared) as f64;
+        for candidate in 0..self.candidates.len() {
+            self.candidates[candidate].credit += ticks * self.time_share(candidate).unwrap_or(0.0);
+        }
+    }
+
+    /// The leader has listed a solution, so nobody is owed time.
+    pub(super) fn cancel_shares(&mut self) {
+        self.unshared = -HEAD_START_AFTER_SOLUTION;
+        self.candidates.iter_mut().for_each(|candidate| candidate.credit = candidate.credit.min(0.0));
+    }
+
+    /// The candidate that is owed most, of those that are owed enough for a turn.
+    pub(super) fn most_owed(&self) -> Option<usize> {
+        let is_due = |&candidate: &usize| {
+            let own = &self.candidates[candidate];
+            let setup = if own.turns == 0 { own.method.setup_ticks() } else { 0 };
+            own.credit >= setup.max(THREAD_TURN) as f64
+        };
+        let credit = |candidate: usize| self.candidates[candidate].credit;
+        (0..self.candidates.len()).filter(is_due).max_by(|&a, &b| credit(a).total_cmp(&credit(b)))
+    }
+
+    /// The candidate that has been probed least, where a tick counts for more the further behind it seems to be. There
+    /// is none if planning has had its allowance, or if all candidates seem too far behind to deserve the rest.
+    pub(super) fn next_to_probe(&self) -> Option<usize> {
+        let allowance = match self.is_partial {
+            // The race that was split has chosen already, so a part only checks that the memo would not be far better.
+            true => self.planning_before_this_run() + self.ticks_of_this_run() / 50,
+            false => self.allowance(),
+        };
+        if self.planning >= allowance {
+            return None;
+        }
+        let lead = self.forecast_of(self.leader).time();
+        let weighted_ticks = |candidate: usize| {
+            let (own, forecast) = (&self.candidates[candidate], self.forecast_of(candidate));
+            let behind = forecast.time() / (lead * forecast.error_factor.min(4.0));
+            let is_known = own.turns > 2 && forecast.ticks.is_finite() && !behind.is_nan();
+            let weight = if is_known { (2.0 * behind).powi(2).clamp(0.3, 16.0) } else { 1.0 };
+            (weight * own.probe_ticks.max(own.method.setup_ticks()) as f64, candidate)
+        };
+        let forecasters = (0..self.candidates.len()).filter(|&candidate| self.time_share(candidate).is_none());
+        let (ticks, candidate) = forecasters.map(weighted_ticks).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (ticks < 2.0 * allowance as f64).then_some(candidate)
+    }
+
+    pub(super) fn ticks_of_this_run(&self) -> u64 {
+        self.leading + self.planning - self.earlier_runs
+    }
+
+    fn planning_before_this_run(&self) -> u64 {
+        self.planning - self.candidates.iter().map(|candidate| candidate.probe_ticks).sum::<u64>()
+    }
+
+    pub(super) fn share_turn(&mut self, candidate: usize) -> Turn {
+        self.candidates[candidate].turns += 1;
+        let ticks = (self.candidates[candidate].credit as u64).min(LONGEST_TURN);
+        Turn { candidate, role: Role::Share, threads: 1, ticks }
+    }
+
+    pub(super) fn probe_turn(&mut self, candidate: usize) -> Turn {
+        self.candidates[candidate].turns += 1;
+        let ticks = (self.candidates[candidate].probe_ticks / 3).clamp(40_000, LONGEST_TURN / 4);
+        Turn { candidate, role: Role::Probe, threads: 1, ticks }
+    }
+
+    pub(super) fn lead_turn(&self, offered: usize) -> Turn {
+        let threads = self.leading_method().threads(offered);
+        let shortest = if threads > 1 { THREAD_TURN } else { WARM_UP };
+        Turn {
+            candidate: self.leader,
+            role: Role::Lead,
+            threads,
+            ticks: (self.leading / 8).clamp(shortest, LONGEST_TURN),
+        }
+    }
+}

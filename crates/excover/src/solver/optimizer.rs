@@ -1,0 +1,182 @@
+//! The best solutions, with a proof.
+
+use rustc_hash::FxHashSet;
+
+use super::Solver;
+use crate::optimize::Incumbents;
+use crate::plan::Saved;
+use crate::{
+    Advance, Control, Cost, Decision, Error, Gap, Goal, Optimum, OptionId, Piece, Progress, Question, Stats, Status,
+    verify,
+};
+
+impl Solver {
+    /// The best solutions that agree with the assumptions. If a limit stops the search, the status says so, and the
+    /// rest is the best found so far with a true bound.
+    ///
+    /// ```
+    /// use excover::{Goal, Problem, Solver, Status};
+    ///
+    /// let problem: Problem = "a b\na |1.5\nb |2\na b |4".parse()?;
+    /// let optimum = Solver::new(&problem).optimize(Goal::default())?;
+    /// assert_eq!(optimum.status, Status::Optimal);
+    /// assert_eq!(optimum.solutions[0].cost.to_string(), "3.5");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn optimize(&self, goal: Goal) -> Result<Optimum, Error> {
+        self.optimizer(goal)?.run()
+    }
+
+    /// An optimisation that has not begun, with this solver's settings, limits and assumptions.
+    pub fn optimizer(&self, goal: Goal) -> Result<Optimizer, Error> {
+        self.optimizer_of(goal, &[Piece::default()])
+    }
+
+    /// The same for what is left of an earlier one: all or some of its [`open_work`](Optimizer::open_work).
+    /// [`offer`](Optimizer::offer) it the solutions that were known then.
+    ///
+    /// Its status and bound speak of these pieces. On its way it may find solutions outside them.
+    pub fn optimizer_of(&self, goal: Goal, pieces: &[Piece]) -> Result<Optimizer, Error> {
+        let mut solver = Self::with_settings(&self.problem, self.settings.clone()).with_control(self.control.clone());
+        solver.assumptions.clone_from(&self.assumptions);
+        let saved = if *pieces == [Piece::default()] { Saved::Start } else { Saved::Pieces(pieces.to_vec()) };
+        solver.restore(Question::Optimum(goal), &saved)?;
+        Ok(Optimizer { solver, shared_decisions: Piece::shared_decisions(pieces) })
+    }
+
+    /// If the latest question is a [`Question::Optimum`]: the best solutions so far, and what is proved of them.
+    pub fn optimum(&self) -> Option<Optimum> {
+        self.run.as_ref()?.optimum()
+    }
+}
+
+/// An optimisation under way. It can be paused, asked how it stands, and continued here or elsewhere.
+///
+/// ```
+/// use excover::{Goal, Problem, Solver};
+///
+/// let problem: Problem = "a b c\na b |2\nb c |2\na c |2\na |3\nb |4\nc |5".parse()?;
+/// let solver = Solver::new(&problem);
+/// let mut first = solver.optimizer(Goal::default())?;
+/// first.advance(1)?;
+///
+/// let mut second = solver.optimizer_of(Goal::default(), &first.open_work())?;
+/// for found in first.optimum().solutions {
+///     second.offer(&found.options);
+/// }
+/// assert_eq!(second.run()?.solutions[0].cost, 5.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Optimizer {
+    /// Its question is the optimisation.
+    solver: Solver,
+    /// What all the pieces that it began with agree on.
+    shared_decisions: Vec<Decision>,
+}
+
+impl Optimizer {
+    /// Replaces the limits. Work that they stopped can then go on.
+    pub fn set_control(&mut self, control: Control) {
+        self.solver.set_control(control);
+    }
+
+    /// Works until the end or a limit. Only settings that can't do the job give an error.
+    pub fn run(&mut self) -> Result<Optimum, Error> {
+        self.run_until(|_| false)
+    }
+
+    /// As [`run`](Self::run), but only until there is a solution. A set cover problem starts with its greedy cover,
+    /// so for it this does no search, unless upper bounds have led that into a dead end.
+    pub fn run_to_first(&mut self) -> Result<Optimum, Error> {
+        self.run_until(|optimizer| optimizer.incumbents().best_cost().is_some())
+    }
+
+    fn run_until(&mut self, enough: impl Fn(&Self) -> bool) -> Result<Optimum, Error> {
+        while !enough(self) {
+            match self.solver.advance(u64::MAX) {
+                Ok(Advance::Finished(_)) => break,
+                Ok(_) => {}
+                Err(Error::Stopped(stop)) => {
+                    return Ok(Optimum { status: Status::Stopped(Some(stop)), ..self.optimum() });
+                }
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(self.optimum())
+    }
+
+    /// Works for about `ticks`, each about a processor cycle, and returns whether it is finished. With one thread, how
+    /// the work is cut into calls changes nothing else. After an [`Error::Stopped`] it is as good as paused.
+    pub fn advance(&mut self, ticks: u64) -> Result<bool, Error> {
+        let threads = self.solver.settings.usable_threads() as u64;
+        let until = self.solver.effort().ticks.saturating_add(ticks.max(1).saturating_mul(threads));
+        while self.solver.run().answer.is_none() && self.solver.effort().ticks < until {
+            self.solver.advance((until - self.solver.effort().ticks) / threads)?;
+        }
+        Ok(self.solver.run().answer.is_some())
+    }
+
+    pub(crate) fn effort(&self) -> crate::search::Effort {
+        self.solver.effort()
+    }
+
+    fn incumbents(&self) -> &Incumbents {
+        self.solver.run().aim.incumbents().expect("the question is an optimisation")
+    }
+
+    /// Tells it of a solution that was found elsewhere. Returns whether it is one, and agrees with the assumptions.
+    pub fn offer(&mut self, options: &[OptionId]) -> bool {
+        let chosen: FxHashSet<&OptionId> = options.iter().collect();
+        let agrees = |decision: &Decision| chosen.contains(&decision.option()) == decision.is_take();
+        let is_valid = verify(&self.solver.problem, options).is_ok() && self.solver.assumptions.iter().all(agrees);
+        if is_valid {
+            self.incumbents().offer(options.iter().map(|option| option.0));
+            self.finish_if_proved();
+        }
+        is_valid
+    }
+
+    /// From now on, looks only for solutions that are better than `cutoff`. Those already found stay.
+    pub fn cut_off(&mut self, cutoff: Cost) {
+        self.incumbents().cut_off(cutoff);
+        self.finish_if_proved();
+    }
+
+    fn finish_if_proved(&mut self) {
+        let ceiling = self.incumbents().ceiling();
+        if let Some(run) = self.solver.run.as_mut().filter(|run| run.method.bound() > ceiling) {
+            run.finish(0u32.into());
+        }
+    }
+
+    /// What is left to search, most promising first. The pieces have no solution in common, and hold every one that
+    /// could still improve on those found and on the cutoff. There is just one before the first branching, and while
+    /// independent parts are searched.
+    pub fn open_work(&self) -> Vec<Piece> {
+        let Some(bound) = self.solver.run().bound() else { return Vec::new() };
+        let whole =
+            || Piece { decisions: self.shared_decisions.clone(), bound: Some(self.incumbents().units.cost(bound)) };
+        self.solver.run().method.save().pieces().map_or_else(|| vec![whole()], <[Piece]>::to_vec)
+    }
+
+    /// The best solutions so far, and what is proved of them.
+    pub fn optimum(&self) -> Optimum {
+        self.solver.optimum().expect("the question is an optimisation")
+    }
+
+    /// The best cost so far, and the bound.
+    pub fn gap(&self) -> Gap {
+        self.solver.run().gap().unwrap_or_default()
+    }
+
+    /// How far it has come. The fraction is the share of its first gap that is closed.
+    pub fn progress(&self) -> Progress {
+        self.solver.progress()
+    }
+
+    /// What was done, and why.
+    pub fn stats(&self) -> Stats {
+        self.solver.stats()
+    }
+}

@@ -1,0 +1,140 @@
+//! A question under way: its plan, the limits, reports of progress, and the solutions that wait to be handed out.
+
+use num_bigint::BigUint;
+
+use super::REPORT_TICKS;
+use crate::plan::{Aim, Found, Method, Ration};
+use crate::{Control, Error, Gap, Optimum, OptionId, Progress, Settings};
+
+/// No node costs fewer ticks, so a ration of this many for each node that is allowed keeps to a node limit.
+const NODE_TICKS: u64 = 8;
+/// The most solutions that one thread finds ahead in a resumable listing. A stop waits until they are handed out.
+const RESUMABLE_BATCH: usize = 8192;
+
+/// What came of some work on a question: see [`Solver::advance`](super::Solver::advance).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Advance<'a> {
+    /// There is more to do.
+    Paused,
+    /// The next solution, ascending.
+    Solution(&'a [OptionId]),
+    /// The question is answered: there are this many solutions. An optimisation counts only the best, which it keeps.
+    Finished(&'a BigUint),
+}
+
+pub(crate) struct Run {
+    pub method: Box<dyn Method>,
+    pub aim: Aim,
+    pub divisor: usize,
+    /// Once it is finished: what the method counted, and the answer, which is that over the divisor.
+    pub total: Option<BigUint>,
+    pub(super) answer: Option<BigUint>,
+    /// Whether a stop must leave it fit to be saved, with no solution waiting.
+    pub(super) is_resumable: bool,
+    /// The latest solutions of a listing, how many of those have been handed out, and how many in all.
+    found: Found,
+    handed: u32,
+    total_handed: usize,
+    /// The ticks at the last report of progress.
+    reported: u64,
+    /// When optimising: the gap when there first was one, against which progress is measured.
+    first_gap: Option<f64>,
+}
+
+impl Run {
+    pub(super) fn new(method: Box<dyn Method>, aim: Aim, divisor: usize) -> Self {
+        Self {
+            method,
+            aim,
+            divisor,
+            total: None,
+            answer: None,
+            is_resumable: false,
+            found: Found::default(),
+            handed: 0,
+            total_handed: 0,
+            reported: 0,
+            first_gap: None,
+        }
+    }
+
+    /// Whether a solution is found and not yet handed out.
+    pub(super) fn has_waiting(&self) -> bool {
+        (self.handed as usize) < self.found.solutions.len()
+    }
+
+    pub(super) fn finish(&mut self, total: BigUint) {
+        self.answer = Some(self.aim.incumbents().map_or_else(|| &total / self.divisor, |best| best.len().into()));
+        self.total = Some(total);
+    }
+
+    /// Lets the method work once, whatever the limits say.
+    pub(super) fn work(&mut self, ticks: u64, threads: usize, control: &Control) -> Result<(), Error> {
+        // Batches grow with what was asked for so far, so that little is found in vain.
+        let most = if self.is_resumable { RESUMABLE_BATCH } else { usize::MAX };
+        self.found.wanted = most.min(1 + self.total_handed / 4);
+        self.found.solutions.clear();
+        self.handed = 0;
+        let (threads, found) = (self.method.threads(threads), self.aim.is_listing().then_some(&mut self.found));
+        if let Some(total) = self.method.advance(Ration { ticks, threads, control, found })? {
+            self.finish(total);
+        }
+        Ok(())
+    }
+
+    /// The earlier steps of the question have visited `earlier_nodes`, which count towards the limit.
+    pub(super) fn advance(
+        &mut self,
+        ticks: u64,
+        settings: &Settings,
+        control: &Control,
+        earlier_nodes: u64,
+    ) -> Result<Advance<'_>, Error> {
+        if !self.has_waiting() && self.answer.is_none() {
+            let (nodes, threads) = (earlier_nodes + self.method.effort().nodes, settings.usable_threads());
+            control.check(nodes)?;
+            let allowed = control.node_limit().map_or(u64::MAX, |limit| (limit - nodes).saturating_mul(NODE_TICKS));
+            self.work(ticks.min(allowed / threads as u64).max(1), threads, control)?;
+            let spent = self.method.effort().ticks;
+            if spent >= self.reported + REPORT_TICKS {
+                self.reported = spent;
+                self.first_gap = self.first_gap.or_else(|| self.gap()?.share());
+                control.report(|| self.progress());
+            }
+        } else if self.total_handed % 4096 == 4095 && !self.is_resumable {
+            // A slow visitor with a large batch must not outlast the limits.
+            control.check(0)?;
+        }
+        if self.has_waiting() {
+            self.handed += 1;
+            self.total_handed += 1;
+            return Ok(Advance::Solution(&self.found.solutions[self.handed - 1]));
+        }
+        Ok(self.answer.as_ref().map_or(Advance::Paused, Advance::Finished))
+    }
+
+    /// Unless it is finished: no solution that is not among the best costs less than this.
+    pub fn bound(&self) -> Option<i128> {
+        self.answer.is_none().then(|| self.method.bound())
+    }
+
+    pub(super) fn optimum(&self) -> Option<Optimum> {
+        self.aim.incumbents().map(|best| best.units.optimum(best.ranking(), self.bound()))
+    }
+
+    pub(super) fn gap(&self) -> Option<Gap> {
+        let best = self.aim.incumbents()?;
+        let (cost, in_full) = (best.best_cost(), |units| best.units.cost(units));
+        Some(Gap { cost: cost.map(in_full), bound: self.bound().into_iter().chain(cost).min().map(in_full) })
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let (effort, gap) = (self.method.effort(), self.gap());
+        let fraction = match gap {
+            _ if self.answer.is_some() => 1.0,
+            Some(gap) => gap.share().zip(self.first_gap).map_or(0.0, |(now, first)| (1.0 - now / first).max(0.0)),
+            None => effort.ticks as f64 / (effort.ticks as f64 + self.method.forecast().ticks).max(1.0),
+        };
+        Progress { fraction, nodes: effort.nodes + 1, solutions: self.method.solutions(), gap }
+    }
+}
