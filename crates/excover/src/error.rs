@@ -15,7 +15,7 @@ pub enum Error {
     #[error("{0}")]
     Declined(String),
     /// The saved work is of another problem, or of a method that the plan does not have.
-    #[error("the saved work does not fit this problem and method: resume with the method and engine that began it")]
+    #[error("the saved work is of another method or problem: resume with the method and engine that began it")]
     SavedWorkMismatch,
     /// A split was asked for no parts, or for more than this many.
     #[error("a split has from 1 to {0} parts")]

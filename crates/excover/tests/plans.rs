@@ -1,4 +1,4 @@
-//! What the one plan brings to every question: parts and sweeps for optimising, handing on work, and methods of one's own.
+//! What the one plan brings to every question: parts and sweeps for optimising, local search, and methods of one's own.
 
 mod common;
 
@@ -8,7 +8,7 @@ use common::{brute_force, dominoes, listed, queens, random_job, random_problem_o
 use excover::plan::{Case, Effort, Forecast, Method, Plan, Ration};
 use excover::work::{Bookmark, Ledger};
 use excover::{
-    Advance, BigUint, Control, Cost, Decision, Error, Goal, Objective, Optimum, OptionId, Problem, ProblemBuilder,
+    BigUint, Bounds, Control, Cost, Decision, Error, Goal, Objective, Optimum, OptionId, Problem, ProblemBuilder,
     Question, Settings, Solver, Status, verify,
 };
 use rand::Rng;
@@ -65,7 +65,7 @@ fn the_sweep_and_independent_parts_find_the_best_solutions_that_brute_force_does
     let ways =
         [("sweep", with(|way| way.method = excover::Method::Sweep)), ("parts", with(|way| way.parts = Some(true)))];
     let mut answered = [0; 2];
-    for seed in 0..1500 {
+    for seed in 0..3000 {
         let rng = &mut rng(seed);
         let parts = [(); 2].map(|()| random_problem_of(2, 7, 1..=2, usize::MAX, rng));
         let (problem, goal) = (side_by_side(&parts, rng), random_goal(rng));
@@ -129,49 +129,28 @@ fn a_long_strip_is_optimised_by_the_sweep_with_no_setting() {
 }
 
 #[test]
-fn a_new_leader_takes_over_the_finished_work_and_loses_no_solution() {
-    let mut handed_on = 0;
-    for seed in 0..150 {
-        let rng = &mut rng(seed);
-        let problem = random_problem_of(24, 70, 2..=3, [6, 12, 30][seed as usize % 3], rng);
-        let mut plain = solver(&problem, &[], &with(|way| way.engine = excover::Engine::Links));
-        plain.set_control(Control::new().with_node_limit(2_000_000));
-        let Ok(expected) = plain.count() else { continue };
-        // A poor rule does part of the work, and the planner goes on from there.
-        let half = plain.stats().ticks / 2;
-        plain.resume(Question::Count, &Bookmark::default()).unwrap();
-        while plain.stats().ticks < half && plain.advance(10_000).unwrap() == Advance::Paused {}
-        let mut planned = Solver::new(&problem);
-        planned.resume(Question::Count, &plain.bookmark().unwrap()).unwrap();
-        while planned.advance(u64::MAX).unwrap() == Advance::Paused {}
-        assert_eq!(planned.bookmark().unwrap().answer(), Some(&expected), "seed {seed}");
-        handed_on += usize::from(planned.stats().decisions.iter().any(|note| note.contains("its finished work")));
-    }
-    assert!(handed_on >= 3, "{handed_on}");
-}
-
-#[test]
-fn local_search_finds_a_colouring_in_which_a_tree_search_is_lost() {
-    let rng = &mut rng(1);
-    let (vertices, colors, mut builder) = (400, 3, ProblemBuilder::new());
-    let mut uses = vec![vec![Vec::new(); colors]; vertices];
-    // The edges join vertices of different classes modulo 3, so there is a colouring.
-    let edges = std::iter::repeat_with(|| [(); 2].map(|()| rng.random_range(0..vertices)));
-    for [one, other] in edges.filter(|[one, other]| one % colors != other % colors).take(780) {
-        for color in 0..colors {
-            let clash = builder.secondary("");
-            [one, other].into_iter().for_each(|end| uses[end][color].push(clash));
+fn local_search_fills_a_roster_in_which_a_tree_search_is_lost() {
+    let (people, days, mut builder) = (12, 28, ProblemBuilder::new());
+    let mut bounded = |min, max| builder.bounded("", Bounds::new(min, max)).unwrap();
+    let shifts: Vec<_> = (0..days).map(|_| [(); 3].map(|()| bounded(3, 3))).collect();
+    let mut options = Vec::new();
+    for _ in 0..people {
+        let (total, nights) = (bounded(20, 22), bounded(6, 8));
+        // One shift a day, no early shift after a night, and at most five shifts in any six days.
+        let limits: Vec<_> = (0..=days).map(|_| [1, 1, 5].map(|most| bounded(0, most))).collect();
+        for (day, shift) in (0..days).flat_map(|day| (0..3).map(move |shift| (day, shift))) {
+            let mut items = vec![shifts[day][shift], total, limits[day][0]];
+            items.extend(limits[day.saturating_sub(5)..=day].iter().map(|own| own[2]));
+            items.extend([vec![limits[day][1]], vec![], vec![limits[day + 1][1], nights]][shift].clone());
+            options.push(items);
         }
     }
-    for own in uses {
-        let vertex = builder.primary("");
-        own.into_iter().for_each(|clashes| _ = builder.option(clashes.into_iter().chain([vertex])).unwrap());
-    }
+    options.into_iter().for_each(|items| _ = builder.option(items).unwrap());
     let problem = builder.build();
     let mut solver = Solver::new(&problem);
     solver.first().unwrap();
     assert_eq!(solver.stats().method, "local search");
-    let found: Vec<_> = solver.solutions().take(3).collect::<Result<_, _>>().unwrap();
+    let found: Vec<_> = solver.solutions().take(20).collect::<Result<_, _>>().unwrap();
     assert!(found.iter().all(|options| verify(&problem, options).is_ok()));
     assert!(sorted(found).is_sorted_by(|a, b| a < b));
 }

@@ -54,7 +54,7 @@ fn a_damaged_checkpoint_is_refused_and_untouched() {
         (String::new(), "it is empty"),
         (good[..good.len() / 2].into(), "cut short"),
         (good.replace("\"count\":\"0\"", "\"count\":\"1\""), "checksum"),
-        (good.replace("\"version\":1", "\"version\":2"), "later release"),
+        (good.replace("\"version\":2", "\"version\":3"), "later release"),
         (good.repeat(2), "damaged"),
         (folder.read("q10.dlx"), "not an excover checkpoint"),
     ];

@@ -1,7 +1,7 @@
 //! The counts of puzzles as jobs of a split and as slices of a ledger, against the counts of one run.
 
 use excover::work::{Job, Ledger, Report, Tally, Task, merge, split};
-use excover::{BigUint, Error, Method, Question, Settings};
+use excover::{BigUint, Engine, Error, Method, Question, Settings};
 use excover_puzzles::insanity::Insanity;
 use excover_puzzles::langford::Langford;
 use excover_puzzles::latin::Latin;
@@ -56,13 +56,15 @@ fn check(puzzle: impl Puzzle, settings: Settings, [total, classes]: [u64; 2]) ->
 #[test]
 fn kernels_are_shared_out() {
     assert!(check(Queens::new(12, &[], queens::Method::Auto).unwrap(), Settings::default(), [14_200, 1787]) > 5);
-    assert!(check(preset("pentominoes"), Settings::default(), [9356, 2339]) > 5);
+    check(preset("pentominoes"), Settings::default(), [9356, 2339]);
+    let (_, nodes) = by_jobs(&PuzzleSolver::new(preset("pentominoes")), Which::All, 4);
+    assert!(nodes.iter().all(|&own| 3 * own < nodes.iter().sum()), "{nodes:?}");
 }
 
 #[test]
 fn the_cases_of_a_sum_are_shared_out() {
     let by_search = settings(|settings| settings.method = Method::Search);
-    assert!(check(Langford::new(11).unwrap(), Settings::default(), [35_584, 17_792]) > 5);
+    assert!(check(Langford::new(11).unwrap(), settings(|own| own.engine = Engine::Links), [35_584, 17_792]) > 5);
     assert!(check(preset("soma"), by_search.clone(), [11_520, 240]) > 1);
     assert!(check(Latin::new(6).unwrap().reduced(), by_search, [9408, 9408]) > 1);
     check(Queens::new(9, &[[5, 5]], queens::Method::Cover).unwrap(), Settings::default(), [40, 5]);

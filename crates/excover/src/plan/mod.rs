@@ -93,6 +93,8 @@ pub trait Method: Send {
 
     /// Works for about one ration, and never for long. Once it is finished it returns the number of solutions.
     ///
+    /// A call that sets up should do nothing else, so that the race goes the same way however it is paused.
+    ///
     /// A method that can't go on returns [`Error::Declined`] or [`Stop::Memory`], and a race goes on without it.
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error>;
 

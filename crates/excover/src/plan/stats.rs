@@ -2,8 +2,8 @@
 
 use super::Method;
 
-/// Ticks are calibrated to be about this many to a second of one thread on a recent processor.
-const TICKS_PER_SECOND: f64 = 3e9;
+/// Every method's ticks are calibrated to be about this many to a second of one thread: see `bench/ticks.py`.
+const TICKS_PER_SECOND: f64 = 2e9;
 
 /// What a solver did for its last question.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -17,11 +17,13 @@ use crate::search::Effort;
 use crate::{Control, OptionId};
 
 /// About what it costs to hand over one literal.
-pub(crate) const TICKS_PER_LITERAL: u64 = 200;
+pub(crate) const TICKS_PER_LITERAL: u64 = 450;
 /// About the memory that CaDiCaL takes for a literal of the encoding, whose clauses are short.
 pub(crate) const BYTES_PER_LITERAL: u64 = 70;
 /// About the work between two callbacks, apart from conflicts.
 const TICKS_PER_CALLBACK: u64 = 10_000;
+/// A long learnt clause comes of a long analysis, and slows all later propagation.
+const TICKS_PER_LEARNT_LITERAL: u64 = 600;
 /// How often the limits are looked at while CaDiCaL works.
 const WATCH: Duration = Duration::from_millis(10);
 
@@ -119,8 +121,8 @@ impl Callbacks for Gate {
         i32::MAX
     }
 
-    fn learn(&mut self, _: &[i32]) {
-        self.effort = self.effort + Effort { ticks: self.conflict_ticks, nodes: 1 };
+    fn learn(&mut self, clause: &[i32]) {
+        self.effort += Effort { ticks: self.conflict_ticks + TICKS_PER_LEARNT_LITERAL * clause.len() as u64, nodes: 1 };
     }
 }
 
@@ -137,7 +139,7 @@ fn list(matrix: &Matrix, mut gate: Gate) -> Option<()> {
     });
     wanted?;
     // A conflict in a larger formula takes more propagation.
-    gate.conflict_ticks = 30_000 + 400 * literals.isqrt();
+    gate.conflict_ticks = 18_000 + literals;
     solver.set_callbacks(Some(gate));
     // Only an option whose items all have room to spare can be added to a solution and leave one.
     let is_loose = |item: u32| matrix.bounds[item as usize].min < matrix.bounds[item as usize].max;

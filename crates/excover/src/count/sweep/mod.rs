@@ -29,9 +29,11 @@ use crate::zdd::{BOTTOM, Builder};
 
 const TICKS_PER_STATE: u64 = 20;
 const TICKS_PER_TRY: u64 = 35;
+/// What a word of a state costs in a layer larger than any before it, for the pages and the growing of its table.
+const TICKS_PER_FRESH_WORD: u64 = 40;
 /// What a try costs besides when the layer is too large for the processor's cache.
 const TICKS_PER_MISS: u64 = 120;
-const CACHE_BYTES: usize = 4 << 20;
+const CACHE_BYTES: usize = 2 << 20;
 /// However small its memory, a sweep may hold this much for the few states that it leaves behind at each step.
 const LEAST_HELD_BYTES: usize = 8 << 20;
 
@@ -179,6 +181,7 @@ impl Sweep {
         loop {
             let per_try = per_try + if self.next.len() > cached { TICKS_PER_MISS } else { 0 };
             let (old, value) = self.layer.state::<K>(self.done);
+            let states_before = self.next.len();
             self.totals.begin_state(value);
             let (code, tables, next, totals) = (&self.code, &self.tables, &mut self.next, &mut self.totals);
             let mut crossing =
@@ -186,6 +189,8 @@ impl Sweep {
             crossing.expand::<K>(old, value);
             self.effort.ticks += TICKS_PER_STATE + per_try * crossing.tries + crossing.looks;
             self.effort.nodes += crossing.tries;
+            let fresh = self.next.len().saturating_sub(states_before.max(self.layer.len()));
+            self.effort.ticks += TICKS_PER_FRESH_WORD * (fresh * (self.layout.words + 2)) as u64;
             self.done += 1;
             self.states += 1;
             self.totals.end_state(self.step);
@@ -263,6 +268,14 @@ impl Sweep {
             Totals::LeastCosts(_) => 1.0 + self.layer.limbs() as f64 / 10.0,
         };
         states * (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording + self.ticks_behind()
+    }
+
+    /// The factor by which that may well be too low. Little is known of layers that are wider than any so far.
+    pub fn error_factor(&self) -> f64 {
+        let (behind, ahead) =
+            self.layout.widths.split_at(self.sizes.len().saturating_sub(1).min(self.layout.widths.len()));
+        let widest = |widths: &[u32]| f64::from(widths.iter().copied().max().unwrap_or(0) + 1);
+        2.0 * (widest(ahead) / widest(behind)).max(1.0).powi(3)
     }
 
     /// What the states left behind will cost, if each costs what those that went ahead have.

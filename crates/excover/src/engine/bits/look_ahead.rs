@@ -15,8 +15,8 @@ use crate::bitset::{self, ones};
 use crate::engine::{Engine, Resume};
 use crate::{Decision, OptionId};
 
-const TICKS_PER_LANE: u64 = 40;
-const TICKS_PER_ROW: u64 = 12;
+const TICKS_PER_LANE: u64 = 20;
+const TICKS_PER_ROW: u64 = 8;
 
 impl Bits {
     /// Looks ahead at the root of `job` for about `budget` ticks, from the items with the fewest options first.

@@ -35,7 +35,10 @@ impl Method for LocalSearch {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
-        let repair = self.repair.get_or_insert_with(|| Repair::new(self.reduced.matrix.clone(), self.seed));
+        let Some(repair) = &mut self.repair else {
+            self.repair = Some(Repair::new(self.reduced.matrix.clone(), self.seed));
+            return Ok(None);
+        };
         if let Some((options, found)) = repair.run(repair.effort().ticks + ration.ticks).zip(ration.found) {
             found.add_reduced(Some(&self.reduced.reduction), |solution| solution.extend(options));
             self.solutions += 1;

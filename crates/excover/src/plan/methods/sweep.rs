@@ -144,9 +144,9 @@ impl Method for SweepMethod {
             };
             return Ok(self.list(ration.ticks, found).then_some(count));
         }
-        let mut sweep = match std::mem::replace(&mut self.stage, Stage::Waiting) {
-            Stage::Sweeping(sweep) => sweep,
-            _ => Box::new(self.start()?),
+        let Stage::Sweeping(mut sweep) = std::mem::replace(&mut self.stage, Stage::Waiting) else {
+            self.stage = Stage::Sweeping(Box::new(self.start()?));
+            return Ok(None);
         };
         let swept = sweep.run(sweep.effort().ticks + ration.ticks);
         self.widest = sweep.widest();
@@ -164,7 +164,7 @@ impl Method for SweepMethod {
     fn forecast(&self) -> Forecast {
         match &self.stage {
             Stage::Waiting => Forecast::UNKNOWN,
-            Stage::Sweeping(sweep) => Forecast::new(sweep.ticks_left(), 2.0),
+            Stage::Sweeping(sweep) => Forecast::new(sweep.ticks_left(), sweep.error_factor()),
             // No search can list them faster, however many they are.
             Stage::Listing(..) if self.position.is_none() => Forecast::new(1.0, 1.0),
             Stage::Listing(_, count) => {

@@ -155,14 +155,11 @@ impl Method for TreeSearch {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
-        let team = match &mut self.team {
-            Some(team) => team,
-            None => {
-                // The plain search's engine may be left from an earlier question, which must not show in the ticks.
-                self.past.ticks += if self.spare_engine.is_some() { 0 } else { self.blueprint.build_ticks() };
-                let team = Team::new(self.new_engine(), self.roots.clone(), self.subject.reduction.clone());
-                self.team.insert(team)
-            }
+        let Some(team) = &mut self.team else {
+            // The plain search's engine may be left from an earlier question, which must not show in the ticks.
+            self.past.ticks += if self.spare_engine.is_some() { 0 } else { self.blueprint.build_ticks() };
+            self.team = Some(Team::new(self.new_engine(), self.roots.clone(), self.subject.reduction.clone()));
+            return Ok(None);
         };
         Ok(team.run(ration).then(|| &self.counted + team.solutions()))
     }

@@ -25,12 +25,13 @@ const WORTH_HANDING_ON: f64 = 0.15;
 const HOPELESS: f64 = 1e13;
 
 impl Race {
-    /// A candidate's forecast. After an overrun, the time left is taken to be at least half of the overrun.
+    /// A candidate's forecast. After an overrun, the time left is taken to be at least twice the overrun, so a wrong
+    /// forecast costs no more than the best rival would have taken.
     pub(super) fn forecast_of(&self, candidate: usize) -> Forecast {
         let candidate = &self.candidates[candidate];
         let forecast = candidate.method.forecast();
         let overrun = candidate.due_by.map_or(0.0, |due_by| candidate.method.effort().ticks as f64 - due_by);
-        Forecast { ticks: forecast.ticks.max(0.5 * overrun), ..forecast }
+        Forecast { ticks: forecast.ticks.max(2.0 * overrun), ..forecast }
     }
 
     pub(super) fn time_share(&self, candidate: usize) -> Option<f64> {
@@ -213,6 +214,9 @@ impl Race {
 
     pub(super) fn lead_turn(&self, offered: usize) -> Turn {
         let threads = self.leading_method().threads(offered);
+        if !self.is_prepared && methods::starts_prepared(&self.settings) {
+            return Turn { candidate: self.leader, role: Role::Lead, threads, ticks: 1 };
+        }
         let shortest = if threads > 1 { THREAD_TURN } else { WARM_UP };
         Turn {
             candidate: self.leader,
@@ -220,5 +224,54 @@ impl Race {
             threads,
             ticks: (self.leading / 8).clamp(shortest, LONGEST_TURN),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Found, Method, Ration, Subject};
+    use crate::testing::{listed, random_problem_of, rng, solver, sorted};
+    use crate::{Control, Engine, Settings};
+
+    #[test]
+    fn the_lead_may_pass_at_any_time_with_the_finished_work_and_no_solution_is_lost_or_repeated() {
+        let mut handed_on = 0;
+        for seed in 0..300 {
+            let problem = random_problem_of(10, 26, 1..=3, usize::MAX, &mut rng(seed));
+            let expected =
+                sorted(listed(&mut solver(&problem, &[], &Settings { engine: Engine::Links, ..Settings::default() })));
+            for aim in [Aim::Count, Aim::List] {
+                let settings = Settings { parts: Some(false), ..Settings::default() };
+                let mut race = Race::new(Subject::new(&problem, []), aim.clone(), &settings, &mut None).unwrap();
+                race.prepare();
+                let (mut solutions, mut calls) = (Vec::new(), 0usize);
+                let count = loop {
+                    calls += 1;
+                    let rival = calls / 7 % race.candidates.len();
+                    let may_lead = !race.candidates[rival].method.id().is_empty() && rival != race.leader;
+                    if calls.is_multiple_of(7) && calls < 200 && may_lead && race.is_open() {
+                        race.turn = None;
+                        race.set_leader(rival);
+                        handed_on += usize::from(race.lead_changes.1.contains("finished work"));
+                    }
+                    let mut found = Found::wanting(1);
+                    let ration = Ration {
+                        ticks: 300,
+                        threads: 1,
+                        control: &Control::new(),
+                        found: aim.is_listing().then_some(&mut found),
+                    };
+                    let count = race.advance(ration).unwrap();
+                    solutions.extend(found.solutions.iter().map(<[_]>::to_vec));
+                    if let Some(count) = count {
+                        break count;
+                    }
+                };
+                assert_eq!(count, expected.len().into(), "seed {seed}");
+                assert!(!aim.is_listing() || sorted(solutions) == expected, "seed {seed}");
+            }
+        }
+        assert!(handed_on > 50, "{handed_on}");
     }
 }
