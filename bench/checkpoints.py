@@ -8,26 +8,21 @@ Its files go in a temporary folder below the current one, so that they are writt
 """
 
 import argparse
-import re
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from timing import Run, excover, print_header, print_row, run_once
+from timing import Run, excover, print_header, print_row, run_once, ticks
 
 # The seconds between two savings.
 INTERVALS = (60, 0.05)
 
 
 def run(*arguments: object) -> Run:
-    done = run_once([excover(), *map(str, arguments), "--threads", "1", "--stats"], timeout=3600)
+    done = run_once([excover(), *map(str, arguments), "--threads", "1", "--profile"], timeout=3600)
     return done if done.status == 0 else sys.exit(done.stderr)
-
-
-def ticks(done: Run) -> int:
-    return int(re.findall(r"work: +(\d+)", done.stderr)[0])
 
 
 def overhead(problem: Path, folder: Path, runs: int, /) -> list[str]:

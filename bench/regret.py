@@ -65,7 +65,8 @@ def main() -> None:
             forced = (f"{best[0]:.3f}", best[1]) if best else ("slower", "")
             name = f"{verb} {Path(file).parent.name}/{Path(file).stem}"
             print_row(name, f"{seconds:.3f}", method, *forced, f"{regrets[-1]:.2f}")
-    print(f"\nOver {len(regrets)} problems: geometric mean {geometric_mean(regrets):.2f}, at worst {max(regrets):.2f}\n")
+    mean, worst = geometric_mean(regrets), max(regrets)
+    print(f"\nOver {len(regrets)} problems: geometric mean {mean:.2f}, at worst {worst:.2f}\n")
     print_header("The planner's method", "Problems")
     for method, problems in winners.most_common():
         print_row(method, problems)

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -66,6 +67,11 @@ def best_of(command: Sequence[str | Path], stdin: Path | None = None, timeout: f
     while len(runs) < repeats and sum(run.wall for run in runs) < 1:
         runs.append(run_once(command, stdin, timeout))
     return min(runs, key=lambda run: run.cpu)
+
+
+def ticks(run: Run) -> int:
+    """The work of a run of excover that had `--profile`."""
+    return int(re.findall(r"work: +(\d+)", run.stderr)[0])
 
 
 def geometric_mean(values: Iterable[float]) -> float:

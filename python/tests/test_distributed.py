@@ -6,7 +6,7 @@ import time
 
 import excover
 import pytest
-from excover import Problem, distributed, puzzles
+from excover import Problem, distributed, puzzles, sudoku
 from problems import TOY, brute_force, queens, random_model
 
 QUEENS = {12: 14200, 13: 73712}
@@ -75,6 +75,26 @@ def test_a_puzzle_gets_its_own_kind_of_solution(client):
     square = puzzles.Matching([(0, 1, 0.1), (1, 2, 1), (2, 3, 0.2), (3, 0, 1)])
     found = distributed.optimize(square, client)
     assert (found.solution.pairs, found.cost) == ([(0, 1), (2, 3)], 0.3)
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: puzzles.Queens(11),
+        lambda: puzzles.Langford(11),
+        lambda: puzzles.Latin(5),
+        lambda: puzzles.Packing.preset("soma"),
+    ],
+)
+def test_a_puzzle_is_counted_with_its_own_plan(client, make, distinct):
+    puzzle = make()
+    expected = puzzle.count(distinct=distinct)
+    assert distributed.count(puzzle, client, distinct=distinct, slice_seconds=0.005) == expected
+
+
+def test_a_sudoku_grid_is_counted(client):
+    assert distributed.count(sudoku.Grid("." * 16), client) == 288
 
 
 def test_a_limit_ends_the_slices_under_way(client, monkeypatch):

@@ -106,7 +106,7 @@ pub struct SearchFlags {
     /// The engine
     #[arg(long, default_value = "auto", value_parser = choice::<Engine>())]
     pub engine: Engine,
-    /// How to count or list
+    /// The method; `memo` only counts
     #[arg(long, default_value = "auto", value_parser = choice::<Method>(), hide_short_help = true)]
     method: Method,
     /// Which item to branch on
@@ -121,7 +121,7 @@ pub struct SearchFlags {
     /// Simplify the problem first
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     preprocess: Switch,
-    /// Count independent parts one by one
+    /// Take independent parts one by one
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     parts: Switch,
     /// The best vector instructions to use

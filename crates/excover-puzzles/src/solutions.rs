@@ -126,7 +126,7 @@ impl<P: Puzzle> Solutions<P> {
             Stage::New => {
                 match puzzle.obstacle() {
                     Some(obstacle) => {
-                        self.begin_plan(Plan::sum(Vec::new(), 1, obstacle), &Bookmark::Start)?;
+                        self.begin_plan(Plan::sum(Vec::new(), 1, obstacle), &Bookmark::default())?;
                         self.finished = true;
                     }
                     None => self.begin_guessing(0)?,
@@ -139,7 +139,7 @@ impl<P: Puzzle> Solutions<P> {
                 *attempt += 1;
                 let guess = guess.filter(|guess| self.remember(guess));
                 if guess.is_none() {
-                    self.begin_search(&Bookmark::Start)?;
+                    self.begin_search(&Bookmark::default())?;
                 }
                 guess
             }

@@ -188,3 +188,21 @@ fn threads_count_what_one_thread_counts() {
         assert_eq!(solver.stats().threads > 1, cfg!(feature = "threads"), "{engine:?}, {method:?}");
     }
 }
+
+/// A level that the processor lacks falls back to a lower one, so this says which levels the tests have really run.
+#[test]
+fn the_vector_levels_that_are_tested_are_reported() {
+    use std::io::Write;
+
+    use excover::Vectors;
+
+    let mut levels = [Vectors::Portable, Vectors::Avx2, Vectors::Avx512].map(Vectors::in_use).to_vec();
+    levels.dedup();
+    // The test harness would hide what `eprintln!` prints.
+    writeln!(std::io::stderr(), "vector levels tested on this processor: {}", levels.join(", ")).unwrap();
+    if cfg!(target_arch = "aarch64") {
+        assert_eq!(levels, ["NEON"]);
+    }
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(levels.len() > 1, is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"));
+}

@@ -155,6 +155,22 @@ fn local_search_fills_a_roster_in_which_a_tree_search_is_lost() {
     assert!(sorted(found).is_sorted_by(|a, b| a < b));
 }
 
+#[test]
+fn failure_weights_lead_the_search_for_a_first_solution_when_every_tree_is_too_large() {
+    // A cyclic Latin square of even order has no transversal, and no search can show that for order 30.
+    let (order, mut builder) = (30, ProblemBuilder::new());
+    let items: Vec<_> = (0..3 * order).map(|_| builder.primary("")).collect();
+    for (row, column) in (0..order).flat_map(|row| (0..order).map(move |column| (row, column))) {
+        builder.option([items[row], items[order + column], items[2 * order + (row + column) % order]]).unwrap();
+    }
+    let mut solver = Solver::with_settings(&builder.build(), with(|settings| settings.threads = 1));
+    solver.begin(Question::First).unwrap();
+    while solver.stats().ticks < 30_000_000 {
+        assert_eq!(solver.advance(1_000_000), Ok(excover::Advance::Paused));
+    }
+    assert_eq!(solver.stats().method, "bits, items weighted by failures");
+}
+
 /// Knows the count after this many ticks.
 struct Oracle {
     count: u32,

@@ -93,7 +93,9 @@ def _ranking(given: Options, solved: Problem, ledger: _core.Ledger, fewest: bool
     return ranking
 
 
-def count(problem: Options, client: Client | None = None, *, distinct: bool = False, **keywords: Unpack[Keywords]) -> int:
+def count(
+    problem: Options, client: Client | None = None, *, distinct: bool = False, **keywords: Unpack[Keywords]
+) -> int:
     """The number of solutions of a problem, a puzzle or a Sudoku `Grid`.
 
     A puzzle is counted with its symmetries and kernels, and with `distinct` its classes are.

@@ -35,7 +35,7 @@ impl Split {
 #[derive(Debug, Args)]
 pub struct SplitFlags<T: Args> {
     /// How many jobs to write
-    #[arg(id = "jobs", long = "parts", value_name = "N")]
+    #[arg(id = "jobs", long = "parts", value_name = "JOBS")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_PARTS as i64))]
     parts: u32,
     /// The folder for them, which must be new or empty
@@ -80,9 +80,13 @@ impl<T: Args> SplitFlags<T> {
         }
         let (sum, most) = split.sizes().fold((0.0, 0.0), |(sum, most), size| (sum + size, size.max(most)));
         report::note(&match split.uncut().filter(|_| self.parts > 1) {
+            _ if sum == 0.0 => format!(
+                "the count was finished while it was cut: {} has the answer, and no job has any work left",
+                path(1).display()
+            ),
             Some(method) => format!(
-                "this count is not worth cutting, since its method ({method}) would do most of the work again in each \
-                 part: {} has all of it, and the other jobs are empty",
+                "the method for this count ({method}) gains nothing from more jobs: {} has all of the work, and the \
+                 other jobs are empty",
                 path(1).display()
             ),
             None => format!(

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
+use excover::{Advance, Question, Solver};
 use serde_json::Value;
 
 use crate::{Folder, sorted};
@@ -106,4 +107,21 @@ fn a_job_is_run_and_merged_with_an_old_result() {
     let folder = fixtures();
     folder.answer("run part-2.job -o part-2.result");
     assert_eq!(folder.answer("merge part-1.result part-2.result"), "92");
+}
+
+#[test]
+fn a_bookmark_that_a_program_stored_by_itself_is_gone_on_from() {
+    let folder = fixtures();
+    let saved: Value = serde_json::from_str(&folder.read("listing.checkpoint")).unwrap();
+    let bookmark = serde_json::from_value(saved["body"]["work"]["search"].clone()).unwrap();
+    let mut solver = Solver::new(&folder.read("queens.dlx").parse().unwrap());
+    solver.resume(Question::List, &bookmark).unwrap();
+    let mut solutions = saved["body"]["work"]["solutions"].as_u64().unwrap();
+    loop {
+        match solver.advance(u64::MAX).unwrap() {
+            Advance::Finished(_) => break,
+            step => solutions += u64::from(step != Advance::Paused),
+        }
+    }
+    assert_eq!(solutions, 92);
 }

@@ -70,6 +70,11 @@ impl Forecast {
     pub(crate) fn time(self) -> f64 {
         self.ticks / self.speedup
     }
+
+    /// The same, if the forecast is as wrong as it may well be.
+    pub(crate) fn cautious_time(self) -> f64 {
+        if self.error_factor.is_finite() { self.time() * self.error_factor } else { f64::INFINITY }
+    }
 }
 
 /// What a method loses when it is saved and restored.
@@ -122,6 +127,12 @@ pub trait Method: Send {
     /// a call, and may repeat itself.
     fn time_share(&self, _race_ticks: u64) -> Option<f64> {
         None
+    }
+
+    /// Whether it steers by the dead ends that it has met. Where every tree is too large to finish, such a search tends
+    /// to find a first solution soonest, so it leads.
+    fn learns_from_dead_ends(&self) -> bool {
+        false
     }
 
     /// How many of the threads `offered` are worth starting now.

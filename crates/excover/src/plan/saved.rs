@@ -12,8 +12,7 @@ use crate::reduce::Reduced;
 use crate::search::OpenBranches;
 use crate::{Error, Piece};
 
-/// Where a question or a [`Method`](super::Method) stands: see [`Solver::resume`](crate::Solver::resume). It means
-/// something only for the problem, the assumptions and the question that it was saved for. The settings may differ.
+/// Where a [`Method`](super::Method) stands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

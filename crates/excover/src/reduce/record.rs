@@ -76,7 +76,7 @@ impl Reduction {
         }
         let left = self.origins.len();
         (forced + dropped + implied > 0).then(|| {
-            format!("preprocessing forced {forced} options, dropped {dropped} and left {left}; {implied} bounds were implied")
+            format!("preprocessing left {left} of the options: {forced} forced, {dropped} dropped; implied bounds: {implied}")
         })
     }
 }

@@ -5,7 +5,6 @@ pub(crate) mod explain;
 mod family;
 mod optimizer;
 mod part;
-mod resume;
 mod run;
 mod solutions;
 

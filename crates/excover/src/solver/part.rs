@@ -29,6 +29,8 @@ pub(super) struct Part {
     solver: Solver,
     /// What the solver is set to when it counts, since it lists with any method.
     method: Method,
+    /// The mean number of options in the solutions that were last listed.
+    solution_length: usize,
 }
 
 /// The solutions of a part that agree with some decisions.
@@ -44,7 +46,7 @@ impl Part {
         let mut solver = Solver::with_settings(&Problem::bare(reduced.matrix.clone(), &[]), whole.settings.clone());
         solver.control = whole.control.clone();
         solver.earlier = whole.earlier;
-        Self { order: Order::find(&reduced.matrix), reduced, method: whole.settings.method, solver }
+        Self { order: Order::find(&reduced.matrix), reduced, method: whole.settings.method, solver, solution_length: 1 }
     }
 
     /// All the work so far, of earlier parts too.
@@ -98,6 +100,7 @@ impl Part {
                 ControlFlow::Continue(())
             }
         });
+        self.solution_length = sets.values().len() / sets.len().max(1) + 1;
         let listed = match listed {
             Err(Error::Declined(_) | Error::Stopped(Stop::Memory)) if self.method == Method::Sweep => false,
             other => other?,
@@ -142,7 +145,7 @@ impl Part {
 
     /// A diagram if one is to be had for about the cost of counting, and otherwise the count.
     fn family(&mut self, job: &[Decision], count: Option<BigUint>) -> Result<Family, Error> {
-        if count.as_ref().is_none_or(|count| *count < SHORT_LIST.into())
+        if count.as_ref().is_none_or(|count| *count < (SHORT_LIST / (self.solution_length + 1)).into())
             && let Some(diagram) = self.by_listing(job, SHORT_LIST)?
         {
             return Ok(Family::Diagram(diagram));

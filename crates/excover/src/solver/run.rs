@@ -2,9 +2,9 @@
 
 use num_bigint::BigUint;
 
-use super::REPORT_TICKS;
-use crate::plan::{Aim, Found, Method, Ration};
-use crate::{Control, Error, Gap, Optimum, OptionId, Progress, Settings};
+use super::{REPORT_TICKS, Solver};
+use crate::plan::{Aim, Found, Method, Ration, Saved};
+use crate::{Control, Error, Gap, Optimum, OptionId, Piece, Progress, Question, Settings};
 
 /// No node costs fewer ticks, so a ration of this many for each node that is allowed keeps to a node limit.
 const NODE_TICKS: u64 = 8;
@@ -136,5 +136,40 @@ impl Run {
             None => effort.ticks as f64 / (effort.ticks as f64 + self.method.forecast().ticks).max(1.0),
         };
         Progress { fraction, nodes: effort.nodes + 1, solutions: self.method.solutions(), gap }
+    }
+}
+
+impl Solver {
+    /// Begins any question from saved work. An optimisation then has to be offered the solutions that were known.
+    pub(crate) fn restore(&mut self, question: Question, saved: &Saved) -> Result<(), Error> {
+        // What all pieces share is settled once, before the relaxation is built, and binds the other methods too.
+        let shared = Piece::shared_decisions(saved.pieces().unwrap_or_default());
+        self.check_options(&shared)?;
+        self.earlier = Default::default();
+        self.begin_with(question, &shared)?;
+        let mut run = self.run.take().expect("a question was just begun");
+        run.is_resumable = true;
+        match saved {
+            Saved::Start => {}
+            Saved::Finished(count) => run.finish(count * run.divisor),
+            saved => run.method.restore(saved)?,
+        }
+        if run.aim.incumbents().is_some() && run.answer.is_none() {
+            // The first step of branch and bound gives a bound and the greedy cover, even if the time is up.
+            run.work(1, 1, &self.control)?;
+        }
+        self.run = Some(run);
+        Ok(())
+    }
+
+    /// Where the count or the listing under way stands, unless solutions wait to be handed out.
+    pub(crate) fn saved(&self) -> Option<Saved> {
+        let run = self.run.as_ref().filter(|run| !run.has_waiting() && run.aim.incumbents().is_none())?;
+        Some(run.answer.clone().map_or_else(|| run.method.save(), Saved::Finished))
+    }
+
+    /// Whether solutions that were found wait to be handed out, so that there is no bookmark.
+    pub fn has_solutions_waiting(&self) -> bool {
+        self.run.as_ref().is_some_and(Run::has_waiting)
     }
 }

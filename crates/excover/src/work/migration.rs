@@ -13,7 +13,7 @@
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{FileError, Fingerprint};
+use super::{Bookmark, FileError, Fingerprint};
 
 const METHOD_IDS: [(&str, &str); 9] = [
     ("links, fewest options first", "links"),
@@ -30,6 +30,21 @@ const METHOD_IDS: [(&str, &str); 9] = [
 pub(super) fn from_version_1(kind: &str, body: Value) -> Result<Box<RawValue>, FileError> {
     let upgraded = upgrade_body(kind, body).and_then(|body| serde_json::value::to_raw_value(&body).ok());
     upgraded.ok_or_else(|| FileError::Damaged("it does not follow version 1 of the format".into()))
+}
+
+/// Programs store bookmarks in files of their own, with no version, so a bookmark is upgraded whenever it is read.
+impl TryFrom<Value> for Bookmark {
+    type Error = serde_json::Error;
+
+    fn try_from(stored: Value) -> Result<Self, Self::Error> {
+        let is_mark = ["cover", "jobs", "rows"].iter().any(|name| stored.get(name).is_some());
+        let upgraded = match stored {
+            _ if stored.get("place").is_some() => bookmark(stored, None),
+            _ if is_mark || stored["sum"].get("plan").is_some() => mark(stored),
+            current => Some(current),
+        };
+        serde_json::from_value(upgraded.unwrap_or_default()).map(Self)
+    }
 }
 
 fn take(value: &mut Value, key: &str) -> Option<Value> {
@@ -61,12 +76,9 @@ fn upgrade_body(kind: &str, mut body: Value) -> Option<Value> {
     Some(body)
 }
 
-/// Upgrades the ledgers, bookmarks and marks anywhere in a checkpoint, which programs may fill with types of their own.
+/// Upgrades the ledgers anywhere in a checkpoint, which programs may fill with types of their own.
 fn upgrade_within(work: &mut Value) -> Option<()> {
-    let has = |keys: &[&str]| keys.iter().all(|key| work.get(key).is_some());
-    if has(&["place", "partial", "planned"]) {
-        *work = bookmark(work.take(), None)?;
-    } else if has(&["count", "solutions", "ticks", "open"]) {
+    if ["count", "solutions", "ticks", "open"].iter().all(|key| work.get(key).is_some()) {
         work["divisor"] = json!(1);
         for lot in work["open"].as_array_mut()? {
             let age = lot["search"]["leading"].as_u64().unwrap_or(0);
@@ -75,10 +87,6 @@ fn upgrade_within(work: &mut Value) -> Option<()> {
                 None => json!({"pieces": take(lot, "pieces")?}),
             };
             *lot = json!({"size": lot["size"], "age": age, "plan": plan});
-        }
-    } else if has(&["stage", "met", "room"]) {
-        if let Some(searching) = work["stage"].get_mut("searching") {
-            *searching = mark(searching.take())?;
         }
     } else if let Value::Object(fields) = work {
         fields.values_mut().try_for_each(upgrade_within)?;

@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bookmark;
 mod checkpoint;
 mod envelope;
 mod job;
@@ -34,6 +35,7 @@ mod slice;
 mod split;
 mod task;
 
+pub use bookmark::Bookmark;
 pub use checkpoint::Checkpoint;
 pub use envelope::FileError;
 pub use job::Job;
@@ -43,5 +45,4 @@ pub use split::{MAX_PARTS, Split, split};
 pub use task::{Report, Task};
 
 pub use crate::Question as Query;
-pub use crate::plan::Saved as Bookmark;
 pub use crate::problem::{Fingerprint, Identity};

@@ -80,10 +80,6 @@ impl TreeSearch {
         engine
     }
 
-    fn learns(&self) -> bool {
-        matches!(&self.blueprint, Blueprint::Bits(_, strategy) if strategy.rule.learns())
-    }
-
     fn team_effort(&self) -> Effort {
         self.team.as_ref().map_or_else(Effort::default, Team::effort)
     }
@@ -175,7 +171,7 @@ impl Method for TreeSearch {
             self.lucky_ticks += self.effort().ticks - before;
             return Ok(count);
         }
-        let learns = self.learns();
+        let learns = self.learns_from_dead_ends();
         let Some(prober) = &mut self.prober else {
             self.past.ticks += self.blueprint.build_ticks();
             let (engine, reduction) = (self.blueprint.build(), self.subject.reduction.clone());
@@ -213,12 +209,16 @@ impl Method for TreeSearch {
         let fewness = 12.0 / probes.count;
         let error = 2.0 * probes.standard_error() / probes.value + fewness + fewness * fewness * fewness;
         // A rule that learns fits itself to the very paths that were probed.
-        let error = error + if self.learns() { 0.3 } else { 0.0 };
+        let error = error + if self.learns_from_dead_ends() { 0.3 } else { 0.0 };
         Forecast {
             ticks: (total - spent).max(spent / 50.0),
             error_factor: if error.is_nan() { f64::INFINITY } else { 1.0 + error },
             speedup: self.most_threads as f64,
         }
+    }
+
+    fn learns_from_dead_ends(&self) -> bool {
+        matches!(&self.blueprint, Blueprint::Bits(_, strategy) if strategy.rule.learns())
     }
 
     /// Each thread must be worth making an engine for.

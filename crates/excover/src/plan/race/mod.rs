@@ -94,8 +94,8 @@ pub(crate) struct Race {
     past_bound: i128,
     /// Present when listing.
     listed: Option<Listed>,
-    /// The name of the candidate that found the latest solution, unless the leader did.
-    other_finder: Option<String>,
+    /// The name and the ticks of the candidate that found the latest solution, unless the leader did.
+    other_finder: Option<(String, u64)>,
     notes: Vec<String>,
     /// How often the lead has changed, and the latest change in words.
     lead_changes: (u32, String),
@@ -271,7 +271,8 @@ impl Race {
             debug_assert!(turn.role == Role::Lead || !listed.is_full(), "only the leader lists past the notes");
             listed.enter(finder, &mut found.solutions);
         }
-        self.other_finder = (turn.candidate != self.leader).then(|| self.candidates[turn.candidate].method.name());
+        let method = &self.candidates[turn.candidate].method;
+        self.other_finder = (turn.candidate != self.leader).then(|| (method.name(), method.effort().ticks));
         if turn.role == Role::Lead {
             self.cancel_shares();
         }
@@ -315,7 +316,7 @@ impl Race {
 
 impl Method for Race {
     fn name(&self) -> String {
-        self.other_finder.clone().filter(|_| self.answer.is_none()).unwrap_or_else(|| self.leading_method().name())
+        self.other_winner().map_or_else(|| self.leading_method().name(), |(name, _)| name.clone())
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {

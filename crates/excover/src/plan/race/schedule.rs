@@ -1,28 +1,33 @@
 //! Who leads a race, whose turn it is, and for how long. `bench/regret.py` measures what these choices cost.
 
 use super::{Origin, Race, Role, Turn};
-use crate::plan::stats::time_in_words;
+use crate::plan::stats::TICKS_PER_SECOND;
 use crate::plan::{Aim, Forecast, Saved, methods};
 
-/// The first leader runs this long, some 50 µs, before anything else is thought of. It is the shortest turn, too.
+/// The first leader runs this long, 75 µs, before anything else is thought of. It is the shortest turn, too.
 const WARM_UP: u64 = 150_000;
-/// The longest turn of one thread, some 40 ms. A longer one would let a better method wait for it.
+/// The longest turn of one thread, 60 ms. A longer one would let a better method wait for it.
 const LONGEST_TURN: u64 = 120_000_000;
 /// The shortest turn that repays starting threads, or waking the SAT solver's.
 const THREAD_TURN: u64 = 2_000_000;
-/// The share of a run of up to a second that may go into planning. More finds the best rule for Knuth's files no sooner.
+/// The share of a run of up to 1.5 s that may go into planning. More finds the best rule for Knuth's files no sooner.
 const PLANNING_SHARE: f64 = 0.08;
 /// A rival takes the lead when its cautious forecast is better by this factor, so that noise does not move the lead.
 const LEAD_MARGIN: f64 = 1.25;
-/// The leader runs this long, some 3 ms, before it shares the time, so a first solution that comes at once is cheap.
+/// The leader runs this long, 5 ms, before it shares the time, so a first solution that comes at once is cheap.
 pub(super) const HEAD_START: i64 = 10_000_000;
-/// After a solution it runs this long, some 50 ms, since the next one is likely to be near.
+/// After a solution it runs this long, 75 ms, since the next one is likely to be near.
 const HEAD_START_AFTER_SOLUTION: i64 = 150_000_000;
 /// A new leader takes over the old one's tree if this share of it is finished. Open pieces are shaped by the old rule,
 /// so for less they cost the new one more than they save.
 const WORTH_HANDING_ON: f64 = 0.15;
-/// While no solution is found, a forecast beyond this, about an hour, says nothing of who will find one first.
-const HOPELESS: f64 = 1e13;
+/// While no solution is found, a forecast counts only if it ends within this many times the race so far. The size of a
+/// larger tree says nothing of who will find a solution first.
+const HORIZON: f64 = 100.0;
+/// A race for a first solution gives out full shares after this long, 0.2 s, and `EARLY_SHARE` of them at first. The
+/// longer a tree search has found nothing, the less likely it is to.
+const FULL_SHARES_AFTER: f64 = 4e8;
+const EARLY_SHARE: f64 = 0.4;
 
 impl Race {
     /// A candidate's forecast. After an overrun, the time left is taken to be at least twice the overrun, so a wrong
@@ -44,11 +49,13 @@ impl Race {
         // Reading the problem is part of the run that the user waits for.
         let loading = 100 * self.subject.matrix.size() + 1_000_000;
         let run = (loading + self.leading) as f64 + self.forecast_of(self.leader).time();
-        let share = (PLANNING_SHARE * (3e9 / run).min(1.0).sqrt().sqrt()).max(0.005);
+        let share = (PLANNING_SHARE * (1.5 * TICKS_PER_SECOND / run).min(1.0).sqrt().sqrt()).max(0.005);
         // A search for one solution or for the best may end at any moment, whatever its forecast.
         let ahead = match self.aim {
             Aim::Optimize(_) => self.leading / 16,
-            Aim::List if self.awaits_first_solution() => self.leading / 2 + loading / 10,
+            Aim::List if self.awaits_first_solution() => {
+                self.leading.min(HEAD_START as u64) / 2 + self.leading / 16 + loading / 10
+            }
             Aim::List | Aim::Count => 3 * self.leading + loading / 10,
         };
         ((share * run) as u64).min(ahead)
@@ -72,27 +79,33 @@ impl Race {
 
     /// The rival whose cautious forecast is well below the leader's forecast, if there is one.
     pub(super) fn better_leader(&self) -> Option<usize> {
-        let lead = self.forecast_of(self.leader);
-        // Until the leader has been probed too, its forecast can't be set against theirs.
-        if lead.error_factor.is_infinite() && self.candidates[self.leader].turns <= 2 {
+        if self.settings.method == crate::Method::Sweep {
             return None;
         }
-        let cautious = |rival: usize| {
-            let forecast = self.forecast_of(rival);
-            (forecast.time() * forecast.error_factor, rival)
-        };
-        let most = if self.awaits_first_solution() { HOPELESS } else { f64::MAX };
+        let lead = self.forecast_of(self.leader);
+        // Until the leader has been probed too, its forecast can't be set against theirs.
+        let is_comparable = lead.error_factor.is_finite() || self.candidates[self.leader].turns > 2;
+        let cautious = |rival: usize| (self.forecast_of(rival).cautious_time(), rival);
+        let horizon =
+            if self.awaits_first_solution() { HORIZON * (self.leading + self.planning) as f64 } else { f64::MAX };
         let rivals = (0..self.candidates.len()).filter(|&rival| rival != self.leader).map(cautious);
-        let (time, rival) = rivals.filter(|&(time, _)| time < most).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (LEAD_MARGIN * time < lead.time()).then_some(rival)
+        match rivals.filter(|&(time, _)| time < horizon).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((time, rival)) => (is_comparable && LEAD_MARGIN * time < lead.time()).then_some(rival),
+            None if self.awaits_first_solution() && lead.time() > 4.0 * horizon => self.first_solution_specialist(),
+            None => None,
+        }
+    }
+
+    /// The rival to lead when no forecast helps, unless the leader is getting on with little backtracking.
+    fn first_solution_specialist(&self) -> Option<usize> {
+        let is_stuck = self.leading_method().effort().nodes > 2 * self.subject.matrix.item_count() as u64;
+        let specialist = self.candidates.iter().position(|candidate| candidate.method.learns_from_dead_ends());
+        specialist.filter(|&rival| rival != self.leader && is_stuck)
     }
 
     pub(super) fn set_leader(&mut self, rival: usize) {
         debug_assert!(self.time_share(rival).is_none(), "a method that has a share of the time never leads");
-        let [new, old] = [rival, self.leader].map(|candidate| {
-            let time = time_in_words(self.forecast_of(candidate).time());
-            format!("{} ({time} to go)", self.candidates[candidate].method.name())
-        });
+        let [new, old] = [rival, self.leader].map(|candidate| self.name_and_forecast(candidate));
         let handed_on = if self.hand_on_work(rival) { ", and so did its finished work" } else { "" };
         self.lead_changes = (self.lead_changes.0 + 1, format!("the lead passed from {old} to {new}{handed_on}"));
         self.leader = rival;
@@ -124,15 +137,15 @@ impl Race {
     pub(super) fn book_time(&mut self, turn: Turn, used: u64) {
         let candidate = &mut self.candidates[turn.candidate];
         match turn.role {
-            Role::Lead => self.leading += used,
+            Role::Lead => {
+                self.leading += used;
+                self.unshared += used as i64;
+            }
             Role::Probe => {
                 self.planning += used;
                 candidate.probe_ticks += used;
             }
             Role::Share => candidate.credit -= used as f64,
-        }
-        if turn.role != Role::Share {
-            self.unshared += used as i64;
         }
     }
 
@@ -143,8 +156,10 @@ impl Race {
         }
         // A listing that is forecast to end soon gives a tenth of the shares, since such forecasts can stay too low for
         // ever. One that needs 16 times as long as it has had gives all of them.
-        let left = self.forecast_of(self.leader).time() / (self.leading + self.planning) as f64;
-        let rate = if self.aim.is_listing() { (left / 16.0).clamp(0.1, 1.0) } else { 1.0 };
+        let so_far = (self.leading + self.planning) as f64;
+        let left = self.forecast_of(self.leader).time() / so_far;
+        let most = (so_far / FULL_SHARES_AFTER).clamp(EARLY_SHARE, 1.0);
+        let rate = if self.aim.is_listing() { (left / 16.0).clamp(0.1, most) } else { 1.0 };
         let ticks = rate * std::mem::take(&mut self.unshared) as f64;
         for candidate in 0..self.candidates.len() {
             self.candidates[candidate].credit += ticks * self.time_share(candidate).unwrap_or(0.0);
