@@ -133,7 +133,7 @@ def started(progress):
     if progress.nodes:
         print(flush=True)
 client = distributed.Client({client.scheduler.address!r})
-excover.distributed.count(excover.puzzles.Queens(30), client, engine="links", progress=started)
+excover.distributed.count(excover.puzzles.Queens(30).problem, client, engine="links", progress=started)
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as driver:
         try:

@@ -17,13 +17,16 @@ impl Solver {
     /// Works on a task until it is finished or `time_is_up`, and reports the result with the work left over. The solver
     /// must have the problem, the assumptions and the planner of the task's ledger, and may have any settings.
     ///
-    /// A slice always makes progress. It overruns its time where leaving off would lose much: for some seconds while the
+    /// A slice makes progress, or else shares out the work. It overruns its time where leaving off would lose much: for some seconds while the
     /// planner is undecided, and for as long as the task's earlier slices took while a memo or a sweep leads.
     pub fn work(&mut self, task: &Task, mut time_is_up: impl FnMut() -> bool) -> Result<Report, Error> {
         // What is learnt again in each slice stays in proportion if a slice is as long as all before it.
         let patience = task.lot.age.min(TICKS_PER_BYTE.saturating_mul(self.settings().memory as u64)).max(PATIENCE);
-        let should_stop =
-            |ticks, loss| (loss == Loss::Little || loss == Loss::Learning && ticks >= patience) && time_is_up();
+        // The first slice ends even if all of it is lost, since the other workers are idle until it does.
+        let others_wait = task.parts > 1 && task.lot.age == 0;
+        let should_stop = |ticks, loss| {
+            (loss == Loss::Little || (loss == Loss::Learning || others_wait) && ticks >= patience) && time_is_up()
+        };
         let solution = self.work_on(task.question, &task.lot, &task.known, should_stop)?;
         let mut parts = Parts::new();
         if solution.is_none() && self.run().total.is_none() && task.parts > 1 {
