@@ -3,7 +3,7 @@
 //! Text that his programs accept means what it means to them. Only text that they would refuse is tried with `//`
 //! comments, a line of counts, or as one of the [`numbered`] layouts.
 
-use super::names::{Name, Reading};
+use super::names::Reading;
 use super::text::{Text, digits, split_once, to_name, words};
 use super::{Diagnostic, Parsed, ReadOptions, matrix, numbered};
 use crate::{Bounds, Cost, CostError};
@@ -86,7 +86,7 @@ fn read_lines<'a>(text: Text<'a>, mut lines: impl Iterator<Item = &'a [u8]> + Cl
         })?;
     }
     if header.len() > 1 && matrix::is_row(header) && first_option.is_none_or(|line| line.len() == header.len()) {
-        reading.warn(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
+        reading.warnings.push(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
     }
     Ok(reading.finish())
 }
@@ -119,7 +119,7 @@ fn read_items<'a>(text: Text<'a>, header: &'a [u8], reading: &mut Reading<'a>) -
                 .at(word, "an item needs a name without `:` or `|`")
                 .with_help("bounds are written as in `2:3|name`, and colours belong in options"));
         }
-        reading.declare(Name { value: name, place: word }, primary.then_some(bounds))?;
+        reading.declare(name, word, primary.then_some(bounds))?;
     }
     Ok(())
 }

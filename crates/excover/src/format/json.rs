@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::names::{Name, Reading};
+use super::names::Reading;
 use super::text::Text;
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
@@ -89,11 +89,10 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
             Some(None) => Bounds::UNLIMITED,
             None => min.max(1),
         };
-        let value = name(text, item.name)?;
-        reading.declare(Name { value: value.as_bytes(), place: bytes(raw) }, Some(Bounds::new(min, max)))?;
+        reading.declare(name(text, item.name)?.as_bytes(), bytes(raw), Some(Bounds::new(min, max)))?;
     }
     for raw in file.secondary {
-        reading.declare(Name { value: name(text, raw)?.as_bytes(), place: bytes(raw) }, None)?;
+        reading.declare(name(text, raw)?.as_bytes(), bytes(raw), None)?;
     }
     for raw in file.options {
         read_option(text, bytes(raw), &mut reading)?;
@@ -127,7 +126,7 @@ fn read_option<'a>(text: Text<'a>, place: &'a [u8], reading: &mut Reading<'a>) -
     };
     let id = reading.end_option(place, cost)?;
     if let Some(raw) = option.name {
-        reading.name_option(id, name(text, raw)?.into_owned());
+        reading.builder.set_name(id, name(text, raw)?);
     }
     Ok(())
 }

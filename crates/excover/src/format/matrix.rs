@@ -1,6 +1,6 @@
 //! Reading a plain matrix of zeros and ones. Its items are named by their column numbers, from 1.
 
-use super::names::{Name, Reading};
+use super::names::Reading;
 use super::table::is_one_of;
 use super::text::{Text, is_space, to_name, trim};
 use super::{Diagnostic, Parsed, ReadOptions};
@@ -106,7 +106,7 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
         if names.is_empty() {
             names.extend((1..=cells.len()).map(|column| column.to_string()));
             for name in &names {
-                reading.declare(Name { value: name.as_bytes(), place: row }, Some(Bounds::ONCE))?;
+                reading.declare(name.as_bytes(), row, Some(Bounds::ONCE))?;
             }
         } else if cells.len() != names.len() {
             return Err(text

@@ -6,30 +6,17 @@ use super::text::{Text, to_name};
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder, Use};
 
-/// A name, and the piece of the input that spells it. They differ where the format has escapes.
-#[derive(Clone, Copy)]
-pub(super) struct Name<'a> {
-    pub value: &'a [u8],
-    pub place: &'a [u8],
-}
-
-impl<'a> From<&'a [u8]> for Name<'a> {
-    fn from(value: &'a [u8]) -> Self {
-        Self { value, place: value }
-    }
-}
-
-/// A problem being read by names.
+/// A problem being read by names. A *place* is the piece of the input that a diagnostic should point at.
 pub(super) struct Reading<'a> {
     text: Text<'a>,
-    builder: ProblemBuilder,
+    pub builder: ProblemBuilder,
     items: FxHashMap<Box<[u8]>, ItemId>,
     colors: FxHashMap<Box<[u8]>, ColorId>,
     /// The option being read, and where each of its uses stands.
     uses: Vec<Use>,
     places: Vec<&'a [u8]>,
     first_idle: Option<&'a [u8]>,
-    warnings: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     empty_cost: Option<Cost>,
     first_unknown_cost: Option<Diagnostic>,
 }
@@ -51,17 +38,14 @@ impl<'a> Reading<'a> {
     }
 
     /// Declares a primary item with its bounds, or a secondary one.
-    pub fn declare(&mut self, name: Name<'_>, bounds: Option<Bounds>) -> Result<ItemId, Diagnostic> {
-        if self.items.contains_key(name.value) {
-            return Err(self.text.at(name.place, BuildError::RepeatedItem(to_name(name.value))));
-        }
+    pub fn declare(&mut self, name: &[u8], place: &[u8], bounds: Option<Bounds>) -> Result<(), Diagnostic> {
         let item = match bounds {
-            Some(bounds) => self.builder.bounded(to_name(name.value), bounds),
-            None => Ok(self.builder.secondary(to_name(name.value))),
+            _ if self.is_declared(name) => Err(BuildError::RepeatedItem(to_name(name))),
+            Some(bounds) => self.builder.bounded(to_name(name), bounds),
+            None => Ok(self.builder.secondary(to_name(name))),
         };
-        let item = item.map_err(|error| self.text.at(name.place, error))?;
-        self.items.insert(name.value.into(), item);
-        Ok(item)
+        self.items.insert(name.into(), item.map_err(|error| self.text.at(place, error))?);
+        Ok(())
     }
 
     pub fn is_declared(&self, name: &[u8]) -> bool {
@@ -107,27 +91,16 @@ impl<'a> Reading<'a> {
         Ok(option)
     }
 
-    pub fn name_option(&mut self, option: OptionId, name: String) {
-        self.builder.set_name(option, name);
-    }
-
-    pub fn warn(&mut self, warning: Diagnostic) {
-        self.warnings.push(warning);
-    }
-
-    pub fn finish(self) -> Parsed {
+    pub fn finish(mut self) -> Parsed {
         let problem = self.builder.build();
-        let warning = self.first_idle.map(|place| match problem.idle_options().len() - 1 {
-            0 => self.text.at(place, "this option has no primary item, so it is in no solution"),
-            more => self
-                .text
-                .at(place, format!("this option and {more} more have no primary item, so they are in no solution")),
-        });
-        Parsed {
-            problem,
-            warnings: warning.into_iter().chain(self.warnings).collect(),
-            unknown_cost: self.first_unknown_cost,
+        if let Some(place) = self.first_idle {
+            let warning = match problem.idle_options().len() - 1 {
+                0 => "this option has no primary item, so it is in no solution".into(),
+                more => format!("this option and {more} more have no primary item, so they are in no solution"),
+            };
+            self.warnings.insert(0, self.text.at(place, warning));
         }
+        Parsed { problem, warnings: self.warnings, unknown_cost: self.first_unknown_cost }
     }
 }
 

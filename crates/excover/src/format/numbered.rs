@@ -5,7 +5,7 @@
 //! | DIMACS style, with `c` comments | `p ec ITEMS`, perhaps with the number of options after it | `s 1 4 7` |
 //! | With lengths | `ITEMS OPTIONS` | `3 1 4 7` |
 
-use super::names::{Name, Reading};
+use super::names::Reading;
 use super::text::{Text, digits, to_name, words};
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
@@ -38,7 +38,7 @@ pub(super) fn starts_with_length(line: &[u8]) -> bool {
     words(line).next().and_then(digits).is_some_and(|length| length + 1 == words(line).count())
 }
 
-/// `header` holds the `counts` of items and options, and `lines` are the options.
+/// `header` holds the numbers of items and options, and `lines` are the options.
 pub(super) fn read_with_lengths<'a>(
     text: Text<'a>,
     header: &'a [u8],
@@ -64,7 +64,7 @@ fn read<'a>(
     }
     let mut reading = Reading::new(text, ReadOptions::default());
     for item in 1..=items {
-        reading.declare(Name { value: item.to_string().as_bytes(), place: header }, Some(Bounds::ONCE))?;
+        reading.declare(item.to_string().as_bytes(), header, Some(Bounds::ONCE))?;
     }
     for line in lines {
         check_start(line)?;

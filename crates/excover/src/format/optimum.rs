@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::SolutionWriter;
+use super::solution::{SolutionWriter, write_json_names};
 use crate::{Cost, Gap, Optimum, Problem, Ranked, Status};
 
 impl Optimum {
@@ -14,18 +14,10 @@ impl Optimum {
             let bound = self.bound.as_ref().map_or_else(|| "null".into(), Cost::to_string);
             return writeln!(out, r#"{{"status":"{status}","cost":null,"bound":{bound},"options":null}}"#);
         }
-        let named = problem.options().any(|option| problem.option_name(option).is_some());
         for Ranked { options, cost, bound } in &self.solutions {
-            let numbers: Vec<_> = options.iter().map(|option| option.number()).collect();
-            write!(
-                out,
-                r#"{{"status":"{status}","cost":{cost},"bound":{bound},"options":{}"#,
-                serde_json::json!(numbers)
-            )?;
-            if named {
-                let names: Vec<_> = options.iter().map(|&option| problem.option_name(option)).collect();
-                write!(out, r#","names":{}"#, serde_json::json!(names))?;
-            }
+            let numbers = serde_json::json!(options);
+            write!(out, r#"{{"status":"{status}","cost":{cost},"bound":{bound},"options":{numbers}"#)?;
+            write_json_names(problem, options, out)?;
             writeln!(out, "}}")?;
         }
         Ok(())
@@ -43,13 +35,8 @@ impl Optimum {
         for Ranked { options, cost, .. } in &self.solutions {
             write!(out, "cost {cost}:")?;
             for (place, &option) in options.iter().enumerate() {
-                write!(
-                    out,
-                    "{} {} ({})",
-                    if place == 0 { "" } else { "," },
-                    option.number(),
-                    problem.describe(option)
-                )?;
+                let comma = if place == 0 { "" } else { "," };
+                write!(out, "{comma} {} ({})", option.number(), problem.describe(option))?;
             }
             writeln!(out)?;
         }

@@ -91,12 +91,7 @@ pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
         if let Some(name) = problem.option_name(option) {
             writeln!(out, "| {}", printable(name))?;
         }
-        for (place, used) in problem.uses(option).enumerate() {
-            write!(out, "{}{}", if place == 0 { "" } else { " " }, problem.item_name(used.item))?;
-            if let Some(color) = used.color {
-                write!(out, ":{}", problem.color_name(color))?;
-            }
-        }
+        out.write_all(problem.join_items(option, " ").as_bytes())?;
         match problem.cost(option) {
             Cost::ZERO => writeln!(out)?,
             cost => writeln!(out, " |{cost}")?,

@@ -198,6 +198,10 @@ impl Problem {
         self.details.option_names.get(option.index())?.as_deref()
     }
 
+    pub(crate) fn has_option_names(&self) -> bool {
+        !self.details.option_names.is_empty()
+    }
+
     /// The option's items, in the order they were given.
     pub fn uses(&self, option: OptionId) -> impl ExactSizeIterator<Item = Use> + Clone {
         self.matrix.options[option.0].iter().map(|entry| Use {
@@ -269,12 +273,27 @@ impl Problem {
 
     /// The option on one line for people: its name, or else its items, as in `a b x:red`.
     pub fn describe(&self, option: OptionId) -> impl fmt::Display {
-        Described { problem: self, option, name: self.option_name(option) }
+        match self.option_name(option) {
+            Some(name) => printable(name),
+            None => self.describe_items(option).to_string().into(),
+        }
     }
 
     /// The option's items on one line, as in `a b x:red`, even if it has a name.
     pub fn describe_items(&self, option: OptionId) -> impl fmt::Display {
-        Described { problem: self, option, name: None }
+        printable(&self.join_items(option, " ")).into_owned()
+    }
+
+    /// The option's items as `item` or `item:colour`, with `separator` between them and nothing escaped.
+    pub(crate) fn join_items(&self, option: OptionId, separator: &str) -> String {
+        let mut text = String::new();
+        for (place, used) in self.uses(option).enumerate() {
+            text.extend([if place == 0 { "" } else { separator }, self.item_name(used.item)]);
+            if let Some(color) = used.color {
+                text.extend([":", self.color_name(color)]);
+            }
+        }
+        text
     }
 }
 
@@ -285,25 +304,4 @@ pub fn printable(name: &str) -> Cow<'_, str> {
     }
     let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     name.chars().map(escape).collect::<String>().into()
-}
-
-struct Described<'a> {
-    problem: &'a Problem,
-    option: OptionId,
-    name: Option<&'a str>,
-}
-
-impl fmt::Display for Described<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(name) = self.name {
-            return f.write_str(&printable(name));
-        }
-        for (place, used) in self.problem.uses(self.option).enumerate() {
-            write!(f, "{}{}", if place == 0 { "" } else { " " }, printable(self.problem.item_name(used.item)))?;
-            if let Some(color) = used.color {
-                write!(f, ":{}", printable(self.problem.color_name(color)))?;
-            }
-        }
-        Ok(())
-    }
 }

@@ -24,11 +24,8 @@ impl Zdd {
         }
         writeln!(out, ".")?;
         if renumbered {
-            writeln!(
-                out,
-                "{}",
-                self.order.iter().map(|option| option.number().to_string()).collect::<Vec<_>>().join(" ")
-            )?;
+            let numbers: Vec<_> = self.order.iter().map(|option| option.number().to_string()).collect();
+            writeln!(out, "{}", numbers.join(" "))?;
         }
         Ok(())
     }
@@ -36,12 +33,8 @@ impl Zdd {
     /// Writes a Graphviz graph. A solid edge takes a node's option and a dashed one doesn't; edges to ⊥ are left out.
     pub fn write_dot(&self, problem: &Problem, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "digraph solutions {{\n  node [shape=box, style=rounded];")?;
-        writeln!(
-            out,
-            "  n{} [label=\"{}\", shape=square, style=solid];",
-            self.root.min(TOP),
-            if self.root == BOTTOM { '⊥' } else { '⊤' }
-        )?;
+        let terminal = if self.root == BOTTOM { '⊥' } else { '⊤' };
+        writeln!(out, "  n{} [label=\"{terminal}\", shape=square, style=solid];", self.root.min(TOP))?;
         for (index, node) in self.nodes.iter().enumerate().skip(2).rev() {
             let option = OptionId(node.option);
             // Graphviz reads backslashes and entities inside a quoted label.

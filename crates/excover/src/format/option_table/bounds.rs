@@ -65,7 +65,7 @@ impl<'a> BoundRows<'a> {
             }
             if self.rows[1 - bound].is_none() && changes_nothing {
                 let warning = layout.table.at(row, layout.label, "this row is read as bounds, though it changes none");
-                reading.warn(warning.with_help(IF_OPTION));
+                reading.warnings.push(warning.with_help(IF_OPTION));
             }
         }
         Ok(())
@@ -79,9 +79,8 @@ impl<'a> BoundRows<'a> {
             let unlimited = (bound == 1 && is_one_of(cell, &["any"])).then_some(Bounds::UNLIMITED);
             let allowed = ["a whole number", "a whole number or `any`"][bound];
             let error = || layout.bad_cell(row, column, format!("a bound is {allowed}, not `{cell}`"));
-            Some(
-                unlimited.or_else(|| whole_number(cell).filter(|&number| number < Bounds::UNLIMITED)).ok_or_else(error),
-            )
+            let number = whole_number(cell).filter(|&number| number < Bounds::UNLIMITED);
+            Some(unlimited.or(number).ok_or_else(error))
         };
         let min = given(0).unwrap_or(Ok(1))?;
         let max = given(1).unwrap_or(Ok(min.max(1)))?;

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use bounds::BoundRows;
 use layout::{Layout, mark};
 
-use super::names::{Name, Reading};
+use super::names::Reading;
 use super::table::{NumberColumn, Row, Separator, is_one_of, whole_number};
 use super::{Diagnostic, Parsed, ReadOptions, Text};
 use crate::Cost;
@@ -37,8 +37,7 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
         if reading.is_declared(name.as_bytes()) {
             return Err(layout.table.at(&layout.header, column, format!("two columns are headed `{name}`")));
         }
-        let name = Name { value: name.as_bytes(), place: layout.header.place.as_bytes() };
-        reading.declare(name, Some(bounds.of_item(&layout, column)?))?;
+        reading.declare(name.as_bytes(), layout.header.place.as_bytes(), Some(bounds.of_item(&layout, column)?))?;
     }
     // The items of the options so far, until two of them share one or some option is marked with ones.
     let mut crossed = Some(BTreeSet::new());
@@ -47,11 +46,11 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
         if layout.bound_of(&row).is_none() {
             check_not_total(&layout, &row, crossed.as_ref())?;
             read_option(&layout, &row, &costs, &mut reading)?;
-            crossed = crossed.and_then(|mut items| {
-                marked(&layout, &row)
-                    .all(|(column, cell)| is_one_of(cell, &["x"]) && items.insert(column))
-                    .then_some(items)
-            });
+            if let Some(items) = &mut crossed
+                && !marked(&layout, &row).all(|(column, cell)| is_one_of(cell, &["x"]) && items.insert(column))
+            {
+                crossed = None;
+            }
         }
     }
     Ok(reading.finish())
@@ -87,7 +86,7 @@ fn read_option<'a>(
     }
     let option = reading.end_option(row.place.as_bytes(), cost)?;
     if !layout.name(row).is_empty() {
-        reading.name_option(option, layout.name(row).into());
+        reading.builder.set_name(option, layout.name(row));
     }
     Ok(())
 }

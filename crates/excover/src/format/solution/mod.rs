@@ -11,20 +11,25 @@ use std::io::{self, Write};
 
 pub use index::OptionIndex;
 pub use read::read_solutions;
-use sheet::Sheet;
 
 use crate::{OptionId, Problem};
 
 const EMPTY_SOLUTION: &str = "(no options)";
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Text,
+    Json,
+    Sheet { separator: u8 },
+}
+
 /// Writes a stream of solutions.
 #[derive(Debug)]
 pub struct SolutionWriter {
     problem: Problem,
-    json: bool,
-    sheet: Option<Sheet>,
-    named: bool,
-    started: bool,
+    form: Form,
+    /// How many solutions the stream holds.
+    written: u64,
     /// What is written for each option, made on first use.
     texts: Vec<Box<str>>,
 }
@@ -33,68 +38,74 @@ impl SolutionWriter {
     /// A writer of text.
     pub fn text(problem: &Problem) -> Self {
         let texts = vec![Box::default(); problem.option_count()];
-        Self { problem: problem.clone(), json: false, sheet: None, named: false, started: false, texts }
+        Self { problem: problem.clone(), form: Form::Text, written: 0, texts }
     }
 
     /// A writer of one JSON object a line: `options`, and `names` and `cost` if the problem has any.
     pub fn json(problem: &Problem) -> Self {
-        let named = problem.options().any(|option| problem.option_name(option).is_some());
-        Self { json: true, named, ..Self::text(problem) }
+        Self { form: Form::Json, ..Self::text(problem) }
     }
 
     /// A writer for a spreadsheet, with a row for each option and `separator` between the cells. An apostrophe goes
     /// before a name that would be taken for a formula, a number or a date.
     pub fn sheet(problem: &Problem, separator: u8) -> Self {
-        Self { sheet: Some(Sheet::new(separator)), ..Self::text(problem) }
+        Self { form: Form::Sheet { separator }, ..Self::text(problem) }
     }
 
     /// What it writes: `text`, `JSON`, `CSV` or `TSV`.
     pub fn form(&self) -> &'static str {
-        match &self.sheet {
-            Some(sheet) if sheet.separator == b'\t' => "TSV",
-            Some(_) => "CSV",
-            None if self.json => "JSON",
-            None => "text",
+        match self.form {
+            Form::Text => "text",
+            Form::Json => "JSON",
+            Form::Sheet { separator: b'\t' } => "TSV",
+            Form::Sheet { .. } => "CSV",
         }
     }
 
     /// Goes on with a stream that already holds this many solutions.
     pub fn continue_after(&mut self, solutions: u64) {
-        self.started = solutions > 0;
-        self.sheet.iter_mut().for_each(|sheet| sheet.written = solutions);
+        self.written = solutions;
     }
 
     /// Writes one solution.
     pub fn write(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
-        if let Some(sheet) = &mut self.sheet {
-            return sheet.write(&self.problem, solution, out);
+        self.written += 1;
+        match self.form {
+            Form::Sheet { separator } => {
+                return out.write_all(&sheet::rows(&self.problem, solution, self.written, separator)?);
+            }
+            Form::Json => out.write_all(b"{\"options\":[")?,
+            Form::Text if self.written > 1 => out.write_all(b"\n")?,
+            Form::Text => {}
         }
-        if self.json {
-            out.write_all(b"{\"options\":[")?;
-        } else if std::mem::replace(&mut self.started, true) {
-            out.write_all(b"\n")?;
-        }
+        let is_json = self.form == Form::Json;
         for (place, &option) in solution.iter().enumerate() {
             let text = &mut self.texts[option.index()];
             if text.is_empty() {
-                *text = match self.json {
+                *text = match is_json {
                     true => format!(",{}", option.number()).into(),
                     false => format!("{}: {}\n", option.number(), self.problem.describe(option)).into(),
                 };
             }
-            out.write_all(&text.as_bytes()[usize::from(self.json && place == 0)..])?;
+            out.write_all(&text.as_bytes()[usize::from(is_json && place == 0)..])?;
         }
-        if !self.json {
+        if !is_json {
             return if solution.is_empty() { writeln!(out, "{EMPTY_SOLUTION}") } else { Ok(()) };
         }
         out.write_all(b"]")?;
-        if self.named {
-            let names: Vec<_> = solution.iter().map(|&option| self.problem.option_name(option)).collect();
-            write!(out, ",\"names\":{}", serde_json::json!(names))?;
-        }
+        write_json_names(&self.problem, solution, out)?;
         if self.problem.has_costs() && self.problem.knows_costs(solution) {
             write!(out, ",\"cost\":{}", self.problem.total_cost(solution))?;
         }
         out.write_all(b"}\n")
     }
+}
+
+/// Writes the member `names` of a solution's JSON object, if the problem has any names.
+pub(super) fn write_json_names(problem: &Problem, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
+    if problem.has_option_names() {
+        let names: Vec<_> = solution.iter().map(|&option| problem.option_name(option)).collect();
+        write!(out, r#","names":{}"#, serde_json::json!(names))?;
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::EMPTY_SOLUTION;
 use super::index::{OptionIndex, is_number, name_key};
-use super::sheet::{HEADINGS, items_cell};
+use super::sheet::{HEADINGS, ITEM_SEPARATOR};
 use crate::format::table::{Row, Separator, Table, is_one_of, whole_number};
 use crate::format::text::{Text, to_name};
 use crate::format::{Diagnostic, json};
@@ -131,7 +131,7 @@ fn read_json(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[Opt
     }
 }
 
-/// What a [`Sheet`](super::sheet::Sheet) wrote, perhaps edited, sorted, rearranged and saved again by a spreadsheet.
+/// What [`sheet::rows`](super::sheet::rows) wrote, perhaps edited, sorted, rearranged and saved again by a spreadsheet.
 struct SavedSheet<'a> {
     table: Table<'a>,
     /// The rows down to the header.
@@ -145,7 +145,7 @@ struct SavedSheet<'a> {
 impl<'a> SavedSheet<'a> {
     /// The sheet, if the text has a header with two of its headings, of which one tells the options apart.
     fn find(table: Table<'a>, problem: &Problem) -> Option<Self> {
-        let has_names = problem.options().any(|option| problem.option_name(option).is_some());
+        let has_names = problem.has_option_names();
         Separator::SAVED.into_iter().map(|separator| table.with_separator(separator)).find_map(|table| {
             table.sample().iter().zip(1..).find_map(|(row, skipped)| {
                 let column = |heading| Some(row.filled().find(|(_, cell)| is_one_of(cell, &[heading]))?.0);
@@ -198,7 +198,7 @@ impl<'a> SavedSheet<'a> {
         let Some(number) = filled(self.number) else {
             let (column, label) = match (filled(self.name), filled(self.items)) {
                 (Some(column), _) => (column, label(column).to_string()),
-                (None, Some(column)) => (column, label(column).replace(", ", " ")),
+                (None, Some(column)) => (column, label(column).replace(ITEM_SEPARATOR, " ")),
                 (None, None) => return Ok(None),
             };
             return by_label(index, &label, taken).map(Some).map_err(|why| self.table.at(row, column, why));
@@ -206,12 +206,11 @@ impl<'a> SavedSheet<'a> {
         let option = index.numbered(&self.whole_number(row, number)?.to_string());
         let option = option.map_err(|why| self.table.at(row, number, why))?;
         let (column, checked) = match (index.problem.option_name(option), self.name, filled(self.items)) {
-            (Some(_), Some(column), _) => (column, check_label(index, option, label(column))),
-            (None, Some(column), _) if filled(self.name).is_some() => {
+            (name, Some(column), _) if name.is_some() || filled(self.name).is_some() => {
                 (column, check_label(index, option, label(column)))
             }
-            (_, _, Some(column)) if label(column) != name_key(&items_cell(index.problem, option)) => {
-                (column, check_label(index, option, &label(column).replace(", ", " ")))
+            (_, _, Some(column)) if label(column) != name_key(&index.problem.join_items(option, ITEM_SEPARATOR)) => {
+                (column, check_label(index, option, &label(column).replace(ITEM_SEPARATOR, " ")))
             }
             _ => return Ok(Some(option)),
         };

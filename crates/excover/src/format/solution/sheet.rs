@@ -1,6 +1,6 @@
 //! Solutions for a spreadsheet: a row for each chosen option.
 
-use std::io::{self, Write};
+use std::io;
 
 use csv::{QuoteStyle, WriterBuilder};
 
@@ -9,52 +9,33 @@ use crate::{OptionId, Problem};
 
 pub(super) const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
 
-#[derive(Debug)]
-pub(super) struct Sheet {
-    pub separator: u8,
-    pub written: u64,
-}
+/// What stands between an option's items in their cell.
+pub(super) const ITEM_SEPARATOR: &str = ", ";
 
-impl Sheet {
-    pub fn new(separator: u8) -> Self {
-        Self { separator, written: 0 }
-    }
-
-    pub fn write(&mut self, problem: &Problem, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
-        let mut rows = Vec::new();
-        if self.written == 0 {
-            // Without a byte order mark Excel takes the text to be in a code page.
-            if problem.options().any(|option| !cells(problem, option).concat().is_ascii()) {
-                rows.extend("\u{feff}".as_bytes());
-            }
-            rows.extend(HEADINGS.map(str::as_bytes).join(&self.separator));
-            rows.push(b'\n');
+/// The rows of the solution with this `number`, from 1. Those of the first solution start with the header.
+pub(super) fn rows(problem: &Problem, solution: &[OptionId], number: u64, separator: u8) -> io::Result<Vec<u8>> {
+    let mut rows = Vec::new();
+    if number == 1 {
+        // Without a byte order mark Excel takes the text to be in a code page.
+        if problem.options().any(|option| !cells(problem, option).concat().is_ascii()) {
+            rows.extend("\u{feff}".as_bytes());
         }
-        self.written += 1;
-        let mut writer =
-            WriterBuilder::new().delimiter(self.separator).quote_style(QuoteStyle::NonNumeric).from_writer(rows);
-        let empty = solution.is_empty().then(Default::default);
-        for cells in solution.iter().map(|&option| cells(problem, option)).chain(empty) {
-            writer.write_field(self.written.to_string())?;
-            writer.write_record(cells)?;
-        }
-        out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
+        rows.extend(HEADINGS.map(str::as_bytes).join(&separator));
+        rows.push(b'\n');
     }
-}
-
-/// The option's items, as a sheet lists them.
-pub(super) fn items_cell(problem: &Problem, option: OptionId) -> String {
-    let item = |used: crate::Use| match used.color {
-        Some(color) => format!("{}:{}", problem.item_name(used.item), problem.color_name(color)),
-        None => problem.item_name(used.item).to_string(),
-    };
-    problem.uses(option).map(item).collect::<Vec<_>>().join(", ")
+    let mut writer = WriterBuilder::new().delimiter(separator).quote_style(QuoteStyle::NonNumeric).from_writer(rows);
+    let empty = solution.is_empty().then(Default::default);
+    for cells in solution.iter().map(|&option| cells(problem, option)).chain(empty) {
+        writer.write_field(number.to_string())?;
+        writer.write_record(cells)?;
+    }
+    writer.into_inner().map_err(|error| error.into_error())
 }
 
 fn cells(problem: &Problem, option: OptionId) -> [String; 4] {
     let cost = if problem.knows_costs(&[option]) { problem.cost(option).to_string() } else { String::new() };
     let name = problem.option_name(option).unwrap_or_default();
-    [option.number().to_string(), as_text(name), cost, as_text(&items_cell(problem, option))]
+    [option.number().to_string(), as_text(name), cost, as_text(&problem.join_items(option, ITEM_SEPARATOR))]
 }
 
 /// Puts an apostrophe before what a spreadsheet would take for a formula, a number, a date or a truth value.
