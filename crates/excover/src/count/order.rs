@@ -18,7 +18,7 @@ const FREE_LOOKS: usize = 150_000;
 const FEW_ITEMS: usize = 16;
 
 /// All options, in steps. A solution has at most one option of a step.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Order {
     pub steps: Lists<u32>,
 }
@@ -61,8 +61,7 @@ impl Order {
 
     /// The order that was saved, unless it is not one of this matrix's options.
     pub fn restore(matrix: &Matrix, saved: &[Vec<u32>]) -> Option<Self> {
-        let mut steps = Lists::default();
-        saved.iter().for_each(|step| steps.push(step.iter().copied()));
+        let steps: Lists<u32> = saved.iter().cloned().collect();
         let mut options = steps.values().to_vec();
         options.sort_unstable();
         options.into_iter().eq(0..matrix.option_count() as u32).then_some(Self { steps })
@@ -70,13 +69,9 @@ impl Order {
 
     /// The same order for a matrix that has only these options, ascending.
     pub fn restricted(&self, kept: &[crate::OptionId]) -> Self {
-        let mut steps = Lists::default();
-        for step in self.steps.iter() {
-            let options = step.iter().filter_map(|&option| kept.binary_search(&crate::OptionId(option)).ok());
-            if options.clone().next().is_some() {
-                steps.push(options.map(|option| option as u32));
-            }
-        }
+        let renumber = |&option: &u32| Some(kept.binary_search(&crate::OptionId(option)).ok()? as u32);
+        let mut steps: Lists<u32> = self.steps.iter().map(|step| step.iter().filter_map(renumber)).collect();
+        steps.retain(|step| !step.is_empty());
         Self { steps }
     }
 }
@@ -110,8 +105,7 @@ struct Advance<'a> {
 
 impl<'a> Advance<'a> {
     fn new(matrix: &'a Matrix, columns: &'a Lists<u32>) -> Self {
-        let (placed, left) =
-            (vec![false; matrix.option_count()], columns.iter().map(|options| options.len() as u32).collect());
+        let (placed, left) = (vec![false; matrix.option_count()], matrix.sizes());
         Self { matrix, columns, placed, left, arrivals: Vec::new(), width: 0, steps: Lists::default(), score: 0 }
     }
 
@@ -167,10 +161,8 @@ impl<'a> Advance<'a> {
         let (mut uses, mut seen, mut may_queue) = (vec![0; items], Vec::new(), vec![false; items]);
         seeds.iter().for_each(|&pivot| may_queue[pivot as usize] = true);
         let is_pivot = may_queue.clone();
-        let first_pivot = |entries: &[crate::problem::matrix::Entry]| {
-            entries.iter().map(|entry| entry.item).find(|&item| is_pivot[item as usize])
-        };
-        let owners: Vec<Option<u32>> = self.matrix.options.iter().map(first_pivot).collect();
+        let first_pivot = |option| self.matrix.items(option).find(|&item| is_pivot[item as usize]);
+        let owners: Vec<Option<u32>> = (0..self.matrix.option_count() as u32).map(first_pivot).collect();
         let budget = (LOOKS_PER_ENTRY * self.matrix.entry_count() + FREE_LOOKS) / seeds.len().max(1);
         let (mut waiting, mut seeds, mut last) = (VecDeque::new(), seeds.iter().copied(), None);
         loop {
@@ -200,13 +192,10 @@ impl<'a> Advance<'a> {
             self.place(pivot);
             last = Some(pivot);
             for item in std::mem::take(&mut self.arrivals) {
-                let through = self
-                    .unplaced(item)
-                    .filter(|_| !is_pivot[item as usize])
-                    .filter_map(|option| owners[option as usize]);
-                waiting.extend(
-                    [item].into_iter().chain(through).filter(|&pivot| std::mem::take(&mut may_queue[pivot as usize])),
-                );
+                // An item that is no pivot brings in the pivots of its options.
+                let options = self.unplaced(item).filter(|_| !is_pivot[item as usize]);
+                let pivots = [item].into_iter().chain(options.filter_map(|option| owners[option as usize]));
+                waiting.extend(pivots.filter(|&pivot| std::mem::take(&mut may_queue[pivot as usize])));
             }
         }
     }

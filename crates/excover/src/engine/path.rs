@@ -105,6 +105,11 @@ impl<T> Path<T> {
         self.trail[..length].iter().map(decode)
     }
 
+    /// The options taken, from the root down.
+    pub fn taken(&self) -> impl Iterator<Item = OptionId> {
+        self.trail.iter().filter(|&&entry| entry & BAN == 0).map(|&option| OptionId(option))
+    }
+
     pub fn len(&self) -> usize {
         self.trail.len()
     }
@@ -142,7 +147,7 @@ pub(crate) trait Tree {
 
 impl<T> Tree for Path<T> {
     fn solution(&self, options: &mut Vec<OptionId>) {
-        options.extend(self.trail.iter().filter(|&&entry| entry & BAN == 0).map(|&option| OptionId(option)));
+        options.extend(self.taken());
     }
 
     fn height(&self) -> usize {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::WriteError;
-use crate::problem::matrix::{Lists, NO_COLOR};
+use crate::problem::matrix::NO_COLOR;
 use crate::sat::encoding::{encode, fits};
 use crate::{Bounds, Cost, Problem};
 
@@ -40,24 +40,23 @@ pub fn write_cnf(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
 
 /// Writes a few terms a line, since readers limit a line's length. With none, it writes one that is zero.
 fn write_terms(terms: impl Iterator<Item = String>, nothing: &str, out: &mut impl Write) -> io::Result<()> {
-    let (mut width, mut empty) = (0, true);
+    let mut width = 0;
     for term in terms {
         if width > 70 {
             out.write_all(b"\n  ")?;
             width = 0;
         }
         write!(out, " {term}")?;
-        (width, empty) = (width + term.len() + 1, false);
+        width += term.len() + 1;
     }
-    if empty { write!(out, " {nothing}") } else { Ok(()) }
+    if width == 0 { write!(out, " {nothing}") } else { Ok(()) }
 }
 
 /// Writes a CPLEX LP file whose minimum is the least cost. Variable `xK` is option number `K`, and `yI_C` says that
 /// item number `I` has colour number `C`.
 pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
     problem.require_costs()?;
-    let uses = problem.matrix().entries().map(|(option, entry)| (entry.item, (option + 1, entry.color)));
-    let columns = Lists::grouped(problem.item_count(), uses);
+    let columns = problem.matrix().colored_columns();
     writeln!(out, "\\ An exact cover problem. Each x is an option.")?;
     for option in problem.options() {
         writeln!(out, "\\ x{}: {}", option.number(), comment(problem.describe(option)))?;
@@ -79,7 +78,8 @@ pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError
     writeln!(out, " = 0")?;
     for ((column, &Bounds { min, max }), item) in columns.iter().zip(&problem.matrix().bounds).zip(1..) {
         let colors: BTreeSet<u32> = column.iter().map(|&(_, color)| color).filter(|&color| color != NO_COLOR).collect();
-        let plain = column.iter().filter(|&&(_, color)| color == NO_COLOR).map(|(option, _)| format!("x{option}"));
+        let uses = column.iter().map(|&(option, color)| (option + 1, color));
+        let plain = uses.clone().filter(|&(_, color)| color == NO_COLOR).map(|(option, _)| format!("x{option}"));
         let shared = colors.iter().map(|color| format!("y{item}_{color}"));
         let rows = [
             ("", "=", min, min == max),
@@ -91,7 +91,7 @@ pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError
             write_terms(plain.clone().chain(shared.clone()).map(|name| format!("+ {name}")), "0 x1", &mut out)?;
             writeln!(out, " {relation} {bound}")?;
         }
-        for (option, color) in column.iter().filter(|&&(_, color)| color != NO_COLOR) {
+        for (option, color) in uses.filter(|&(_, color)| color != NO_COLOR) {
             writeln!(out, " color{item}_{option}: x{option} - y{item}_{color} <= 0")?;
         }
         binaries.extend(shared);

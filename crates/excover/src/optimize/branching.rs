@@ -34,7 +34,7 @@ pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, us
     let mut uses = Vec::new();
     for candidate in options {
         let Split::Option(option) = candidate.split else { continue };
-        let exact = model.items(option).filter(|&item| model.is_exact(item) && !model.implied[item as usize]);
+        let exact = model.matrix.items(option).filter(|&item| model.is_exact(item) && !model.implied[item as usize]);
         uses.extend(exact.map(|item| (item, option, candidate.value)));
     }
     uses.sort_unstable_by_key(|&(item, option, _)| (item, option));
@@ -44,7 +44,7 @@ pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, us
     for column in uses.chunk_by(|a, b| a.0 == b.0) {
         for &(_, option, value) in column {
             let signature = (u64::from(option) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
-            for second in model.items(option).filter(|&item| !model.implied[item as usize]) {
+            for second in model.matrix.items(option).filter(|&item| !model.implied[item as usize]) {
                 let sum = sums.entry(second).or_default();
                 *sum = (sum.0 + value, sum.1 + 1, sum.2.wrapping_add(signature));
                 work += 1;

@@ -42,7 +42,7 @@ fn color_cuts<'a>(
                 add(None);
             } else {
                 add(Some(Clique::Only(option)));
-                let exclusive = model.items(option).filter(|&item| model.is_exclusive(item));
+                let exclusive = model.matrix.items(option).filter(|&item| model.is_exclusive(item));
                 exclusive.take(8).for_each(|item| add(Some(Clique::WithItem(item))));
             }
         }
@@ -60,7 +60,7 @@ fn color_cuts<'a>(
         let spare = colors.values().filter_map(|best| best.1).min();
         let belongs = |&(option, color): &(u32, u32)| match colors.get(&color).map_or(spare, |best| best.1) {
             _ if color == NO_COLOR => true,
-            Some(Clique::WithItem(other)) => model.has(option, other),
+            Some(Clique::WithItem(other)) => model.matrix.has(option, other),
             clique => clique == Some(Clique::Only(option)),
         };
         Cut { options: domain.column(item).filter(belongs).map(|(option, _)| option).collect(), max: 1 }
@@ -71,7 +71,7 @@ fn color_cuts<'a>(
 /// They grow as in Kruskal's algorithm, heaviest option first.
 fn odd_sets(support: &[(u32, f64)], model: &Model) -> Vec<Vec<u32>> {
     let edge = |&(option, value): &(u32, f64)| {
-        let mut ends = model.items(option).filter(|&item| model.is_exclusive(item));
+        let mut ends = model.matrix.items(option).filter(|&item| model.is_exclusive(item));
         Some((value, ends.next()?, ends.next()?)).filter(|_| ends.next().is_none() && value < 1.0 - WHOLE)
     };
     let mut edges: Vec<(f64, u32, u32)> = support.iter().filter_map(edge).collect();
@@ -106,7 +106,7 @@ fn odd_sets(support: &[(u32, f64)], model: &Model) -> Vec<Vec<u32>> {
 
 /// Edmonds's inequality: the options that have two of these exclusive items number at most half of them.
 fn odd_set_cut(items: &[u32], domain: &Propagator) -> Cut {
-    let mut uses: Vec<u32> = items.iter().flat_map(|&item| domain.column(item)).map(|(option, _)| option).collect();
+    let mut uses: Vec<u32> = items.iter().flat_map(|&item| domain.live_options(item)).collect();
     uses.sort_unstable();
     let options = uses.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).collect();
     Cut { options, max: items.len() as u32 / 2 }

@@ -13,7 +13,7 @@ pub(super) fn cover(model: &Model, root: &Propagator) -> Option<Vec<u32>> {
     let cost = |option: u32| model.costs.steps[option as usize];
     // An option's rank only rises as others are taken. The bits of floats that aren't negative sort as they do.
     let rank = |option: u32, domain: &Propagator| {
-        let helped = model.items(option).filter(|&item| domain.need(item) > 0).count();
+        let helped = model.matrix.items(option).filter(|&item| domain.need(item) > 0).count();
         match cost(option) {
             cost if cost < 0 => Some((false, !(-cost as f64).to_bits())),
             cost => (helped > 0).then(|| (true, (cost as f64 / helped as f64).to_bits())),
@@ -36,10 +36,11 @@ pub(super) fn cover(model: &Model, root: &Propagator) -> Option<Vec<u32>> {
     let mut spares: Vec<u32> = model.matrix.bounds.iter().zip(0..).map(spare).collect::<Option<_>>()?;
     cover.sort_by_key(|&option| Reverse(cost(option)));
     cover.retain(|&option| {
-        let needless =
-            root.is_live(option) && cost(option) >= 0 && model.items(option).all(|item| spares[item as usize] > 0);
+        let needless = root.is_live(option)
+            && cost(option) >= 0
+            && model.matrix.items(option).all(|item| spares[item as usize] > 0);
         if needless {
-            model.items(option).for_each(|item| spares[item as usize] -= 1);
+            model.matrix.items(option).for_each(|item| spares[item as usize] -= 1);
         }
         !needless
     });

@@ -69,7 +69,7 @@ impl PrimalHeuristic {
 
     /// Bans all but the options of least reduced cost, and after the first time takes one that the relaxation uses.
     fn core(&mut self, root: &Root) -> Vec<Decision> {
-        let size = (10 * root.simplex.program().row_count() + 100) << (self.failures % 6);
+        let size = (10 * root.simplex.program.row_count() + 100) << (self.failures % 6);
         let mut options = root.proof.reduced.clone();
         let mut decisions = Vec::new();
         if size < options.len() {
@@ -92,9 +92,9 @@ impl PrimalHeuristic {
 
     /// Takes the best solution but for a region that hangs together by options of low reduced cost.
     fn lns(&mut self, best: &[OptionId], root: &Root, context: Context<'_>) -> Vec<Decision> {
-        let model = context.model;
-        let mut holders = vec![Vec::new(); model.matrix.item_count()];
-        best.iter().for_each(|option| model.items(option.0).for_each(|item| holders[item as usize].push(option.0)));
+        let matrix = &context.model.matrix;
+        let mut holders = vec![Vec::new(); matrix.item_count()];
+        best.iter().for_each(|option| matrix.items(option.0).for_each(|item| holders[item as usize].push(option.0)));
         let reduced = |option: u32| {
             let place = root.proof.reduced.binary_search_by_key(&option, |&(own, _)| own);
             place.map_or(i128::MAX, |place| root.proof.reduced[place].1)
@@ -107,13 +107,13 @@ impl PrimalHeuristic {
                 continue;
             }
             for _ in 0..2 {
-                let entries = &model.matrix.options[option];
+                let entries = &matrix.options[option];
                 let item = entries[self.rng.random_range(0..entries.len())].item;
                 let column = root.domain.whole_column(item);
                 let drawn = (0..16).map(|_| column[self.rng.random_range(0..column.len())].0);
                 let rivals = drawn.filter(|&rival| rival != option);
                 let Some(rival) = rivals.min_by_key(|&rival| reduced(rival)) else { continue };
-                for own in model.items(rival).map(|item| &holders[item as usize]).filter(|own| !own.is_empty()) {
+                for own in matrix.items(rival).map(|item| &holders[item as usize]).filter(|own| !own.is_empty()) {
                     queue.push_back(own[self.rng.random_range(0..own.len())]);
                 }
                 work += 2000;

@@ -1,11 +1,12 @@
 //! The best solutions so far, which all methods of an optimisation share.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::terms::{CostUnits, Goal};
 use crate::problem::matrix::Matrix;
 use crate::reduce::Reduced;
+use crate::threads::lock;
 use crate::{Decision, OptionId, Problem};
 
 /// Solutions, each after its cost, the cheapest first.
@@ -65,10 +66,6 @@ impl Incumbents {
         Self::with_costs(&part.matrix, costs, self.units, self.places)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Enters these distinct options, if they are cheap enough and a solution by the definition.
     pub fn offer(&self, options: impl Iterator<Item = u32> + Clone) {
         let cost = options.clone().map(|option| self.costs[option as usize]).sum();
@@ -77,7 +74,7 @@ impl Incumbents {
         }
         let mut options: Vec<OptionId> = options.map(OptionId).collect();
         options.sort_unstable();
-        let (size, mut state) = (bytes(&options), self.state());
+        let (size, mut state) = (bytes(&options), lock(&self.state));
         if cost > state.ceiling || !state.solutions.insert((cost, options)) {
             return;
         }
@@ -100,17 +97,17 @@ impl Incumbents {
 
     /// From now on, wants only solutions that are better than `cutoff`. Those already found stay.
     pub fn cut_off(&self, cutoff: crate::Cost) {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         state.ceiling = state.ceiling.min(self.units.no_better_than(cutoff).saturating_sub(1));
     }
 
     /// No solution that costs more is wanted.
     pub fn ceiling(&self) -> i128 {
-        self.state().ceiling
+        lock(&self.state).ceiling
     }
 
     pub fn len(&self) -> usize {
-        self.state().solutions.len()
+        lock(&self.state).solutions.len()
     }
 
     pub fn is_full(&self) -> bool {
@@ -118,23 +115,23 @@ impl Incumbents {
     }
 
     pub fn improvements(&self) -> u64 {
-        self.state().improvements
+        lock(&self.state).improvements
     }
 
     pub fn bytes(&self) -> usize {
-        self.state().bytes
+        lock(&self.state).bytes
     }
 
     pub fn best_cost(&self) -> Option<i128> {
-        self.state().solutions.first().map(|&(cost, _)| cost)
+        lock(&self.state).solutions.first().map(|&(cost, _)| cost)
     }
 
     pub fn best_options(&self) -> Option<Vec<OptionId>> {
-        self.state().solutions.first().map(|(_, options)| options.clone())
+        lock(&self.state).solutions.first().map(|(_, options)| options.clone())
     }
 
     pub fn ranking(&self) -> Ranking {
-        self.state().solutions.iter().cloned().collect()
+        lock(&self.state).solutions.iter().cloned().collect()
     }
 
     /// The bound that holds before any search.
@@ -148,20 +145,20 @@ impl Incumbents {
     }
 
     pub fn set_fixings(&self, fixings: impl Fn(i128) -> Vec<Decision> + Send + Sync + 'static) {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         state.fixings = Some(Arc::new(fixings));
         state.renewals += 1;
     }
 
     /// Decisions that every solution which is still wanted agrees with.
     pub fn fixings(&self) -> Vec<Decision> {
-        let fixings = self.state().fixings.clone();
+        let fixings = lock(&self.state).fixings.clone();
         fixings.map(|fixings| fixings(self.ceiling())).unwrap_or_default()
     }
 
     /// The ceiling and the renewals. The fixings change only when one of them does.
     pub fn fixings_version(&self) -> (i128, u32) {
-        let state = self.state();
+        let state = lock(&self.state);
         (state.ceiling, state.renewals)
     }
 }

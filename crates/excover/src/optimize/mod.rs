@@ -29,13 +29,13 @@ pub(crate) use incumbents::{Incumbents, Ranking, cheapest_unions};
 use model::Model;
 use node::OpenNode;
 use root::Root;
-use shared::{Context, NodeQueue, lock};
+use shared::{Context, NodeQueue};
 pub(crate) use terms::CostUnits;
 pub use terms::{Goal, Objective, Optimum, Piece, Ranked, Status};
 use worker::{Role, Worker};
 
 use crate::search::Effort;
-use crate::threads::run_workers;
+use crate::threads::{lock, run_workers};
 use crate::{Bounds, Control, Decision, Settings};
 
 /// About the longest that one step of the simplex method runs.
@@ -123,7 +123,7 @@ impl Search {
         let root = domain.map(|domain| Root::new(&model, domain));
         let mut notes = Vec::new();
         if let Some(root) = &root {
-            let (options, rows) = (root.domain.live_count(), root.simplex.program().row_count());
+            let (options, rows) = (root.domain.live_count(), root.simplex.program.row_count());
             notes.push(format!("the relaxation has {options} options and {rows} items"));
         }
         let node = |(decisions, bound): (_, Option<i128>)| {
@@ -152,11 +152,7 @@ impl Search {
     fn restart(&mut self) {
         let Some(root) = &self.root else { return };
         self.past += self.threads.drain(..).map(|thread| thread.effort()).sum();
-        let bounded = |piece: &OpenNode| {
-            let mut node = piece.clone();
-            node.bound = node.bound.max(root.bound);
-            node
-        };
+        let bounded = |piece: &OpenNode| OpenNode { bound: piece.bound.max(root.bound), ..piece.clone() };
         lock(&self.queue).restart(self.pieces.iter().map(bounded));
     }
 
@@ -266,7 +262,7 @@ impl Search {
     }
 
     fn inverse_bytes(&self) -> usize {
-        let workers = self.threads.iter().flat_map(ThreadState::workers).map(Worker::inverse_bytes);
+        let workers = self.threads.iter().flat_map(ThreadState::workers).map(|worker| worker.simplex.inverse_bytes());
         workers.chain(self.root.as_ref().map(|root| root.simplex.inverse_bytes())).sum()
     }
 
@@ -329,7 +325,7 @@ impl Search {
             [(format!("{dives} dives for good solutions"), divers), ("the proof".into(), self.provers().collect())]
         {
             let nodes: u64 = workers.iter().map(|worker| worker.effort().nodes).sum();
-            let iterations: u64 = workers.iter().map(|worker| worker.iterations()).sum();
+            let iterations: u64 = workers.iter().map(|worker| worker.simplex.iterations).sum();
             if nodes > 0 {
                 notes.push(format!("{what} took {nodes} nodes and {iterations} simplex iterations"));
             }

@@ -7,6 +7,7 @@ use crate::problem::matrix::Matrix;
 use crate::reduce::{Propagator, drop_rivals_of_contained_items};
 use crate::{Bounds, Decision};
 
+#[derive(Default)]
 pub(super) struct Model {
     pub matrix: Arc<Matrix>,
     pub costs: ScaledCosts,
@@ -22,15 +23,8 @@ impl Model {
         let implied =
             root.decide(job.iter().copied()).and_then(|()| drop_rivals_of_contained_items(&mut root, &colored));
         let root = implied.is_some().then_some(root);
-        (
-            Self {
-                matrix: matrix.clone(),
-                costs: ScaledCosts::new(costs),
-                colored,
-                implied: implied.unwrap_or_default(),
-            },
-            root,
-        )
+        let implied = implied.unwrap_or_default();
+        (Self { matrix: matrix.clone(), costs: ScaledCosts::new(costs), colored, implied }, root)
     }
 
     /// Whether every solution has exactly one option with the item.
@@ -41,13 +35,5 @@ impl Model {
     /// Whether no solution has two options with the item.
     pub fn is_exclusive(&self, item: u32) -> bool {
         self.matrix.bounds[item as usize].max == 1 && !self.colored[item as usize]
-    }
-
-    pub fn items(&self, option: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
-        self.matrix.options[option].iter().map(|entry| entry.item)
-    }
-
-    pub fn has(&self, option: u32, item: u32) -> bool {
-        self.items(option).any(|own| own == item)
     }
 }

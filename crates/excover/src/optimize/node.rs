@@ -24,10 +24,10 @@ impl Split {
             Self::Option(option) if yes => vec![Decision::Take(OptionId(option))],
             Self::Option(option) => vec![Decision::Ban(OptionId(option))],
             Self::Pair(first, second) => {
-                let options = |item| domain.column(item).map(|(option, _)| option);
-                let mut banned: Vec<u32> = options(first).filter(|&option| model.has(option, second) != yes).collect();
+                let (matrix, options) = (&model.matrix, |item| domain.live_options(item));
+                let mut banned: Vec<u32> = options(first).filter(|&option| matrix.has(option, second) != yes).collect();
                 if yes && model.is_exclusive(second) {
-                    banned.extend(options(second).filter(|&option| !model.has(option, first)));
+                    banned.extend(options(second).filter(|&option| !matrix.has(option, first)));
                 }
                 banned.into_iter().map(|option| Decision::Ban(OptionId(option))).collect()
             }
@@ -40,7 +40,7 @@ impl Split {
             domain.ticks += 20 * u64::from(domain.size(first) + domain.size(second));
             if domain.uses(first) > 0 {
                 let &(taken, _) = domain.whole_column(first).iter().find(|own| domain.fate(own.0) == Fate::Taken)?;
-                return (model.has(taken, second) == yes).then_some(());
+                return if model.matrix.has(taken, second) == yes { Some(()) } else { None };
             }
         }
         domain.decide(self.decisions(yes, model, domain))
@@ -48,7 +48,7 @@ impl Split {
 }
 
 /// The answers on the way from the root, last first.
-struct Link {
+pub(super) struct Link {
     split: Split,
     yes: bool,
     before: Option<Arc<Link>>,
@@ -68,8 +68,8 @@ impl Drop for Link {
 pub(super) struct OpenNode {
     /// The decisions that its tree started from.
     pub start: Arc<[Decision]>,
-    last: Option<Arc<Link>>,
-    depth: u32,
+    pub last: Option<Arc<Link>>,
+    pub depth: u32,
     /// No solution below it has a smaller fine cost.
     pub bound: i128,
     /// Where the simplex method may start, if not at the root's basis.

@@ -63,6 +63,7 @@ pub(super) struct Cut {
     pub max: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Program {
     /// For each option, its rows.
     pub columns: Lists<u32>,
@@ -121,8 +122,8 @@ impl Program {
         let rows = cuts.iter().zip(self.row_count() as u32..);
         let entries = rows.flat_map(|(cut, row)| cut.options.iter().map(move |&option| (option, row)));
         let added = Lists::grouped(self.columns.len(), entries);
-        let mut columns = Lists::default();
-        self.columns.iter().zip(added.iter()).for_each(|(own, more)| columns.push(own.iter().chain(more).copied()));
+        let columns =
+            self.columns.iter().zip(added.iter()).map(|(own, more)| own.iter().chain(more).copied()).collect();
         let limits = self.limits.iter().copied().chain(cuts.iter().map(|cut| Bounds::new(0, cut.max))).collect();
         Self { columns, limits }
     }

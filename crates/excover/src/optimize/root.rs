@@ -14,6 +14,7 @@ use crate::reduce::Propagator;
 const MAX_ROUNDS: u32 = 200;
 const MAX_IDLE_ROUNDS: u32 = 6;
 
+#[derive(Default)]
 pub(super) struct Root {
     pub domain: Propagator,
     pub simplex: Simplex,
@@ -32,7 +33,8 @@ pub(super) struct Root {
     rounds: u32,
     idle_rounds: u32,
     /// The bound and the iterations when this round began.
-    round_start: (i128, u64),
+    round_start_bound: i128,
+    round_start_iterations: u64,
     steps: u64,
 }
 
@@ -40,23 +42,8 @@ impl Root {
     pub fn new(model: &Arc<Model>, domain: Propagator) -> Self {
         let program = Program::new(model, &domain);
         let bound = program.quick_bound(model, &domain);
-        Self {
-            simplex: Simplex::new(model, program, &domain),
-            domain,
-            bound,
-            basis: None,
-            proof: Proof::default(),
-            support: Vec::new(),
-            cuts: 0,
-            refinements: 0,
-            refiner: Refiner::FRESH,
-            shortfall: 0.0,
-            largest_reduced: 0,
-            rounds: 0,
-            idle_rounds: 0,
-            round_start: (i128::MIN, 0),
-            steps: 0,
-        }
+        let simplex = Simplex::new(model, program, &domain);
+        Self { simplex, domain, bound, round_start_bound: i128::MIN, ..Self::default() }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -85,14 +72,19 @@ impl Root {
         self.refinements += 1;
         self.basis = None;
         self.idle_rounds = 0;
-        self.round_start = (self.bound, self.simplex.iterations);
+        self.start_round();
         true
+    }
+
+    fn start_round(&mut self) {
+        self.round_start_bound = self.bound;
+        self.round_start_iterations = self.simplex.iterations;
     }
 
     pub fn step(&mut self, context: Context<'_>) {
         let ending = self.simplex.solve(STEP_TICKS, f64::INFINITY, context.control);
         let unfinished =
-            ending == Ending::Paused && self.simplex.iterations - self.round_start.1 < self.simplex.patience();
+            ending == Ending::Paused && self.simplex.iterations - self.round_start_iterations < self.simplex.patience();
         self.steps += 1;
         if unfinished && (!self.steps.is_multiple_of(16) || context.control.check(0).is_err()) {
             return;
@@ -109,20 +101,20 @@ impl Root {
         if self.bound > context.limit() || self.refine(context) {
             return;
         }
-        let noticeable = (1e-6 * self.simplex.scaling().fine_per_rough) as i128;
-        let risen = self.bound > self.round_start.0.saturating_add(noticeable);
+        let noticeable = (1e-6 * self.simplex.scaling.fine_per_rough) as i128;
+        let risen = self.bound > self.round_start_bound.saturating_add(noticeable);
         self.idle_rounds = if risen { 0 } else { self.idle_rounds + 1 };
         let cutting = ending == Ending::Optimal && self.rounds < MAX_ROUNDS && self.idle_rounds < MAX_IDLE_ROUNDS;
         let room = (4 * context.model.matrix.size() as usize + 100_000)
-            .saturating_sub(self.simplex.program().columns.values().len());
+            .saturating_sub(self.simplex.program.columns.values().len());
         let cuts = if cutting { cuts::separate(&self.support, context.model, &self.domain, room) } else { Vec::new() };
         if cuts.is_empty() {
             self.basis = Some(self.simplex.basis());
         } else {
-            self.simplex.extend(self.simplex.program().with_cuts(&cuts), &self.domain);
+            self.simplex.extend(self.simplex.program.with_cuts(&cuts), &self.domain);
             self.cuts += cuts.len();
             self.rounds += 1;
-            self.round_start = (self.bound, self.simplex.iterations);
+            self.start_round();
         }
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! Both are exact. The floating-point costs of the simplex method come from a [`Scaling`](super::scaling::Scaling).
 
+use num_integer::Integer;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -12,6 +13,7 @@ use rand_chacha::ChaCha8Rng;
 /// Costs that have more bits in steps are not shifted, and their bounds are added up in wider integers.
 const FINE_BITS: u32 = 52;
 
+#[derive(Default)]
 pub(super) struct ScaledCosts {
     /// One step, in the units that the costs were given in.
     pub step: i128,
@@ -27,7 +29,7 @@ pub(super) struct ScaledCosts {
 impl ScaledCosts {
     /// The sizes of `costs` must add up within an `i128`.
     pub fn new(mut costs: Vec<i128>) -> Self {
-        let step = costs.iter().fold(0, |step, cost| if step == 1 { 1 } else { gcd(step, cost.abs()) }).max(1);
+        let step = costs.iter().fold(0, |step, cost| if step == 1 { 1 } else { cost.gcd(&step) }).max(1);
         if step > 1 {
             costs.iter_mut().for_each(|cost| *cost /= step);
         }
@@ -63,11 +65,4 @@ impl ScaledCosts {
     pub fn units_at_least(&self, fine: i128) -> i128 {
         (-(fine.saturating_neg() >> self.shift)).saturating_mul(self.step)
     }
-}
-
-fn gcd(mut a: i128, mut b: i128) -> i128 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }

@@ -18,6 +18,7 @@ const MOST_NOISE: f64 = 1e-4;
 /// will branch anyway does not repay.
 const TOLERATED_SHARE: f64 = 0.01;
 
+#[derive(Default)]
 pub(super) struct Scaling {
     /// For each row, the dual value that is taken off the costs. Rows past the end have none.
     duals: Vec<Wide>,
@@ -77,24 +78,22 @@ impl Scaling {
 }
 
 /// Decides when the relaxation of one node is solved again with a refined scaling.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Refiner {
-    /// The shortfall that led to the last refinement.
-    last_shortfall: f64,
+    /// The shortfall that led to the last refinement, if there was one.
+    last_shortfall: Option<f64>,
 }
 
 impl Refiner {
-    pub const FRESH: Self = Self { last_shortfall: f64::INFINITY };
-
     /// The fine units of a rough cost of 1 in the next scaling, if one is due. The bound may be `shortfall` below that
     /// of the exact relaxation, and differences in cost up to `gap` matter.
     pub fn next_scale(&mut self, shortfall: f64, gap: f64, costs: &ScaledCosts) -> Option<f64> {
         let matters = shortfall >= 0.5 * costs.one_step() && shortfall >= TOLERATED_SHARE * gap;
         // Where refining has not helped, the node is left to branching.
-        if !matters || shortfall >= 0.5 * self.last_shortfall {
+        if !matters || shortfall >= 0.5 * self.last_shortfall.unwrap_or(f64::INFINITY) {
             return None;
         }
-        self.last_shortfall = shortfall;
+        self.last_shortfall = Some(shortfall);
         Some(gap.max(costs.one_step()))
     }
 }

@@ -1,12 +1,13 @@
 //! What the threads of branch and bound share: the nodes that wait, and the best solutions.
 
 use std::collections::BinaryHeap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::Incumbents;
 use super::model::Model;
 use super::node::OpenNode;
 use crate::Control;
+use crate::threads::lock;
 
 pub(super) struct NodeQueue {
     pub waiting: BinaryHeap<OpenNode>,
@@ -54,10 +55,6 @@ pub(super) struct Context<'a> {
     pub control: &'a Control,
     /// The memory for the bases on one worker's stack, and that for its history.
     pub worker_bytes: usize,
-}
-
-pub(super) fn lock(queue: &Mutex<NodeQueue>) -> MutexGuard<'_, NodeQueue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Context<'_> {

@@ -85,11 +85,8 @@ impl CostUnits {
             cost: self.cost(cost),
             bound: self.cost(bound.map_or(cost, |bound| bound.min(cost))),
         };
-        Optimum {
-            status,
-            solutions: ranking.into_iter().map(rank).collect(),
-            bound: least.map(|least| self.cost(least)),
-        }
+        let solutions = ranking.into_iter().map(rank).collect();
+        Optimum { status, solutions, bound: least.map(|least| self.cost(least)) }
     }
 }
 

@@ -23,9 +23,10 @@ const LOOK_AHEAD: usize = 5;
 /// A split that was tried this often is judged by its history.
 const RELIABLE: u32 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Role {
     /// Branches for the sake of the bound.
+    #[default]
     Prover,
     /// Says yes to the heaviest pair of items, or to the heaviest option, depth first.
     Diver { pairs: bool },
@@ -57,13 +58,18 @@ enum Phase {
     Probing(Probing),
 }
 
+/// The node that a worker is searching, and how far it has come. A step that closes the node returns none.
+type ActiveNode = (OpenNode, Phase);
+
+#[derive(Default)]
 pub(super) struct Worker {
     pub role: Role,
     domain: Propagator,
-    /// The mark up to which the domain holds for the whole tree, and the limit that it was fixed for.
-    base: (usize, i128),
-    simplex: Simplex,
-    current: Option<(OpenNode, Phase)>,
+    /// The length of the domain's trail that holds for the whole tree, and the limit that its fixings were made for.
+    base_length: usize,
+    base_limit: i128,
+    pub simplex: Simplex,
+    current: Option<ActiveNode>,
     /// The nodes that it will search itself, the next last.
     stack: Vec<OpenNode>,
     proof: Proof,
@@ -77,21 +83,10 @@ pub(super) struct Worker {
 impl Worker {
     pub fn new(role: Role, root: &Root) -> Self {
         let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
-        (domain.ticks, simplex.ticks, simplex.iterations) = (0, 0, 0);
-        let (base, proof, history) = ((domain.trail().len(), i128::MAX), Proof::default(), History::default());
-        Self {
-            role,
-            domain,
-            base,
-            simplex,
-            current: None,
-            stack: Vec::new(),
-            proof,
-            refiner: Refiner::FRESH,
-            history,
-            nodes: 0,
-            leaves: 0,
-        }
+        domain.ticks = 0;
+        simplex.ticks = 0;
+        simplex.iterations = 0;
+        Self { role, base_length: domain.trail().len(), base_limit: i128::MAX, domain, simplex, ..Self::default() }
     }
 
     pub fn effort(&self) -> Effort {
@@ -101,14 +96,6 @@ impl Worker {
     /// Counts work that was done on its behalf.
     pub fn charge(&mut self, ticks: u64) {
         self.domain.ticks += ticks;
-    }
-
-    pub fn iterations(&self) -> u64 {
-        self.simplex.iterations
-    }
-
-    pub fn inverse_bytes(&self) -> usize {
-        self.simplex.inverse_bytes()
     }
 
     /// The nodes that it holds.
@@ -138,13 +125,14 @@ impl Worker {
         self.current = next;
     }
 
-    fn jump(&mut self, node: OpenNode, root: &Root, context: Context<'_>) -> Option<(OpenNode, Phase)> {
-        self.domain.undo(self.base.0);
+    fn jump(&mut self, node: OpenNode, root: &Root, context: Context<'_>) -> Option<ActiveNode> {
+        self.domain.undo(self.base_length);
         let limit = context.limit();
-        if limit < self.base.1 {
+        if limit < self.base_limit {
             self.domain.ticks += 3 * root.proof.reduced.len() as u64;
             self.domain.decide(root.proof.fixings(limit))?;
-            self.base = (self.domain.trail().len(), limit);
+            self.base_length = self.domain.trail().len();
+            self.base_limit = limit;
         }
         self.domain.decide(node.start.iter().copied())?;
         for (split, yes) in node.answers() {
@@ -154,19 +142,13 @@ impl Worker {
         Some(self.begin(node))
     }
 
-    fn begin(&mut self, node: OpenNode) -> (OpenNode, Phase) {
+    fn begin(&mut self, node: OpenNode) -> ActiveNode {
         self.nodes += 1;
-        self.refiner = Refiner::FRESH;
+        self.refiner = Refiner::default();
         (node, Phase::Solving { since: self.simplex.iterations, cutoff: true })
     }
 
-    fn solve(
-        &mut self,
-        mut node: OpenNode,
-        since: u64,
-        cutoff: bool,
-        context: Context<'_>,
-    ) -> Option<(OpenNode, Phase)> {
+    fn solve(&mut self, mut node: OpenNode, since: u64, cutoff: bool, context: Context<'_>) -> Option<ActiveNode> {
         let objective = if cutoff { self.simplex.cutoff(context.limit()) } else { f64::INFINITY };
         let ending = self.simplex.solve(STEP_TICKS, objective, context.control);
         if ending == Ending::Paused && self.simplex.iterations - since < self.simplex.patience() {
@@ -208,7 +190,7 @@ impl Worker {
             && support.iter().filter(is_taken).count() == domain.kept_count() - domain.live_count()
     }
 
-    fn choose(&mut self, node: OpenNode, support: &[(u32, f64)], context: Context<'_>) -> Option<(OpenNode, Phase)> {
+    fn choose(&mut self, node: OpenNode, support: &[(u32, f64)], context: Context<'_>) -> Option<ActiveNode> {
         let mut candidates = branching::options(support, &self.domain);
         self.domain.ticks += 50 * support.len() as u64;
         if self.role != (Role::Diver { pairs: false }) {
@@ -234,7 +216,7 @@ impl Worker {
     }
 
     /// Tries both answers to one more split, or branches on the best.
-    fn probe(&mut self, mut node: OpenNode, mut probing: Probing, context: Context<'_>) -> Option<(OpenNode, Phase)> {
+    fn probe(&mut self, mut node: OpenNode, mut probing: Probing, context: Context<'_>) -> Option<ActiveNode> {
         let Some(&candidate) = probing.untried.last().filter(|_| probing.since_best < LOOK_AHEAD) else {
             return self.branch(&node, probing.best.expect("there were candidates"), context);
         };
@@ -270,7 +252,7 @@ impl Worker {
     }
 
     /// Goes on with the child that gains less, unless the tree has a far better node, and leaves the other to wait.
-    fn branch(&mut self, node: &OpenNode, choice: Choice, context: Context<'_>) -> Option<(OpenNode, Phase)> {
+    fn branch(&mut self, node: &OpenNode, choice: Choice, context: Context<'_>) -> Option<ActiveNode> {
         let (limit, yes) = (context.limit(), choice.gains[1] <= choice.gains[0]);
         let [mut near, mut far] = [yes, !yes].map(|yes| node.child(choice.split, yes, choice.bounds[usize::from(yes)]));
         let yes = yes != (near.bound > limit);

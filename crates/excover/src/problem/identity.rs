@@ -35,7 +35,7 @@ impl Fingerprint {
             let units = cost.units(cost.decimals()).unwrap_or(0);
             [0, 64].into_iter().for_each(|shift| put((units >> shift) as u32, (units >> shift >> 32) as u32));
         }
-        let code = |decision: &Decision| (decision.option().0, u32::from(matches!(decision, Decision::Take(_))));
+        let code = |decision: &Decision| (decision.option().0, u32::from(decision.is_take()));
         let mut assumed: Vec<_> = assumptions.iter().map(code).collect();
         assumed.sort_unstable();
         assumed.dedup();

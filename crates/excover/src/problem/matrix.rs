@@ -37,6 +37,11 @@ impl Bounds {
     pub const fn at_least(min: u32) -> Self {
         Self::new(min, Self::UNLIMITED)
     }
+
+    /// Whether the bounds allow only one number of times.
+    pub(crate) fn is_tight(self) -> bool {
+        self.min == self.max
+    }
 }
 
 /// One use of an item by an option.
@@ -80,8 +85,7 @@ impl<T> Lists<T> {
     }
 
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
-        self.values.extend(list);
-        self.starts.push(self.values.len() as u32);
+        self.push_with(|values| values.extend(list));
     }
 
     pub fn clear(&mut self) {
@@ -137,6 +141,14 @@ impl<T: Copy> Lists<T> {
     }
 }
 
+impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
+    fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
+        let mut all = Self::default();
+        lists.into_iter().for_each(|list| all.push(list));
+        all
+    }
+}
+
 impl<T> std::ops::Index<u32> for Lists<T> {
     type Output = [T];
 
@@ -179,6 +191,14 @@ impl Matrix {
         self.bounds.len() as u32 - 1
     }
 
+    pub fn items(&self, option: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
+        self.options[option].iter().map(|entry| entry.item)
+    }
+
+    pub fn has(&self, option: u32, item: u32) -> bool {
+        self.items(option).any(|own| own == item)
+    }
+
     /// Every entry, with its option.
     pub fn entries(&self) -> impl Iterator<Item = (u32, Entry)> + Clone {
         self.options.iter().zip(0..).flat_map(|(entries, option)| entries.iter().map(move |&entry| (option, entry)))
@@ -187,6 +207,11 @@ impl Matrix {
     /// For each item, its options in ascending order.
     pub fn columns(&self) -> Lists<u32> {
         Lists::grouped(self.item_count(), self.entries().map(|(option, entry)| (entry.item, option)))
+    }
+
+    /// For each item, its options in ascending order, each with the colour that it gives.
+    pub fn colored_columns(&self) -> Lists<(u32, u32)> {
+        Lists::grouped(self.item_count(), self.entries().map(|(option, entry)| (entry.item, (option, entry.color))))
     }
 
     /// For each item, how many options use it.

@@ -28,7 +28,7 @@ impl<'de> Deserialize<'de> for OptionId {
 impl Serialize for Decision {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let number = self.option().number() as i64;
-        serializer.serialize_i64(if matches!(self, Self::Take(_)) { number } else { -number })
+        serializer.serialize_i64(if self.is_take() { number } else { -number })
     }
 }
 

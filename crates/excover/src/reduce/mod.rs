@@ -14,7 +14,7 @@ pub(crate) use propagate::{Fate, Propagator, Reason};
 pub(crate) use record::{Reading, Reduction, Step};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::bits::Tables;
+use crate::engine::bits::{Bits, Tables};
 use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
 use crate::{Bounds, Decision, OptionId};
 
@@ -62,7 +62,10 @@ pub(crate) fn reduce_with_look_ahead(
 ) -> Option<Reduced> {
     let mut state = Propagator::new(&tables.matrix);
     state.decide(job.iter().copied())?;
-    presolve::look_ahead(&mut state, tables, job, budget, ticks)?;
+    let (decisions, spent) = Bits::look_ahead_at_root(tables.clone(), job, budget);
+    *ticks += spent;
+    state.assign(decisions?, Reason::Presolved)?;
+    state.propagate()?;
     what_is_left(&state, true)
 }
 

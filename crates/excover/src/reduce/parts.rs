@@ -32,19 +32,15 @@ impl Reduced {
 
     fn part(&self, options: &[u32], numbers: &mut [u32]) -> Self {
         let whole = &*self.matrix;
-        let mut items: Vec<u32> =
-            options.iter().flat_map(|&option| &whole.options[option]).map(|entry| entry.item).collect();
+        let mut items: Vec<u32> = options.iter().flat_map(|&option| whole.items(option)).collect();
         items.sort_unstable();
         items.dedup();
         let mut matrix = Matrix::default();
         for item in items.into_iter().map(|item| item as usize) {
             numbers[item] = matrix.add_item(whole.bounds[item], whole.marked[item]);
         }
-        for &option in options {
-            matrix
-                .options
-                .push(whole.options[option].iter().map(|&entry| Entry { item: numbers[entry.item as usize], ..entry }));
-        }
+        let renumber = |&entry: &Entry| Entry { item: numbers[entry.item as usize], ..entry };
+        matrix.options = options.iter().map(|&option| whole.options[option].iter().map(renumber)).collect();
         let origins = options.iter().map(|&option| self.reduction.origins[option as usize]).collect();
         Self { matrix: Arc::new(matrix), reduction: Arc::new(Reduction { origins, ..Reduction::default() }) }
     }

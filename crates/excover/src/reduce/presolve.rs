@@ -1,29 +1,12 @@
 //! Rules beyond forced moves: they drop options that are in no solution, and bounds that other bounds imply.
 
-use std::collections::hash_map::Entry;
 use std::hash::Hasher;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{FREE, Propagator, Reason};
-use crate::engine::bits::{Bits, Tables};
 use crate::problem::matrix::NO_COLOR;
 use crate::{Bounds, Decision, OptionId};
-
-/// Drops the options that conflict with all options of some item, for about `budget` ticks, which it adds to `ticks`.
-pub(super) fn look_ahead(
-    state: &mut Propagator,
-    tables: &Arc<Tables>,
-    job: &[Decision],
-    budget: u64,
-    ticks: &mut u64,
-) -> Option<()> {
-    let (decisions, spent) = Bits::look_ahead_at_root(tables.clone(), job, budget);
-    *ticks += spent;
-    state.assign(decisions?, Reason::Presolved)?;
-    state.propagate()
-}
 
 /// The case of look-ahead that needs no tables. If every option of an exact item has a second item that takes only one,
 /// the other options of the second are dropped, and it then says no more than the first.
@@ -34,7 +17,6 @@ pub(crate) fn drop_rivals_of_contained_items(state: &mut Propagator, colored: &[
     const PASSES: usize = 8;
     const LOOKS_PER_ENTRY: i64 = 30;
     let matrix = state.matrix().clone();
-    let items = |option: u32| matrix.options[option].iter().map(|entry| entry.item);
     let mut looks_left = LOOKS_PER_ENTRY * matrix.size() as i64;
     let mut implied = vec![false; matrix.item_count()];
     // For each item, the last option that was seen to have it.
@@ -45,22 +27,22 @@ pub(crate) fn drop_rivals_of_contained_items(state: &mut Propagator, colored: &[
             if matrix.bounds[item as usize] != Bounds::ONCE || implied[item as usize] || looks_left < 0 {
                 continue;
             }
-            let mut options = state.column(item).map(|(option, _)| option);
+            let mut options = state.live_options(item);
             let Some(first) = options.next() else { continue };
             let takes_one = |other: usize| matrix.bounds[other].max == 1 && !colored[other] && !implied[other];
             let mut shared: Vec<u32> =
-                items(first).filter(|&other| other != item && takes_one(other as usize)).collect();
+                matrix.items(first).filter(|&other| other != item && takes_one(other as usize)).collect();
             for option in options {
-                items(option).for_each(|own| seen[own as usize] = option);
-                looks_left -= items(option).len() as i64;
+                matrix.items(option).for_each(|own| seen[own as usize] = option);
+                looks_left -= matrix.items(option).len() as i64;
                 shared.retain(|&other| seen[other as usize] == option);
                 if shared.is_empty() {
                     break;
                 }
             }
             for other in shared {
-                let rivals = state.column(other).filter(|&(option, _)| items(option).all(|own| own != item));
-                let bans: Vec<_> = rivals.map(|(option, _)| Decision::Ban(OptionId(option))).collect();
+                let rivals = state.live_options(other).filter(|&option| !matrix.has(option, item));
+                let bans: Vec<_> = rivals.map(|option| Decision::Ban(OptionId(option))).collect();
                 state.assign(bans, Reason::Presolved)?;
                 state.propagate()?;
                 implied[other as usize] = true;
@@ -80,13 +62,10 @@ pub(super) fn free_twins(state: &Propagator, bounds: &mut [Bounds]) -> Vec<u32> 
     for (bounds, item) in bounds.iter_mut().zip(0..).filter(|(bounds, _)| **bounds != FREE) {
         let mut hasher = FxHasher::default();
         state.column(item).for_each(|(option, color)| hasher.write_u64(u64::from(option) << 32 | u64::from(color)));
-        match first_with.entry((*bounds, hasher.finish())) {
-            Entry::Occupied(first) if state.column(*first.get()).eq(state.column(item)) => {
-                *bounds = FREE;
-                twins.push(item);
-            }
-            Entry::Occupied(_) => {}
-            Entry::Vacant(slot) => drop(slot.insert(item)),
+        let first = *first_with.entry((*bounds, hasher.finish())).or_insert(item);
+        if first != item && state.column(first).eq(state.column(item)) {
+            *bounds = FREE;
+            twins.push(item);
         }
     }
     twins
@@ -108,7 +87,7 @@ pub(super) fn lift_implied_bounds(state: &Propagator, bounds: &mut [Bounds]) -> 
 fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> bool {
     /// Enough for the usual case, an item that counts all options, and it keeps the time linear.
     const TRIES: usize = 4;
-    let mut options = state.column(item as u32).map(|(option, _)| option);
+    let mut options = state.live_options(item as u32);
     let Some(first) = options.next() else { return false };
     let stricter = state.matrix().options[first].iter().filter(|entry| {
         entry.item as usize != item && entry.color == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max

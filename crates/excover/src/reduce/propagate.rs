@@ -29,7 +29,7 @@ pub(crate) enum Reason {
 }
 
 /// A method returns `None` when no solution is left. After that only [`undo`](Self::undo) may be called.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Propagator {
     matrix: Arc<Matrix>,
     /// For each item, its options, each with the colour it gives.
@@ -50,17 +50,14 @@ impl Propagator {
     /// A propagator with no decision made. Forced moves wait for the first call of [`propagate`](Self::propagate).
     pub fn new(matrix: &Arc<Matrix>) -> Self {
         let items = matrix.item_count();
-        let uses = matrix.entries().map(|(option, entry)| (entry.item, (option, entry.color)));
         let mut propagator = Self {
             matrix: matrix.clone(),
-            columns: Arc::new(Lists::grouped(items, uses)),
+            columns: Arc::new(matrix.colored_columns()),
             fates: vec![Fate::Live; matrix.option_count()],
             sizes: matrix.sizes(),
             uses: vec![0; items],
-            trail: Vec::new(),
-            dropped: 0,
             queue: (0..items as u32).collect(),
-            ticks: 0,
+            ..Self::default()
         };
         for item in (0..items as u32).filter(|&item| matrix.bounds[item as usize].max == 0) {
             propagator.drop_others(item, NO_COLOR);
@@ -102,6 +99,11 @@ impl Propagator {
     /// The live ones among them.
     pub fn column(&self, item: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
         self.columns[item].iter().copied().filter(|&(option, _)| self.is_live(option))
+    }
+
+    /// The live options of an item, without their colours.
+    pub fn live_options(&self, item: u32) -> impl Iterator<Item = u32> + Clone {
+        self.column(item).map(|(option, _)| option)
     }
 
     /// The number of live options of an item.

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use crate::Bounds;
-use crate::problem::matrix::{Lists, Matrix, NO_COLOR};
+use crate::problem::matrix::{Matrix, NO_COLOR};
 
 /// Up to this many literals exclude each other pair by pair.
 const PAIRWISE: usize = 6;
@@ -52,12 +52,10 @@ fn reach(all: usize, min: usize, max: usize) -> usize {
 
 /// Gives `sink` the clauses of a matrix that [`fits`], and returns the number of variables.
 pub(crate) fn encode(matrix: &Matrix, sink: impl FnMut(&[i32])) -> i32 {
-    let uses = matrix.entries().map(|(option, entry)| (entry.item, (entry.color, variable(option))));
-    let columns = Lists::grouped(matrix.item_count(), uses);
     let mut encoder = Encoder { variables: matrix.option_count() as i32, sink };
-    for (column, &bounds) in columns.iter().zip(&matrix.bounds) {
+    for (column, &bounds) in matrix.colored_columns().iter().zip(&matrix.bounds) {
         // All the options that agree on a colour count as one.
-        let mut column = column.to_vec();
+        let mut column: Vec<_> = column.iter().map(|&(option, color)| (color, variable(option))).collect();
         column.sort_unstable();
         let stand_in = |alike: &[(u32, i32)]| encoder.any(&alike.iter().map(|&(_, own)| own).collect::<Vec<_>>());
         let literals: Vec<i32> = column.chunk_by(|a, b| a.0 == b.0 && a.0 != NO_COLOR).map(stand_in).collect();
@@ -108,8 +106,8 @@ impl<F: FnMut(&[i32])> Encoder<F> {
             _ if max == all && min <= 1 => {}
             _ if reach(min, max) <= LARGEST_UNARY => {
                 let counts = self.unary_sum(&literals, reach(min, max));
-                let (enough, too_many) =
-                    (min.checked_sub(1).map(|at| counts[at]), counts.get(max).map(|&count| -count));
+                let enough = min.checked_sub(1).map(|at| counts[at]);
+                let too_many = counts.get(max).map(|&count| -count);
                 enough.into_iter().chain(too_many).for_each(|literal| (self.sink)(&[literal]));
             }
             _ => {
@@ -164,15 +162,13 @@ impl<F: FnMut(&[i32])> Encoder<F> {
             while column.len() > 1 {
                 let inputs: Vec<i32> = column.drain(..column.len().min(3)).collect();
                 let outputs = [self.fresh(), self.fresh()];
+                // Each row of the adder's truth table implies the bits of its number of ones.
+                let literal =
+                    |variable: i32, bits: u32, at: u32| if bits >> at & 1 == 1 { variable } else { -variable };
                 for values in 0..1u32 << inputs.len() {
-                    let differs =
-                        inputs.iter().zip(0..).map(|(&input, at)| if values >> at & 1 == 1 { -input } else { input });
+                    let differs = inputs.iter().zip(0..).map(|(&input, at)| -literal(input, values, at));
                     for (output, at) in outputs.into_iter().zip(0..) {
-                        self.clause(differs.clone().chain([if values.count_ones() >> at & 1 == 1 {
-                            output
-                        } else {
-                            -output
-                        }]));
+                        self.clause(differs.clone().chain([literal(output, values.count_ones(), at)]));
                     }
                 }
                 column.push_back(outputs[0]);

@@ -142,7 +142,7 @@ fn list(matrix: &Matrix, mut gate: Gate) -> Option<()> {
     gate.conflict_ticks = 18_000 + literals;
     solver.set_callbacks(Some(gate));
     // Only an option whose items all have room to spare can be added to a solution and leave one.
-    let is_loose = |item: u32| matrix.bounds[item as usize].min < matrix.bounds[item as usize].max;
+    let is_loose = |item: u32| !matrix.bounds[item as usize].is_tight();
     let addable: Vec<bool> = matrix.options.iter().map(|own| own.iter().all(|entry| is_loose(entry.item))).collect();
     while solver.solve()? {
         let options = 0..matrix.option_count() as u32;

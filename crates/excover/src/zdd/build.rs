@@ -8,7 +8,7 @@ use crate::problem::matrix::Lists;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Builder {
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     known: FxHashMap<Node, u32>,
 }
 
@@ -40,10 +40,6 @@ impl Builder {
     /// About what the diagram will take, with counts of this many bits.
     pub fn bytes(&self, bits: u64) -> u64 {
         self.nodes.len() as u64 * (80 + bits / 8)
-    }
-
-    pub(super) fn into_nodes(self) -> Vec<Node> {
-        self.nodes
     }
 
     /// Adds the family of these distinct `sets`, whose members are ascending places in `order`, and returns its root.

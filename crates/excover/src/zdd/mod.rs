@@ -39,7 +39,7 @@ pub struct Zdd {
 impl Zdd {
     /// The diagram below `root`, which must reach all of the builder's nodes.
     pub(crate) fn new(builder: Builder, root: u32, order: Vec<OptionId>) -> Self {
-        let nodes = builder.into_nodes();
+        let nodes = builder.nodes;
         let mut counts = vec![BigUint::ZERO, 1u32.into()];
         for node in &nodes[2..] {
             counts.push(&counts[node.low as usize] + &counts[node.high as usize]);
@@ -65,8 +65,10 @@ impl Zdd {
     /// The solution with this rank, from 0, ascending. Of two solutions, that with the first option of the
     /// [order](Self::order) in which they differ comes first. A uniform rank gives a uniform solution.
     pub fn solution(&self, rank: &BigUint) -> Option<Vec<OptionId>> {
-        let (mut rank, mut at, mut options) =
-            (Some(rank).filter(|&rank| rank < self.count())?.clone(), self.root, Vec::new());
+        if rank >= self.count() {
+            return None;
+        }
+        let (mut rank, mut at, mut options) = (rank.clone(), self.root, Vec::new());
         while at > TOP {
             let node = self.nodes[at as usize];
             if rank < self.counts[node.high as usize] {

@@ -14,11 +14,17 @@ pub(crate) struct Paths {
 
 impl Paths {
     pub fn new(builder: Builder, root: u32) -> Self {
-        Self {
-            nodes: builder.into_nodes(),
-            options: Vec::new(),
-            pending: (root != BOTTOM).then_some((root, 0)).into_iter().collect(),
+        let pending = if root == BOTTOM { Vec::new() } else { vec![(root, 0)] };
+        Self { nodes: builder.nodes, options: Vec::new(), pending }
+    }
+
+    /// Takes the node's option, leaves its low child for later, and returns its high child.
+    fn take(&mut self, node: Node) -> u32 {
+        if node.low != BOTTOM {
+            self.pending.push((node.low, self.options.len()));
         }
+        self.options.push(OptionId(node.option));
+        node.high
     }
 
     /// Before the first solution is given: goes on from after this one. Returns whether it is one.
@@ -26,15 +32,8 @@ impl Paths {
         let Some((mut at, _)) = self.pending.pop() else { return false };
         while at > TOP {
             let node = self.nodes[at as usize];
-            if solution.get(self.options.len()) != Some(&OptionId(node.option)) {
-                at = node.low;
-                continue;
-            }
-            if node.low != BOTTOM {
-                self.pending.push((node.low, self.options.len()));
-            }
-            self.options.push(OptionId(node.option));
-            at = node.high;
+            let is_taken = solution.get(self.options.len()) == Some(&OptionId(node.option));
+            at = if is_taken { self.take(node) } else { node.low };
         }
         at == TOP && self.options == solution
     }
@@ -44,12 +43,7 @@ impl Paths {
         let (mut at, depth) = self.pending.pop()?;
         self.options.truncate(depth);
         while at > TOP {
-            let node = self.nodes[at as usize];
-            if node.low != BOTTOM {
-                self.pending.push((node.low, self.options.len()));
-            }
-            self.options.push(OptionId(node.option));
-            at = node.high;
+            at = self.take(self.nodes[at as usize]);
         }
         Some(&self.options)
     }

@@ -10,6 +10,7 @@ mod table;
 mod walker;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use pieces::Pieces;
@@ -48,15 +49,8 @@ impl Memo {
             return None;
         }
         let table = Table::new(memory - (most_threads * walker_bytes).min(memory / 2), most_threads);
-        Some(Self {
-            most_threads,
-            tables,
-            strategy,
-            pieces: Pieces::new(BigUint::ZERO, open),
-            find_parts: settings.parts != Some(false),
-            table,
-            walkers: Vec::new(),
-        })
+        let (pieces, find_parts) = (Pieces::new(BigUint::ZERO, open), settings.parts != Some(false));
+        Some(Self { most_threads, tables, strategy, pieces, find_parts, table, walkers: Vec::new() })
     }
 
     /// Works for one ration, and returns the count once it is known.
@@ -73,9 +67,8 @@ impl Memo {
             self.walkers.push(walker);
         }
         let (table, ticks, control) = (&self.table, ration.ticks, ration.control);
-        let over = std::sync::atomic::AtomicBool::new(false);
+        let over = AtomicBool::new(false);
         let work = |walker: &mut Walker, _| {
-            use std::sync::atomic::Ordering::Relaxed;
             let until = walker.effort().ticks + ticks;
             while walker.effort().ticks < until && walker.answer.is_none() {
                 walker.run(until.min(walker.effort().ticks + QUANTUM), table);
@@ -131,8 +124,8 @@ impl Memo {
     /// How the memo has done, in words.
     pub fn summary(&self) -> String {
         let (entries, evicted) = self.table.census();
-        let (hits, splits) =
-            self.walkers.iter().fold((0, 0), |sums, walker| (sums.0 + walker.hits, sums.1 + walker.splits));
+        let hits: u64 = self.walkers.iter().map(|walker| walker.hits).sum();
+        let splits: u64 = self.walkers.iter().map(|walker| walker.splits).sum();
         format!(
             "the memo had {hits} hits, holds {entries} entries and evicted {evicted}; {splits} subproblems fell into parts"
         )

@@ -3,10 +3,11 @@
 //! Entries go into a young generation. When that is full the old one is dropped and the young one takes its place. An
 //! old entry that is used is copied forward, so what is evicted is what has not been needed for longest.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::number::Number;
 use crate::count::hash;
+use crate::threads::lock;
 
 /// What is known of a subproblem.
 #[derive(Clone, Debug)]
@@ -105,16 +106,14 @@ impl Table {
     }
 
     fn shard(&self, hash: u64) -> MutexGuard<'_, Shard> {
-        self.shards[(hash >> 16) as u16 as usize % self.shards.len()].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shards[(hash >> 16) as u16 as usize % self.shards.len()])
     }
 
     pub fn get(&self, key: &[u64]) -> Option<Known> {
         let hash = hash(key);
         let mut shard = self.shard(hash);
-        shard
-            .young
-            .get(hash, key)
-            .or_else(|| shard.old.get(hash, key).inspect(|known| shard.put(hash, key, known, self.room)))
+        let young = shard.young.get(hash, key);
+        young.or_else(|| shard.old.get(hash, key).inspect(|known| shard.put(hash, key, known, self.room)))
     }
 
     pub fn put(&self, key: &[u64], known: &Known) {
@@ -124,8 +123,7 @@ impl Table {
 
     /// How many entries there are, and how many were evicted.
     pub fn census(&self) -> (u64, u64) {
-        self.shards.iter().fold((0, 0), |(entries, evicted), shard| {
-            let shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
+        self.shards.iter().map(lock).fold((0, 0), |(entries, evicted), shard| {
             (entries + (shard.young.entries + shard.old.entries) as u64, evicted + shard.evicted)
         })
     }

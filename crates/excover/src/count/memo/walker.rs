@@ -107,7 +107,7 @@ impl Walker {
         self.engine.tree().solution(&mut taken);
         taken.sort_unstable();
         // An engine leaves off at a decision that contradicts those before it.
-        let holds = |step: &Decision| taken.binary_search(&step.option()).is_ok() == matches!(step, Decision::Take(_));
+        let holds = |step: &Decision| taken.binary_search(&step.option()).is_ok() == step.is_take();
         if job.iter().all(holds) {
             self.enter(None, table);
         } else {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::Bounds;
 use crate::bitset;
 use crate::count::Order;
-use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
+use crate::problem::matrix::{Entry, Lists, Matrix, NO_COLOR};
 use crate::reduce::FREE;
 
 /// A frontier wider than this many words has far too many states anyway.
@@ -62,14 +62,14 @@ pub(super) struct Code {
     /// The bits that all options forbid.
     pub blocked: Vec<u64>,
     /// For each option, the counters that it raises.
-    pub raises: crate::problem::matrix::Lists<Field>,
+    pub raises: Lists<Field>,
     /// Afterwards: the counters to check, the bits that must be set, and the bits of the items that stay.
     pub counters: Vec<Counter>,
     pub required: Vec<u64>,
     pub kept: Vec<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
     /// The length of a key.
     pub words: usize,
@@ -78,7 +78,7 @@ pub(super) struct Layout {
     fields: Vec<Field>,
     codes: FxHashMap<Entry, u64>,
     /// For each item, the steps of its options, ascending.
-    steps: crate::problem::matrix::Lists<u32>,
+    steps: Lists<u32>,
 }
 
 fn is_counter(bounds: Bounds) -> bool {
@@ -88,19 +88,16 @@ fn is_counter(bounds: Bounds) -> bool {
 impl Layout {
     /// Lays out a reduced matrix, unless its frontier is too wide.
     pub fn new(matrix: &Matrix, order: &Order) -> Option<Self> {
-        let entries_of =
-            |step: &'_ [u32]| step.iter().flat_map(|&option| &matrix.options[option]).copied().collect::<Vec<_>>();
-        let placed = order.steps.iter().zip(0..).flat_map(|(options, step)| {
-            options.iter().flat_map(move |&option| matrix.options[option].iter().map(move |entry| (entry.item, step)))
-        });
-        let steps = crate::problem::matrix::Lists::grouped(matrix.item_count(), placed);
+        let items_of = |step: u32| order.steps[step].iter().flat_map(|&option| matrix.items(option));
+        let all_steps = 0..order.steps.len() as u32;
+        let placed = all_steps.clone().flat_map(|step| items_of(step).map(move |item| (item, step)));
+        let steps = Lists::grouped(matrix.item_count(), placed);
         let (codes, color_bits) = color_codes(matrix);
         let mut layout =
             Self { words: 1, widths: Vec::new(), fields: vec![Field::default(); matrix.item_count()], codes, steps };
         let (mut used, mut width) = ([0u64; MAX_WORDS], 0);
-        for (options, step) in order.steps.iter().zip(0..) {
-            let entries = entries_of(options);
-            for item in entries.iter().map(|entry| entry.item as usize) {
+        for step in all_steps {
+            for item in items_of(step).map(|item| item as usize) {
                 let bounds = matrix.bounds[item];
                 if bounds != FREE && layout.fields[item].bits == 0 {
                     // A counter may pass its upper bound by one before it is checked.
@@ -112,8 +109,8 @@ impl Layout {
                     width += u32::from(bits);
                 }
             }
-            for entry in entries.iter().filter(|entry| layout.steps[entry.item].last() == Some(&step)) {
-                let field = layout.fields[entry.item as usize];
+            for item in items_of(step).filter(|&item| layout.steps[item].last() == Some(&step)) {
+                let field = layout.fields[item as usize];
                 width -= field.get(&used).count_ones();
                 field.set(&mut used, 0);
             }

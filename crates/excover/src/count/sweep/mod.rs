@@ -46,6 +46,7 @@ pub(crate) enum Swept {
     Overflowed,
 }
 
+#[derive(Default)]
 pub(crate) struct Sweep {
     matrix: Arc<Matrix>,
     order: Order,
@@ -78,26 +79,8 @@ impl Sweep {
         let (mut layer, value) = (Layer::default(), totals.first_value());
         layer.reset(layout.words, value.len(), 1);
         layer.value_mut::<0>(&vec![0; layout.words], &value);
-        let mut sweep = Self {
-            effort: Effort { ticks: 40 * matrix.size(), nodes: 0 },
-            matrix,
-            order,
-            layout,
-            memory,
-            step: 0,
-            layer,
-            done: 0,
-            next: Layer::default(),
-            code: Code::default(),
-            tables: FitTables::default(),
-            behind: Vec::new(),
-            held: 0,
-            total: BigUint::ZERO,
-            totals,
-            sizes: Vec::new(),
-            states: 0,
-            earlier_ticks: 0,
-        };
+        let effort = Effort { ticks: 40 * matrix.size(), nodes: 0 };
+        let mut sweep = Self { matrix, order, layout, memory, layer, totals, effort, ..Self::default() };
         sweep.enter_step();
         Some(sweep)
     }

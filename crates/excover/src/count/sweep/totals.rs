@@ -14,7 +14,9 @@ use crate::zdd::{BOTTOM, Builder, TOP};
 
 const TICKS_PER_EDGE: u64 = 80;
 
+#[derive(Default)]
 pub(crate) enum Totals {
+    #[default]
     Counts,
     Diagram(Record),
     LeastCosts(LeastCosts),
@@ -129,6 +131,11 @@ impl Way {
         Self { cost: i128::from(high as i64) << 64 | i128::from(low), option: (last >> 32) as u32, link: last as u32 }
     }
 
+    /// The ways that a state carries, the cheapest first.
+    fn read_all(value: &[u64]) -> impl Iterator<Item = Self> {
+        value.as_chunks().0.iter().map(Self::read).take_while(|way| way.cost != Self::NONE.cost)
+    }
+
     #[inline(always)]
     fn words(self) -> [u64; Self::WORDS] {
         [self.cost as u64, (self.cost >> 64) as u64, u64::from(self.option) << 32 | u64::from(self.link)]
@@ -159,7 +166,7 @@ impl LeastCosts {
     /// Puts the last options of the state's ways on the trail. That waits until now, since most ways are soon beaten.
     fn begin_state(&mut self, value: &[u64]) {
         self.current.clear();
-        for mut way in value.as_chunks().0.iter().map(Way::read).take_while(|way| way.cost != Way::NONE.cost) {
+        for mut way in Way::read_all(value) {
             if way.option != SKIP {
                 self.trail.push((way.option, way.link));
                 way.link = self.trail.len() as u32 - 1;
@@ -190,19 +197,8 @@ impl LeastCosts {
 
     /// The options of the cheapest solutions.
     pub(super) fn solutions(&self) -> Vec<Vec<OptionId>> {
-        let options = |way: Way| {
-            let entry = |link: u32| self.trail.get(link as usize);
-            std::iter::successors(entry(way.link), |&&(_, link)| entry(link))
-                .map(|&(option, _)| OptionId(option))
-                .collect()
-        };
-        self.complete
-            .as_chunks()
-            .0
-            .iter()
-            .map(Way::read)
-            .filter(|way| way.cost != Way::NONE.cost)
-            .map(options)
-            .collect()
+        let entry = |link: u32| self.trail.get(link as usize);
+        let entries = |way: Way| std::iter::successors(entry(way.link), move |&&(_, link)| entry(link));
+        Way::read_all(&self.complete).map(|way| entries(way).map(|&(option, _)| OptionId(option)).collect()).collect()
     }
 }

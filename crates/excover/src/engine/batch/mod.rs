@@ -41,9 +41,8 @@ const MAX_WORDS: usize = 1 << 22;
 /// About what a batch takes for each of those words, when its stack and its trail are both full.
 const BYTES_PER_WORD: usize = 24;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Batch {
-    level: Level,
     /// `MAX_WORDS`, or fewer if memory is short.
     most_words: usize,
     rules: Rules,
@@ -63,23 +62,8 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn new(level: Level, bytes: usize) -> Self {
-        let (rules, round, mover, stack, forced, children) = Default::default();
-        Self {
-            level,
-            most_words: (bytes / BYTES_PER_WORD).min(MAX_WORDS),
-            rules,
-            round,
-            mover,
-            stack,
-            forced,
-            children,
-            trail: None,
-            depth: 0,
-            few_planes: false,
-            solutions: 0,
-            scans: 0,
-        }
+    pub fn new(bytes: usize) -> Self {
+        Self { most_words: (bytes / BYTES_PER_WORD).min(MAX_WORDS), ..Self::default() }
     }
 
     /// Plans a search of the subproblem. Returns the ticks of a round and of a node, unless it is too large.
@@ -130,10 +114,10 @@ impl Batch {
 
     /// Searches until the tally's ticks reach `until`. Returns false once the subtree turns out too large: for more
     /// than `most` scans, or for the stack.
-    pub fn run(&mut self, tally: &mut Tally, until: u64, most: u64) -> bool {
+    pub fn run(&mut self, level: Level, tally: &mut Tally, until: u64, most: u64) -> bool {
         let mut fits = true;
         while tally.ticks < until && !self.is_finished() && fits {
-            fits = dispatch!(self.level, simd => self.advance(simd));
+            fits = dispatch!(level, simd => self.advance(simd));
             fits &= self.scans <= most && self.trail.as_ref().is_none_or(|trail| trail.len() <= self.most_words);
             tally.ticks += self.round_ticks() + (self.forced.len() + self.children.len()) as u64 * self.move_ticks();
         }

@@ -24,15 +24,8 @@ pub(super) struct Stack {
 impl Default for Stack {
     fn default() -> Self {
         let (waiting, depths, length, round, profile) = Default::default();
-        Self {
-            waiting,
-            depths,
-            length,
-            round,
-            round_depths: Box::new([0; SLOTS]),
-            clashes: Box::new([0; SLOTS]),
-            profile,
-        }
+        let (round_depths, clashes) = (Box::new([0; SLOTS]), Box::new([0; SLOTS]));
+        Self { waiting, depths, length, round, round_depths, clashes, profile }
     }
 }
 

@@ -9,7 +9,6 @@ use std::cmp::Reverse;
 
 use super::Bits;
 use super::frame::Frame;
-use crate::Decision;
 use crate::bitset;
 use crate::engine::batch::{Batch, SLOTS, Subproblem};
 
@@ -134,7 +133,7 @@ impl Bits {
         }
         let (Some(batch), Some(level)) = (&mut self.hand_over.batch, self.path.levels.last_mut()) else { return false };
         let before = batch.scans;
-        let fits = batch.run(&mut self.tally, until, MOST_SCANS);
+        let fits = batch.run(self.tables.level, &mut self.tally, until, MOST_SCANS);
         self.scans += batch.scans - before;
         self.hand_over.active = fits && !batch.is_finished();
         if !fits {
@@ -148,7 +147,7 @@ impl Bits {
             self.tally.solutions += batch.solutions;
             level.tried = level.limit;
             if self.strategy.rule.learns() {
-                batch.failures().for_each(|(item, failures)| self.weights.blame(item, failures as f32));
+                batch.failures().for_each(|(item, failures)| self.weights.failures[item as usize] += failures as f32);
                 self.reweigh();
             }
         }
@@ -171,14 +170,11 @@ impl Bits {
         let (own, matrix) = (&mut self.hand_over, &*self.tables.matrix);
         let entries = (own.subproblem.live.len() * (matrix.entry_count() / matrix.option_count() + 2)) as u64;
         self.tally.ticks += 300 + 6 * entries;
-        let batch = own.batch.get_or_insert_with(|| Box::new(Batch::new(self.tables.level, self.tables.batch_bytes)));
+        let batch = own.batch.get_or_insert_with(|| Box::new(Batch::new(self.tables.batch_bytes)));
         let (loading, scans) = (1000 + 12 * entries, left * child.scans);
-        let pays = |(round, node): (u64, u64)| {
-            always
-                || loading as f32 + (scans / SLOTS as f32 + THIN_ROUNDS) * round as f32 + scans * (node as f32)
-                    < otherwise
-        };
-        if batch.plan(matrix, &own.subproblem).is_some_and(pays) {
+        let rounds = scans / SLOTS as f32 + THIN_ROUNDS;
+        let cost = |(round, node): (u64, u64)| loading as f32 + rounds * round as f32 + scans * node as f32;
+        if batch.plan(matrix, &own.subproblem).is_some_and(|ticks| always || cost(ticks) < otherwise) {
             self.tally.ticks += loading;
             batch.load(matrix, &own.subproblem, self.path.depth, own.listing);
             return true;
@@ -203,8 +199,7 @@ impl Bits {
         }
         taken.clear();
         if self.bounded {
-            let takes = self.path.decisions(self.path.len()).filter(|step| matches!(step, Decision::Take(_)));
-            taken.extend(takes.map(|step| step.option().0));
+            taken.extend(self.path.taken().map(|option| option.0));
         }
         let items = bitset::members(lanes).map(|lane| frame.items[lane]);
         let weight = |item: u32| self.weights.of_items[item as usize] as f32;

@@ -32,12 +32,10 @@ impl Bits {
                     != Outcome::Dead
             });
         let mut kept = bits.frame.nodes[..bits.frame.words].to_vec();
-        let takes: Vec<_> =
-            bits.path.decisions(bits.path.len()).filter(|step| matches!(step, Decision::Take(_))).collect();
-        takes.iter().for_each(|take| bitset::insert(&mut kept, take.option().index()));
+        bits.path.taken().for_each(|option| bitset::insert(&mut kept, option.index()));
         let dropped = (0..bits.frame.options).filter(|&option| !bitset::contains(&kept, option));
         let bans = dropped.map(|option| Decision::Ban(OptionId::new(option)));
-        (alive.then(|| takes.iter().copied().chain(bans).collect()), bits.tally.ticks)
+        (alive.then(|| bits.path.taken().map(Decision::Take).chain(bans).collect()), bits.tally.ticks)
     }
 
     /// Looks ahead from a free node whose degrees are counted. Returns whether options were dropped, or the lane that

@@ -27,10 +27,6 @@ impl Bits {
         self.tables.words + self.tables.groups()
     }
 
-    fn counters(&self) -> (usize, usize) {
-        if self.bounded { (self.room.len(), self.tables.lane_items.len()) } else { (0, 0) }
-    }
-
     pub fn position_length(&self) -> usize {
         self.tables.position_length()
     }
@@ -39,7 +35,8 @@ impl Bits {
     pub fn save(&self, positions: &mut Vec<u64>) {
         positions.extend(&self.frame.nodes[..self.sets()]);
         positions.extend(self.room.iter().map(|&room| u64::from(room)));
-        positions.extend((0..self.counters().1).map(|lane| self.frame.extra[lane / 8].0[lane % 8]));
+        let lanes = if self.bounded { self.tables.lane_items.len() } else { 0 };
+        positions.extend((0..lanes).map(|lane| self.frame.extra[lane / 8].0[lane % 8]));
     }
 
     /// Makes a position the root.

@@ -70,17 +70,16 @@ impl Tables {
             if numbered && mask_bytes(masks) <= MAX_BYTES { Ok(()) } else { Err(TooLarge::ForBitsets) }
         };
         fits(matrix.item_count())?;
-        let items = || (0..matrix.item_count()).map(|item| (item, matrix.bounds[item]));
+        let (items, bounds) = (0..matrix.item_count() as u32, |item: u32| matrix.bounds[item as usize]);
         let number = |chosen: &[u32]| {
             let mut numbers = vec![NONE; matrix.item_count()];
             chosen.iter().zip(0..).for_each(|(&item, number)| numbers[item as usize] = number);
             numbers
         };
-        let lane_items: Vec<u32> = items().filter(|(_, bounds)| bounds.min > 0).map(|(item, _)| item as u32).collect();
-        let binding = items().filter(|&(item, bounds)| bounds.max < sizes[item]);
-        let (mut masked, exclusive): (Vec<u32>, Vec<u32>) =
-            binding.map(|(item, _)| item as u32).partition(|&item| matrix.bounds[item as usize].max > 1);
-        let caps: Vec<u32> = masked.iter().map(|&item| matrix.bounds[item as usize].max).collect();
+        let lane_items: Vec<u32> = items.clone().filter(|&item| bounds(item).min > 0).collect();
+        let binding = items.filter(|&item| bounds(item).max < sizes[item as usize]);
+        let (mut masked, exclusive): (Vec<u32>, Vec<u32>) = binding.partition(|&item| bounds(item).max > 1);
+        let caps: Vec<u32> = masked.iter().map(|&item| bounds(item).max).collect();
         masked.extend(exclusive);
         let (lane_of, mask_of) = (number(&lane_items), number(&masked));
 
@@ -222,11 +221,11 @@ impl Tables {
 /// decides an option that may still be added.
 fn deepest_path(matrix: &Matrix, sizes: &[u32]) -> u64 {
     let bounds = |entry: &Entry| matrix.bounds[entry.item as usize];
-    let tight_items = |entries: &[Entry]| entries.iter().map(bounds).filter(|own| own.min == own.max).count() as u64;
+    let tight_items = |entries: &[Entry]| entries.iter().map(bounds).filter(|own| own.is_tight()).count() as u64;
     let (mut needs, mut tight_needs) = (0, 0);
     for (bounds, &size) in matrix.bounds.iter().zip(sizes) {
         needs += u64::from(bounds.min.min(size));
-        tight_needs += u64::from(if bounds.min == bounds.max { bounds.min.min(size) } else { 0 });
+        tight_needs += u64::from(if bounds.is_tight() { bounds.min.min(size) } else { 0 });
     }
     let levels = match matrix.options.iter().map(tight_items).min() {
         Some(fewest @ 1..) => tight_needs / fewest,

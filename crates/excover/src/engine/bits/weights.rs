@@ -57,17 +57,8 @@ impl Weights {
             _ => 1,
         };
         let failures = vec![1.0; if rule.learns() { matrix.item_count() } else { 0 }];
-        Self {
-            of_items: matrix.marked.iter().zip(&matrix.bounds).map(weight).collect(),
-            failures,
-            countdown: 1,
-            period: 1,
-        }
-    }
-
-    #[inline(always)]
-    pub fn blame(&mut self, item: u32, failures: f32) {
-        self.failures[item as usize] += failures;
+        let of_items = matrix.marked.iter().zip(&matrix.bounds).map(weight).collect();
+        Self { of_items, failures, countdown: 1, period: 1 }
     }
 }
 
@@ -75,7 +66,7 @@ impl Bits {
     /// Notes that a lane was left with too few options.
     #[inline(always)]
     pub(super) fn blame(&mut self, lane: usize) {
-        self.weights.blame(self.frame.items[lane], 1.0);
+        self.weights.failures[self.frame.items[lane] as usize] += 1.0;
         self.weights.countdown -= 1;
         if self.weights.countdown == 0 {
             self.reweigh();

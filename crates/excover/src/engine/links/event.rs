@@ -1,5 +1,6 @@
 //! What the links engine tells whoever watches it.
 
+use super::lists::Lists;
 use crate::{ColorId, ItemId, OptionId};
 
 /// One step of Algorithm X with dancing links.
@@ -50,8 +51,14 @@ pub enum Event {
 }
 
 /// Whoever watches. The engine is compiled once for each kind, so that `()`, which sees nothing, costs nothing.
-pub(crate) trait Watcher {
+pub(super) trait Watcher {
     fn see(&mut self, event: Event);
+
+    /// As [`Lists::fewest`]. A watcher that follows the changes may find that item without a scan.
+    #[inline(always)]
+    fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
+        lists.fewest()
+    }
 }
 
 impl Watcher for () {

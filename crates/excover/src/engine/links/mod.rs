@@ -10,6 +10,7 @@ mod tournament;
 use std::sync::Arc;
 
 pub use event::Event;
+use event::Watcher;
 use lists::Lists;
 use search::Search;
 use tournament::Tournament;

@@ -6,7 +6,6 @@
 
 use super::event::{Event, Watcher};
 use super::lists::Lists;
-use super::tournament::Tournament;
 use crate::engine::{Level, Path, Resume, Step, Tally};
 use crate::problem::matrix::{Matrix, NO_COLOR};
 use crate::{Decision, ItemId, OptionId};
@@ -27,24 +26,6 @@ pub(super) struct Choice {
     covered: bool,
     /// How many of the search's `loose` items are known to have no options left.
     exhausted: u32,
-}
-
-/// A watcher that also finds the item to branch on.
-pub(super) trait Chooser: Watcher {
-    #[inline(always)]
-    fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
-        lists.fewest()
-    }
-}
-
-impl Chooser for () {}
-
-impl<F: FnMut(Event)> Chooser for F {}
-
-impl Chooser for Tournament {
-    fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
-        Tournament::fewest(self, lists)
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +59,7 @@ impl Search {
         }
     }
 
-    pub fn run(&mut self, until: u64, listing: bool, watcher: &mut impl Chooser) -> Step {
+    pub fn run(&mut self, until: u64, listing: bool, watcher: &mut impl Watcher) -> Step {
         loop {
             match self.resume {
                 Resume::Enter => {
@@ -97,7 +78,7 @@ impl Search {
 
     /// X2 to X4: look at a new node, and open a level unless it is a leaf. Returns whether it is a solution.
     #[inline(always)]
-    fn enter(&mut self, watcher: &mut impl Chooser) -> bool {
+    fn enter(&mut self, watcher: &mut impl Watcher) -> bool {
         #[cfg(test)]
         self.lists.audit();
         self.resume = Resume::Retreat;
@@ -117,17 +98,14 @@ impl Search {
         if covered {
             self.tally.ticks += TICKS_PER_UPDATE * self.lists.claim(item, NO_COLOR, watcher);
         }
-        self.path.branch(
-            open.degree(),
-            false,
-            Choice { item, node: self.lists.node(item).down, covered, exhausted: 0 },
-        );
+        let choice = Choice { item, node: self.lists.node(item).down, covered, exhausted: 0 };
+        self.path.branch(open.degree(), false, choice);
         self.resume = Resume::Advance;
         false
     }
 
     /// X2: no item needs more. Each option that still fits may be taken or not; when none is left, this is a solution.
-    fn enter_satisfied(&mut self, watcher: &mut impl Chooser) -> bool {
+    fn enter_satisfied(&mut self, watcher: &mut impl Watcher) -> bool {
         let known = self.path.levels.last().map_or(0, |level| level.own.exhausted);
         let has_options = |&item: &u32| self.lists.room(item) > 0 && self.lists.items[item as usize].size > 0;
         let Some(offset) = self.loose[known as usize..].iter().position(has_options) else {
@@ -229,7 +207,7 @@ impl Search {
 
     /// Makes one decision, unless it contradicts the earlier ones.
     fn assume(&mut self, decision: Decision, watcher: &mut impl Watcher) -> bool {
-        let (option, take) = (decision.option().0, matches!(decision, Decision::Take(_)));
+        let (option, take) = (decision.option().0, decision.is_take());
         if let Some(taken) = self.decided[option as usize] {
             return taken == take;
         }
@@ -270,10 +248,9 @@ impl Search {
 /// An item of each option that can be left over when all needs are met. An option with an item whose bounds are equal
 /// never is. Items with colours don't serve, because their lists keep hidden options.
 fn loose_items(matrix: &Matrix) -> Vec<u32> {
-    let is_tight = |item: u32| matrix.bounds[item as usize].min == matrix.bounds[item as usize].max;
     let colored = matrix.colored();
     let mut loose: Vec<u32> = (matrix.options.iter())
-        .filter(|entries| !entries.iter().any(|entry| is_tight(entry.item)))
+        .filter(|entries| !entries.iter().any(|entry| matrix.bounds[entry.item as usize].is_tight()))
         .filter_map(|entries| entries.iter().map(|entry| entry.item).find(|&item| !colored[item as usize]))
         .collect();
     loose.sort_unstable();

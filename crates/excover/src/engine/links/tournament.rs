@@ -19,6 +19,15 @@ pub(super) struct Tournament {
     is_stale: Vec<bool>,
 }
 
+impl Tournament {
+    pub fn new(items: usize) -> Self {
+        let games = items.div_ceil(FAN).max(1);
+        let sizes = std::iter::successors(Some(games), |&games| (games > 1).then(|| games.div_ceil(FAN)));
+        let rounds = sizes.map(|games| vec![OUT; games]).collect();
+        Self { rounds, stale: (0..games as u32).collect(), is_stale: vec![true; games] }
+    }
+}
+
 impl Watcher for Tournament {
     #[inline(always)]
     fn see(&mut self, event: Event) {
@@ -29,18 +38,8 @@ impl Watcher for Tournament {
             }
         }
     }
-}
 
-impl Tournament {
-    pub fn new(items: usize) -> Self {
-        let games = items.div_ceil(FAN).max(1);
-        let sizes = std::iter::successors(Some(games), |&games| (games > 1).then(|| games.div_ceil(FAN)));
-        let rounds = sizes.map(|games| vec![OUT; games]).collect();
-        Self { rounds, stale: (0..games as u32).collect(), is_stale: vec![true; games] }
-    }
-
-    /// The first open item of least degree, and how many entrants were looked at.
-    pub fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
+    fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
         let mut looked = 0;
         for game in self.stale.drain(..) {
             let mut game = game as usize;

@@ -11,10 +11,6 @@ use crate::reduce::{Fate, Propagator};
 pub(super) const ROUNDING: f64 = 1e-14;
 
 impl Simplex {
-    pub fn scaling(&self) -> &Scaling {
-        &self.scaling
-    }
-
     /// Works out the rough costs, and the origin that the objective is measured from.
     pub(super) fn set_costs(&mut self, domain: &Propagator) {
         let (costs, scaling, rows) = (&self.model.costs, &*self.scaling, self.program.row_count());

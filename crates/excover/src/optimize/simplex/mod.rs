@@ -58,16 +58,16 @@ pub(super) struct ProbeStart {
 }
 
 /// Its variables are the slacks, and then some `options`: at least those that are basic or not dropped.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Simplex {
     model: Arc<Model>,
-    program: Arc<Program>,
+    pub program: Arc<Program>,
     options: Vec<u32>,
     /// For each option, its variable.
     variables: Vec<u32>,
     columns: Lists<u32>,
     rows: Lists<u32>,
-    scaling: Arc<Scaling>,
+    pub scaling: Arc<Scaling>,
     /// The exact cost, in fine units, of the point that `origin` gives.
     origin_cost: i128,
     // For each variable.
@@ -102,40 +102,10 @@ impl Simplex {
     /// Stands at the basis of slacks.
     pub fn new(model: &Arc<Model>, program: Program, domain: &Propagator) -> Self {
         let scaling = Arc::new(Scaling::first(&model.costs, model.matrix.item_count()));
-        let mut simplex = Self {
-            model: model.clone(),
-            variables: vec![ABSENT; program.columns.len()],
-            program: Arc::new(program),
-            options: Vec::new(),
-            columns: Lists::default(),
-            rows: Lists::default(),
-            scaling: scaling.clone(),
-            origin_cost: 0,
-            costs: Vec::new(),
-            origin: Vec::new(),
-            bounds: Vec::new(),
-            reduced: Vec::new(),
-            sides: Vec::new(),
-            basic: Vec::new(),
-            values: Vec::new(),
-            weights: Vec::new(),
-            objective: 0.0,
-            largest_dual: 0.0,
-            inverse: Inverse::default(),
-            elimination: Elimination::default(),
-            age: None,
-            inversion: (0, 0, 0),
-            current: false,
-            scratch: Scratch::default(),
-            ticks: 0,
-            iterations: 0,
-        };
+        let variables = vec![ABSENT; program.columns.len()];
+        let mut simplex = Self { model: model.clone(), program: Arc::new(program), variables, ..Self::default() };
         simplex.rebuild(domain, &Basis { variables: Vec::new(), scaling });
         simplex
-    }
-
-    pub fn program(&self) -> &Program {
-        &self.program
     }
 
     /// Goes on with a program that has more rows.
@@ -220,12 +190,8 @@ impl Simplex {
     fn set_basis(&mut self, basis: &Basis) {
         let (options, rows) = (self.variables.len() as u32, self.program.row_count());
         let variable = |name: u32| name.checked_sub(options).unwrap_or_else(|| self.variables[name as usize]);
-        self.basic = basis
-            .variables
-            .iter()
-            .map(|&(name, _)| variable(name))
-            .chain(basis.variables.len() as u32..rows as u32)
-            .collect();
+        let known = basis.variables.iter().map(|&(name, _)| variable(name));
+        self.basic = known.chain(basis.variables.len() as u32..rows as u32).collect();
         self.weights = basis.variables.iter().map(|&(_, weight)| weight.into()).collect();
         self.weights.resize(rows, 1.0);
         self.scaling = basis.scaling.clone();
