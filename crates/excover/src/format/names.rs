@@ -7,6 +7,7 @@ use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder, Use};
 
 /// A problem being read by names. A *place* is the piece of the input that a diagnostic should point at.
+#[derive(Default)]
 pub(super) struct Reading<'a> {
     text: Text<'a>,
     pub builder: ProblemBuilder,
@@ -23,18 +24,7 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(text: Text<'a>, options: ReadOptions) -> Self {
-        Self {
-            text,
-            builder: ProblemBuilder::new(),
-            items: FxHashMap::default(),
-            colors: FxHashMap::default(),
-            uses: Vec::new(),
-            places: Vec::new(),
-            first_idle: None,
-            warnings: Vec::new(),
-            empty_cost: options.empty_cost,
-            first_unknown_cost: None,
-        }
+        Self { text, empty_cost: options.empty_cost, ..Self::default() }
     }
 
     /// Declares a primary item with its bounds, or a secondary one.

@@ -7,7 +7,7 @@ use super::Diagnostic;
 use crate::problem::printable;
 
 /// An input without its byte order mark. It makes the diagnostics that point into it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Text<'a> {
     pub(crate) bytes: &'a [u8],
     line_end: u8,
