@@ -34,7 +34,7 @@ impl Order {
     /// The narrowest of the input's own order and of greedy orders from two ends.
     pub fn find(matrix: &Matrix) -> Self {
         let (columns, pivots) = (matrix.columns(), pivots(matrix));
-        let start = || Advance::new(matrix, &columns);
+        let start = || OrderBuilder::new(matrix, &columns);
         let mut best = start();
         pivots.iter().for_each(|&pivot| best.place(pivot));
         if matrix.item_count() <= FEW_ITEMS {
@@ -89,7 +89,7 @@ fn pivots(matrix: &Matrix) -> Vec<u32> {
 }
 
 /// An order being made.
-struct Advance<'a> {
+struct OrderBuilder<'a> {
     matrix: &'a Matrix,
     columns: &'a Lists<u32>,
     placed: Vec<bool>,
@@ -103,7 +103,7 @@ struct Advance<'a> {
     score: u128,
 }
 
-impl<'a> Advance<'a> {
+impl<'a> OrderBuilder<'a> {
     fn new(matrix: &'a Matrix, columns: &'a Lists<u32>) -> Self {
         let (placed, left) = (vec![false; matrix.option_count()], matrix.sizes());
         Self { matrix, columns, placed, left, arrivals: Vec::new(), width: 0, steps: Lists::default(), score: 0 }

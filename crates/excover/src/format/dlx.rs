@@ -3,7 +3,7 @@
 //! Text that his programs accept means what it means to them. Only text that they would refuse is tried with `//`
 //! comments, a line of counts, or as one of the [`numbered`] layouts.
 
-use super::names::Reading;
+use super::names::ProblemReader;
 use super::text::{Text, digits, split_once, to_name, words};
 use super::{Diagnostic, Parsed, ReadOptions, matrix, numbered};
 use crate::{Bounds, Cost, CostError};
@@ -73,29 +73,29 @@ fn read_lines<'a>(text: Text<'a>, mut lines: impl Iterator<Item = &'a [u8]> + Cl
             .at_start("the input has no items")
             .with_help("the first line lists the items, and each further line is an option"));
     };
-    let mut reading = Reading::new(text, ReadOptions::default());
-    read_items(text, header, &mut reading).map_err(|error| advise(error, header, false))?;
+    let mut reader = ProblemReader::new(text, ReadOptions::default());
+    read_items(text, header, &mut reader).map_err(|error| advise(error, header, false))?;
     let first_option = lines.clone().next();
     for line in lines {
-        if line.starts_with(b"//") && !starts_with_item(line, &reading) {
+        if line.starts_with(b"//") && !starts_with_item(line, &reader) {
             continue;
         }
-        read_option(text, line, &mut reading).map_err(|error| {
-            let unrelated = Some(line) == first_option && !words(line).any(|word| reading.is_declared(word));
+        read_option(text, line, &mut reader).map_err(|error| {
+            let unrelated = Some(line) == first_option && !words(line).any(|word| reader.is_declared(word));
             advise(error, header, unrelated)
         })?;
     }
     if header.len() > 1 && matrix::is_row(header) && first_option.is_none_or(|line| line.len() == header.len()) {
-        reading.warnings.push(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
+        reader.warnings.push(text.at(header, "this line is read as the names of items").with_help(AS_MATRIX));
     }
-    Ok(reading.finish())
+    Ok(reader.finish())
 }
 
-fn starts_with_item(line: &[u8], reading: &Reading<'_>) -> bool {
-    words(line).next().is_some_and(|word| reading.is_declared(split_once(word, b':').map_or(word, |(name, _)| name)))
+fn starts_with_item(line: &[u8], reader: &ProblemReader<'_>) -> bool {
+    words(line).next().is_some_and(|word| reader.is_declared(split_once(word, b':').map_or(word, |(name, _)| name)))
 }
 
-fn read_items<'a>(text: Text<'a>, header: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+fn read_items<'a>(text: Text<'a>, header: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
     let mut primary = true;
     for mut word in words(header) {
         if let [b'|', rest @ ..] = word {
@@ -119,7 +119,7 @@ fn read_items<'a>(text: Text<'a>, header: &'a [u8], reading: &mut Reading<'a>) -
                 .at(word, "an item needs a name without `:` or `|`")
                 .with_help("bounds are written as in `2:3|name`, and colours belong in options"));
         }
-        reading.declare(name, word, primary.then_some(bounds))?;
+        reader.declare(name, word, primary.then_some(bounds))?;
     }
     Ok(())
 }
@@ -138,7 +138,7 @@ fn read_bounds(text: Text<'_>, bounds: &[u8], word: &[u8]) -> Result<Bounds, Dia
     })
 }
 
-fn read_option<'a>(text: Text<'a>, line: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+fn read_option<'a>(text: Text<'a>, line: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
     let mut cost = Cost::ZERO;
     for word in words(line) {
         if let [b'|', number @ ..] = word {
@@ -150,13 +150,13 @@ fn read_option<'a>(text: Text<'a>, line: &'a [u8], reading: &mut Reading<'a>) ->
             continue;
         }
         match split_once(word, b':') {
-            None => reading.add_use(word, word, None)?,
+            None => reader.add_use(word, word, None)?,
             Some(([], _)) => return Err(text.at(word, "the item's name is missing before `:`")),
             Some((_, [])) => return Err(text.at(word, "the colour is missing after `:`")),
-            Some((name, color)) => reading.add_use(name, name, Some(color))?,
+            Some((name, color)) => reader.add_use(name, name, Some(color))?,
         }
     }
-    reading.end_option(line, Some(cost)).map(drop)
+    reader.end_option(line, Some(cost)).map(drop)
 }
 
 /// Names the likely cause when the file as a whole is not what the format expects. `unrelated` says that the first

@@ -8,14 +8,14 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::names::Reading;
+use super::names::ProblemReader;
 use super::text::Text;
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `primary` and `options`")]
-struct File<'a> {
+struct ProblemObject<'a> {
     #[serde(borrow)]
     primary: Vec<&'a RawValue>,
     #[serde(default, borrow)]
@@ -26,7 +26,7 @@ struct File<'a> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Item<'a> {
+struct PrimaryItem<'a> {
     #[serde(borrow)]
     name: &'a RawValue,
     #[serde(borrow)]
@@ -38,7 +38,7 @@ struct Item<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a list of items, or an object with `items`")]
-struct Choice<'a> {
+struct OptionObject<'a> {
     #[serde(borrow)]
     name: Option<&'a RawValue>,
     #[serde(default, borrow)]
@@ -76,12 +76,12 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
     if text.bytes.trim_ascii_start().first() != Some(&b'{') {
         return Err(text.at_start("a problem in JSON is an object with `primary` and `options`"));
     }
-    let file: File<'_> = parse(text, text.bytes)?;
-    let mut reading = Reading::new(text, options);
+    let file: ProblemObject<'_> = parse(text, text.bytes)?;
+    let mut reader = ProblemReader::new(text, options);
     for raw in file.primary {
         let item = match bytes(raw) {
             object @ [b'{', ..] => parse(text, object)?,
-            _ => Item { name: raw, min: None, max: None },
+            _ => PrimaryItem { name: raw, min: None, max: None },
         };
         let min = item.min.map_or(Ok(1), |min| bound(text, min))?;
         let max = match item.max {
@@ -89,15 +89,15 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
             Some(None) => Bounds::UNLIMITED,
             None => min.max(1),
         };
-        reading.declare(name(text, item.name)?.as_bytes(), bytes(raw), Some(Bounds::new(min, max)))?;
+        reader.declare(name(text, item.name)?.as_bytes(), bytes(raw), Some(Bounds::new(min, max)))?;
     }
     for raw in file.secondary {
-        reading.declare(name(text, raw)?.as_bytes(), bytes(raw), None)?;
+        reader.declare(name(text, raw)?.as_bytes(), bytes(raw), None)?;
     }
     for raw in file.options {
-        read_option(text, bytes(raw), &mut reading)?;
+        read_option(text, bytes(raw), &mut reader)?;
     }
-    Ok(reading.finish())
+    Ok(reader.finish())
 }
 
 /// A whole number, which a program that has only floats writes as `2.0`.
@@ -108,25 +108,25 @@ fn bound(text: Text<'_>, raw: &RawValue) -> Result<u32, Diagnostic> {
     }
 }
 
-fn read_option<'a>(text: Text<'a>, place: &'a [u8], reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+fn read_option<'a>(text: Text<'a>, place: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
     let option = match place {
-        [b'[', ..] => Choice { items: parse(text, place)?, ..Choice::default() },
+        [b'[', ..] => OptionObject { items: parse(text, place)?, ..OptionObject::default() },
         _ => parse(text, place)?,
     };
     for item in option.items {
-        reading.add_use(name(text, item)?.as_bytes(), bytes(item), None)?;
+        reader.add_use(name(text, item)?.as_bytes(), bytes(item), None)?;
     }
     for (item, color) in option.colors {
-        reading.add_use(name(text, item)?.as_bytes(), bytes(item), Some(name(text, color)?.as_bytes()))?;
+        reader.add_use(name(text, item)?.as_bytes(), bytes(item), Some(name(text, color)?.as_bytes()))?;
     }
     let cost = match option.cost.map(RawValue::get) {
         None => Some(Cost::ZERO),
-        Some(empty @ ("null" | "\"\"")) => reading.empty_cost(|| text.at(empty, "this cost is empty")),
+        Some(empty @ ("null" | "\"\"")) => reader.empty_cost(|| text.at(empty, "this cost is empty")),
         Some(cost) => Some(cost.trim_matches('"').parse().map_err(|error| text.at(cost, error))?),
     };
-    let id = reading.end_option(place, cost)?;
+    let id = reader.end_option(place, cost)?;
     if let Some(raw) = option.name {
-        reading.builder.set_name(id, name(text, raw)?);
+        reader.builder.set_name(id, name(text, raw)?);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Reading a plain matrix of zeros and ones. Its items are named by their column numbers, from 1.
 
-use super::names::Reading;
+use super::names::ProblemReader;
 use super::table::is_one_of;
 use super::text::{Text, is_space, to_name, trim};
 use super::{Diagnostic, Parsed, ReadOptions};
@@ -94,7 +94,7 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
         Some(true) if !is_commented && !headings.clone().any(names_columns) => headings.count() + 1,
         _ => headings.count(),
     };
-    let (rows, mut reading) = (lines.skip(skipped), Reading::new(text, options));
+    let (rows, mut reader) = (lines.skip(skipped), ProblemReader::new(text, options));
     let mut names: Vec<String> = Vec::new();
     for row in rows {
         read_row(text, row, &mut cells).map_err(|error| match error.help {
@@ -106,7 +106,7 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
         if names.is_empty() {
             names.extend((1..=cells.len()).map(|column| column.to_string()));
             for name in &names {
-                reading.declare(name.as_bytes(), row, Some(Bounds::ONCE))?;
+                reader.declare(name.as_bytes(), row, Some(Bounds::ONCE))?;
             }
         } else if cells.len() != names.len() {
             return Err(text
@@ -114,14 +114,14 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
                 .with_help("write a 0 or a 1 in every column"));
         }
         for (name, _) in names.iter().zip(&cells).filter(|&(_, &one)| one) {
-            reading.add_use(name.as_bytes(), row, None)?;
+            reader.add_use(name.as_bytes(), row, None)?;
         }
-        reading.end_option(row, Some(Cost::ZERO))?;
+        reader.end_option(row, Some(Cost::ZERO))?;
     }
     if names.is_empty() {
         return Err(text.at_start("the input has no row of zeros and ones"));
     }
-    Ok(reading.finish())
+    Ok(reader.finish())
 }
 
 fn read_row(text: Text<'_>, row: &[u8], cells: &mut Vec<bool>) -> Result<(), Diagnostic> {

@@ -8,7 +8,7 @@ use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder,
 
 /// A problem being read by names. A *place* is the piece of the input that a diagnostic should point at.
 #[derive(Default)]
-pub(super) struct Reading<'a> {
+pub(super) struct ProblemReader<'a> {
     text: Text<'a>,
     pub builder: ProblemBuilder,
     items: FxHashMap<Box<[u8]>, ItemId>,
@@ -22,7 +22,7 @@ pub(super) struct Reading<'a> {
     first_unknown_cost: Option<Diagnostic>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ProblemReader<'a> {
     pub fn new(text: Text<'a>, options: ReadOptions) -> Self {
         Self { text, empty_cost: options.empty_cost, ..Self::default() }
     }

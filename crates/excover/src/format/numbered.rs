@@ -5,7 +5,7 @@
 //! | DIMACS style, with `c` comments | `p ec ITEMS`, perhaps with the number of options after it | `s 1 4 7` |
 //! | With lengths | `ITEMS OPTIONS` | `3 1 4 7` |
 
-use super::names::Reading;
+use super::names::ProblemReader;
 use super::text::{Text, digits, to_name, words};
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
@@ -62,21 +62,21 @@ fn read<'a>(
     if items > text.most_items() {
         return Err(text.at(header, format!("a file of this size has at most {} items", text.most_items())));
     }
-    let mut reading = Reading::new(text, ReadOptions::default());
+    let mut reader = ProblemReader::new(text, ReadOptions::default());
     for item in 1..=items {
-        reading.declare(item.to_string().as_bytes(), header, Some(Bounds::ONCE))?;
+        reader.declare(item.to_string().as_bytes(), header, Some(Bounds::ONCE))?;
     }
     for line in lines {
         check_start(line)?;
         for word in words(line).skip(1) {
-            if !reading.is_declared(word) {
+            if !reader.is_declared(word) {
                 return Err(text.at(word, format!("an item is a number from 1 to {items}, not `{}`", to_name(word))));
             }
-            reading.add_use(word, word, None)?;
+            reader.add_use(word, word, None)?;
         }
-        reading.end_option(line, Some(Cost::ZERO))?;
+        reader.end_option(line, Some(Cost::ZERO))?;
     }
-    let parsed = reading.finish();
+    let parsed = reader.finish();
     options.map_or(Ok(()), |options| check_count(text, header, "options", options, parsed.problem.option_count()))?;
     Ok(parsed)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::model::Model;
-use super::node::Split;
+use super::node::NodeSplit;
 use super::simplex::WHOLE;
 use crate::problem::matrix::NO_COLOR;
 use crate::reduce::Propagator;
@@ -13,8 +13,8 @@ const MAX_WORK: usize = 100_000;
 
 /// A split, and the weight that the relaxed solution gives to its answer yes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
-    pub split: Split,
+pub(super) struct SplitCandidate {
+    pub split: NodeSplit,
     pub value: f64,
 }
 
@@ -23,17 +23,17 @@ fn is_fraction(value: f64) -> bool {
 }
 
 /// The live options with fractional values.
-pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<Candidate> {
+pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<SplitCandidate> {
     let fractional = support.iter().filter(|&&(option, value)| is_fraction(value) && domain.is_live(option));
-    fractional.map(|&(option, value)| Candidate { split: Split::Option(option), value }).collect()
+    fractional.map(|&(option, value)| SplitCandidate { split: NodeSplit::Option(option), value }).collect()
 }
 
 /// The pairs of items such that some fractional `options` of the first have the second and some don't, so that either
 /// answer bans one. Of pairs that the same options have, one is given. Also returns the entries that were looked at.
-pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, usize) {
+pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCandidate>, usize) {
     let mut uses = Vec::new();
     for candidate in options {
-        let Split::Option(option) = candidate.split else { continue };
+        let NodeSplit::Option(option) = candidate.split else { continue };
         let exact = model.matrix.items(option).filter(|&item| model.is_exact(item) && !model.implied[item as usize]);
         uses.extend(exact.map(|item| (item, option, candidate.value)));
     }
@@ -52,7 +52,7 @@ pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, us
         }
         let partial = sums.drain().filter(|&(_, (value, count, _))| count < column.len() && is_fraction(value));
         pairs.extend(
-            partial.map(|(second, (value, _, signature))| (signature, Split::Pair(column[0].0, second), value)),
+            partial.map(|(second, (value, _, signature))| (signature, NodeSplit::Pair(column[0].0, second), value)),
         );
         if work > MAX_WORK {
             break;
@@ -60,12 +60,12 @@ pub(super) fn pairs(options: &[Candidate], model: &Model) -> (Vec<Candidate>, us
     }
     pairs.sort_unstable_by_key(|&(signature, split, _)| (signature, split));
     pairs.dedup_by_key(|&mut (signature, ..)| signature);
-    (pairs.into_iter().map(|(_, split, value)| Candidate { split, value }).collect(), work)
+    (pairs.into_iter().map(|(_, split, value)| SplitCandidate { split, value }).collect(), work)
 }
 
 /// A live option to branch on when none is fractional: one whose colour clashes with another's, or else one that is
 /// chosen, or else any.
-pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagator) -> Option<Split> {
+pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagator) -> Option<NodeSplit> {
     let chosen = || support.iter().map(|&(option, _)| option).filter(|&option| domain.is_live(option));
     let mut colors = FxHashMap::default();
     let clashes = |&option: &u32| {
@@ -74,23 +74,23 @@ pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagato
         })
     };
     let any = || domain.kept().find(|&option| domain.is_live(option));
-    chosen().find(clashes).or_else(|| chosen().next()).or_else(any).map(Split::Option)
+    chosen().find(clashes).or_else(|| chosen().next()).or_else(any).map(NodeSplit::Option)
 }
 
 /// How much each answer to a split has raised the bound, for each unit of weight that it moved.
 #[derive(Clone, Default)]
-pub(super) struct History {
-    gains: FxHashMap<Split, ([f64; 2], u32)>,
+pub(super) struct Pseudocosts {
+    gains: FxHashMap<NodeSplit, ([f64; 2], u32)>,
     all: ([f64; 2], u32),
 }
 
-impl History {
+impl Pseudocosts {
     const MAX_SPLITS: usize = 1 << 20;
     /// With the slack of a hash table.
     const BYTES_PER_SPLIT: usize = 100;
 
     /// Notes the gains of the answers no and yes. It forgets all splits when they take more than `bytes`.
-    pub fn record(&mut self, Candidate { split, value }: Candidate, gains: [f64; 2], bytes: usize) {
+    pub fn record(&mut self, SplitCandidate { split, value }: SplitCandidate, gains: [f64; 2], bytes: usize) {
         if self.gains.len() >= Self::MAX_SPLITS.min(bytes / Self::BYTES_PER_SPLIT) {
             self.gains.clear();
         }
@@ -101,12 +101,12 @@ impl History {
     }
 
     /// How often the split has been tried.
-    pub fn trials(&self, split: Split) -> u32 {
+    pub fn trials(&self, split: NodeSplit) -> u32 {
         self.gains.get(&split).map_or(0, |&(_, count)| count)
     }
 
     /// The gains to expect of the answers no and yes.
-    pub fn expected(&self, Candidate { split, value }: Candidate) -> [f64; 2] {
+    pub fn expected(&self, SplitCandidate { split, value }: SplitCandidate) -> [f64; 2] {
         let (sums, count) = self.gains.get(&split).unwrap_or(&self.all);
         let mean = |sum: f64| (sum + 1.0) / f64::from(*count).max(1.0);
         [mean(sums[0]) * value, mean(sums[1]) * (1.0 - value)]

@@ -15,14 +15,14 @@ use rustc_hash::FxHashSet;
 use super::node::OpenNode;
 use super::root::Root;
 use super::shared::Context;
-use super::worker::{Role, Worker};
+use super::worker::{NodeWorker, WorkerRole};
 use crate::{Decision, OptionId};
 
 /// A dive is given up after this many dead ends.
-const LEAVES: u64 = 30;
+const MAX_LEAVES: u64 = 30;
 
 pub(super) struct PrimalHeuristic {
-    pub worker: Worker,
+    pub worker: NodeWorker,
     rng: ChaCha8Rng,
     /// The dives begun, and those since the last that found a solution.
     pub dives: u32,
@@ -30,18 +30,18 @@ pub(super) struct PrimalHeuristic {
     /// The worker's leaves and the incumbents' improvements when this dive began.
     start: (u64, u64),
     /// The share of the best solution that a dive near it sets free, and whether this dive is one.
-    freedom: f64,
+    freed_share: f64,
     near: bool,
 }
 
 impl PrimalHeuristic {
     pub fn new(root: &Root, seed: u64) -> Self {
-        let (worker, rng) = (Worker::new(Role::Diver { pairs: true }, root), ChaCha8Rng::seed_from_u64(seed));
-        Self { worker, rng, dives: 0, failures: 0, start: (0, 0), freedom: 0.4, near: false }
+        let (worker, rng) = (NodeWorker::new(WorkerRole::Diver { pairs: true }, root), ChaCha8Rng::seed_from_u64(seed));
+        Self { worker, rng, dives: 0, failures: 0, start: (0, 0), freed_share: 0.4, near: false }
     }
 
     pub fn is_between_dives(&self) -> bool {
-        self.worker.is_idle() || self.worker.leaves >= self.start.0 + LEAVES
+        self.worker.is_idle() || self.worker.leaves >= self.start.0 + MAX_LEAVES
     }
 
     pub fn step(&mut self, root: &Root, context: Context<'_>) {
@@ -52,10 +52,10 @@ impl PrimalHeuristic {
         self.failures = if improvements > self.start.1 { 0 } else { self.failures + 1 };
         if self.near {
             // The parts should be about as large as a dive can finish.
-            self.freedom = (self.freedom * if self.worker.is_idle() { 1.15 } else { 0.85 }).clamp(0.001, 0.9);
+            self.freed_share = (self.freed_share * if self.worker.is_idle() { 1.15 } else { 0.85 }).clamp(0.001, 0.9);
         }
         self.start = (self.worker.leaves, improvements);
-        self.worker.role = Role::Diver { pairs: self.dives == 0 || self.rng.random_bool(0.5) };
+        self.worker.role = WorkerRole::Diver { pairs: self.dives == 0 || self.rng.random_bool(0.5) };
         self.near = best.is_some() && self.dives % 4 > 1;
         let decisions = match best {
             Some(best) if self.near => self.lns(&best, root, context),
@@ -99,7 +99,7 @@ impl PrimalHeuristic {
             let place = root.proof.reduced.binary_search_by_key(&option, |&(own, _)| own);
             place.map_or(i128::MAX, |place| root.proof.reduced[place].1)
         };
-        let wanted = ((self.freedom * best.len() as f64) as usize + 2).min(best.len());
+        let wanted = ((self.freed_share * best.len() as f64) as usize + 2).min(best.len());
         let (mut freed, mut queue, mut work) = (FxHashSet::default(), VecDeque::new(), 0);
         while freed.len() < wanted {
             let option = queue.pop_front().unwrap_or_else(|| best[self.rng.random_range(0..best.len())].0);

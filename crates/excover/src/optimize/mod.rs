@@ -32,7 +32,7 @@ use root::Root;
 use shared::{Context, NodeQueue};
 pub(crate) use terms::CostUnits;
 pub use terms::{Goal, Objective, Optimum, Piece, Ranked, Status};
-use worker::{Role, Worker};
+use worker::{NodeWorker, WorkerRole};
 
 use crate::search::Effort;
 use crate::threads::{lock, run_workers};
@@ -47,18 +47,18 @@ const THREAD_BYTES_PER_ENTRY: usize = 80;
 
 /// What one thread works with. Each part is made when it is first needed.
 struct ThreadState {
-    prover: Option<Worker>,
+    prover: Option<NodeWorker>,
     heuristic: Option<PrimalHeuristic>,
     seed: u64,
 }
 
 impl ThreadState {
-    fn workers(&self) -> impl Iterator<Item = &Worker> {
+    fn workers(&self) -> impl Iterator<Item = &NodeWorker> {
         self.prover.iter().chain(self.heuristic.as_ref().map(|heuristic| &heuristic.worker))
     }
 
     fn effort(&self) -> Effort {
-        self.workers().map(Worker::effort).sum()
+        self.workers().map(NodeWorker::effort).sum()
     }
 
     /// Takes one step. Returns whether the tree may have more.
@@ -72,7 +72,7 @@ impl ThreadState {
             heuristic.step(root, context);
             return true;
         }
-        let prover = self.prover.get_or_insert_with(|| Worker::new(Role::Prover, root));
+        let prover = self.prover.get_or_insert_with(|| NodeWorker::new(WorkerRole::Prover, root));
         if prover.is_idle() {
             let (limit, mut queue) = (context.limit(), context.queue());
             let Some(node) = queue.pop(limit) else {
@@ -243,14 +243,14 @@ impl Search {
         });
     }
 
-    fn provers(&self) -> impl Iterator<Item = &Worker> {
+    fn provers(&self) -> impl Iterator<Item = &NodeWorker> {
         self.threads.iter().flat_map(|thread| &thread.prover)
     }
 
     /// The least fine bound of an open node.
     fn lowest(&self) -> Option<i128> {
         let waiting = lock(&self.queue).waiting.peek().map(|node| node.bound);
-        let held = self.provers().flat_map(Worker::open).map(|node| node.bound);
+        let held = self.provers().flat_map(NodeWorker::open).map(|node| node.bound);
         Some(held.chain(waiting).min()?.max(self.root.as_ref()?.bound))
     }
 
@@ -276,7 +276,7 @@ impl Search {
     pub fn open_work(&self) -> Vec<(Vec<Decision>, i128)> {
         let Some(root) = &self.root else { return Vec::new() };
         let (limit, queue) = (self.limit(), lock(&self.queue));
-        let open = self.provers().flat_map(Worker::open).chain(&queue.waiting);
+        let open = self.provers().flat_map(NodeWorker::open).chain(&queue.waiting);
         let mut nodes: Vec<&OpenNode> = open.filter(|node| node.bound <= limit).collect();
         nodes.sort_by(|a, b| b.cmp(a));
         let mut domain = root.domain.clone();
@@ -306,7 +306,7 @@ impl Search {
 
     /// Whether it has closed or split a node of the tree, and has worked on the tree for as long as the root took.
     pub fn has_repaid_its_root(&self) -> bool {
-        let tree: Effort = self.provers().map(Worker::effort).sum();
+        let tree: Effort = self.provers().map(NodeWorker::effort).sum();
         tree.nodes > self.threads() as u64 && self.root.as_ref().is_none_or(|root| tree.ticks >= root.simplex.ticks)
     }
 
@@ -320,7 +320,7 @@ impl Search {
         notes.extend(self.root.as_ref().and_then(Root::summary));
         let heuristics = self.threads.iter().flat_map(|thread| &thread.heuristic);
         let dives: u32 = heuristics.clone().map(|heuristic| heuristic.dives).sum();
-        let divers: Vec<&Worker> = heuristics.map(|heuristic| &heuristic.worker).collect();
+        let divers: Vec<&NodeWorker> = heuristics.map(|heuristic| &heuristic.worker).collect();
         for (what, workers) in
             [(format!("{dives} dives for good solutions"), divers), ("the proof".into(), self.provers().collect())]
         {

@@ -10,14 +10,14 @@ use crate::{Decision, OptionId};
 
 /// A question with two answers, which splits the solutions in two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Split {
+pub(super) enum NodeSplit {
     /// Is this option taken?
     Option(u32),
     /// Ryan and Foster's: does the one option of the first item, which is exact, have the second item?
     Pair(u32, u32),
 }
 
-impl Split {
+impl NodeSplit {
     /// What the answer decides about the live options of a domain.
     pub fn decisions(self, yes: bool, model: &Model, domain: &Propagator) -> Vec<Decision> {
         match self {
@@ -49,7 +49,7 @@ impl Split {
 
 /// The answers on the way from the root, last first.
 pub(super) struct Link {
-    split: Split,
+    split: NodeSplit,
     yes: bool,
     before: Option<Arc<Link>>,
 }
@@ -81,13 +81,13 @@ impl OpenNode {
         Self { start: start.into(), last: None, depth: 0, bound, basis: None }
     }
 
-    pub fn child(&self, split: Split, yes: bool, bound: i128) -> Self {
+    pub fn child(&self, split: NodeSplit, yes: bool, bound: i128) -> Self {
         let last = Some(Arc::new(Link { split, yes, before: self.last.clone() }));
         Self { start: self.start.clone(), last, depth: self.depth + 1, bound: bound.max(self.bound), basis: None }
     }
 
     /// The answers that lead here, from the root down.
-    pub fn answers(&self) -> Vec<(Split, bool)> {
+    pub fn answers(&self) -> Vec<(NodeSplit, bool)> {
         let links = std::iter::successors(self.last.as_deref(), |link| link.before.as_deref());
         let mut answers: Vec<_> = links.map(|link| (link.split, link.yes)).collect();
         answers.reverse();

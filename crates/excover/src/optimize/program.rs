@@ -17,7 +17,7 @@ const WIDE_BITS: u32 = 40;
 pub(super) const WIDE_PER_FINE: f64 = (1u64 << WIDE_BITS) as f64;
 
 /// An integer that a bound is added up in: fine units in an `i128`, which is quicker, or [`Wide`].
-pub(super) trait Sum:
+pub(super) trait BoundSum:
     Copy + Ord + Default + From<u32> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + std::iter::Sum
 {
     fn from_fine(fine: i128) -> Self;
@@ -29,7 +29,7 @@ pub(super) trait Sum:
     fn round_to_zero(self) -> i128;
 }
 
-impl Sum for i128 {
+impl BoundSum for i128 {
     fn from_fine(fine: i128) -> Self {
         fine
     }
@@ -43,7 +43,7 @@ impl Sum for i128 {
     }
 }
 
-impl Sum for Wide {
+impl BoundSum for Wide {
     fn from_fine(fine: i128) -> Self {
         Self::new(fine) << WIDE_BITS
     }
@@ -129,7 +129,7 @@ impl Program {
     }
 
     /// What the multipliers `duals` prove under `costs`. `options` must hold all that the domain has not dropped.
-    pub fn prove<D: Copy + Into<S>, S: Sum>(
+    pub fn prove<D: Copy + Into<S>, S: BoundSum>(
         &self,
         duals: &[D],
         costs: impl Fn(u32) -> i128,

@@ -83,8 +83,8 @@ impl Root {
 
     pub fn step(&mut self, context: Context<'_>) {
         let ending = self.simplex.solve(STEP_TICKS, f64::INFINITY, context.control);
-        let unfinished =
-            ending == Ending::Paused && self.simplex.iterations - self.round_start_iterations < self.simplex.patience();
+        let unfinished = ending == Ending::Paused
+            && self.simplex.iterations - self.round_start_iterations < self.simplex.iteration_limit();
         self.steps += 1;
         if unfinished && (!self.steps.is_multiple_of(16) || context.control.check(0).is_err()) {
             return;

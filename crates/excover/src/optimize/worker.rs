@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::STEP_TICKS;
-use super::branching::{self, Candidate, History, score};
-use super::node::{OpenNode, Split};
+use super::branching::{self, Pseudocosts, SplitCandidate, score};
+use super::node::{NodeSplit, OpenNode};
 use super::program::Proof;
 use super::root::Root;
 use super::scaling::Refiner;
@@ -24,7 +24,7 @@ const LOOK_AHEAD: usize = 5;
 const RELIABLE: u32 = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum WorkerRole {
     /// Branches for the sake of the bound.
     #[default]
     Prover,
@@ -34,8 +34,8 @@ pub(super) enum Role {
 
 /// A split, with what is known of its answers no and yes.
 #[derive(Clone, Copy)]
-struct Choice {
-    split: Split,
+struct RatedSplit {
+    split: NodeSplit,
     gains: [f64; 2],
     bounds: [i128; 2],
 }
@@ -44,8 +44,8 @@ struct Choice {
 struct Probing {
     probe_start: Option<ProbeStart>,
     /// The next is last.
-    untried: Vec<Candidate>,
-    best: Option<Choice>,
+    untried: Vec<SplitCandidate>,
+    best: Option<RatedSplit>,
     since_best: usize,
 }
 
@@ -62,8 +62,8 @@ enum Phase {
 type ActiveNode = (OpenNode, Phase);
 
 #[derive(Default)]
-pub(super) struct Worker {
-    pub role: Role,
+pub(super) struct NodeWorker {
+    pub role: WorkerRole,
     domain: Propagator,
     /// The length of the domain's trail that holds for the whole tree, and the limit that its fixings were made for.
     base_length: usize,
@@ -74,14 +74,14 @@ pub(super) struct Worker {
     stack: Vec<OpenNode>,
     proof: Proof,
     refiner: Refiner,
-    history: History,
+    pseudocosts: Pseudocosts,
     nodes: u64,
     /// The nodes that it has closed.
     pub leaves: u64,
 }
 
-impl Worker {
-    pub fn new(role: Role, root: &Root) -> Self {
+impl NodeWorker {
+    pub fn new(role: WorkerRole, root: &Root) -> Self {
         let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
         domain.ticks = 0;
         simplex.ticks = 0;
@@ -151,7 +151,7 @@ impl Worker {
     fn solve(&mut self, mut node: OpenNode, since: u64, cutoff: bool, context: Context<'_>) -> Option<ActiveNode> {
         let objective = if cutoff { self.simplex.cutoff(context.limit()) } else { f64::INFINITY };
         let ending = self.simplex.solve(STEP_TICKS, objective, context.control);
-        if ending == Ending::Paused && self.simplex.iterations - since < self.simplex.patience() {
+        if ending == Ending::Paused && self.simplex.iterations - since < self.simplex.iteration_limit() {
             return Some((node, Phase::Solving { since, cutoff }));
         }
         self.simplex.prove(ending, &self.domain, &mut self.proof)?;
@@ -193,24 +193,25 @@ impl Worker {
     fn choose(&mut self, node: OpenNode, support: &[(u32, f64)], context: Context<'_>) -> Option<ActiveNode> {
         let mut candidates = branching::options(support, &self.domain);
         self.domain.ticks += 50 * support.len() as u64;
-        if self.role != (Role::Diver { pairs: false }) {
+        if self.role != (WorkerRole::Diver { pairs: false }) {
             let (pairs, work) = branching::pairs(&candidates, context.model);
             self.domain.ticks += 60 * work as u64 + 200 * pairs.len() as u64;
             if !pairs.is_empty() {
                 candidates = pairs;
             }
         }
-        let blind = |split| Choice { split, gains: [1.0, 0.0], bounds: [node.bound; 2] };
-        if self.role != Role::Prover || candidates.len() < 2 {
+        let unrated = |split| RatedSplit { split, gains: [1.0, 0.0], bounds: [node.bound; 2] };
+        if self.role != WorkerRole::Prover || candidates.len() < 2 {
             let heaviest = candidates.iter().max_by(|a, b| a.value.total_cmp(&b.value)).map(|best| best.split);
             let split = heaviest.or_else(|| branching::fallback(support, context.model, &self.domain));
-            return self.branch(&node, blind(split.expect("some option is live")), context);
+            return self.branch(&node, unrated(split.expect("some option is live")), context);
         }
-        let mut ranked: Vec<_> = candidates.into_iter().map(|own| (score(self.history.expected(own)), own)).collect();
+        let mut ranked: Vec<_> =
+            candidates.into_iter().map(|own| (score(self.pseudocosts.expected(own)), own)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (known, unknown): (Vec<Candidate>, Vec<Candidate>) =
-            ranked.into_iter().map(|(_, own)| own).partition(|own| self.history.trials(own.split) >= RELIABLE);
-        let best = known.first().map(|&own| Choice { gains: self.history.expected(own), ..blind(own.split) });
+        let (known, unknown): (Vec<SplitCandidate>, Vec<SplitCandidate>) =
+            ranked.into_iter().map(|(_, own)| own).partition(|own| self.pseudocosts.trials(own.split) >= RELIABLE);
+        let best = known.first().map(|&own| RatedSplit { gains: self.pseudocosts.expected(own), ..unrated(own.split) });
         let untried = unknown.into_iter().take(PROBED_SPLITS).rev().collect();
         Some((node, Phase::Probing(Probing { probe_start: None, untried, best, since_best: 0 })))
     }
@@ -236,10 +237,10 @@ impl Worker {
             bound.unwrap_or(i128::MAX)
         });
         let gains = bounds.map(|bound| bound.min(limit).saturating_sub(before).max(0) as f64);
-        let choice = Choice { split: candidate.split, gains, bounds };
+        let choice = RatedSplit { split: candidate.split, gains, bounds };
         node.bound = node.bound.max(bounds[0].min(bounds[1]));
         if !bounds.contains(&i128::MAX) {
-            self.history.record(candidate, gains, context.worker_bytes);
+            self.pseudocosts.record(candidate, gains, context.worker_bytes);
         }
         if bounds.iter().any(|&bound| bound > limit || bound == i128::MAX) {
             return self.branch(&node, choice, context);
@@ -252,7 +253,7 @@ impl Worker {
     }
 
     /// Goes on with the child that gains less, unless the tree has a far better node, and leaves the other to wait.
-    fn branch(&mut self, node: &OpenNode, choice: Choice, context: Context<'_>) -> Option<ActiveNode> {
+    fn branch(&mut self, node: &OpenNode, choice: RatedSplit, context: Context<'_>) -> Option<ActiveNode> {
         let (limit, yes) = (context.limit(), choice.gains[1] <= choice.gains[0]);
         let [mut near, mut far] = [yes, !yes].map(|yes| node.child(choice.split, yes, choice.bounds[usize::from(yes)]));
         let yes = yes != (near.bound > limit);
@@ -263,7 +264,7 @@ impl Worker {
             let basis = Arc::new(self.simplex.basis());
             far.basis = Some(basis.clone());
             let mut queue = context.queue();
-            if self.role != Role::Prover || queue.room <= context.incumbents.bytes() as isize {
+            if self.role != WorkerRole::Prover || queue.room <= context.incumbents.bytes() as isize {
                 // Bases on a deep stack take memory in the square of the rows. A node without one starts at the root's.
                 far.basis = far.basis.filter(|basis| self.stack.len() * basis.bytes() <= context.worker_bytes);
                 self.stack.push(far);

@@ -72,7 +72,7 @@ pub mod digits {
 
 /// Each item is its bounds and its mark. Each option is a flat list of an item and a colour, an item and a colour...
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredMatrix {
     items: Vec<(u32, u32, bool)>,
     options: Vec<Vec<u32>>,
 }
@@ -81,13 +81,13 @@ impl Serialize for Matrix {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let items = self.bounds.iter().zip(&self.marked).map(|(bounds, &marked)| (bounds.min, bounds.max, marked));
         let flat = |entries: &[Entry]| entries.iter().flat_map(|entry| [entry.item, entry.color]).collect();
-        Stored { items: items.collect(), options: self.options.iter().map(flat).collect() }.serialize(serializer)
+        StoredMatrix { items: items.collect(), options: self.options.iter().map(flat).collect() }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Matrix {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (stored, mut matrix) = (Stored::deserialize(deserializer)?, Self::default());
+        let (stored, mut matrix) = (StoredMatrix::deserialize(deserializer)?, Self::default());
         for (min, max, marked) in stored.items {
             if min > max {
                 return Err(D::Error::custom("an item's bounds are the wrong way round"));

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use presolve::drop_rivals_of_contained_items;
 pub(crate) use propagate::{Fate, Propagator, Reason};
-pub(crate) use record::{Reading, Reduction, Step};
+pub(crate) use record::{Reading, Reduction, ReductionStep};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::bits::{Bits, Tables};
@@ -89,14 +89,16 @@ fn what_is_left(state: &Propagator, drop_implied: bool) -> Option<Reduced> {
     for &(option, reason) in state.trail() {
         if state.fate(option) == Fate::Taken {
             reduction.taken.push(OptionId(option));
-            reduction.steps.push(Step::Forced(OptionId(option), reason));
+            reduction.steps.push(ReductionStep::Forced(OptionId(option), reason));
         } else {
-            reduction.steps.push(Step::Dropped(OptionId(option), reason));
+            reduction.steps.push(ReductionStep::Dropped(OptionId(option), reason));
         }
     }
     if drop_implied {
-        reduction.steps.extend(presolve::free_twins(state, &mut bounds).into_iter().map(Step::ImpliedItem));
-        reduction.steps.extend(presolve::lift_implied_bounds(state, &mut bounds).into_iter().map(Step::ImpliedBound));
+        reduction.steps.extend(presolve::free_twins(state, &mut bounds).into_iter().map(ReductionStep::ImpliedItem));
+        reduction
+            .steps
+            .extend(presolve::lift_implied_bounds(state, &mut bounds).into_iter().map(ReductionStep::ImpliedBound));
     }
     reduction.origins = state.kept().filter(|&option| state.is_live(option)).map(OptionId).collect();
 

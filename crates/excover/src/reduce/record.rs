@@ -11,7 +11,7 @@ use crate::{Decision, OptionId};
 /// Saved work is translated by these steps. A step that loses solutions, as keeping one option of an orbit or dropping
 /// a dominated one would, needs a variant of its own, for which [`Reduction::reader`] has no reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum ReductionStep {
     /// The option is in every solution.
     Forced(OptionId, Reason),
     /// The option is in no solution.
@@ -38,7 +38,7 @@ pub(crate) struct Reduction {
     pub taken: Vec<OptionId>,
     /// All steps in order. They are not stored, and an independent part has none.
     #[serde(skip)]
-    pub steps: Vec<Step>,
+    pub steps: Vec<ReductionStep>,
 }
 
 impl Reduction {
@@ -50,10 +50,10 @@ impl Reduction {
 
     /// A function that reads decisions about the original. It gives `None` where the steps don't say what one means.
     pub fn reader(&self) -> impl Fn(Decision) -> Option<Reading> {
-        let fate = |step: &Step| match *step {
-            Step::Forced(option, _) => Some((option, Decision::Take(option))),
-            Step::Dropped(option, _) => Some((option, Decision::Ban(option))),
-            Step::ImpliedItem(_) | Step::ImpliedBound(_) => None,
+        let fate = |step: &ReductionStep| match *step {
+            ReductionStep::Forced(option, _) => Some((option, Decision::Take(option))),
+            ReductionStep::Dropped(option, _) => Some((option, Decision::Ban(option))),
+            ReductionStep::ImpliedItem(_) | ReductionStep::ImpliedBound(_) => None,
         };
         let fates: FxHashMap<OptionId, Decision> = self.steps.iter().filter_map(fate).collect();
         move |decision| match self.origins.binary_search(&decision.option()) {
@@ -68,10 +68,10 @@ impl Reduction {
         let (mut forced, mut dropped, mut implied) = (0, 0, 0);
         for step in &self.steps {
             match step {
-                Step::Forced(_, Reason::Decided) | Step::Dropped(_, Reason::Decided) => {}
-                Step::Forced(..) => forced += 1,
-                Step::Dropped(..) => dropped += 1,
-                Step::ImpliedItem(_) | Step::ImpliedBound(_) => implied += 1,
+                ReductionStep::Forced(_, Reason::Decided) | ReductionStep::Dropped(_, Reason::Decided) => {}
+                ReductionStep::Forced(..) => forced += 1,
+                ReductionStep::Dropped(..) => dropped += 1,
+                ReductionStep::ImpliedItem(_) | ReductionStep::ImpliedBound(_) => implied += 1,
             }
         }
         let left = self.origins.len();

@@ -89,8 +89,8 @@ impl<F: FnMut(&[i32])> Encoder<F> {
         let (all, mut min, mut max) = (literals.len(), min as usize, literals.len().min(max as usize));
         if min > max {
             // Some readers refuse an empty clause.
-            let absurd = self.fresh();
-            return [absurd, -absurd].into_iter().for_each(|literal| (self.sink)(&[literal]));
+            let contradiction = self.fresh();
+            return [contradiction, -contradiction].into_iter().for_each(|literal| (self.sink)(&[literal]));
         }
         let reach = |min, max| reach(all, min, max);
         if max > 1 && reach(all - max, all - min) < reach(min, max) {

@@ -25,7 +25,7 @@ const TICKS_PER_CALLBACK: u64 = 10_000;
 /// A long learnt clause comes of a long analysis, and slows all later propagation.
 const TICKS_PER_LEARNT_LITERAL: u64 = 600;
 /// How often the limits are looked at while CaDiCaL works.
-const WATCH: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(crate) enum Answer {
     Unknown,
@@ -49,7 +49,7 @@ impl Oracle {
         let ((rations, orders), (replies, answers)) = (channel(), channel());
         std::thread::Builder::new().name("cadical".into()).spawn(move || {
             let until = orders.recv().ok()?;
-            list(&matrix, Gate { orders, replies, until, effort: Effort::default(), conflict_ticks: 0 })
+            list(&matrix, SolverThread { orders, replies, until, effort: Effort::default(), conflict_ticks: 0 })
         })?;
         Ok(Self { rations, answers, working: false, effort: Effort::default(), forbidding_bytes: 0 })
     }
@@ -71,7 +71,7 @@ impl Oracle {
             let _ = self.rations.send(self.effort.ticks.saturating_add(ticks));
         }
         loop {
-            match self.answers.recv_timeout(WATCH) {
+            match self.answers.recv_timeout(POLL_INTERVAL) {
                 Ok((answer, effort)) => {
                     (self.working, self.effort) = (false, effort);
                     if let Answer::Solution(_, length) = answer {
@@ -89,7 +89,7 @@ impl Oracle {
 }
 
 /// The thread's end of an [`Oracle`]. Its methods return `None` once that is gone.
-struct Gate {
+struct SolverThread {
     /// Each is the ticks at which the next ration is spent.
     orders: Receiver<u64>,
     replies: Sender<(Answer, Effort)>,
@@ -98,7 +98,7 @@ struct Gate {
     conflict_ticks: u64,
 }
 
-impl Gate {
+impl SolverThread {
     /// Gives an answer, and waits for the next ration.
     fn reply(&mut self, answer: Answer) -> Option<()> {
         self.replies.send((answer, self.effort)).ok()?;
@@ -112,7 +112,7 @@ impl Gate {
     }
 }
 
-impl Callbacks for Gate {
+impl Callbacks for SolverThread {
     fn terminate(&mut self) -> bool {
         self.spend(TICKS_PER_CALLBACK).is_none()
     }
@@ -127,20 +127,20 @@ impl Callbacks for Gate {
 }
 
 /// Finds the solutions one by one, and forbids each with a clause.
-fn list(matrix: &Matrix, mut gate: Gate) -> Option<()> {
-    let (mut solver, mut literals, mut wanted) = (Solver::new(), 0, gate.spend(200_000));
+fn list(matrix: &Matrix, mut thread: SolverThread) -> Option<()> {
+    let (mut solver, mut literals, mut wanted) = (Solver::new(), 0, thread.spend(200_000));
     solver.reserve(matrix.option_count() as i32);
     encode(matrix, |clause| {
         wanted = wanted.and_then(|()| {
             literals += clause.len() as u64;
             solver.add_clause(clause.iter().copied());
-            gate.spend(TICKS_PER_LITERAL * clause.len() as u64)
+            thread.spend(TICKS_PER_LITERAL * clause.len() as u64)
         });
     });
     wanted?;
     // A conflict in a larger formula takes more propagation.
-    gate.conflict_ticks = 18_000 + literals;
-    solver.set_callbacks(Some(gate));
+    thread.conflict_ticks = 18_000 + literals;
+    solver.set_callbacks(Some(thread));
     // Only an option whose items all have room to spare can be added to a solution and leave one.
     let is_loose = |item: u32| !matrix.bounds[item as usize].is_tight();
     let addable: Vec<bool> = matrix.options.iter().map(|own| own.iter().all(|entry| is_loose(entry.item))).collect();
@@ -153,9 +153,9 @@ fn list(matrix: &Matrix, mut gate: Gate) -> Option<()> {
         let length = clause.len();
         literals += length as u64;
         solver.add_clause(clause);
-        let gate = solver.get_callbacks()?;
-        gate.effort.ticks += 50_000 + 10 * literals;
-        gate.reply(Answer::Solution(chosen.into_iter().map(OptionId).collect(), length))?;
+        let thread = solver.get_callbacks()?;
+        thread.effort.ticks += 50_000 + 10 * literals;
+        thread.reply(Answer::Solution(chosen.into_iter().map(OptionId).collect(), length))?;
     }
     loop {
         solver.get_callbacks()?.reply(Answer::NoMore)?;

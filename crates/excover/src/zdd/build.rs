@@ -2,19 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BOTTOM, Node, TOP};
+use super::{BOTTOM, TOP, ZddNode};
 use crate::OptionId;
 use crate::problem::matrix::Lists;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Builder {
-    pub(super) nodes: Vec<Node>,
-    known: FxHashMap<Node, u32>,
+    pub(super) nodes: Vec<ZddNode>,
+    known: FxHashMap<ZddNode, u32>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        let terminals = [BOTTOM, TOP].map(|node| Node { option: u32::MAX, low: node, high: node });
+        let terminals = [BOTTOM, TOP].map(|node| ZddNode { option: u32::MAX, low: node, high: node });
         Self { nodes: terminals.to_vec(), known: FxHashMap::default() }
     }
 }
@@ -24,7 +24,7 @@ impl Builder {
         if high == BOTTOM {
             return low;
         }
-        *self.known.entry(Node { option, low, high }).or_insert_with_key(|&node| {
+        *self.known.entry(ZddNode { option, low, high }).or_insert_with_key(|&node| {
             self.nodes.push(node);
             self.nodes.len() as u32 - 1
         })
@@ -70,7 +70,7 @@ impl Builder {
     pub fn prepend(&mut self, (other, root): (Self, u32), origins: &[OptionId], rest: u32) -> u32 {
         let offset = self.nodes.len() as u32 - 2;
         let moved = |node: u32| if node > TOP { node + offset } else { [BOTTOM, rest][node as usize] };
-        let copy = |node: &Node| Node {
+        let copy = |node: &ZddNode| ZddNode {
             option: origins[node.option as usize].0,
             low: moved(node.low),
             high: moved(node.high),

@@ -19,7 +19,7 @@ pub(crate) const BOTTOM: u32 = 0;
 pub(crate) const TOP: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Node {
+struct ZddNode {
     option: u32,
     low: u32,
     high: u32,
@@ -29,7 +29,7 @@ struct Node {
 #[derive(Clone, Debug)]
 pub struct Zdd {
     /// The two terminals first.
-    nodes: Vec<Node>,
+    nodes: Vec<ZddNode>,
     root: u32,
     /// For each node, its number of solutions.
     counts: Vec<BigUint>,

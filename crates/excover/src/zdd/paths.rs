@@ -1,11 +1,11 @@
 //! Reading a diagram's solutions off one after another.
 
-use super::{BOTTOM, Builder, Node, TOP};
+use super::{BOTTOM, Builder, TOP, ZddNode};
 use crate::OptionId;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Paths {
-    nodes: Vec<Node>,
+    nodes: Vec<ZddNode>,
     /// The options taken on the current path.
     options: Vec<OptionId>,
     /// The nodes to go on from, each with how many of those options lie above it.
@@ -19,7 +19,7 @@ impl Paths {
     }
 
     /// Takes the node's option, leaves its low child for later, and returns its high child.
-    fn take(&mut self, node: Node) -> u32 {
+    fn take(&mut self, node: ZddNode) -> u32 {
         if node.low != BOTTOM {
             self.pending.push((node.low, self.options.len()));
         }

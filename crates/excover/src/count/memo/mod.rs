@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use pieces::Pieces;
-use table::Table;
+use table::MemoTable;
 use walker::Walker;
 
 use crate::Settings;
@@ -28,7 +28,7 @@ pub(crate) struct Memo {
     strategy: Strategy,
     pieces: Pieces,
     find_parts: bool,
-    table: Table,
+    table: MemoTable,
     walkers: Vec<Walker>,
     /// The most walkers that there is memory for.
     pub most_threads: usize,
@@ -48,14 +48,14 @@ impl Memo {
         if most_threads == 0 {
             return None;
         }
-        let table = Table::new(memory - (most_threads * walker_bytes).min(memory / 2), most_threads);
+        let table = MemoTable::new(memory - (most_threads * walker_bytes).min(memory / 2), most_threads);
         let (pieces, find_parts) = (Pieces::new(BigUint::ZERO, open), settings.parts != Some(false));
         Some(Self { most_threads, tables, strategy, pieces, find_parts, table, walkers: Vec::new() })
     }
 
     /// Works for one ration, and returns the count once it is known.
     pub fn run(&mut self, ration: &Ration<'_>) -> Option<BigUint> {
-        const QUANTUM: u64 = 1_000_000;
+        const TICKS_BETWEEN_CHECKS: u64 = 1_000_000;
         let Some((job, _)) = &self.pieces.current else { return Some(self.pieces.count.clone()) };
         while self.walkers.len() < ration.threads {
             let engine = Bits::new(self.tables.clone(), self.strategy);
@@ -71,7 +71,7 @@ impl Memo {
         let work = |walker: &mut Walker, _| {
             let until = walker.effort().ticks + ticks;
             while walker.effort().ticks < until && walker.answer.is_none() {
-                walker.run(until.min(walker.effort().ticks + QUANTUM), table);
+                walker.run(until.min(walker.effort().ticks + TICKS_BETWEEN_CHECKS), table);
                 if over.load(Relaxed) || control.check(0).is_err() {
                     break;
                 }
@@ -123,7 +123,7 @@ impl Memo {
 
     /// How the memo has done, in words.
     pub fn summary(&self) -> String {
-        let (entries, evicted) = self.table.census();
+        let (entries, evicted) = self.table.entry_counts();
         let hits: u64 = self.walkers.iter().map(|walker| walker.hits).sum();
         let splits: u64 = self.walkers.iter().map(|walker| walker.splits).sum();
         format!(

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::table::Known;
+use super::table::Counted;
 use crate::Decision;
 use crate::search::{Backlog, OpenBranches};
 
@@ -21,7 +21,7 @@ impl Pieces {
     }
 
     /// Goes on to the next piece.
-    pub fn finish(&mut self, current: Known) {
+    pub fn finish(&mut self, current: Counted) {
         self.count += current.count.into_big();
         self.plain_nodes += current.plain_nodes;
         self.current = self.waiting.pop();

@@ -11,7 +11,7 @@ use crate::threads::lock;
 
 /// What is known of a subproblem.
 #[derive(Clone, Debug)]
-pub(super) struct Known {
+pub(super) struct Counted {
     pub count: Number,
     /// The nodes that a search without a memo would visit.
     pub plain_nodes: f64,
@@ -34,12 +34,12 @@ impl Generation {
         (home..size).chain(0..home)
     }
 
-    fn get(&self, hash: u64, key: &[u64]) -> Option<Known> {
+    fn get(&self, hash: u64, key: &[u64]) -> Option<Counted> {
         let slots = self.probe(hash).map(|slot| self.slots[slot]).take_while(|&slot| slot != 0);
         slots.filter(|slot| slot >> 32 == hash >> 32).find_map(|slot| {
             let record = &self.records[slot as u32 as usize - 1..];
             let (words, limbs) = ((record[0] >> 32) as usize, record[0] as u32 as usize);
-            (record[2..2 + words] == *key).then(|| Known {
+            (record[2..2 + words] == *key).then(|| Counted {
                 count: Number::from_limbs(&record[2 + words..][..limbs]),
                 plain_nodes: f64::from_bits(record[1]),
             })
@@ -53,10 +53,10 @@ impl Generation {
     }
 
     /// Adds an entry, unless the generation would then take more than `room` words.
-    fn put(&mut self, hash: u64, key: &[u64], known: &Known, room: usize) -> bool {
+    fn put(&mut self, hash: u64, key: &[u64], counted: &Counted, room: usize) -> bool {
         let slots =
             if 2 * (self.entries + 1) > self.slots.len() { (2 * self.slots.len()).max(2) } else { self.slots.len() };
-        let needed = self.records.len() + 2 + key.len() + known.count.limb_count();
+        let needed = self.records.len() + 2 + key.len() + counted.count.limb_count();
         if needed + slots > room {
             return false;
         }
@@ -65,9 +65,10 @@ impl Generation {
             old.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.place(slot));
         }
         self.place(hash >> 32 << 32 | (self.records.len() as u64 + 1));
-        self.records.extend([(key.len() as u64) << 32 | known.count.limb_count() as u64, known.plain_nodes.to_bits()]);
+        self.records
+            .extend([(key.len() as u64) << 32 | counted.count.limb_count() as u64, counted.plain_nodes.to_bits()]);
         self.records.extend(key);
-        known.count.append_limbs(&mut self.records);
+        counted.count.append_limbs(&mut self.records);
         self.entries += 1;
         true
     }
@@ -81,22 +82,22 @@ struct Shard {
 }
 
 impl Shard {
-    fn put(&mut self, hash: u64, key: &[u64], known: &Known, room: usize) {
-        if !self.young.put(hash, key, known, room) {
+    fn put(&mut self, hash: u64, key: &[u64], counted: &Counted, room: usize) {
+        if !self.young.put(hash, key, counted, room) {
             self.evicted += self.old.entries as u64;
             self.old = std::mem::take(&mut self.young);
-            self.young.put(hash, key, known, room);
+            self.young.put(hash, key, counted, room);
         }
     }
 }
 
-pub(super) struct Table {
+pub(super) struct MemoTable {
     shards: Vec<Mutex<Shard>>,
     /// The words for each generation.
     room: usize,
 }
 
-impl Table {
+impl MemoTable {
     pub fn new(bytes: usize, threads: usize) -> Self {
         // Even one thread has several shards when there is room, so that no rehashing holds it up for long.
         let shards = (bytes >> 16).clamp(1, (4 * threads).max(32));
@@ -109,20 +110,20 @@ impl Table {
         lock(&self.shards[(hash >> 16) as u16 as usize % self.shards.len()])
     }
 
-    pub fn get(&self, key: &[u64]) -> Option<Known> {
+    pub fn get(&self, key: &[u64]) -> Option<Counted> {
         let hash = hash(key);
         let mut shard = self.shard(hash);
         let young = shard.young.get(hash, key);
-        young.or_else(|| shard.old.get(hash, key).inspect(|known| shard.put(hash, key, known, self.room)))
+        young.or_else(|| shard.old.get(hash, key).inspect(|counted| shard.put(hash, key, counted, self.room)))
     }
 
-    pub fn put(&self, key: &[u64], known: &Known) {
+    pub fn put(&self, key: &[u64], counted: &Counted) {
         let hash = hash(key);
-        self.shard(hash).put(hash, key, known, self.room);
+        self.shard(hash).put(hash, key, counted, self.room);
     }
 
     /// How many entries there are, and how many were evicted.
-    pub fn census(&self) -> (u64, u64) {
+    pub fn entry_counts(&self) -> (u64, u64) {
         self.shards.iter().map(lock).fold((0, 0), |(entries, evicted), shard| {
             (entries + (shard.young.entries + shard.old.entries) as u64, evicted + shard.evicted)
         })

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::number::Number;
-use super::table::{Known, Table};
+use super::table::{Counted, MemoTable};
 use crate::bitset;
 use crate::engine::Engine;
 use crate::engine::bits::{Bits, KINDS, Settled, Tables, kind_of};
@@ -14,7 +14,7 @@ use crate::{Decision, OptionId};
 const TICKS_PER_ACCESS: u64 = 400;
 
 /// A subproblem whose count is being put together from its children's.
-struct Frame {
+struct StackFrame {
     /// Where its position, its key and its options start on their stacks.
     position: usize,
     key: usize,
@@ -25,13 +25,13 @@ struct Frame {
     begun: usize,
     /// Whether the children are independent parts, whose positions replace this one's.
     parts: bool,
-    so_far: Known,
+    so_far: Counted,
     kind: usize,
 }
 
 /// What was learnt about subproblems with about so many live options.
 #[derive(Clone, Copy, Default)]
-struct Experience {
+struct SizeStats {
     /// A running mean of their plain nodes, once one was finished.
     plain_nodes: Option<f64>,
     /// How often in a row none fell into parts, and how many to pass over before looking again.
@@ -49,11 +49,11 @@ pub(super) struct Walker {
     positions: Vec<u64>,
     keys: Vec<u64>,
     options: Vec<u32>,
-    frames: Vec<Frame>,
-    experience: Vec<Experience>,
+    frames: Vec<StackFrame>,
+    stats: Vec<SizeStats>,
     own_ticks: u64,
     /// The count of its job, once it is known.
-    pub answer: Option<Known>,
+    pub answer: Option<Counted>,
     pub hits: u64,
     pub splits: u64,
 }
@@ -69,7 +69,7 @@ impl Walker {
             keys: Vec::new(),
             options: Vec::new(),
             frames: Vec::new(),
-            experience: vec![Experience::default(); KINDS],
+            stats: vec![SizeStats::default(); KINDS],
             own_ticks: 0,
             answer: None,
             hits: 0,
@@ -90,13 +90,13 @@ impl Walker {
             listed += times * u64::from(size);
             levels -= times;
         }
-        let per_level = size_of::<Frame>() + 16 * tables.position_length() + 8 * tables.words;
+        let per_level = size_of::<StackFrame>() + 16 * tables.position_length() + 8 * tables.words;
         let stacks = 4 * listed + tables.deepest * per_level as u64;
         stacks.saturating_add(tables.engine_bytes() as u64).try_into().unwrap_or(usize::MAX)
     }
 
     /// Drops what it was doing, and turns to the solutions that agree with `job`.
-    pub fn start(&mut self, job: &[Decision], table: &Table) {
+    pub fn start(&mut self, job: &[Decision], table: &MemoTable) {
         self.frames.clear();
         self.positions.clear();
         self.keys.clear();
@@ -111,7 +111,7 @@ impl Walker {
         if job.iter().all(holds) {
             self.enter(None, table);
         } else {
-            self.deliver(Known { count: Number::Small(0), plain_nodes: 0.0 });
+            self.deliver(Counted { count: Number::Small(0), plain_nodes: 0.0 });
         }
     }
 
@@ -152,7 +152,7 @@ impl Walker {
     }
 
     /// Works until the answer is known or the ticks of the effort reach `until`.
-    pub fn run(&mut self, until: u64, table: &Table) {
+    pub fn run(&mut self, until: u64, table: &MemoTable) {
         while self.effort().ticks < until {
             let length = self.engine.position_length();
             let Some(frame) = self.frames.last_mut() else { return };
@@ -175,7 +175,7 @@ impl Walker {
     }
 
     /// Takes an option at the engine's root, and deals with the subproblem that is left.
-    fn enter(&mut self, take: Option<u32>, table: &Table) {
+    fn enter(&mut self, take: Option<u32>, table: &MemoTable) {
         let (position, key, options) = (self.positions.len(), self.keys.len(), self.options.len());
         let before = self.engine.tally().nodes;
         let settled = self.engine.step(take, &mut self.options);
@@ -183,23 +183,23 @@ impl Walker {
             parent.so_far.plain_nodes += (self.engine.tally().nodes - before) as f64;
         }
         let (takes, rest) = match settled {
-            Settled::Leaf(count) => return self.deliver(Known { count: Number::Small(count), plain_nodes: 0.0 }),
+            Settled::Leaf(count) => return self.deliver(Counted { count: Number::Small(count), plain_nodes: 0.0 }),
             Settled::Inner { degree, rest } => (degree, rest),
         };
         self.engine.save(&mut self.positions);
         self.engine.key(&self.positions[position..], &mut self.keys);
         self.own_ticks += TICKS_PER_ACCESS + 6 * (self.keys.len() - key) as u64;
         let kind = usize::from(kind_of(self.engine.live_options(&self.positions[position..])));
-        let so_far = Known { count: Number::Small(0), plain_nodes: 0.0 };
+        let so_far = Counted { count: Number::Small(0), plain_nodes: 0.0 };
         let children = takes + usize::from(rest);
-        let mut frame = Frame { position, key, options, takes, children, begun: 0, parts: false, so_far, kind };
-        if let Some(known) = table.get(&self.keys[key..]) {
+        let mut frame = StackFrame { position, key, options, takes, children, begun: 0, parts: false, so_far, kind };
+        if let Some(counted) = table.get(&self.keys[key..]) {
             self.hits += 1;
             self.discard(&frame);
-            return self.deliver(known);
+            return self.deliver(counted);
         }
-        if let Some(known) = self.search_if_small(kind) {
-            (frame.children, frame.so_far) = (0, known);
+        if let Some(counted) = self.search_if_small(kind) {
+            (frame.children, frame.so_far) = (0, counted);
         } else if self.split(kind) {
             (frame.parts, frame.takes, frame.children, frame.so_far.count) = (true, 0, 2, Number::Small(1));
         } else if self.number > 0 {
@@ -213,48 +213,48 @@ impl Walker {
     }
 
     /// Lets the engine count the subproblem, if it is likely to be small and turns out so.
-    fn search_if_small(&mut self, kind: usize) -> Option<Known> {
+    fn search_if_small(&mut self, kind: usize) -> Option<Counted> {
         const TICKS_PER_NODE: f64 = 400.0;
-        self.experience[kind].plain_nodes.filter(|&nodes| nodes < self.small)?;
+        self.stats[kind].plain_nodes.filter(|&nodes| nodes < self.small)?;
         let before = self.engine.tally().nodes;
         let count = self.engine.count_within((8.0 * TICKS_PER_NODE * self.small) as u64)?;
-        Some(Known { count: Number::Small(count), plain_nodes: (self.engine.tally().nodes - before) as f64 })
+        Some(Counted { count: Number::Small(count), plain_nodes: (self.engine.tally().nodes - before) as f64 })
     }
 
     /// Looks for independent parts, the less often the longer none were found.
     fn split(&mut self, kind: usize) -> bool {
-        let experience = &mut self.experience[kind];
-        if !self.find_parts || experience.wait > 0 {
-            experience.wait = experience.wait.saturating_sub(1);
+        let stats = &mut self.stats[kind];
+        if !self.find_parts || stats.wait > 0 {
+            stats.wait = stats.wait.saturating_sub(1);
             return false;
         }
         let splits = self.engine.split_position(&mut self.positions);
-        experience.whole = if splits { 0 } else { experience.whole + 1 };
-        experience.wait = (experience.whole / 4).min(64);
+        stats.whole = if splits { 0 } else { stats.whole + 1 };
+        stats.wait = (stats.whole / 4).min(64);
         self.splits += u64::from(splits);
         splits
     }
 
-    fn leave(&mut self, table: &Table) {
+    fn leave(&mut self, table: &MemoTable) {
         let Some(frame) = self.frames.pop() else { return };
         table.put(&self.keys[frame.key..], &frame.so_far);
         self.own_ticks += TICKS_PER_ACCESS + 12 * (self.keys.len() - frame.key) as u64;
         // One huge subtree must not hide for long that most are small.
         let nodes = frame.so_far.plain_nodes.min(16.0 * self.small);
-        let mean = self.experience[frame.kind].plain_nodes.get_or_insert(nodes);
+        let mean = self.stats[frame.kind].plain_nodes.get_or_insert(nodes);
         *mean += (nodes - *mean) / 16.0;
         self.discard(&frame);
         self.deliver(frame.so_far);
     }
 
-    fn discard(&mut self, frame: &Frame) {
+    fn discard(&mut self, frame: &StackFrame) {
         self.positions.truncate(frame.position);
         self.keys.truncate(frame.key);
         self.options.truncate(frame.options);
     }
 
     /// Hands a child's result to its parent.
-    fn deliver(&mut self, child: Known) {
+    fn deliver(&mut self, child: Counted) {
         let Some(parent) = self.frames.last_mut() else {
             self.answer = Some(child);
             return;

@@ -54,7 +54,7 @@ pub(super) struct Counter {
 
 /// One step, as operations on keys.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Code {
+pub(super) struct CompiledStep {
     pub options: Vec<u32>,
     /// For each option, the bits that must be clear, and the bits that it sets.
     pub forbids: Vec<u64>,
@@ -70,7 +70,7 @@ pub(super) struct Code {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct KeyLayout {
     /// The length of a key.
     pub words: usize,
     /// For each step, the bits in use after it.
@@ -85,7 +85,7 @@ fn is_counter(bounds: Bounds) -> bool {
     bounds.min > 1 || (2..Bounds::UNLIMITED).contains(&bounds.max)
 }
 
-impl Layout {
+impl KeyLayout {
     /// Lays out a reduced matrix, unless its frontier is too wide.
     pub fn new(matrix: &Matrix, order: &Order) -> Option<Self> {
         let items_of = |step: u32| order.steps[step].iter().flat_map(|&option| matrix.items(option));
@@ -120,7 +120,7 @@ impl Layout {
     }
 
     /// Makes `code` that of a step.
-    pub fn compile(&self, matrix: &Matrix, order: &Order, step: u32, code: &mut Code) {
+    pub fn compile(&self, matrix: &Matrix, order: &Order, step: u32, code: &mut CompiledStep) {
         let options = &order.steps[step];
         options.clone_into(&mut code.options);
         for (masks, count, fill) in [

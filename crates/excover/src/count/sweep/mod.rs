@@ -14,7 +14,7 @@ mod totals;
 use std::sync::Arc;
 
 use layer::Layer;
-use layout::{Code, Layout};
+use layout::{CompiledStep, KeyLayout};
 use num_bigint::BigUint;
 pub(crate) use saved::SavedSweep;
 use step::{Crossing, FitTables};
@@ -50,14 +50,14 @@ pub(crate) enum Swept {
 pub(crate) struct Sweep {
     matrix: Arc<Matrix>,
     order: Order,
-    layout: Layout,
+    layout: KeyLayout,
     memory: usize,
     /// The step being crossed, the states before it, how many of them are across, and the states after it.
     step: u32,
     layer: Layer,
     done: usize,
     next: Layer,
-    code: Code,
+    code: CompiledStep,
     tables: FitTables,
     /// The states left behind for want of memory, each with its step, and the bytes they take.
     behind: Vec<(u32, Layer)>,
@@ -75,7 +75,7 @@ pub(crate) struct Sweep {
 impl Sweep {
     /// A sweep of a reduced matrix, unless its frontier is hopelessly wide.
     pub fn new(matrix: Arc<Matrix>, order: Order, memory: usize, totals: Totals) -> Option<Self> {
-        let layout = Layout::new(&matrix, &order)?;
+        let layout = KeyLayout::new(&matrix, &order)?;
         let (mut layer, value) = (Layer::default(), totals.first_value());
         layer.reset(layout.words, value.len(), 1);
         layer.value_mut::<0>(&vec![0; layout.words], &value);

@@ -1,7 +1,7 @@
 //! Taking states across one step.
 
 use super::layer::Layer;
-use super::layout::Code;
+use super::layout::CompiledStep;
 use super::totals::Totals;
 use crate::bitset::{self, ones, words_for};
 
@@ -17,7 +17,7 @@ pub(super) struct FitTables {
 
 impl FitTables {
     /// Builds the tables if there are enough `states` to pay for them and they fit in `bytes`. Returns the ticks taken.
-    pub fn build(&mut self, code: &Code, words: usize, states: usize, bytes: usize) -> u64 {
+    pub fn build(&mut self, code: &CompiledStep, words: usize, states: usize, bytes: usize) -> u64 {
         let (options, length) = (code.options.len(), words_for(code.options.len()));
         let byte_of = |option: usize, byte: usize| (code.forbids[option * words + byte / 8] >> (byte % 8 * 8)) as u8;
         self.bytes.clear();
@@ -50,7 +50,7 @@ impl FitTables {
 
 /// One step, and all that it writes to.
 pub(super) struct Crossing<'a> {
-    pub code: &'a Code,
+    pub code: &'a CompiledStep,
     pub tables: &'a FitTables,
     pub next: &'a mut Layer,
     pub totals: &'a mut Totals,

@@ -18,13 +18,13 @@ const TICKS_PER_EDGE: u64 = 80;
 pub(crate) enum Totals {
     #[default]
     Counts,
-    Diagram(Record),
+    Diagram(DiagramRecord),
     LeastCosts(LeastCosts),
 }
 
 impl Totals {
     pub fn diagram() -> Self {
-        Self::Diagram(Record::default())
+        Self::Diagram(DiagramRecord::default())
     }
 
     /// What the state before the first step carries.
@@ -55,7 +55,7 @@ impl Totals {
 
     #[inline(always)]
     pub(super) fn end_state(&mut self, step: u32) {
-        if let Self::Diagram(Record { steps, edges, bytes, .. }) = self {
+        if let Self::Diagram(DiagramRecord { steps, edges, bytes, .. }) = self {
             // Each edge may become a node, which takes more than the edge does.
             *bytes += 4 + 16 * edges.len();
             steps.resize_with(step as usize + 1, Lists::default);
@@ -77,7 +77,7 @@ impl Totals {
 }
 
 /// The ways across each step, and then the diagram that is made of them.
-pub(crate) struct Record {
+pub(crate) struct DiagramRecord {
     steps: Vec<Lists<(u32, u32)>>,
     /// The option and the next state of each way from the current state.
     edges: Vec<(u32, u32)>,
@@ -87,13 +87,13 @@ pub(crate) struct Record {
     pub(super) nodes: Vec<u32>,
 }
 
-impl Default for Record {
+impl Default for DiagramRecord {
     fn default() -> Self {
         Self { steps: Vec::new(), edges: Vec::new(), bytes: 0, builder: Builder::default(), nodes: vec![TOP] }
     }
 }
 
-impl Record {
+impl DiagramRecord {
     /// Makes the nodes of the last step that is left, and returns the ticks that took. `None` if no step is left.
     pub(super) fn build_step(&mut self) -> Option<u64> {
         let (states, after) = (self.steps.pop()?, std::mem::take(&mut self.nodes));

@@ -60,9 +60,9 @@ impl Round {
         let own = self.better.iter_mut().zip(&mut self.failures);
         for ((lane, column), (better_slice, failures)) in rules.lanes.iter().zip(rules.columns.iter()).zip(own) {
             let count = count::<S, PLANES>(simd, &self.live, column);
-            let Standing { short, tight, open } = match &self.bits[lane.first_bit..][..lane.bits] {
-                [covered] => Standing::of_bit(covered.get(simd), count),
-                counter => Standing::of_counter(counter, lane.enough, count),
+            let LaneStatus { short, tight, open } = match &self.bits[lane.first_bit..][..lane.bits] {
+                [covered] => LaneStatus::of_bit(covered.get(simd), count),
+                counter => LaneStatus::of_counter(counter, lane.enough, count),
             };
             self.picked[lane.first_bit + lane.bits - 1].set(tight);
             forced |= tight;
@@ -95,13 +95,13 @@ impl Round {
 }
 
 /// The nodes where a lane has too few options, where it has none to spare, and where it takes exactly one more.
-struct Standing<S: Simd> {
+struct LaneStatus<S: Simd> {
     short: Vector<S>,
     tight: Vector<S>,
     open: Vector<S>,
 }
 
-impl<S: Simd> Standing<S> {
+impl<S: Simd> LaneStatus<S> {
     #[inline(always)]
     fn of_bit<const PLANES: usize>(covered: Vector<S>, count: [Vector<S>; PLANES]) -> Self {
         let mut many = covered;

@@ -38,7 +38,7 @@ pub(super) struct Lane {
 
 /// Options of one length, side by side.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct OptionRun {
     pub options: usize,
     pub lanes: usize,
     pub tests: usize,
@@ -71,7 +71,7 @@ enum Kind {
 
 /// What is known of an item while rules are made.
 #[derive(Clone, Debug, Default)]
-struct Facts {
+struct ItemFacts {
     kind: Kind,
     open: bool,
     taken: u32,
@@ -89,7 +89,7 @@ pub(super) struct Rules {
     pub ids: Vec<u32>,
     /// For each option in turn, the bits that it tests, lanes first.
     pub tests: Vec<u32>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<OptionRun>,
     pub lanes: Vec<Lane>,
     /// The options of each lane.
     pub columns: Lists<u32>,
@@ -99,7 +99,7 @@ pub(super) struct Rules {
     /// For each word, those of each option.
     pub masks: Vec<Masks>,
     pub size: Size,
-    facts: Vec<Facts>,
+    facts: Vec<ItemFacts>,
     touched: Vec<u32>,
     shapes: Vec<(u32, u32, u32)>,
     filled: Vec<u32>,
@@ -142,11 +142,11 @@ impl Rules {
     }
 
     fn survey(&mut self, matrix: &Matrix, subproblem: &Subproblem) {
-        self.facts.resize(matrix.item_count(), Facts::default());
+        self.facts.resize(matrix.item_count(), ItemFacts::default());
         for item in self.touched.drain(..) {
             let facts = &mut self.facts[item as usize];
             facts.colors.clear();
-            *facts = Facts { colors: std::mem::take(&mut facts.colors), ..Facts::default() };
+            *facts = ItemFacts { colors: std::mem::take(&mut facts.colors), ..ItemFacts::default() };
         }
         for entry in subproblem.live.iter().flat_map(|&option| &matrix.options[option]) {
             let facts = &mut self.facts[entry.item as usize];
@@ -202,7 +202,7 @@ impl Rules {
     pub fn compile(&mut self, matrix: &Matrix, subproblem: &Subproblem) {
         let facts = |option: u32| matrix.options[option].iter().map(|entry| &self.facts[entry.item as usize]);
         let shape = |&option: &u32| {
-            let count = |(lanes, tests), facts: &Facts| {
+            let count = |(lanes, tests), facts: &ItemFacts| {
                 (lanes + u32::from(facts.open), tests + u32::from(facts.kind != Kind::Idle))
             };
             let (lanes, tests) = facts(option).fold((0, 0), count);
@@ -214,11 +214,13 @@ impl Rules {
         self.ids.clear();
         self.ids.extend(self.shapes.iter().map(|shape| shape.2));
         self.runs.clear();
-        self.runs.extend(self.shapes.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)).map(|run| Run {
-            options: run.len(),
-            lanes: run[0].0 as usize,
-            tests: run[0].1 as usize,
-        }));
+        self.runs.extend(
+            self.shapes.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)).map(|run| OptionRun {
+                options: run.len(),
+                lanes: run[0].0 as usize,
+                tests: run[0].1 as usize,
+            }),
+        );
         self.make_columns();
         self.masks.clear();
         self.masks.resize(self.root.len() * self.ids.len(), Masks::default());

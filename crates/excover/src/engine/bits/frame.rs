@@ -35,14 +35,14 @@ pub(super) fn padded_words(options: usize) -> usize {
 
 /// Where the kept bits of one word of the outer frame's sets go.
 #[derive(Clone, Copy, Debug, Default)]
-struct Piece {
+struct PackedWord {
     mask: u64,
     from: u32,
     /// The place of its first bit in the packed set.
     offset: u32,
 }
 
-impl Piece {
+impl PackedWord {
     /// The kept bits of `word`: those for packed word `offset / 64`, and those that spill into the next.
     #[inline(always)]
     fn place(self, isa: Isa<impl Simd>, word: u64) -> (u64, u64) {
@@ -53,11 +53,11 @@ impl Piece {
 
 /// Lists how to pack a set down to the members of `kept`, and returns how many those are.
 #[inline(always)]
-fn plan_pieces(kept: &[u64], pieces: &mut Vec<Piece>) -> usize {
-    pieces.resize(kept.len(), Piece::default());
+fn plan_pieces(kept: &[u64], pieces: &mut Vec<PackedWord>) -> usize {
+    pieces.resize(kept.len(), PackedWord::default());
     let (mut length, mut offset) = (0, 0);
     for (&mask, from) in kept.iter().zip(0..) {
-        pieces[length] = Piece { mask, from, offset };
+        pieces[length] = PackedWord { mask, from, offset };
         length += usize::from(mask != 0);
         offset += mask.count_ones();
     }
@@ -67,7 +67,7 @@ fn plan_pieces(kept: &[u64], pieces: &mut Vec<Piece>) -> usize {
 
 /// Packs `set` into `packed`.
 #[inline(always)]
-fn squeeze(isa: Isa<impl Simd>, pieces: &[Piece], set: &[u64], packed: &mut [u64]) {
+fn pack_set(isa: Isa<impl Simd>, pieces: &[PackedWord], set: &[u64], packed: &mut [u64]) {
     if let [only] = packed {
         *only = 0;
         for piece in pieces {
@@ -119,8 +119,8 @@ pub(super) struct Frame {
     pub ids: Vec<u32>,
     /// For each option, its number in the outer frame.
     pub outer: Vec<u32>,
-    option_pieces: Vec<Piece>,
-    lane_pieces: Vec<Piece>,
+    option_pieces: Vec<PackedWord>,
+    lane_pieces: Vec<PackedWord>,
     /// The nodes from this frame's first down to the current one: live options, open lanes, and options to try.
     pub nodes: Vec<u64>,
     /// How many levels the outer frames have.
@@ -129,8 +129,8 @@ pub(super) struct Frame {
 
 /// Space that packing needs for a moment.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
-    pieces: Vec<Piece>,
+pub(super) struct PackScratch {
+    pieces: Vec<PackedWord>,
     block: Vec<Lanes>,
 }
 
@@ -243,7 +243,14 @@ impl Frame {
 
     /// Becomes the frame of a node of `outer`, with that node as its first. Returns the ticks it took.
     #[inline(always)]
-    pub fn pack(&mut self, isa: Isa<impl Simd>, outer: &Self, node: usize, caps: usize, scratch: &mut Scratch) -> u64 {
+    pub fn pack(
+        &mut self,
+        isa: Isa<impl Simd>,
+        outer: &Self,
+        node: usize,
+        caps: usize,
+        scratch: &mut PackScratch,
+    ) -> u64 {
         let (live, rest) = outer.nodes[node..].split_at(outer.words);
         let open = &rest[..outer.groups];
         let options = plan_pieces(live, &mut self.option_pieces);
@@ -252,7 +259,7 @@ impl Frame {
         self.outer.clear();
         self.outer.reserve(options);
         scratch.pieces.clear();
-        scratch.pieces.resize(outer.words, Piece::default());
+        scratch.pieces.resize(outer.words, PackedWord::default());
         for &piece in &self.option_pieces {
             scratch.pieces[piece.from as usize] = piece;
             let mut members = ones(piece.mask, piece.from as usize);
@@ -287,7 +294,7 @@ impl Frame {
 
     /// Packs the options of the outer frame's lane `from` into the block being made. Returns how many words that took.
     #[inline(always)]
-    fn pack_lane(&self, isa: Isa<impl Simd>, outer: &Self, from: usize, to: usize, scratch: &mut Scratch) -> usize {
+    fn pack_lane(&self, isa: Isa<impl Simd>, outer: &Self, from: usize, to: usize, scratch: &mut PackScratch) -> usize {
         let span = outer.block(from / 8);
         let tiles = &outer.tiles[span.clone()];
         if outer.words > NARROW_WORDS {
@@ -338,8 +345,8 @@ impl Frame {
                         id => id,
                     };
                     let (conflicts, lanes) = outer.rows[from * outer.row_step..].split_at(outer.words);
-                    squeeze(isa, &self.option_pieces, conflicts, &mut row[..self.words]);
-                    squeeze(isa, &self.lane_pieces, lanes, &mut row[self.words..]);
+                    pack_set(isa, &self.option_pieces, conflicts, &mut row[..self.words]);
+                    pack_set(isa, &self.lane_pieces, lanes, &mut row[self.words..]);
                     *ticks += row_ticks(self.option_pieces.len());
                     id
                 } else {

@@ -39,7 +39,7 @@ struct Work {
 
 /// What is known of the size of a level's children.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Guess {
+pub(super) struct SizeEstimate {
     /// The engine's scans and ticks when the level was opened.
     since: (u64, u64),
     /// What its parent's other children suggest for one of its own, if anything.
@@ -48,7 +48,7 @@ pub(super) struct Guess {
     pub review: u64,
 }
 
-impl Guess {
+impl SizeEstimate {
     fn per_child(&self, now: (u64, u64), tried: u32) -> Work {
         let share = 1.0 / (tried + u32::from(self.prior.scans > 0.0)).max(1) as f32;
         Work {
@@ -102,10 +102,10 @@ impl HandOver {
 
     /// The guess for a level that is opened at these scans and ticks.
     #[inline(always)]
-    pub fn guess(&self, since: (u64, u64), degree: u32) -> Guess {
+    pub fn estimate(&self, since: (u64, u64), degree: u32) -> SizeEstimate {
         let (hint, share) = (self.hint, 1.0 / degree as f32);
         let review = if hint.scans >= self.least_scans as f32 { 0 } else { since.0.saturating_add(self.least_scans) };
-        Guess { since, prior: Work { scans: share * hint.scans, ticks: share * hint.ticks }, review }
+        SizeEstimate { since, prior: Work { scans: share * hint.scans, ticks: share * hint.ticks }, review }
     }
 }
 
@@ -139,9 +139,9 @@ impl Bits {
         if !fits {
             let scans = MOST_SCANS as f32 * (1 + level.tried) as f32;
             let (since, prior) = ((self.scans, self.tally.ticks), Work { scans, ticks: 100.0 * scans });
-            level.own.guess = Guess { since, prior, review: 0 };
+            level.own.estimate = SizeEstimate { since, prior, review: 0 };
         } else if batch.is_finished() && self.hand_over.listing && batch.solutions > 0 {
-            level.own.guess.review = u64::MAX;
+            level.own.estimate.review = u64::MAX;
             self.keep_useful(node);
         } else if batch.is_finished() {
             self.tally.solutions += batch.solutions;
@@ -156,7 +156,7 @@ impl Bits {
 
     fn begin_batch(&mut self, node: usize) -> bool {
         let (own, Some(level)) = (&mut self.hand_over, self.path.levels.last()) else { return false };
-        let child = level.own.guess.per_child((self.scans, self.tally.ticks), level.tried);
+        let child = level.own.estimate.per_child((self.scans, self.tally.ticks), level.tried);
         let (left, always) = ((level.degree - level.tried) as f32, self.strategy.batching == Batching::Always);
         own.hint = child;
         let possible = !level.binary && level.limit == level.degree && child.scans <= LARGEST_CHILD;
@@ -180,8 +180,8 @@ impl Bits {
             return true;
         }
         // To ask again at each child of a wide level would cost too much.
-        if let Some(guess) = self.path.levels.last_mut().map(|level| &mut level.own.guess) {
-            guess.review = self.scans + (self.scans - guess.since.0) / 2 + entries / 4;
+        if let Some(estimate) = self.path.levels.last_mut().map(|level| &mut level.own.estimate) {
+            estimate.review = self.scans + (self.scans - estimate.since.0) / 2 + entries / 4;
         }
         false
     }

@@ -95,14 +95,14 @@ impl<S: Simd> Isa<S> {
         packed
     }
 
-    /// How many live options each item has, less `spoken_for`, as signed numbers.
+    /// How many live options each item has, less `extra`, as signed numbers.
     #[inline(always)]
-    pub fn count<'a>(self, tiles: impl Tiles<'a>, spoken_for: &Lanes, counts: &mut Lanes) {
+    pub fn count<'a>(self, tiles: impl Tiles<'a>, extra: &Lanes, counts: &mut Lanes) {
         let mut sums = u64x8::splat(self.simd, 0);
         for (tile, live) in tiles {
             sums += (self.load(tile) & live).count_ones();
         }
-        (sums - self.load(spoken_for)).store_array(&mut counts.0);
+        (sums - self.load(extra)).store_array(&mut counts.0);
     }
 
     /// The lanes whose signed count is at most `limit`.

@@ -52,7 +52,7 @@ impl Bits {
                         if self.tally.ticks >= self.look_until {
                             break;
                         }
-                        dropped |= self.drop_enemies::<W>(isa, node, lane).ok_or(lane)?;
+                        dropped |= self.drop_conflicting::<W>(isa, node, lane).ok_or(lane)?;
                     }
                 }
                 Ok(dropped)
@@ -62,7 +62,7 @@ impl Bits {
 
     /// Drops the options that rule out all of a lane's. Returns whether there were any, if the lane has options.
     #[inline(always)]
-    fn drop_enemies<const W: usize>(&mut self, isa: Isa<impl Simd>, node: usize, lane: usize) -> Option<bool> {
+    fn drop_conflicting<const W: usize>(&mut self, isa: Isa<impl Simd>, node: usize, lane: usize) -> Option<bool> {
         let words = length::<W>(self.frame.words);
         let own = node + words + self.frame.groups;
         gather::<W, 0>(&mut self.frame, node, lane);
@@ -70,7 +70,7 @@ impl Bits {
             return None;
         }
         bitset::difference(
-            &mut self.enemies[..words],
+            &mut self.conflicting[..words],
             &self.frame.nodes[node..][..words],
             &self.frame.nodes[own..][..words],
         );
@@ -79,32 +79,32 @@ impl Bits {
         let last_word = self.frame.nodes[own..][..words].iter().rposition(|&word| word != 0)?;
         let last = 64 * last_word + self.frame.nodes[own + last_word].ilog2() as usize;
         bitset::remove(&mut self.frame.nodes[own..], last);
-        if !self.keep_enemies_of::<W>(isa, last) {
+        if !self.keep_conflicting_with::<W>(isa, last) {
             return Some(false);
         }
         for index in 0..=last_word {
             for option in ones(self.frame.nodes[own + index], index) {
-                if !self.keep_enemies_of::<W>(isa, option) {
+                if !self.keep_conflicting_with::<W>(isa, option) {
                     return Some(false);
                 }
             }
         }
-        bitset::subtract(&mut self.frame.nodes[node..][..words], &self.enemies[..words]);
+        bitset::subtract(&mut self.frame.nodes[node..][..words], &self.conflicting[..words]);
         Some(true)
     }
 
     /// Keeps only the enemies that conflict with this option too. Returns whether any are left.
     #[inline(always)]
-    fn keep_enemies_of<const W: usize>(&mut self, isa: Isa<impl Simd>, option: usize) -> bool {
+    fn keep_conflicting_with<const W: usize>(&mut self, isa: Isa<impl Simd>, option: usize) -> bool {
         let words = length::<W>(self.frame.words);
         self.need_row(isa, option);
         self.tally.ticks += TICKS_PER_ROW + (words / 2) as u64;
         let mut left = 0;
-        for (enemies, row) in
-            self.enemies[..words].iter_mut().zip(&self.frame.rows[option * self.frame.row_step..][..words])
+        for (conflicting, row) in
+            self.conflicting[..words].iter_mut().zip(&self.frame.rows[option * self.frame.row_step..][..words])
         {
-            *enemies &= row;
-            left |= *enemies;
+            *conflicting &= row;
+            left |= *conflicting;
         }
         left != 0
     }

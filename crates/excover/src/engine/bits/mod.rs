@@ -19,7 +19,7 @@ mod weights;
 use std::sync::Arc;
 
 use fearless_simd::Simd;
-use frame::{Frame, Scratch};
+use frame::{Frame, PackScratch};
 pub(crate) use hand_over::Batching;
 use hand_over::HandOver;
 use isa::{Isa, Lanes, with_isa};
@@ -71,10 +71,10 @@ pub(crate) struct Bits {
     // Space for a moment's use.
     counts: Vec<Lanes>,
     forced: Vec<u64>,
-    enemies: Vec<u64>,
+    conflicting: Vec<u64>,
     full: Vec<u32>,
     part: Vec<u64>,
-    scratch: Scratch,
+    scratch: PackScratch,
 }
 
 /// Evaluates `$body` with the constants `W` and `G` that fit `$frame`: see `scan`.
@@ -122,10 +122,10 @@ impl Bits {
             weights,
             counts: vec![Lanes::default(); frame.blocks()],
             forced: vec![0; frame.groups],
-            enemies: vec![0; frame.words],
+            conflicting: vec![0; frame.words],
             full: vec![0; tables.caps.len() + 1],
             part: Vec::new(),
-            scratch: Scratch::default(),
+            scratch: PackScratch::default(),
             hand_over: HandOver::new(tables.batching(strategy)),
             frame,
             tables,
@@ -182,15 +182,16 @@ impl Bits {
     /// Makes the decisions at the root, unless they contradict each other.
     #[inline(always)]
     fn assume(&mut self, isa: Isa<impl Simd>, job: &[Decision]) -> bool {
-        self.enemies.fill(0);
+        self.conflicting.fill(0);
         for &decision in job {
             let option = decision.option().index();
-            let (taken, live) = (bitset::contains(&self.enemies, option), bitset::contains(&self.frame.nodes, option));
+            let (taken, live) =
+                (bitset::contains(&self.conflicting, option), bitset::contains(&self.frame.nodes, option));
             match decision {
                 Decision::Take(_) if live => {
                     self.take::<0, 0>(isa, 0, 0, option);
                     self.tally.forget_node(self.path.depth - 1);
-                    bitset::insert(&mut self.enemies, option);
+                    bitset::insert(&mut self.conflicting, option);
                 }
                 Decision::Take(_) if !taken => return false,
                 Decision::Ban(_) if taken => return false,

@@ -9,7 +9,7 @@ use super::isa::{Isa, LANE_BITS, Lanes};
 
 /// What a scan found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum ScanResult {
     /// This lane has too few options.
     Dead(usize),
     /// Some lanes have no option to spare.
@@ -62,7 +62,7 @@ impl<'a, const W: usize, const G: usize> View<'a, W, G> {
 
     /// Finds a dead lane, or else writes the forced lanes. Adds what a wide frame cost to `ticks`.
     #[inline(always)]
-    pub fn scan(self, isa: Isa<impl Simd>, counts: &mut [Lanes], forced: &mut [u64], ticks: &mut u64) -> Verdict {
+    pub fn scan(self, isa: Isa<impl Simd>, counts: &mut [Lanes], forced: &mut [u64], ticks: &mut u64) -> ScanResult {
         let blocks = self.frame.blocks();
         let counts = &mut counts[..blocks];
         let mut any_forced = 0;
@@ -89,12 +89,12 @@ impl<'a, const W: usize, const G: usize> View<'a, W, G> {
                 }
             }
             if dead & open != 0 {
-                return Verdict::Dead(64 * group + (dead & open).trailing_zeros() as usize);
+                return ScanResult::Dead(64 * group + (dead & open).trailing_zeros() as usize);
             }
             *forced = low & open;
             any_forced |= *forced;
         }
-        if any_forced == 0 { Verdict::Free } else { Verdict::Forced }
+        if any_forced == 0 { ScanResult::Free } else { ScanResult::Forced }
     }
 
     /// After a scan that found the node free: makes `counts` hold each open lane's degree.

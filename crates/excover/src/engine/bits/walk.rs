@@ -7,9 +7,9 @@ use fearless_simd::Simd;
 
 use super::Bits;
 use super::frame::UNMADE;
-use super::hand_over::Guess;
+use super::hand_over::SizeEstimate;
 use super::isa::Isa;
-use super::scan::{Verdict, View, first_of, gather, length};
+use super::scan::{ScanResult, View, first_of, gather, length};
 use crate::bitset::{self, ones};
 use crate::engine::{Resume, Step};
 
@@ -26,7 +26,7 @@ pub(super) struct Branch {
     log: u32,
     /// If the subtree's size is to be learnt: the kind of node, and the scans made before it.
     pub(super) sample: Option<(u8, u64)>,
-    pub(super) guess: Guess,
+    pub(super) estimate: SizeEstimate,
 }
 
 /// What a node turns out to be once its forced moves are made.
@@ -93,7 +93,7 @@ impl Bits {
                 self.resume = Resume::Advance;
                 return Some(Step::Paused);
             } else {
-                let due = self.scans >= level.own.guess.review;
+                let due = self.scans >= level.own.estimate.review;
                 self.hand_over.drop_hint();
                 if due && self.try_batch(node - step, until) {
                     resume = Resume::Advance;
@@ -114,8 +114,8 @@ impl Bits {
             self.tally.ticks += TICKS_PER_SCAN + if W > 0 { self.frame.scan_ticks() } else { 0 };
             let view = View::<W, G>::new(&self.frame, node);
             match view.scan(isa, &mut self.counts, &mut self.forced[..groups], &mut self.tally.ticks) {
-                Verdict::Dead(lane) => break lane,
-                Verdict::Forced => {
+                ScanResult::Dead(lane) => break lane,
+                ScanResult::Forced => {
                     for group in 0..groups {
                         loop {
                             let view = View::<W, G>::new(&self.frame, node);
@@ -127,7 +127,7 @@ impl Bits {
                         }
                     }
                 }
-                Verdict::Free => {
+                ScanResult::Free => {
                     view.finish_counts(isa, &mut self.counts);
                     let Some(lane) = view.best(isa, &self.counts) else { return Outcome::Satisfied };
                     if self.strategy.look_ahead == 0 || self.just_packed {
@@ -142,7 +142,7 @@ impl Bits {
             }
         };
         if self.strategy.rule.learns() {
-            self.blame(dead);
+            self.note_failure(dead);
         }
         Outcome::Dead
     }
@@ -177,7 +177,8 @@ impl Bits {
             2
         };
         let (log, sample) = (self.log.len() as u32, sample.or(self.packed_sample.take()));
-        let own = Branch { word: 0, log, sample, guess: self.hand_over.guess((self.scans, self.tally.ticks), degree) };
+        let own =
+            Branch { word: 0, log, sample, estimate: self.hand_over.estimate((self.scans, self.tally.ticks), degree) };
         self.path.branch(degree, outcome == Outcome::Satisfied, own);
         true
     }

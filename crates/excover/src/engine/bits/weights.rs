@@ -65,7 +65,7 @@ impl Weights {
 impl Bits {
     /// Notes that a lane was left with too few options.
     #[inline(always)]
-    pub(super) fn blame(&mut self, lane: usize) {
+    pub(super) fn note_failure(&mut self, lane: usize) {
         self.weights.failures[self.frame.items[lane] as usize] += 1.0;
         self.weights.countdown -= 1;
         if self.weights.countdown == 0 {

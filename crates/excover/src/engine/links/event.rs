@@ -1,6 +1,6 @@
 //! What the links engine tells whoever watches it.
 
-use super::lists::Lists;
+use super::lists::LinkedLists;
 use crate::{ColorId, ItemId, OptionId};
 
 /// One step of Algorithm X with dancing links.
@@ -54,9 +54,9 @@ pub enum Event {
 pub(super) trait Watcher {
     fn see(&mut self, event: Event);
 
-    /// As [`Lists::fewest`]. A watcher that follows the changes may find that item without a scan.
+    /// As [`LinkedLists::fewest`]. A watcher that follows the changes may find that item without a scan.
     #[inline(always)]
-    fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
+    fn fewest(&mut self, lists: &LinkedLists) -> (Option<u32>, u64) {
         lists.fewest()
     }
 }

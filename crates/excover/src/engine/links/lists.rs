@@ -23,7 +23,7 @@ use crate::{ColorId, ItemId, OptionId};
 
 /// Node `i` is the head of item `i`'s list. The nodes after the heads are the matrix's entries, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Node {
+pub(super) struct ListNode {
     pub up: u32,
     pub down: u32,
     pub item: u32,
@@ -31,7 +31,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Item {
+pub(super) struct ItemHead {
     pub left: u32,
     pub right: u32,
     /// The length of its list.
@@ -40,7 +40,7 @@ pub(super) struct Item {
     pub need: u32,
 }
 
-impl Item {
+impl ItemHead {
     /// In how many ways an open item can be given its next option. The last `need - 1` of its options can't come
     /// first, because too few would be left after them.
     #[inline(always)]
@@ -57,30 +57,30 @@ struct Claims {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Lists {
+pub(super) struct LinkedLists {
     pub matrix: Arc<Matrix>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<ListNode>,
     /// The items, and last the root of the list of open items.
-    pub items: Vec<Item>,
+    pub items: Vec<ItemHead>,
     claims: Vec<Claims>,
 }
 
-impl Lists {
+impl LinkedLists {
     pub fn new(matrix: Arc<Matrix>) -> Self {
         let root = matrix.item_count() as u32;
         let mut nodes = Vec::with_capacity(matrix.item_count() + matrix.entry_count());
-        nodes.extend((0..root).map(|item| Node { up: item, down: item, item, option: u32::MAX }));
-        let mut items = vec![Item { left: root, right: root, size: 0, need: 0 }; root as usize + 1];
+        nodes.extend((0..root).map(|item| ListNode { up: item, down: item, item, option: u32::MAX }));
+        let mut items = vec![ItemHead { left: root, right: root, size: 0, need: 0 }; root as usize + 1];
         for (item, bounds) in (0..).zip(&matrix.bounds).filter(|(_, bounds)| bounds.min > 0) {
             let left = std::mem::replace(&mut items[root as usize].left, item);
-            items[item as usize] = Item { left, right: root, size: 0, need: bounds.min };
+            items[item as usize] = ItemHead { left, right: root, size: 0, need: bounds.min };
             items[left as usize].right = item;
         }
         matrix.entries().for_each(|(option, entry)| {
             let node = nodes.len() as u32;
             let up = std::mem::replace(&mut nodes[entry.item as usize].up, node);
             nodes[up as usize].down = node;
-            nodes.push(Node { up, down: entry.item, item: entry.item, option });
+            nodes.push(ListNode { up, down: entry.item, item: entry.item, option });
             items[entry.item as usize].size += 1;
         });
         let mut lists = Self { claims: vec![Claims::default(); root as usize], matrix, nodes, items };
@@ -98,7 +98,7 @@ impl Lists {
     }
 
     #[inline(always)]
-    pub fn node(&self, node: u32) -> Node {
+    pub fn node(&self, node: u32) -> ListNode {
         self.nodes[node as usize]
     }
 
@@ -138,7 +138,7 @@ impl Lists {
 
     #[inline(always)]
     pub fn unlink(&mut self, node: u32, watcher: &mut impl Watcher) {
-        let Node { up, down, item, option } = self.node(node);
+        let ListNode { up, down, item, option } = self.node(node);
         self.nodes[up as usize].down = down;
         self.nodes[down as usize].up = up;
         self.items[item as usize].size -= 1;
@@ -147,7 +147,7 @@ impl Lists {
 
     #[inline(always)]
     pub fn relink(&mut self, node: u32, watcher: &mut impl Watcher) {
-        let Node { up, down, item, option } = self.node(node);
+        let ListNode { up, down, item, option } = self.node(node);
         self.nodes[up as usize].down = node;
         self.nodes[down as usize].up = node;
         self.items[item as usize].size += 1;
@@ -209,7 +209,7 @@ impl Lists {
         if let Some(need) = self.items[item as usize].need.checked_sub(1) {
             self.set_need(item, need, watcher);
             if need == 0 {
-                let Item { left, right, .. } = self.items[item as usize];
+                let ItemHead { left, right, .. } = self.items[item as usize];
                 self.items[left as usize].right = right;
                 self.items[right as usize].left = left;
                 watcher.see(Event::Close(ItemId(item)));
@@ -239,7 +239,7 @@ impl Lists {
         self.claims[item as usize].count = count;
         let need = self.matrix.bounds[item as usize].min.saturating_sub(count);
         if need == 1 {
-            let Item { left, right, .. } = self.items[item as usize];
+            let ItemHead { left, right, .. } = self.items[item as usize];
             self.items[left as usize].right = item;
             self.items[right as usize].left = item;
             watcher.see(Event::Reopen(ItemId(item)));

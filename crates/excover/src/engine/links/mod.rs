@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 pub use event::Event;
 use event::Watcher;
-use lists::Lists;
-use search::Search;
+use lists::LinkedLists;
+use search::AlgorithmX;
 use tournament::Tournament;
 
 use super::{Engine, Step, Tally, Tree};
@@ -21,7 +21,7 @@ use crate::problem::matrix::Matrix;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Links {
-    search: Search,
+    search: AlgorithmX,
     /// Kept where a node changes far fewer links than there are items to scan.
     tournament: Option<Tournament>,
 }
@@ -49,12 +49,12 @@ impl Links {
         let needy = matrix.bounds.iter().filter(|bounds| bounds.min > 0).count();
         let tournament = (needy as u64 > ALWAYS_SCAN.max(4 * updates_per_node(&matrix)))
             .then(|| Tournament::new(matrix.item_count()));
-        Self { search: Search::new(Lists::new(matrix)), tournament }
+        Self { search: AlgorithmX::new(LinkedLists::new(matrix)), tournament }
     }
 
     /// An engine that always branches on the first open item.
     pub fn in_order(matrix: Arc<Matrix>) -> Self {
-        let mut search = Search::new(Lists::new(matrix));
+        let mut search = AlgorithmX::new(LinkedLists::new(matrix));
         search.first_item = true;
         Self { search, tournament: None }
     }

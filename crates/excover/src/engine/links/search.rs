@@ -5,7 +5,7 @@
 //! The recursion is kept on a [`Path`], which lets the search pause, and go as deep as memory allows.
 
 use super::event::{Event, Watcher};
-use super::lists::Lists;
+use super::lists::LinkedLists;
 use crate::engine::{Level, Path, Resume, Step, Tally};
 use crate::problem::matrix::{Matrix, NO_COLOR};
 use crate::{Decision, ItemId, OptionId};
@@ -17,7 +17,7 @@ const TICKS_PER_LOOK: u64 = 5;
 
 /// What a level branches on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Choice {
+pub(super) struct ChosenItem {
     item: u32,
     /// The node, in the item's list, of the option being tried or to be tried next.
     node: u32,
@@ -29,9 +29,9 @@ pub(super) struct Choice {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Search {
-    pub lists: Lists,
-    pub path: Path<Choice>,
+pub(super) struct AlgorithmX {
+    pub lists: LinkedLists,
+    pub path: Path<ChosenItem>,
     pub tally: Tally,
     /// Whether to branch on the first open item, and not on the one with the fewest options.
     pub first_item: bool,
@@ -44,9 +44,9 @@ pub(super) struct Search {
     decided: Vec<Option<bool>>,
 }
 
-impl Search {
+impl AlgorithmX {
     /// X1: set up the links.
-    pub fn new(lists: Lists) -> Self {
+    pub fn new(lists: LinkedLists) -> Self {
         Self {
             path: Path::default(),
             tally: Tally::default(),
@@ -98,7 +98,7 @@ impl Search {
         if covered {
             self.tally.ticks += TICKS_PER_UPDATE * self.lists.claim(item, NO_COLOR, watcher);
         }
-        let choice = Choice { item, node: self.lists.node(item).down, covered, exhausted: 0 };
+        let choice = ChosenItem { item, node: self.lists.node(item).down, covered, exhausted: 0 };
         self.path.branch(open.degree(), false, choice);
         self.resume = Resume::Advance;
         false
@@ -118,13 +118,13 @@ impl Search {
         let exhausted = known + offset as u32;
         let item = self.loose[exhausted as usize];
         watcher.see(Event::Choose { item: ItemId(item), options: self.lists.items[item as usize].size });
-        self.path.branch(2, true, Choice { item, node: self.lists.node(item).down, covered: false, exhausted });
+        self.path.branch(2, true, ChosenItem { item, node: self.lists.node(item).down, covered: false, exhausted });
         self.resume = Resume::Advance;
         false
     }
 
     #[inline(always)]
-    fn deepest(&self) -> Level<Choice> {
+    fn deepest(&self) -> Level<ChosenItem> {
         self.path.levels[self.path.levels.len() - 1]
     }
 

@@ -4,10 +4,10 @@
 //! and only the matches of items that have changed are played again. The winner is the item that a scan would find.
 
 use super::event::{Event, Watcher};
-use super::lists::Lists;
+use super::lists::LinkedLists;
 
 /// How many entrants meet in one match.
-const FAN: usize = 8;
+const MATCH_SIZE: usize = 8;
 const OUT: u64 = u64::MAX;
 
 #[derive(Clone, Debug)]
@@ -21,8 +21,8 @@ pub(super) struct Tournament {
 
 impl Tournament {
     pub fn new(items: usize) -> Self {
-        let games = items.div_ceil(FAN).max(1);
-        let sizes = std::iter::successors(Some(games), |&games| (games > 1).then(|| games.div_ceil(FAN)));
+        let games = items.div_ceil(MATCH_SIZE).max(1);
+        let sizes = std::iter::successors(Some(games), |&games| (games > 1).then(|| games.div_ceil(MATCH_SIZE)));
         let rounds = sizes.map(|games| vec![OUT; games]).collect();
         Self { rounds, stale: (0..games as u32).collect(), is_stale: vec![true; games] }
     }
@@ -32,31 +32,31 @@ impl Watcher for Tournament {
     #[inline(always)]
     fn see(&mut self, event: Event) {
         if let Event::Unlink(_, item) | Event::Relink(_, item) | Event::Need { item, .. } = event {
-            let game = item.index() / FAN;
+            let game = item.index() / MATCH_SIZE;
             if !std::mem::replace(&mut self.is_stale[game], true) {
                 self.stale.push(game as u32);
             }
         }
     }
 
-    fn fewest(&mut self, lists: &Lists) -> (Option<u32>, u64) {
+    fn fewest(&mut self, lists: &LinkedLists) -> (Option<u32>, u64) {
         let mut looked = 0;
         for game in self.stale.drain(..) {
             let mut game = game as usize;
             self.is_stale[game] = false;
-            let entrants = (game * FAN..).zip(&lists.items[game * FAN..]).take(FAN);
-            let open = entrants.filter(|(_, item)| item.need > 0);
+            let items = (game * MATCH_SIZE..).zip(&lists.items[game * MATCH_SIZE..]).take(MATCH_SIZE);
+            let open = items.filter(|(_, item)| item.need > 0);
             let mut winner = open.map(|(index, item)| u64::from(item.degree()) << 32 | index as u64).min();
             for round in &mut self.rounds {
-                looked += FAN as u64;
+                looked += MATCH_SIZE as u64;
                 if std::mem::replace(&mut round[game], winner.unwrap_or(OUT)) == winner.unwrap_or(OUT) {
                     break;
                 }
-                game /= FAN;
-                winner = round[game * FAN..].iter().take(FAN).copied().min();
+                game /= MATCH_SIZE;
+                winner = round[game * MATCH_SIZE..].iter().take(MATCH_SIZE).copied().min();
             }
         }
-        let champion = self.rounds[self.rounds.len() - 1][0];
-        ((champion != OUT).then_some(champion as u32), looked)
+        let winner = self.rounds[self.rounds.len() - 1][0];
+        ((winner != OUT).then_some(winner as u32), looked)
     }
 }

@@ -3,7 +3,7 @@
 use super::layout::{Layout, mark};
 use crate::Bounds;
 use crate::format::Diagnostic;
-use crate::format::names::Reading;
+use crate::format::names::ProblemReader;
 use crate::format::table::{Row, is_one_of, whole_number};
 
 const IF_OPTION: &str = "if it is an option, mark its items with `x`";
@@ -39,7 +39,7 @@ impl<'a> BoundRows<'a> {
     }
 
     /// Refuses a row that may as well be the option of someone called Min or Max.
-    pub fn check_unambiguous(&self, layout: &Layout<'a>, reading: &mut Reading<'a>) -> Result<(), Diagnostic> {
+    pub fn check_unambiguous(&self, layout: &Layout<'a>, reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
         for (bound, entry) in self.rows.iter().enumerate() {
             let Some((row, above)) = entry.as_ref().filter(|(row, _)| could_be_option(layout, row)) else { continue };
             let name = row.cell(layout.label);
@@ -65,7 +65,7 @@ impl<'a> BoundRows<'a> {
             }
             if self.rows[1 - bound].is_none() && changes_nothing {
                 let warning = layout.table.at(row, layout.label, "this row is read as bounds, though it changes none");
-                reading.warnings.push(warning.with_help(IF_OPTION));
+                reader.warnings.push(warning.with_help(IF_OPTION));
             }
         }
         Ok(())

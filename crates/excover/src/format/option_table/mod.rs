@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use bounds::BoundRows;
 use layout::{Layout, mark};
 
-use super::names::Reading;
+use super::names::ProblemReader;
 use super::table::{NumberColumn, Row, Separator, is_one_of, whole_number};
 use super::{Diagnostic, Parsed, ReadOptions, Text};
 use crate::Cost;
@@ -31,13 +31,13 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
             }
         }
     }
-    let mut reading = Reading::new(text, options);
-    bounds.check_unambiguous(&layout, &mut reading)?;
+    let mut reader = ProblemReader::new(text, options);
+    bounds.check_unambiguous(&layout, &mut reader)?;
     for (column, name) in layout.items() {
-        if reading.is_declared(name.as_bytes()) {
+        if reader.is_declared(name.as_bytes()) {
             return Err(layout.table.at(&layout.header, column, format!("two columns are headed `{name}`")));
         }
-        reading.declare(name.as_bytes(), layout.header.place.as_bytes(), Some(bounds.of_item(&layout, column)?))?;
+        reader.declare(name.as_bytes(), layout.header.place.as_bytes(), Some(bounds.of_item(&layout, column)?))?;
     }
     // The items of the options so far, until two of them share one or some option is marked with ones.
     let mut crossed = Some(BTreeSet::new());
@@ -45,7 +45,7 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
         let row = row?;
         if layout.bound_of(&row).is_none() {
             check_not_total(&layout, &row, crossed.as_ref())?;
-            read_option(&layout, &row, &costs, &mut reading)?;
+            read_option(&layout, &row, &costs, &mut reader)?;
             if let Some(items) = &mut crossed
                 && !marked(&layout, &row).all(|(column, cell)| is_one_of(cell, &["x"]) && items.insert(column))
             {
@@ -53,19 +53,19 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
             }
         }
     }
-    Ok(reading.finish())
+    Ok(reader.finish())
 }
 
 fn read_option<'a>(
     layout: &Layout<'a>,
     row: &Row<'a>,
     costs: &NumberColumn,
-    reading: &mut Reading<'a>,
+    reader: &mut ProblemReader<'a>,
 ) -> Result<(), Diagnostic> {
     let cost = match layout.cost {
         None => Some(Cost::ZERO),
         Some(column) if row.cell(column).is_empty() => {
-            reading.empty_cost(|| layout.bad_cell(row, column, "this cost is empty"))
+            reader.empty_cost(|| layout.bad_cell(row, column, "this cost is empty"))
         }
         Some(column) => {
             let located = |(why, help)| Diagnostic { help, ..layout.bad_cell(row, column, why) };
@@ -81,12 +81,12 @@ fn read_option<'a>(
             layout.bad_cell(row, column, format!("a cell is 1, x, 0 or empty, not `{cell}`")).with_help(help)
         };
         if mark(cell).ok_or_else(error)? {
-            reading.add_use(layout.header.cell(column).as_bytes(), row.place.as_bytes(), None)?;
+            reader.add_use(layout.header.cell(column).as_bytes(), row.place.as_bytes(), None)?;
         }
     }
-    let option = reading.end_option(row.place.as_bytes(), cost)?;
+    let option = reader.end_option(row.place.as_bytes(), cost)?;
     if !layout.name(row).is_empty() {
-        reading.builder.set_name(option, layout.name(row));
+        reader.builder.set_name(option, layout.name(row));
     }
     Ok(())
 }

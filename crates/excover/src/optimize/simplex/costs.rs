@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ending, Simplex};
-use crate::optimize::program::{Proof, Sum, Wide};
+use crate::optimize::program::{BoundSum, Proof, Wide};
 use crate::optimize::scaling::Scaling;
 use crate::reduce::{Fate, Propagator};
 
@@ -17,7 +17,7 @@ impl Simplex {
         let noise = |option: u32| scaling.noise * costs.jitter[option as usize];
         self.costs.clear();
         self.origin.clear();
-        (self.origin_cost, self.current) = (0, false);
+        (self.origin_cost, self.is_up_to_date) = (0, false);
         if !scaling.is_refined() {
             self.costs.resize(rows, 0.0);
             let rough = |&option: &u32| costs.rounded(option) / scaling.fine_per_rough + noise(option);

@@ -11,7 +11,7 @@ mod pivot;
 use std::sync::Arc;
 
 use factor::{Elimination, Inverse};
-use pivot::Scratch;
+use pivot::PivotScratch;
 
 use super::model::Model;
 use super::program::Program;
@@ -92,8 +92,8 @@ pub(super) struct Simplex {
     /// What it cost to invert, the size of the inverse then, and the work that its growth has caused since.
     inversion: (u64, usize, u64),
     /// Whether values and reduced costs follow from the basis and the bounds.
-    current: bool,
-    scratch: Scratch,
+    is_up_to_date: bool,
+    scratch: PivotScratch,
     pub ticks: u64,
     pub iterations: u64,
 }
@@ -129,7 +129,7 @@ impl Simplex {
         let kept = self.options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped).count();
         let known = basis.variables.iter().all(|&(name, _)| self.variables.get(name as usize) != Some(&ABSENT));
         self.age = None;
-        if known && kept == domain.kept_count() && !self.is_loose(domain) {
+        if known && kept == domain.kept_count() && !self.has_many_dropped(domain) {
             // The origin of a refined scaling suits only the domain that it was set for.
             let same_costs = !self.scaling.is_refined() && !basis.scaling.is_refined();
             self.set_basis(basis);
@@ -144,10 +144,10 @@ impl Simplex {
 
     /// Moves to a domain within the last one, and sheds the dropped options if they are many.
     pub fn descend(&mut self, domain: &Propagator) {
-        if self.is_loose(domain) { self.rebuild(domain, &self.basis()) } else { self.restrict(domain) }
+        if self.has_many_dropped(domain) { self.rebuild(domain, &self.basis()) } else { self.restrict(domain) }
     }
 
-    fn is_loose(&self, domain: &Propagator) -> bool {
+    fn has_many_dropped(&self, domain: &Propagator) -> bool {
         3 * (domain.kept_count() + self.basic.len()) < 2 * self.options.len()
     }
 
@@ -158,7 +158,7 @@ impl Simplex {
             *bounds = [f64::from(fate == Fate::Taken), f64::from(fate != Fate::Dropped)];
         }
         self.ticks += 4 * self.options.len() as u64;
-        self.current = false;
+        self.is_up_to_date = false;
     }
 
     fn rebuild(&mut self, domain: &Propagator, basis: &Basis) {
@@ -216,20 +216,20 @@ impl Simplex {
         self.basic.clone_from(&probe_start.basic);
         self.weights.clone_from(&probe_start.weights);
         self.inverse.truncate(probe_start.factors);
-        (self.age, self.inversion.2, self.current) = (Some(0), 0, false);
+        (self.age, self.inversion.2, self.is_up_to_date) = (Some(0), 0, false);
     }
 
     /// Iterates for about `ticks`, and at least once.
     pub fn solve(&mut self, ticks: u64, cutoff: f64, control: &Control) -> Ending {
-        const OLDEST: u32 = 400;
+        const MAX_AGE: u32 = 400;
         let until = self.ticks + ticks;
         loop {
             // Inverting anew pays once the longer product has cost as much.
-            let worn = self.age.is_none_or(|age| age >= OLDEST || self.inversion.2 > self.inversion.0);
-            if worn && self.invert(control).is_none() {
+            let is_due = self.age.is_none_or(|age| age >= MAX_AGE || self.inversion.2 > self.inversion.0);
+            if is_due && self.invert(control).is_none() {
                 return Ending::Paused;
             }
-            if !self.current {
+            if !self.is_up_to_date {
                 self.refresh();
             }
             match self.iterate(cutoff) {
@@ -251,7 +251,7 @@ impl Simplex {
         for (old, new) in places?.into_iter().enumerate().filter_map(|(old, new)| Some((old, new? as usize))) {
             (basic[new], weights[new]) = (self.basic[old], self.weights[old]);
         }
-        (self.basic, self.weights, self.age, self.current) = (basic, weights, Some(0), false);
+        (self.basic, self.weights, self.age, self.is_up_to_date) = (basic, weights, Some(0), false);
         self.inversion = (ticks + 4 * self.columns.values().len() as u64, self.inverse.size(), 0);
         Some(())
     }
@@ -300,7 +300,7 @@ impl Simplex {
             |(&variable, value): (&u32, &f64)| (value - self.origin[variable as usize]) * self.costs[variable as usize];
         self.objective += self.basic.iter().zip(&self.values).map(cost).sum::<f64>();
         self.ticks += 4 * (self.columns.values().len() + self.inverse.size()) as u64 + 8 * self.costs.len() as u64;
-        self.current = true;
+        self.is_up_to_date = true;
     }
 
     /// The options above zero at the last iteration, with their values.
@@ -318,7 +318,7 @@ impl Simplex {
     }
 
     /// After this many iterations on one domain, the method is taken to be going in circles.
-    pub fn patience(&self) -> u64 {
+    pub fn iteration_limit(&self) -> u64 {
         1000 + 100 * self.basic.len() as u64
     }
 }

@@ -17,7 +17,7 @@ struct Breakpoint {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Scratch {
+pub(super) struct PivotScratch {
     /// The pivot's row of the inverse, and 1 or -1 as its variable is too high or too low.
     inverse_row: Vec<f64>,
     sign: f64,
@@ -30,7 +30,7 @@ pub(super) struct Scratch {
     column: Vec<[f64; 2]>,
 }
 
-impl Scratch {
+impl PivotScratch {
     pub fn resize(&mut self, rows: usize, variables: usize) {
         self.inverse_row.resize(rows, 0.0);
         self.sums.resize(variables, 0.0);
@@ -56,7 +56,7 @@ impl Simplex {
         self.price(row);
         let Some((chosen, passed)) = self.ratio_test(excess.abs()) else { return Some(Ending::Infeasible) };
 
-        let Scratch { inverse_row, column, sign, .. } = &mut self.scratch;
+        let PivotScratch { inverse_row, column, sign, .. } = &mut self.scratch;
         let entering = chosen.variable as usize;
         column.clear();
         column.extend(inverse_row.iter().map(|&value| [0.0, value]));
@@ -89,7 +89,7 @@ impl Simplex {
 
     /// Works out the pivot row: by rows while few of them take part, and else by columns.
     fn price(&mut self, row: usize) {
-        let Scratch { inverse_row, sums, row: entries, .. } = &mut self.scratch;
+        let PivotScratch { inverse_row, sums, row: entries, .. } = &mut self.scratch;
         inverse_row.fill(0.0);
         inverse_row[row] = 1.0;
         self.inverse.backward(inverse_row);
@@ -125,7 +125,7 @@ impl Simplex {
     /// The entering variable, and how many breakpoints the step passes, which are left first in their list. The dual
     /// objective rises at `slope`, and less after each breakpoint. `None` if it rises for ever.
     fn ratio_test(&mut self, mut slope: f64) -> Option<(Breakpoint, usize)> {
-        let Scratch { row, breakpoints: points, sign, .. } = &mut self.scratch;
+        let PivotScratch { row, breakpoints: points, sign, .. } = &mut self.scratch;
         let tolerance = self.scaling.tolerance;
         let range = |variable: u32| self.bounds[variable as usize][1] - self.bounds[variable as usize][0];
         points.clear();
@@ -192,7 +192,7 @@ impl Simplex {
 
     /// Makes `entering` the basic variable of `row`.
     fn exchange(&mut self, row: usize, entering: usize, pivot: f64) {
-        let Scratch { inverse_row, column, row: entries, sign, .. } = &self.scratch;
+        let PivotScratch { inverse_row, column, row: entries, sign, .. } = &self.scratch;
         let (leaving, side) = (self.basic[row] as usize, self.sides[entering]);
         if self.reduced[entering] * f64::from(side) < 0.0 {
             // A cost shifted within the tolerance keeps the step from going backwards.

@@ -7,7 +7,7 @@ use crate::engine::bits::Tables;
 use crate::plan::product::Product;
 use crate::plan::race::Origin;
 use crate::plan::{Aim, Subject};
-use crate::reduce::{self, Reduced, Reduction, Step};
+use crate::reduce::{self, Reduced, Reduction, ReductionStep};
 use crate::{Engine, OptionId, Settings};
 
 /// The searches move to the reduced problem if it has shrunk to this share. For less, new tables cost more than they save.
@@ -182,7 +182,7 @@ impl<'a> Preparation<'a> {
     fn is_worth_rebuilding(&self, reduced: &Reduced) -> bool {
         let has_shrunk = (reduced.matrix.size() as f64) < WORTH_REBUILDING * self.original.matrix.size() as f64;
         // A bound that was lifted spares the search its counting.
-        let is_simpler = reduced.reduction.steps.iter().any(|step| matches!(step, Step::ImpliedBound(_)));
+        let is_simpler = reduced.reduction.steps.iter().any(|step| matches!(step, ReductionStep::ImpliedBound(_)));
         self.origin != Origin::Part && (has_shrunk || is_simpler || starts_prepared(self.settings))
     }
 
