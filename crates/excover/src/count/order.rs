@@ -179,7 +179,8 @@ impl<'a> OrderBuilder<'a> {
                 if best.is_none_or(|(least, _)| change < least) {
                     best = Some((change, pivot));
                 }
-                (looks, place) = (looks + cost, place + 1);
+                looks += cost;
+                place += 1;
             }
             let Some(pivot) = best.map(|(_, pivot)| pivot).or_else(|| seeds.find(|&seed| self.left[seed as usize] > 0))
             else {

@@ -54,7 +54,9 @@ pub(crate) struct Tally {
 
 impl Tally {
     fn clear(&mut self) {
-        (self.ticks, self.nodes, self.solutions) = (0, 0, 0);
+        self.ticks = 0;
+        self.nodes = 0;
+        self.solutions = 0;
         self.profile.clear();
     }
 

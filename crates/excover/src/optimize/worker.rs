@@ -109,7 +109,8 @@ impl NodeWorker {
 
     /// Drops the nodes that it holds, for this one.
     pub fn assign(&mut self, node: OpenNode) {
-        (self.current, self.stack) = (None, vec![node]);
+        self.current = None;
+        self.stack = vec![node];
     }
 
     pub fn step(&mut self, root: &Root, context: Context<'_>) {
@@ -247,7 +248,8 @@ impl NodeWorker {
         }
         probing.since_best += 1;
         if probing.best.is_none_or(|best| score(gains) > score(best.gains)) {
-            (probing.best, probing.since_best) = (Some(choice), 0);
+            probing.best = Some(choice);
+            probing.since_best = 0;
         }
         Some((node, Phase::Probing(probing)))
     }

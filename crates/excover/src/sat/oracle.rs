@@ -73,7 +73,8 @@ impl Oracle {
         loop {
             match self.answers.recv_timeout(POLL_INTERVAL) {
                 Ok((answer, effort)) => {
-                    (self.working, self.effort) = (false, effort);
+                    self.working = false;
+                    self.effort = effort;
                     if let Answer::Solution(_, length) = answer {
                         // CaDiCaL copies its clauses when it collects garbage, and lists their literals to simplify.
                         self.forbidding_bytes += 100 + 24 * length as u64;

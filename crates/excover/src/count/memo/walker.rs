@@ -199,9 +199,13 @@ impl Walker {
             return self.deliver(counted);
         }
         if let Some(counted) = self.search_if_small(kind) {
-            (frame.children, frame.so_far) = (0, counted);
+            frame.children = 0;
+            frame.so_far = counted;
         } else if self.split(kind) {
-            (frame.parts, frame.takes, frame.children, frame.so_far.count) = (true, 0, 2, Number::Small(1));
+            frame.parts = true;
+            frame.takes = 0;
+            frame.children = 2;
+            frame.so_far.count = Number::Small(1);
         } else if self.number > 0 {
             let own = &mut self.options[options..];
             own.rotate_left((self.number / 2) * (self.frames.len() + 1) % own.len());

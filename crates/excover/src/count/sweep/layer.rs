@@ -18,7 +18,9 @@ pub(super) struct Layer {
 impl Layer {
     /// Empties the layer, for about `expected` states with keys and counts of these lengths.
     pub fn reset(&mut self, words: usize, limbs: usize, expected: usize) {
-        (self.words, self.limbs, self.states) = (words, limbs, 0);
+        self.words = words;
+        self.limbs = limbs;
+        self.states = 0;
         self.records.clear();
         self.slots.clear();
         self.slots.resize((3 * expected).next_power_of_two().max(8), EMPTY);

@@ -120,7 +120,8 @@ impl Sweep {
             if self.at_end() {
                 let Some((step, layer)) = self.behind.pop() else { return self.build_diagram(until) };
                 self.held -= layer.bytes();
-                (self.step, self.layer) = (step, layer);
+                self.step = step;
+                self.layer = layer;
                 self.enter_step();
                 continue;
             }

@@ -92,15 +92,21 @@ impl Sweep {
         let fits =
             behind.iter().chain([current]).all(|layer| (layer.step as usize) < reached && !layer.states.is_empty())
                 && next.count_words >= current.count_words;
-        let mut sweep = fits.then(|| Self::new(matrix, order, memory, Totals::Counts))??;
+        if !fits {
+            return None;
+        }
+        let mut sweep = Self::new(matrix, order, memory, Totals::Counts)?;
         for saved in behind {
             let mut layer = saved.restore(sweep.layout.words)?;
             layer.keep_from(0);
             sweep.held += layer.bytes();
             sweep.behind.push((saved.step, layer));
         }
-        (sweep.step, sweep.layer) = (current.step, current.restore(sweep.layout.words)?);
-        (sweep.total, sweep.sizes, sweep.earlier_ticks) = (saved.count.clone(), saved.sizes.clone(), saved.ticks);
+        sweep.step = current.step;
+        sweep.layer = current.restore(sweep.layout.words)?;
+        sweep.total = saved.count.clone();
+        sweep.sizes = saved.sizes.clone();
+        sweep.earlier_ticks = saved.ticks;
         sweep.enter_step();
         sweep.next = next.restore(sweep.layout.words)?;
         Some(sweep)

@@ -94,7 +94,9 @@ impl Batch {
         self.trail.iter_mut().for_each(|trail| trail.start(self.rules.ids.len()));
         let weighed = self.rules.lanes.iter().any(|lane| lane.drop > 0);
         self.few_planes = !weighed && self.rules.columns.iter().all(|column| column.len() <= 1 << FEW_PLANES);
-        (self.depth, self.solutions, self.scans) = (depth, 0, 0);
+        self.depth = depth;
+        self.solutions = 0;
+        self.scans = 0;
     }
 
     pub fn is_finished(&self) -> bool {

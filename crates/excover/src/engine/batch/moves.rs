@@ -106,7 +106,8 @@ impl Mover {
                 (first + (bit << WORDS.ilog2())).store_slice(&mut moves.codes[moves.length + place..][..PIECES]);
                 keep(rest, first, pieces, firsts, &mut kept);
             }
-            (moves.length, left) = (moves.length + left, kept);
+            moves.length += left;
+            left = kept;
         }
     }
 }

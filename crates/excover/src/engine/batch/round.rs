@@ -118,9 +118,12 @@ impl<S: Simd> LaneStatus<S> {
         for plane in 0..=counter.len().max(PLANES) {
             let (own, live) =
                 (counter.get(plane).map_or(none, |bits| bits.get(simd)), *count.get(plane).unwrap_or(&none));
-            let (sum, wanted);
-            ((sum, carry), wanted) = (add(own, live, carry), Vector::splat(simd, (enough >> plane & 1).wrapping_neg()));
-            (less, equal, any) = (select(sum ^ wanted, wanted, less), equal & !(sum ^ wanted), any | live);
+            let (sum, next_carry) = add(own, live, carry);
+            let wanted = Vector::splat(simd, (enough >> plane & 1).wrapping_neg());
+            carry = next_carry;
+            less = select(sum ^ wanted, wanted, less);
+            equal = equal & !(sum ^ wanted);
+            any = any | live;
         }
         // Its options rule each other out only when the next both fills it and is needed.
         let mut open = if enough == 1 << (counter.len() - 1) { !none } else { none };

@@ -193,7 +193,8 @@ impl Rules {
             }
             self.root.resize(next as usize / 64 + 1, 0);
             self.root[next as usize / 64] |= start << (next % 64);
-            (facts.bits, facts.enough) = (next..next + bits, start + u64::from(need));
+            facts.bits = next..next + bits;
+            facts.enough = start + u64::from(need);
             next += bits;
         }
     }

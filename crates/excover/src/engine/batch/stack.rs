@@ -44,7 +44,8 @@ impl Stack {
         self.length = 0;
         self.reserve(rules, 1);
         self.waiting.iter_mut().zip(&rules.root).for_each(|(waiting, &word)| waiting[0] = word);
-        (self.depths[0], self.length) = (0, 1);
+        self.depths[0] = 0;
+        self.length = 1;
         // No option is taken twice.
         self.profile.clear();
         self.profile.resize(WAYS * rules.ids.len(), 0);

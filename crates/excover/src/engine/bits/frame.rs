@@ -156,7 +156,9 @@ impl Frame {
     }
 
     fn set_shape(&mut self, options: usize, lanes: usize) {
-        (self.options, self.words, self.groups) = (options, padded_words(options), words_for(lanes).max(1));
+        self.options = options;
+        self.words = padded_words(options);
+        self.groups = words_for(lanes).max(1);
         self.tiles.clear();
         self.tile_words.clear();
         self.block_starts.clear();

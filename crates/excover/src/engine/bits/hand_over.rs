@@ -93,11 +93,13 @@ impl HandOver {
 
     /// Drops the batch at work, and the hint.
     pub fn cancel(&mut self) {
-        (self.active, self.hint) = (false, Work::default());
+        self.active = false;
+        self.hint = Work::default();
     }
 
     pub fn forget(&mut self) {
-        (self.rest_until, self.loose_share) = (0, 0.0);
+        self.rest_until = 0;
+        self.loose_share = 0.0;
     }
 
     /// The guess for a level that is opened at these scans and ticks.

@@ -162,7 +162,9 @@ impl Bits {
         self.path.clear();
         self.log.clear();
         self.hand_over.cancel();
-        (self.just_packed, self.packed_sample, self.resume) = (false, None, Resume::Enter);
+        self.just_packed = false;
+        self.packed_sample = None;
+        self.resume = Resume::Enter;
     }
 
     /// Stands at the root of the whole problem.
@@ -249,7 +251,8 @@ impl Engine for Bits {
 
     fn fork(&self) -> Box<dyn Engine> {
         let mut other = Self::new(self.tables.clone(), self.strategy);
-        (other.packing, other.weights) = (self.packing.clone(), self.weights.clone());
+        other.packing = self.packing.clone();
+        other.weights = self.weights.clone();
         other.frame.weigh(&other.weights.of_items);
         Box::new(other)
     }

@@ -274,7 +274,8 @@ impl LinkedLists {
         while item != self.root() && least > 0 {
             let open = &self.items[item as usize];
             if open.degree() < least {
-                (best, least) = (Some(item), open.degree());
+                best = Some(item);
+                least = open.degree();
             }
             item = open.right;
             looked += 1;
@@ -294,7 +295,8 @@ impl LinkedLists {
                 if down == item {
                     break;
                 }
-                (node, size) = (down, size + 1);
+                node = down;
+                size += 1;
             }
             assert_eq!(self.items[item as usize].size, size, "the size of item {item}");
         }

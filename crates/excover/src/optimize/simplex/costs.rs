@@ -17,7 +17,8 @@ impl Simplex {
         let noise = |option: u32| scaling.noise * costs.jitter[option as usize];
         self.costs.clear();
         self.origin.clear();
-        (self.origin_cost, self.is_up_to_date) = (0, false);
+        self.origin_cost = 0;
+        self.is_up_to_date = false;
         if !scaling.is_refined() {
             self.costs.resize(rows, 0.0);
             let rough = |&option: &u32| costs.rounded(option) / scaling.fine_per_rough + noise(option);

@@ -220,7 +220,8 @@ impl Elimination {
             self.columns[other as usize] = entries;
         }
         below.drain(..).for_each(|(other, _)| self.multipliers[other as usize] = 0.0);
-        (self.columns[column as usize], self.rows[row as usize]) = (below, beside);
+        self.columns[column as usize] = below;
+        self.rows[row as usize] = beside;
         pivot
     }
 

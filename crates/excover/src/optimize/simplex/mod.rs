@@ -89,8 +89,10 @@ pub(super) struct Simplex {
     elimination: Elimination,
     /// The pivots since the basis was inverted, or `None` if the inverse is not of this basis.
     age: Option<u32>,
-    /// What it cost to invert, the size of the inverse then, and the work that its growth has caused since.
-    inversion: (u64, usize, u64),
+    /// What the last inversion cost, the size of the inverse then, and the ticks that its growth has added since.
+    inversion_ticks: u64,
+    inverted_size: usize,
+    growth_ticks: u64,
     /// Whether values and reduced costs follow from the basis and the bounds.
     is_up_to_date: bool,
     scratch: PivotScratch,
@@ -111,7 +113,8 @@ impl Simplex {
     /// Goes on with a program that has more rows.
     pub fn extend(&mut self, program: Program, domain: &Propagator) {
         let basis = self.basis();
-        (self.program, self.age) = (Arc::new(program), None);
+        self.program = Arc::new(program);
+        self.age = None;
         self.rebuild(domain, &basis);
     }
 
@@ -216,7 +219,9 @@ impl Simplex {
         self.basic.clone_from(&probe_start.basic);
         self.weights.clone_from(&probe_start.weights);
         self.inverse.truncate(probe_start.factors);
-        (self.age, self.inversion.2, self.is_up_to_date) = (Some(0), 0, false);
+        self.age = Some(0);
+        self.growth_ticks = 0;
+        self.is_up_to_date = false;
     }
 
     /// Iterates for about `ticks`, and at least once.
@@ -225,7 +230,7 @@ impl Simplex {
         let until = self.ticks + ticks;
         loop {
             // Inverting anew pays once the longer product has cost as much.
-            let is_due = self.age.is_none_or(|age| age >= MAX_AGE || self.inversion.2 > self.inversion.0);
+            let is_due = self.age.is_none_or(|age| age >= MAX_AGE || self.growth_ticks > self.inversion_ticks);
             if is_due && self.invert(control).is_none() {
                 return Ending::Paused;
             }
@@ -249,10 +254,16 @@ impl Simplex {
         self.ticks += ticks;
         let (mut basic, mut weights): (Vec<u32>, Vec<f64>) = (0..self.basic.len() as u32).map(|row| (row, 1.0)).unzip();
         for (old, new) in places?.into_iter().enumerate().filter_map(|(old, new)| Some((old, new? as usize))) {
-            (basic[new], weights[new]) = (self.basic[old], self.weights[old]);
+            basic[new] = self.basic[old];
+            weights[new] = self.weights[old];
         }
-        (self.basic, self.weights, self.age, self.is_up_to_date) = (basic, weights, Some(0), false);
-        self.inversion = (ticks + 4 * self.columns.values().len() as u64, self.inverse.size(), 0);
+        self.basic = basic;
+        self.weights = weights;
+        self.age = Some(0);
+        self.is_up_to_date = false;
+        self.inversion_ticks = ticks + 4 * self.columns.values().len() as u64;
+        self.inverted_size = self.inverse.size();
+        self.growth_ticks = 0;
         Some(())
     }
 
@@ -314,7 +325,7 @@ impl Simplex {
 
     /// About the memory that the inverse takes, with the buffers of the elimination that made it.
     pub fn inverse_bytes(&self) -> usize {
-        12 * self.inverse.size() + 40 * self.inversion.1
+        12 * self.inverse.size() + 40 * self.inverted_size
     }
 
     /// After this many iterations on one domain, the method is taken to be going in circles.

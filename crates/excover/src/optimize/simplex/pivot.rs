@@ -51,7 +51,7 @@ impl Simplex {
         let Some((row, excess)) = self.leaving() else { return Some(Ending::Optimal) };
         self.iterations += 1;
         self.ticks += 200 + 20 * self.basic.len() as u64 + 4 * self.inverse.size() as u64;
-        self.inversion.2 += 4 * self.inverse.size().saturating_sub(self.inversion.1) as u64;
+        self.growth_ticks += 4 * self.inverse.size().saturating_sub(self.inverted_size) as u64;
         self.scratch.sign = excess.signum();
         self.price(row);
         let Some((chosen, passed)) = self.ratio_test(excess.abs()) else { return Some(Ending::Infeasible) };
@@ -81,7 +81,8 @@ impl Simplex {
             let [lower, upper] = self.bounds[variable as usize];
             let excess = (value - upper).max(0.0) + (value - lower).min(0.0);
             if excess * excess > (steepest * weight).max(FEASIBLE * FEASIBLE) {
-                (best, steepest) = (Some((row, excess)), excess * excess / weight);
+                best = Some((row, excess));
+                steepest = excess * excess / weight;
             }
         }
         best
