@@ -58,6 +58,9 @@ impl Simplex {
 
     /// Makes `proof` what the basis proves of the domain. Returns `None` if that is that it has no solution.
     pub fn prove(&mut self, ending: Ending, domain: &Propagator, proof: &mut Proof) -> Option<()> {
+        if self.is_up_to_date {
+            self.audit();
+        }
         let whole = |duals: &[f64], scale: f64| duals.iter().map(|dual| (dual * scale) as i64).collect::<Vec<_>>();
         self.ticks += 4 * self.columns.values().len() as u64 + 2 * self.inverse.size() as u64;
         if ending == Ending::Infeasible {

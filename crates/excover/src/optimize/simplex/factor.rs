@@ -121,6 +121,7 @@ impl Elimination {
         inverse.truncate(0);
         let (mut places, mut pivots, mut checked) = (vec![None; size], Vec::with_capacity(size), self.ticks);
         while let Some((row, column)) = self.choose_pivot() {
+            debug_assert!(places[column as usize].is_none(), "column {column} has two pivots");
             places[column as usize] = Some(row);
             pivots.push((row, column, self.eliminate(row, column, inverse)));
             if self.ticks > checked + 20_000_000 {
@@ -128,6 +129,7 @@ impl Elimination {
                 control.check(0).ok()?;
             }
         }
+        debug_assert!(self.multipliers.iter().all(|&value| value == 0.0), "each step clears its multipliers");
         let upper = Lists::grouped(size, self.upper.iter().copied());
         for &(row, column, pivot) in pivots.iter().rev() {
             inverse.push(row, pivot, upper[column].iter().copied());
@@ -200,6 +202,7 @@ impl Elimination {
     fn eliminate(&mut self, row: u32, column: u32, inverse: &mut Inverse) -> f64 {
         let mut below = std::mem::take(&mut self.columns[column as usize]);
         let pivot = take_entry(&mut below, row);
+        debug_assert!(pivot.abs() >= STABILITY * LEAST_PIVOT, "the pivot {pivot} is too small");
         for (other, value) in &mut below {
             *value /= pivot;
             self.multipliers[*other as usize] = *value;

@@ -156,6 +156,8 @@ impl Simplex {
 
     /// Moves to a domain within the one of the last jump or descent.
     pub fn restrict(&mut self, domain: &Propagator) {
+        // A bound that overlooked an option of the domain could be too high.
+        debug_assert!(domain.kept().all(|option| self.variables[option as usize] != ABSENT), "a kept option is absent");
         for (bounds, &option) in self.bounds[self.basic.len()..].iter_mut().zip(&self.options) {
             let fate = domain.fate(option);
             *bounds = [f64::from(fate == Fate::Taken), f64::from(fate != Fate::Dropped)];
@@ -216,6 +218,7 @@ impl Simplex {
     }
 
     pub fn return_to(&mut self, probe_start: &ProbeStart) {
+        debug_assert!(self.age.is_some() && self.inverse.len() >= probe_start.factors, "a probe only adds factors");
         self.basic.clone_from(&probe_start.basic);
         self.weights.clone_from(&probe_start.weights);
         self.inverse.truncate(probe_start.factors);
@@ -312,6 +315,29 @@ impl Simplex {
         self.objective += self.basic.iter().zip(&self.values).map(cost).sum::<f64>();
         self.ticks += 4 * (self.columns.values().len() + self.inverse.size()) as u64 + 8 * self.costs.len() as u64;
         self.is_up_to_date = true;
+        self.audit();
+    }
+
+    /// In a debug build, checks the invariants that no rounding error can excuse. The values must be up to date.
+    fn audit(&self) {
+        if !cfg!(debug_assertions) {
+            return;
+        }
+        let rows = self.program.row_count();
+        debug_assert_eq!([self.basic.len(), self.values.len(), self.weights.len()], [rows; 3]);
+        debug_assert!(self.weights.iter().all(|&weight| weight > 0.0), "an edge has no length");
+        for (&option, variable) in self.options.iter().zip(rows as u32..) {
+            debug_assert_eq!(self.variables[option as usize], variable, "the maps disagree on option {option}");
+        }
+        let mut is_basic = vec![false; self.columns.len()];
+        for &variable in &self.basic {
+            debug_assert!(!is_basic[variable as usize], "variable {variable} is basic in two rows");
+            is_basic[variable as usize] = true;
+        }
+        for (variable, &[lower, upper]) in self.bounds.iter().enumerate() {
+            let can_move = !is_basic[variable] && lower != upper;
+            debug_assert_eq!(self.sides[variable].abs(), i8::from(can_move), "variable {variable} has a wrong side");
+        }
     }
 
     /// The options above zero at the last iteration, with their values.

@@ -45,6 +45,7 @@ impl PivotScratch {
 impl Simplex {
     /// Makes one pivot, or says why not.
     pub(super) fn iterate(&mut self, cutoff: f64) -> Option<Ending> {
+        debug_assert!(self.is_up_to_date && self.age.is_some(), "the values and the inverse are of this basis");
         if self.objective > cutoff {
             return Some(Ending::Cutoff);
         }
@@ -182,6 +183,7 @@ impl Simplex {
         for point in &self.scratch.breakpoints[..passed] {
             let variable = point.variable as usize;
             let distance = f64::from(self.sides[variable]) * (self.bounds[variable][1] - self.bounds[variable][0]);
+            debug_assert!(distance != 0.0, "only a nonbasic variable with two different bounds is flipped");
             self.sides[variable] = -self.sides[variable];
             self.objective += self.reduced[variable] * distance;
             self.columns[point.variable].iter().for_each(|&row| change[row as usize][0] += distance);
@@ -195,6 +197,8 @@ impl Simplex {
     fn exchange(&mut self, row: usize, entering: usize, pivot: f64) {
         let PivotScratch { inverse_row, column, row: entries, sign, .. } = &self.scratch;
         let (leaving, side) = (self.basic[row] as usize, self.sides[entering]);
+        debug_assert!(side != 0 && self.sides[leaving] == 0, "a nonbasic variable enters and a basic one leaves");
+        debug_assert!(pivot.abs() > LEAST_PIVOT / 2.0, "the pivot {pivot} is too small");
         if self.reduced[entering] * f64::from(side) < 0.0 {
             // A cost shifted within the tolerance keeps the step from going backwards.
             self.costs[entering] -= std::mem::take(&mut self.reduced[entering]);
