@@ -25,22 +25,22 @@ pub enum Stop {
     Cancelled,
 }
 
-/// A switch that stops searches from any thread. Clones are the same switch.
+/// A flag that stops searches from any thread. Its clones share the flag.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// A switch that is not yet thrown.
+    /// A flag that is not yet set.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Stops every search that watches this switch, now and later.
+    /// Stops every search that watches this flag, now and later.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether the switch was thrown.
+    /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -48,7 +48,7 @@ impl Cancel {
 
 type Reporter = dyn Fn(&Progress) + Send + Sync;
 
-/// When to stop a search, and whom to tell how it is going. The default never stops and tells nobody.
+/// When to stop a search, and where to report its progress. The default has no limits and reports nothing.
 ///
 /// ```
 /// use excover::{Cancel, Control, Error, Problem, Solver, Stop};
@@ -75,7 +75,7 @@ impl Control {
         Self::default()
     }
 
-    /// Stops when the switch is thrown.
+    /// Stops the search once `cancel` is set.
     pub fn with_cancel(self, cancel: &Cancel) -> Self {
         Self { cancel: Some(cancel.clone()), ..self }
     }
@@ -96,13 +96,13 @@ impl Control {
         Self { reporter: Some(Arc::new(reporter)), ..self }
     }
 
-    /// The same limits with nobody to tell, for a search that is one step of a larger job.
+    /// The same limits without progress reports, for a search that is one step of a larger job.
     pub fn without_progress(self) -> Self {
         Self { reporter: None, ..self }
     }
 
-    /// The same for a part of a job whose earlier parts have visited this many `nodes`. From the part's progress,
-    /// `whole` makes that of the job, to which those nodes are added.
+    /// The control for one part of a job whose earlier parts have visited this many `nodes`. The function `whole` turns
+    /// the part's progress into the job's, and those nodes are added to the result.
     pub(crate) fn for_part(&self, nodes: u64, whole: impl Fn(&Progress) -> Progress + Send + Sync + 'static) -> Self {
         let outer = self.clone();
         let own = Self { node_limit: self.node_limit.map(|limit| limit.saturating_sub(nodes)), ..self.clone() };
@@ -132,7 +132,7 @@ impl Control {
         Ok(())
     }
 
-    /// Tells the reporter, if there is one.
+    /// Passes the progress to the reporter, if there is one.
     pub fn report(&self, progress: impl FnOnce() -> Progress) {
         if let Some(reporter) = &self.reporter {
             reporter(&progress());

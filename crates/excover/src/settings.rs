@@ -7,7 +7,7 @@ use rlimits::LIMITS;
 use crate::Choice;
 use crate::vectors::Vectors;
 
-/// A smaller budget still shrinks memos, but leaves this much to what can't forget: engines, samples and solutions.
+/// The least memory for engines, samples and solutions, which can't be evicted. A smaller budget still shrinks memos.
 /// Every problem of everyday size then runs as it would with any budget.
 const LEAST_MEMORY: usize = 32 << 20;
 
@@ -144,12 +144,12 @@ impl Settings {
         LIMITS.iter().map(|limit| limit.memory(self.usable_threads())).fold(memory, usize::min)
     }
 
-    /// The budget for what can't be forgotten to make room.
+    /// The budget for data that can't be evicted to make room, such as engines and solutions.
     pub(crate) fn firm_memory(&self) -> usize {
         self.within_limits(self.memory.max(LEAST_MEMORY))
     }
 
-    /// The part of that for engines, with their tables and their copies for each rule and thread.
+    /// The part of the firm memory that is for engines, with their tables and their copies for each rule and thread.
     pub(crate) fn engine_memory(&self) -> usize {
         self.firm_memory() / 2
     }

@@ -1,4 +1,4 @@
-//! Watching the links dance.
+//! The steps of the dancing links engine, one by one, for teaching and for animations.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,7 @@ use crate::{Decision, Problem};
 
 /// Every step that the `links` engine takes on a problem, from its root to the end of its search.
 ///
-/// These are the engine's own steps, not a model of them. A solver that nobody watches pays nothing for this.
+/// These are the engine's own steps, not a model of them. A search that is not traced pays nothing for tracing.
 ///
 /// ```
 /// use excover::{Event, Problem, Trace};

@@ -73,7 +73,7 @@ pub fn store_chosen<S: Simd>(simd: S, values: S::u32s, chosen: S::mask32s, to: &
     values.compress_merge(chosen, values).store_slice(to);
 }
 
-/// The same for 128 bits, with a bit for each lane that is `chosen`.
+/// As [`store_chosen`] for 128 bits, with a bit for each lane that is `chosen`.
 #[inline(always)]
 pub(crate) fn store_chosen_of_four<S: Simd>(values: u32x4<S>, chosen: u64, to: &mut [u32]) {
     static CHOSEN_BYTES: [[u8; 16]; 16] = chosen_places(4);

@@ -11,10 +11,11 @@ use crate::problem::matrix::{Lists, Matrix};
 
 /// About what finding an order costs, for each unit of a matrix's size.
 const TICKS_PER_ENTRY: u64 = 150;
-/// How many entries each greedy pass may look at to compare pivots: for each entry, and in any case.
+/// To compare pivots, each greedy pass may look at this many entries for each entry of the matrix, and at `FREE_LOOKS`
+/// more. More looks find narrower orders, but delay the sweep.
 const LOOKS_PER_ENTRY: usize = 4;
 const FREE_LOOKS: usize = 150_000;
-/// With no more items than this, any order will do.
+/// With no more items than this the frontier is narrow in any order, so the input's own is kept.
 const FEW_ITEMS: usize = 16;
 
 /// All options, in steps. A solution has at most one option of a step.
@@ -40,7 +41,7 @@ impl Order {
         if matrix.item_count() <= FEW_ITEMS {
             return Self { steps: best.steps };
         }
-        // A corner has few options, and a pass that starts anywhere ends in one.
+        // On a board, a corner is a good start. It has few options, and a pass that starts anywhere ends in one.
         let mut seeds = pivots.clone();
         seeds.sort_by_key(|&pivot| columns[pivot].len());
         for _ in 0..2 {
@@ -186,7 +187,7 @@ impl<'a> OrderBuilder<'a> {
             else {
                 return last;
             };
-            // One that has just lost must not use up the next look too, or it would hide all behind it.
+            // A pivot that has just lost moves back, or it would use up the next budget too and hide those behind it.
             if looks > budget && waiting.len() > place && waiting[0] != pivot {
                 waiting.rotate_left(1);
             }

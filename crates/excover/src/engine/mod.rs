@@ -22,11 +22,11 @@ use crate::problem::matrix::Matrix;
 /// Why an engine returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
-    /// Its ration is used up.
+    /// The engine has used up its ticks.
     Paused,
-    /// It stands at a solution.
+    /// The engine stands at a solution.
     Solution,
-    /// Its job is finished.
+    /// The engine's job is finished.
     Done,
 }
 
@@ -98,13 +98,13 @@ pub(crate) trait Engine: Send {
     /// While paused: goes past the next child of the deepest level without searching it.
     fn pass(&mut self);
 
-    /// Forgets the tally and all that was learnt, to be as good as new.
+    /// Clears the tally and all that was learnt, so that the engine behaves as a new one.
     fn reset(&mut self);
 
     /// Another engine with what this one has learnt, an empty tally and no job.
     fn fork(&self) -> Box<dyn Engine>;
 
-    /// Before a job: makes it go node by node, as a random path must. Its forks use batches all the same.
+    /// Turns batches off before a job, as a random probe needs. The engine's forks still use them.
     fn forgo_batches(&mut self) {}
 
     fn tally(&self) -> &Tally;
@@ -118,7 +118,7 @@ pub(crate) trait Engine: Send {
         Vec::new()
     }
 
-    /// Takes over the failure weights of an engine like it. Those of another can only slow it down.
+    /// Adopts the failure weights of a similar engine. Unsuitable weights can only slow the search down.
     fn set_failure_weights(&mut self, _weights: &[u16]) {}
 }
 

@@ -51,7 +51,7 @@ pub enum Format {
     /// A spreadsheet: a column per item and a row per option, with names, costs and bounds. Commas, semicolons or
     /// tabs separate its cells.
     Csv,
-    /// The same, but where the text leaves a doubt, tabs do.
+    /// As `Csv`, but tabs are taken as the separator where the text leaves a doubt.
     Tsv,
     /// A set partitioning file of the OR-Library.
     Orlib,
@@ -104,7 +104,7 @@ impl Choice for Target {
 }
 
 impl Target {
-    /// Whether it has costs, and no way to say that one is unknown.
+    /// Whether the format has costs but no way to say that one is unknown.
     pub fn needs_costs(self) -> bool {
         matches!(self, Self::Dlx | Self::Lp)
     }
@@ -136,7 +136,7 @@ pub fn read(source: &[u8], format: Format) -> Result<Parsed, Diagnostic> {
     read_with(source, format, ReadOptions::default())
 }
 
-/// The same, with options that settle what the text leaves open.
+/// As [`read`], with options that settle what the text leaves open.
 pub fn read_with(source: &[u8], format: Format, options: ReadOptions) -> Result<Parsed, Diagnostic> {
     let text = Text::new(source);
     text.check_not_binary()?;

@@ -58,7 +58,7 @@ impl<'a> ProblemReader<'a> {
         Ok(())
     }
 
-    /// What an empty cost stands for, if the user has said. `error` points at it.
+    /// The value of an empty cost, if the user gave one. Otherwise the first such `error` is kept for later.
     pub fn empty_cost(&mut self, error: impl FnOnce() -> Diagnostic) -> Option<Cost> {
         if self.empty_cost.is_none() && self.first_unknown_cost.is_none() {
             self.first_unknown_cost = Some(error().with_help(ReadOptions::EMPTY_COST_HELP));

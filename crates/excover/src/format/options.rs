@@ -1,4 +1,4 @@
-//! What the owner of a file can say to settle what the file itself leaves open.
+//! Options for reading a file that could be read in more than one way.
 
 use crate::{Choice, Cost};
 
@@ -16,7 +16,7 @@ impl Choice for DecimalMark {
         &[("point", Self::Point, "as in 1,200.50"), ("comma", Self::Comma, "as in 1.200,50")];
 }
 
-/// How to read a file. By default the file must speak for itself, and one that can be read two ways is refused.
+/// How to read a file. By default the reader goes by the file alone, and refuses one that can be read two ways.
 ///
 /// ```
 /// use excover::format::{self, DecimalMark, Format, ReadOptions};

@@ -13,7 +13,7 @@ pub struct Text<'a> {
     line_end: u8,
 }
 
-/// How files start that people mistake for text, and what to say of each.
+/// The first bytes of files that people mistake for text, each with its error message.
 const SIGNATURES: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "this is a zip archive, not text: unpack it first"),
     (b"\xd0\xcf\x11\xe0", "this is an .xls workbook or another Office file, not text: save the sheet as CSV"),

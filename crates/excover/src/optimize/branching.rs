@@ -8,7 +8,7 @@ use super::simplex::WHOLE;
 use crate::problem::matrix::NO_COLOR;
 use crate::reduce::Propagator;
 
-/// The search for pairs of items ends after this many entries.
+/// The search for pairs of items ends after this many entries, so that it stays cheap beside solving a node.
 const MAX_WORK: usize = 100_000;
 
 /// A split, and the weight that the relaxed solution gives to its answer yes.
@@ -77,7 +77,7 @@ pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagato
     chosen().find(clashes).or_else(|| chosen().next()).or_else(any).map(NodeSplit::Option)
 }
 
-/// How much each answer to a split has raised the bound, for each unit of weight that it moved.
+/// For each split, how much its two answers have raised the bound for each unit of weight that they moved.
 #[derive(Clone, Default)]
 pub(super) struct Pseudocosts {
     gains: FxHashMap<NodeSplit, ([f64; 2], u32)>,
@@ -86,7 +86,7 @@ pub(super) struct Pseudocosts {
 
 impl Pseudocosts {
     const MAX_SPLITS: usize = 1 << 20;
-    /// With the slack of a hash table.
+    /// This includes the slack of a hash table.
     const BYTES_PER_SPLIT: usize = 100;
 
     /// Notes the gains of the answers no and yes. It forgets all splits when they take more than `bytes`.
@@ -113,7 +113,7 @@ impl Pseudocosts {
     }
 }
 
-/// A split is worth most when both answers gain.
+/// The product rule: a split is worth most when both answers raise the bound.
 pub(super) fn score([no, yes]: [f64; 2]) -> f64 {
     let floor = 1e-3 * no.max(yes);
     no.max(floor) * yes.max(floor)

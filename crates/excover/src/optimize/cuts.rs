@@ -1,4 +1,4 @@
-//! Rows that every solution keeps and a relaxed solution breaks.
+//! Cutting planes: inequalities that every solution satisfies and the relaxed solution violates.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::simplex::WHOLE;
 use crate::problem::matrix::NO_COLOR;
 use crate::reduce::Propagator;
 
-/// A cut must be broken by this much.
+/// A cut must be violated by this much. A weaker one adds a row and hardly raises the bound.
 const VIOLATION: f64 = 0.02;
 
 /// Cuts with at most `room` entries in all, against the relaxed solution whose options above zero are `support`.

@@ -18,7 +18,7 @@ use super::shared::Context;
 use super::worker::{NodeWorker, WorkerRole};
 use crate::{Decision, OptionId};
 
-/// A dive is given up after this many dead ends.
+/// A dive is given up after this many dead ends, since a fresh dive elsewhere is then the better use of the time.
 const MAX_LEAVES: u64 = 30;
 
 pub(super) struct PrimalHeuristic {
@@ -29,15 +29,15 @@ pub(super) struct PrimalHeuristic {
     pub failures: u32,
     /// The worker's leaves and the incumbents' improvements when this dive began.
     start: (u64, u64),
-    /// The share of the best solution that a dive near it sets free, and whether this dive is one.
+    /// The share of the best solution that an LNS dive sets free, and whether the current dive is of that kind.
     freed_share: f64,
-    near: bool,
+    is_lns: bool,
 }
 
 impl PrimalHeuristic {
     pub fn new(root: &Root, seed: u64) -> Self {
         let (worker, rng) = (NodeWorker::new(WorkerRole::Diver { pairs: true }, root), ChaCha8Rng::seed_from_u64(seed));
-        Self { worker, rng, dives: 0, failures: 0, start: (0, 0), freed_share: 0.4, near: false }
+        Self { worker, rng, dives: 0, failures: 0, start: (0, 0), freed_share: 0.4, is_lns: false }
     }
 
     pub fn is_between_dives(&self) -> bool {
@@ -50,15 +50,16 @@ impl PrimalHeuristic {
         }
         let (improvements, best) = (context.incumbents.improvements(), context.incumbents.best_options());
         self.failures = if improvements > self.start.1 { 0 } else { self.failures + 1 };
-        if self.near {
-            // The parts should be about as large as a dive can finish.
+        if self.is_lns {
+            // The region grows after a dive that finished and shrinks after one that didn't, towards what a dive can
+            // finish.
             self.freed_share = (self.freed_share * if self.worker.is_idle() { 1.15 } else { 0.85 }).clamp(0.001, 0.9);
         }
         self.start = (self.worker.leaves, improvements);
         self.worker.role = WorkerRole::Diver { pairs: self.dives == 0 || self.rng.random_bool(0.5) };
-        self.near = best.is_some() && self.dives % 4 > 1;
+        self.is_lns = best.is_some() && self.dives % 4 > 1;
         let decisions = match best {
-            Some(best) if self.near => self.lns(&best, root, context),
+            Some(best) if self.is_lns => self.lns(&best, root, context),
             Some(best) if self.dives % 4 == 1 => self.rins(&best, root),
             _ => self.core(root),
         };
@@ -83,14 +84,14 @@ impl PrimalHeuristic {
         decisions
     }
 
-    /// Takes the options of the best solution that the relaxation leans to.
+    /// Takes the options of the best solution that have a high value in the relaxed solution.
     fn rins(&mut self, best: &[OptionId], root: &Root) -> Vec<Decision> {
         let least = self.rng.random_range(0.2..1.0);
         let heavy = root.support.iter().filter(|&&(_, value)| value >= least).map(|&(option, _)| OptionId(option));
         heavy.filter(|option| best.binary_search(option).is_ok()).map(Decision::Take).collect()
     }
 
-    /// Takes the best solution but for a region that hangs together by options of low reduced cost.
+    /// Takes the options of the best solution, but for a region that is connected by options of low reduced cost.
     fn lns(&mut self, best: &[OptionId], root: &Root, context: Context<'_>) -> Vec<Decision> {
         let matrix = &context.model.matrix;
         let mut holders = vec![Vec::new(); matrix.item_count()];

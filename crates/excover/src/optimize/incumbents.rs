@@ -9,7 +9,7 @@ use crate::reduce::Reduced;
 use crate::threads::lock;
 use crate::{Decision, OptionId, Problem};
 
-/// Solutions, each after its cost, the cheapest first.
+/// Pairs of a cost and a solution, the cheapest first.
 pub(crate) type Ranking = Vec<(i128, Vec<OptionId>)>;
 
 /// Gives the decisions that all solutions up to a cost agree with.
@@ -31,9 +31,9 @@ struct State {
     /// No solution that costs more is wanted.
     ceiling: i128,
     bytes: usize,
-    /// How many solutions have had a place.
+    /// How many solutions have entered the ranking.
     improvements: u64,
-    /// What the reduced costs of the root say, and how often branch and bound has renewed that.
+    /// The fixings from the root's reduced costs, and how often branch and bound has renewed them.
     fixings: Option<Arc<Fixings>>,
     renewals: u32,
 }
@@ -55,12 +55,12 @@ impl Incumbents {
         incumbents
     }
 
-    /// For a search that any one solution ends.
+    /// The incumbents of a search that ends at its first solution.
     pub fn without_costs(matrix: &Arc<Matrix>) -> Self {
         Self::with_costs(matrix, vec![0; matrix.option_count()], CostUnits::default(), 1)
     }
 
-    /// Those of an independent part, by its own ids.
+    /// The incumbents of an independent part, by the part's own ids.
     pub fn of_part(&self, part: &Reduced) -> Self {
         let costs = part.reduction.origins.iter().map(|option| self.costs[option.index()]).collect();
         Self::with_costs(&part.matrix, costs, self.units, self.places)
@@ -88,7 +88,7 @@ impl Incumbents {
         }
     }
 
-    /// The same for options that were read from saved work.
+    /// As `offer`, for options that were read from saved work and so may be repeated or out of range.
     pub fn offer_unchecked_ids(&self, options: &[OptionId]) {
         if options.is_sorted_by(|a, b| a < b) && options.last().is_none_or(|last| last.index() < self.costs.len()) {
             self.offer(options.iter().map(|option| option.0));
@@ -139,7 +139,7 @@ impl Incumbents {
         self.costs.iter().filter(|&&cost| cost < 0).sum()
     }
 
-    /// No solution at all costs less, if none that was not offered costs less than `bound`.
+    /// A lower bound on all solutions, given a `bound` on those that were not offered.
     pub fn least_cost(&self, bound: i128) -> i128 {
         self.best_cost().map_or(bound, |best| best.min(bound))
     }

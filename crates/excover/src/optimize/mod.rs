@@ -40,7 +40,7 @@ use crate::{Bounds, Control, Decision, Settings};
 
 /// About the longest that one step of the simplex method runs.
 const STEP_TICKS: u64 = 1_000_000;
-/// How long several threads work before they meet again.
+/// How long several threads work before they are joined. Longer rations start fewer threads, but pause less often.
 const RATION_TICKS: u64 = 40_000_000;
 /// About what a thread's two copies of the relaxation take, for each unit of the matrix's size.
 const THREAD_BYTES_PER_ENTRY: usize = 80;
@@ -105,7 +105,7 @@ pub(crate) struct Search {
     /// The bytes for the best solutions and the inverses together, and the most threads that there is memory for.
     memory: usize,
     most_threads: usize,
-    /// The work that went into a root or a tree which is gone, and what was done there.
+    /// The effort and the notes of roots and trees that have been dropped.
     past: Effort,
     notes: Vec<String>,
 }
@@ -234,7 +234,7 @@ impl Search {
         self.finish_if_proved();
     }
 
-    /// Once the root is solved: lets other methods ask which options its reduced costs rule out.
+    /// Lets other methods ask which options the root's reduced costs rule out, once the root is solved.
     fn share_reduced_costs(&self) {
         let Some(root) = self.root.as_ref().filter(|root| root.is_solved()) else { return };
         let (proof, model, job) = (root.proof.clone(), self.model.clone(), self.job.clone());
@@ -266,7 +266,7 @@ impl Search {
         workers.chain(self.root.as_ref().map(|root| root.simplex.inverse_bytes())).sum()
     }
 
-    /// Whether what it can't do without has outgrown the memory: the best solutions, and the inverses of the bases.
+    /// Whether the best solutions and the inverses of the bases, which can't be dropped, have outgrown the memory.
     pub fn is_out_of_memory(&self) -> bool {
         // The solutions are copied to be handed over, and a third is left for the engines that list them.
         3 * self.incumbents.bytes() + self.inverse_bytes() > self.memory
@@ -304,7 +304,8 @@ impl Search {
         self.provers().next().is_some()
     }
 
-    /// Whether it has closed or split a node of the tree, and has worked on the tree for as long as the root took.
+    /// Whether the search has closed or split a node of the tree, and has worked on the tree for as long as the root
+    /// took.
     pub fn has_repaid_its_root(&self) -> bool {
         let tree: Effort = self.provers().map(NodeWorker::effort).sum();
         tree.nodes > self.threads() as u64 && self.root.as_ref().is_none_or(|root| tree.ticks >= root.simplex.ticks)
@@ -314,7 +315,7 @@ impl Search {
         self.threads.len().max(1)
     }
 
-    /// What was done, for people.
+    /// Sentences on what was done, for the statistics.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.notes.clone();
         notes.extend(self.root.as_ref().and_then(Root::summary));

@@ -12,7 +12,7 @@ pub(super) struct Model {
     pub matrix: Arc<Matrix>,
     pub costs: ScaledCosts,
     pub colored: Vec<bool>,
-    /// The items that say nothing which another doesn't.
+    /// For each item, whether another item implies it, so that it needs no row in the relaxation.
     pub implied: Vec<bool>,
 }
 

@@ -94,7 +94,7 @@ impl OpenNode {
         answers
     }
 
-    /// About what it takes to keep it waiting.
+    /// About the bytes that the node takes while it waits.
     pub fn bytes(&self) -> usize {
         200 + self.basis.as_ref().map_or(0, |basis| basis.bytes())
     }

@@ -57,7 +57,7 @@ impl BoundSum for Wide {
     }
 }
 
-/// A row that every solution keeps: at most `max` of these options.
+/// An inequality that every solution satisfies: at most `max` of these options are taken.
 pub(super) struct Cut {
     pub options: Vec<u32>,
     pub max: u32,
@@ -67,7 +67,7 @@ pub(super) struct Cut {
 pub(super) struct Program {
     /// For each option, its rows.
     pub columns: Lists<u32>,
-    /// For each row. None is unlimited.
+    /// For each row, the fewest and the most options that it may have. The most is always finite.
     pub limits: Vec<Bounds>,
 }
 

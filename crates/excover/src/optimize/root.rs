@@ -10,7 +10,8 @@ use super::simplex::{Basis, Ending, Simplex};
 use super::{STEP_TICKS, cuts};
 use crate::reduce::Propagator;
 
-/// Splitting ends after this many rounds, or once this many in a row have not raised the bound.
+/// Cutting ends after `MAX_ROUNDS` rounds, or once `MAX_IDLE_ROUNDS` in a row have not raised the bound. Every cut is a
+/// row that slows all later iterations.
 const MAX_ROUNDS: u32 = 200;
 const MAX_IDLE_ROUNDS: u32 = 6;
 
@@ -20,7 +21,7 @@ pub(super) struct Root {
     pub simplex: Simplex,
     /// The best bound so far, in fine units.
     pub bound: i128,
-    /// Once it is solved: its basis, what that proves, and its relaxed solution.
+    /// Once the root is solved, these hold its basis, the bound that the basis proves, and its relaxed solution.
     pub basis: Option<Basis>,
     pub proof: Proof,
     pub support: Vec<(u32, f64)>,
@@ -50,7 +51,7 @@ impl Root {
         self.basis.is_some()
     }
 
-    /// What solving it took, in words.
+    /// A sentence on what solving the root took, for the statistics.
     pub fn summary(&self) -> Option<String> {
         let (iterations, cuts) = (self.simplex.iterations, self.cuts);
         let refined = match self.refinements {

@@ -44,7 +44,7 @@ impl ScaledCosts {
         self.steps[option as usize] << self.shift
     }
 
-    /// The same as the nearest floating-point number.
+    /// An option's cost in fine units, as the nearest floating-point number.
     pub fn rounded(&self, option: u32) -> f64 {
         // A processor converts an `i64` in one instruction, and an `i128` in dozens.
         if self.is_narrow { self.fine(option) as i64 as f64 } else { self.fine(option) as f64 }

@@ -13,7 +13,7 @@ pub(super) struct NodeQueue {
     pub waiting: BinaryHeap<OpenNode>,
     /// The bytes that the waiting nodes and the best solutions may still take.
     pub room: isize,
-    /// The workers that hold nodes of the tree.
+    /// How many workers hold nodes of the tree.
     pub busy: usize,
 }
 
@@ -27,7 +27,7 @@ impl NodeQueue {
         self.waiting.push(node);
     }
 
-    /// Drops every node of the tree, for these.
+    /// Replaces every node of the tree with these.
     pub fn restart(&mut self, nodes: impl Iterator<Item = OpenNode>) {
         self.room += self.waiting.drain().map(|node| node.bytes() as isize).sum::<isize>();
         self.busy = 0;

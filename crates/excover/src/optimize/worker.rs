@@ -1,6 +1,7 @@
 //! Searching nodes, a short step at a time: solve the relaxation, fix options by their reduced costs, and branch.
 //!
-//! A prover's nodes are part of the one tree that covers all solutions. A diver's are its own, and may be given up.
+//! A *prover* searches nodes of the one tree that covers all solutions. A *diver* looks for good solutions in nodes of
+//! its own, which may be given up.
 
 use std::sync::Arc;
 
@@ -15,17 +16,18 @@ use super::simplex::{Ending, ProbeStart, Simplex};
 use crate::reduce::{Fate, Propagator};
 use crate::search::Effort;
 
-/// Strong branching tries at most this many splits, for this many iterations on each side.
+/// Strong branching tries at most this many splits, for this many iterations on each side. More of either gives a
+/// smaller tree, but dearer nodes.
 const PROBED_SPLITS: usize = 10;
 const PROBE_ITERATIONS: u32 = 30;
-/// It ends when this many in a row are no better than the best.
+/// Strong branching ends early when this many splits in a row are no better than the best.
 const LOOK_AHEAD: usize = 5;
-/// A split that was tried this often is judged by its history.
+/// A split that was tried this often is judged by its pseudocosts, as in reliability branching.
 const RELIABLE: u32 = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum WorkerRole {
-    /// Branches for the sake of the bound.
+    /// Chooses the splits that raise the bound most.
     #[default]
     Prover,
     /// Says yes to the heaviest pair of items, or to the heaviest option, depth first.
@@ -43,14 +45,14 @@ struct RatedSplit {
 /// Strong branching under way.
 struct Probing {
     probe_start: Option<ProbeStart>,
-    /// The next is last.
+    /// The splits that are still to be tried, the next one last.
     untried: Vec<SplitCandidate>,
     best: Option<RatedSplit>,
     since_best: usize,
 }
 
 enum Phase {
-    /// Solving the relaxation since this iteration, and whether the cutoff may end that early.
+    /// The relaxation has been solved since iteration `since`. With `cutoff`, a high objective ends that early.
     Solving {
         since: u64,
         cutoff: bool,
@@ -70,13 +72,13 @@ pub(super) struct NodeWorker {
     base_limit: i128,
     pub simplex: Simplex,
     current: Option<ActiveNode>,
-    /// The nodes that it will search itself, the next last.
+    /// The nodes that this worker will search itself, the next one last.
     stack: Vec<OpenNode>,
     proof: Proof,
     refiner: Refiner,
     pseudocosts: Pseudocosts,
     nodes: u64,
-    /// The nodes that it has closed.
+    /// How many nodes this worker has closed.
     pub leaves: u64,
 }
 
@@ -93,12 +95,12 @@ impl NodeWorker {
         Effort { ticks: self.domain.ticks + self.simplex.ticks, nodes: self.nodes }
     }
 
-    /// Counts work that was done on its behalf.
+    /// Adds ticks for work that was done on this worker's behalf.
     pub fn charge(&mut self, ticks: u64) {
         self.domain.ticks += ticks;
     }
 
-    /// The nodes that it holds.
+    /// The open nodes that this worker holds.
     pub fn open(&self) -> impl Iterator<Item = &OpenNode> {
         self.stack.iter().chain(self.current.as_ref().map(|(node, _)| node))
     }
@@ -107,7 +109,7 @@ impl NodeWorker {
         self.open().next().is_none()
     }
 
-    /// Drops the nodes that it holds, for this one.
+    /// Replaces all of the worker's nodes with this one.
     pub fn assign(&mut self, node: OpenNode) {
         self.current = None;
         self.stack = vec![node];

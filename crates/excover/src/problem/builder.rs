@@ -199,7 +199,7 @@ impl ProblemBuilder {
         Ok(())
     }
 
-    /// Says that nobody knows the option's cost, so that it is not taken to be free.
+    /// Marks the option's cost as unknown, so that the option is not taken to be free.
     ///
     /// # Panics
     /// If the option was not added to this builder.
@@ -221,7 +221,7 @@ impl ProblemBuilder {
     }
 }
 
-/// The option's place in a list that is only as long as it must be.
+/// The option's entry in a list, which is lengthened if it ends before that entry.
 fn slot<'a, T: Default>(list: &'a mut Vec<T>, option: OptionId, matrix: &Matrix) -> &'a mut T {
     assert!(option.index() < matrix.option_count(), "{option:?} is not an option of this builder");
     if list.len() <= option.index() {

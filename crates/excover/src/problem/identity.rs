@@ -1,4 +1,4 @@
-//! What stored work is about, so that it is never taken for another's.
+//! Fingerprints that tie stored work to its problem and question, so that no other problem resumes it.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -10,13 +10,13 @@ use super::{Decision, Problem};
 pub struct Fingerprint(String);
 
 impl Fingerprint {
-    /// That of some bytes.
+    /// The fingerprint of some bytes.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(format!("{:x}", Sha256::digest(bytes)))
     }
 
-    /// That of a problem's bounds, options, colours and costs, and of some assumptions. Names don't count, nor does the
-    /// order of the assumptions or of the items within an option.
+    /// The fingerprint of a problem's bounds, options, colours and costs, and of some assumptions. Names don't count,
+    /// nor does the order of the assumptions or of the items within an option.
     pub fn of_problem(problem: &Problem, assumptions: &[Decision]) -> Self {
         let mut hasher = Sha256::new();
         let mut put = |one: u32, other: u32| hasher.update((u64::from(other) << 32 | u64::from(one)).to_le_bytes());

@@ -98,7 +98,7 @@ impl Decision {
         option
     }
 
-    /// The same choice about another option.
+    /// The same kind of decision about another option.
     pub(crate) fn about(self, option: OptionId) -> Self {
         if self.is_take() { Self::Take(option) } else { Self::Ban(option) }
     }
@@ -118,7 +118,7 @@ pub struct Problem {
     details: Arc<Details>,
 }
 
-/// All that engines don't need. Lists of names and costs may be short: the rest have none.
+/// The parts of a problem that engines don't need. Options past the end of a list have no name or cost.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     primary: Vec<bool>,
@@ -127,7 +127,7 @@ struct Details {
     option_names: Vec<Option<Box<str>>>,
     costs: Vec<Cost>,
     cost_decimals: u32,
-    /// Ascending.
+    /// The options whose cost is unknown, and those with no primary item. Both lists are ascending.
     unknown_costs: Vec<OptionId>,
     idle: Vec<OptionId>,
 }

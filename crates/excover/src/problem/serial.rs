@@ -11,7 +11,7 @@ fn numbered<E: Error>(number: u64) -> Result<OptionId, E> {
     index.map(|index| OptionId(index as u32)).ok_or_else(|| E::custom(format!("no option has the number {number}")))
 }
 
-/// As its number, from 1.
+/// An option is written as its number, from 1.
 impl Serialize for OptionId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.number().serialize(serializer)
@@ -24,7 +24,7 @@ impl<'de> Deserialize<'de> for OptionId {
     }
 }
 
-/// As the option's number, which is negative for a ban.
+/// A decision is written as the option's number, which is negative for a ban.
 impl Serialize for Decision {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let number = self.option().number() as i64;
@@ -39,7 +39,7 @@ impl<'de> Deserialize<'de> for Decision {
     }
 }
 
-/// As its units in a string and its decimals, since a bound may have more digits than a cost that is read.
+/// A cost is written as its units in a string and its decimals, since a bound may have more than 38 digits.
 impl Serialize for Cost {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (self.units(self.decimals()).unwrap_or(0).to_string(), self.decimals()).serialize(serializer)

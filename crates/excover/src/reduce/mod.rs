@@ -33,7 +33,7 @@ pub(crate) struct Reduced {
 }
 
 impl Reduced {
-    /// Whether it can have come from a problem with this many options.
+    /// Whether this stored reduction can have come from a problem with this many options.
     pub fn fits(&self, options: usize) -> bool {
         let Reduction { origins, taken, .. } = &*self.reduction;
         origins.len() == self.matrix.option_count()
@@ -53,7 +53,8 @@ pub(crate) fn reduce(matrix: &Arc<Matrix>, job: &[Decision], simplify: bool) -> 
     what_is_left(&state, simplify)
 }
 
-/// As a `reduce` that simplifies, with about `budget` ticks of look-ahead, which it adds to `ticks`.
+/// Simplifies as [`reduce`] does, and also drops the options that conflict with all options of some item. That
+/// look-ahead takes about `budget` ticks, which are added to `ticks`.
 pub(crate) fn reduce_with_look_ahead(
     tables: &Arc<Tables>,
     job: &[Decision],
@@ -69,8 +70,8 @@ pub(crate) fn reduce_with_look_ahead(
     what_is_left(&state, true)
 }
 
-/// What each item still asks of the live options, unless some item has too few. An upper bound that they can't break
-/// becomes none, but that of an item which takes one option stays, since it keeps the search simple.
+/// The bounds that remain for the live options, or `None` if some item has too few. An upper bound that they can't
+/// break is lifted, unless the item takes exactly one option, which keeps the search simple.
 fn remaining_bounds(state: &Propagator) -> Option<Vec<Bounds>> {
     let remaining = |(bounds, item): (&Bounds, u32)| {
         let (min, size, room) = (state.need(item), state.size(item), bounds.max.saturating_sub(state.uses(item)));

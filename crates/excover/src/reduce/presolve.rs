@@ -8,10 +8,10 @@ use super::{FREE, Propagator, Reason};
 use crate::problem::matrix::NO_COLOR;
 use crate::{Bounds, Decision, OptionId};
 
-/// The case of look-ahead that needs no tables. If every option of an exact item has a second item that takes only one,
-/// the other options of the second are dropped, and it then says no more than the first.
+/// The case of look-ahead that needs no tables. If every option of an exact item also has a second item that takes only
+/// one option, the second item's other options are dropped. The first item then implies the second.
 ///
-/// Returns for each item whether it is such a second item, unless no solution is left.
+/// Returns for each item whether it is implied in this way, or `None` if no solution is left.
 pub(crate) fn drop_rivals_of_contained_items(state: &mut Propagator, colored: &[bool]) -> Option<Vec<bool>> {
     // The passes and the entries looked at are capped, so that the time stays linear in the matrix.
     const PASSES: usize = 8;

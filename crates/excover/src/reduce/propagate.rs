@@ -18,13 +18,13 @@ pub(crate) enum Fate {
 /// Why an option was settled. A reason speaks only of what lies before it on the trail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
-    /// The caller decided it.
+    /// The caller decided the option.
     Decided,
-    /// It is taken, because this item needs all of its live options.
+    /// The option is taken, because this item needs all of its live options.
     Needed(u32),
-    /// It is dropped, because this item has reached its upper bound, or has been given another colour.
+    /// The option is dropped, because this item has reached its upper bound or has been given another colour.
     Full(u32),
-    /// A rule of `presolve` found that every solution agrees with it.
+    /// Presolve or look-ahead found that every solution agrees with the decision.
     Presolved,
 }
 
@@ -96,7 +96,7 @@ impl Propagator {
         &self.columns[item]
     }
 
-    /// The live ones among them.
+    /// The live options of an item, ascending, each with the colour it gives.
     pub fn column(&self, item: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
         self.columns[item].iter().copied().filter(|&(option, _)| self.is_live(option))
     }
@@ -121,7 +121,7 @@ impl Propagator {
         self.matrix.bounds[item as usize].min.saturating_sub(self.uses(item))
     }
 
-    /// The settled options in order, each with its reason. Its length is a point to come back to.
+    /// The settled options in order, each with its reason. Pass the trail's length to `undo` to come back here.
     pub fn trail(&self) -> &[(u32, Reason)] {
         &self.trail
     }

@@ -32,7 +32,7 @@ pub(crate) enum Reading {
 /// The way from a reduced problem back to the original.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Reduction {
-    /// For each option, the one it came from, ascending.
+    /// For each option of the reduced problem, its id in the original, ascending.
     pub origins: Vec<OptionId>,
     /// The options that were forced.
     pub taken: Vec<OptionId>,
@@ -63,7 +63,7 @@ impl Reduction {
         }
     }
 
-    /// What it did beyond the caller's decisions, in words, if it did anything.
+    /// A sentence on what the reduction did beyond the caller's decisions, if it did anything.
     pub fn summary(&self) -> Option<String> {
         let (mut forced, mut dropped, mut implied) = (0, 0, 0);
         for step in &self.steps {

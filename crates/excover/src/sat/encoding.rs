@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 use crate::Bounds;
 use crate::problem::matrix::{Matrix, NO_COLOR};
 
-/// Up to this many literals exclude each other pair by pair.
+/// Up to this many literals exclude each other pair by pair, which needs no new variable but a clause for each pair.
 const PAIRWISE: usize = 6;
-/// More are cut into groups of this many, each with a variable that stands for it.
+/// Longer lists are cut into groups of this size, each with a commander variable that stands for it.
 const GROUP: usize = 4;
 /// Counting in unary propagates best, but takes clauses in proportion to the count. Past this it is done in binary.
 const LARGEST_UNARY: usize = 64;

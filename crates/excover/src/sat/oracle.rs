@@ -1,7 +1,7 @@
 //! CaDiCaL, run for a ration of ticks at a time.
 //!
-//! It can't return from the middle of a search without starting over, so it has a thread of its own, which waits in
-//! its callback whenever the ration is spent. Only one of the two threads works at a time. Ticks are counted from
+//! CaDiCaL can't return from the middle of a search without starting over, so it has a thread of its own, which waits
+//! in its callback whenever the ration is spent. Only one of the two threads works at a time. Ticks are counted from
 //! conflicts and callbacks, so the same input always goes the same way, however it is paused.
 
 use std::io;
@@ -29,7 +29,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(crate) enum Answer {
     Unknown,
-    /// One that it has not given before, and the length of the clause that forbids it.
+    /// A solution that was not given before, and the length of the clause that forbids it.
     Solution(Vec<OptionId>, usize),
     NoMore,
 }
@@ -37,7 +37,7 @@ pub(crate) enum Answer {
 pub(crate) struct Oracle {
     rations: Sender<u64>,
     answers: Receiver<(Answer, Effort)>,
-    /// Whether a ration is out, because a limit ended the wait for it.
+    /// Whether the thread is still working on a ration, because a limit ended the wait for its answer.
     working: bool,
     effort: Effort,
     forbidding_bytes: u64,
@@ -54,7 +54,7 @@ impl Oracle {
         Ok(Self { rations, answers, working: false, effort: Effort::default(), forbidding_bytes: 0 })
     }
 
-    /// Its conflicts count as nodes.
+    /// The work so far. Conflicts count as nodes.
     pub fn effort(&self) -> Effort {
         self.effort
     }
@@ -89,9 +89,9 @@ impl Oracle {
     }
 }
 
-/// The thread's end of an [`Oracle`]. Its methods return `None` once that is gone.
+/// The solver thread's end of an [`Oracle`]. Its methods return `None` once the oracle is dropped.
 struct SolverThread {
-    /// Each is the ticks at which the next ration is spent.
+    /// Each message is the tick count at which the next ration is spent.
     orders: Receiver<u64>,
     replies: Sender<(Answer, Effort)>,
     until: u64,

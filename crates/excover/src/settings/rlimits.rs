@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 pub(super) struct Limit {
     /// The bytes that were not in use when the first search began.
     free: usize,
-    /// What another thread takes of them.
+    /// The bytes that each further thread takes.
     per_thread: usize,
 }
 

@@ -37,7 +37,7 @@ impl Builder {
         self.known.shrink_to(2 * size);
     }
 
-    /// About what the diagram will take, with counts of this many bits.
+    /// About the bytes that the diagram will take, with counts of this many bits.
     pub fn bytes(&self, bits: u64) -> u64 {
         self.nodes.len() as u64 * (80 + bits / 8)
     }

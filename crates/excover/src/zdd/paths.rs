@@ -27,7 +27,7 @@ impl Paths {
         node.high
     }
 
-    /// Before the first solution is given: goes on from after this one. Returns whether it is one.
+    /// Skips all solutions up to and including this one, and returns whether the diagram has it. Call it before `next`.
     pub fn skip_past(&mut self, solution: &[OptionId]) -> bool {
         let Some((mut at, _)) = self.pending.pop() else { return false };
         while at > TOP {

@@ -85,7 +85,7 @@ impl Memo {
         None
     }
 
-    /// Makes it count only these pieces from now on, and add them to `count`. The memo keeps its entries.
+    /// From now on counts only these pieces, and adds them to `count`. The memo keeps its entries.
     pub fn turn_to(&mut self, count: BigUint, open: Backlog) {
         let plain_nodes = self.progress().1;
         self.pieces = Pieces::new(count, open);
@@ -113,7 +113,7 @@ impl Memo {
         self.walkers.len()
     }
 
-    /// Of the first walker: its ticks, the nodes that a plain search would have visited, and the share finished.
+    /// The first walker's ticks, the nodes that a plain search would have visited, and the share that is finished.
     pub fn progress(&self) -> (u64, f64, f64) {
         self.walkers.first().map_or((0, 0.0, 0.0), |walker| {
             let (nodes, share) = self.pieces.progress(walker.progress());
@@ -121,7 +121,7 @@ impl Memo {
         })
     }
 
-    /// How the memo has done, in words.
+    /// A sentence on the memo's hits and entries, for the statistics.
     pub fn summary(&self) -> String {
         let (entries, evicted) = self.table.entry_counts();
         let hits: u64 = self.walkers.iter().map(|walker| walker.hits).sum();

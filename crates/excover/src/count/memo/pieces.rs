@@ -1,4 +1,4 @@
-//! The pieces that a memo counts in turn. They all gain from one table.
+//! The pieces of the search tree that a memo counts in turn. They all share one table.
 
 use num_bigint::BigUint;
 
@@ -33,7 +33,7 @@ impl Pieces {
         (self.plain_nodes + nodes, (1.0 - self.waiting.share() - own).max(0.0) + own * share)
     }
 
-    /// What is counted and what is open in all pieces, from the same for the current one if that was begun.
+    /// The count so far and the open branches of all pieces. `begun` holds those of the current piece, if it was begun.
     pub fn open_work(&self, begun: Option<(BigUint, OpenBranches)>) -> (BigUint, Vec<OpenBranches>) {
         let mut open = self.waiting.branches().to_vec();
         let Some((job, share)) = &self.current else { return (self.count.clone(), open) };

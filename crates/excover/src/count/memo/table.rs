@@ -9,7 +9,7 @@ use super::number::Number;
 use crate::count::hash;
 use crate::threads::lock;
 
-/// What is known of a subproblem.
+/// The result for a subproblem.
 #[derive(Clone, Debug)]
 pub(super) struct Counted {
     pub count: Number,

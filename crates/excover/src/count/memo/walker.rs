@@ -1,4 +1,4 @@
-//! One thread's walk of the tree, asking the memo before each subproblem and telling it after.
+//! One thread's walk of the tree. It looks each subproblem up in the memo, and enters its count there afterwards.
 
 use num_bigint::BigUint;
 
@@ -10,7 +10,7 @@ use crate::engine::bits::{Bits, KINDS, Settled, Tables, kind_of};
 use crate::search::{Effort, OpenBranches};
 use crate::{Decision, OptionId};
 
-/// For a look in the memo or an entry in it, beside the key's own words.
+/// The cost of a lookup or an insertion in the memo, apart from the words of the key.
 const TICKS_PER_ACCESS: u64 = 400;
 
 /// A subproblem whose count is being put together from its children's.
@@ -29,12 +29,12 @@ struct StackFrame {
     kind: usize,
 }
 
-/// What was learnt about subproblems with about so many live options.
+/// Statistics on the subproblems of one size class, which have about equally many live options.
 #[derive(Clone, Copy, Default)]
 struct SizeStats {
     /// A running mean of their plain nodes, once one was finished.
     plain_nodes: Option<f64>,
-    /// How often in a row none fell into parts, and how many to pass over before looking again.
+    /// How many in a row had no independent parts, and how many to skip before looking for parts again.
     whole: u32,
     wait: u32,
 }
@@ -44,7 +44,7 @@ pub(super) struct Walker {
     /// 0 for the first walker. Others take the children in other orders.
     number: usize,
     find_parts: bool,
-    /// A subtree with fewer nodes than this is quicker searched than walked.
+    /// A subtree with fewer nodes than this is left to the engine, which is quicker than a lookup at every node.
     small: f64,
     positions: Vec<u64>,
     keys: Vec<u64>,
@@ -95,7 +95,7 @@ impl Walker {
         stacks.saturating_add(tables.engine_bytes() as u64).try_into().unwrap_or(usize::MAX)
     }
 
-    /// Drops what it was doing, and turns to the solutions that agree with `job`.
+    /// Abandons the current walk, and starts on the solutions that agree with `job`.
     pub fn start(&mut self, job: &[Decision], table: &MemoTable) {
         self.frames.clear();
         self.positions.clear();
@@ -162,7 +162,8 @@ impl Walker {
             }
             let child = frame.begun;
             frame.begun += 1;
-            // The part that was split off lies last, and tends to be the smaller. If it has no solution, that is that.
+            // The part that was split off lies last, and tends to be the smaller. If it has no solution, the other part
+            // need not be counted.
             let position =
                 frame.position + if frame.parts && (child + self.number).is_multiple_of(2) { length } else { 0 };
             let take = (child < frame.takes).then(|| self.options[frame.options + child]);
@@ -243,7 +244,7 @@ impl Walker {
         let Some(frame) = self.frames.pop() else { return };
         table.put(&self.keys[frame.key..], &frame.so_far);
         self.own_ticks += TICKS_PER_ACCESS + 12 * (self.keys.len() - frame.key) as u64;
-        // One huge subtree must not hide for long that most are small.
+        // The size is capped, so that one huge subtree does not raise the mean for long.
         let nodes = frame.so_far.plain_nodes.min(16.0 * self.small);
         let mean = self.stats[frame.kind].plain_nodes.get_or_insert(nodes);
         *mean += (nodes - *mean) / 16.0;

@@ -119,7 +119,7 @@ impl KeyLayout {
         Some(layout)
     }
 
-    /// Makes `code` that of a step.
+    /// Fills `code` with the operations of one step.
     pub fn compile(&self, matrix: &Matrix, order: &Order, step: u32, code: &mut CompiledStep) {
         let options = &order.steps[step];
         options.clone_into(&mut code.options);

@@ -29,9 +29,9 @@ use crate::zdd::{BOTTOM, Builder};
 
 const TICKS_PER_STATE: u64 = 20;
 const TICKS_PER_TRY: u64 = 35;
-/// What a word of a state costs in a layer larger than any before it, for the pages and the growing of its table.
+/// The extra cost of a word of a state in a layer larger than any before it, for new pages and a growing table.
 const TICKS_PER_FRESH_WORD: u64 = 40;
-/// What a try costs besides when the layer is too large for the processor's cache.
+/// The extra cost of a try when the layer is too large for the processor's cache.
 const TICKS_PER_MISS: u64 = 120;
 const CACHE_BYTES: usize = 2 << 20;
 /// However small its memory, a sweep may hold this much for the few states that it leaves behind at each step.
@@ -194,12 +194,12 @@ impl Sweep {
         Swept::Paused
     }
 
-    /// When finished: the number of solutions.
+    /// Returns the number of solutions, once the sweep is finished.
     pub fn count(&self) -> &BigUint {
         &self.total
     }
 
-    /// When finished: the nodes of the diagram, and its root.
+    /// Returns the nodes of the diagram and its root, once the sweep is finished.
     pub fn into_diagram(self) -> (Builder, u32) {
         match self.totals {
             Totals::Diagram(record) if self.total != BigUint::ZERO => (record.builder, record.nodes[0]),
@@ -207,7 +207,7 @@ impl Sweep {
         }
     }
 
-    /// When finished: the cheapest solutions.
+    /// Returns the cheapest solutions, once the sweep is finished.
     pub fn into_cheapest(self) -> Vec<Vec<OptionId>> {
         if let Totals::LeastCosts(costs) = self.totals { costs.solutions() } else { Vec::new() }
     }
@@ -254,7 +254,7 @@ impl Sweep {
         states * (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording + self.ticks_behind()
     }
 
-    /// The factor by which that may well be too low. Little is known of layers that are wider than any so far.
+    /// The factor by which `ticks_left` may well be too low. Little is known of layers that are wider than any so far.
     pub fn error_factor(&self) -> f64 {
         let (behind, ahead) =
             self.layout.widths.split_at(self.sizes.len().saturating_sub(1).min(self.layout.widths.len()));
@@ -262,7 +262,7 @@ impl Sweep {
         2.0 * (widest(ahead) / widest(behind)).max(1.0).powi(3)
     }
 
-    /// What the states left behind will cost, if each costs what those that went ahead have.
+    /// The ticks that the states left behind will take, if each takes as many as a state that went ahead.
     fn ticks_behind(&self) -> f64 {
         let growth = |(step, rest): &(u32, Layer)| {
             self.sizes[*step as usize] as f64 / (self.sizes[*step as usize].saturating_sub(rest.len()).max(1)) as f64

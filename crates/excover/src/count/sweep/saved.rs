@@ -23,7 +23,7 @@ pub(crate) struct SavedSweep {
     layers: Vec<SavedLayer>,
     #[serde(with = "digits")]
     count: BigUint,
-    /// For the forecast.
+    /// The sizes of the layers and the ticks so far, which only the forecast needs.
     sizes: Vec<usize>,
     ticks: u64,
 }
@@ -71,7 +71,7 @@ impl SavedLayer {
 }
 
 impl Sweep {
-    /// A sweep that counts, unless it is finished.
+    /// The data to store. It is `None` if the sweep is finished, or adds up anything but counts.
     pub fn save(&self) -> Option<SavedSweep> {
         let behind = self.behind.iter().map(|(step, layer)| (*step, layer, 0));
         let layers = behind.chain([(self.step, &self.layer, self.done), (self.step + 1, &self.next, 0)]);

@@ -1,4 +1,4 @@
-//! What a sweep adds up. The sweep finds the ways from state to state, and these say what each state carries.
+//! What a sweep adds up. The sweep finds the ways from state to state, and its totals say what each state carries.
 //!
 //! | Totals | A state carries | Two ways into a state |
 //! |---|---|---|
@@ -35,7 +35,7 @@ impl Totals {
         }
     }
 
-    /// Before a state that carries `value` is taken across a step.
+    /// Called before a state that carries `value` is taken across a step.
     #[inline(always)]
     pub(super) fn begin_state(&mut self, value: &[u64]) {
         if let Self::LeastCosts(costs) = self {
@@ -63,7 +63,7 @@ impl Totals {
         }
     }
 
-    /// The memory that it takes beside the layers.
+    /// The memory that the totals take beside the layers.
     #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
         match self {

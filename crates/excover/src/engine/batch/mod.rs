@@ -1,7 +1,7 @@
 //! A whole subtree, searched hundreds of nodes at a time.
 //!
 //! An engine that looks at one node spends most of its time on branches that the processor can't predict. Here nodes
-//! wait on a stack, each as a few words (see [`rules`]). A *round* takes the top 512 and turns them on their side:
+//! wait on a stack, each as a few words (see [`rules`]). A *round* takes the top 512 and transposes them:
 //!
 //! ```text
 //!             bit 0  bit 1  bit 2                node 0  node 1  node 2 ...
@@ -51,12 +51,12 @@ pub(crate) struct Batch {
     stack: Stack,
     forced: Moves,
     children: Moves,
-    /// Present when listing.
+    /// There is a trail only when solutions are listed.
     trail: Option<Trail>,
     /// The depth of the root.
     depth: u32,
     few_planes: bool,
-    /// What has been found since it was loaded, and in how many nodes.
+    /// The solutions found and the nodes searched since the batch was loaded.
     pub solutions: u64,
     pub scans: u64,
 }

@@ -96,7 +96,7 @@ pub(super) struct Rules {
     /// The words of a node at the root. Those from `plain_words` on hold counters.
     pub root: Vec<u64>,
     pub plain_words: usize,
-    /// For each word, those of each option.
+    /// For each word of a node, the masks of each option.
     pub masks: Vec<Masks>,
     pub size: Size,
     facts: Vec<ItemFacts>,

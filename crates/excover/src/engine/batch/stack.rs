@@ -35,7 +35,7 @@ fn apply(word: u64, change: u64, counts: bool) -> u64 {
 }
 
 impl Stack {
-    /// Holds just the root.
+    /// Empties the stack, and pushes the root.
     pub fn start(&mut self, rules: &Rules) {
         if self.waiting.len() < rules.root.len() {
             self.waiting.resize(rules.root.len(), Vec::new());

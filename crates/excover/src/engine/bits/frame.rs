@@ -127,7 +127,7 @@ pub(super) struct Frame {
     pub base: usize,
 }
 
-/// Space that packing needs for a moment.
+/// Buffers for packing, which are kept only to save allocations.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PackScratch {
     pieces: Vec<PackedWord>,

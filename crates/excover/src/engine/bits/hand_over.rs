@@ -1,9 +1,9 @@
 //! When to hand the rest of a level over to a [`Batch`].
 //!
 //! A batch pays only for a subtree that fills its rounds, and its rounds are the cheaper the fewer options are live at
-//! its root. So the search hands over the lowest subtrees that are large enough, going by their elder siblings and by
-//! their parent's. Until a batch is finished, its level stands as it was and its solutions are not counted: it can be
-//! dropped at any pause, and the rest of the search need not know of it.
+//! its root. So the search hands over the lowest subtrees that are large enough, judging by the earlier siblings of
+//! their roots and of their parents. Until a batch is finished, its level stands as it was and its solutions are not
+//! counted: it can be dropped at any pause, and the rest of the search need not know of it.
 
 use std::cmp::Reverse;
 
@@ -12,13 +12,13 @@ use super::frame::Frame;
 use crate::bitset;
 use crate::engine::batch::{Batch, SLOTS, Subproblem};
 
-/// The fewest scans that are worth a batch.
+/// The fewest scans that are worth a batch. A smaller subtree would not fill two rounds of 512 nodes.
 const LEAST_SCANS: u64 = 1000;
 /// Children with more scans than this get batches of their own.
 const LARGEST_CHILD: f32 = 20_000.0;
 /// A batch is dropped past this many scans: no thread could share it, and no checkpoint would keep any of it.
 const MOST_SCANS: u64 = 4_000_000;
-/// About the rounds that a batch spends filling up and running dry.
+/// About how many rounds at the start and the end of a batch have few nodes.
 const THIN_ROUNDS: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,9 +42,9 @@ struct Work {
 pub(super) struct SizeEstimate {
     /// The engine's scans and ticks when the level was opened.
     since: (u64, u64),
-    /// What its parent's other children suggest for one of its own, if anything.
+    /// The size that the level's earlier siblings suggest for one of its children, or zero.
     prior: Work,
-    /// The engine's scans from which on a hand-over is worth a thought.
+    /// A hand-over is next considered when the engine has made this many scans.
     pub review: u64,
 }
 
@@ -58,7 +58,7 @@ impl SizeEstimate {
     }
 }
 
-/// An engine's dealings with its batch.
+/// An engine's batch, and the state that decides when it is used.
 #[derive(Clone, Debug, Default)]
 pub(super) struct HandOver {
     /// Made when it is first needed.
@@ -102,7 +102,7 @@ impl HandOver {
         self.loose_share = 0.0;
     }
 
-    /// The guess for a level that is opened at these scans and ticks.
+    /// The estimate for a level that is opened at these scans and ticks.
     #[inline(always)]
     pub fn estimate(&self, since: (u64, u64), degree: u32) -> SizeEstimate {
         let (hint, share) = (self.hint, 1.0 / degree as f32);
@@ -188,7 +188,7 @@ impl Bits {
         false
     }
 
-    /// Writes down what is left at the node of the deepest level.
+    /// Fills the batch's subproblem with what is left at the node of the deepest level.
     fn describe(&mut self, node: usize) {
         let (frame, Subproblem { live, taken, open }) = (&self.frame, &mut self.hand_over.subproblem);
         let (options, lanes) = frame.nodes[node..][..frame.words + frame.groups].split_at(frame.words);

@@ -93,7 +93,7 @@ impl Bits {
         Some(true)
     }
 
-    /// Keeps only the enemies that conflict with this option too. Returns whether any are left.
+    /// Keeps in `conflicting` only the options that conflict with this one too. Returns whether any are left.
     #[inline(always)]
     fn keep_conflicting_with<const W: usize>(&mut self, isa: Isa<impl Simd>, option: usize) -> bool {
         let words = length::<W>(self.frame.words);

@@ -48,7 +48,7 @@ pub(crate) struct Bits {
     tables: Arc<Tables>,
     strategy: Strategy,
     bounded: bool,
-    /// The frame of the current node, those around it from the top down, and some to use again.
+    /// The frame of the current node, the frames around it from the top down, and spare frames to reuse.
     frame: Frame,
     outers: Vec<Frame>,
     spares: Vec<Frame>,
@@ -68,7 +68,7 @@ pub(crate) struct Bits {
     packing: Packing,
     weights: Weights,
     hand_over: HandOver,
-    // Space for a moment's use.
+    // Buffers that are kept only to save allocations.
     counts: Vec<Lanes>,
     forced: Vec<u64>,
     conflicting: Vec<u64>,
@@ -233,7 +233,7 @@ impl Engine for Bits {
         let id = with_isa!(self.tables.level, isa => self.need_row(isa, option));
         self.path.take(id);
         self.path.retreat();
-        // Its size says nothing about a whole subtree's now.
+        // The level has skipped a child, so its size is no sample of a whole subtree's.
         self.path.levels.last_mut().into_iter().for_each(|level| level.own.sample = None);
     }
 

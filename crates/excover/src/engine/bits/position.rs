@@ -75,7 +75,7 @@ impl Bits {
         }
     }
 
-    /// Counts the solutions below the root, unless that takes more than `ticks`. Either way the root is lost.
+    /// Counts the solutions below the root, unless that takes more than `ticks`. Either way a root must be loaded next.
     pub fn count_within(&mut self, ticks: u64) -> Option<u64> {
         let before = self.tally.solutions;
         (self.run(self.tally.ticks + ticks, false) == Step::Done).then(|| self.tally.solutions - before)

@@ -149,7 +149,7 @@ impl Tables {
         Ok(tables)
     }
 
-    /// What a strategy's batching comes to on this matrix.
+    /// The strategy's batching, or `Never` if this matrix allows no batches.
     pub fn batching(&self, strategy: Strategy) -> Batching {
         if self.batchable { strategy.batching } else { Batching::Never }
     }
@@ -169,7 +169,7 @@ impl Tables {
         30 * self.matrix.size() + 4 * self.masks.len() as u64 + 20 * self.top.tiles.len() as u64
     }
 
-    /// About the memory that they take.
+    /// About the memory that the tables take.
     pub fn bytes(&self) -> usize {
         8 * self.masks.len() + 64 * self.top.tiles.len() + 8 * self.matrix.size() as usize
     }

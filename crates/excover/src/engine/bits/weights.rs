@@ -11,9 +11,9 @@ pub(crate) enum Rule {
     /// The item with the fewest options.
     #[default]
     Fewest,
-    /// The same, among the marked items while there are any.
+    /// As `Fewest`, among the marked items while there are any.
     MarkedFirst,
-    /// The same, among the unmarked items while there are any.
+    /// As `Fewest`, among the unmarked items while there are any.
     MarkedLast,
     /// The item whose options times the square of its lower bound are fewest. One that needs many has a small degree
     /// but a deep tree below it.
@@ -23,7 +23,7 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    /// Its id in saved work, which must never change, and what the statistics call it.
+    /// The rule's id in saved work, which must never change, and its name in the statistics.
     pub fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Fewest => ("fewest", "fewest options first"),

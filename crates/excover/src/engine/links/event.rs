@@ -1,4 +1,4 @@
-//! What the links engine tells whoever watches it.
+//! The events that the links engine reports as it works.
 
 use super::lists::LinkedLists;
 use crate::{ColorId, ItemId, OptionId};
@@ -50,7 +50,7 @@ pub enum Event {
     Relink(OptionId, ItemId),
 }
 
-/// Whoever watches. The engine is compiled once for each kind, so that `()`, which sees nothing, costs nothing.
+/// A receiver of events. The engine is compiled once for each kind, so `()`, which ignores them, costs nothing.
 pub(super) trait Watcher {
     fn see(&mut self, event: Event);
 

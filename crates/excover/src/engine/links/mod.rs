@@ -22,7 +22,7 @@ use crate::problem::matrix::Matrix;
 #[derive(Clone, Debug)]
 pub(crate) struct Links {
     search: AlgorithmX,
-    /// Kept where a node changes far fewer links than there are items to scan.
+    /// There is a tournament only where a node changes far fewer links than there are items to scan.
     tournament: Option<Tournament>,
 }
 

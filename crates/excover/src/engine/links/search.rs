@@ -11,7 +11,7 @@ use crate::problem::matrix::{Matrix, NO_COLOR};
 use crate::{Decision, ItemId, OptionId};
 
 const TICKS_PER_NODE: u64 = 80;
-/// For unlinking a node and relinking it later.
+/// The cost of unlinking a node and relinking it later.
 const TICKS_PER_UPDATE: u64 = 10;
 const TICKS_PER_LOOK: u64 = 5;
 

@@ -6,7 +6,7 @@
 use super::event::{Event, Watcher};
 use super::lists::LinkedLists;
 
-/// How many entrants meet in one match.
+/// How many items or earlier winners meet in one match. Larger matches mean fewer rounds, but more to compare in each.
 const MATCH_SIZE: usize = 8;
 const OUT: u64 = u64::MAX;
 

@@ -1,4 +1,4 @@
-//! The rows `min` and `max` of a table of options, and telling them from people of those names.
+//! The rows `min` and `max` of a table of options, and how they are told from options named Min or Max.
 
 use super::layout::{Layout, mark};
 use crate::Bounds;
@@ -50,7 +50,7 @@ impl<'a> BoundRows<'a> {
             let allows_all_once = |row: &Row<'a>| layout.items().all(|(at, _)| mark(row.cell(at)) == Some(true));
             let is_bounds = match neighbor {
                 Some((other, _)) if !could_be_option(layout, other) => true,
-                // The top is the usual place of bounds, so only rows that are spelt as people are in doubt there.
+                // Bounds usually stand at the top, so there only rows spelt like personal names are in doubt.
                 Some((other, _)) if *above == 0 => {
                     !is_like_the_options || allows_all_once(if bound == 1 { row } else { other })
                 }

@@ -12,7 +12,7 @@ const NAME_HEADINGS: [&str; 5] = ["option", "options", "name", "names", "id"];
 pub(super) struct Layout<'a> {
     pub table: Table<'a>,
     pub header: Row<'a>,
-    /// The rows down to the header.
+    /// The number of rows up to and including the header.
     skipped: usize,
     /// The column that says `min` and `max`, and whether it holds names.
     pub label: usize,
@@ -41,7 +41,7 @@ fn marks(row: &Row<'_>) -> usize {
     row.filled().filter(|(_, cell)| mark(cell).is_some()).count()
 }
 
-/// The place of the header among the rows. Above the first row of marks it is the fullest; the others are titles.
+/// The index of the header, which is the fullest row above the first row of marks. The others there are titles.
 fn find_header(rows: &[Row<'_>]) -> Option<usize> {
     let is_data = |row: &Row<'_>| {
         let marks = marks(row);
@@ -130,7 +130,7 @@ impl<'a> Layout<'a> {
         Some(column) != self.cost && !(self.named && column == self.label)
     }
 
-    /// The items' names, each after its column.
+    /// The column and the name of each item.
     pub fn items(&self) -> impl Iterator<Item = (usize, &str)> {
         self.header.filled().filter(|&(column, _)| self.holds_marks(column))
     }

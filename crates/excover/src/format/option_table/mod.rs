@@ -96,8 +96,8 @@ fn marked<'r>(layout: &Layout<'_>, row: &'r Row<'_>) -> impl Iterator<Item = (us
     row.filled().filter(|&(column, cell)| layout.holds_marks(column) && mark(cell) == Some(true))
 }
 
-/// Sums of 0 and 1 look like the marks of an option. They are known by their name, or by having a 1 in just the columns
-/// that are `crossed` once above them.
+/// Refuses a row of column sums, whose zeros and ones would pass for an option. Such a row is known by its name, or by
+/// having a 1 in just the columns that are `crossed` once above it.
 fn check_not_total<'a>(
     layout: &Layout<'a>,
     row: &Row<'a>,

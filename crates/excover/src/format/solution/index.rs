@@ -89,7 +89,7 @@ impl<'a> OptionIndex<'a> {
         })
     }
 
-    /// The same without the message, whose search for a near name is slow.
+    /// As `matching`, but without the error message, whose search for a near name is slow.
     pub(super) fn named_or_with_items(&self, text: &str) -> Option<&[OptionId]> {
         match self.named(text) {
             [] => {
@@ -126,7 +126,7 @@ pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The name as it is printed, with a space for a no-break space, which nobody can tell from one.
+/// The name as it is printed, with a plain space for each no-break space, since the two look alike.
 pub(super) fn name_key(name: &str) -> String {
     printable(name.trim()).replace('\u{a0}', " ")
 }

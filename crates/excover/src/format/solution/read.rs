@@ -44,7 +44,7 @@ fn check_label(index: &OptionIndex<'_>, option: OptionId, label: &str) -> Result
     Err(format!("option {} of this problem is `{described}`, not `{}`{meant}", option.number(), label.trim()))
 }
 
-/// The option with this name or these items. Of twins it picks one that is not yet `taken`.
+/// The option with this name or these items. Among identical options it picks one that is not yet `taken`.
 fn by_label(index: &OptionIndex<'_>, label: &str, taken: &HashSet<OptionId>) -> Result<OptionId, String> {
     let (problem, twins) = (index.problem, index.matching(label)?);
     let items = |&option: &OptionId| problem.uses(option).collect::<HashSet<_>>();
@@ -134,7 +134,7 @@ fn read_json(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[Opt
 /// What [`sheet::rows`](super::sheet::rows) wrote, perhaps edited, sorted, rearranged and saved again by a spreadsheet.
 struct SavedSheet<'a> {
     table: Table<'a>,
-    /// The rows down to the header.
+    /// The number of rows up to and including the header.
     skipped: usize,
     solution: Option<usize>,
     number: Option<usize>,

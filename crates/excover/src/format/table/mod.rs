@@ -69,7 +69,7 @@ impl<'a> Table<'a> {
         self.all_rows().filter(|row| !row.as_ref().is_ok_and(Row::is_blank))
     }
 
-    /// The same, and the rows of bare separators too.
+    /// As [`rows`](Self::rows), but with the rows that hold only separators.
     pub fn all_rows(self) -> impl Iterator<Item = Result<Row<'a>, Diagnostic>> {
         let (mut reader, mut rest) = (RowReader::new(self.separator), self.string);
         std::iter::from_fn(move || {

@@ -17,7 +17,7 @@ impl Separator {
     pub const TAB: Self = Self(b'\t');
     /// As people type: any run of spaces and tabs. No cell is empty, and a `#` that stands alone starts a comment.
     pub const SPACES: Self = Self(b' ');
-    /// Those that spreadsheets write.
+    /// The separators that spreadsheets write.
     pub const SAVED: [Self; 4] = [Self(b'|'), Self::TAB, Self::SEMICOLON, Self::COMMA];
 }
 
@@ -26,7 +26,7 @@ impl Separator {
 pub struct Row<'a> {
     /// The piece of the input that spells it, without the line end.
     pub place: &'a str,
-    /// The cells that aren't empty, each after its column. A wide table has few.
+    /// The column and the text of each cell that isn't empty. A wide table has few of those.
     cells: Vec<(usize, Cow<'a, str>)>,
     width: usize,
 }
@@ -45,7 +45,7 @@ impl Row<'_> {
         (0..self.width).map(|column| self.cell(column))
     }
 
-    /// The cells that aren't empty, each after its column.
+    /// The column and the text of each cell that isn't empty.
     pub fn filled(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> + ExactSizeIterator + Clone {
         self.cells.iter().map(|(column, cell)| (*column, &**cell))
     }

@@ -56,7 +56,7 @@ impl Simplex {
         self.set_costs(domain);
     }
 
-    /// Makes `proof` what the basis proves of the domain. Returns `None` if that is that it has no solution.
+    /// Fills `proof` with the bound that the basis proves. Returns `None` if it proves that the domain has no solution.
     pub fn prove(&mut self, ending: Ending, domain: &Propagator, proof: &mut Proof) -> Option<()> {
         if self.is_up_to_date {
             self.audit();

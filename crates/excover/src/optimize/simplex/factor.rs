@@ -7,7 +7,8 @@ use crate::problem::matrix::Lists;
 
 /// Smaller numbers are taken to be zero.
 pub(super) const TINY: f64 = 1e-12;
-/// No pivot is smaller than this, nor than `STABILITY` times the largest entry of its column.
+/// No pivot is smaller than `LEAST_PIVOT`, nor than `STABILITY` times the largest entry of its column. A higher
+/// threshold gives smaller rounding errors, but more fill.
 const LEAST_PIVOT: f64 = 1e-9;
 const STABILITY: f64 = 0.1;
 const NONE: u32 = u32::MAX;
@@ -26,7 +27,7 @@ impl Inverse {
         self.factors.len()
     }
 
-    /// The work of applying it.
+    /// The work of applying the inverse to a vector.
     pub fn size(&self) -> usize {
         self.rows.len() + 4 * self.factors.len()
     }
@@ -100,7 +101,7 @@ pub(super) struct Elimination {
     multipliers: Vec<f64>,
     met: Vec<u64>,
     updates: u64,
-    /// The entries of the upper triangle, each after its column.
+    /// The entries of the upper triangle, each as its column, row and value.
     upper: Vec<(u32, (u32, f64))>,
     pub ticks: u64,
 }

@@ -50,20 +50,21 @@ impl Basis {
     }
 }
 
-/// A basis to come back to, while the inverse has only grown.
+/// A basis that strong branching comes back to. Until then, factors may only be added to the inverse.
 pub(super) struct ProbeStart {
     basic: Vec<u32>,
     weights: Vec<f64>,
     factors: usize,
 }
 
-/// Its variables are the slacks, and then some `options`: at least those that are basic or not dropped.
+/// The state of the method. Its variables are the slacks and then `options`, which holds at least the options that are
+/// basic or not dropped.
 #[derive(Clone, Default)]
 pub(super) struct Simplex {
     model: Arc<Model>,
     pub program: Arc<Program>,
     options: Vec<u32>,
-    /// For each option, its variable.
+    /// For each option, its variable, or `ABSENT`.
     variables: Vec<u32>,
     columns: Lists<u32>,
     rows: Lists<u32>,
@@ -72,11 +73,11 @@ pub(super) struct Simplex {
     origin_cost: i128,
     // For each variable.
     costs: Vec<f64>,
-    /// The value at which it adds nothing to the objective.
+    /// The value at which the variable adds nothing to the objective.
     origin: Vec<f64>,
     bounds: Vec<[f64; 2]>,
     reduced: Vec<f64>,
-    /// Which way it can move: 1 from its lower bound, -1 from its upper, and 0 if it is basic or fixed.
+    /// Which way the variable can move: 1 from its lower bound, -1 from its upper, and 0 if it is basic or fixed.
     sides: Vec<i8>,
     // For each row.
     basic: Vec<u32>,
@@ -101,7 +102,7 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
-    /// Stands at the basis of slacks.
+    /// Starts at the basis of slacks.
     pub fn new(model: &Arc<Model>, program: Program, domain: &Propagator) -> Self {
         let scaling = Arc::new(Scaling::first(&model.costs, model.matrix.item_count()));
         let variables = vec![ABSENT; program.columns.len()];
@@ -191,7 +192,7 @@ impl Simplex {
         self.restrict(domain);
     }
 
-    /// Rows that the basis doesn't know get their slacks.
+    /// Adopts a basis. Rows that were added after it was made get their slacks as basic variables.
     fn set_basis(&mut self, basis: &Basis) {
         let (options, rows) = (self.variables.len() as u32, self.program.row_count());
         let variable = |name: u32| name.checked_sub(options).unwrap_or_else(|| self.variables[name as usize]);
@@ -202,7 +203,7 @@ impl Simplex {
         self.scaling = basis.scaling.clone();
     }
 
-    /// Inverts the basis afresh, and marks it. `None` if `control` stopped that.
+    /// Returns the basis to come back to, after inverting it if the inverse is old. `None` if `control` stopped that.
     pub fn probe_start(&mut self, control: &Control) -> Option<ProbeStart> {
         if self.age.is_none_or(|age| age > 4) {
             self.invert(control)?;
@@ -229,6 +230,7 @@ impl Simplex {
 
     /// Iterates for about `ticks`, and at least once.
     pub fn solve(&mut self, ticks: u64, cutoff: f64, control: &Control) -> Ending {
+        // Rounding errors build up with each pivot, so the basis is inverted at least this often.
         const MAX_AGE: u32 = 400;
         let until = self.ticks + ticks;
         loop {
@@ -354,7 +356,7 @@ impl Simplex {
         12 * self.inverse.size() + 40 * self.inverted_size
     }
 
-    /// After this many iterations on one domain, the method is taken to be going in circles.
+    /// After this many iterations on one domain, the method is taken to be cycling.
     pub fn iteration_limit(&self) -> u64 {
         1000 + 100 * self.basic.len() as u64
     }

@@ -5,6 +5,7 @@ use super::{Ending, Simplex};
 
 /// A value this far outside its bounds counts as inside.
 const FEASIBLE: f64 = 1e-7;
+/// A smaller entry of the pivot row may be a rounding error, so its variable never enters.
 const LEAST_PIVOT: f64 = 1e-7;
 
 /// A point along the dual step where a reduced cost changes its sign.
@@ -21,7 +22,7 @@ pub(super) struct PivotScratch {
     /// The pivot's row of the inverse, and 1 or -1 as its variable is too high or too low.
     inverse_row: Vec<f64>,
     sign: f64,
-    /// All zero between iterations.
+    /// For each variable, the sum that becomes its entry in the pivot row. All are zero between iterations.
     sums: Vec<f64>,
     /// The pivot row's entries for the variables that can move.
     row: Vec<(u32, f64)>,
