@@ -24,7 +24,7 @@ pub(crate) enum Totals {
 
 impl Totals {
     pub fn diagram() -> Self {
-        Self::Diagram(DiagramRecord::default())
+        Self::Diagram(DiagramRecord { nodes: vec![TOP], ..DiagramRecord::default() })
     }
 
     /// What the state before the first step carries.
@@ -77,6 +77,7 @@ impl Totals {
 }
 
 /// The ways across each step, and then the diagram that is made of them.
+#[derive(Default)]
 pub(crate) struct DiagramRecord {
     steps: Vec<Lists<(u32, u32)>>,
     /// The option and the next state of each way from the current state.
@@ -85,12 +86,6 @@ pub(crate) struct DiagramRecord {
     pub(super) builder: Builder,
     /// The nodes of the states after the last step that is left.
     pub(super) nodes: Vec<u32>,
-}
-
-impl Default for DiagramRecord {
-    fn default() -> Self {
-        Self { steps: Vec::new(), edges: Vec::new(), bytes: 0, builder: Builder::default(), nodes: vec![TOP] }
-    }
 }
 
 impl DiagramRecord {

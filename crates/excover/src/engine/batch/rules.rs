@@ -2,8 +2,8 @@
 //!
 //! A node records only what is used up. An option is live while all the bits that it *tests* are clear.
 //!
-//! - An item with room for one option has a bit for each of its colours, and one for having none. A use tests its own bit and sets
-//!   the others; one without a colour sets its own too.
+//! - An item with room for one option has a bit for each of its colours, and one for having none. A use tests its own
+//!   bit and sets the others; one without a colour sets its own too.
 //! - Any other item is a counter, in words of their own. It starts so that it carries into the bit that its options
 //!   test just when the item is full.
 

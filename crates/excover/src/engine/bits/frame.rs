@@ -338,12 +338,10 @@ impl Frame {
             || {
                 let row = &mut self.rows[index * self.row_step..][..self.words + self.groups];
                 let id = if let [farther @ .., outer] = outers {
-                    let from = self
-                        .outer
-                        .get(index)
-                        .map_or_else(|| outer.options + index - self.options, |&from| from as usize);
+                    let row_of_cap = || outer.options + index - self.options;
+                    let from = self.outer.get(index).map_or_else(row_of_cap, |&from| from as usize);
                     let id = match outer.ids[from] {
-                        UNMADE => outer.make_row_again(isa, from, farther, tables, ticks),
+                        UNMADE => outer.make_row(isa, from, farther, tables, ticks),
                         id => id,
                     };
                     let (conflicts, lanes) = outer.rows[from * outer.row_step..].split_at(outer.words);
@@ -363,17 +361,6 @@ impl Frame {
                 id
             },
         )
-    }
-
-    fn make_row_again(
-        &mut self,
-        isa: Isa<impl Simd>,
-        index: usize,
-        outers: &mut [Self],
-        tables: &Tables,
-        ticks: &mut u64,
-    ) -> u32 {
-        self.make_row(isa, index, outers, tables, ticks)
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) enum Settled {
 
 impl Bits {
     fn sets(&self) -> usize {
-        self.tables.words + self.tables.groups()
+        self.tables.words + self.tables.top.groups
     }
 
     pub fn position_length(&self) -> usize {

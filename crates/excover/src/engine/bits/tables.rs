@@ -9,7 +9,7 @@ use super::frame::{CACHED_OPTIONS, Frame, padded_words};
 use super::isa::LANE_BITS;
 use super::{Batching, Strategy};
 use crate::Settings;
-use crate::bitset::{self, words_for};
+use crate::bitset;
 use crate::problem::matrix::{Bounds, Entry, Lists, Matrix, NO_COLOR};
 
 /// The most that the tables may take. Past it, dancing links are the better choice anyway.
@@ -154,11 +154,6 @@ impl Tables {
         if self.batchable { strategy.batching } else { Batching::Never }
     }
 
-    /// The length of a set of lanes.
-    pub fn groups(&self) -> usize {
-        words_for(self.lane_items.len()).max(1)
-    }
-
     /// About what it costs to look at every item once, in ticks.
     pub fn scan_ticks(&self) -> u64 {
         self.top.scan_ticks()
@@ -185,7 +180,7 @@ impl Tables {
 
     /// The words of a position: its sets, and its counters if there are bounds.
     pub fn position_length(&self) -> usize {
-        self.words + self.groups() + if self.bounded { self.caps.len() + self.lane_items.len() } else { 0 }
+        self.words + self.top.groups + if self.bounded { self.caps.len() + self.lane_items.len() } else { 0 }
     }
 
     /// Whether to keep the top frame's rows. Where there are many, and each is the union of a few masks, touching
