@@ -122,8 +122,8 @@ impl<S: Simd> LaneStatus<S> {
             let wanted = Vector::splat(simd, (enough >> plane & 1).wrapping_neg());
             carry = next_carry;
             less = select(sum ^ wanted, wanted, less);
-            equal = equal & !(sum ^ wanted);
-            any = any | live;
+            equal &= !(sum ^ wanted);
+            any |= live;
         }
         // Its options rule each other out only when the next both fills it and is needed.
         let mut open = if enough == 1 << (counter.len() - 1) { !none } else { none };
