@@ -1,7 +1,6 @@
 //! Ratings and hints: what a solver says of a puzzle that has one solution.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use super::logic::Path;
 use super::{Error, Grid, Level, Rating, Solver, Step, Technique};
@@ -33,11 +32,11 @@ impl Solver {
         let answer = self.solve(puzzle)?;
         let (nodes, solution) = (answer.nodes, answer.into_unique()?);
         let (mut rating, mut techniques) = (Rating::default(), BTreeMap::new());
-        self.walk(puzzle, &self.rules().pencil_marks(puzzle)?, &solution, &mut |step| {
+        let mut path = Path::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, &solution, &self.control);
+        while let Some(step) = path.next_step()? {
             rating = rating.max(step.rating);
             *techniques.entry(step.technique).or_default() += 1;
-            ControlFlow::Continue(())
-        })?;
+        }
         Ok(Report { rating, techniques, nodes, solution })
     }
 
@@ -68,35 +67,14 @@ impl Solver {
                 }
             }
         }
-        let mut first = None;
-        self.walk(position, &left, &solution, &mut |step| {
-            first = Some(step);
-            ControlFlow::Break(())
-        })?;
-        Ok(first)
+        Ok(Path::new(&self.rules, position, &left, &solution, &self.control).next_step()?)
     }
 
     /// Every step from a puzzle to its solution. The hardest gives the puzzle its rating.
     pub fn path(&mut self, puzzle: &Grid) -> Result<Vec<Step>, Error> {
-        let (solution, mut steps) = (self.unique_solution(puzzle)?, Vec::new());
-        self.walk(puzzle, &self.rules().pencil_marks(puzzle)?, &solution, &mut |step| {
-            steps.push(step);
-            ControlFlow::Continue(())
-        })?;
-        Ok(steps)
-    }
-
-    fn walk(
-        &self,
-        position: &Grid,
-        marks: &[u32],
-        solution: &Grid,
-        visit: &mut dyn FnMut(Step) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let stop = || self.control().check(0).is_err();
-        let mut path = Path::new(self.rules(), position, marks, solution, &stop);
-        // A path ends short of the solution only if it was stopped.
-        if path.try_for_each(visit).is_break() || path.is_solved() { Ok(()) } else { Ok(self.control().check(0)?) }
+        let solution = self.unique_solution(puzzle)?;
+        let mut path = Path::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, &solution, &self.control);
+        std::iter::from_fn(|| path.next_step().transpose()).map(|step| Ok(step?)).collect()
     }
 
     /// The rating of a puzzle whose only solution is known, unless it passes `ceiling`, and the work that took.
@@ -106,10 +84,9 @@ impl Solver {
         solution: &Grid,
         ceiling: Rating,
     ) -> Result<(Option<Rating>, u64), Error> {
-        let stop = || self.control().check(0).is_err();
-        let mut path = Path::new(self.rules(), puzzle, &self.rules().pencil_marks(puzzle)?, solution, &stop);
+        let mut path = Path::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, solution, &self.control);
         let rating = path.rating_up_to(ceiling);
-        self.control().check(0)?;
+        self.control.check(0)?;
         Ok((rating, path.work()))
     }
 }

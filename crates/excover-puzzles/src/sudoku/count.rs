@@ -55,7 +55,7 @@ impl Solver {
     ) -> Result<(), Error> {
         let most = limit.unwrap_or(u64::MAX);
         // A node limit is for a whole puzzle, so under one nothing is split.
-        if (limit.is_some() && !self.uses_kernel()) || (self.uses_kernel() && self.control().node_limit().is_some()) {
+        if (limit.is_some() && !self.uses_kernel()) || (self.uses_kernel() && self.control.node_limit().is_some()) {
             return self.solve_all(puzzles, most, |answer| visit(answer.solutions.min(most).into()));
         }
         self.in_batches(puzzles, |solver, jobs| {
@@ -63,9 +63,10 @@ impl Solver {
                 return jobs.iter().try_for_each(|job| solver.count_exact_covers(job.puzzle).map(&mut visit));
             }
             let mut counts = Vec::with_capacity(jobs.len());
-            let searched = solver.search(jobs, Goal { solutions: most.max(1), budget: LONG_SEARCH }, &mut |found| {
-                counts.push((found.nodes <= LONG_SEARCH).then_some(found.solutions));
-            });
+            let searched =
+                solver.search(jobs, Goal { solutions: most.max(1), budget: LONG_SEARCH }, &mut |found, _| {
+                    counts.push((found.nodes <= LONG_SEARCH).then_some(found.solutions));
+                });
             for (job, count) in jobs.iter().zip(counts) {
                 visit(count.map_or_else(|| solver.count_long(*job, most), Ok)?.min(most).into());
             }
@@ -79,7 +80,7 @@ impl Solver {
         {
             return Ok(solutions);
         }
-        let (parts, control) = (split(self.rules(), job.puzzle)?, self.control().clone());
+        let (parts, control) = (split(self.rules(), job.puzzle)?, self.control.clone());
         let (total, nodes) = (AtomicU64::new(0), AtomicU64::new(0));
         let mut workers: Vec<_> = self.team().into_iter().enumerate().collect();
         let results = in_parallel(&mut workers, parts.len(), |(number, solver), part| {
@@ -94,7 +95,7 @@ impl Solver {
             }
             Ok(())
         });
-        self.add_nodes(nodes.into_inner());
+        self.nodes += nodes.into_inner();
         results.into_iter().collect::<Result<(), Error>>().map(|()| total.into_inner())
     }
 }

@@ -1,56 +1,25 @@
 //! Searching on the exact cover problem, which is built once, with a puzzle's givens as assumptions.
 
-use excover::{Advance, BigUint, Control, Decision, OptionId, Question, Settings};
+use excover::{Advance, BigUint, Decision, OptionId, Question};
 
 use super::kernel::{Goal, Job};
 use super::model::{candidate_of, option_of};
-use super::solver::Found;
-use super::{Error, Grid, Rules};
+use super::{Answer, Error, Grid, Rules, Solver};
 
 /// The work between two looks at a search's budget, in ticks.
 const RATION: u64 = 100_000;
 
-/// The exact cover solver of one set of rules, made when first needed.
+/// The exact cover solver of one set of rules, made when it is first needed. A clone starts without one.
 #[derive(Debug, Default)]
-pub(super) struct General {
-    /// With the number of threads it was made for.
-    solver: Option<(excover::Solver, usize)>,
-    digits: Vec<u8>,
+pub(super) struct CoverCache {
+    /// The solver, and the number of threads that it was made for.
+    made: Option<(excover::Solver, usize)>,
 }
 
-impl Clone for General {
+impl Clone for CoverCache {
     fn clone(&self) -> Self {
         Self::default()
     }
-}
-
-/// What a search is to obey.
-#[derive(Clone, Copy)]
-pub(super) struct Terms<'a> {
-    pub rules: &'a Rules,
-    pub settings: &'a Settings,
-    pub control: &'a Control,
-}
-
-fn prepared<'a>(
-    slot: &'a mut Option<(excover::Solver, usize)>,
-    terms: Terms,
-    threads: usize,
-    job: Job,
-) -> Result<&'a mut excover::Solver, Error> {
-    let size = terms.rules.size();
-    let (solver, _) = match slot.take().filter(|&(_, made_for)| made_for == threads) {
-        Some(made) => slot.insert(made),
-        None => {
-            let mut settings = terms.settings.clone();
-            settings.threads = threads;
-            slot.insert((excover::Solver::with_settings(&terms.rules.problem(&Grid::blank(size))?, settings), threads))
-        }
-    };
-    solver.set_control(terms.control.clone());
-    let givens = job.puzzle.givens().map(|given| Decision::Take(option_of(size, given)));
-    solver.assume(givens.chain(job.ban.map(|ban| Decision::Ban(option_of(size, ban)))))?;
-    Ok(solver)
 }
 
 /// Whether a house has a digit twice. The engines would see it too, but only after covering the givens before it.
@@ -82,49 +51,64 @@ fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[Option
     Ok(false)
 }
 
-fn write_digits(size: usize, options: &[OptionId], digits: &mut [u8]) {
+/// The grid of a solution of the problem.
+fn grid_of(size: usize, options: &[OptionId]) -> Grid {
+    let mut grid = Grid::blank(size);
     for placed in options.iter().filter_map(|&option| candidate_of(size, option)) {
-        digits[placed.cell] = placed.digit;
+        grid.set(placed.cell, placed.digit);
     }
+    grid
 }
 
-impl General {
-    /// Searches on one thread, so that the first solution is always the same.
-    pub fn search(&mut self, terms: Terms, job: Job, goal: Goal, report: &mut dyn FnMut(Found)) -> Result<(), Error> {
-        if repeats_in_a_house(terms.rules, job.puzzle) {
-            report(Found { solutions: 0, first: None, nodes: 0, work: 100 });
-            return Ok(());
+impl Solver {
+    /// The exact cover solver for so many threads, with the job's givens and its ban assumed.
+    fn cover_solver(&mut self, threads: usize, job: Job) -> Result<&mut excover::Solver, Error> {
+        let size = self.rules.size();
+        let made = match self.cover.made.take() {
+            Some((solver, made_for)) if made_for == threads => solver,
+            _ => {
+                let mut settings = self.settings.clone();
+                settings.threads = threads;
+                excover::Solver::with_settings(&self.rules.problem(&Grid::blank(size))?, settings)
+            }
+        };
+        let (solver, _) = self.cover.made.insert((made, threads));
+        solver.set_control(self.control.clone());
+        let givens = job.puzzle.givens().map(|given| Decision::Take(option_of(size, given)));
+        solver.assume(givens.chain(job.ban.map(|ban| Decision::Ban(option_of(size, ban)))))?;
+        Ok(solver)
+    }
+
+    /// Searches on one thread, so that the first solution is always the same. Returns the answer and the work it took.
+    pub(super) fn search_cover(&mut self, job: Job, goal: Goal) -> Result<(Answer, u64), Error> {
+        if repeats_in_a_house(&self.rules, job.puzzle) {
+            return Ok((Answer::NONE, 100));
         }
-        let (size, solver) = (terms.rules.size(), prepared(&mut self.solver, terms, 1, job)?);
-        self.digits.resize(size * size, 0);
-        let mut solutions = 0;
+        let (size, solver) = (self.rules.size(), self.cover_solver(1, job)?);
+        let (mut solutions, mut first) = (0, None);
         list(solver, goal, |options| {
             solutions += 1;
-            if solutions == 1 {
-                write_digits(size, options, &mut self.digits);
-            }
+            first.get_or_insert_with(|| grid_of(size, options));
         })?;
         let stats = solver.stats();
-        let work = stats.ticks / 20 + 200 + 10 * self.digits.len() as u64;
-        report(Found { solutions, first: (solutions > 0).then_some(&self.digits), nodes: stats.nodes, work });
-        Ok(())
+        self.nodes += stats.nodes;
+        let work = stats.ticks / 20 + 200 + 10 * (size * size) as u64;
+        Ok((Answer { solutions, solution: first, nodes: stats.nodes }, work))
     }
 
     /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.
-    pub fn solved_grids(&mut self, terms: Terms, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
-        let (size, mut grids) = (terms.rules.size(), Vec::new());
-        let solver = prepared(&mut self.solver, terms, 1, Job::plain(&Grid::blank(size)))?;
-        let is_whole = list(solver, goal, |options| {
-            let mut grid = Grid::blank(size);
-            write_digits(size, options, grid.cells_mut());
-            grids.push(grid);
-        })?;
+    pub(super) fn solved_grids(&mut self, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
+        let (size, mut grids) = (self.rules.size(), Vec::new());
+        let solver = self.cover_solver(1, Job::plain(&Grid::blank(size)))?;
+        let is_whole = list(solver, goal, |options| grids.push(grid_of(size, options)))?;
         Ok(is_whole.then_some(grids))
     }
 
     /// Counts by whatever method the planner finds best, on every thread allowed.
-    pub fn count(&mut self, terms: Terms, puzzle: &Grid) -> Result<(BigUint, u64), Error> {
-        let solver = prepared(&mut self.solver, terms, terms.settings.usable_threads(), Job::plain(puzzle))?;
-        Ok((solver.count()?, solver.stats().nodes))
+    pub(super) fn count_exact_covers(&mut self, puzzle: &Grid) -> Result<BigUint, Error> {
+        let solver = self.cover_solver(self.settings.usable_threads(), Job::plain(puzzle))?;
+        let count = solver.count()?;
+        self.nodes += solver.stats().nodes;
+        Ok(count)
     }
 }

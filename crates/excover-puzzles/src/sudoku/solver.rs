@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use excover::{BigUint, Control, Engine, Settings, Stop, Vectors};
+use excover::{Control, Engine, Settings, Stop, Vectors};
 
-use super::general::{General, Terms};
+use super::general::CoverCache;
 use super::kernel::{Goal, Job, Kernel};
 use super::{Error, Grid, Rules};
 
@@ -24,22 +24,6 @@ pub struct Answer {
     pub nodes: u64,
 }
 
-/// What the search of a job found. With more nodes than its goal's budget, it was given up.
-pub(super) struct Found<'a> {
-    pub solutions: u64,
-    pub first: Option<&'a [u8]>,
-    pub nodes: u64,
-    /// The cost, in a measure that is the same on every machine.
-    pub work: u64,
-}
-
-impl Found<'_> {
-    fn answer(self, size: usize) -> Answer {
-        let solution = self.first.map(|cells| Grid::trusted(size, cells));
-        Answer { solutions: self.solutions, solution, nodes: self.nodes }
-    }
-}
-
 /// A reusable solver for one set of rules. It also [counts](Self::count), [rates](Self::rate) and gives
 /// [hints](Self::hint).
 ///
@@ -53,19 +37,19 @@ impl Found<'_> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Solver {
-    rules: Arc<Rules>,
-    settings: Settings,
-    control: Control,
+    pub(super) rules: Arc<Rules>,
+    pub(super) settings: Settings,
+    pub(super) control: Control,
     kernel: Option<Kernel>,
-    general: General,
-    nodes: u64,
+    pub(super) cover: CoverCache,
+    pub(super) nodes: u64,
 }
 
 impl Solver {
     /// A solver on one thread, with no limits. Classic 9x9 and 16x16 use the kernel.
     pub fn new(rules: impl Into<Arc<Rules>>) -> Self {
-        let (rules, (settings, control, general)) = (rules.into(), Default::default());
-        Self { rules, settings, control, kernel: None, general, nodes: 0 }.with_settings(Settings::default())
+        let (rules, (settings, control, cover)) = (rules.into(), Default::default());
+        Self { rules, settings, control, kernel: None, cover, nodes: 0 }.with_settings(Settings::default())
     }
 
     /// The same solver with these settings. Choosing an engine, a method or a branching rule turns the kernel off.
@@ -74,7 +58,7 @@ impl Solver {
         let is_free = (settings.engine, settings.method, settings.branching) == Default::default();
         let kernel = Kernel::new(self.rules.size(), excover::internal::vector_level(settings.vectors))
             .filter(|_| is_free && self.rules.is_classic());
-        Self { settings, kernel, general: General::default(), ..self }
+        Self { settings, kernel, cover: CoverCache::default(), ..self }
     }
 
     fn with_change(self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -125,21 +109,9 @@ impl Solver {
         self.nodes
     }
 
-    pub(super) fn add_nodes(&mut self, nodes: u64) {
-        self.nodes += nodes;
-    }
-
-    pub(super) fn control(&self) -> &Control {
-        &self.control
-    }
-
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
-    }
-
-    pub(super) fn shared_rules(&self) -> Arc<Rules> {
-        Arc::clone(&self.rules)
     }
 
     /// Finds a solution and looks for a second: `solutions` is 0, 1 or 2.
@@ -173,13 +145,13 @@ impl Solver {
         limit: u64,
         mut visit: impl FnMut(Answer),
     ) -> Result<(), Error> {
-        let (size, goal) = (self.rules.size(), Goal { solutions: limit.max(1), budget: u64::MAX });
+        let goal = Goal { solutions: limit.max(1), budget: u64::MAX };
         self.in_batches(puzzles, |solver, jobs| {
             if !solver.may_stall() || limit > 2 {
-                return solver.search(jobs, goal, &mut |found| visit(found.answer(size)));
+                return solver.search(jobs, goal, &mut |answer, _| visit(answer));
             }
             let (mut answers, short) = (Vec::with_capacity(jobs.len()), Goal { budget: LONG_SEARCH, ..goal });
-            let searched = solver.search(jobs, short, &mut |found| answers.push(found.answer(size)));
+            let searched = solver.search(jobs, short, &mut |answer, _| answers.push(answer));
             for (&job, answer) in jobs.iter().zip(answers) {
                 visit(if answer.nodes <= LONG_SEARCH { answer } else { solver.solve_stalled(job, goal.solutions)? });
             }
@@ -194,11 +166,7 @@ impl Solver {
 
     /// The exact cover planner's answer to a job that stalled the kernel, with up to two solutions.
     pub(super) fn ask_planner(&mut self, job: Job) -> Result<Answer, Error> {
-        let Self { rules, settings, control, general, nodes, .. } = self;
-        let (goal, mut answer) = (Goal { solutions: 2, budget: u64::MAX }, Answer::NONE);
-        general
-            .search(Terms { rules, settings, control }, job, goal, &mut |found| answer = found.answer(rules.size()))?;
-        *nodes += answer.nodes;
+        let (answer, _) = self.search_cover(job, Goal { solutions: 2, budget: u64::MAX })?;
         Ok(Answer { nodes: LONG_SEARCH + answer.nodes, ..answer })
     }
 
@@ -233,17 +201,18 @@ impl Solver {
         Ok(())
     }
 
-    /// Searches jobs of the right size, and reports on each in order.
-    pub(super) fn search(&mut self, jobs: &[Job], goal: Goal, report: &mut dyn FnMut(Found)) -> Result<(), Error> {
-        let Self { rules, settings, control, kernel, general, nodes } = self;
-        let mut report = |found: Found| {
-            *nodes += found.nodes;
-            report(found);
-        };
-        let Some(kernel) = kernel else {
+    /// Searches jobs of the right size, and reports each answer in order, with its work in a measure that is the same on
+    /// every machine. An answer with more nodes than the goal's budget is that of a search that was given up.
+    pub(super) fn search(
+        &mut self,
+        jobs: &[Job],
+        goal: Goal,
+        report: &mut dyn FnMut(Answer, u64),
+    ) -> Result<(), Error> {
+        let Self { rules, control, kernel: Some(kernel), nodes, .. } = self else {
             return jobs
                 .iter()
-                .try_for_each(|&job| general.search(Terms { rules, settings, control }, job, goal, &mut report));
+                .try_for_each(|&job| self.search_cover(job, goal).map(|(answer, work)| report(answer, work)));
         };
         control.check(0)?;
         let (size, node_limit) = (rules.size(), control.node_limit().unwrap_or(u64::MAX));
@@ -253,29 +222,13 @@ impl Solver {
             if tally.nodes > node_limit {
                 return Err(Stop::Nodes.into());
             }
-            let first = (tally.solutions > 0).then(|| kernel.solution(index));
+            let solution = (tally.solutions > 0).then(|| Grid::trusted(size, kernel.solution(index)));
             // Nodes depend on how lanes shared the work, so a job has a flat price.
-            report(Found {
-                solutions: tally.solutions,
-                first,
-                nodes: tally.nodes,
-                work: if size == 9 { 100 } else { 5000 },
-            });
+            let work = if size == 9 { 100 } else { 5000 };
+            *nodes += tally.nodes;
+            report(Answer { solutions: tally.solutions, solution, nodes: tally.nodes }, work);
         }
         Ok(ending?)
-    }
-
-    /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.
-    pub(super) fn solved_grids(&mut self, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
-        self.general.solved_grids(Terms { rules: &self.rules, settings: &self.settings, control: &self.control }, goal)
-    }
-
-    pub(super) fn count_exact_covers(&mut self, puzzle: &Grid) -> Result<BigUint, Error> {
-        let (count, nodes) = self
-            .general
-            .count(Terms { rules: &self.rules, settings: &self.settings, control: &self.control }, puzzle)?;
-        self.nodes += nodes;
-        Ok(count)
     }
 
     /// The nodes of a search that takes about a millisecond at most.
@@ -285,7 +238,7 @@ impl Solver {
 }
 
 impl Answer {
-    const NONE: Self = Self { solutions: 0, solution: None, nodes: 0 };
+    pub(super) const NONE: Self = Self { solutions: 0, solution: None, nodes: 0 };
 
     /// The only solution, or else [`Error::NoSolution`] or [`Error::NotUnique`].
     pub(super) fn into_unique(self) -> Result<Grid, Error> {

@@ -109,7 +109,7 @@ struct Census<'a> {
 impl Census<'_> {
     /// Counts the puzzles whose clues are the `given` orbits and any of the `free` ones.
     fn extend(&mut self, given: CellSet, mut free: CellSet) -> Result<(), Error> {
-        self.solver.control().check(0)?;
+        self.solver.control.check(0)?;
         self.tally.spend(NODE_WORK + self.unavoidable.len() as u64);
         let (plan, clues) = (self.plan, self.clues(given));
         if clues > *plan.clues.end() || clues + self.clues(free) < *plan.clues.start() || self.is_never_kept(given) {

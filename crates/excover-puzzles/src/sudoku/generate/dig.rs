@@ -85,7 +85,7 @@ impl Plan {
         let budget = if solver.rules().size() <= 9 { THOROUGH_BUDGET } else { solver.quick_budget() };
         let goal = Goal { solutions: if by_ban { 1 } else { 2 }, budget };
         let mut results = Vec::with_capacity(jobs.len());
-        solver.search(&jobs, goal, &mut |found| results.push((found.solutions, found.nodes > budget, found.work)))?;
+        solver.search(&jobs, goal, &mut |found, work| results.push((found.solutions, found.nodes > budget, work)))?;
 
         for (draft, (solutions, gave_up, work)) in open.into_iter().zip(results) {
             draft.work += work;
@@ -179,7 +179,7 @@ impl Plan {
 
 /// Gives each draft a random solved grid, or drops it.
 fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
-    let rules = solver.shared_rules();
+    let rules = solver.rules.clone();
     let size = rules.size();
     match rules.boxes().filter(|_| rules.is_classic()) {
         Some(_) if size == 9 => {
@@ -187,9 +187,9 @@ fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
                 drafts.iter_mut().map(|draft| fill::diagonal_boxes(&rules, &mut draft.random)).collect();
             let jobs: Vec<_> = starts.iter().map(Job::plain).collect();
             let mut drafts = drafts.iter_mut();
-            solver.search(&jobs, Goal { solutions: 1, budget: u64::MAX }, &mut |found| {
-                if let (Some(draft), Some(cells)) = (drafts.next(), found.first) {
-                    draft.solution = Grid::trusted(size, cells);
+            solver.search(&jobs, Goal { solutions: 1, budget: u64::MAX }, &mut |found, _| {
+                if let (Some(draft), Some(solution)) = (drafts.next(), found.solution) {
+                    draft.solution = solution;
                 }
             })?;
         }
@@ -210,15 +210,16 @@ fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
 
 /// Completes random digits to a solved grid, with fewer digits and a longer search after each failure.
 fn complete_scattered(solver: &mut Solver, draft: &mut Draft) -> Result<(), Error> {
-    let rules = solver.shared_rules();
+    let rules = solver.rules.clone();
     let size = rules.size();
     let (mut clues, mut budget) = (size * size / 6, 40 * (size * size) as u64);
     loop {
         let start = fill::scattered(&rules, clues, &mut draft.random);
         let mut gave_up = false;
-        solver.search(&[Job::plain(&start)], Goal { solutions: 1, budget }, &mut |found| {
-            (draft.work, gave_up) = (draft.work + found.work, found.nodes > budget);
-            draft.solution = found.first.map_or_else(|| Grid::blank(size), |cells| Grid::trusted(size, cells));
+        solver.search(&[Job::plain(&start)], Goal { solutions: 1, budget }, &mut |found, work| {
+            draft.work += work;
+            gave_up = found.nodes > budget;
+            draft.solution = found.solution.unwrap_or_else(|| Grid::blank(size));
         })?;
         match clues {
             _ if !draft.solution.cells().contains(&0) => return Ok(()),

@@ -49,7 +49,7 @@ pub(super) fn locked(board: &Board, found: &mut Easiest) {
         found.offer(Step {
             eliminations: board.candidates(targets.iter(), 1 << digit),
             houses: vec![name],
-            pattern: board.candidates(board.cells(house, board.places(house, digit)), 1 << digit),
+            pattern: board.candidates(board.cells_for(house, digit), 1 << digit),
             ..if name.is_block() { Step::new(Pointing, 26) } else { Step::new(Claiming, 28) }
         });
     });
@@ -59,18 +59,15 @@ pub(super) fn locked(board: &Board, found: &mut Easiest) {
 pub(super) fn direct_locked(board: &Board, found: &mut Easiest) {
     let names = board.rules.houses();
     each_lock(board, |house, digit, targets| {
+        let (technique, tenths) = if names[house].is_block() { (DirectPointing, 17) } else { (DirectClaiming, 19) };
         for other in board.houses().filter(|&other| other != house && names[other].same_kind(names[house])) {
-            let mut left = board.cells(other, board.places(other, digit)).filter(|&cell| !targets.contains(cell));
+            let mut left = board.cells_for(other, digit).filter(|&cell| !targets.contains(cell));
             if let (Some(cell), None) = (left.next(), left.next()) {
                 found.offer(Step {
                     placement: Some(candidate(cell, digit)),
                     houses: vec![names[house], names[other]],
-                    pattern: board.candidates(board.cells(house, board.places(house, digit)), 1 << digit),
-                    ..if names[house].is_block() {
-                        Step::new(DirectPointing, 17)
-                    } else {
-                        Step::new(DirectClaiming, 19)
-                    }
+                    pattern: board.candidates(board.cells_for(house, digit), 1 << digit),
+                    ..Step::new(technique, tenths)
                 });
             }
         }

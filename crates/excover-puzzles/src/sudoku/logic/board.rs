@@ -72,6 +72,16 @@ impl<'r> Board<'r> {
         bits(places).map(move |place| cells[place])
     }
 
+    /// The cells of a house where a digit may go.
+    pub fn cells_for(&self, house: usize, digit: usize) -> impl Iterator<Item = usize> + Clone + use<'r> {
+        self.cells(house, self.places(house, digit))
+    }
+
+    /// The cells that are not filled.
+    pub fn blank_cells(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.marks.len()).filter(|&cell| self.marks[cell] != 0)
+    }
+
     /// The cells with exactly so many candidates.
     pub fn cells_counting(&self, candidates: u32) -> Vec<usize> {
         (0..self.marks.len()).filter(|&cell| self.marks[cell].count_ones() == candidates).collect()

@@ -14,8 +14,7 @@ fn rating(base: u8, statements: usize) -> u8 {
 }
 
 fn literals<'a>(board: &'a Board, holds: bool) -> impl Iterator<Item = Literal> + 'a {
-    (0..board.marks.len())
-        .flat_map(move |cell| bits(board.marks[cell]).map(move |digit| Literal::new(cell, digit, holds)))
+    board.blank_cells().flat_map(move |cell| bits(board.marks[cell]).map(move |digit| Literal::new(cell, digit, holds)))
 }
 
 fn concluding(literal: Literal, step: Step) -> Step {
@@ -63,7 +62,7 @@ pub(super) fn alternating(board: &Board, effort: &mut Effort, found: &mut Easies
                         step.eliminations = [board.candidates([a], 1 << y), board.candidates([b], 1 << x)].concat()
                     }
                 }
-                if step.placement.is_some() || !step.eliminations.is_empty() {
+                if step.makes_progress() {
                     found.offer(Step { chains: vec![trail.chain(index)], ..step });
                 }
             }
@@ -113,15 +112,12 @@ impl Forcing {
             let cases: Vec<_> = cases.map(|case| &trails[case.index()]).collect();
             self.compare(&cases, house, &mut reached, board, found);
         };
-        for cell in (0..board.marks.len()).filter(|&cell| board.marks[cell] != 0) {
+        for cell in board.blank_cells() {
             compare(&mut bits(board.marks[cell]).map(|digit| Literal::new(cell, digit, true)), None);
         }
         for house in board.houses() {
             for digit in (0..board.size).filter(|&digit| count(board.places(house, digit)) > 1) {
-                compare(
-                    &mut board.cells(house, board.places(house, digit)).map(|cell| Literal::new(cell, digit, true)),
-                    Some(house),
-                );
+                compare(&mut board.cells_for(house, digit).map(|cell| Literal::new(cell, digit, true)), Some(house));
             }
         }
         for literal in literals(board, true).filter(|_| power > Power::Static) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Technique::*;
 use super::{Inference, Step};
-use crate::sudoku::{Alphabet, Candidate, House, Rules, cell_name};
+use crate::sudoku::{Alphabet, Cage, Candidate, House, Rules, cell_name};
 
 /// Joins words as in "a, b and c".
 fn list(words: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
@@ -137,24 +137,18 @@ impl Words {
                 format!("{danger}. Hence {}{twist}", self.by_cell(&step.guards, "is", "or"))
             }
             CageSum => {
-                let cage = rules
-                    .cages()
-                    .iter()
-                    .find(|cage| step.eliminations.iter().any(|gone| cage.cells.contains(&gone.cell)));
-                let sum = cage.map_or(0, |cage| cage.sum);
+                let is_affected = |cage: &&Cage| step.eliminations.iter().any(|gone| cage.cells.contains(&gone.cell));
+                let sum = rules.cages().iter().find(is_affected).map_or(0, |cage| cage.sum);
                 format!("only some ways to fill {cells} give their cage its sum of {sum}")
             }
             HouseSum => {
                 format!("the total of {}, set against the cages there, fixes the sum of {cells}", houses(&step.houses))
             }
-            XChain | YCycle | Chain if step.placement.is_some() => {
-                format!(
-                    "{}. The assumption defeats itself",
-                    step.chains.iter().map(|chain| self.chain(chain)).collect::<String>()
-                )
-            }
             XChain | YCycle | Chain => {
                 let chain = step.chains.first().map_or(&[][..], Vec::as_slice);
+                if step.placement.is_some() {
+                    return format!("{}. The assumption defeats itself", self.chain(chain));
+                }
                 let ends = chain.first().into_iter().chain(chain.last());
                 let ends: Vec<_> = ends.map(|end| end.candidate).collect();
                 format!("{}. Either way {}", self.chain(chain), self.by_cell(&ends, "is", "or"))

@@ -137,7 +137,7 @@ impl Trail {
 /// Follows assumptions on one board.
 pub(super) struct Follower<'a> {
     start: &'a Board<'a>,
-    /// The board less what the trail has ruled out. Between two assumptions it equals `start`.
+    /// The marks without those that the trail has ruled out. Between two assumptions they equal `start`.
     work: Board<'a>,
     pub trail: Trail,
     /// For each literal, one more than its place in the trail, or 0.
@@ -146,6 +146,16 @@ pub(super) struct Follower<'a> {
     pending: VecDeque<usize>,
     /// The statements made so far, as a measure of work.
     pub statements: u64,
+}
+
+/// The statements that a cell holds none of some digits.
+fn cell_denials(cell: usize, digits: u32) -> impl Iterator<Item = Literal> {
+    bits(digits).map(move |digit| Literal::new(cell, digit, false))
+}
+
+/// The statements that a digit is at none of some places of a house.
+fn house_denials(board: &Board, house: usize, places: u32, digit: usize) -> impl Iterator<Item = Literal> {
+    board.cells(house, places).map(move |cell| Literal::new(cell, digit, false))
 }
 
 impl<'a> Follower<'a> {
@@ -222,8 +232,8 @@ impl<'a> Follower<'a> {
         }
         let (cell, digit) = (literal.cell(), literal.digit());
         if mode.cells {
-            for other in bits(self.work.marks[cell] & !(1 << digit)) {
-                self.deny(Literal::new(cell, other, false), literal, mode);
+            for denial in cell_denials(cell, self.work.marks[cell] & !(1 << digit)) {
+                self.deny(denial, literal, mode);
             }
         }
         for &peer in self.start.rules.peers(cell) {
@@ -246,15 +256,13 @@ impl<'a> Follower<'a> {
         }
         let left = self.work.marks[cell] & !(1 << digit);
         if mode.cells && left.is_power_of_two() {
-            let reasons = bits(start.marks[cell] & !left).map(|other| Literal::new(cell, other, false));
+            let reasons = cell_denials(cell, start.marks[cell] & !left);
             self.state(Literal::new(cell, lowest(left), true), Source::Cell, 1, reasons, mode);
         }
         for &(house, place) in start.rules.houses_of[cell].iter().filter(|_| mode.houses) {
             let left = self.work.places(house, digit) & !(1 << place);
             if left.is_power_of_two() {
-                let reasons = start
-                    .cells(house, start.places(house, digit) & !left)
-                    .map(|other| Literal::new(other, digit, false));
+                let reasons = house_denials(start, house, start.places(house, digit) & !left, digit);
                 let last = Literal::new(start.rules.house_cells[house][lowest(left)], digit, true);
                 self.state(last, Source::House(house as u8), 1, reasons, mode);
             }
@@ -290,24 +298,17 @@ impl<'a> Follower<'a> {
     fn reasons_for(&self, step: &Step) -> Vec<Literal> {
         let rules = self.start.rules;
         let (cells, digits): (Vec<usize>, u32) = match step.technique {
-            Technique::NakedPair | Technique::CageSum => (
-                step.pattern
-                    .iter()
-                    .chain(step.eliminations.iter().filter(|_| step.houses.is_empty()))
-                    .map(|c| c.cell)
-                    .collect(),
-                u32::MAX,
-            ),
+            Technique::NakedPair | Technique::CageSum => {
+                let in_cage = step.eliminations.iter().filter(|_| step.houses.is_empty());
+                (step.pattern.iter().chain(in_cage).map(|candidate| candidate.cell).collect(), u32::MAX)
+            }
             _ => {
                 let bases = &step.houses[..step.houses.len().div_ceil(2)];
                 let digits = step.pattern.iter().fold(0, |set, candidate| set | 1 << (candidate.digit - 1));
                 (bases.iter().flat_map(|&house| rules.cells_of(house)).copied().collect(), digits)
             }
         };
-        let gone = |cell: usize| {
-            bits(self.start.marks[cell] & !self.work.marks[cell] & digits)
-                .map(move |digit| Literal::new(cell, digit, false))
-        };
+        let gone = |cell: usize| cell_denials(cell, self.start.marks[cell] & !self.work.marks[cell] & digits);
         cells.into_iter().flat_map(gone).collect()
     }
 
@@ -325,16 +326,10 @@ impl<'a> Follower<'a> {
                     let (cell, digit) = (literal.cell(), literal.digit());
                     match source {
                         Source::Nowhere => {}
-                        Source::Cell => {
-                            reasons.extend(
-                                bits(start.marks[cell] & !board.marks[cell])
-                                    .map(|other| Literal::new(cell, other, false)),
-                            );
-                        }
+                        Source::Cell => reasons.extend(cell_denials(cell, start.marks[cell] & !board.marks[cell])),
                         Source::House(house) => {
                             let gone = start.places(house.into(), digit) & !board.places(house.into(), digit);
-                            reasons
-                                .extend(start.cells(house.into(), gone).map(|other| Literal::new(other, digit, false)));
+                            reasons.extend(house_denials(start, house.into(), gone, digit));
                         }
                     }
                 }

@@ -17,6 +17,7 @@ mod wings;
 
 use std::collections::VecDeque;
 
+use excover::{Control, Stop};
 pub use rating::{Level, Rating};
 pub use step::{Inference, Step, Technique};
 
@@ -28,19 +29,17 @@ use chains::Forcing;
 use implications::{Mode, Power};
 use step::Easiest;
 
-/// What the dearer techniques know and spend.
+/// What the slower techniques need beside the pencil marks, and the work that all techniques have done.
 struct Effort<'a> {
     solution: Grid,
-    stop: &'a dyn Fn() -> bool,
-    stopped: bool,
+    control: &'a Control,
     /// Roughly the number of candidates looked at.
     work: u64,
 }
 
 impl Effort<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.stopped = self.stopped || (self.stop)();
-        self.stopped
+    fn should_stop(&self) -> bool {
+        self.control.check(0).is_err()
     }
 }
 
@@ -104,7 +103,7 @@ pub(crate) struct Path<'a> {
 
 impl<'a> Path<'a> {
     /// The path from a position whose only solution is `solution`, with `marks` that keep every digit of it.
-    pub fn new(rules: &'a Rules, grid: &Grid, marks: &[u32], solution: &Grid, stop: &'a dyn Fn() -> bool) -> Self {
+    pub fn new(rules: &'a Rules, grid: &Grid, marks: &[u32], solution: &Grid, control: &'a Control) -> Self {
         let arrangement = Arrangement::least(rules, grid);
         let (board, solution) = match &arrangement {
             None => (Board::new(rules, grid.clone(), marks), solution.clone()),
@@ -118,7 +117,7 @@ impl<'a> Path<'a> {
                 (Board::new(rules, arrangement.apply(grid), &marks), arrangement.apply(solution))
             }
         };
-        let effort = Effort { solution, stop, stopped: false, work: 0 };
+        let effort = Effort { solution, control, work: 0 };
         Self { board, arrangement, effort, ceiling: Rating::MAX, queue: VecDeque::new() }
     }
 
@@ -129,7 +128,7 @@ impl<'a> Path<'a> {
         self.is_solved().then(|| hardest.unwrap_or_default())
     }
 
-    pub fn is_solved(&self) -> bool {
+    fn is_solved(&self) -> bool {
         !self.board.grid.cells().contains(&0)
     }
 
@@ -155,8 +154,7 @@ impl<'a> Path<'a> {
                 Finder::Alternating => chains::alternating(board, effort, &mut found),
                 Finder::Forcing(technique, mode) => Forcing { technique, base, mode }.find(board, effort, &mut found),
                 Finder::Search => {
-                    let blanks = (0..board.marks.len()).filter(|&cell| board.marks[cell] != 0);
-                    let cell = blanks.min_by_key(|&cell| count(board.marks[cell]));
+                    let cell = board.blank_cells().min_by_key(|&cell| count(board.marks[cell]));
                     let placement = cell.map(|cell| candidate(cell, usize::from(effort.solution.cells()[cell]) - 1));
                     found.offer(Step { placement, ..Step::new(Technique::Search, base) });
                 }
@@ -184,20 +182,20 @@ impl<'a> Path<'a> {
             } else if step.eliminations.is_empty() {
                 continue;
             }
-            step.eliminations
-                .iter()
-                .map(|&elimination| parts(elimination))
-                .for_each(|(cell, digit)| board.remove(cell, digit));
+            for &elimination in &step.eliminations {
+                let (cell, digit) = parts(elimination);
+                board.remove(cell, digit);
+            }
             return Some(step);
         }
     }
-}
 
-impl Iterator for Path<'_> {
-    type Item = Step;
-
-    fn next(&mut self) -> Option<Step> {
-        let mut step = self.take_step()?;
+    /// Takes the next step, and gives it in the caller's cells and digits. There is none once the puzzle is solved.
+    pub fn next_step(&mut self) -> Result<Option<Step>, Stop> {
+        let Some(mut step) = self.take_step() else {
+            // A path ends short of the solution only if it was stopped.
+            return if self.is_solved() { Ok(None) } else { self.effort.control.check(0).map(|()| None) };
+        };
         if let Some(arrangement) = &self.arrangement {
             let rules = self.board.rules;
             step.candidates_mut()
@@ -205,6 +203,6 @@ impl Iterator for Path<'_> {
             step.houses.iter_mut().for_each(|house| *house = arrangement.source_house(rules, *house));
         }
         step.eliminations.sort_unstable();
-        Some(step)
+        Ok(Some(step))
     }
 }

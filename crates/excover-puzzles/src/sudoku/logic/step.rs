@@ -131,6 +131,10 @@ impl Step {
         }
     }
 
+    pub(super) fn makes_progress(&self) -> bool {
+        self.placement.is_some() || !self.eliminations.is_empty()
+    }
+
     pub(super) fn candidates_mut(&mut self) -> impl Iterator<Item = &mut Candidate> {
         let inferred = self.chains.iter_mut().flatten().map(|inference| &mut inference.candidate);
         self.placement
@@ -158,7 +162,7 @@ impl Easiest {
     }
 
     pub fn offer(&mut self, step: Step) {
-        if self.wants(step.rating.0) && (step.placement.is_some() || !step.eliminations.is_empty()) {
+        if self.wants(step.rating.0) && step.makes_progress() {
             if self.steps.first().is_some_and(|first| step.rating < first.rating) {
                 self.steps.clear();
             }

@@ -65,16 +65,10 @@ impl Deadly<'_> {
                 let seen_as = if self.technique == Bug { degree } else { degree.min(count(rest) + 1 - degree) };
                 let tenths = self.tenths[2] + seen_as as u8 - 2;
                 if seen_as <= 5 {
-                    tight_choices(
-                        &board.marks_in(house),
-                        rest,
-                        degree - 1,
-                        degree,
-                        (0, digits),
-                        &mut |subset, union| {
-                            offer(tenths, board.candidates(board.cells(house, rest & !subset), union), Some(house));
-                        },
-                    );
+                    let marks = board.marks_in(house);
+                    tight_choices(&marks, rest, degree - 1, degree, (0, digits), &mut |subset, union| {
+                        offer(tenths, board.candidates(board.cells(house, rest & !subset), union), Some(house));
+                    });
                 }
             }
         }
@@ -150,8 +144,7 @@ pub(super) fn grave(board: &Board, found: &mut Easiest) {
     let mut guards = Vec::new();
     for house in board.houses() {
         for digit in (0..board.size).filter(|&digit| count(board.places(house, digit)) > 2) {
-            let mut crowded =
-                board.cells(house, board.places(house, digit)).filter(|&cell| count(board.marks[cell]) > 2);
+            let mut crowded = board.cells_for(house, digit).filter(|&cell| count(board.marks[cell]) > 2);
             match (crowded.next(), crowded.next()) {
                 (None, _) => return,
                 (Some(cell), None) => guards.push(candidate(cell, digit)),
@@ -161,7 +154,7 @@ pub(super) fn grave(board: &Board, found: &mut Easiest) {
     }
     let mut stripped = board.clone();
     guards.iter().for_each(|guard| stripped.remove(guard.cell, usize::from(guard.digit) - 1));
-    let blanks = (0..board.marks.len()).filter(|&cell| board.marks[cell] != 0);
+    let blanks = board.blank_cells();
     let is_paired = |house: usize| stripped.places_in(house).iter().all(|&places| matches!(count(places), 0 | 2));
     if blanks.clone().all(|cell| count(stripped.marks[cell]) == 2) && board.houses().all(is_paired) {
         let cells: Vec<_> = blanks.map(|cell| (cell, board.marks[cell] & !stripped.marks[cell])).collect();

@@ -64,7 +64,7 @@ pub(super) fn large_wings(board: &Board, cells: usize, found: &mut Easiest) {
 pub(super) fn aligned_pairs(board: &Board, found: &mut Easiest) {
     let (rules, marks) = (board.rules, &board.marks);
     let pairs: CellSet = board.cells_counting(2).into_iter().collect();
-    let blanks: Vec<_> = (0..marks.len()).filter(|&cell| marks[cell] != 0).collect();
+    let blanks: Vec<_> = board.blank_cells().collect();
     for &a in &blanks {
         let near = pairs & rules.peer_sets[a];
         for &b in blanks.iter().filter(|&&b| b != a && !(near & rules.peer_sets[b]).is_empty()) {
@@ -89,7 +89,7 @@ pub(super) fn aligned_pairs(board: &Board, found: &mut Easiest) {
 pub(super) fn aligned_triples(board: &Board, found: &mut Easiest) {
     let (rules, marks) = (board.rules, &board.marks);
     let small: CellSet = [2, 3].into_iter().flat_map(|candidates| board.cells_counting(candidates)).collect();
-    let blanks: CellSet = (0..marks.len()).filter(|&cell| marks[cell] != 0).collect();
+    let blanks: CellSet = board.blank_cells().collect();
     for a in blanks.iter() {
         for b in blanks.iter().filter(|&b| b != a) {
             let near = small & rules.peer_sets[a] & rules.peer_sets[b];
