@@ -75,16 +75,13 @@ impl Clash {
         match *self {
             Self::Repeat { cells: [a, b], digit } => {
                 let shared = rules.houses_of[a].iter().rev().find(|&&(house, _)| rules.house_sets[house].contains(b));
+                let steps = (a / rules.size).abs_diff(b / rules.size) + (a % rules.size).abs_diff(b % rules.size);
                 let place = match shared {
                     Some(&(house, _)) => format!("in {}", rules.houses[house]),
                     None if rules.cages().iter().any(|cage| cage.cells.contains(&a) && cage.cells.contains(&b)) => {
                         "in one cage".into()
                     }
-                    None if (a / rules.size).abs_diff(b / rules.size) + (a % rules.size).abs_diff(b % rules.size)
-                        == 3 =>
-                    {
-                        "a knight's move apart".into()
-                    }
+                    None if steps == 3 => "a knight's move apart".into(),
                     None => "a king's move apart".into(),
                 };
                 let (a, b) = (cell_name(rules.size, a), cell_name(rules.size, b));
@@ -117,22 +114,18 @@ pub struct Rules {
     pub(crate) peer_sets: Vec<CellSet>,
 }
 
-impl Rules {
-    /// Classic Sudoku with [the usual boxes](BoxShape::usual).
-    pub fn classic(size: usize) -> Result<Self, Error> {
-        Self::new(&Variant::default(), size)
-    }
-
-    pub(crate) fn new(variant: &Variant, size: usize) -> Result<Self, Error> {
+impl Variant {
+    /// The rules for grids of one size.
+    pub fn rules(&self, size: usize) -> Result<Rules, Error> {
         if !(MIN_SIZE..=MAX_SIZE).contains(&size) {
             return Err(Error::Size(size));
         }
-        if let Some(rules) = variant.fixed_size().filter(|&fixed| fixed != size) {
+        if let Some(rules) = self.fixed_size().filter(|&fixed| fixed != size) {
             return Err(Error::WrongSize { grid: size, rules });
         }
-        check_cages(&variant.cages, size)?;
-        let boxes = box_shape(variant, size)?;
-        let (houses, house_cells): (Vec<_>, Vec<_>) = list_houses(variant, size, boxes)?.into_iter().unzip();
+        check_cages(&self.cages, size)?;
+        let boxes = box_shape(self, size)?;
+        let (houses, house_cells): (Vec<_>, Vec<_>) = list_houses(self, size, boxes)?.into_iter().unzip();
         let house_sets: Vec<CellSet> = house_cells.iter().map(|cells| cells.iter().copied().collect()).collect();
 
         let mut houses_of = vec![Vec::new(); size * size];
@@ -143,8 +136,8 @@ impl Rules {
                 peer_sets[cell] = peer_sets[cell] | house_sets[house];
             }
         }
-        let chess_pairs: Vec<_> = chess_moves(variant, size).filter(|&[a, b]| !peer_sets[a].contains(b)).collect();
-        let groups = chess_pairs.iter().map(|pair| &pair[..]).chain(variant.cages.iter().map(|cage| &cage.cells[..]));
+        let chess_pairs: Vec<_> = chess_moves(self, size).filter(|&[a, b]| !peer_sets[a].contains(b)).collect();
+        let groups = chess_pairs.iter().map(|pair| &pair[..]).chain(self.cages.iter().map(|cage| &cage.cells[..]));
         for group in groups {
             for &cell in group {
                 group.iter().for_each(|&other| peer_sets[cell].insert(other));
@@ -152,8 +145,8 @@ impl Rules {
         }
         peer_sets.iter_mut().enumerate().for_each(|(cell, peers)| peers.remove(cell));
         let peer_lists = peer_sets.iter().map(|peers| peers.iter().collect()).collect();
-        let variant = variant.clone();
-        Ok(Self {
+        let variant = self.clone();
+        Ok(Rules {
             size,
             variant,
             boxes,
@@ -165,6 +158,13 @@ impl Rules {
             peer_lists,
             peer_sets,
         })
+    }
+}
+
+impl Rules {
+    /// Classic Sudoku with [the usual boxes](BoxShape::usual).
+    pub fn classic(size: usize) -> Result<Self, Error> {
+        Variant::default().rules(size)
     }
 
     /// The number of rows, of columns and of digits.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use excover::Choice;
 use serde::Deserialize;
 
-use super::{Entry, Error, Reader, Rules};
+use super::{Entry, Error, Reader};
 
 /// The height and width of a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,23 +100,22 @@ impl Switch {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+/// The keys of a TOML file of rules.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct File {
     version: Option<u32>,
     size: Option<usize>,
     #[serde(rename = "box")]
     boxes: Option<String>,
-    #[serde(default)]
     diagonal: bool,
-    #[serde(default)]
     windoku: bool,
-    #[serde(default, alias = "anti_knight")]
+    #[serde(alias = "anti_knight")]
     anti_knight: bool,
-    #[serde(default, alias = "anti_king")]
+    #[serde(alias = "anti_king")]
     anti_king: bool,
     regions: Option<String>,
-    #[serde(default, alias = "cage")]
+    #[serde(alias = "cage")]
     cages: Vec<CageEntry>,
     #[serde(alias = "puzzle")]
     givens: Option<String>,
@@ -139,11 +138,6 @@ enum CellNames {
 impl Variant {
     /// The size of the largest file of rules. A 25x25 killer takes some 20 kB.
     pub const MAX_BYTES: u64 = 8 << 20;
-
-    /// The rules for grids of one size.
-    pub fn rules(&self, size: usize) -> Result<Rules, Error> {
-        Rules::new(self, size)
-    }
 
     /// The one size that this variant allows, if there is only one.
     pub fn fixed_size(&self) -> Option<usize> {
@@ -204,7 +198,7 @@ impl Variant {
     }
 }
 
-fn nearest_root(number: usize) -> usize {
+pub(super) fn nearest_root(number: usize) -> usize {
     (number + number.isqrt()).isqrt()
 }
 

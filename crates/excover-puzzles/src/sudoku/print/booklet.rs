@@ -1,7 +1,7 @@
 //! The pages of a booklet.
 
 use super::marks::{self, Align, Mark, Point};
-use super::{Exhibit, fitted, instructions, pdf};
+use super::{Exhibit, check_sizes, fitted, instructions, pdf};
 use crate::sudoku::Error;
 
 /// A size of paper.
@@ -41,13 +41,10 @@ const CAPTION: f32 = 0.09;
 impl Booklet {
     /// A PDF of the puzzles, numbered, with their answers at the back.
     pub fn pdf(&self, exhibits: &[Exhibit]) -> Result<Vec<u8>, Error> {
-        exhibits.iter().try_for_each(Exhibit::check)?;
-        let largest = exhibits.iter().map(|exhibit| exhibit.rules.size()).max();
-        let largest = largest.ok_or_else(|| Error::Request("there is no puzzle to print".into()))?;
+        let largest = check_sizes(exhibits)?;
         let is_dense = largest > 9 || !exhibits[0].rules.cages().is_empty();
         let (puzzles, answers) = match (largest, self.paper) {
             (17.., _) | (10.., Paper::A5) => (1, 2),
-            (10.., _) => (2, 6),
             (_, Paper::A5) => (2, 6),
             _ if is_dense => (2, 6),
             _ => (6, 12),

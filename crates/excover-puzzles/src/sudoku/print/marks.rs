@@ -86,11 +86,8 @@ impl Frame<'_> {
                 }
                 House::Diagonal(index) => {
                     let start = index as f32;
-                    marks.push(strokes(
-                        vec![[self.at(first, (start, 0.0)), self.at(last, (1.0 - start, 1.0))]],
-                        2.0 * thin,
-                        0.72,
-                    ));
+                    let diagonal = [self.at(first, (start, 0.0)), self.at(last, (1.0 - start, 1.0))];
+                    marks.push(strokes(vec![diagonal], 2.0 * thin, 0.72));
                 }
                 _ => {}
             }
@@ -161,12 +158,7 @@ impl Frame<'_> {
             }
         }
         marks.push(Mark::Strokes { segments, width, grey: 0.0, dash: self.cell() / 16.0 });
-        marks.push(text(
-            self.at(first, (INSET - 0.02, INSET + FONT * FIGURE_HEIGHT - 0.01)),
-            sum,
-            FONT * self.cell(),
-            false,
-            Align::Left,
-        ));
+        let baseline = self.at(first, (INSET - 0.02, INSET + FONT * FIGURE_HEIGHT - 0.01));
+        marks.push(text(baseline, sum, FONT * self.cell(), false, Align::Left));
     }
 }

@@ -31,38 +31,29 @@ pub struct Exhibit<'a> {
     pub alphabet: Alphabet,
 }
 
-impl Exhibit<'_> {
-    fn check(&self) -> Result<(), Error> {
-        self.solution.iter().chain([&self.puzzle]).try_for_each(|grid| self.rules.check_size(grid))
+/// Refuses an empty list, and a grid that does not fit its rules. Returns the largest size.
+fn check_sizes(exhibits: &[Exhibit]) -> Result<usize, Error> {
+    for Exhibit { rules, puzzle, solution, .. } in exhibits {
+        solution.iter().chain([puzzle]).try_for_each(|grid| rules.check_size(grid))?;
     }
+    let largest = exhibits.iter().map(|exhibit| exhibit.rules.size()).max();
+    largest.ok_or_else(|| Error::Request("there is no puzzle to print".into()))
+}
 
+impl Exhibit<'_> {
     /// Draws the grid in a square at `corner`, with a caption above it.
     fn draw(&self, label: &str, answered: bool, corner: Point, side: f32, marks: &mut Vec<Mark>) {
-        Frame { rules: self.rules, corner, side }.draw(
-            &self.puzzle,
-            self.solution.as_ref().filter(|_| answered),
-            self.alphabet,
-            marks,
-        );
+        let solution = self.solution.as_ref().filter(|_| answered);
+        Frame { rules: self.rules, corner, side }.draw(&self.puzzle, solution, self.alphabet, marks);
         let font = (side * 0.05).clamp(7.5, 16.0);
         let baseline = corner.1 - font * 0.6;
         if !label.is_empty() {
-            marks.push(fitted(
-                (corner.0, baseline),
-                label,
-                font,
-                side * if self.level.is_some() { 0.72 } else { 1.0 },
-                true,
-            ));
+            let room = side * if self.level.is_some() { 0.72 } else { 1.0 };
+            marks.push(fitted((corner.0, baseline), label, font, room, true));
         }
         if let Some(level) = self.level {
-            marks.push(marks::text(
-                (corner.0 + side, baseline),
-                level.name().to_uppercase(),
-                font * 0.8,
-                false,
-                Align::Right,
-            ));
+            let name = level.name().to_uppercase();
+            marks.push(marks::text((corner.0 + side, baseline), name, font * 0.8, false, Align::Right));
         }
     }
 }
@@ -105,9 +96,8 @@ fn instructions<'a>(mut exhibits: impl Iterator<Item = &'a Exhibit<'a>>) -> Vec<
 ///
 /// A lone classic puzzle up to 9x9 with no title and no level is just its grid.
 pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
-    exhibits.iter().try_for_each(Exhibit::check)?;
-    let first = exhibits.first().ok_or_else(|| Error::Request("there is no puzzle to print".into()))?;
-    let side = 36.0 * exhibits.iter().map(|exhibit| exhibit.rules.size()).fold(6, usize::max).min(16) as f32;
+    let side = 36.0 * check_sizes(exhibits)?.clamp(6, 16) as f32;
+    let first = &exhibits[0];
     let (is_alone, margin, gap) = (exhibits.len() == 1, 8.0, 28.0);
     let caption = if is_alone && title.is_none() && first.level.is_none() { 0.0 } else { 24.0 };
     let columns = exhibits.len().min(if exhibits.len() == 4 { 2 } else { 3 });
@@ -120,13 +110,8 @@ pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
     for (index, exhibit) in exhibits.iter().enumerate() {
         let label = if is_alone { title.unwrap_or_default().to_owned() } else { format!("No. {}", index + 1) };
         let (row, column) = ((index / columns) as f32, (index % columns) as f32);
-        exhibit.draw(
-            &label,
-            true,
-            (margin + column * (side + gap), top + caption + row * (side + caption + gap)),
-            side,
-            &mut marks,
-        );
+        let corner = (margin + column * (side + gap), top + caption + row * (side + caption + gap));
+        exhibit.draw(&label, true, corner, side, &mut marks);
     }
     let mut bottom = top + exhibits.len().div_ceil(columns) as f32 * (side + caption + gap) - gap;
     let is_familiar = first.rules.is_classic() && first.rules.size() <= 9;

@@ -32,10 +32,8 @@ fn content(height: f32, marks: &[Mark]) -> Result<Vec<u8>, Error> {
             Mark::Text { at, text, size, bold, grey, align } => {
                 let lacks = |mark: &char| mark.is_control() || WINDOWS_1252.encode(mark.encode_utf8(&mut [0; 4])).2;
                 if let Some(mark) = text.chars().find(lacks) {
-                    return Err(Error::Request(format!(
-                        "the PDF's font has no `{}`; SVG takes any script",
-                        mark.escape_debug()
-                    )));
+                    let mark = mark.escape_debug();
+                    return Err(Error::Request(format!("the PDF's font has no `{mark}`; SVG takes any script")));
                 }
                 let share = match align {
                     Align::Left => 0.0,

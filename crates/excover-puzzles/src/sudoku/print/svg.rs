@@ -19,26 +19,19 @@ pub(super) fn render((width, height): Point, marks: &[Mark]) -> String {
         // Writing to a string can't fail.
         let _ = match mark {
             Mark::Shade { corner: (x, y), extent: (width, height), grey } => {
-                writeln!(
-                    svg,
-                    r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{}"/>"#,
-                    color(*grey)
-                )
+                let fill = color(*grey);
+                writeln!(svg, r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{fill}"/>"#)
             }
             Mark::Strokes { segments, width, grey, dash } => {
-                let path: Vec<_> =
+                let path: String =
                     segments.iter().map(|[a, b]| format!("M{:.2} {:.2}L{:.2} {:.2}", a.0, a.1, b.0, b.1)).collect();
                 let style = if *dash > 0.0 {
                     format!(r#"stroke-dasharray="{dash:.2}""#)
                 } else {
                     r#"stroke-linecap="square""#.into()
                 };
-                writeln!(
-                    svg,
-                    r#"<path d="{}" fill="none" stroke="{}" stroke-width="{width:.2}" {style}/>"#,
-                    path.concat(),
-                    color(*grey)
-                )
+                let stroke = color(*grey);
+                writeln!(svg, r#"<path d="{path}" fill="none" stroke="{stroke}" stroke-width="{width:.2}" {style}/>"#)
             }
             Mark::Text { at: (x, y), text, size, bold, grey, align } => {
                 let anchor = match align {

@@ -33,13 +33,8 @@ pub fn draw(
                     text += &style(cell, format!("{:>width$}", alphabet.symbol(grid.cells()[cell])));
                 }
                 if has_gutter(column) {
-                    text += if column == 0 {
-                        "│"
-                    } else if line_after(row, column) {
-                        " │"
-                    } else {
-                        "  "
-                    };
+                    text += if column == 0 { "" } else { " " };
+                    text += if line_after(row, column) { "│" } else { " " };
                 }
             }
             text.push('\n');

@@ -4,9 +4,10 @@
 //! which may be 4x4 puzzles; rows of a table, where an empty one may be part of a grid or lie between two; and rows
 //! among lines of dashes, which may be borders or rows of blanks.
 
-use super::line::{BLANK, MINUS_ONE, Row};
+use super::line::{BLANK, MINUS_ONE, Row, is_allowed};
+use super::mistakes::wrong_row_length;
 use super::{Entry, ReadError, symbols};
-use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE, Rules};
+use crate::sudoku::{BoxShape, Rules};
 
 /// The most rows that wait: a whole number of grids of every usual size, and of 9x9 grids with an empty row after each.
 pub(super) const MOST_ROWS: usize = 16 * 9 * 25 * 7;
@@ -119,24 +120,14 @@ impl Block {
         let keep = match (is_whole(&without), is_whole(&all), is_whole(&within)) {
             (_, true, _) if without.is_empty() && count == width => all,
             (true, ..) if !self.has_dashes || without.is_empty() => without,
-            _ if may_be_small => {
-                if self.has_dashes {
-                    all
-                } else {
-                    without
-                }
-            }
+            _ if may_be_small && self.has_dashes => all,
+            _ if may_be_small => without,
             (true, false, _) if !is_whole(&within) || within == without => without,
             (false, true, _) if !is_whole(&within) || within == all => all,
             (false, false, true) if !within.chunks(width).any(could_shift) => within,
             // No reading makes whole grids, and the error will count the rows.
-            (false, false, false) => {
-                if self.has_dashes {
-                    within
-                } else {
-                    without
-                }
-            }
+            (false, false, false) if self.has_dashes => within,
+            (false, false, false) => without,
             _ => {
                 let why = "there is no telling which lines of dashes are borders, and which are rows of blanks: write `.` for a blank";
                 return Err(ReadError::at(self.rows[first].0, why.into()));
@@ -150,11 +141,8 @@ impl Block {
 
     /// Reads lines of 16 as 4x4 puzzles, or as rows of 16x16 if only that makes valid puzzles.
     fn small_or_large(&self) -> Result<Vec<Entry>, ReadError> {
-        let small = self
-            .rows
-            .iter()
-            .map(|(line, symbols)| symbols::entry(symbols, 4, |_| *line))
-            .collect::<Result<Vec<_>, _>>()?;
+        let small = self.rows.iter().map(|(line, symbols)| symbols::entry(symbols, 4, |_| *line));
+        let small = small.collect::<Result<Vec<_>, _>>()?;
         let Ok(large) = self.grids(None, None) else { return Ok(small) };
         let are_valid = |entries: &[Entry], size: usize| {
             Rules::classic(size).is_ok_and(|rules| {
@@ -203,12 +191,10 @@ impl Block {
         let end = filled.last().map_or(0, |last| last + 1).next_multiple_of(size);
         if is_parted {
             Some((0..count).filter(|row| row % (size + 1) != size).collect())
-        } else if count.is_multiple_of(size) && count - end < size {
+        } else if count == size || count.is_multiple_of(size) && count - end < size {
             Some((0..count).collect())
         } else if filled.chunk_by(|a, b| a + 1 == *b).all(|run| run.len().is_multiple_of(size)) && !filled.is_empty() {
             Some(filled)
-        } else if count == size && filled.is_empty() {
-            Some((0..count).collect())
         } else {
             (end == size && end <= count && !empty(0)).then(|| (0..end).collect())
         }
@@ -216,50 +202,33 @@ impl Block {
 
     fn grids(&self, size: Option<usize>, next: Option<(u64, usize)>) -> Result<Vec<Entry>, ReadError> {
         let (first, width) = (self.rows[0].0, self.rows[0].1.len());
-        if size
-            .map_or(!(MIN_SIZE..=MAX_SIZE).contains(&width) || BoxShape::usual(width).is_none(), |size| size != width)
-        {
-            let size = size.unwrap_or(9);
-            return Err(ReadError::at(first, format!("{width} cells, but a row of a {size}x{size} grid has {size}")));
+        if !is_allowed(width, size) {
+            return Err(ReadError::at(first, wrong_row_length(width, size.unwrap_or(9))));
         }
         let read = |(index, rows): (usize, &[(u64, Vec<u8>)])| {
             // Empty lines may set bands apart, but only evenly: otherwise a short grid would borrow from the next.
-            let gaps = self
-                .gaps
-                .iter()
-                .filter_map(|gap| gap.checked_sub(index * width))
-                .filter(|gap| (1..rows.len()).contains(gap));
+            let gaps = self.gaps.iter().filter_map(|gap| gap.checked_sub(index * width));
+            let mut gaps = gaps.filter(|gap| (1..rows.len()).contains(gap));
             let band = gaps.clone().next().unwrap_or(width);
-            let uneven = gaps.clone().find(|gap| !gap.is_multiple_of(band) || !width.is_multiple_of(band));
+            let uneven = gaps.find(|gap| !gap.is_multiple_of(band) || !width.is_multiple_of(band));
             let (start, count) = (rows[0].0, uneven.unwrap_or(rows.len()));
-            match next.filter(|_| uneven.is_none()) {
-                _ if count == width => {}
-                Some((line, cells)) if count == 1 => {
-                    return Err(ReadError::at(start, format!("{width} cells, but line {line} has {cells}")));
-                }
-                Some((line, cells)) => {
-                    return Err(ReadError::at(
-                        line,
-                        format!("{cells} cells, but the rows from line {start} on have {width}"),
-                    ));
-                }
+            if count == width {
+                let symbols: Vec<u8> = rows.iter().flat_map(|(_, symbols)| symbols).copied().collect();
+                return symbols::entry(&symbols, width, |row| rows[row].0);
+            }
+            let (line, why) = match next.filter(|_| uneven.is_none()) {
+                Some((line, cells)) if count == 1 => (start, format!("{width} cells, but line {line} has {cells}")),
+                Some((line, cells)) => (line, format!("{cells} cells, but the rows from line {start} on have {width}")),
                 None if self.in_table && self.rows.iter().any(is_empty) => {
-                    let why = format!(
-                        "{} rows of {width} cells, and no telling which empty rows are part of a grid",
-                        self.rows.len()
-                    );
-                    return Err(ReadError::at(first, why));
+                    let all = self.rows.len();
+                    (first, format!("{all} rows of {width} cells, and no telling which empty rows are part of a grid"))
                 }
                 None => {
                     let rows = if count == 1 { "row" } else { "rows" };
-                    return Err(ReadError::at(
-                        start,
-                        format!("the grid that starts here has {count} {rows} of {width} cells, and needs {width}"),
-                    ));
+                    (start, format!("the grid that starts here has {count} {rows} of {width} cells, and needs {width}"))
                 }
-            }
-            let symbols: Vec<u8> = rows.iter().flat_map(|(_, symbols)| symbols).copied().collect();
-            symbols::entry(&symbols, width, |row| rows[row].0)
+            };
+            Err(ReadError::at(line, why))
         };
         self.rows.chunks(width).enumerate().map(read).collect()
     }

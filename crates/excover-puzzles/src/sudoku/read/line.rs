@@ -5,6 +5,7 @@
 
 use super::cells::{Cutter, is_missing, separators};
 use super::mistakes;
+use crate::sudoku::variant::nearest_root;
 use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE};
 
 pub(super) const BLANK: u8 = b'.';
@@ -124,10 +125,14 @@ fn is_date(token: &str) -> bool {
     })
 }
 
+/// Whether a grid may have this size, when the size that was asked for is `wanted`.
+pub(super) fn is_allowed(size: usize, wanted: Option<usize>) -> bool {
+    wanted.map_or((MIN_SIZE..=MAX_SIZE).contains(&size) && BoxShape::usual(size).is_some(), |wanted| wanted == size)
+}
+
 impl Context {
     fn allows(self, size: usize) -> bool {
-        self.size
-            .map_or((MIN_SIZE..=MAX_SIZE).contains(&size) && BoxShape::usual(size).is_some(), |wanted| wanted == size)
+        is_allowed(size, self.size)
     }
 
     /// The size of a puzzle with so many cells, if they can't be a row.
@@ -138,22 +143,17 @@ impl Context {
 
     fn wrong_count(self, cells: usize) -> Line {
         let whole = cells > MAX_SIZE || self.size.is_some_and(|size| cells > 2 * size);
-        let near = if whole { (cells + cells.isqrt()).isqrt() } else { cells };
+        let near = if whole { nearest_root(cells) } else { cells };
         let usual =
             [9, 16, 25, 4, 6, 12].into_iter().min_by_key(|size: &usize| size.abs_diff(near) + usize::from(*size != 9));
         // A line far from every size is most likely a piece of a 9x9 puzzle.
         let usual = usual.filter(|size| !whole || cells > 81 || cells.abs_diff(size * size) <= 2);
         let size = self.size.or(self.width.filter(|_| !whole)).or(usual).unwrap_or(9);
-        Line::Fault(match whole {
-            true if cells + 2 < size * size => {
-                format!(
-                    "{cells} cells, but a {size}x{size} puzzle has {}: if its line was wrapped, join the parts",
-                    size * size
-                )
-            }
-            true => format!("{cells} cells, but a {size}x{size} puzzle has {}", size * size),
-            false => format!("{cells} cells, but a row of a {size}x{size} grid has {size}"),
-        })
+        if !whole {
+            return Line::Fault(mistakes::wrong_row_length(cells, size));
+        }
+        let advice = if cells + 2 < size * size { ": if its line was wrapped, join the parts" } else { "" };
+        Line::Fault(format!("{cells} cells, but a {size}x{size} puzzle has {}{advice}", size * size))
     }
 
     pub fn classify(self, cutter: &mut Cutter, text: &str) -> Line {
@@ -191,7 +191,7 @@ impl Context {
 
     fn read_field(self, field: &str) -> Line {
         match field.chars().map(|mark| symbol(mark).ok_or(mark)).collect::<Result<Vec<_>, _>>() {
-            Err(mark) => Line::Fault(format!("`{}` is neither a digit nor a blank", mark.escape_debug())),
+            Err(mark) => Line::Fault(mistakes::not_a_cell(mark)),
             Ok(symbols) => match self.puzzle_size(symbols.len()) {
                 Some(size) => Line::Puzzle(symbols, size),
                 None => self.wrong_count(symbols.len()),
@@ -288,24 +288,15 @@ impl Context {
         let rows = || short.iter().chain(&readings).filter(|symbols| is_plausible(symbols));
         let row = rows().find(|symbols| Some(symbols.len()) == self.width);
         if let Some(symbols) = row.or_else(|| rows().find(|symbols| self.allows(symbols.len()))) {
-            return Line::Row(Row {
-                symbols: symbols.clone(),
-                in_table: false,
-                has_dashes: text.contains('-'),
-                may_be_border: false,
-            });
+            let has_dashes = text.contains('-');
+            return Line::Row(Row { symbols: symbols.clone(), in_table: false, has_dashes, may_be_border: false });
         }
-        let stray = tokens
-            .get(until(&is_foreign).len())
-            .filter(|_| looks_numeric(&tokens.concat()) && tokens.concat().len() >= 6);
-        let stray = stray.and_then(|token| token.chars().find(|&mark| symbol(mark).is_none()));
-        let letter = tokens
-            .concat()
-            .chars()
-            .find(|&mark| is_letter(mark))
-            .filter(|_| tokens.concat().len() == self.width.unwrap_or(9));
-        match (stray.or(letter.filter(|_| looks_numeric(&tokens.concat()))), rows().next()) {
-            (Some(mark), _) => Line::Fault(format!("`{}` is neither a digit nor a blank", mark.escape_debug())),
+        // A line of mostly digits is meant as cells, so the one character that is none is to blame.
+        let joined = tokens.concat();
+        let foreign = joined.chars().find(|&mark| symbol(mark).is_none()).filter(|_| joined.len() >= 6);
+        let letter = joined.chars().find(|&mark| is_letter(mark)).filter(|_| joined.len() == self.width.unwrap_or(9));
+        match (foreign.or(letter).filter(|_| looks_numeric(&joined)), rows().next()) {
+            (Some(mark), _) => Line::Fault(mistakes::not_a_cell(mark)),
             (None, Some(symbols)) => self.wrong_count(symbols.len()),
             (None, None) => Line::Title,
         }

@@ -26,7 +26,15 @@ pub(super) fn spaces_as_dots(text: &str) -> Option<String> {
     is_puzzle.then(|| text.replace(' ', "."))
 }
 
-/// Why a text that stands where a puzzle should is none.
+pub(super) fn not_a_cell(mark: char) -> String {
+    format!("`{}` is neither a digit nor a blank", mark.escape_debug())
+}
+
+pub(super) fn wrong_row_length(cells: usize, size: usize) -> String {
+    format!("{cells} cells, but a row of a {size}x{size} grid has {size}")
+}
+
+/// The message for a text that stands in the place of a puzzle.
 pub(super) fn not_a_puzzle(text: &str) -> String {
     let shown: String = printable(text).chars().take(40).collect();
     if text.is_empty() {
@@ -63,9 +71,7 @@ pub(super) fn diagnose(line: &Line, text: &str) -> Option<String> {
     let mut strays = word.chars().filter(is_stray);
     let stray = strays.next()?;
     // A checksum or an address has many letters.
-    strays
-        .all(|other| other == stray || other.is_numeric())
-        .then(|| format!("`{}` is neither a digit nor a blank", stray.escape_debug()))
+    strays.all(|other| other == stray || other.is_numeric()).then(|| not_a_cell(stray))
 }
 
 /// Whether a line of nothing but digits, spaces and bars makes no sense unless its spaces are cells.

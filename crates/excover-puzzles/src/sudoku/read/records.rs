@@ -136,10 +136,8 @@ impl Records {
             Line::Title | Line::Decoration
                 if self.has_one_column && is_word && !is_border && !names_puzzles(cell) && !names_solutions(cell) =>
             {
-                return Err(ReadError::at(
-                    line,
-                    format!("{}; to pass over the row, start it with `# `", not_a_puzzle(cell)),
-                ));
+                let why = format!("{}; to pass over the row, start it with `# `", not_a_puzzle(cell));
+                return Err(ReadError::at(line, why));
             }
             _ => {}
         }
