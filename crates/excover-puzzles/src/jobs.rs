@@ -43,6 +43,7 @@ pub(crate) trait Jobs: Send + Sync {
         None
     }
 
+    /// A new idle kernel.
     fn kernel(&self) -> Self::Kernel;
 
     /// Gives an idle kernel a job, and returns how many solutions each of the job's stands for.

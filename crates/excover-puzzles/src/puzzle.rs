@@ -1,8 +1,8 @@
 //! What every puzzle has in common.
 
 use excover::plan::Plan;
-use excover::{Control, Error, Estimate, ItemId, OptionId, Problem, Question, Settings, Solver};
-use serde::{Serialize, Serializer};
+use excover::{Control, Error, Estimate, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings, Solver};
+use serde::Serialize;
 
 use crate::draw::Drawing;
 use crate::planner::Recipe;
@@ -112,7 +112,6 @@ pub trait Puzzle {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Answer<S> {
     /// The options of the puzzle's problem, ascending.
-    #[serde(serialize_with = "numbers")]
     pub options: Vec<OptionId>,
     /// What they mean.
     #[serde(flatten)]
@@ -128,6 +127,7 @@ impl<S> Answer<S> {
     }
 }
 
-fn numbers<S: Serializer>(options: &[OptionId], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(options.iter().map(|option| option.number()))
+/// Adds a primary item or a secondary one.
+pub(crate) fn add_item(builder: &mut ProblemBuilder, name: impl Into<String>, is_primary: bool) -> ItemId {
+    if is_primary { builder.primary(name) } else { builder.secondary(name) }
 }

@@ -61,9 +61,11 @@ pub struct Solutions<P> {
     /// The latest solution that was handed out, and how many were by this run.
     latest: Vec<OptionId>,
     handed: BigUint,
-    /// Whether the iterator has given its last item, whether there are no more solutions, and whether it may be saved.
+    /// Whether the iterator has given its last item.
     ended: bool,
+    /// Whether there are no more solutions.
     finished: bool,
+    /// Whether it was resumed, and so must be able to say where it stands.
     resumed: bool,
 }
 

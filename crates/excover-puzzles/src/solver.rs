@@ -20,6 +20,13 @@ pub enum Which {
     Distinct,
 }
 
+impl Which {
+    /// `Distinct` if the flag is set, and otherwise `All`.
+    pub fn distinct_if(flag: bool) -> Self {
+        if flag { Self::Distinct } else { Self::All }
+    }
+}
+
 /// Answers questions about one puzzle.
 #[derive(Debug)]
 pub struct PuzzleSolver<P> {

@@ -37,19 +37,14 @@ impl Paint {
         self.0
     }
 
-    /// Its red, green and blue.
-    pub fn rgb(self) -> [u8; 3] {
-        match self.0 {
-            grey @ 232.. => [8 + 10 * (grey - 232); 3],
-            code => {
-                [36, 6, 1].map(|unit| (code - 16) / unit % 6).map(|level| if level == 0 { 0 } else { 55 + 40 * level })
-            }
-        }
-    }
-
-    /// As `#rrggbb`, at this share of its brightness.
+    /// The colour as `#rrggbb`, at this share of its brightness.
     pub(super) fn hex(self, brightness: f64) -> String {
-        let [red, green, blue] = self.rgb().map(|level| (f64::from(level) * brightness) as u8);
+        // A terminal has a cube of six levels of red, green and blue from 16 on, and greys from 232 on.
+        let levels = match self.0 {
+            grey @ 232.. => [8 + 10 * (grey - 232); 3],
+            code => [36, 6, 1].map(|unit| [0, 95, 135, 175, 215, 255][usize::from((code - 16) / unit % 6)]),
+        };
+        let [red, green, blue] = levels.map(|level| (f64::from(level) * brightness) as u8);
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }

@@ -45,7 +45,8 @@ pub(super) struct Kernel {
     top: usize,
     batch: Vec<Node>,
     solutions: u64,
-    nodes: u64,
+    /// The options tried in all jobs so far.
+    pub nodes: u64,
 }
 
 /// The first cell of the items, or cell 0 if there is none, and the key to its tables.
@@ -101,11 +102,6 @@ impl<const W: usize> Tables<W> {
 }
 
 impl Kernel {
-    /// The options tried in all jobs so far.
-    pub fn nodes(&self) -> u64 {
-        self.nodes
-    }
-
     /// Starts on covering these items.
     pub fn start<const W: usize>(&mut self, tables: &Tables<W>, open: Items) {
         self.top = tables.push(open, true, room(&mut self.stack, 0), 0);

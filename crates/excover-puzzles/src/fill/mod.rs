@@ -178,7 +178,7 @@ impl<const W: usize> Jobs for Filling<W> {
     }
 
     fn nodes(kernel: &Kernel) -> u64 {
-        kernel.nodes()
+        kernel.nodes
     }
 
     fn describe(&self) -> (String, Vec<String>) {

@@ -25,7 +25,7 @@ use serde::Serialize;
 
 use crate::catalog::{Input, Listed};
 use crate::draw::{Drawing, Mosaic, Paint};
-use crate::puzzle::require;
+use crate::puzzle::{add_item, require};
 use crate::spelling::as_seen;
 use crate::{Invalid, Puzzle};
 
@@ -87,11 +87,7 @@ impl Insanity {
         let mut builder = ProblemBuilder::new();
         for name in colors.iter().flat_map(|color| FACES[1..5].iter().map(move |side| format!("{side}-{color}"))) {
             // With no colour to spare, a side that repeats none shows them all.
-            if colors.len() <= cubes.len() {
-                builder.primary(name)
-            } else {
-                builder.secondary(name)
-            };
+            add_item(&mut builder, name, colors.len() <= cubes.len());
         }
         let mut options = Vec::new();
         for (index, cube) in cubes.iter().enumerate() {
@@ -110,11 +106,6 @@ impl Insanity {
     /// faces in another order than that of [`new`](Self::new), and among other columns. `# ` starts a comment.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
         Self::read_with(text.as_bytes(), ReadOptions::default())
-    }
-
-    /// The same from a file's bytes, with options that settle what the file leaves open.
-    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
-        read::read(source, options)
     }
 
     /// The paint that a colour's name or initial suggests, if all colours suggest different ones.
@@ -150,12 +141,8 @@ impl Puzzle for Insanity {
     }
 
     fn decode(&self, options: &[OptionId]) -> Tower {
-        Tower {
-            cubes: options
-                .iter()
-                .map(|option| self.options[option.index()].map(|color| self.colors[color].clone()))
-                .collect(),
-        }
+        let names = |option: &OptionId| self.options[option.index()].map(|color| self.colors[color].clone());
+        Tower { cubes: options.iter().map(names).collect() }
     }
 
     fn check(&self, Tower { cubes }: &Tower) -> Result<(), Invalid> {

@@ -90,12 +90,7 @@ impl Latin {
         Self::read_with(text.as_bytes(), ReadOptions::default())
     }
 
-    /// The same from a file's bytes, with options that settle what the file leaves open.
-    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
-        read::read(source, options)
-    }
-
-    /// The same with the first row and the first column in order.
+    /// The same square with the first row and the first column in order.
     pub fn reduced(self) -> Self {
         Self { names: self.names, ..Self::with_given(self.order, border(self.order).chain(self.given).collect()) }
     }
@@ -119,13 +114,8 @@ impl Latin {
         for &entry in &entries {
             builder.option(items(order, entry).map(ItemId::new)).expect("three different items");
         }
-        Self {
-            order,
-            given,
-            entries,
-            names: (1..=order).map(|symbol| symbol.to_string()).collect(),
-            problem: builder.build(),
-        }
+        let names = (1..=order).map(|symbol| symbol.to_string()).collect();
+        Self { order, given, entries, names, problem: builder.build() }
     }
 
     fn option(&self, entry: [usize; 3]) -> Option<OptionId> {
@@ -147,10 +137,8 @@ impl Puzzle for Latin {
 
     fn check(&self, Square { rows }: &Square) -> Result<(), Invalid> {
         let order = self.order;
-        require!(
-            rows.len() == order && rows.iter().all(|row| row.len() == order),
-            "the square is not {order} by {order}"
-        );
+        let is_square = rows.len() == order && rows.iter().all(|row| row.len() == order);
+        require!(is_square, "the square is not {order} by {order}");
         for line in 0..order {
             for symbol in 1..=order {
                 require!(rows[line].contains(&symbol), "row {} has no {symbol}", line + 1);

@@ -12,55 +12,61 @@ const FORM: &str =
 /// A row, and its cells.
 type Line<'r, 'a> = (&'r Row<'a>, Vec<&'r str>);
 
-pub(super) fn read(source: &[u8], options: ReadOptions) -> Result<Latin, Diagnostic> {
-    let text = Text::new(source);
-    let table = find_separator(Table::new(text, Separator::SPACES)?);
-    // No symbol starts with `#`. A row that is taken for a comment leaves the square a row short, which is an error.
-    let rows =
-        table.all_rows().filter(|row| !row.as_ref().is_ok_and(starts_with_hash)).collect::<Result<Vec<_>, _>>()?;
-    let lines = square_of(table, &rows, options.header);
-    if options.header.is_none() && could_be_labeled(&lines) {
-        let error = text.at(lines[0].0.place, "this row and the first column may be labels, or part of the square");
-        return Err(error.with_help("say which with `--header yes` or `--header no`"));
-    }
-    let order = lines.len();
-    let Some(&(last, _)) = lines.last() else { return Err(text.at_start("there are no rows").with_help(FORM)) };
-    if order > MAX_ORDER {
-        return Err(text.at(last.place, format_args!("a square has at most {MAX_ORDER} rows")));
-    }
-    if let Some((row, cells)) = lines.iter().find(|line| line.1.len() != order) {
-        let message = format_args!("this row has {} cells, and the square has {order} rows", cells.len());
-        let help = match lines[1..].iter().all(|line| line.1.len() + 1 == order) && options.header.is_none() {
-            true => "say whether the first row is a header, with `--header yes` or `--header no`",
-            false => FORM,
+impl Latin {
+    /// As [`read`](Self::read), but from a file's bytes, with options that settle what the file leaves open.
+    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
+        let text = Text::new(source);
+        let table = find_separator(Table::new(text, Separator::SPACES)?);
+        // No symbol starts with `#`. A row that is taken for a comment leaves the square a row short, which is an error.
+        let rows =
+            table.all_rows().filter(|row| !row.as_ref().is_ok_and(starts_with_hash)).collect::<Result<Vec<_>, _>>()?;
+        let lines = square_of(table, &rows, options.header);
+        if options.header.is_none() && could_be_labeled(&lines) {
+            let error = text.at(lines[0].0.place, "this row and the first column may be labels, or part of the square");
+            return Err(error.with_help("say which with `--header yes` or `--header no`"));
+        }
+        let order = lines.len();
+        let Some(&(last, _)) = lines.last() else { return Err(text.at_start("there are no rows").with_help(FORM)) };
+        if order > MAX_ORDER {
+            return Err(text.at(last.place, format_args!("a square has at most {MAX_ORDER} rows")));
+        }
+        if let Some((row, cells)) = lines.iter().find(|line| line.1.len() != order) {
+            let message = format_args!("this row has {} cells, and the square has {order} rows", cells.len());
+            let help = match lines[1..].iter().all(|line| line.1.len() + 1 == order) && options.header.is_none() {
+                true => "say whether the first row is a header, with `--header yes` or `--header no`",
+                false => FORM,
+            };
+            return Err(text.at(row.place, message).with_help(help));
+        }
+        let all =
+            || lines.iter().flat_map(|(row, cells)| cells.iter().enumerate().map(move |(at, &cell)| (*row, at, cell)));
+        let is_blank = |cell: &str| matches!(cell, "" | "." | "_" | "-" | "?" | "*");
+        let is_zero = |cell: &str| whole_number(cell) == Some(0);
+        if let Some((row, at, _)) = all().find(|cell| is_zero(cell.2)).filter(|_| all().any(|cell| is_blank(cell.2))) {
+            let message = "this 0 may be a symbol or an empty cell, since empty cells are also written another way";
+            return Err(table.at(row, at, message).with_help(FORM));
+        }
+        let letter = |cell: &str| cell.parse::<char>().ok().filter(char::is_ascii_alphabetic);
+        let first_given = all().map(|cell| cell.2).find(|cell| !is_blank(cell) && !is_zero(cell));
+        let lettered = first_given.and_then(letter).is_some() && order <= 26;
+        let name =
+            |symbol: usize| if lettered { char::from(b'@' + symbol as u8).to_string() } else { symbol.to_string() };
+        let symbol = |(row, at, cell): (&Row<'_>, usize, &str)| {
+            let number = match letter(cell) {
+                _ if is_blank(cell) || is_zero(cell) => return Ok(0),
+                Some(letter) if lettered => Some(usize::from(letter.to_ascii_uppercase() as u8 - b'@')),
+                _ => whole_number(cell).map(|number| number as usize).filter(|_| !lettered),
+            };
+            let unknown = || format!("`{cell}` is not one of the symbols {} to {}", name(1), name(order));
+            number
+                .filter(|number| (1..=order).contains(number))
+                .ok_or_else(|| table.at(row, at, unknown()).with_help(FORM))
         };
-        return Err(text.at(row.place, message).with_help(help));
+        let symbols = all().map(symbol).collect::<Result<Vec<_>, _>>()?;
+        let square: Vec<Vec<usize>> = symbols.chunks(order).map(<[usize]>::to_vec).collect();
+        let latin = Latin::partial(&square).map_err(|invalid| text.at(last.place, invalid))?;
+        Ok(Latin { names: (1..=order).map(name).collect(), ..latin })
     }
-    let all =
-        || lines.iter().flat_map(|(row, cells)| cells.iter().enumerate().map(move |(at, &cell)| (*row, at, cell)));
-    let is_blank = |cell: &str| matches!(cell, "" | "." | "_" | "-" | "?" | "*");
-    let is_zero = |cell: &str| whole_number(cell) == Some(0);
-    if let Some((row, at, _)) = all().find(|cell| is_zero(cell.2)).filter(|_| all().any(|cell| is_blank(cell.2))) {
-        let message = "this 0 may be a symbol or an empty cell, since empty cells are also written another way";
-        return Err(table.at(row, at, message).with_help(FORM));
-    }
-    let letter = |cell: &str| cell.parse::<char>().ok().filter(char::is_ascii_alphabetic);
-    let first_given = all().map(|cell| cell.2).find(|cell| !is_blank(cell) && !is_zero(cell));
-    let lettered = first_given.and_then(letter).is_some() && order <= 26;
-    let name = |symbol: usize| if lettered { char::from(b'@' + symbol as u8).to_string() } else { symbol.to_string() };
-    let symbol = |(row, at, cell): (&Row<'_>, usize, &str)| {
-        let number = match letter(cell) {
-            _ if is_blank(cell) || is_zero(cell) => return Ok(0),
-            Some(letter) if lettered => Some(usize::from(letter.to_ascii_uppercase() as u8 - b'@')),
-            _ => whole_number(cell).map(|number| number as usize).filter(|_| !lettered),
-        };
-        let unknown = || format!("`{cell}` is not one of the symbols {} to {}", name(1), name(order));
-        number.filter(|number| (1..=order).contains(number)).ok_or_else(|| table.at(row, at, unknown()).with_help(FORM))
-    };
-    let symbols = all().map(symbol).collect::<Result<Vec<_>, _>>()?;
-    let square: Vec<Vec<usize>> = symbols.chunks(order).map(<[usize]>::to_vec).collect();
-    let latin = Latin::partial(&square).map_err(|invalid| text.at(last.place, invalid))?;
-    Ok(Latin { names: (1..=order).map(name).collect(), ..latin })
 }
 
 /// The `typed` table, or the same text with the separator of its last row. Tabs beside spaces only line words up.

@@ -76,26 +76,14 @@ impl Matching {
                 ends.push(edge.map(ItemId::index));
             }
         }
-        let (vertices, edges) = (vertices.into(), ends.into());
-        Ok(Self {
-            vertices,
-            edges,
-            weighted,
-            unknown_weight: None,
-            problem: builder.build(),
-            augmented: OnceLock::new(),
-        })
+        let (vertices, edges, problem) = (vertices.into(), ends.into(), builder.build());
+        Ok(Self { vertices, edges, weighted, unknown_weight: None, problem, augmented: OnceLock::new() })
     }
 
     /// Reads an edge list: two names a line, then a weight on every line or on none. A header may name the columns.
     /// `# ` starts a comment.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
         Self::read_with(text.as_bytes(), ReadOptions::default())
-    }
-
-    /// The same from a file's bytes, with options that settle what the file leaves open.
-    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
-        read::read(source, options)
     }
 
     /// The error about a weight that the file left unknown, for a caller that needs the weights.

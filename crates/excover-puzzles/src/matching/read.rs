@@ -14,52 +14,59 @@ pub(super) const FORM: &str = "a line has two names, then perhaps a weight; `# `
 
 type Edge<'a> = (&'a str, &'a str, Option<Cost>);
 
-pub(super) fn read(source: &[u8], options: ReadOptions) -> Result<Matching, Diagnostic> {
-    let text = Text::new(source);
-    let table = find_separator(Table::new(text, Separator::SPACES)?)?;
-    let typed = table.separator == Separator::SPACES;
-    let rows = without_comments(table, |row| if typed { is_typed_edge(row) } else { row.filled().len() >= 2 })?;
-    let columns = Columns::find(table, &rows, options.header)?;
-    let rows: Vec<&Row<'_>> = columns.body(&rows).collect();
-    let Some(first) = rows.first() else { return Err(text.at_start("there are no edges").with_help(FORM)) };
+impl Matching {
+    /// As [`read`](Self::read), but from a file's bytes, with options that settle what the file leaves open.
+    pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
+        let text = Text::new(source);
+        let table = find_separator(Table::new(text, Separator::SPACES)?)?;
+        let typed = table.separator == Separator::SPACES;
+        let rows = without_comments(table, |row| if typed { is_typed_edge(row) } else { row.filled().len() >= 2 })?;
+        let columns = Columns::find(table, &rows, options.header)?;
+        let rows: Vec<&Row<'_>> = columns.body(&rows).collect();
+        let Some(first) = rows.first() else { return Err(text.at_start("there are no edges").with_help(FORM)) };
 
-    let mut weights = NumberColumn::new(table.separator, options.decimal);
-    rows.iter().for_each(|row| weights.see(columns.weight_cell(row)));
-    let (mut edges, mut unweighted): (Vec<Edge<'_>>, _) = (Vec::with_capacity(rows.len()), None);
-    for row in &rows {
-        let [from, to] = columns.ends(row)?;
-        let weight = match (columns.weight, columns.weight_cell(row)) {
-            (None, _) => None,
-            (Some(column), "") => {
-                unweighted = unweighted.or(options.empty_cost.is_none().then_some((*row, column)));
-                options.empty_cost
-            }
-            (Some(column), cell) => Some(weights.read(cell).map_err(|(why, help)| {
-                table.at(row, column, format_args!("this is no weight: {why}")).with_help(help.unwrap_or(FORM.into()))
-            })?),
-        };
-        edges.push((from, to, weight));
+        let mut weights = NumberColumn::new(table.separator, options.decimal);
+        rows.iter().for_each(|row| weights.see(columns.weight_cell(row)));
+        let (mut edges, mut unweighted): (Vec<Edge<'_>>, _) = (Vec::with_capacity(rows.len()), None);
+        for row in &rows {
+            let [from, to] = columns.ends(row)?;
+            let weight = match (columns.weight, columns.weight_cell(row)) {
+                (None, _) => None,
+                (Some(column), "") => {
+                    unweighted = unweighted.or(options.empty_cost.is_none().then_some((*row, column)));
+                    options.empty_cost
+                }
+                (Some(column), cell) => Some(weights.read(cell).map_err(|(why, help)| {
+                    table
+                        .at(row, column, format_args!("this is no weight: {why}"))
+                        .with_help(help.unwrap_or(FORM.into()))
+                })?),
+            };
+            edges.push((from, to, weight));
+        }
+        let unweighted = unweighted.map(|(row, column)| {
+            table
+                .at(row, column, "this edge has no weight, so its cost is empty")
+                .with_help(ReadOptions::EMPTY_COST_HELP)
+        });
+        // On a typed line it may as well be a name that is missing.
+        if let Some(error) = unweighted.as_ref().filter(|_| typed) {
+            return Err(error.clone());
+        }
+        if !source.is_ascii() {
+            unify_spellings(&mut edges);
+        }
+        check_no_comment_in_name(table, &rows, &edges)?;
+        if is_listed_both_ways(&edges) {
+            let message = "every edge is listed in both directions, and may be meant as one edge or as two";
+            let help = "list each edge once, and parallel edges in the same direction";
+            return Err(text.at(first.place, message).with_help(help));
+        }
+        let unknown_weight = unweighted.or(columns.doubt);
+        let matching =
+            Matching::with_weights(edges, unknown_weight.is_some()).map_err(|error| text.at(first.place, error))?;
+        Ok(Matching { unknown_weight, ..matching })
     }
-    let unweighted = unweighted.map(|(row, column)| {
-        table.at(row, column, "this edge has no weight, so its cost is empty").with_help(ReadOptions::EMPTY_COST_HELP)
-    });
-    // On a typed line it may as well be a name that is missing.
-    if let Some(error) = unweighted.as_ref().filter(|_| typed) {
-        return Err(error.clone());
-    }
-    if !source.is_ascii() {
-        unify_spellings(&mut edges);
-    }
-    check_no_comment_in_name(table, &rows, &edges)?;
-    if is_listed_both_ways(&edges) {
-        let message = "every edge is listed in both directions, and may be meant as one edge or as two";
-        let help = "list each edge once, and parallel edges in the same direction";
-        return Err(text.at(first.place, message).with_help(help));
-    }
-    let unknown_weight = unweighted.or(columns.doubt);
-    let matching =
-        Matching::with_weights(edges, unknown_weight.is_some()).map_err(|error| text.at(first.place, error))?;
-    Ok(Matching { unknown_weight, ..matching })
 }
 
 /// Gives names that look the same the spelling of the first of them.
@@ -95,11 +102,8 @@ fn find_separator(typed: Table<'_>) -> Result<Table<'_>, Diagnostic> {
         let is_point = |word: &str| !word.contains(char::is_alphabetic) || word.ends_with([')', ']']);
         let names_points = |row: &Row<'_>| !row.place.contains('"') && is_point(row.cell(0)) && is_point(row.cell(1));
         let only_weights_have_commas = lines.iter().all(|row| !row.cell(0).contains(','));
-        return Ok(if words_recur || only_weights_have_commas || lines.iter().all(names_points) {
-            typed
-        } else {
-            saved
-        });
+        let is_typed = words_recur || only_weights_have_commas || lines.iter().all(names_points);
+        return Ok(if is_typed { typed } else { saved });
     }
     let cells: Vec<Row<'_>> = saved.sample().into_iter().filter(|row| !starts_with_hash(row)).collect();
     let words_are_even = lines.iter().all(|row| row.width() == lines[0].width());

@@ -23,36 +23,13 @@ pub(super) struct Board {
 impl Board {
     pub fn new(spec: &Spec, grid: Grid) -> Result<Self, SpecError> {
         let lattice = grid.lattice();
-        let too_large = |key| SpecError::new(&[key], format_args!("a board has at most {MAX_CELLS} cells"));
         let mut picture = match (&spec.size, &spec.board) {
-            (Some(size), None) => {
-                let size = match size[..] {
-                    [rows, columns] => [1, rows, columns],
-                    [layers, rows, columns] if grid == Grid::Square => [layers, rows, columns],
-                    _ => {
-                        return Err(SpecError::new(
-                            &["box"],
-                            "a box is [rows, columns], or for cubes [layers, rows, columns]",
-                        ));
-                    }
-                };
-                let per_place = 1 + usize::from(grid == Grid::Triangular);
-                if size.into_iter().fold(per_place, |cells, side| cells.saturating_mul(side.max(1))) > MAX_CELLS {
-                    return Err(too_large("box"));
-                }
-                if !lattice.is_orthogonal() && size[1] > MAX_LEANING_ROWS {
-                    let message = format_args!("a box of hexagons or triangles has at most {MAX_LEANING_ROWS} rows");
-                    return Err(SpecError::new(&["box"], message));
-                }
-                Picture::full(size, lattice)
-            }
+            (Some(size), None) => full_box(size, grid)?,
             (None, Some(board)) => Picture::read(board, lattice, Role::Board, &["board"])?,
             (Some(_), Some(_)) => return Err(SpecError::new(&["board"], "give a `box` or a `board`, not both")),
             (None, None) => {
-                return Err(SpecError::new(
-                    &[],
-                    "there is no board: give `box = [6, 10]` or a picture as `board`, above [pieces]",
-                ));
+                let message = "there is no board: give `box = [6, 10]` or a picture as `board`, above [pieces]";
+                return Err(SpecError::new(&[], message));
             }
         };
         if picture.marks.len() > MAX_CELLS {
@@ -105,10 +82,6 @@ impl Board {
         }
     }
 
-    pub fn cells_of(&self, numbers: &[usize]) -> Vec<Cell> {
-        numbers.iter().map(|&number| self.cells[number]).collect()
-    }
-
     /// Where each cell goes, if the motion and a shift map `#` cells to `#` cells and `?` cells to `?` cells.
     pub fn permutation(&self, motion: &Motion) -> Option<Vec<usize>> {
         let moved = self.cells.iter().map(|&cell| motion.apply(cell));
@@ -116,6 +89,28 @@ impl Board {
         let image = |(cell, &required)| self.number(add(cell, shift)).filter(|&image| self.required[image] == required);
         moved.zip(&self.required).map(image).collect()
     }
+}
+
+fn too_large(key: &str) -> SpecError {
+    SpecError::new(&[key], format_args!("a board has at most {MAX_CELLS} cells"))
+}
+
+/// The picture of the `box` with these sides.
+fn full_box(sides: &[usize], grid: Grid) -> Result<Picture, SpecError> {
+    let sides = match *sides {
+        [rows, columns] => [1, rows, columns],
+        [layers, rows, columns] if grid == Grid::Square => [layers, rows, columns],
+        _ => return Err(SpecError::new(&["box"], "a box is [rows, columns], or for cubes [layers, rows, columns]")),
+    };
+    let per_place = 1 + usize::from(grid == Grid::Triangular);
+    if sides.into_iter().fold(per_place, |cells, side| cells.saturating_mul(side.max(1))) > MAX_CELLS {
+        return Err(too_large("box"));
+    }
+    if grid != Grid::Square && sides[1] > MAX_LEANING_ROWS {
+        let message = format_args!("a box of hexagons or triangles has at most {MAX_LEANING_ROWS} rows");
+        return Err(SpecError::new(&["box"], message));
+    }
+    Ok(Picture::full(sides, grid.lattice()))
 }
 
 /// Takes the cells of a month and a day off a calendar.

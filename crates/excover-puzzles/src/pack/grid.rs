@@ -73,12 +73,8 @@ impl Lattice {
                     Self::Hexagonal | Self::Triangular if matches!(negated, 0 | 7) => odd,
                     _ => continue,
                 };
-                motions.push(Motion {
-                    axes,
-                    signs,
-                    shift: i32::from(self == Self::Triangular && negated == 7),
-                    mirrors,
-                });
+                let shift = i32::from(self == Self::Triangular && negated == 7);
+                motions.push(Motion { axes, signs, shift, mirrors });
             }
         }
         motions

@@ -3,9 +3,7 @@
 use excover::OptionId;
 use serde::Serialize;
 
-use super::grid::{Cell, Lattice, laid_flat};
-use super::picture::{Picture, Role};
-use super::sets::Family;
+use super::grid::{Cell, Lattice};
 use super::{Count, Packing, Placed};
 
 /// A piece as the puzzle gives it.
@@ -26,26 +24,12 @@ impl Packing {
     /// Each has its own name and faces as it was drawn, even where the search takes several for one shape. So a
     /// puzzle that is made of the parts is the same puzzle, also after `flips` has been changed.
     pub fn parts(&self) -> Vec<Part> {
-        // A kind has its names in the order in which the spec gives the pieces.
-        let mut names: Vec<_> = self.pieces.kinds.iter().map(|kind| kind.names()).collect();
-        let part = |(cells, count): (Vec<Cell>, Count)| {
-            let cells = if self.board.lattice == Lattice::Square { laid_flat(cells) } else { cells };
-            let name = self.pieces.kind_of(&cells).and_then(|kind| names[kind].next()).expect("each piece has a kind");
-            Part { name: name.into(), count, cells: places(self.board.lattice, &cells) }
+        let part = |(name, count, cells): &(String, Count, Vec<Cell>)| Part {
+            name: name.clone(),
+            count: *count,
+            cells: places(self.board.lattice, cells),
         };
-        self.drawn_pieces().filter(|(_, count)| count.max != Some(0)).map(part).collect()
-    }
-
-    /// The cells and the count of each piece, in the order of the spec.
-    fn drawn_pieces(&self) -> impl Iterator<Item = (Vec<Cell>, Count)> {
-        const CHECKED: &str = "the puzzle was made from this spec";
-        let of_sets = self.spec.sets.iter().flat_map(|set| {
-            Family::named(&set.name).expect(CHECKED).pieces().into_iter().map(|(_, cells)| (cells, set.count))
-        });
-        let by_name = self.spec.pieces.values().map(|piece| {
-            (Picture::read(&piece.shape, self.board.lattice, Role::Piece, &[]).expect(CHECKED).cells(), piece.count)
-        });
-        of_sets.chain(by_name)
+        self.pieces.drawn.iter().map(part).collect()
     }
 
     /// Everywhere that one more piece of this name can go, clear of the fixed pieces.

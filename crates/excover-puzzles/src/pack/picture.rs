@@ -49,7 +49,7 @@ impl Picture {
     /// Reads the picture that `keys` lead to.
     pub fn read(text: &str, lattice: Lattice, role: Role, keys: &[&str]) -> Result<Self, SpecError> {
         let picture = marks(text, lattice, role).and_then(|marks| Self::checked(marks, lattice, role));
-        picture.map_err(|(offset, message)| SpecError { offset: Some(offset), ..SpecError::new(keys, message) })
+        picture.map_err(|(offset, message)| SpecError::in_picture(keys, offset, message))
     }
 
     /// The picture of a full box. For hexagons and triangles it is a rhombus that leans to the left.
@@ -142,10 +142,8 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, Fault> {
             rows.push(Row { layer, number, offset, text });
             new_layer = false;
         } else if end == Some('/') || end == Some('|') && before == end {
-            return Err((
-                offset + part.len() - 1,
-                "nothing stands before this; draw an empty row or layer with `.`".into(),
-            ));
+            let message = "nothing stands before this; draw an empty row or layer with `.`";
+            return Err((offset + part.len() - 1, message.into()));
         }
         new_layer |= end == Some('|') || text.is_empty() && before == Some('\n');
         (offset, before) = (offset + part.len(), end);
@@ -164,13 +162,10 @@ fn unfolded<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
         if row.layer > 0 || parts.clone().count() != layers || !parts.clone().all(is_even) {
             return None;
         }
-        let offset = |part: &str| row.offset + part.as_ptr().addr() - row.text.as_ptr().addr();
-        unfolded.extend(parts.zip(0..).map(|(text, layer)| Row {
-            layer,
-            number: row.number,
-            offset: offset(text),
-            text,
-        }));
+        for (layer, text) in parts.enumerate() {
+            let offset = row.offset + text.as_ptr().addr() - row.text.as_ptr().addr();
+            unfolded.push(Row { layer, number: row.number, offset, text });
+        }
     }
     Some(unfolded)
 }
@@ -197,10 +192,8 @@ fn marks(text: &str, lattice: Lattice, role: Role) -> Result<Vec<Mark>, Fault> {
                 ' ' if !lattice.is_orthogonal() => {}
                 _ if sign.is_whitespace() => {
                     let hint = if lattice.is_orthogonal() { "; for hexagons, set grid = \"hexagonal\"" } else { "" };
-                    return Err((
-                        offset,
-                        format!("this white space may be a gap or mere layout: draw a gap with `.`{hint}"),
-                    ));
+                    let message = format!("this white space may be a gap or mere layout: draw a gap with `.`{hint}");
+                    return Err((offset, message));
                 }
                 _ => marks.push(Mark { sign, place: [row.layer, row.number, column], cell: [0; 3], offset }),
             }

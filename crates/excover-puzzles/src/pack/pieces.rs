@@ -1,7 +1,5 @@
 //! The pieces, sorted into kinds. Pieces of one shape are one kind, and are never told apart.
 
-use std::collections::hash_map::Entry;
-
 use excover::Bounds;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,6 +56,8 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub(super) struct Pieces {
     pub kinds: Vec<Kind>,
+    /// The name, the count and the cells of each piece that has copies, as the spec gives them and in its order.
+    pub drawn: Vec<(String, Count, Vec<Cell>)>,
     pub moves: Moves,
     by_shape: FxHashMap<Shape, usize>,
     cells: usize,
@@ -69,7 +69,7 @@ impl Pieces {
             return Err(SpecError::new(&[], "there are no pieces: name a `set`, or draw some under [pieces]"));
         }
         let moves = Moves::new(lattice, spec.flips.unwrap_or(true));
-        let mut pieces = Self { kinds: Vec::new(), moves, by_shape: FxHashMap::default(), cells: 0 };
+        let mut pieces = Self { kinds: Vec::new(), drawn: Vec::new(), moves, by_shape: FxHashMap::default(), cells: 0 };
         let mut names: FxHashSet<String> = spec.pieces.keys().cloned().collect();
         let mut added = spec.pieces.len();
         let too_many = |key| SpecError::new(&[key], format_args!("a puzzle has at most {MAX_PIECES} pieces by name"));
@@ -79,10 +79,8 @@ impl Pieces {
         for set in &spec.sets {
             let family = Family::named(&set.name)?;
             if family.grid() != grid {
-                return Err(SpecError::new(
-                    &["set"],
-                    format_args!("the {} are of another grid than the board", set.name),
-                ));
+                let message = format_args!("the {} are of another grid than the board", set.name);
+                return Err(SpecError::new(&["set"], message));
             }
             let members = family.pieces();
             added += members.len();
@@ -110,35 +108,27 @@ impl Pieces {
     fn add(&mut self, name: String, cells: Vec<Cell>, count: Count, keys: &[&str]) -> Result<(), SpecError> {
         let copies = Bounds::new(count.min, count.max.unwrap_or(Bounds::UNLIMITED));
         if copies.min > copies.max {
-            return Err(SpecError::new(
-                keys,
-                format_args!("a range goes up, and {} is more than {}", copies.min, copies.max),
-            ));
+            let message = format_args!("a range goes up, and {} is more than {}", copies.min, copies.max);
+            return Err(SpecError::new(keys, message));
         }
         self.cells += cells.len();
         if self.cells > MAX_PIECE_CELLS {
-            return Err(SpecError::new(
-                &keys[..1],
-                format_args!("the pieces have at most {MAX_PIECE_CELLS} cells in all"),
-            ));
+            let message = format_args!("the pieces have at most {MAX_PIECE_CELLS} cells in all");
+            return Err(SpecError::new(&keys[..1], message));
         }
         if copies.max == 0 {
             return Ok(());
         }
         let cells = if self.moves.lattice == Lattice::Square { laid_flat(cells) } else { cells };
-        match self.by_shape.entry(self.moves.canonical(&cells)) {
-            Entry::Occupied(known) => {
-                let kind = &mut self.kinds[*known.get()];
-                let (min, max) =
-                    (kind.copies.min.saturating_add(copies.min), kind.copies.max.saturating_add(copies.max));
-                kind.copies = Bounds::new(min, max);
-                kind.names.push((name, copies));
-            }
-            Entry::Vacant(new) => {
-                self.kinds.push(Kind { names: vec![(name, copies)], copies, shape: new.key().clone() });
-                new.insert(self.kinds.len() - 1);
-            }
-        }
+        let index = *self.by_shape.entry(self.moves.canonical(&cells)).or_insert_with_key(|shape| {
+            self.kinds.push(Kind { names: Vec::new(), copies: Bounds::exactly(0), shape: shape.clone() });
+            self.kinds.len() - 1
+        });
+        let kind = &mut self.kinds[index];
+        kind.copies.min = kind.copies.min.saturating_add(copies.min);
+        kind.copies.max = kind.copies.max.saturating_add(copies.max);
+        kind.names.push((name.clone(), copies));
+        self.drawn.push((name, count, cells));
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use super::board::Board;
 use super::grid::{Cell, Lattice, add};
 use super::picture::{Mark, Picture, Role};
 use super::pieces::{Kind, Pieces};
+use crate::puzzle::add_item;
 
 /// The most cells in all placements together, and the most that are tried to find them.
 const MAX_COVERED: usize = 20_000_000;
@@ -25,14 +26,11 @@ pub(super) struct Placement {
 /// The pieces of the `fixed` picture, with their letters. A letter marks one piece, or several that don't touch.
 pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<(Placement, char)>, SpecError> {
     let picture = Picture::read(text, board.lattice, Role::Fixed, &["fixed"])?;
-    let fault =
-        |mark: &Mark, message: String| SpecError { offset: Some(mark.offset), ..SpecError::new(&["fixed"], message) };
+    let fault = |mark: &Mark, message: String| SpecError::in_picture(&["fixed"], mark.offset, message);
     // Rows of hexagons and triangles are indented, so a part of the board would not say where it lies.
     if !board.lattice.is_orthogonal() && !picture.marks.iter().map(|mark| &mark.place).eq(&board.places) {
-        return Err(SpecError::new(
-            &["fixed"],
-            "draw the whole board here, with letters for the cells of fixed pieces",
-        ));
+        let message = "draw the whole board here, with letters for the cells of fixed pieces";
+        return Err(SpecError::new(&["fixed"], message));
     }
     let mut letters: BTreeMap<char, (&Mark, Vec<Cell>)> = BTreeMap::new();
     for mark in &picture.marks {
@@ -52,10 +50,8 @@ pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<(P
             };
             let (name, most) = (pieces.kinds[kind].name(), pieces.kinds[kind].copies.max);
             if pieces.named(&letter.to_string()).is_some_and(|named| named != kind) {
-                return Err(fault(
-                    mark,
-                    format!("the cells marked `{letter}` have the shape of `{name}`, not of `{letter}`"),
-                ));
+                let message = format!("the cells marked `{letter}` have the shape of `{name}`, not of `{letter}`");
+                return Err(fault(mark, message));
             }
             used[kind] += 1;
             if used[kind] > most {
@@ -140,11 +136,7 @@ pub(super) fn problem(
         };
         names.insert(name.clone());
         // A fixed piece is the only option of its cells.
-        if board.required[cell] || taken {
-            builder.primary(name)
-        } else {
-            builder.secondary(name)
-        };
+        add_item(&mut builder, name, board.required[cell] || taken);
     }
     if board.len() == 0 {
         names.insert("board".into());

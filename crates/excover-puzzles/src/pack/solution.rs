@@ -51,11 +51,8 @@ impl Packing {
         for (index, Placed { name, cells, .. }) in solution.pieces.iter().enumerate() {
             for &position in cells {
                 let cell = self.board.at(position).ok_or_else(|| Invalid(format!("`{name}` leaves the board")))?;
-                require!(
-                    owners[cell].replace(index).is_none(),
-                    "the cell at {} is covered twice",
-                    self.board.describe(cell)
-                );
+                let was_empty = owners[cell].replace(index).is_none();
+                require!(was_empty, "the cell at {} is covered twice", self.board.describe(cell));
             }
         }
         Ok(owners)
@@ -69,15 +66,10 @@ impl Packing {
         }
         let mut copies = vec![0; kinds.len()];
         for Placed { name, cells, .. } in &solution.pieces {
-            let cells: Vec<usize> = cells.iter().filter_map(|&position| board.at(position)).collect();
-            match self
-                .pieces
-                .kind_of(&board.cells_of(&cells))
-                .filter(|&kind| kinds[kind].names().any(|known| known == name))
-            {
-                Some(kind) => copies[kind] += 1,
-                None => return Err(Invalid(format!("`{name}` can't lie on its cells"))),
-            }
+            let cells: Vec<_> = cells.iter().filter_map(|&position| Some(board.cells[board.at(position)?])).collect();
+            let kind = self.pieces.kind_of(&cells).filter(|&kind| kinds[kind].names().any(|known| known == name));
+            let kind = kind.ok_or_else(|| Invalid(format!("`{name}` can't lie on its cells")))?;
+            copies[kind] += 1;
         }
         for (kind, copies) in kinds.iter().zip(copies) {
             require!((kind.copies.min..=kind.copies.max).contains(&copies), "`{}` is used {copies} times", kind.name());
@@ -105,32 +97,24 @@ impl Packing {
         if spare.is_empty() {
             spare.extend(all);
         }
+        let paints: [Paint; Paint::COUNT] = std::array::from_fn(Paint::nth);
         let (mut looks, mut copies, mut spent) = (Vec::new(), vec![0; kinds.len()], 0);
         for Placed { name, cells, .. } in &solution.pieces {
-            let around = cells
-                .iter()
-                .filter_map(|&position| self.board.at(position))
-                .flat_map(|cell| &self.board.neighbors[cell]);
+            let own = cells.iter().filter_map(|&position| self.board.at(position));
+            let around = own.flat_map(|cell| &self.board.neighbors[cell]);
             let beside: Vec<(char, Paint)> = around.filter_map(|&cell| looks.get(owners[cell]?).copied()).collect();
             let letter = match unused.iter().position(|&letter| Some(letter) == letter_of(name)) {
                 Some(own) => unused.swap_remove(own),
                 None => {
                     spent += 1;
-                    first_free(
-                        spent - 1,
-                        spare.len(),
-                        |index| spare[index],
-                        |letter| beside.iter().any(|look| look.0 == letter),
-                    )
+                    first_free(&spare, spent - 1, |letter| beside.iter().any(|look| look.0 == letter))
                 }
             };
             let kind = self.pieces.named(name).unwrap_or(0);
-            let liked = kind + copies[kind] * (kinds.len() | 1);
+            let preferred = kind + copies[kind] * (kinds.len() | 1);
             copies[kind] += 1;
-            looks.push((
-                letter,
-                first_free(liked, Paint::COUNT, Paint::nth, |paint| beside.iter().any(|look| look.1 == paint)),
-            ));
+            let paint = first_free(&paints, preferred, |paint| beside.iter().any(|look| look.1 == paint));
+            looks.push((letter, paint));
         }
         looks
     }
@@ -154,10 +138,8 @@ impl Packing {
     }
 }
 
-/// The first of `count` choices from `liked` on, going round, that is not taken, or else the liked one.
-fn first_free<T: Copy>(liked: usize, count: usize, choice: impl Fn(usize) -> T, is_taken: impl Fn(T) -> bool) -> T {
-    (liked..liked + count)
-        .map(|index| choice(index % count))
-        .find(|&free| !is_taken(free))
-        .unwrap_or(choice(liked % count))
+/// The first choice that is not taken, going round from the `preferred` place. If all are taken, it is the one there.
+fn first_free<T: Copy>(choices: &[T], preferred: usize, is_taken: impl Fn(T) -> bool) -> T {
+    let choice = |step: usize| choices[(preferred + step) % choices.len()];
+    (0..choices.len()).map(choice).find(|&free| !is_taken(free)).unwrap_or(choice(0))
 }

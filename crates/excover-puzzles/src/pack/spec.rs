@@ -76,9 +76,6 @@ pub struct Count {
 }
 
 impl Count {
-    /// Any number, none included.
-    pub const ANY: Self = Self { min: 0, max: None };
-
     /// Just so many.
     pub const fn exactly(copies: u32) -> Self {
         Self { min: copies, max: Some(copies) }
@@ -228,6 +225,11 @@ pub struct SpecError {
 impl SpecError {
     pub(super) fn new(keys: &[&str], message: impl fmt::Display) -> Self {
         Self { keys: keys.iter().map(|&key| key.into()).collect(), offset: None, message: message.to_string() }
+    }
+
+    /// An error at a byte of a picture.
+    pub(super) fn in_picture(keys: &[&str], offset: usize, message: String) -> Self {
+        Self { offset: Some(offset), ..Self::new(keys, message) }
     }
 
     /// The same error at its place in the file that the spec was read from.

@@ -43,14 +43,8 @@ impl Rows for Backtrack {
             [column, rising, falling].map(|line| line as u32)
         };
         let lines = (0..board.size).map(|row| board.row(row).iter().map(lines_of).collect()).collect();
-        Self {
-            level: 0,
-            choices: vec![0; board.size],
-            lines,
-            in_use: vec![false; 6 * board.size],
-            next: Step::Enter,
-            board,
-        }
+        let (choices, in_use) = (vec![0; board.size], vec![false; 6 * board.size]);
+        Self { board, level: 0, choices, lines, in_use, next: Step::Enter }
     }
 
     fn node_ticks(size: usize) -> u64 {

@@ -103,7 +103,7 @@ impl Jobs for Frames {
     }
 
     fn nodes(kernel: &Kernel) -> u64 {
-        kernel.nodes()
+        kernel.nodes
     }
 
     fn describe(&self) -> (String, Vec<String>) {

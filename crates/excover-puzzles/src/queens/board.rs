@@ -2,6 +2,8 @@
 
 use excover::{ItemId, OptionId, Problem, ProblemBuilder};
 
+use crate::puzzle::add_item;
+
 /// A row and a column, from 0.
 pub(super) type Square = [usize; 2];
 
@@ -90,34 +92,23 @@ impl Board {
                 names[line] = format!("{letter}{number}");
             }
         }
-        let mut builder = ProblemBuilder::new();
-        for (item, name) in names.into_iter().enumerate() {
-            if item < 2 * self.size {
-                builder.primary(name)
-            } else {
-                builder.secondary(name)
-            };
-        }
-        self.with_options(builder, |square| self.lines(square))
+        self.build(names, 2 * self.size, |square| self.lines(square))
     }
 
     /// The same solutions, from a problem whose only primary items are the rows, in order.
     pub fn row_by_row_problem(&self) -> Problem {
-        let mut builder = ProblemBuilder::new();
-        for item in 0..self.item_count() {
-            if item < self.size {
-                builder.primary("")
-            } else {
-                builder.secondary("")
-            };
-        }
-        self.with_options(builder, |square| {
+        self.build(vec![String::new(); self.item_count()], self.size, |square| {
             let [_, _, rising, falling] = self.lines(square);
             [square[0], self.size + square[1], rising, falling]
         })
     }
 
-    fn with_options(&self, mut builder: ProblemBuilder, items: impl Fn(Square) -> [usize; 4]) -> Problem {
+    /// The problem with items of these names, of which the first `primary` are primary, and an option for each open square.
+    fn build(&self, names: Vec<String>, primary: usize, items: impl Fn(Square) -> [usize; 4]) -> Problem {
+        let mut builder = ProblemBuilder::new();
+        for (item, name) in names.into_iter().enumerate() {
+            add_item(&mut builder, name, item < primary);
+        }
         for &square in &self.open {
             builder.option(items(square).map(ItemId::new)).expect("a square's lines are four different items");
         }

@@ -40,17 +40,13 @@ pub(super) struct Kernel {
     /// No deeper row has a full batch.
     current: usize,
     solutions: u64,
-    nodes: u64,
+    /// The queens placed in all jobs so far.
+    pub nodes: u64,
 }
 
 impl Kernel {
     pub fn new(level: Level) -> Self {
         Self { level, rows: Vec::new(), depth: 0, current: 0, solutions: 0, nodes: 0 }
-    }
-
-    /// The queens placed in all jobs so far.
-    pub fn nodes(&self) -> u64 {
-        self.nodes
     }
 
     /// Starts on these rows, ascending, each with its open columns. There are as many columns left as rows.
