@@ -10,7 +10,7 @@ use excover::{Branching, Choice, Engine, Method, Settings, Vectors};
 use crate::memory::default_memory;
 use crate::report;
 
-// Limits and resources.
+// The limits and resources of a search, and how to search.
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Limits")]
 pub struct RunFlags {
@@ -35,6 +35,8 @@ pub struct RunFlags {
     /// The same, with the work in ticks and the nodes at each depth
     #[arg(long, hide_short_help = true)]
     pub profile: bool,
+    #[command(flatten)]
+    pub search: SearchFlags,
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
@@ -69,12 +71,19 @@ impl RunFlags {
         })
     }
 
-    /// The default settings, with these threads, memory and seed.
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.threads = self.threads();
         settings.memory = self.memory.unwrap_or_else(default_memory);
         settings.seed = self.seed.unwrap_or(0);
+        settings.engine = self.search.engine;
+        settings.method = self.search.method;
+        settings.branching = self.search.branching;
+        settings.batches = self.search.batches.forced();
+        settings.look_ahead = self.search.look_ahead.forced();
+        settings.preprocess = self.search.preprocess.forced();
+        settings.parts = self.search.parts.forced();
+        settings.vectors = self.search.vectors;
         settings
     }
 }
@@ -127,19 +136,4 @@ pub struct SearchFlags {
     /// The best vector instructions to use
     #[arg(long, value_name = "KIND", default_value = "avx512", value_parser = choice::<Vectors>(), hide_short_help = true)]
     vectors: Vectors,
-}
-
-impl SearchFlags {
-    pub fn settings(&self, run: &RunFlags) -> Settings {
-        let mut settings = run.settings();
-        settings.engine = self.engine;
-        settings.method = self.method;
-        settings.branching = self.branching;
-        settings.batches = self.batches.forced();
-        settings.look_ahead = self.look_ahead.forced();
-        settings.preprocess = self.preprocess.forced();
-        settings.parts = self.parts.forced();
-        settings.vectors = self.vectors;
-        settings
-    }
 }

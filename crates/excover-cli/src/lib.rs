@@ -68,9 +68,9 @@ enum Command {
     /// Check solutions that `solve` printed
     Verify(commands::Verify),
     /// Estimate the nodes, solutions and time of a plain search, without running it
-    Estimate(commands::Estimate),
+    Estimate(commands::Estimate<commands::Task>),
     /// Cut a count into self-contained jobs of about equal size, for a cluster
-    Split(commands::Split),
+    Split(commands::SplitFlags<commands::Task>),
     /// Do one job that `split` wrote, and print its result
     Run(commands::Run),
     /// Add up the results of all jobs of a split
@@ -100,7 +100,7 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Estimate(command) => command.run(),
-            Self::Split(command) => command.run(),
+            Self::Split(command) => command.write_jobs(commands::Task::start),
             Self::Run(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Convert(command) => command.run(),

@@ -4,11 +4,10 @@ use std::io::IsTerminal;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use excover::{Control, Progress, Stats};
+use excover::{Control, Progress, Solver, Stats};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::flags::RunFlags;
-pub use crate::watchdog::watch_interrupts;
 use crate::{report, watchdog};
 
 const QUIET_START: Duration = Duration::from_millis(500);
@@ -34,7 +33,7 @@ impl Session {
         let started = Instant::now();
         let bar = Arc::new(Mutex::new(if std::io::stderr().is_terminal() { Bar::NotYet } else { Bar::Never }));
         let shared = bar.clone();
-        let mut control = Control::new().with_cancel(watch_interrupts()).with_progress(move |progress| {
+        let mut control = Control::new().with_cancel(watchdog::watch_interrupts()).with_progress(move |progress| {
             watchdog::note_progress();
             show(&mut shared.lock().unwrap_or_else(PoisonError::into_inner), started.elapsed(), progress);
         });
@@ -60,6 +59,13 @@ impl Session {
         {
             bar.finish_and_clear();
         }
+    }
+
+    /// Puts a question to the solver, and [finishes](Self::finish) however that ends.
+    pub fn ask<T>(&self, solver: &mut Solver, question: impl FnOnce(&mut Solver) -> T) -> T {
+        let answer = question(solver);
+        self.finish(|| solver.stats());
+        answer
     }
 
     /// Ends the search: clears the progress bar, and shows the statistics if they were asked for.

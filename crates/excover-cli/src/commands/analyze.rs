@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use excover::{Analysis, BigUint, OptionId, Problem};
+use excover::{Analysis, BigUint, OptionId, Problem, Solver};
 
 use super::Task;
 use crate::failure::Failure;
@@ -21,9 +21,8 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
-        let analysis = solver.analyze();
-        session.finish(|| solver.stats());
-        let (analysis, mut output) = (analysis?, Output::stdout());
+        let analysis = session.ask(&mut solver, Solver::analyze)?;
+        let mut output = Output::stdout();
         if self.json {
             // The frequencies may fill the memory, and as text they are larger still, so each is written at once.
             write!(output, r#"{{"count":{},"frequencies":["#, analysis.count)?;

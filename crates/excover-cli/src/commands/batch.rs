@@ -8,28 +8,16 @@ use clap::Args;
 use excover::Solver;
 use excover::work::{self, Job, MAX_PARTS, MergeError, Tally};
 
-use super::{Task, print_count};
+use super::print_count;
 use crate::checkpoint::{self, CheckpointFlags};
 use crate::content::Content;
 use crate::failure::Failure;
-use crate::flags::{RunFlags, SearchFlags};
+use crate::flags::RunFlags;
 use crate::input::Source;
 use crate::output::Output;
 use crate::report;
 use crate::session::Session;
 use crate::watchdog::{leave_time_to_save, watch_interrupts};
-
-#[derive(Debug, Args)]
-pub struct Split {
-    #[command(flatten)]
-    flags: SplitFlags<Task>,
-}
-
-impl Split {
-    pub fn run(self) -> Result<(), Failure> {
-        self.flags.write_jobs(Task::start)
-    }
-}
 
 // How to split the count of a task.
 #[derive(Debug, Args)]
@@ -63,9 +51,7 @@ impl<T: Args> SplitFlags<T> {
             return Err(Failure::Usage(format!("{} is not empty: name a new folder", folder.display())));
         }
         let (session, mut solver) = start(&self.task.task)?;
-        let split = work::split(&mut solver, self.parts as usize);
-        session.finish(|| solver.stats());
-        let split = split?;
+        let split = session.ask(&mut solver, |solver| work::split(solver, self.parts as usize))?;
         fs::create_dir_all(folder).map_err(unwritable)?;
         leave_time_to_save();
         let width = self.parts.to_string().len();
@@ -117,8 +103,6 @@ pub struct Run {
     checkpoint: CheckpointFlags,
     #[command(flatten)]
     run: RunFlags,
-    #[command(flatten)]
-    search: SearchFlags,
 }
 
 impl Run {
@@ -126,8 +110,7 @@ impl Run {
         let (session, source) = (Session::start(&self.run), Source::new(self.job.as_deref()));
         let job =
             Job::from_bytes(&source.read()?).map_err(|error| Failure::Usage(format!("{} {error}", source.name())))?;
-        let mut solver =
-            excover_puzzles::job_solver(&job, self.search.settings(&self.run))?.with_control(session.control());
+        let mut solver = excover_puzzles::job_solver(&job, self.run.settings())?.with_control(session.control());
         // A bad path is found now, but a run that is killed leaves no draft among the results.
         drop(Output::of(Content::Text, self.output.as_deref())?);
         let (ledger, kept) = self.checkpoint.open(self.output.as_deref(), |path| job.open(path))?.unzip();

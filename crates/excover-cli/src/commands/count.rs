@@ -44,9 +44,7 @@ impl<T: Args> CountFlags<T> {
             checkpoint::run(&mut ledger, Some(kept), solver, session)?;
             ledger.count().clone()
         } else {
-            let count = solver.count();
-            session.finish(|| solver.stats());
-            count?
+            session.ask(solver, Solver::count)?
         };
         print_count(&count, self.json).map(|()| count)
     }

@@ -11,32 +11,27 @@ use crate::failure::Failure;
 use crate::output::print_line;
 use crate::session::Session;
 
+// How to estimate the search of a task.
 #[derive(Debug, Args)]
-pub struct Estimate {
-    #[command(flatten)]
-    flags: EstimateFlags,
-    #[command(flatten)]
-    task: Task,
-}
-
-#[derive(Clone, Debug, Args)]
-pub struct EstimateFlags {
+pub struct Estimate<T: Args> {
     /// Follow this many random paths [default: 10000, or fewer if they are long]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..))]
     probes: Option<u64>,
     /// Print nodes, solutions and seconds, each with its _error, as one object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    pub task: T,
 }
 
-impl Estimate {
+impl Estimate<Task> {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
-        self.flags.print(&session, |probes| solver.estimate(probes))
+        self.print(&session, |probes| solver.estimate(probes))
     }
 }
 
-impl EstimateFlags {
+impl<T: Args> Estimate<T> {
     /// Makes the estimate with so many probes, and prints the result.
     pub fn print(
         &self,

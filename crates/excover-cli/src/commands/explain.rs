@@ -1,10 +1,10 @@
 //! `excover explain`.
 
 use clap::Args;
-use excover::{Explanation, ItemId};
+use excover::{Explanation, ItemId, Solver};
 use serde_json::json;
 
-use super::{Task, solution_writer};
+use super::{Task, output_writer};
 use crate::failure::Failure;
 use crate::output::{Output, print_line};
 use crate::report;
@@ -23,15 +23,14 @@ impl Explain {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
         leave_time_to_answer();
-        let explanation = solver.explain();
-        session.finish(|| solver.stats());
+        let explanation = session.ask(&mut solver, Solver::explain)?;
         let problem = solver.problem();
-        let conflict = match explanation? {
+        let conflict = match explanation {
             Explanation::Conflict(conflict) => conflict,
             Explanation::Solution(solution) => {
                 report::note("there is a solution:");
                 let mut output = Output::stdout();
-                solution_writer(problem, self.json).write(&solution, &mut output)?;
+                output_writer(problem, self.json, None).write(&solution, &mut output)?;
                 return output.finish();
             }
         };

@@ -17,11 +17,11 @@ mod zdd;
 use std::path::Path;
 
 pub use analyze::Analyze;
-pub use batch::{Merge, Run, Split, SplitFlags};
+pub use batch::{Merge, Run, SplitFlags};
 use clap::Args;
 pub use convert::{Convert, WriteFlags};
 pub use count::{Count, CountFlags, print_count};
-pub use estimate::{Estimate, EstimateFlags};
+pub use estimate::Estimate;
 use excover::format::{Format, SolutionWriter};
 use excover::internal::printable;
 use excover::{Engine, Problem, Solver};
@@ -34,7 +34,7 @@ pub use verify::Verify;
 pub use zdd::Zdd;
 
 use crate::failure::Failure;
-use crate::flags::{RunFlags, SearchFlags};
+use crate::flags::RunFlags;
 use crate::input::{Assumptions, Costs, ProblemFile};
 use crate::session::Session;
 
@@ -47,21 +47,18 @@ pub struct Task {
     assumptions: Assumptions,
     #[command(flatten)]
     run: RunFlags,
-    #[command(flatten)]
-    search: SearchFlags,
 }
 
 impl Task {
     /// Starts the clock, reads the problem, and makes its solver.
-    fn start(&self) -> Result<(Session, Solver), Failure> {
+    pub fn start(&self) -> Result<(Session, Solver), Failure> {
         self.start_with(Costs::Unneeded)
     }
 
     fn start_with(&self, costs: Costs) -> Result<(Session, Solver), Failure> {
         let session = Session::start(&self.run);
         let problem = self.problem.read(costs)?;
-        let mut solver =
-            Solver::with_settings(&problem, self.search.settings(&self.run)).with_control(session.control());
+        let mut solver = Solver::with_settings(&problem, self.run.settings()).with_control(session.control());
         solver.assume(self.assumptions.decisions(&problem)?)?;
         Ok((session, solver))
     }
@@ -71,12 +68,12 @@ impl Task {
         if !traced {
             return self.start();
         }
-        if !matches!(self.search.engine, Engine::Auto | Engine::Links) {
-            return Err(Failure::Usage(
-                "--trace shows the links engine, so it doesn't go with another --engine".into(),
-            ));
+        if !matches!(self.run.search.engine, Engine::Auto | Engine::Links) {
+            let why = "--trace shows the links engine, so it doesn't go with another --engine";
+            return Err(Failure::Usage(why.into()));
         }
-        (self.search.engine, self.run.threads) = (Engine::Links, Some(1));
+        self.run.search.engine = Engine::Links;
+        self.run.threads = Some(1);
         let (session, solver) = self.start()?;
         session.end_progress();
         trace::show(&solver, &session.control(), solutions)?;
@@ -84,14 +81,12 @@ impl Task {
     }
 }
 
-/// The writer of text or JSON.
-fn solution_writer(problem: &Problem, json: bool) -> SolutionWriter {
-    if json { SolutionWriter::json(problem) } else { SolutionWriter::text(problem) }
-}
-
 /// The writer of JSON if that is asked for, and otherwise of a table or of text, as the output's extension says.
 fn output_writer(problem: &Problem, json: bool, output: Option<&Path>) -> SolutionWriter {
-    sheet_writer(problem, output).filter(|_| !json).unwrap_or_else(|| solution_writer(problem, json))
+    if json {
+        return SolutionWriter::json(problem);
+    }
+    sheet_writer(problem, output).unwrap_or_else(|| SolutionWriter::text(problem))
 }
 
 /// The writer for a spreadsheet, if the output's extension asks for one.

@@ -31,9 +31,8 @@ impl Sample {
         self.task.run.seed_or_draw();
         let (session, mut solver) = self.task.start()?;
         let mut output = Output::of(content, path)?;
-        let samples = solver.sample(self.number as usize);
-        session.finish(|| solver.stats());
-        let (samples, mut writer) = (samples?, output_writer(solver.problem(), self.json, path));
+        let samples = session.ask(&mut solver, |solver| solver.sample(self.number as usize))?;
+        let mut writer = output_writer(solver.problem(), self.json, path);
         samples.iter().try_for_each(|sample| writer.write(sample, &mut output))?;
         output.finish_listing(samples.len() as u64, &Ok(()))?;
         if samples.is_empty() { Err(no_solution(&solver)) } else { Ok(()) }

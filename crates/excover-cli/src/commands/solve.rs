@@ -66,9 +66,7 @@ impl Solve {
             ledger.solution().is_some()
         } else if self.unique {
             let mut output = Output::of(self.content(), path)?;
-            let uniqueness = solver.unique();
-            session.finish(|| solver.stats());
-            let uniqueness = uniqueness?;
+            let uniqueness = session.ask(&mut solver, Solver::unique)?;
             print_uniqueness(&uniqueness, self.json, &mut output)?;
             output.finish()?;
             uniqueness != Uniqueness::None

@@ -37,11 +37,10 @@ impl Zdd {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start()?;
         let mut output = Output::new(self.output.as_deref())?;
-        let zdd = solver.zdd();
-        session.finish(|| solver.stats());
+        let zdd = session.ask(&mut solver, excover::Solver::zdd)?;
         match self.to {
-            Target::Graphillion => zdd?.write_graphillion(self.renumber, &mut output)?,
-            Target::Dot => zdd?.write_dot(solver.problem(), &mut output)?,
+            Target::Graphillion => zdd.write_graphillion(self.renumber, &mut output)?,
+            Target::Dot => zdd.write_dot(solver.problem(), &mut output)?,
         }
         output.finish()
     }

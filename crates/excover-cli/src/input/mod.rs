@@ -96,24 +96,16 @@ impl ProblemFile {
 
     /// Reads the problem, and shows its warnings.
     pub fn read(&self, costs: Costs) -> Result<Problem, Failure> {
-        let Parsed { problem, unknown_cost, .. } = self.parse()?;
-        match unknown_cost {
-            Some(error) if costs == Costs::Needed => Err(self.source().bad(error)),
-            _ => Ok(problem),
-        }
-    }
-
-    fn parse(&self) -> Result<Parsed, Failure> {
         let source = self.source();
         let extension = self.file.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
         let format = self.format.or(extension.map(Format::of_extension)).unwrap_or_default();
         let parsed = format::read_with(&source.read()?, format, self.reading.options());
-        let mut parsed = parsed.map_err(|error| source.bad(error))?;
-        parsed.warnings.iter().for_each(|warning| report::input_warning(&source.name(), warning));
-        if self.at_least_once {
-            parsed.problem = parsed.problem.at_least_once();
+        let Parsed { problem, warnings, unknown_cost, .. } = parsed.map_err(|error| source.bad(error))?;
+        warnings.iter().for_each(|warning| report::input_warning(&source.name(), warning));
+        match unknown_cost {
+            Some(error) if costs == Costs::Needed => Err(source.bad(error)),
+            _ => Ok(if self.at_least_once { problem.at_least_once() } else { problem }),
         }
-        Ok(parsed)
     }
 }
 

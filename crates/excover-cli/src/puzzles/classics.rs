@@ -11,7 +11,6 @@ use excover_puzzles::matching::Matching;
 
 use super::{Distinct, NoDistinct, Setup};
 use crate::failure::Failure;
-use crate::flags::SearchFlags;
 use crate::input::{CostTableFlags, Costs, Source, TableFlags};
 
 #[derive(Debug, Args)]
@@ -30,9 +29,8 @@ pub struct LatinArgs {
 impl Setup for LatinArgs {
     type Puzzle = Latin;
     type Classes = NoDistinct;
-    type Search = SearchFlags;
 
-    fn puzzle(&self) -> Result<Latin, Failure> {
+    fn puzzle(&self, _: Costs) -> Result<Latin, Failure> {
         let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
         let latin = match self.square.as_ref().and_then(|path| path.to_str()).filter(is_number) {
             Some(order) => Latin::new(order.parse().unwrap_or(usize::MAX))?,
@@ -65,9 +63,8 @@ fn takes_number<P: Listed>() -> bool {
 impl<P: Listed> Setup for ListedArgs<P> {
     type Puzzle = P;
     type Classes = Distinct;
-    type Search = SearchFlags;
 
-    fn puzzle(&self) -> Result<P, Failure> {
+    fn puzzle(&self, _: Costs) -> Result<P, Failure> {
         match (P::INPUT, self.input.as_deref()) {
             (Input::Number(make), input) => {
                 let word = input.unwrap_or(Path::new("")).to_string_lossy();
@@ -93,25 +90,16 @@ pub struct MatchingArgs {
     reading: CostTableFlags,
 }
 
-impl MatchingArgs {
-    fn source(&self) -> Source<'_> {
-        Source::new(self.file.as_deref()).with_encoding(self.reading.table.encoding)
-    }
-}
-
 impl Setup for MatchingArgs {
     type Puzzle = Matching;
     type Classes = NoDistinct;
-    type Search = SearchFlags;
 
-    fn puzzle(&self) -> Result<Matching, Failure> {
-        Matching::read_with(&self.source().read()?, self.reading.options()).map_err(|error| self.source().bad(error))
-    }
-
-    fn puzzle_with(&self, costs: Costs) -> Result<Matching, Failure> {
-        let matching = self.puzzle()?;
+    fn puzzle(&self, costs: Costs) -> Result<Matching, Failure> {
+        let source = Source::new(self.file.as_deref()).with_encoding(self.reading.table.encoding);
+        let matching =
+            Matching::read_with(&source.read()?, self.reading.options()).map_err(|error| source.bad(error))?;
         match matching.unknown_weight() {
-            Some(error) if costs == Costs::Needed => Err(self.source().bad(error.clone())),
+            Some(error) if costs == Costs::Needed => Err(source.bad(error.clone())),
             _ => Ok(matching),
         }
     }

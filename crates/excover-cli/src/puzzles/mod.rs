@@ -7,14 +7,12 @@ mod queens;
 mod show;
 mod verbs;
 
-use std::borrow::Borrow;
-
 use clap::{Args, Subcommand};
 use excover_puzzles::{Invalid, Puzzle, PuzzleSolver, Which};
 use verbs::Verb;
 
 use crate::failure::Failure;
-use crate::flags::{RunFlags, SearchFlags};
+use crate::flags::RunFlags;
 use crate::input::Costs;
 use crate::session::Session;
 
@@ -60,15 +58,11 @@ pub trait Setup: Args + std::fmt::Debug {
     type Puzzle: Puzzle;
     /// [`Distinct`] if the puzzle has symmetries, else [`NoDistinct`].
     type Classes: Args + Into<Which> + std::fmt::Debug;
-    /// [`SearchFlags`], unless the puzzle needs one of their names.
-    type Search: Args + Borrow<SearchFlags> + std::fmt::Debug;
+    /// The name of the flag that forces a method of exact cover. It differs if the puzzle has a `--method` of its own.
+    const COVER_METHOD_FLAG: &str = "method";
 
-    fn puzzle(&self) -> Result<Self::Puzzle, Failure>;
-
-    /// The puzzle for a verb that may need its costs.
-    fn puzzle_with(&self, _costs: Costs) -> Result<Self::Puzzle, Failure> {
-        self.puzzle()
-    }
+    /// Makes the puzzle, for a verb that may need its costs.
+    fn puzzle(&self, costs: Costs) -> Result<Self::Puzzle, Failure>;
 }
 
 #[derive(Debug, Args)]
@@ -80,7 +74,7 @@ pub struct Distinct {
 
 impl From<Distinct> for Which {
     fn from(flag: Distinct) -> Self {
-        if flag.distinct { Self::Distinct } else { Self::All }
+        Self::distinct_if(flag.distinct)
     }
 }
 
@@ -95,13 +89,12 @@ impl From<NoDistinct> for Which {
 
 // A puzzle, and how to search it.
 #[derive(Debug, Args)]
+#[command(mut_args(|flag| if flag.get_id() == "method" { flag.long(S::COVER_METHOD_FLAG) } else { flag }))]
 pub struct PuzzleTask<S: Setup> {
     #[command(flatten)]
     setup: S,
     #[command(flatten)]
     run: RunFlags,
-    #[command(flatten)]
-    search: S::Search,
 }
 
 impl<S: Setup> PuzzleTask<S> {
@@ -112,9 +105,8 @@ impl<S: Setup> PuzzleTask<S> {
 
     pub fn start_with(&self, costs: Costs) -> Result<(Session, PuzzleSolver<S::Puzzle>), Failure> {
         let session = Session::start(&self.run);
-        let settings = self.search.borrow().settings(&self.run);
-        let solver =
-            PuzzleSolver::with_settings(self.setup.puzzle_with(costs)?, settings).with_control(session.control());
+        let settings = self.run.settings();
+        let solver = PuzzleSolver::with_settings(self.setup.puzzle(costs)?, settings).with_control(session.control());
         Ok((session, solver))
     }
 }

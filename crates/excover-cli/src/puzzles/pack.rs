@@ -9,8 +9,7 @@ use excover_puzzles::pack::{self, Date, Packing, Preset, Spec, SpecError};
 
 use super::{Distinct, Setup};
 use crate::failure::Failure;
-use crate::flags::SearchFlags;
-use crate::input::{EncodingFlag, Source};
+use crate::input::{Costs, EncodingFlag, Source};
 
 pub const FORMAT: &str = r####"A puzzle is a TOML file:
 
@@ -55,9 +54,8 @@ fn today() -> Date {
 impl Setup for PackArgs {
     type Puzzle = Packing;
     type Classes = Distinct;
-    type Search = SearchFlags;
 
-    fn puzzle(&self) -> Result<Packing, Failure> {
+    fn puzzle(&self, _: Costs) -> Result<Packing, Failure> {
         let dated = self.preset == Some(Preset::CALENDAR);
         if self.date.is_some() && !dated {
             return Err(Failure::Usage("--date goes only with --preset calendar".into()));

@@ -1,13 +1,12 @@
 //! The arguments of `excover queens`.
 
-use std::borrow::Borrow;
-
 use clap::Args;
 use excover_puzzles::queens::{Method, Queens};
 
 use super::{Distinct, Setup};
 use crate::failure::Failure;
-use crate::flags::{SearchFlags, choice};
+use crate::flags::choice;
+use crate::input::Costs;
 
 #[derive(Debug, Args)]
 pub struct QueensArgs {
@@ -28,26 +27,12 @@ fn square(text: &str) -> Result<[usize; 2], &'static str> {
     numbers.map(Into::into).ok_or("give a row and a column, such as 1,4")
 }
 
-// The usual flags, whose `--method` gives way to that of the queens.
-#[derive(Debug, Args)]
-#[command(mut_arg("method", |flag| flag.long("cover-method")))]
-pub struct QueensSearch {
-    #[command(flatten)]
-    flags: SearchFlags,
-}
-
-impl Borrow<SearchFlags> for QueensSearch {
-    fn borrow(&self) -> &SearchFlags {
-        &self.flags
-    }
-}
-
 impl Setup for QueensArgs {
     type Puzzle = Queens;
     type Classes = Distinct;
-    type Search = QueensSearch;
+    const COVER_METHOD_FLAG: &str = "cover-method";
 
-    fn puzzle(&self) -> Result<Queens, Failure> {
+    fn puzzle(&self, _: Costs) -> Result<Queens, Failure> {
         Ok(Queens::new(self.size, &self.place, self.method)?)
     }
 }

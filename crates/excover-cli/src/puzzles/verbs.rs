@@ -8,7 +8,7 @@ use excover_puzzles::Puzzle;
 use super::show::ShowFlags;
 use super::{PuzzleTask, Setup, no_solution};
 use crate::checkpoint::CheckpointFlags;
-use crate::commands::{CountFlags, EstimateFlags, SplitFlags, WriteFlags};
+use crate::commands::{CountFlags, Estimate, SplitFlags, WriteFlags};
 use crate::failure::Failure;
 use crate::flags::choice;
 use crate::journal::Journal;
@@ -23,7 +23,7 @@ pub enum Verb<S: Setup> {
     /// Print the number of solutions
     Count(Count<S>),
     /// Estimate the nodes, solutions and time of a plain search, without running it
-    Estimate(Estimate<S>),
+    Estimate(Estimate<PuzzleTask<S>>),
     /// Draw solutions at random, each as likely as any other
     Sample(Sample<S>),
     /// Cut the count into self-contained jobs of about equal size, for `excover run` on a cluster
@@ -122,18 +122,10 @@ impl<S: Setup> Split<S> {
     }
 }
 
-#[derive(Debug, Args)]
-pub struct Estimate<S: Setup> {
-    #[command(flatten)]
-    flags: EstimateFlags,
-    #[command(flatten)]
-    task: PuzzleTask<S>,
-}
-
-impl<S: Setup> Estimate<S> {
+impl<S: Setup> Estimate<PuzzleTask<S>> {
     fn run(self) -> Result<(), Failure> {
         let (session, solver) = self.task.start()?;
-        self.flags.print(&session, |probes| solver.estimate(probes))
+        self.print(&session, |probes| solver.estimate(probes))
     }
 }
 
@@ -178,6 +170,6 @@ pub struct Export<S: Setup> {
 impl<S: Setup> Export<S> {
     fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(self.setup.puzzle_with(self.to.into())?.problem(), self.to)
+        self.write.finish(self.setup.puzzle(self.to.into())?.problem(), self.to)
     }
 }

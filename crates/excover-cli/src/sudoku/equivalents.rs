@@ -7,7 +7,6 @@ use excover_puzzles::sudoku::{Grid, GridSet, canonical};
 use serde_json::json;
 
 use super::stream::Task;
-use super::{drawn, push_line};
 use crate::failure::Failure;
 use crate::output::Output;
 
@@ -22,17 +21,15 @@ pub struct Canon {
 
 impl Canon {
     pub fn run(self) -> Result<(), Failure> {
-        self.task.answer(|solver, entries, draws, sheet| {
+        self.task.answer(|solver, entries, sheet| {
             for entry in entries {
                 let least = canonical(solver.rules(), &entry.grid)?;
                 if self.json {
                     let (puzzle, least) = (entry.grid.to_string(), least.to_string());
-                    push_line(&mut sheet.text, json!({"line": entry.line, "puzzle": puzzle, "canon": least}));
+                    sheet.add_line(json!({"line": entry.line, "puzzle": puzzle, "canon": least}));
                 } else {
-                    if draws {
-                        sheet.text = drawn(solver.rules(), &least, &least, entry.alphabet)?;
-                    }
-                    push_line(&mut sheet.text, least);
+                    sheet.draw(solver, &least, entry.alphabet)?;
+                    sheet.add_line(least);
                 }
             }
             Ok(())

@@ -6,12 +6,11 @@ use clap::Args;
 use excover::format::write_dlx;
 use excover::{Problem, Solver};
 
-use super::stream::PuzzleFile;
-use crate::commands::SplitFlags;
+use super::stream::{PuzzleFile, Task};
 use crate::failure::Failure;
-use crate::flags::{RunFlags, SearchFlags};
 use crate::output::Output;
-use crate::session::{Session, watch_interrupts};
+use crate::session::Session;
+use crate::watchdog::watch_interrupts;
 
 #[derive(Debug, Args)]
 pub struct Export {
@@ -32,31 +31,12 @@ impl Export {
     }
 }
 
-#[derive(Debug, Args)]
-pub struct Split {
-    #[command(flatten)]
-    flags: SplitFlags<OnePuzzle>,
-}
-
-#[derive(Debug, Args)]
-struct OnePuzzle {
-    #[command(flatten)]
-    puzzles: PuzzleFile,
-    #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    search: SearchFlags,
-}
-
-impl Split {
-    pub fn run(self) -> Result<(), Failure> {
-        self.flags.write_jobs(|OnePuzzle { puzzles, run, search }| {
-            let session = Session::start(run);
-            let problem = only_problem(puzzles, "a split is of one count")?;
-            let solver = Solver::with_settings(&problem, search.settings(run)).with_control(session.control());
-            Ok((session, solver))
-        })
-    }
+/// Starts the clock, and makes the solver whose count is to be split.
+pub fn start_count(task: &Task) -> Result<(Session, Solver), Failure> {
+    let session = Session::start(&task.run);
+    let problem = only_problem(&task.puzzles, "a split is of one count")?;
+    let solver = Solver::with_settings(&problem, task.run.settings()).with_control(session.control());
+    Ok((session, solver))
 }
 
 /// The problem of the one puzzle in the file. A second is refused, for the reason given.

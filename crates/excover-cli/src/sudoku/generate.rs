@@ -13,7 +13,7 @@ use super::drawn;
 use super::rules::RuleFlags;
 use super::stream::engine_name;
 use crate::failure::Failure;
-use crate::flags::{RunFlags, SearchFlags};
+use crate::flags::RunFlags;
 use crate::output::Output;
 use crate::report;
 use crate::session::Session;
@@ -48,8 +48,6 @@ pub struct Generate {
     rules: RuleFlags,
     #[command(flatten)]
     run: RunFlags,
-    #[command(flatten)]
-    search: SearchFlags,
 }
 
 impl Generate {
@@ -66,7 +64,7 @@ impl Generate {
             minimal: (self.minimal || self.no_minimal).then_some(self.minimal),
             ..Request::default()
         };
-        let solver = Solver::new(rules).with_settings(self.search.settings(&self.run));
+        let solver = Solver::new(rules).with_settings(self.run.settings());
         let solver = solver.with_control(session.control().without_progress());
         let mut generator = Generator::new(solver.clone(), &request)?;
 
@@ -77,7 +75,8 @@ impl Generate {
                 let (puzzle, solution) = (new.puzzle.to_string(), new.solution.to_string());
                 let mut object = json!({"puzzle": puzzle, "solution": solution, "clues": new.puzzle.clues()});
                 if let Some(rating) = new.rating {
-                    (object["rating"], object["level"]) = (json!(rating), json!(rating.level()));
+                    object["rating"] = json!(rating);
+                    object["level"] = json!(rating.level());
                 }
                 writeln!(output, "{object}")?;
             } else {

@@ -5,7 +5,7 @@ use excover_puzzles::sudoku::Step;
 use serde_json::json;
 
 use super::stream::Task;
-use super::{drawn, push_line, verdict};
+use super::verdict;
 use crate::failure::Failure;
 
 #[derive(Debug, Args)]
@@ -22,7 +22,7 @@ pub struct Hint {
 
 impl Hint {
     pub fn run(self) -> Result<(), Failure> {
-        self.task.answer(|solver, entries, draws, sheet| {
+        self.task.answer(|solver, entries, sheet| {
             for entry in entries {
                 let steps = if self.all {
                     solver.path(&entry.grid)
@@ -44,25 +44,17 @@ impl Hint {
                         object["text"] = words(step).into();
                         object
                     };
-                    let (puzzle, steps) =
-                        (entry.grid.line(entry.alphabet), steps.iter().map(with_words).collect::<Vec<_>>());
-                    push_line(
-                        &mut sheet.text,
-                        json!({"line": entry.line, "puzzle": puzzle, "status": status, "steps": steps}),
-                    );
+                    let steps: Vec<_> = steps.iter().map(with_words).collect();
+                    sheet.add_object(entry, json!({"status": status, "steps": steps}));
                     continue;
                 }
-                if draws {
-                    sheet.text = drawn(solver.rules(), &entry.grid, &entry.grid, entry.alphabet)?;
-                }
+                sheet.draw(solver, &entry.grid, entry.alphabet)?;
                 match &steps[..] {
-                    [] => push_line(&mut sheet.text, if status == "unique" { "solved" } else { status }),
-                    [step] if !self.all => push_line(&mut sheet.text, words(step)),
-                    _ => steps
-                        .iter()
-                        .for_each(|step| push_line(&mut sheet.text, format_args!("{} {}", step.rating, words(step)))),
+                    [] => sheet.add_line(if status == "unique" { "solved" } else { status }),
+                    [step] if !self.all => sheet.add_line(words(step)),
+                    _ => steps.iter().for_each(|step| sheet.add_line(format_args!("{} {}", step.rating, words(step)))),
                 }
-                if self.all && !draws {
+                if self.all && !sheet.draws {
                     sheet.text.push(b'\n');
                 }
             }

@@ -10,12 +10,11 @@ mod rules;
 mod solve;
 mod stream;
 
-use std::io::Write;
-
 use clap::Subcommand;
 use clap::builder::styling::{AnsiColor, Style};
 use excover_puzzles::sudoku::{Alphabet, Error, Grid, Rules, print::draw};
 
+use crate::commands::SplitFlags;
 use crate::failure::Failure;
 
 #[derive(Debug, Subcommand)]
@@ -38,7 +37,7 @@ pub enum Command {
     /// Draw puzzles as SVG, or as a PDF booklet with answers
     Print(print::Print),
     /// Cut a puzzle's count into self-contained jobs, for `excover run` on a cluster
-    Split(export::Split),
+    Split(SplitFlags<stream::Task>),
     /// Print a puzzle's exact cover problem as DLX text
     Export(export::Export),
 }
@@ -54,7 +53,7 @@ impl Command {
             Self::Canon(command) => command.run(),
             Self::Dedup(command) => command.run(),
             Self::Print(command) => command.run(),
-            Self::Split(command) => command.run(),
+            Self::Split(command) => command.write_jobs(export::start_count),
             Self::Export(command) => command.run(),
         }
     }
@@ -84,11 +83,6 @@ fn drawn(rules: &Rules, puzzle: &Grid, grid: &Grid, alphabet: Alphabet) -> Resul
         format!("{style}{symbol}{style:#}")
     });
     drawing.map(String::into_bytes)
-}
-
-/// Adds a line to text in memory.
-fn push_line(text: &mut Vec<u8>, line: impl std::fmt::Display) {
-    writeln!(text, "{line}").expect("writing to memory can't fail");
 }
 
 /// The word for a puzzle that lacks a unique solution. Any other error is handed back.

@@ -1,12 +1,11 @@
 //! `excover sudoku print`.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use excover_puzzles::sudoku::print::{Booklet, Exhibit, Paper, svg};
-use excover_puzzles::sudoku::{Entry, Error, Grid, Level, Rules, Solver};
+use excover_puzzles::sudoku::{Entry, Error, Grid, Level, Solver};
 
 use super::stream::Task;
 use super::verdict;
@@ -110,12 +109,8 @@ impl Print {
             },
         )?;
 
-        let mut rules = BTreeMap::<usize, Rules>::new();
-        for size in puzzles.iter().map(|(entry, _)| entry.grid.size()).collect::<std::collections::BTreeSet<_>>() {
-            rules.insert(size, stream.puzzles.variant.rules(size)?);
-        }
         let exhibit = |(entry, (solution, level)): (Entry, Extras)| Exhibit {
-            rules: &rules[&entry.grid.size()],
+            rules: stream.rules(entry.grid.size()),
             puzzle: entry.grid,
             solution,
             level,

@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::stream::Task;
-use super::{drawn, push_line, verdict};
+use super::verdict;
 use crate::failure::Failure;
 
 #[derive(Debug, Args)]
@@ -18,39 +18,31 @@ pub struct Rate {
 
 impl Rate {
     pub fn run(self) -> Result<(), Failure> {
-        self.task.answer(|solver, entries, draws, sheet| {
+        self.task.answer(|solver, entries, sheet| {
             for entry in entries {
-                let (line, puzzle) = (entry.line, entry.grid.line(entry.alphabet));
                 let (plain, object) = match solver.rate(&entry.grid) {
                     Ok(report) => {
                         let (rating, level, nodes) = (report.rating, report.rating.level(), report.nodes);
-                        let techniques = report
-                            .techniques
-                            .iter()
-                            .map(|(technique, steps)| json!({"name": technique, "steps": steps}));
-                        let techniques: Vec<_> = techniques.collect();
+                        let uses = |(technique, steps)| json!({"name": technique, "steps": steps});
+                        let techniques: Vec<_> = report.techniques.iter().map(uses).collect();
                         let object = json!({
-                            "line": line, "puzzle": puzzle, "status": "unique",
-                            "rating": rating, "level": level, "techniques": techniques, "nodes": nodes,
+                            "status": "unique", "rating": rating, "level": level, "techniques": techniques, "nodes": nodes,
                         });
                         (format!("{rating} {level}"), object)
                     }
                     Err(error) => {
                         let status = verdict(error)?;
                         sheet.refuse(solver, entry);
-                        (
-                            status.into(),
-                            json!({"line": line, "puzzle": puzzle, "status": status, "rating": null, "level": null}),
-                        )
+                        (status.into(), json!({"status": status, "rating": null, "level": null}))
                     }
                 };
                 if self.json {
-                    push_line(&mut sheet.text, object);
-                } else if draws {
-                    sheet.text = drawn(solver.rules(), &entry.grid, &entry.grid, entry.alphabet)?;
-                    push_line(&mut sheet.text, plain);
+                    sheet.add_object(entry, object);
+                } else if sheet.draws {
+                    sheet.draw(solver, &entry.grid, entry.alphabet)?;
+                    sheet.add_line(plain);
                 } else {
-                    push_line(&mut sheet.text, format_args!("{puzzle} {plain}"));
+                    sheet.add_line(format_args!("{} {plain}", entry.grid.line(entry.alphabet)));
                 }
             }
             Ok(())

@@ -3,8 +3,8 @@
 use clap::Args;
 use serde_json::json;
 
+use super::drawn;
 use super::stream::Task;
-use super::{drawn, push_line};
 use crate::failure::Failure;
 
 #[derive(Debug, Args)]
@@ -21,38 +21,31 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
-        self.task.answer(|solver, entries, draws, sheet| {
+        self.task.answer(|solver, entries, sheet| {
             let (mut waiting, mut unsolved, mut to_draw) = (entries.iter(), Vec::new(), None);
             sheet.text.reserve(entries.len() * (entries[0].grid.cells().len() + 10));
-            let result =
-                solver.solve_all(entries.iter().map(|entry| &entry.grid), if self.first { 1 } else { 2 }, |answer| {
-                    let Some(entry) = waiting.next() else { return };
-                    unsolved.extend((answer.solutions == 0).then_some(entry));
-                    match &answer.solution {
-                        solution if self.json => {
-                            let status = ["none", if self.first { "solved" } else { "unique" }, "multiple"]
-                                [answer.solutions as usize];
-                            let (puzzle, solution) = (
-                                entry.grid.line(entry.alphabet),
-                                solution.as_ref().map(|grid| grid.line(entry.alphabet)),
-                            );
-                            push_line(
-                                &mut sheet.text,
-                                json!({"line": entry.line, "puzzle": puzzle, "status": status, "solution": solution}),
-                            );
-                        }
-                        None => sheet.text.extend_from_slice(b"none\n"),
-                        Some(solution) if draws => to_draw = Some((solution.clone(), answer.solutions)),
-                        Some(solution) => {
-                            solution.write_line(entry.alphabet, &mut sheet.text);
-                            sheet.text.extend_from_slice(if answer.solutions > 1 { b" multiple\n" } else { b"\n" });
-                        }
+            let (limit, when_one) = if self.first { (1, "solved") } else { (2, "unique") };
+            let result = solver.solve_all(entries.iter().map(|entry| &entry.grid), limit, |answer| {
+                let Some(entry) = waiting.next() else { return };
+                unsolved.extend((answer.solutions == 0).then_some(entry));
+                match &answer.solution {
+                    solution if self.json => {
+                        let status = ["none", when_one, "multiple"][answer.solutions as usize];
+                        let solution = solution.as_ref().map(|grid| grid.line(entry.alphabet));
+                        sheet.add_object(entry, json!({"status": status, "solution": solution}));
                     }
-                });
+                    None => sheet.text.extend_from_slice(b"none\n"),
+                    Some(solution) if sheet.draws => to_draw = Some((solution.clone(), answer.solutions)),
+                    Some(solution) => {
+                        solution.write_line(entry.alphabet, &mut sheet.text);
+                        sheet.text.extend_from_slice(if answer.solutions > 1 { b" multiple\n" } else { b"\n" });
+                    }
+                }
+            });
             if let Some((solution, solutions)) = to_draw {
                 sheet.text = drawn(solver.rules(), &entries[0].grid, &solution, entries[0].alphabet)?;
                 if solutions > 1 {
-                    push_line(&mut sheet.text, "multiple: this is one of several solutions");
+                    sheet.add_line("multiple: this is one of several solutions");
                 }
             }
             unsolved.into_iter().for_each(|entry| sheet.refuse(solver, entry));
@@ -75,10 +68,10 @@ pub struct Count {
 
 impl Count {
     pub fn run(self) -> Result<(), Failure> {
-        self.task.answer(|solver, entries, _, sheet| {
+        self.task.answer(|solver, entries, sheet| {
             solver.count_all(entries.iter().map(|entry| &entry.grid), self.limit, |count| match self.json {
-                true => push_line(&mut sheet.text, format_args!("{{\"count\":{count}}}")),
-                false => push_line(&mut sheet.text, count),
+                true => sheet.add_line(format_args!("{{\"count\":{count}}}")),
+                false => sheet.add_line(count),
             })
         })
     }

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use excover::{Progress, Settings};
-use excover_puzzles::sudoku::{Alphabet, Entry, Error, Grid, ReadError, Reader, Solver, Variant, in_parallel};
+use excover_puzzles::sudoku::{Alphabet, Entry, Error, Grid, ReadError, Reader, Rules, Solver, Variant, in_parallel};
+use serde_json::Value;
 
+use super::drawn;
 use super::rules::RuleFlags;
 use crate::failure::Failure;
-use crate::flags::{RunFlags, SearchFlags};
+use crate::flags::RunFlags;
 use crate::input::Source;
 use crate::output::Output;
 use crate::report;
@@ -91,21 +93,7 @@ impl Puzzles {
         while batch.len() < most {
             match self.reader.next() {
                 None => return Ok(false),
-                Some(Ok(entry)) => batch.push(entry),
-                Some(Err(ReadError::Io(error))) => {
-                    return Err(Failure::Usage(format!("can't read {}: {error}", self.name)));
-                }
-                Some(Err(error @ ReadError::AmbiguousSize { .. })) => {
-                    return Err(Failure::Usage(format!(
-                        "{}: {error}; say which with --size 4 or --size 16",
-                        self.name
-                    )));
-                }
-                Some(Err(error @ ReadError::NotUtf8 { .. })) => {
-                    let way_out = "or name its encoding, as in `--encoding windows-1252`";
-                    return Err(Failure::Usage(format!("{}: {error}, {way_out}", self.name)));
-                }
-                Some(Err(error)) => return Err(Failure::Usage(format!("{}: {error}", self.name))),
+                Some(entry) => batch.push(entry.map_err(|error| self.unreadable(error))?),
             }
             if self.bytes.is_none()
                 && batch.len() >= least
@@ -116,6 +104,16 @@ impl Puzzles {
             }
         }
         Ok(true)
+    }
+
+    fn unreadable(&self, error: ReadError) -> Failure {
+        let advice = match error {
+            ReadError::Io(_) => return Failure::Usage(format!("can't read {}: {error}", self.name)),
+            ReadError::AmbiguousSize { .. } => "; say which with --size 4 or --size 16",
+            ReadError::NotUtf8 { .. } => ", or name its encoding, as in `--encoding windows-1252`",
+            _ => "",
+        };
+        Failure::Usage(format!("{}: {error}{advice}", self.name))
     }
 
     /// The share of a file that has been read.
@@ -137,17 +135,17 @@ impl Puzzles {
 #[derive(Clone, Debug, Args)]
 pub struct Task {
     #[command(flatten)]
-    puzzles: PuzzleFile,
+    pub puzzles: PuzzleFile,
     #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    search: SearchFlags,
+    pub run: RunFlags,
 }
 
 /// What is to be printed for some puzzles.
 #[derive(Default)]
 pub struct Sheet {
     pub text: Vec<u8>,
+    /// Whether grids are drawn, as they are for one puzzle on a terminal.
+    pub draws: bool,
     /// Remarks for standard error, each with its line of the input.
     pub notes: Vec<(u64, String)>,
     /// Whether some answer was no.
@@ -155,6 +153,25 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    pub fn add_line(&mut self, line: impl std::fmt::Display) {
+        writeln!(self.text, "{line}").expect("writing to memory can't fail");
+    }
+
+    /// Adds the object that answers a puzzle, with the puzzle and its line of the input among the fields.
+    pub fn add_object(&mut self, entry: &Entry, mut object: Value) {
+        object["line"] = entry.line.into();
+        object["puzzle"] = entry.grid.line(entry.alphabet).into();
+        self.add_line(object);
+    }
+
+    /// Draws a grid, if grids are drawn.
+    pub fn draw(&mut self, solver: &Solver, grid: &Grid, alphabet: Alphabet) -> Result<(), Error> {
+        if self.draws {
+            self.text = drawn(solver.rules(), grid, grid, alphabet)?;
+        }
+        Ok(())
+    }
+
     /// Marks a puzzle as refused, and names the givens that clash, if any do.
     pub fn refuse(&mut self, solver: &Solver, entry: &Entry) {
         const SHOWN: usize = 5;
@@ -195,29 +212,23 @@ pub struct Stream {
 impl Task {
     pub fn start(&self) -> Result<Stream, Failure> {
         let session = Session::start(&self.run);
-        let (puzzles, settings, (crews, batch)) =
-            (self.puzzles.open()?, self.search.settings(&self.run), Default::default());
-        Ok(Stream {
-            session,
-            puzzles,
-            settings,
-            shows_stats: self.run.shows_stats(),
-            crews,
-            batch,
-            more: Ok(true),
-            done: 0,
-        })
+        let (puzzles, settings, shows_stats) = (self.puzzles.open()?, self.run.settings(), self.run.shows_stats());
+        let (crews, batch) = Default::default();
+        Ok(Stream { session, puzzles, settings, shows_stats, crews, batch, more: Ok(true), done: 0 })
     }
 
-    /// Prints what `work` writes for each run of puzzles. It is told whether to draw, as for one puzzle on a terminal.
+    /// Prints what `work` writes for each run of puzzles.
     pub fn answer(
         &self,
-        work: impl Fn(&mut Solver, &[Entry], bool, &mut Sheet) -> Result<(), Error> + Sync,
+        work: impl Fn(&mut Solver, &[Entry], &mut Sheet) -> Result<(), Error> + Sync,
     ) -> Result<(), Failure> {
         let (mut stream, mut output, mut refused) = (self.start()?, Output::stdout(), false);
         let (draws, name) = (output.is_terminal() && stream.is_lone(), stream.puzzles.name.clone());
         stream.run(
-            |solver, entries, sheet| work(solver, entries, draws, sheet),
+            |solver, entries, sheet: &mut Sheet| {
+                sheet.draws = draws;
+                work(solver, entries, sheet)
+            },
             |session, _, sheet: Sheet| {
                 refused |= sheet.refused;
                 if output.is_terminal() || !sheet.notes.is_empty() {
@@ -234,6 +245,11 @@ impl Task {
 }
 
 impl Stream {
+    /// The rules of a size that was worked on.
+    pub fn rules(&self, size: usize) -> &Rules {
+        self.crews[&size].lead.rules()
+    }
+
     /// Whether there is exactly one puzzle.
     fn is_lone(&mut self) -> bool {
         self.more = self.puzzles.read(&mut self.batch, 2, 2);
