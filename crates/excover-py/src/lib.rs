@@ -11,7 +11,6 @@ mod problem;
 mod puzzle;
 mod questions;
 mod run;
-mod saving;
 mod sudoku;
 mod text;
 mod watch;

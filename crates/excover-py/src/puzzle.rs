@@ -87,10 +87,6 @@ fn make_listed<P: Listed>(given: Option<TextOr<usize>>, reading: ReadKeywords) -
     }
 }
 
-pub fn which(distinct: bool) -> Which {
-    if distinct { Which::Distinct } else { Which::All }
-}
-
 #[pyclass(frozen, module = "excover._core")]
 pub struct Puzzle(pub Arc<dyn Verbs>);
 
@@ -212,19 +208,15 @@ impl Puzzle {
     }
 
     fn count(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<BigUint> {
-        let puzzle = self.0.clone();
-        questions::ask_solver(
-            keywords,
-            Threads::All,
-            move |terms| puzzle.count_solver(terms, which(distinct)),
-            |solver| Ok(solver.count()?),
-        )
+        let (puzzle, which) = (self.0.clone(), Which::distinct_if(distinct));
+        let make = move |terms: &Terms| puzzle.count_solver(terms, which);
+        questions::ask_solver(keywords, Threads::All, make, |solver| Ok(solver.count()?))
     }
 
     fn solutions(&self, keywords: &Bound<'_, PyDict>, distinct: bool) -> PyResult<Solutions> {
         let run = Run::new(keywords, Threads::One)?;
         let (puzzle, terms, mut source) = (self.0.clone(), run.terms.clone(), None);
-        let pull = move |ticks| source.get_or_insert_with(|| puzzle.list(&terms, which(distinct)))(ticks);
+        let pull = move |ticks| source.get_or_insert_with(|| puzzle.list(&terms, Which::distinct_if(distinct)))(ticks);
         Ok(Solutions(Listing::new(run, is_small(self.0.cover()), pull)))
     }
 

@@ -1,21 +1,25 @@
 //! Work that outlives a process: the ledger with its checkpoint file, and the worker that does its tasks.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
 
-use excover::work::{self, Report, Task};
+use excover::work::{self, Checkpoint, FileError, Report, Task};
 use excover::{BigUint, Error, Question, Solver};
+use excover_puzzles::Which;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible, input};
 use crate::problem::{Problem, is_small};
-use crate::puzzle::{Puzzle, which};
+use crate::puzzle::Puzzle;
 use crate::questions::{self, Ranking};
 use crate::run::{PlainProgress, Run, Terms, Threads, indices, plain_progress, seconds};
-use crate::saving::{self, File};
-use crate::watch::aside;
+use crate::watch::{aside, watch};
+
+fn describe(path: &Path, error: &FileError) -> String {
+    format!("{} {error}", path.display())
+}
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
@@ -39,7 +43,7 @@ impl Subject {
     fn solver(&self, terms: &Terms) -> Result<Solver, Error> {
         match self {
             Self::Problem(problem) => questions::solver(&problem.get().0, terms),
-            Self::Puzzle(puzzle, distinct) => puzzle.get().0.count_solver(terms, which(*distinct)),
+            Self::Puzzle(puzzle, distinct) => puzzle.get().0.count_solver(terms, Which::distinct_if(*distinct)),
         }
     }
 }
@@ -47,7 +51,8 @@ impl Subject {
 struct Books {
     solver: Solver,
     ledger: work::Ledger,
-    file: Option<File>,
+    /// The open checkpoint, with the name that the user knows it by.
+    file: Option<(Checkpoint, PathBuf)>,
 }
 
 /// The open work of one question, and its result so far.
@@ -84,23 +89,34 @@ impl Ledger {
             let Some(path) = path else {
                 return Ok(Books { ledger: work::Ledger::new(&solver, query), solver, file: None });
             };
-            let (ledger, file) = File::open(path, every, |path| work::Ledger::open(path, &solver, query))?;
-            Ok(Books { solver, ledger, file: Some(file) })
+            let opened = work::Ledger::open(&path, &solver, query);
+            let (ledger, mut checkpoint) = opened.map_err(|error| Failure::Checkpoint(describe(&path, &error)))?;
+            checkpoint.set_interval(every);
+            Ok(Books { solver, ledger, file: Some((checkpoint, path)) })
         };
         Ok(Self { run, books: Arc::new(Mutex::new(aside(keywords.py(), is_small, open)??)) })
     }
 
     /// Does all the open work in this process. `warn` is told if the file can't be written meanwhile.
     fn run(&mut self, warn: &Bound<'_, PyAny>) -> PyResult<()> {
-        let books = self.books.clone();
-        saving::ask(&mut self.run, warn, move |terms, complaints| {
+        let (py, books) = (warn.py(), self.books.clone());
+        let (terms, cancel) = (self.run.terms.clone(), self.run.cancel.clone());
+        let (warnings, received) = mpsc::channel();
+        let work = move || {
             let Books { solver, ledger, file } = &mut *lock(&books);
-            if let Some(file) = file {
-                file.complain_to(complaints);
+            if let Some((checkpoint, path)) = file {
+                let path = path.clone();
+                checkpoint.set_warning(move |error| _ = warnings.send(describe(&path, error)));
             }
-            let (ended, stats) = ledger.run(solver, file.as_mut().map(|file| &mut file.checkpoint));
+            let (ended, stats) = ledger.run(solver, file.as_mut().map(|(checkpoint, _)| checkpoint));
             (ended.map_err(Failure::from), terms.stats(|| stats))
-        })
+        };
+        let pass_on = || received.try_iter().try_for_each(|warning| warn.call1((warning,)).map(drop));
+        let meanwhile = || pass_on().and_then(|()| self.run.report(py));
+        // What was done can be saved only once the work has ended, so Ctrl-C waits for that.
+        let answered = watch(py, (&cancel, Duration::MAX), meanwhile, work);
+        pass_on()?;
+        self.run.finish(py, answered?)
     }
 
     /// The largest task that is not lent: its id, its estimated ticks, and itself.
@@ -147,9 +163,9 @@ impl Ledger {
     fn save(&self, py: Python<'_>, last: bool) -> Fallible<()> {
         py.detach(|| {
             let Books { ledger, file, .. } = &mut *lock(&self.books);
-            let Some(open) = file else { return Ok(()) };
-            let saved = if last || open.checkpoint.is_due() { ledger.save(&mut open.checkpoint) } else { Ok(()) };
-            let saved = saved.map_err(|error| Failure::Checkpoint(open.describe(&error)));
+            let Some((checkpoint, path)) = file else { return Ok(()) };
+            let saved = if last || checkpoint.is_due() { ledger.save(checkpoint) } else { Ok(()) };
+            let saved = saved.map_err(|error| Failure::Checkpoint(describe(path, &error)));
             file.take_if(|_| last);
             saved
         })

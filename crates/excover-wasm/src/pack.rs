@@ -44,10 +44,6 @@ struct Layout {
     toml: String,
 }
 
-fn which(distinct: bool) -> Which {
-    if distinct { Which::Distinct } else { Which::All }
-}
-
 #[wasm_bindgen]
 impl Packing {
     /// Reads a puzzle from TOML.
@@ -113,7 +109,7 @@ impl Packing {
     /// Begins to count its solutions, or their classes.
     pub fn count(&self, distinct: bool) -> Reply<Search> {
         Search::new(|control| {
-            let mut solver = self.0.clone().with_control(control).count_solver(which(distinct))?;
+            let mut solver = self.0.clone().with_control(control).count_solver(Which::distinct_if(distinct))?;
             solver.begin(Question::Count)?;
             Ok(move |ticks| Ok(tell(solver.advance(ticks)?, false, |_| String::new())))
         })
@@ -123,7 +119,7 @@ impl Packing {
     pub fn list(&self, distinct: bool) -> Reply<Search> {
         Search::new(|control| {
             let solver = self.0.clone().with_control(control);
-            let mut solutions = solver.solutions(which(distinct));
+            let mut solutions = solver.solutions(Which::distinct_if(distinct));
             Ok(move |ticks| {
                 Ok(tell(solutions.advance(ticks)?, true, |options| json(&solver.puzzle().decode(options).pieces)))
             })
