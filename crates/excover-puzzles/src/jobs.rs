@@ -58,10 +58,19 @@ pub(crate) trait Jobs: Send + Sync {
     fn describe(&self) -> (String, Vec<String>);
 }
 
+/// The job in a kernel.
+#[derive(Clone, Copy)]
+struct RunningJob {
+    number: usize,
+    weight: u64,
+    /// The kernel's nodes when the job was begun.
+    nodes_before: u64,
+}
+
+/// The kernel of one thread, and the number and the weighted count of the jobs that it has finished.
 struct Worker<K> {
     kernel: K,
-    /// The job in the kernel, its weight, and the kernel's nodes when it was begun.
-    job: Option<(usize, u64, u64)>,
+    job: Option<RunningJob>,
     finished: usize,
     solutions: u128,
 }
@@ -72,11 +81,13 @@ impl<K> Worker<K> {
         let mut until = J::nodes(&self.kernel) + nodes;
         while J::nodes(&self.kernel) < until {
             let weight = match self.job {
-                Some((_, weight, _)) => weight,
+                Some(job) => job.weight,
                 None => {
-                    let Some(&job) = open.get(next.fetch_add(1, Relaxed)) else { return };
+                    let Some(&number) = open.get(next.fetch_add(1, Relaxed)) else { return };
                     until = until.saturating_sub(JOB_NODES);
-                    self.job.insert((job, jobs.start(&mut self.kernel, job), J::nodes(&self.kernel))).1
+                    let weight = jobs.start(&mut self.kernel, number);
+                    self.job = Some(RunningJob { number, weight, nodes_before: J::nodes(&self.kernel) });
+                    weight
                 }
             };
             if let Some(solutions) = jobs.run(&mut self.kernel, until) {
@@ -123,7 +134,7 @@ impl<J: Jobs> JobCount<J> {
 
     /// The jobs that are under way or waiting, ascending.
     fn unfinished(&self) -> Vec<usize> {
-        let mut jobs: Vec<usize> = self.workers.iter().filter_map(|worker| Some(worker.job?.0)).collect();
+        let mut jobs: Vec<usize> = self.workers.iter().filter_map(|worker| Some(worker.job?.number)).collect();
         jobs.sort_unstable();
         jobs.extend(self.open.get(self.next.load(Relaxed)..).unwrap_or_default());
         jobs
@@ -211,7 +222,7 @@ impl<J: Jobs> Method for JobCount<J> {
     }
 
     fn loss_if_moved(&self) -> Loss {
-        let under_way = |worker: &Worker<J::Kernel>| Some(J::nodes(&worker.kernel) - worker.job?.2);
+        let under_way = |worker: &Worker<J::Kernel>| Some(J::nodes(&worker.kernel) - worker.job?.nodes_before);
         match self.workers.iter().filter_map(under_way).sum::<u64>() {
             _ if self.finished() == 0 => Loss::Everything,
             nodes if 4 * nodes > self.effort().nodes => Loss::Learning,

@@ -89,7 +89,8 @@ impl Puzzle for Langford {
     fn decode(&self, options: &[OptionId]) -> Sequence {
         let mut sequence = vec![0; 2 * self.pairs];
         for (number, slot) in options.iter().map(|option| self.options[option.index()]) {
-            (sequence[slot], sequence[slot + number + 1]) = (number, number);
+            sequence[slot] = number;
+            sequence[slot + number + 1] = number;
         }
         Sequence { sequence }
     }
@@ -120,7 +121,10 @@ impl Puzzle for Langford {
     }
 
     fn guess(&self, _: u64, _: &Settings, _: &Control) -> Option<Vec<OptionId>> {
-        let sequence = (self.pairs > 0).then(|| self.constructed())?;
+        if self.pairs == 0 {
+            return None;
+        }
+        let sequence = self.constructed();
         let option =
             |number| self.options.binary_search(&(number, sequence.iter().position(|&found| found == number)?)).ok();
         (1..=self.pairs).map(|number| option(number).map(OptionId::new)).collect()

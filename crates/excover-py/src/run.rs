@@ -94,7 +94,8 @@ impl Run {
     /// Reads the keywords, and starts the clock. A value of `None` stands for the default.
     pub fn new(keywords: &Bound<'_, PyDict>, threads: Threads) -> PyResult<Self> {
         let (mut settings, cancel) = (Settings::default(), Cancel::new());
-        (settings.threads, settings.memory) = (if threads == Threads::All { *CORES } else { 1 }, *MEMORY);
+        settings.threads = if threads == Threads::All { *CORES } else { 1 };
+        settings.memory = *MEMORY;
         let control = Control::new().with_cancel(&cancel);
         let terms = Terms { settings, control, decisions: Vec::new(), wants_stats: false };
         let mut run = Self { terms, cancel, progress: None, reported: None, stats: None, under_way: Arc::default() };
@@ -128,7 +129,10 @@ impl Run {
             "node_limit" => *control = control.clone().with_node_limit(whole(keyword, value, 0, u64::MAX)?),
             "_take" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Take)),
             "_ban" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Ban)),
-            "stats" => (self.stats, *wants_stats) = (Some(value.clone().unbind()), true),
+            "stats" => {
+                self.stats = Some(value.clone().unbind());
+                *wants_stats = true;
+            }
             "progress" => self.progress = Some((value.clone().unbind(), News::default())),
             _ => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{keyword}'"))),
         }

@@ -45,7 +45,8 @@ pub(super) fn perfect_matching(vertices: usize, edges: &[[usize; 2]]) -> Result<
         let [from, to] = edges[edge];
         let matched = forest.mate[from] == to;
         if matched {
-            (forest.mate[from], forest.mate[to]) = (NONE, NONE);
+            forest.mate[from] = NONE;
+            forest.mate[to] = NONE;
         }
         matched
     };
@@ -65,7 +66,9 @@ impl Forest {
             end = std::mem::replace(&mut self.mate[before], end);
         }
         for vertex in reached {
-            (self.parent[vertex], self.base[vertex], self.outer[vertex]) = (NONE, vertex, false);
+            self.parent[vertex] = NONE;
+            self.base[vertex] = vertex;
+            self.outer[vertex] = false;
         }
         self.queue.clear();
         true

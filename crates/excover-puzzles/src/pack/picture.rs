@@ -146,7 +146,8 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, Fault> {
             return Err((offset + part.len() - 1, message.into()));
         }
         new_layer |= end == Some('|') || text.is_empty() && before == Some('\n');
-        (offset, before) = (offset + part.len(), end);
+        offset += part.len();
+        before = end;
     }
     Ok(rows)
 }

@@ -26,7 +26,8 @@ impl Areas {
             while left > 0 {
                 bundle = bundle.min(left);
                 reached |= (&reached << (bundle * size)) & &within;
-                (left, bundle) = (left - bundle, 2 * bundle);
+                left -= bundle;
+                bundle *= 2;
             }
         }
         let mut next = vec![usize::MAX; limit + 2];

@@ -240,7 +240,9 @@ impl SpecError {
             let mut table = Some(root.get_ref());
             for key in &self.keys {
                 let Some(value) = table.and_then(|table| table.get(key.as_str())) else { break };
-                (span, picture, table) = (value.span(), value.get_ref().as_str(), value.get_ref().as_table());
+                span = value.span();
+                picture = value.get_ref().as_str();
+                table = value.get_ref().as_table();
             }
             // A string with escapes is not in the file as it is, and is marked as a whole.
             if let Some((offset, start)) =

@@ -51,15 +51,19 @@ impl Kernel {
 
     /// Starts on these rows, ascending, each with its open columns. There are as many columns left as rows.
     pub fn start(&mut self, rows: impl Iterator<Item = (usize, u32)>) {
-        (self.depth, self.current) = (0, 0);
+        self.depth = 0;
+        self.current = 0;
         let mut above = 0;
         for (number, open) in rows {
             if self.rows.len() == self.depth {
                 self.rows.push(Row { boards: [[0; CAPACITY]; 4], len: 0, open: 0, drop: 0 });
             }
             let row = &mut self.rows[self.depth];
-            (row.len, row.open, row.drop) = (0, open, (number - above) as u32);
-            (above, self.depth) = (number, self.depth + 1);
+            row.len = 0;
+            row.open = open;
+            row.drop = (number - above) as u32;
+            above = number;
+            self.depth += 1;
         }
         self.solutions = u64::from(self.depth == 0);
         if let Some(first) = self.rows[..self.depth].first_mut() {
@@ -121,7 +125,8 @@ fn pass<S: Simd>(simd: S, row: &mut Row, below: &mut Row) -> usize {
         born += store_some(simd, alive, [child[0], child[1], child[2], free], &mut below.boards, born);
         next += lanes;
     }
-    (row.len, below.len) = (kept, born);
+    row.len = kept;
+    below.len = born;
     end - start
 }
 

@@ -192,7 +192,9 @@ impl Puzzle for Queens {
             _ => return solver.estimate(probes),
         };
         let mut row_by_row = Settings::default();
-        (row_by_row.engine, row_by_row.branching, row_by_row.seed) = (Engine::Links, Branching::First, settings.seed);
+        row_by_row.engine = Engine::Links;
+        row_by_row.branching = Branching::First;
+        row_by_row.seed = settings.seed;
         let solver = Solver::with_settings(&self.board.row_by_row_problem(), row_by_row);
         let mut estimate = solver.with_control(control.clone()).estimate(probes)?;
         estimate.ticks.value = estimate.nodes.value * node_ticks as f64;

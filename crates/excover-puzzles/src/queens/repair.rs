@@ -41,7 +41,9 @@ impl Diagonals<'_> {
 
     fn swap(&mut self, queens: &mut [Square], a: usize, b: usize) {
         [a, b].into_iter().for_each(|queen| self.remove(queens[queen]));
-        (queens[a][1], queens[b][1]) = (queens[b][1], queens[a][1]);
+        let column = queens[a][1];
+        queens[a][1] = queens[b][1];
+        queens[b][1] = column;
         [a, b].into_iter().for_each(|queen| self.add(queens[queen]));
     }
 }

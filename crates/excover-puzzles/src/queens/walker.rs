@@ -33,7 +33,8 @@ impl Walker {
     fn descend(&mut self) {
         let level = &mut self.levels[self.row];
         let bit = level.untried & level.untried.wrapping_neg();
-        (level.untried, level.chosen) = (level.untried ^ bit, bit);
+        level.untried ^= bit;
+        level.chosen = bit;
         let (straight, left, right) = (level.straight | bit, (level.left | bit) << 1, (level.right | bit) >> 1);
         self.row += 1;
         let below = &mut self.levels[self.row];

@@ -59,7 +59,8 @@ impl Search<'_> {
                     state.tied &= !(1 << column);
                 }
                 if least > state.named {
-                    (state.names[digit], state.named) = (least, least);
+                    state.names[digit] = least;
+                    state.named = least;
                 }
                 state
             };

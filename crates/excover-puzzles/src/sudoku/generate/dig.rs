@@ -155,7 +155,10 @@ impl Plan {
             let middle = easy.midpoint(hard);
             keep_gone(draft, middle);
             match draft.rating_up_to(ceiling, solver)? {
-                Some(found) => (easy, rating) = (middle, found),
+                Some(found) => {
+                    easy = middle;
+                    rating = found;
+                }
                 None => hard = middle,
             }
         }
@@ -221,11 +224,13 @@ fn complete_scattered(solver: &mut Solver, draft: &mut Draft) -> Result<(), Erro
             gave_up = found.nodes > budget;
             draft.solution = found.solution.unwrap_or_else(|| Grid::blank(size));
         })?;
-        match clues {
-            _ if !draft.solution.cells().contains(&0) => return Ok(()),
-            0 if gave_up => return Ok(()),
-            0 => return Err(Error::Unmet("no grid obeys these rules".into())),
-            _ => (clues, budget) = (clues * 4 / 5, (budget * 2).min(THOROUGH_BUDGET)),
+        if !draft.solution.cells().contains(&0) || (clues == 0 && gave_up) {
+            return Ok(());
         }
+        if clues == 0 {
+            return Err(Error::Unmet("no grid obeys these rules".into()));
+        }
+        clues = clues * 4 / 5;
+        budget = (budget * 2).min(THOROUGH_BUDGET);
     }
 }

@@ -116,10 +116,12 @@ impl Generator {
                 self.make_attempts()?;
                 continue;
             };
-            (attempts, work) = (attempts + 1, work + attempt.work);
+            attempts += 1;
+            work += attempt.work;
             match attempt.puzzle {
                 Some(new) if self.seen.insert(&new.puzzle) => {
-                    (self.made, self.work_done) = (self.made + 1, self.work_done + work);
+                    self.made += 1;
+                    self.work_done += work;
                     return Ok(new);
                 }
                 Some(_) => repeats += 1,
@@ -139,7 +141,10 @@ impl Iterator for Generator {
     type Item = Result<Generated, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let result = (!self.ended).then(|| self.find())?;
+        if self.ended {
+            return None;
+        }
+        let result = self.find();
         self.ended = result.is_err();
         Some(result)
     }

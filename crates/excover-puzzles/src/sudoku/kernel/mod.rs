@@ -70,7 +70,10 @@ struct Lane {
 
 impl Lane {
     fn begin(&mut self, puzzle: usize, ranks: Range<u64>) {
-        (self.puzzle, self.bottom, self.top, self.ranks) = (puzzle, 0, 0, ranks);
+        self.puzzle = puzzle;
+        self.bottom = 0;
+        self.top = 0;
+        self.ranks = ranks;
     }
 }
 

@@ -83,10 +83,12 @@ pub(super) fn house_sums(board: &Board, found: &mut Easiest) {
         for cage in rules.cages() {
             let cells: CellSet = cage.cells.iter().copied().collect();
             if (cells - area).is_empty() {
-                (within, within_sum) = (within | cells, within_sum + cage.sum);
+                within = within | cells;
+                within_sum += cage.sum;
             }
             if !(cells & area).is_empty() {
-                (touching, touching_sum) = (touching | cells, touching_sum + cage.sum);
+                touching = touching | cells;
+                touching_sum += cage.sum;
             }
         }
         let inside = (area - within, total.saturating_sub(within_sum));

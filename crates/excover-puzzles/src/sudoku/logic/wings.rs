@@ -96,7 +96,8 @@ pub(super) fn aligned_triples(board: &Board, found: &mut Easiest) {
             // Only a cell that sees two of the excluders can add to what pairs exclude.
             let (mut once, mut twice) = (CellSet::default(), CellSet::default());
             for peers in near.iter().map(|cell| rules.peer_sets[cell]) {
-                (once, twice) = (once | peers, twice | (once & peers));
+                twice = twice | (once & peers);
+                once = once | peers;
             }
             for c in (twice & blanks).iter().filter(|&c| c > b && c != a) {
                 let excluders = near & rules.peer_sets[c];

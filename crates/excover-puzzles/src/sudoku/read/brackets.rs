@@ -51,11 +51,15 @@ impl Brackets {
                     if holds_solution {
                         self.muted_from.get_or_insert(self.depth);
                     }
-                    (self.depth, self.in_list, self.line) = (self.depth + 1, mark == '[', line);
+                    self.depth += 1;
+                    self.in_list = mark == '[';
+                    self.line = line;
                 }
                 ']' | '}' => {
                     self.flush(cutter, self.in_list, lines);
-                    (self.depth, self.in_list, self.line) = (self.depth.saturating_sub(1), false, line);
+                    self.depth = self.depth.saturating_sub(1);
+                    self.in_list = false;
+                    self.line = line;
                     self.muted_from = self.muted_from.filter(|&depth| depth < self.depth);
                 }
                 _ => self.text.push(mark),
@@ -97,7 +101,8 @@ impl Brackets {
         let (mut line, mut rest) = (self.line, text);
         for item in items() {
             if let Some((before, after)) = rest.split_once(item) {
-                (line, rest) = (line + before.matches('\n').count() as u64, after);
+                line += before.matches('\n').count() as u64;
+                rest = after;
             }
             lines.push((line, if item.is_empty() { NO_PUZZLE } else { item }.into()));
         }

@@ -115,7 +115,8 @@ impl Records {
             _ => {}
         }
         if let Some((layout, puzzle)) = found {
-            (self.layout, read) = (Some(layout), puzzle);
+            self.layout = Some(layout);
+            read = puzzle;
         } else if matches!(&read, Line::Row(row) if row.symbols.iter().any(|&symbol| symbol != BLANK)) {
             self.layout = None;
         }
