@@ -41,7 +41,7 @@ impl Recipe {
 
 /// What the [`Puzzle`] has said. Items are numbered from 0.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Facts {
+struct PuzzleFacts {
     distinct: bool,
     obstacle: Option<String>,
     symmetries: Vec<Vec<usize>>,
@@ -52,7 +52,7 @@ struct Facts {
 
 pub(crate) struct CountPlanner {
     problem: Problem,
-    facts: Facts,
+    facts: PuzzleFacts,
     own_plan: Option<Plan>,
 }
 
@@ -82,7 +82,8 @@ impl CountPlanner {
     /// For a large puzzle each fact takes some tenths of a second, so the limits are looked at between them.
     pub fn new(puzzle: &impl Puzzle, which: Which, control: &Control) -> Result<Self, Error> {
         control.check_setup()?;
-        let mut facts = Facts { distinct: which == Which::Distinct, obstacle: puzzle.obstacle(), ..Facts::default() };
+        let mut facts =
+            PuzzleFacts { distinct: which == Which::Distinct, obstacle: puzzle.obstacle(), ..PuzzleFacts::default() };
         let own_plan = puzzle.plan(Question::Count);
         if facts.distinct || own_plan.is_none() {
             control.check_setup()?;
@@ -158,7 +159,8 @@ impl Planner for CountPlanner {
 /// The solver for the ledger of any job of a split, a puzzle's included.
 pub fn job_solver(job: &Job, settings: Settings) -> Result<Solver, Error> {
     let Some(description) = job.planner() else { return job.solver(settings) };
-    let (problem, facts) = (job.problem(), Facts::deserialize(description).map_err(|_| Error::SavedWorkMismatch)?);
+    let (problem, facts) =
+        (job.problem(), PuzzleFacts::deserialize(description).map_err(|_| Error::SavedWorkMismatch)?);
     let mut named_items = facts.symmetries.iter().flatten().chain(&facts.fill_order);
     if named_items.any(|&item| item >= problem.item_count())
         || facts.dead.iter().any(|option| option.index() >= problem.option_count())

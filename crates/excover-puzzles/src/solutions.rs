@@ -31,8 +31,9 @@ enum Stage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ListingMark {
     stage: SavedStage,
-    /// The solutions that are remembered, and the bytes for more.
+    /// The solutions that are remembered.
     met: Vec<Vec<OptionId>>,
+    /// The bytes that are left for more.
     room: usize,
 }
 
@@ -55,12 +56,12 @@ pub struct Solutions<P> {
     group: Group,
     /// The part of the problem that is searched, if not all is.
     cut: Option<Cut>,
-    met: FxHashSet<Vec<OptionId>>,
-    /// The bytes that `met` may still take.
-    room: usize,
+    remembered: FxHashSet<Vec<OptionId>>,
+    /// The bytes that `remembered` may still take.
+    bytes_left: usize,
     /// The latest solution that was handed out, and how many were by this run.
     latest: Vec<OptionId>,
-    handed: BigUint,
+    returned: BigUint,
     /// Whether the iterator has given its last item.
     ended: bool,
     /// Whether there are no more solutions.
@@ -71,17 +72,17 @@ pub struct Solutions<P> {
 
 impl<P: Puzzle> Solutions<P> {
     pub(crate) fn new(solver: PuzzleSolver<P>, which: Which) -> Self {
-        let (room, group) = (MEMORY.min(solver.settings.memory), Group::trivial());
+        let (bytes_left, group) = (MEMORY.min(solver.settings.memory), Group::trivial());
         Self {
             solver,
             which,
             stage: Stage::New,
             group,
             cut: None,
-            met: FxHashSet::default(),
-            room,
+            remembered: FxHashSet::default(),
+            bytes_left,
             latest: Vec::new(),
-            handed: BigUint::ZERO,
+            returned: BigUint::ZERO,
             ended: false,
             finished: false,
             resumed: false,
@@ -92,7 +93,7 @@ impl<P: Puzzle> Solutions<P> {
     /// stop included, the listing is of no more use, and `mark` is still the one to keep.
     pub fn resume(&mut self, mark: &ListingMark) -> Result<(), Error> {
         self.resumed = true;
-        self.room = self.room.min(SAVED_MEMORY);
+        self.bytes_left = self.bytes_left.min(SAVED_MEMORY);
         match &mark.stage {
             SavedStage::New => return Ok(()),
             SavedStage::Finished => self.finished = true,
@@ -102,8 +103,8 @@ impl<P: Puzzle> Solutions<P> {
                 self.begin_search(search)?;
             }
         }
-        self.met = mark.met.iter().cloned().collect();
-        self.room = mark.room;
+        self.remembered = mark.met.iter().cloned().collect();
+        self.bytes_left = mark.room;
         Ok(())
     }
 
@@ -116,7 +117,7 @@ impl<P: Puzzle> Solutions<P> {
             Stage::Guessing(attempt) => SavedStage::Guessing(*attempt),
             Stage::Searching(search) => SavedStage::Searching(search.bookmark()?),
         };
-        Some(ListingMark { stage, met: self.met.iter().cloned().collect(), room: self.room })
+        Some(ListingMark { stage, met: self.remembered.iter().cloned().collect(), room: self.bytes_left })
     }
 
     /// Works for at most about `ticks`, each about a processor cycle, for a caller who needs the thread back.
@@ -137,7 +138,7 @@ impl<P: Puzzle> Solutions<P> {
             }
             Stage::Guessing(attempt) => {
                 control.check(0)?;
-                let guess = if self.room > 0 { puzzle.guess(*attempt, settings, control) } else { None };
+                let guess = if self.bytes_left > 0 { puzzle.guess(*attempt, settings, control) } else { None };
                 *attempt += 1;
                 let guess = guess.filter(|guess| self.remember(guess));
                 if guess.is_none() {
@@ -151,14 +152,14 @@ impl<P: Puzzle> Solutions<P> {
                     self.finished = true;
                     None
                 }
-                Advance::Solution(options) => Some(options.to_vec()).filter(|options| self.is_due(options)),
+                Advance::Solution(options) => Some(options.to_vec()).filter(|options| self.should_return(options)),
             },
         };
         let Some(options) = found else {
-            return Ok(if self.finished { Advance::Finished(&self.handed) } else { Advance::Paused });
+            return Ok(if self.finished { Advance::Finished(&self.returned) } else { Advance::Paused });
         };
         self.latest = options;
-        self.handed += 1u32;
+        self.returned += 1u32;
         Ok(Advance::Solution(&self.latest))
     }
 
@@ -196,24 +197,24 @@ impl<P: Puzzle> Solutions<P> {
 
     /// Notes the solution's class. Returns whether it is new.
     fn remember(&mut self, solution: &[OptionId]) -> bool {
-        let new = self.met.insert(self.group.least_image(solution));
+        let new = self.remembered.insert(self.group.least_image(solution));
         if new {
-            self.room = self.room.saturating_sub(size_of_val(solution) + OVERHEAD);
+            self.bytes_left = self.bytes_left.saturating_sub(size_of_val(solution) + OVERHEAD);
         }
         new
     }
 
     /// Whether to hand out a solution that the search has found.
-    fn is_due(&mut self, solution: &[OptionId]) -> bool {
+    fn should_return(&mut self, solution: &[OptionId]) -> bool {
         if self.group.order() == 1 {
-            return self.met.is_empty() || !self.met.contains(solution);
+            return self.remembered.is_empty() || !self.remembered.contains(solution);
         }
-        if self.room > 0 {
+        if self.bytes_left > 0 {
             return self.remember(solution);
         }
         let searched = |image: &[OptionId]| self.cut.as_ref().is_none_or(|cut| cut.contains(image));
         !self.group.images(solution).any(|image| *image < *solution && searched(&image))
-            && !self.met.contains(&self.group.least_image(solution))
+            && !self.remembered.contains(&self.group.least_image(solution))
     }
 
     /// What was done so far, and why.

@@ -15,7 +15,7 @@ const UNIT: f64 = 32.0;
 /// For cubes: a step along a row or a column, the height of a cube, and the air between slabs.
 const STEP: [f64; 2] = [28.0, 14.0];
 const HEIGHT: f64 = 24.0;
-const AIR: f64 = 8.0;
+const SLAB_GAP: f64 = 8.0;
 
 /// A tile's corners, clockwise.
 fn corners(tiling: Tiling, tile: &Tile) -> Vec<Corner> {
@@ -52,7 +52,7 @@ pub(super) fn figure(mosaic: &Mosaic) -> Figure {
 
 /// The first layer is at the top, and no slab hides any of the one below.
 fn exploded(mosaic: &Mosaic, [layers, rows, columns]: [usize; 3]) -> Figure {
-    let pitch = (rows + columns) as f64 * STEP[1] + HEIGHT + AIR;
+    let pitch = (rows + columns) as f64 * STEP[1] + HEIGHT + SLAB_GAP;
     let mut slabs = vec![Vec::new(); layers];
     mosaic.tiles.iter().for_each(|tile| slabs[tile.place[0]].push(tile));
     let mut markup = String::new();
@@ -76,7 +76,7 @@ fn exploded(mosaic: &Mosaic, [layers, rows, columns]: [usize; 3]) -> Figure {
         }
         write_surface(&mut markup, mosaic, &tiles, project);
     }
-    Figure { markup, size: [(rows + columns) as f64 * STEP[0], layers as f64 * pitch - AIR] }
+    Figure { markup, size: [(rows + columns) as f64 * STEP[0], layers as f64 * pitch - SLAB_GAP] }
 }
 
 /// Writes tiles of one layer: their colours, faint edges within regions, strong ones around them, and a label for each.

@@ -30,7 +30,7 @@ pub(super) struct Tables<const W: usize> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct FillNode {
     untried: u64,
     cells: u64,
     pieces: u16,
@@ -39,11 +39,11 @@ struct Node {
 }
 
 #[derive(Default)]
-pub(super) struct Kernel {
+pub(super) struct FillKernel {
     /// The nodes below `top`, and room for a pass.
-    stack: Vec<Node>,
+    stack: Vec<FillNode>,
     top: usize,
-    batch: Vec<Node>,
+    batch: Vec<FillNode>,
     solutions: u64,
     /// The options tried in all jobs so far.
     pub nodes: u64,
@@ -87,21 +87,22 @@ impl<const W: usize> Tables<W> {
 
     /// Pushes the nodes for these open items, if they are `wanted`, and returns the new top.
     #[inline(always)]
-    fn push(&self, open: Items, wanted: bool, room: &mut [Node; ROOM], mut top: usize) -> usize {
+    fn push(&self, open: Items, wanted: bool, room: &mut [FillNode; ROOM], mut top: usize) -> usize {
         let (cell, key) = key(open);
         let mut fitting = [u64::from(wanted).wrapping_neg(); W];
         for (table, digit) in self.fitting[cell].iter().zip(key) {
             fitting = std::array::from_fn(|word| fitting[word] & table[digit][word]);
         }
         for (word, untried) in fitting.into_iter().enumerate() {
-            room[top % ROOM] = Node { untried, cells: open.cells, pieces: open.pieces, word: (cell * W + word) as u8 };
+            room[top % ROOM] =
+                FillNode { untried, cells: open.cells, pieces: open.pieces, word: (cell * W + word) as u8 };
             top += usize::from(untried != 0);
         }
         top
     }
 }
 
-impl Kernel {
+impl FillKernel {
     /// Starts on covering these items.
     pub fn start<const W: usize>(&mut self, tables: &Tables<W>, open: Items) {
         self.top = tables.push(open, true, room(&mut self.stack, 0), 0);
@@ -126,20 +127,20 @@ impl Kernel {
     }
 }
 
-fn room(stack: &mut Vec<Node>, base: usize) -> &mut [Node; ROOM] {
-    stack.resize(stack.len().max(base + ROOM), Node::default());
+fn room(stack: &mut Vec<FillNode>, base: usize) -> &mut [FillNode; ROOM] {
+    stack.resize(stack.len().max(base + ROOM), FillNode::default());
     stack[base..].first_chunk_mut().expect("the stack was made long enough")
 }
 
 /// Tries an option of each node. Returns how many nodes it left in `room`, and the solutions it met.
 #[inline(never)]
-fn pass<const W: usize>(tables: &Tables<W>, batch: &[Node], room: &mut [Node; ROOM]) -> (usize, u64) {
+fn pass<const W: usize>(tables: &Tables<W>, batch: &[FillNode], room: &mut [FillNode; ROOM]) -> (usize, u64) {
     const { assert!(W <= 4 && BATCH * (1 + W) <= ROOM) };
     let (mut top, mut solutions) = (0, 0);
     for &node in batch {
         let option = tables.options[usize::from(node.word)][node.untried.trailing_zeros() as usize % WORD];
         let untried = node.untried & node.untried.wrapping_sub(1);
-        room[top % ROOM] = Node { untried, ..node };
+        room[top % ROOM] = FillNode { untried, ..node };
         top += usize::from(untried != 0);
         let open = Items { cells: node.cells ^ option.cells, pieces: node.pieces ^ option.pieces };
         solutions += u64::from(open.cells | u64::from(open.pieces) == 0);

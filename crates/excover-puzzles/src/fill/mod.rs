@@ -11,7 +11,7 @@ use std::sync::Arc;
 use excover::plan::Plan;
 use excover::{Bounds, Branching, Engine, ItemId, Method, OptionId, Problem, Settings};
 pub(crate) use kernel::MAX_CELLS;
-use kernel::{Kernel, MAX_PIECES, Tables, WORD};
+use kernel::{FillKernel, MAX_PIECES, Tables, WORD};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -96,7 +96,7 @@ impl Fill {
     }
 
     fn plan_with<const W: usize>(self, nodes: f64) -> Plan {
-        let jobs = Arc::new(Filling::<W> { tables: Tables::new(&self.options), fill: self, nodes });
+        let jobs = Arc::new(FillJobs::<W> { tables: Tables::new(&self.options), fill: self, nodes });
         Plan::new(move |settings| Ok(JobCount::new(jobs.clone(), settings)))
     }
 
@@ -139,15 +139,15 @@ impl Fill {
     }
 }
 
-struct Filling<const W: usize> {
+struct FillJobs<const W: usize> {
     fill: Fill,
     tables: Tables<W>,
     /// Knuth's estimate.
     nodes: f64,
 }
 
-impl<const W: usize> Jobs for Filling<W> {
-    type Kernel = Kernel;
+impl<const W: usize> Jobs for FillJobs<W> {
+    type Kernel = FillKernel;
     const NODE_TICKS: u64 = 24 + 2 * W as u64;
 
     fn len(&self) -> usize {
@@ -163,21 +163,21 @@ impl<const W: usize> Jobs for Filling<W> {
         Some(self.nodes)
     }
 
-    fn kernel(&self) -> Kernel {
-        Kernel::default()
+    fn kernel(&self) -> FillKernel {
+        FillKernel::default()
     }
 
-    fn start(&self, kernel: &mut Kernel, job: usize) -> u64 {
+    fn start(&self, kernel: &mut FillKernel, job: usize) -> u64 {
         let (open, weight) = self.fill.jobs[job];
         kernel.start(&self.tables, open);
         weight
     }
 
-    fn run(&self, kernel: &mut Kernel, until: u64) -> Option<u64> {
+    fn run(&self, kernel: &mut FillKernel, until: u64) -> Option<u64> {
         kernel.run(&self.tables, until)
     }
 
-    fn nodes(kernel: &Kernel) -> u64 {
+    fn nodes(kernel: &FillKernel) -> u64 {
         kernel.nodes
     }
 

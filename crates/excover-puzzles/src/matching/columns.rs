@@ -24,7 +24,7 @@ const REMARKS: [&str; 8] = ["", "id", "label", "type", "name", "note", "notes", 
 const MAX_TITLES: usize = 10;
 
 /// Where the fields of an edge stand.
-pub(super) struct Columns<'a> {
+pub(super) struct EdgeColumns<'a> {
     table: Table<'a>,
     /// The place of the header among the rows.
     header: Option<usize>,
@@ -33,10 +33,10 @@ pub(super) struct Columns<'a> {
     /// The column after the last that may be filled.
     end: usize,
     /// Why the weights are unknown, if several columns could hold them.
-    pub doubt: Option<Diagnostic>,
+    pub ambiguous_weights: Option<Diagnostic>,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> EdgeColumns<'a> {
     pub fn find(table: Table<'a>, rows: &[Row<'a>], has_header: Option<bool>) -> Result<Self, Diagnostic> {
         let known = || (0..rows.len().min(MAX_TITLES + 1)).find(|&at| is_known_header(&rows[at], rows.get(at + 1)));
         let header = match has_header {
@@ -46,7 +46,8 @@ impl<'a> Columns<'a> {
         };
         let below = &rows[header.map_or(0, |header| header + 1)..];
         let first = below.iter().filter_map(|row| Some(row.filled().next()?.0)).min().unwrap_or(0);
-        let mut columns = Self { table, header, ends: [first, first + 1], weight: None, end: first + 3, doubt: None };
+        let mut columns =
+            Self { table, header, ends: [first, first + 1], weight: None, end: first + 3, ambiguous_weights: None };
         let is_filled = |column: &usize| below.iter().any(|row| !row.cell(*column).is_empty());
         let Some(place) = header else {
             columns.weight = Some(first + 2).filter(is_filled);
@@ -90,7 +91,8 @@ impl<'a> Columns<'a> {
         match ranks.iter().find(|rank| !rank.is_empty()).map(Vec::as_slice) {
             Some(&[first, second, ..]) => {
                 let why = format!("the costs may be under `{}` or under `{}`", header.cell(first), header.cell(second));
-                self.doubt = Some(self.table.at(header, second, why).with_help("head their column `weight`"));
+                self.ambiguous_weights =
+                    Some(self.table.at(header, second, why).with_help("head their column `weight`"));
             }
             found => self.weight = found.map(|columns| columns[0]),
         }
@@ -179,7 +181,7 @@ fn is_known_header(row: &Row<'_>, next: Option<&Row<'_>>) -> bool {
 }
 
 /// Whether the first row could as well be a header in unknown words, or the numbers of vertices and edges.
-fn could_be_header(columns: &Columns<'_>, rows: &[Row<'_>]) -> bool {
+fn could_be_header(columns: &EdgeColumns<'_>, rows: &[Row<'_>]) -> bool {
     let [first, others @ ..] = rows else { return false };
     let names = columns.ends.map(|column| first.cell(column));
     // A data frame whose columns have no names is saved with the header `0,1,2`.

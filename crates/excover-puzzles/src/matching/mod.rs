@@ -34,7 +34,7 @@ pub struct Matching {
     unknown_weight: Option<Diagnostic>,
     problem: Problem,
     /// The edges of one perfect matching, or a vertex that a largest matching leaves out.
-    augmented: OnceLock<Result<Vec<usize>, usize>>,
+    one_matching: OnceLock<Result<Vec<usize>, usize>>,
 }
 
 /// A perfect matching.
@@ -54,9 +54,9 @@ impl Matching {
         Self::with_weights(edges.into_iter().collect(), false)
     }
 
-    /// The same. If `weights_are_due`, a missing weight is unknown even if all are missing.
-    fn with_weights(edges: Vec<(&str, &str, Option<Cost>)>, weights_are_due: bool) -> Result<Self, BuildError> {
-        let weighted = weights_are_due || edges.iter().any(|&(from, to, weight)| from != to && weight.is_some());
+    /// The same. If `expects_weights`, a missing weight is unknown even if all are missing.
+    fn with_weights(edges: Vec<(&str, &str, Option<Cost>)>, expects_weights: bool) -> Result<Self, BuildError> {
+        let weighted = expects_weights || edges.iter().any(|&(from, to, weight)| from != to && weight.is_some());
         let mut builder = ProblemBuilder::new();
         let (mut items, mut vertices) = (FxHashMap::default(), Vec::new());
         let mut ends = Vec::new();
@@ -77,7 +77,7 @@ impl Matching {
             }
         }
         let (vertices, edges, problem) = (vertices.into(), ends.into(), builder.build());
-        Ok(Self { vertices, edges, weighted, unknown_weight: None, problem, augmented: OnceLock::new() })
+        Ok(Self { vertices, edges, weighted, unknown_weight: None, problem, one_matching: OnceLock::new() })
     }
 
     /// Reads an edge list: two names a line, then a weight on every line or on none. A header may name the columns.
@@ -96,8 +96,8 @@ impl Matching {
         self.weighted
     }
 
-    fn augmented(&self) -> &Result<Vec<usize>, usize> {
-        self.augmented.get_or_init(|| blossom::perfect_matching(self.vertices.len(), &self.edges))
+    fn one_matching(&self) -> &Result<Vec<usize>, usize> {
+        self.one_matching.get_or_init(|| blossom::perfect_matching(self.vertices.len(), &self.edges))
     }
 }
 
@@ -141,7 +141,7 @@ impl Puzzle for Matching {
         if self.vertices.len() % 2 == 1 {
             return Some(format!("the number of vertices, {}, is odd", self.vertices.len()));
         }
-        let vertex = printable(&self.vertices[*self.augmented().as_ref().err()?]);
+        let vertex = printable(&self.vertices[*self.one_matching().as_ref().err()?]);
         Some(format!("even a largest matching leaves out vertices, such as `{vertex}`"))
     }
 
@@ -154,6 +154,6 @@ impl Puzzle for Matching {
     }
 
     fn guess(&self, _: u64, _: &Settings, _: &Control) -> Option<Vec<OptionId>> {
-        Some(self.augmented().as_ref().ok()?.iter().map(|&edge| OptionId::new(edge)).collect())
+        Some(self.one_matching().as_ref().ok()?.iter().map(|&edge| OptionId::new(edge)).collect())
     }
 }

@@ -6,7 +6,7 @@ use excover::format::{Diagnostic, ReadOptions, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Matching;
-use super::columns::Columns;
+use super::columns::EdgeColumns;
 use crate::rows::{saved_separator, starts_with_hash, without_comments};
 use crate::spelling::as_seen;
 
@@ -21,7 +21,7 @@ impl Matching {
         let table = find_separator(Table::new(text, Separator::SPACES)?)?;
         let typed = table.separator == Separator::SPACES;
         let rows = without_comments(table, |row| if typed { is_typed_edge(row) } else { row.filled().len() >= 2 })?;
-        let columns = Columns::find(table, &rows, options.header)?;
+        let columns = EdgeColumns::find(table, &rows, options.header)?;
         let rows: Vec<&Row<'_>> = columns.body(&rows).collect();
         let Some(first) = rows.first() else { return Err(text.at_start("there are no edges").with_help(FORM)) };
 
@@ -62,7 +62,7 @@ impl Matching {
             let help = "list each edge once, and parallel edges in the same direction";
             return Err(text.at(first.place, message).with_help(help));
         }
-        let unknown_weight = unweighted.or(columns.doubt);
+        let unknown_weight = unweighted.or(columns.ambiguous_weights);
         let matching =
             Matching::with_weights(edges, unknown_weight.is_some()).map_err(|error| text.at(first.place, error))?;
         Ok(Matching { unknown_weight, ..matching })

@@ -7,7 +7,7 @@ use super::picture::{Picture, Role};
 use super::{Date, Grid, MAX_CELLS, Spec, SpecError};
 
 #[derive(Clone, Debug)]
-pub(super) struct Board {
+pub(super) struct PackingBoard {
     pub lattice: Lattice,
     pub cells: Vec<Cell>,
     /// Each cell's layer, row and column in the picture, from 0.
@@ -20,7 +20,7 @@ pub(super) struct Board {
     numbers: FxHashMap<Cell, usize>,
 }
 
-impl Board {
+impl PackingBoard {
     pub fn new(spec: &Spec, grid: Grid) -> Result<Self, SpecError> {
         let lattice = grid.lattice();
         let mut picture = match (&spec.size, &spec.board) {

@@ -32,7 +32,7 @@ mod spec;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use board::Board;
+use board::PackingBoard;
 use excover::format::Diagnostic;
 use excover::{Bounds, Control, ItemId, OptionId, Problem, Settings};
 use grid::{Lattice, Motion, PERMUTATIONS};
@@ -59,7 +59,7 @@ const ADVICE_NODES: u64 = 3_000_000;
 #[derive(Clone, Debug)]
 pub struct Packing {
     spec: Spec,
-    board: Board,
+    board: PackingBoard,
     pieces: Pieces,
     /// One for each option. The first `fixed` are the pieces that are in place. Clones share them.
     placements: Arc<[Placement]>,
@@ -79,7 +79,7 @@ impl Packing {
         }
         let first_set = spec.sets.first().map(|set| Family::named(&set.name)).transpose()?;
         let grid = spec.grid.or(first_set.map(Family::grid)).unwrap_or(Grid::Square);
-        let board = Board::new(&spec, grid)?;
+        let board = PackingBoard::new(&spec, grid)?;
         let mut pieces = Pieces::new(&spec, grid, board.lattice)?;
         let lettered = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| place::fixed(text, &board, &pieces))?;
         let reserve = |(placement, letter): (Placement, char)| {
@@ -88,7 +88,7 @@ impl Packing {
         };
         let (mut placements, fixed_names): (Vec<_>, Vec<_>) = lettered.into_iter().map(reserve).unzip();
         let fixed = placements.len();
-        placements.extend(place::loose(&board, &pieces, &placements)?);
+        placements.extend(place::free_placements(&board, &pieces, &placements)?);
         let (problem, kind_items) = place::problem(&board, &pieces.kinds, &placements, fixed);
         Ok(Self { spec, board, pieces, placements: placements.into(), fixed, fixed_names, problem, kind_items })
     }
@@ -114,7 +114,7 @@ impl Packing {
 
     /// The kind that each kind becomes under a motion, if all those are there in the same numbers. The turns of a piece
     /// are its own kind, so every motion that mirrors gives the same.
-    fn twins(&self, motion: &Motion) -> Option<Vec<usize>> {
+    fn mirror_kinds(&self, motion: &Motion) -> Option<Vec<usize>> {
         let kinds = &self.pieces.kinds;
         let twin = |kind: &Kind| {
             let twin = self.pieces.kind_of(&self.board.lattice.moved(&kind.shape, motion))?;
@@ -156,12 +156,12 @@ impl Puzzle for Packing {
     }
 
     fn symmetries(&self) -> Vec<Vec<ItemId>> {
-        let (motions, twins) = (self.board.lattice.motions(), OnceCell::new());
+        let (motions, mirror_kinds) = (self.board.lattice.motions(), OnceCell::new());
         let symmetry = |motion: &Motion| {
             let mut items = self.cell_images(motion)?;
             if motion.mirrors {
-                let twins = twins.get_or_init(|| self.twins(motion)).as_ref()?;
-                items.extend(twins.iter().filter_map(|&twin| self.kind_items[twin]));
+                let mirror_kinds = mirror_kinds.get_or_init(|| self.mirror_kinds(motion)).as_ref()?;
+                items.extend(mirror_kinds.iter().filter_map(|&twin| self.kind_items[twin]));
             } else {
                 items.extend(self.kind_items.iter().flatten());
             }

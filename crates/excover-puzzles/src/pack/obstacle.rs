@@ -8,7 +8,7 @@ use excover::{BigUint, Bounds};
 use super::Packing;
 use super::grid::Lattice;
 use super::place::covered;
-use super::regions::Areas;
+use super::regions::ReachableAreas;
 
 /// The most bits that the parity argument shifts before it is given up.
 const PARITY_WORK: u64 = 4_000_000_000;
@@ -47,7 +47,7 @@ impl Packing {
             let spare =
                 self.pieces.kinds.iter().map(|kind| (kind.size(), (kind.copies.max - kind.copies.min) as usize));
             let (from, to) = (required.saturating_sub(least as usize), cells - least as usize);
-            let reached = Areas::new(spare, to).any_between(from, to);
+            let reached = ReachableAreas::new(spare, to).any_between(from, to);
             return (!reached)
                 .then(|| format!("the areas differ: no choice of pieces adds up to the board's {board} cells"));
         };

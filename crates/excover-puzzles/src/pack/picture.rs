@@ -13,7 +13,7 @@ const MAX_PLACES: usize = 4_000_000;
 
 /// A character of a picture other than a gap.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(super) struct PictureMark {
     pub sign: char,
     /// Layer, row and column, from 0.
     pub place: [usize; 3],
@@ -30,12 +30,12 @@ pub(super) enum Role {
 }
 
 pub(super) struct Picture {
-    pub marks: Vec<Mark>,
+    pub marks: Vec<PictureMark>,
     /// Whether hexagons, or triangles that point up, are where row and column add up to an odd number.
     pub odd: bool,
 }
 
-struct Row<'a> {
+struct PictureRow<'a> {
     layer: usize,
     number: usize,
     offset: usize,
@@ -63,7 +63,7 @@ impl Picture {
                 Lattice::Hexagonal => [0, row, row + 2 * column],
                 Lattice::Triangular => [0, row, row + column],
             };
-            Mark { sign: '#', place, cell: lattice.cell(place, odd), offset: 0 }
+            PictureMark { sign: '#', place, cell: lattice.cell(place, odd), offset: 0 }
         };
         Self { marks: (0..layers * rows * columns).map(mark).collect(), odd }
     }
@@ -72,7 +72,7 @@ impl Picture {
         self.marks.iter().map(|mark| mark.cell).collect()
     }
 
-    fn checked(mut marks: Vec<Mark>, lattice: Lattice, role: Role) -> Result<Self, Fault> {
+    fn checked(mut marks: Vec<PictureMark>, lattice: Lattice, role: Role) -> Result<Self, Fault> {
         let triangles = lattice == Lattice::Triangular;
         let allowed = |sign: char| match sign {
             '#' => true,
@@ -108,7 +108,7 @@ impl Picture {
 }
 
 /// What the marks say of [`Picture::odd`], if they agree.
-fn parity(marks: &[Mark], lattice: Lattice) -> Result<bool, Fault> {
+fn parity(marks: &[PictureMark], lattice: Lattice) -> Result<bool, Fault> {
     let mut votes = marks.iter().filter_map(|mark| {
         let odd = (mark.place[1] + mark.place[2]) % 2 == 1;
         match (lattice, mark.sign) {
@@ -127,8 +127,8 @@ fn parity(marks: &[Mark], lattice: Lattice) -> Result<bool, Fault> {
         .map_or(Ok(odd), |(mark, _)| Err((mark.offset, format!("this is off the grid: {rule}"))))
 }
 
-fn rows(text: &str) -> Result<Vec<Row<'_>>, Fault> {
-    let mut rows: Vec<Row> = Vec::new();
+fn rows(text: &str) -> Result<Vec<PictureRow<'_>>, Fault> {
+    let mut rows: Vec<PictureRow> = Vec::new();
     let (mut offset, mut before, mut new_layer) = (0, None, false);
     for part in text.split_inclusive(['\n', '/', '|']) {
         let end = part.chars().next_back().filter(|end| matches!(end, '\n' | '/' | '|'));
@@ -139,7 +139,7 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, Fault> {
                 Some(last) if new_layer => (last.layer + 1, 0),
                 Some(last) => (last.layer, last.number + 1),
             };
-            rows.push(Row { layer, number, offset, text });
+            rows.push(PictureRow { layer, number, offset, text });
             new_layer = false;
         } else if end == Some('/') || end == Some('|') && before == end {
             let message = "nothing stands before this; draw an empty row or layer with `.`";
@@ -153,7 +153,7 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, Fault> {
 }
 
 /// The rows of each layer, if these rows have layers side by side, as a solution is drawn.
-fn unfolded<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
+fn unfolded<'a>(rows: &[PictureRow<'a>]) -> Option<Vec<PictureRow<'a>>> {
     let first = rows.first()?.text.trim_start();
     let (layers, width) = (first.split(BETWEEN_LAYERS).count(), first.split_once(BETWEEN_LAYERS)?.0.chars().count());
     let mut unfolded = Vec::new();
@@ -165,19 +165,19 @@ fn unfolded<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
         }
         for (layer, text) in parts.enumerate() {
             let offset = row.offset + text.as_ptr().addr() - row.text.as_ptr().addr();
-            unfolded.push(Row { layer, number: row.number, offset, text });
+            unfolded.push(PictureRow { layer, number: row.number, offset, text });
         }
     }
     Some(unfolded)
 }
 
 /// The marks, still without their cells.
-fn marks(text: &str, lattice: Lattice, role: Role) -> Result<Vec<Mark>, Fault> {
+fn marks(text: &str, lattice: Lattice, role: Role) -> Result<Vec<PictureMark>, Fault> {
     let mut rows = rows(text)?;
     if (lattice, role) == (Lattice::Cubic, Role::Fixed) {
         rows = unfolded(&rows).unwrap_or(rows);
     }
-    let width = |row: &Row| row.text.chars().filter(|sign| !sign.is_whitespace()).count();
+    let width = |row: &PictureRow| row.text.chars().filter(|sign| !sign.is_whitespace()).count();
     // Where dots draw the gaps and fill up every row, spaces can only be layout.
     let first_width = rows.first().map(width);
     let layout =
@@ -196,7 +196,7 @@ fn marks(text: &str, lattice: Lattice, role: Role) -> Result<Vec<Mark>, Fault> {
                     let message = format!("this white space may be a gap or mere layout: draw a gap with `.`{hint}");
                     return Err((offset, message));
                 }
-                _ => marks.push(Mark { sign, place: [row.layer, row.number, column], cell: [0; 3], offset }),
+                _ => marks.push(PictureMark { sign, place: [row.layer, row.number, column], cell: [0; 3], offset }),
             }
         }
     }

@@ -6,9 +6,9 @@ use excover::{Bounds, ItemId, Problem, ProblemBuilder};
 use rustc_hash::FxHashSet;
 
 use super::SpecError;
-use super::board::Board;
+use super::board::PackingBoard;
 use super::grid::{Cell, Lattice, add};
-use super::picture::{Mark, Picture, Role};
+use super::picture::{Picture, PictureMark, Role};
 use super::pieces::{Kind, Pieces};
 use crate::puzzle::add_item;
 
@@ -24,15 +24,15 @@ pub(super) struct Placement {
 }
 
 /// The pieces of the `fixed` picture, with their letters. A letter marks one piece, or several that don't touch.
-pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<(Placement, char)>, SpecError> {
+pub(super) fn fixed(text: &str, board: &PackingBoard, pieces: &Pieces) -> Result<Vec<(Placement, char)>, SpecError> {
     let picture = Picture::read(text, board.lattice, Role::Fixed, &["fixed"])?;
-    let fault = |mark: &Mark, message: String| SpecError::in_picture(&["fixed"], mark.offset, message);
+    let fault = |mark: &PictureMark, message: String| SpecError::in_picture(&["fixed"], mark.offset, message);
     // Rows of hexagons and triangles are indented, so a part of the board would not say where it lies.
     if !board.lattice.is_orthogonal() && !picture.marks.iter().map(|mark| &mark.place).eq(&board.places) {
         let message = "draw the whole board here, with letters for the cells of fixed pieces";
         return Err(SpecError::new(&["fixed"], message));
     }
-    let mut letters: BTreeMap<char, (&Mark, Vec<Cell>)> = BTreeMap::new();
+    let mut letters: BTreeMap<char, (&PictureMark, Vec<Cell>)> = BTreeMap::new();
     for mark in &picture.marks {
         let Some(number) = board.at(mark.place.map(|number| number + 1)) else {
             return Err(fault(mark, format!("this `{}` is outside the board", mark.sign)));
@@ -66,7 +66,7 @@ pub(super) fn fixed(text: &str, board: &Board, pieces: &Pieces) -> Result<Vec<(P
 }
 
 /// For each cell, whether one of the placements covers it.
-pub(super) fn covered(board: &Board, placements: &[Placement]) -> Vec<bool> {
+pub(super) fn covered(board: &PackingBoard, placements: &[Placement]) -> Vec<bool> {
     let mut covered = vec![false; board.len()];
     placements.iter().flat_map(|placement| &placement.cells).for_each(|&cell| covered[cell] = true);
     covered
@@ -79,7 +79,11 @@ fn bounding_box(cells: &[Cell]) -> [Cell; 2] {
 }
 
 /// The placements that keep clear of the fixed pieces, of the kinds that those don't use up.
-pub(super) fn loose(board: &Board, pieces: &Pieces, fixed: &[Placement]) -> Result<Vec<Placement>, SpecError> {
+pub(super) fn free_placements(
+    board: &PackingBoard,
+    pieces: &Pieces,
+    fixed: &[Placement],
+) -> Result<Vec<Placement>, SpecError> {
     let taken = covered(board, fixed);
     let (mut placements, mut cells) = (Vec::new(), Vec::new());
     let (mut tried, mut total) = (0, 0);
@@ -120,7 +124,7 @@ pub(super) fn loose(board: &Board, pieces: &Pieces, fixed: &[Placement]) -> Resu
 
 /// The problem, whose first items are the cells, and each kind's item if it needs one.
 pub(super) fn problem(
-    board: &Board,
+    board: &PackingBoard,
     kinds: &[Kind],
     placements: &[Placement],
     fixed: usize,

@@ -6,16 +6,16 @@ use super::Packing;
 use super::place::covered;
 
 /// About how many cells are visited in all. On a large board, only the small regions are measured.
-const WORK: usize = 20_000_000;
-const ALWAYS_MEASURED: usize = 4;
+const MAX_VISITS: usize = 20_000_000;
+const LEAST_REGION_LIMIT: usize = 4;
 
 /// The areas that some of the pieces add up to.
-pub(super) struct Areas {
+pub(super) struct ReachableAreas {
     /// For each area up to the limit, the least that is reached and is no smaller.
     next: Vec<usize>,
 }
 
-impl Areas {
+impl ReachableAreas {
     /// The areas up to `limit` of pieces given by their size and most copies.
     pub fn new(pieces: impl Iterator<Item = (usize, usize)>, limit: usize) -> Self {
         let within = (BigUint::from(1u32) << (limit + 1)) - 1u32;
@@ -43,23 +43,23 @@ impl Areas {
 }
 
 /// Measures the regions that are left around some cells.
-struct Surveyor<'a> {
+struct RegionFinder<'a> {
     packing: &'a Packing,
-    areas: Areas,
+    areas: ReachableAreas,
     /// The flood that last reached each cell. Cells of fixed pieces are always reached.
     floods: Vec<usize>,
     flood: usize,
     region: Vec<usize>,
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> RegionFinder<'a> {
     /// None if a piece is in several parts, since it may then reach into several regions.
     fn new(packing: &'a Packing) -> Option<Self> {
         let (board, kinds) = (&packing.board, &packing.pieces.kinds);
         if kinds.iter().any(|kind| board.lattice.components(&kind.shape).len() > 1) {
             return None;
         }
-        let areas = Areas::new(kinds.iter().map(|kind| (kind.size(), kind.copies.max as usize)), board.len());
+        let areas = ReachableAreas::new(kinds.iter().map(|kind| (kind.size(), kind.copies.max as usize)), board.len());
         let floods =
             covered(board, packing.fixed()).into_iter().map(|taken| if taken { usize::MAX } else { 0 }).collect();
         Some(Self { packing, areas, floods, flood: 0, region: Vec::new() })
@@ -110,18 +110,18 @@ impl<'a> Surveyor<'a> {
 impl Packing {
     /// The placements that cut off a region that can't be filled.
     pub(super) fn cutting_placements(&self) -> Vec<OptionId> {
-        let Some(mut surveyor) = Surveyor::new(self) else { return Vec::new() };
-        let largest = (WORK / self.placements.len().max(1)).max(ALWAYS_MEASURED);
+        let Some(mut finder) = RegionFinder::new(self) else { return Vec::new() };
+        let largest = (MAX_VISITS / self.placements.len().max(1)).max(LEAST_REGION_LIMIT);
         let cuts = |&index: &usize| {
             let cells = &self.placements[index].cells;
             let around = cells.iter().flat_map(|&cell| &self.board.neighbors[cell]).copied();
-            surveyor.unfillable(cells, around, largest).is_some()
+            finder.unfillable(cells, around, largest).is_some()
         };
         (self.fixed..self.placements.len()).filter(cuts).map(OptionId::new).collect()
     }
 
     /// A cell of a region of the board as it is given that can't be filled, and the region's size.
     pub(super) fn unfillable_region(&self) -> Option<(usize, usize)> {
-        Surveyor::new(self)?.unfillable(&[], 0..self.board.len(), usize::MAX)
+        RegionFinder::new(self)?.unfillable(&[], 0..self.board.len(), usize::MAX)
     }
 }

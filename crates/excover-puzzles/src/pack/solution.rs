@@ -86,7 +86,7 @@ impl Packing {
     ///
     /// The first copy of a piece named by one letter has that letter, and no other piece has. So the text of a
     /// solution serves as a picture of fixed pieces.
-    fn looks(&self, solution: &Packed, owners: &[Option<usize>]) -> Vec<(char, Paint)> {
+    fn styles(&self, solution: &Packed, owners: &[Option<usize>]) -> Vec<(char, Paint)> {
         let kinds = &self.pieces.kinds;
         let usable =
             |letter: &char| letter.is_alphanumeric() && (*letter, self.board.lattice) != ('v', Lattice::Triangular);
@@ -98,35 +98,35 @@ impl Packing {
             spare.extend(all);
         }
         let paints: [Paint; Paint::COUNT] = std::array::from_fn(Paint::nth);
-        let (mut looks, mut copies, mut spent) = (Vec::new(), vec![0; kinds.len()], 0);
+        let (mut styles, mut copies, mut spent) = (Vec::new(), vec![0; kinds.len()], 0);
         for Placed { name, cells, .. } in &solution.pieces {
             let own = cells.iter().filter_map(|&position| self.board.at(position));
             let around = own.flat_map(|cell| &self.board.neighbors[cell]);
-            let beside: Vec<(char, Paint)> = around.filter_map(|&cell| looks.get(owners[cell]?).copied()).collect();
+            let beside: Vec<(char, Paint)> = around.filter_map(|&cell| styles.get(owners[cell]?).copied()).collect();
             let letter = match unused.iter().position(|&letter| Some(letter) == letter_of(name)) {
                 Some(own) => unused.swap_remove(own),
                 None => {
                     spent += 1;
-                    first_free(&spare, spent - 1, |letter| beside.iter().any(|look| look.0 == letter))
+                    first_free(&spare, spent - 1, |letter| beside.iter().any(|style| style.0 == letter))
                 }
             };
             let kind = self.pieces.named(name).unwrap_or(0);
             let preferred = kind + copies[kind] * (kinds.len() | 1);
             copies[kind] += 1;
-            let paint = first_free(&paints, preferred, |paint| beside.iter().any(|look| look.1 == paint));
-            looks.push((letter, paint));
+            let paint = first_free(&paints, preferred, |paint| beside.iter().any(|style| style.1 == paint));
+            styles.push((letter, paint));
         }
-        looks
+        styles
     }
 
     /// The board with these pieces on it. They need not fill it, so this also draws a hint or the bare puzzle.
     pub fn mosaic(&self, solution: &Packed) -> Result<Mosaic, Invalid> {
         let owners = self.owners(solution)?;
-        let looks = self.looks(solution, &owners);
+        let styles = self.styles(solution, &owners);
         let tile = |(cell, owner): (usize, &Option<usize>)| {
             let empty = if self.board.required[cell] { ('#', Paint::DARK) } else { ('?', Paint::LIGHT) };
-            let (label, paint) = owner.map_or(empty, |owner| looks[owner]);
-            let region = owner.unwrap_or(looks.len() + usize::from(self.board.required[cell]));
+            let (label, paint) = owner.map_or(empty, |owner| styles[owner]);
+            let region = owner.unwrap_or(styles.len() + usize::from(self.board.required[cell]));
             Tile { place: self.board.places[cell], region, label: label.into(), paint }
         };
         let tiling = match self.board.lattice {

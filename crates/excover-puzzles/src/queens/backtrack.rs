@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use super::board::Board;
-use super::rows::{Event, Rows};
+use super::board::Chessboard;
+use super::rows::{RowByRow, RowEvent};
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -17,7 +17,7 @@ enum Step {
 }
 
 pub(super) struct Backtrack {
-    board: Arc<Board>,
+    board: Arc<Chessboard>,
     /// The level, from 0, and each level's choice among the open squares of its row.
     level: usize,
     choices: Vec<usize>,
@@ -33,11 +33,11 @@ impl Backtrack {
     }
 }
 
-impl Rows for Backtrack {
+impl RowByRow for Backtrack {
     const NAME: &str = "backtrack";
 
     /// B1. Initialize.
-    fn new(board: Arc<Board>) -> Self {
+    fn new(board: Arc<Chessboard>) -> Self {
         let lines_of = |&square| {
             let [_, column, rising, falling] = board.lines(square);
             [column, rising, falling].map(|line| line as u32)
@@ -51,14 +51,14 @@ impl Rows for Backtrack {
         40 + 8 * size as u64
     }
 
-    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event {
+    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> RowEvent {
         // A full board is visited at once, so that a pause never comes between.
         while *budget > 0 || matches!(self.next, Step::Enter) && self.level == self.choices.len() {
             self.next = match self.next {
                 // B2. Enter level l: visit a full board, or start with the least choice.
                 Step::Enter if self.level == self.choices.len() => {
                     self.next = Step::Backtrack;
-                    return Event::Solution;
+                    return RowEvent::Solution;
                 }
                 Step::Enter if self.lines[self.level].is_empty() => Step::Backtrack,
                 Step::Enter => {
@@ -83,7 +83,7 @@ impl Rows for Backtrack {
                     Step::Try
                 }
                 // B5. Backtrack: go a level up, and undo what B3 did there.
-                Step::Backtrack if self.level == 0 => return Event::Exhausted,
+                Step::Backtrack if self.level == 0 => return RowEvent::Exhausted,
                 Step::Backtrack => {
                     self.level -= 1;
                     self.chosen_lines().into_iter().for_each(|line| self.in_use[line] = false);
@@ -91,7 +91,7 @@ impl Rows for Backtrack {
                 }
             };
         }
-        Event::Paused
+        RowEvent::Paused
     }
 
     fn place(&mut self, column: usize) -> bool {

@@ -10,104 +10,104 @@ use excover::Vectors;
 use excover::internal::vector_level;
 
 use super::attack;
-use super::board::{Board, Square, Symmetry};
-use super::kernel::Kernel;
+use super::board::{BoardSymmetry, Chessboard, Square};
+use super::kernel::QueensKernel;
 use crate::jobs::Jobs;
 
 /// The queens on the top, bottom, left and right edge. One in a corner is there twice.
-type Frame = [Square; 4];
+type EdgeQueens = [Square; 4];
 
 /// The jobs of a board that is not empty.
-pub(super) struct Frames {
-    board: Arc<Board>,
+pub(super) struct EdgeJobs {
+    board: Arc<Chessboard>,
     /// With the size of each one's class.
-    frames: Vec<(Frame, u32)>,
+    classes: Vec<(EdgeQueens, u32)>,
     vectors: Vectors,
 }
 
 /// One frame of each class, with the class's size.
-fn frames(board: &Board) -> Vec<(Frame, u32)> {
+fn classes(board: &Chessboard) -> Vec<(EdgeQueens, u32)> {
     let last = board.size - 1;
     let open = || (0..board.size).flat_map(|row| board.row(row)).copied();
     let edges = [(0, 0), (0, last), (1, 0), (1, last)];
     let [tops, bottoms, lefts, rights] =
         edges.map(|(axis, line)| open().filter(|square| square[axis] == line).collect::<Vec<_>>());
     let symmetries = board.symmetries();
-    let image = |frame: Frame, symmetry: Symmetry| {
-        let mut image = frame.map(|square| board.image(square, symmetry));
+    let image = |queens: EdgeQueens, symmetry: BoardSymmetry| {
+        let mut image = queens.map(|square| board.image(square, symmetry));
         image.sort_unstable();
         image
     };
     let fits =
         |square: &&Square, others: &[Square]| others.iter().all(|other| other == *square || !attack(**square, *other));
-    let mut frames = Vec::new();
+    let mut classes = Vec::new();
     for &top in &tops {
         for &bottom in bottoms.iter().filter(|square| fits(square, &[top])) {
             for &left in lefts.iter().filter(|square| fits(square, &[top, bottom])) {
                 for &right in rights.iter().filter(|square| fits(square, &[top, bottom, left])) {
-                    let frame = image([top, bottom, left, right], symmetries[0]);
-                    if symmetries.iter().all(|&symmetry| image(frame, symmetry) >= frame) {
-                        let keeping = symmetries.iter().filter(|&&symmetry| image(frame, symmetry) == frame).count();
-                        frames.push((frame, (symmetries.len() / keeping) as u32));
+                    let queens = image([top, bottom, left, right], symmetries[0]);
+                    if symmetries.iter().all(|&symmetry| image(queens, symmetry) >= queens) {
+                        let keeping = symmetries.iter().filter(|&&symmetry| image(queens, symmetry) == queens).count();
+                        classes.push((queens, (symmetries.len() / keeping) as u32));
                     }
                 }
             }
         }
     }
-    frames
+    classes
 }
 
-impl Frames {
-    pub fn new(board: Arc<Board>, vectors: Vectors) -> Self {
-        Self { frames: frames(&board), board, vectors }
+impl EdgeJobs {
+    pub fn new(board: Arc<Chessboard>, vectors: Vectors) -> Self {
+        Self { classes: classes(&board), board, vectors }
     }
 
     /// Each row that has no queen yet, with the columns that are left to it.
-    fn free_rows(&self, frame: &Frame) -> impl Iterator<Item = (usize, u32)> {
-        let taken = |row| frame.iter().chain(&self.board.placed).any(|queen| queen[0] == row);
+    fn free_rows(&self, queens: &EdgeQueens) -> impl Iterator<Item = (usize, u32)> {
+        let taken = |row| queens.iter().chain(&self.board.placed).any(|queen| queen[0] == row);
         (0..self.board.size).filter(move |&row| !taken(row)).map(|row| {
             let attacked = |&[queen_row, column]: &Square| {
                 let (bit, distance) = (1u32 << column, row.abs_diff(queen_row));
                 bit | bit << distance | bit >> distance
             };
-            (row, frame.iter().fold(self.board.mask(row), |open, queen| open & !attacked(queen)))
+            (row, queens.iter().fold(self.board.mask(row), |open, queen| open & !attacked(queen)))
         })
     }
 }
 
-impl Jobs for Frames {
-    type Kernel = Kernel;
+impl Jobs for EdgeJobs {
+    type Kernel = QueensKernel;
     const NODE_TICKS: u64 = 8;
 
     fn len(&self) -> usize {
-        self.frames.len()
+        self.classes.len()
     }
 
     fn key(&self, job: usize) -> [u64; 3] {
-        let (frame, weight) = &self.frames[job];
-        [frame.as_flattened().iter().fold(0, |key, &line| key << 8 | line as u64), 0, (*weight).into()]
+        let (queens, weight) = &self.classes[job];
+        [queens.as_flattened().iter().fold(0, |key, &line| key << 8 | line as u64), 0, (*weight).into()]
     }
 
-    fn kernel(&self) -> Kernel {
-        Kernel::new(vector_level(self.vectors))
+    fn kernel(&self) -> QueensKernel {
+        QueensKernel::new(vector_level(self.vectors))
     }
 
-    fn start(&self, kernel: &mut Kernel, job: usize) -> u64 {
-        let (frame, weight) = &self.frames[job];
-        kernel.start(self.free_rows(frame));
+    fn start(&self, kernel: &mut QueensKernel, job: usize) -> u64 {
+        let (queens, weight) = &self.classes[job];
+        kernel.start(self.free_rows(queens));
         (*weight).into()
     }
 
-    fn run(&self, kernel: &mut Kernel, until: u64) -> Option<u64> {
+    fn run(&self, kernel: &mut QueensKernel, until: u64) -> Option<u64> {
         kernel.run(until)
     }
 
-    fn nodes(kernel: &Kernel) -> u64 {
+    fn nodes(kernel: &QueensKernel) -> u64 {
         kernel.nodes
     }
 
     fn describe(&self) -> (String, Vec<String>) {
-        let why = format!("{} classes of ways to place the queens on the edges", self.frames.len());
+        let why = format!("{} classes of ways to place the queens on the edges", self.classes.len());
         (format!("bitwise, {}", self.vectors.in_use()), vec![why])
     }
 }

@@ -9,14 +9,14 @@ pub(super) type Square = [usize; 2];
 
 /// Some of the three mirrors of a square board, applied in this order.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Symmetry {
+pub(super) struct BoardSymmetry {
     transposes: bool,
     flips_rows: bool,
     flips_columns: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Board {
+pub(super) struct Chessboard {
     pub size: usize,
     /// Ascending.
     pub placed: Vec<Square>,
@@ -26,7 +26,7 @@ pub(super) struct Board {
     starts: Vec<usize>,
 }
 
-impl Board {
+impl Chessboard {
     pub fn new(size: usize, mut placed: Vec<Square>) -> Self {
         placed.sort_unstable();
         placed.dedup();
@@ -115,15 +115,15 @@ impl Board {
         builder.build()
     }
 
-    pub fn image(&self, [row, column]: Square, symmetry: Symmetry) -> Square {
+    pub fn image(&self, [row, column]: Square, symmetry: BoardSymmetry) -> Square {
         let [row, column] = if symmetry.transposes { [column, row] } else { [row, column] };
         let flip = |line, flips| if flips { self.size - 1 - line } else { line };
         [flip(row, symmetry.flips_rows), flip(column, symmetry.flips_columns)]
     }
 
     /// Those of the eight symmetries that keep the placed queens.
-    pub fn symmetries(&self) -> Vec<Symmetry> {
-        let all = (0..8).map(|bits| Symmetry {
+    pub fn symmetries(&self) -> Vec<BoardSymmetry> {
+        let all = (0..8).map(|bits| BoardSymmetry {
             transposes: bits & 4 != 0,
             flips_rows: bits & 2 != 0,
             flips_columns: bits & 1 != 0,
@@ -133,7 +133,7 @@ impl Board {
     }
 
     /// The image of each item.
-    pub fn permutation(&self, symmetry: Symmetry) -> Vec<ItemId> {
+    pub fn permutation(&self, symmetry: BoardSymmetry) -> Vec<ItemId> {
         let mut items = vec![ItemId::new(0); self.item_count()];
         for square in self.border() {
             let mut images = self.lines(self.image(square, symmetry));

@@ -22,7 +22,7 @@ const BATCH: usize = 256;
 const CAPACITY: usize = 2 * BATCH + MAX_LANES;
 
 #[repr(C, align(64))]
-struct Row {
+struct RowStack {
     /// For each board, the columns attacked straight down and along each diagonal, and those that are free and untried.
     boards: [[u32; CAPACITY]; 4],
     len: usize,
@@ -32,10 +32,10 @@ struct Row {
     drop: u32,
 }
 
-pub(super) struct Kernel {
+pub(super) struct QueensKernel {
     level: Level,
     /// The job's free rows are the first `depth`.
-    rows: Vec<Row>,
+    rows: Vec<RowStack>,
     depth: usize,
     /// No deeper row has a full batch.
     current: usize,
@@ -44,7 +44,7 @@ pub(super) struct Kernel {
     pub nodes: u64,
 }
 
-impl Kernel {
+impl QueensKernel {
     pub fn new(level: Level) -> Self {
         Self { level, rows: Vec::new(), depth: 0, current: 0, solutions: 0, nodes: 0 }
     }
@@ -56,7 +56,7 @@ impl Kernel {
         let mut above = 0;
         for (number, open) in rows {
             if self.rows.len() == self.depth {
-                self.rows.push(Row { boards: [[0; CAPACITY]; 4], len: 0, open: 0, drop: 0 });
+                self.rows.push(RowStack { boards: [[0; CAPACITY]; 4], len: 0, open: 0, drop: 0 });
             }
             let row = &mut self.rows[self.depth];
             row.len = 0;
@@ -102,12 +102,12 @@ impl Kernel {
 
 /// Gives each board of a batch its next queen. Returns how many boards that was.
 #[inline(always)]
-fn pass<S: Simd>(simd: S, row: &mut Row, below: &mut Row) -> usize {
+fn pass<S: Simd>(simd: S, row: &mut RowStack, below: &mut RowStack) -> usize {
     let (start, end) = (row.len.saturating_sub(BATCH), row.len);
     let lanes = S::u32s::LEN;
     // Lanes past the end have nothing to try, and so leave nothing behind.
     row.boards[3][end..end + lanes].fill(0);
-    let (mut kept, mut born) = (start, below.len);
+    let (mut kept, mut children) = (start, below.len);
     let open = S::u32s::splat(simd, below.open);
     let drop = below.drop;
     let mut next = start;
@@ -122,11 +122,11 @@ fn pass<S: Simd>(simd: S, row: &mut Row, below: &mut Row) -> usize {
         let free = open & !(child[0] | child[1] | child[2]);
         kept += store_some(simd, !rest.simd_eq(0), [straight, left, right, rest], &mut row.boards, kept);
         let alive = !(free.simd_eq(0) | untried.simd_eq(0));
-        born += store_some(simd, alive, [child[0], child[1], child[2], free], &mut below.boards, born);
+        children += store_some(simd, alive, [child[0], child[1], child[2], free], &mut below.boards, children);
         next += lanes;
     }
     row.len = kept;
-    below.len = born;
+    below.len = children;
     end - start
 }
 

@@ -22,12 +22,12 @@ mod walker;
 
 use std::sync::Arc;
 
-use board::{Board, Square};
+use board::{Chessboard, Square};
 use excover::plan::Plan;
 use excover::{
     Branching, Choice, Control, Engine, Error, Estimate, ItemId, OptionId, Problem, Question, Settings, Solver,
 };
-use rows::{RowSearch, Rows};
+use rows::{RowByRow, RowSearch};
 use serde::{Deserialize, Serialize};
 
 use crate::draw::{Drawing, Mosaic, Paint};
@@ -70,7 +70,7 @@ impl Choice for Method {
 /// A board, perhaps with some queens on it.
 #[derive(Clone, Debug)]
 pub struct Queens {
-    board: Arc<Board>,
+    board: Arc<Chessboard>,
     method: Method,
     problem: Problem,
 }
@@ -94,7 +94,7 @@ impl Queens {
             let within = [row, column].into_iter().all(|number| (1..=size).contains(number));
             require!(within, "row {row}, column {column} is off the board, whose rows and columns go from 1 to {size}");
         }
-        let board = Board::new(size, placed.iter().map(|square| square.map(|number| number - 1)).collect());
+        let board = Chessboard::new(size, placed.iter().map(|square| square.map(|number| number - 1)).collect());
         Ok(Self { problem: board.problem(), board: Arc::new(board), method })
     }
 
@@ -108,7 +108,7 @@ fn attack([row, column]: Square, [other_row, other_column]: Square) -> bool {
 }
 
 /// The first two of the queens that attack each other, in words.
-fn quarrel(queens: &[Square]) -> Option<String> {
+fn describe_attack(queens: &[Square]) -> Option<String> {
     let mut pairs = queens.iter().enumerate().flat_map(|(index, &a)| queens[..index].iter().map(move |&b| [b, a]));
     let pair = pairs.find(|&[a, b]| attack(a, b))?;
     let [a, b] = pair.map(|[row, column]| format!("row {}, column {}", row + 1, column + 1));
@@ -134,7 +134,7 @@ impl Puzzle for Queens {
             require!(columns[row] == column + 1, "the queen that was placed in row {} has moved", row + 1);
         }
         let queens: Vec<Square> = columns.iter().enumerate().map(|(row, column)| [row, column - 1]).collect();
-        quarrel(&queens).map_or(Ok(()), |why| Err(Invalid(why)))
+        describe_attack(&queens).map_or(Ok(()), |why| Err(Invalid(why)))
     }
 
     fn draw(&self, solution: &Columns) -> Drawing {
@@ -151,7 +151,7 @@ impl Puzzle for Queens {
     }
 
     fn obstacle(&self) -> Option<String> {
-        quarrel(&self.board.placed)
+        describe_attack(&self.board.placed)
     }
 
     fn guess(&self, attempt: u64, settings: &Settings, _: &Control) -> Option<Vec<OptionId>> {
@@ -165,7 +165,7 @@ impl Puzzle for Queens {
         let board = self.board.clone();
         match (self.method, question) {
             (_, Question::Count) if self.counts_bitwise() && board.size > 0 => Some(Plan::new(move |settings| {
-                Ok(JobCount::new(Arc::new(bitwise::Frames::new(board.clone(), settings.vectors)), settings))
+                Ok(JobCount::new(Arc::new(bitwise::EdgeJobs::new(board.clone(), settings.vectors)), settings))
             })),
             (Method::Backtrack, _) => Some(RowSearch::<backtrack::Backtrack>::plan(board)),
             (Method::Bitwise, _) => Some(RowSearch::<walker::Walker>::plan(board)),

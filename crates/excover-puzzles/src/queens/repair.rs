@@ -7,14 +7,14 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::board::{Board, Square};
+use super::board::{Chessboard, Square};
 
 const SWAPS_PER_ROW: usize = 5000;
 /// One worse swap in this many, times the rows, stays too, so that the search can leave a dead end.
-const PATIENCE: u32 = 20;
+const WORSE_SWAP_ODDS: u32 = 20;
 
 struct Diagonals<'a> {
-    board: &'a Board,
+    board: &'a Chessboard,
     queens: Vec<u32>,
     /// The pairs of queens on one diagonal.
     attacks: u32,
@@ -49,7 +49,7 @@ impl Diagonals<'_> {
 }
 
 /// The column of each row, if a solution is found soon. The placed queens must not attack each other.
-pub(super) fn repair(board: &Board, seed: u64, attempt: u64) -> Option<impl Iterator<Item = usize> + use<>> {
+pub(super) fn repair(board: &Chessboard, seed: u64, attempt: u64) -> Option<impl Iterator<Item = usize> + use<>> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     rng.set_stream(attempt);
     let free =
@@ -70,7 +70,7 @@ pub(super) fn repair(board: &Board, seed: u64, attempt: u64) -> Option<impl Iter
             queen = next.find(|&queen| diagonals.is_attacked(queens[queen]))?;
             let (partner, before) = (other(queen, &mut rng), diagonals.attacks);
             diagonals.swap(&mut queens, queen, partner);
-            if diagonals.attacks > before && rng.random_range(0..PATIENCE * count) > 0 {
+            if diagonals.attacks > before && rng.random_range(0..WORSE_SWAP_ODDS * count) > 0 {
                 diagonals.swap(&mut queens, queen, partner);
             }
         }

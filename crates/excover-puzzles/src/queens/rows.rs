@@ -6,7 +6,7 @@ use excover::plan::{Effort, Forecast, Loss, Method, Plan, Ration, Saved};
 use excover::{BigUint, Error, Stats};
 use serde::{Deserialize, Serialize};
 
-use super::board::Board;
+use super::board::Chessboard;
 use crate::jobs::LONGEST_CALL;
 
 const ID: &str = "rows";
@@ -18,23 +18,23 @@ struct SavedRows {
     count: u64,
 }
 
-pub(super) enum Event {
+pub(super) enum RowEvent {
     Paused,
     Solution,
     Exhausted,
 }
 
 /// A search that puts a queen in each row in turn, from left to right.
-pub(super) trait Rows: Send + 'static {
+pub(super) trait RowByRow: Send + 'static {
     const NAME: &str;
 
-    fn new(board: Arc<Board>) -> Self;
+    fn new(board: Arc<Chessboard>) -> Self;
 
     /// About what a node costs on a board of this size.
     fn node_ticks(size: usize) -> u64;
 
     /// Goes on for at most `budget` nodes, which it counts down, and adds each to the `profile` of its row.
-    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event;
+    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> RowEvent;
 
     /// Before it has run: puts a queen in the next row, as if all columns before hers were searched. A board that she
     /// fills counts as visited. Returns whether she can stand there.
@@ -46,7 +46,7 @@ pub(super) trait Rows: Send + 'static {
 
 pub(super) struct RowSearch<R> {
     rows: R,
-    board: Arc<Board>,
+    board: Arc<Chessboard>,
     profile: Vec<u64>,
     nodes: u64,
     solutions: u64,
@@ -54,8 +54,8 @@ pub(super) struct RowSearch<R> {
     earlier_share: f64,
 }
 
-impl<R: Rows> RowSearch<R> {
-    pub fn plan(board: Arc<Board>) -> Plan {
+impl<R: RowByRow> RowSearch<R> {
+    pub fn plan(board: Arc<Chessboard>) -> Plan {
         Plan::new(move |_| {
             let (rows, profile) = (R::new(board.clone()), vec![0; board.size]);
             Ok(Self { rows, board: board.clone(), profile, nodes: 0, solutions: 0, earlier_share: 0.0 })
@@ -68,7 +68,7 @@ impl<R: Rows> RowSearch<R> {
     }
 }
 
-impl<R: Rows> Method for RowSearch<R> {
+impl<R: RowByRow> Method for RowSearch<R> {
     fn name(&self) -> String {
         R::NAME.into()
     }
@@ -78,9 +78,9 @@ impl<R: Rows> Method for RowSearch<R> {
         let mut budget = given;
         let count = loop {
             match self.rows.run(&mut budget, &mut self.profile) {
-                Event::Paused => break None,
-                Event::Exhausted => break Some(self.solutions.into()),
-                Event::Solution => self.solutions += 1,
+                RowEvent::Paused => break None,
+                RowEvent::Exhausted => break Some(self.solutions.into()),
+                RowEvent::Solution => self.solutions += 1,
             }
             if let Some(found) = &mut ration.found {
                 found.add(self.board.options(self.rows.columns()));

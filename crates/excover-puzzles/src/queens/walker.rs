@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use super::board::Board;
-use super::rows::{Event, Rows};
+use super::board::Chessboard;
+use super::rows::{RowByRow, RowEvent};
 
 #[derive(Clone, Copy, Default)]
-struct Level {
+struct RowMasks {
     /// The columns that the placed queens leave to this row.
     open: u32,
     straight: u32,
@@ -21,10 +21,10 @@ struct Level {
 
 pub(super) struct Walker {
     /// One for each row, and one past the last, which has no open column.
-    levels: Vec<Level>,
+    levels: Vec<RowMasks>,
     row: usize,
     /// Whether the board has no rows, and its one solution is still to come.
-    vacuous: bool,
+    has_empty_solution: bool,
 }
 
 impl Walker {
@@ -38,30 +38,30 @@ impl Walker {
         let (straight, left, right) = (level.straight | bit, (level.left | bit) << 1, (level.right | bit) >> 1);
         self.row += 1;
         let below = &mut self.levels[self.row];
-        *below = Level { straight, left, right, untried: below.open & !(straight | left | right), ..*below };
+        *below = RowMasks { straight, left, right, untried: below.open & !(straight | left | right), ..*below };
     }
 }
 
-impl Rows for Walker {
+impl RowByRow for Walker {
     const NAME: &str = "bitwise, one board at a time";
 
-    fn new(board: Arc<Board>) -> Self {
+    fn new(board: Arc<Chessboard>) -> Self {
         let masks = (0..board.size).map(|row| board.mask(row)).chain([0]);
-        let levels = masks.map(|open| Level { open, untried: open, ..Level::default() }).collect();
-        Self { levels, row: 0, vacuous: board.size == 0 }
+        let levels = masks.map(|open| RowMasks { open, untried: open, ..RowMasks::default() }).collect();
+        Self { levels, row: 0, has_empty_solution: board.size == 0 }
     }
 
     fn node_ticks(_: usize) -> u64 {
         25
     }
 
-    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> Event {
-        if std::mem::take(&mut self.vacuous) {
-            return Event::Solution;
+    fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> RowEvent {
+        if std::mem::take(&mut self.has_empty_solution) {
+            return RowEvent::Solution;
         }
         while *budget > 0 {
             if self.levels[self.row].untried == 0 {
-                let Some(above) = self.row.checked_sub(1) else { return Event::Exhausted };
+                let Some(above) = self.row.checked_sub(1) else { return RowEvent::Exhausted };
                 self.row = above;
                 continue;
             }
@@ -69,10 +69,10 @@ impl Rows for Walker {
             *budget -= 1;
             self.descend();
             if self.row + 1 == self.levels.len() {
-                return Event::Solution;
+                return RowEvent::Solution;
             }
         }
-        Event::Paused
+        RowEvent::Paused
     }
 
     fn place(&mut self, column: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::logic::Path;
+use super::logic::SolvingPath;
 use super::{Error, Grid, Level, Rating, Solver, Step, Technique};
 
 /// How hard a puzzle is.
@@ -32,7 +32,8 @@ impl Solver {
         let answer = self.solve(puzzle)?;
         let (nodes, solution) = (answer.nodes, answer.into_unique()?);
         let (mut rating, mut techniques) = (Rating::default(), BTreeMap::new());
-        let mut path = Path::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, &solution, &self.control);
+        let mut path =
+            SolvingPath::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, &solution, &self.control);
         while let Some(step) = path.next_step()? {
             rating = rating.max(step.rating);
             *techniques.entry(step.technique).or_default() += 1;
@@ -67,13 +68,14 @@ impl Solver {
                 }
             }
         }
-        Ok(Path::new(&self.rules, position, &left, &solution, &self.control).next_step()?)
+        Ok(SolvingPath::new(&self.rules, position, &left, &solution, &self.control).next_step()?)
     }
 
     /// Every step from a puzzle to its solution. The hardest gives the puzzle its rating.
     pub fn path(&mut self, puzzle: &Grid) -> Result<Vec<Step>, Error> {
         let solution = self.unique_solution(puzzle)?;
-        let mut path = Path::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, &solution, &self.control);
+        let mut path =
+            SolvingPath::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, &solution, &self.control);
         std::iter::from_fn(|| path.next_step().transpose()).map(|step| Ok(step?)).collect()
     }
 
@@ -84,7 +86,8 @@ impl Solver {
         solution: &Grid,
         ceiling: Rating,
     ) -> Result<(Option<Rating>, u64), Error> {
-        let mut path = Path::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, solution, &self.control);
+        let mut path =
+            SolvingPath::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, solution, &self.control);
         let rating = path.rating_up_to(ceiling);
         self.control.check(0)?;
         Ok((rating, path.work()))

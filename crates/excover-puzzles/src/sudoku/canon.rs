@@ -26,7 +26,7 @@ pub(crate) struct Arrangement {
     tied: u16,
 }
 
-struct Search<'a> {
+struct LeastRowSearch<'a> {
     size: usize,
     shape: BoxShape,
     /// The least row found at this level, four bits to a cell.
@@ -34,9 +34,9 @@ struct Search<'a> {
     kept: &'a mut Vec<Arrangement>,
 }
 
-impl Search<'_> {
-    /// Orders the columns from `column` on to make the least of `row`, whose cells before that spell `spelled`.
-    fn extend(&mut self, mut state: Arrangement, row: &[u8], mut column: usize, mut spelled: u64) {
+impl LeastRowSearch<'_> {
+    /// Orders the columns from `column` on to make the least of `row`, whose cells before that spell `prefix`.
+    fn extend(&mut self, mut state: Arrangement, row: &[u8], mut column: usize, mut prefix: u64) {
         while column < self.size {
             let end = column + 1 + (state.tied >> column).trailing_ones() as usize;
             let digit_at = |state: &Arrangement, place: usize| usize::from(row[usize::from(state.columns[place])]);
@@ -46,8 +46,8 @@ impl Search<'_> {
                 digit => state.names[digit],
             };
             let least = (column..end).map(|place| key(&state, place)).min().unwrap_or(0);
-            spelled = spelled << 4 | u64::from(least);
-            if spelled > self.least >> (4 * (self.size - 1 - column)) {
+            prefix = prefix << 4 | u64::from(least);
+            if prefix > self.least >> (4 * (self.size - 1 - column)) {
                 return;
             }
             let ties =
@@ -67,17 +67,17 @@ impl Search<'_> {
             if least != 0 {
                 // Which of several new digits comes first decides their names, so each is tried.
                 for place in super::sets::bits(ties & (ties - 1)) {
-                    self.extend(pick(state, place), row, column + 1, spelled);
+                    self.extend(pick(state, place), row, column + 1, prefix);
                 }
             }
             state = pick(state, ties.trailing_zeros() as usize);
             column += 1;
         }
-        if spelled < self.least {
-            self.least = spelled;
+        if prefix < self.least {
+            self.least = prefix;
             self.kept.clear();
         }
-        if spelled == self.least {
+        if prefix == self.least {
             self.kept.push(state);
         }
     }
@@ -136,7 +136,7 @@ impl Arrangement {
         (0..size * size).for_each(|cell| transposed[cell] = grid.cells()[cell % size * size + cell / size]);
         let (mut states, mut kept) = (starts(size, shape), Vec::new());
         for level in 0..size {
-            let mut search = Search { size, shape, least: u64::MAX, kept: &mut kept };
+            let mut search = LeastRowSearch { size, shape, least: u64::MAX, kept: &mut kept };
             for state in states.drain(..) {
                 search.next_row(state, if state.transposed { &transposed } else { grid.cells() }, level);
             }

@@ -20,8 +20,8 @@
 mod advice;
 mod canon;
 mod count;
+mod cover;
 mod error;
-mod general;
 mod generate;
 mod grid;
 mod kernel;

@@ -26,7 +26,7 @@ pub(crate) fn count(set: u32) -> usize {
 
 /// Calls `visit(chosen, union)` for each choice of `wanted` of the `eligible` indices whose `masks`, together with
 /// `union`, have at most `most` bits.
-pub(crate) fn tight_choices(
+pub(crate) fn each_small_union(
     masks: &[u32],
     eligible: u32,
     wanted: usize,
@@ -42,7 +42,7 @@ pub(crate) fn tight_choices(
         let index = lowest(rest);
         rest &= rest - 1;
         if count(union | masks[index]) <= most {
-            tight_choices(masks, rest, wanted - 1, most, (chosen | 1 << index, union | masks[index]), visit);
+            each_small_union(masks, rest, wanted - 1, most, (chosen | 1 << index, union | masks[index]), visit);
         }
     }
 }

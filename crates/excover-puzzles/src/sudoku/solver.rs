@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use excover::{Control, Engine, Settings, Stop, Vectors};
 
-use super::general::CoverCache;
-use super::kernel::{Goal, Job, Kernel};
+use super::cover::CoverCache;
+use super::kernel::{Goal, Job, SudokuKernel};
 use super::{Error, Grid, Rules};
 
 /// How many puzzles the kernel is given at a time.
@@ -40,7 +40,7 @@ pub struct Solver {
     pub(super) rules: Arc<Rules>,
     pub(super) settings: Settings,
     pub(super) control: Control,
-    kernel: Option<Kernel>,
+    kernel: Option<SudokuKernel>,
     pub(super) cover: CoverCache,
     pub(super) nodes: u64,
 }
@@ -56,7 +56,7 @@ impl Solver {
     #[must_use]
     pub fn with_settings(self, settings: Settings) -> Self {
         let is_free = (settings.engine, settings.method, settings.branching) == Default::default();
-        let kernel = Kernel::new(self.rules.size(), excover::internal::vector_level(settings.vectors))
+        let kernel = SudokuKernel::new(self.rules.size(), excover::internal::vector_level(settings.vectors))
             .filter(|_| is_free && self.rules.is_classic());
         Self { settings, kernel, cover: CoverCache::default(), ..self }
     }

@@ -18,7 +18,7 @@ const MAX_PARTS: usize = 200;
 const MAX_OPTIONS: usize = 2_000_000;
 
 /// The solutions that use only `live` options.
-struct Part {
+struct Subproblem {
     live: Vec<bool>,
     /// The same in other words: those with all of `taken`, and with one of `choices` if there are any.
     taken: Vec<OptionId>,
@@ -29,7 +29,7 @@ struct Part {
 
 /// Disjoint parts of a problem that meet every class of solutions, and whose weighted counts add up to the total.
 pub(crate) struct Cut {
-    parts: Vec<Part>,
+    parts: Vec<Subproblem>,
     order: usize,
     dead: usize,
 }
@@ -43,24 +43,24 @@ struct Pivot<'a> {
     orbits: Vec<(OptionId, usize)>,
 }
 
-struct Cutter<'a> {
+struct CutBuilder<'a> {
     problem: &'a Problem,
     options_of: Vec<Vec<OptionId>>,
-    parts: Vec<Part>,
+    parts: Vec<Subproblem>,
 }
 
 impl Cut {
     pub fn new(problem: &Problem, group: &Group, dead: &[OptionId]) -> Self {
         let live = live_options(problem, dead);
-        let whole = Part { live, taken: Vec::new(), choices: Vec::new(), weight: 1, share: 1.0 };
-        let mut cutter = Cutter { problem, options_of: vec![Vec::new(); problem.item_count()], parts: Vec::new() };
+        let whole = Subproblem { live, taken: Vec::new(), choices: Vec::new(), weight: 1, share: 1.0 };
+        let mut builder = CutBuilder { problem, options_of: vec![Vec::new(); problem.item_count()], parts: Vec::new() };
         if group.order() > 1 {
             for option in problem.options() {
-                problem.uses(option).for_each(|used| cutter.options_of[used.item.index()].push(option));
+                problem.uses(option).for_each(|used| builder.options_of[used.item.index()].push(option));
             }
         }
-        cutter.split(whole, &group.members().iter().collect::<Vec<_>>());
-        Self { parts: cutter.parts, order: group.order(), dead: dead.len() }
+        builder.split(whole, &group.members().iter().collect::<Vec<_>>());
+        Self { parts: builder.parts, order: group.order(), dead: dead.len() }
     }
 
     /// Whether some part has this solution.
@@ -70,18 +70,18 @@ impl Cut {
 
     /// Whether its one part is the whole problem.
     pub fn is_whole(&self) -> bool {
-        matches!(self.parts[..], [Part { weight: 1, .. }])
+        matches!(self.parts[..], [Subproblem { weight: 1, .. }])
     }
 
     /// The plan to count all solutions, or to list those of the parts, as `plan_of` plans for a part.
     pub fn plan(&self, problem: &Problem, plan_of: fn(&Problem, Vec<Decision>) -> Plan) -> Plan {
-        let plan = |part: &Part| {
+        let plan = |part: &Subproblem| {
             plan_of(problem, problem.options().filter(|option| !part.live[option.index()]).map(Decision::Ban).collect())
         };
         if self.is_whole() {
             return plan(&self.parts[0]);
         }
-        let case = |part: &Part| {
+        let case = |part: &Subproblem| {
             let numbers =
                 part.taken.iter().chain(&part.choices).map(|option| option.number()).chain([part.taken.len()]);
             let key = numbers.flat_map(|number| (number as u32).to_le_bytes()).collect();
@@ -103,9 +103,9 @@ impl Cut {
     }
 }
 
-impl Cutter<'_> {
+impl CutBuilder<'_> {
     /// Cuts a part that `group` maps to itself.
-    fn split(&mut self, part: Part, group: &[&Symmetry]) {
+    fn split(&mut self, part: Subproblem, group: &[&Symmetry]) {
         let Some(Pivot { item, group, orbits }) = self.pivot(&part.live, group) else {
             return self.parts.push(part);
         };
@@ -122,12 +122,12 @@ impl Cutter<'_> {
             let live = self.only(&part.live, exclusive.filter(|&item| self.problem.bounds(item).max == 1), &[option]);
             let keeping: Vec<_> = group.iter().copied().filter(|symmetry| symmetry.option(option) == option).collect();
             let (taken, share) = ([&part.taken[..], &[option]].concat(), share * size as f64 / group.len() as f64);
-            self.split(Part { live, taken, choices: Vec::new(), weight: part.weight * size, share }, &keeping);
+            self.split(Subproblem { live, taken, choices: Vec::new(), weight: part.weight * size, share }, &keeping);
         }
         for (size, options) in by_size {
             let live = self.only(&part.live, [item].into_iter(), &options);
             let (taken, share) = (part.taken.clone(), share * options.len() as f64);
-            self.parts.push(Part { live, taken, choices: options, weight: part.weight * size, share });
+            self.parts.push(Subproblem { live, taken, choices: options, weight: part.weight * size, share });
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) fn sample(
     let dead: Vec<OptionId> = bans.iter().map(|ban| ban.option()).collect();
     let decisions = |taken: &[OptionId]| [bans.clone(), taken.iter().copied().map(Decision::Take).collect()].concat();
     *stats = Stats::named("several, case by case");
-    let mut book = |solver: &Solver| {
+    let mut add_work = |solver: &Solver| {
         let own = solver.stats();
         stats.nodes += own.nodes;
         stats.ticks += own.ticks;
@@ -42,7 +42,7 @@ pub(crate) fn sample(
             solver.assume(bans.clone())?;
             return solver.sample(number);
         };
-        book(solver)?;
+        add_work(solver)?;
         total = sum;
         cases.push((taken, total));
     }
@@ -61,7 +61,7 @@ pub(crate) fn sample(
         for (place, solution) in places.iter().zip(own.sample(places.len())?) {
             samples[*place] = group.members()[random.random_range(0..group.order() as u32) as usize].image(&solution);
         }
-        book(&own)?;
+        add_work(&own)?;
     }
     Ok(samples)
 }

@@ -6,7 +6,7 @@
 //!
 //! The count is never below the number of puzzles that attempts can reach. For minimal puzzles it is exact.
 
-use super::plan::Plan;
+use super::plan::GeneratorPlan;
 use crate::sudoku::kernel::Goal;
 use crate::sudoku::sets::CellSet;
 use crate::sudoku::{Error, Grid, Rating, Rules, Solver};
@@ -24,7 +24,7 @@ pub(super) fn renamings(rules: &Rules) -> u64 {
 }
 
 /// Refuses a plan if a census within `budget` shows that it has fewer than `wanted` puzzles.
-pub(super) fn require(solver: &mut Solver, plan: &Plan, wanted: u64, budget: u64) -> Result<(), Error> {
+pub(super) fn require(solver: &mut Solver, plan: &GeneratorPlan, wanted: u64, budget: u64) -> Result<(), Error> {
     let (size, renamings) = (solver.rules().size(), renamings(solver.rules()));
     if renamings >= TOO_MANY_GRIDS {
         return Ok(());
@@ -35,7 +35,7 @@ pub(super) fn require(solver: &mut Solver, plan: &Plan, wanted: u64, budget: u64
     if grids.is_empty() {
         return Err(Error::Unmet("no grid obeys these rules".into()));
     }
-    let mut tally = Tally { found: 0, too_hard: 0, enough: wanted.div_ceil(renamings), work_left: budget };
+    let mut tally = CensusTally { found: 0, too_hard: 0, enough: wanted.div_ceil(renamings), work_left: budget };
     for solution in grids.iter().filter(|grid| renamings == 1 || grid.cells()[..size].is_sorted()) {
         tally.spend((grids.len() * size) as u64);
         let unavoidable = unavoidable_sets(plan, solution, &grids);
@@ -61,7 +61,7 @@ pub(super) fn require(solver: &mut Solver, plan: &Plan, wanted: u64, budget: u64
 }
 
 /// The sets of orbits that the clues of `solution` must meet, the smallest first. None holds another.
-fn unavoidable_sets(plan: &Plan, solution: &Grid, grids: &[Grid]) -> Vec<CellSet> {
+fn unavoidable_sets(plan: &GeneratorPlan, solution: &Grid, grids: &[Grid]) -> Vec<CellSet> {
     let difference = |other: &Grid| -> CellSet {
         let differs = |&cell: &usize| other.cells()[cell] != solution.cells()[cell];
         (0..plan.orbits.len()).filter(|&orbit| plan.orbits[orbit].iter().any(differs)).collect()
@@ -77,7 +77,7 @@ fn unavoidable_sets(plan: &Plan, solution: &Grid, grids: &[Grid]) -> Vec<CellSet
     sets
 }
 
-struct Tally {
+struct CensusTally {
     /// The puzzles so far, one of each set of renamings.
     found: u64,
     /// The minimal puzzles that only their rating kept out, by being too high.
@@ -86,7 +86,7 @@ struct Tally {
     work_left: u64,
 }
 
-impl Tally {
+impl CensusTally {
     fn spend(&mut self, work: u64) {
         self.work_left = self.work_left.saturating_sub(work);
     }
@@ -100,10 +100,10 @@ impl Tally {
 /// The search for the puzzles of one solved grid.
 struct Census<'a> {
     solver: &'a Solver,
-    plan: &'a Plan,
+    plan: &'a GeneratorPlan,
     solution: &'a Grid,
     unavoidable: Vec<CellSet>,
-    tally: &'a mut Tally,
+    tally: &'a mut CensusTally,
 }
 
 impl Census<'_> {

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::plan::Plan;
+use super::plan::GeneratorPlan;
 use super::{Generated, fill};
 use crate::sudoku::kernel::{Goal, Job};
 use crate::sudoku::{Candidate, Error, Grid, Rating, Solver};
@@ -49,11 +49,11 @@ impl Draft {
     }
 }
 
-impl Plan {
+impl GeneratorPlan {
     pub fn attempts(&self, solver: &mut Solver, numbers: Range<u64>) -> Result<Vec<Attempt>, Error> {
         let size = solver.rules().size();
         let mut drafts: Vec<_> = numbers.map(|number| self.draft(size, number)).collect();
-        fill_in(solver, &mut drafts)?;
+        add_solutions(solver, &mut drafts)?;
         for turn in 0..self.orbits.len() {
             self.remove_next(solver, &mut drafts, turn)?;
         }
@@ -114,7 +114,7 @@ impl Plan {
                 rating = draft.rating_up_to(*ratings.end(), solver)?;
             }
             if rating.is_none() && !self.minimal {
-                rating = self.ease(solver, &mut draft, *ratings.end())?;
+                rating = self.restore_clues(solver, &mut draft, *ratings.end())?;
             }
         }
         let is_rated =
@@ -142,7 +142,7 @@ impl Plan {
     }
 
     /// Puts clues back until the rating is within `ceiling`, and returns it.
-    fn ease(&self, solver: &Solver, draft: &mut Draft, ceiling: Rating) -> Result<Option<Rating>, Error> {
+    fn restore_clues(&self, solver: &Solver, draft: &mut Draft, ceiling: Rating) -> Result<Option<Rating>, Error> {
         let removed: Vec<_> = draft.removed.iter().map(|&orbit| &self.orbits[usize::from(orbit)]).collect();
         // Bisect for the longest run of removals that stays easy enough.
         let (mut easy, mut hard, mut gone) = (0, removed.len(), removed.len());
@@ -181,7 +181,7 @@ impl Plan {
 }
 
 /// Gives each draft a random solved grid, or drops it.
-fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
+fn add_solutions(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
     let rules = solver.rules.clone();
     let size = rules.size();
     match rules.boxes().filter(|_| rules.is_classic()) {
@@ -197,9 +197,9 @@ fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
             })?;
         }
         Some(shape) => {
-            drafts.iter_mut().for_each(|draft| draft.solution = fill::stirred(&rules, shape, &mut draft.random))
+            drafts.iter_mut().for_each(|draft| draft.solution = fill::solved_by_swaps(&rules, shape, &mut draft.random))
         }
-        None => drafts.iter_mut().try_for_each(|draft| complete_scattered(solver, draft))?,
+        None => drafts.iter_mut().try_for_each(|draft| complete_random_clues(solver, draft))?,
     }
     for draft in drafts {
         draft.is_dropped = draft.solution.cells().contains(&0);
@@ -212,12 +212,12 @@ fn fill_in(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
 }
 
 /// Completes random digits to a solved grid, with fewer digits and a longer search after each failure.
-fn complete_scattered(solver: &mut Solver, draft: &mut Draft) -> Result<(), Error> {
+fn complete_random_clues(solver: &mut Solver, draft: &mut Draft) -> Result<(), Error> {
     let rules = solver.rules.clone();
     let size = rules.size();
     let (mut clues, mut budget) = (size * size / 6, 40 * (size * size) as u64);
     loop {
-        let start = fill::scattered(&rules, clues, &mut draft.random);
+        let start = fill::random_clues(&rules, clues, &mut draft.random);
         let mut gave_up = false;
         solver.search(&[Job::plain(&start)], Goal { solutions: 1, budget }, &mut |found, work| {
             draft.work += work;

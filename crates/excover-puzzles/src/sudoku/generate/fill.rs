@@ -23,7 +23,7 @@ pub(super) fn diagonal_boxes(rules: &Rules, random: &mut ChaCha8Rng) -> Grid {
 }
 
 /// Up to `clues` random digits in random cells, none of which clash.
-pub(super) fn scattered(rules: &Rules, clues: usize, random: &mut ChaCha8Rng) -> Grid {
+pub(super) fn random_clues(rules: &Rules, clues: usize, random: &mut ChaCha8Rng) -> Grid {
     let size = rules.size();
     let mut grid = Grid::blank(size);
     for _ in 0..clues {
@@ -38,7 +38,7 @@ pub(super) fn scattered(rules: &Rules, clues: usize, random: &mut ChaCha8Rng) ->
 }
 
 /// A solved classic grid of any size, without a search: a regular one, stirred by swaps that keep it solved.
-pub(super) fn stirred(rules: &Rules, shape: BoxShape, random: &mut ChaCha8Rng) -> Grid {
+pub(super) fn solved_by_swaps(rules: &Rules, shape: BoxShape, random: &mut ChaCha8Rng) -> Grid {
     let size = rules.size();
     let mut grid = Grid::blank(size);
     for (cell, digit) in grid.cells_mut().iter_mut().enumerate() {

@@ -14,7 +14,7 @@ pub use symmetry::Symmetry;
 
 use super::{Error, Grid, GridSet, MIN_SIZE, Rating, Solver, in_parallel};
 use dig::Attempt;
-use plan::Plan;
+use plan::GeneratorPlan;
 
 /// The part of a request's patience that a census may spend, some tenths of a second. The same work without a new
 /// puzzle is the cue for a census.
@@ -44,9 +44,9 @@ pub struct Generated {
 /// ```
 pub struct Generator {
     /// The solver for a census. It is no worker, so that the stream is the same with a census and without.
-    counter: Solver,
+    census_solver: Solver,
     workers: Vec<Solver>,
-    plan: Plan,
+    plan: GeneratorPlan,
     patience: u64,
     attempts_made: u64,
     /// The puzzles handed out, and the work they took.
@@ -60,7 +60,7 @@ pub struct Generator {
 impl Generator {
     /// A generator with a solver's rules, threads and limits. Another engine may give other puzzles for a seed.
     pub fn new(mut solver: Solver, request: &Request) -> Result<Self, Error> {
-        let plan = Plan::new(&mut solver, request)?;
+        let plan = GeneratorPlan::new(&mut solver, request)?;
         // One puzzle brings all its renamings, so a smaller count needs no census until attempts fail.
         if request.count > census::renamings(solver.rules()) {
             census::require(&mut solver, &plan, request.count, request.patience / CENSUS_SHARE)?;
@@ -68,7 +68,7 @@ impl Generator {
         let (waiting, seen) = Default::default();
         let workers = solver.team();
         Ok(Self {
-            counter: solver,
+            census_solver: solver,
             workers,
             plan,
             patience: request.patience,
@@ -110,7 +110,7 @@ impl Generator {
         let mut census_budget = Some(self.patience / CENSUS_SHARE);
         while work <= patience.max(self.work_done / self.made.max(1) * 20) {
             if let Some(budget) = census_budget.take_if(|&mut budget| work > budget) {
-                census::require(&mut self.counter, &self.plan, self.made + 1, budget)?;
+                census::require(&mut self.census_solver, &self.plan, self.made + 1, budget)?;
             }
             let Some(attempt) = self.waiting.pop_front() else {
                 self.make_attempts()?;

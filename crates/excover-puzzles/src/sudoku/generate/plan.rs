@@ -12,7 +12,7 @@ use crate::sudoku::{Error, Rating, Solver};
 const SAMPLE: u64 = 16;
 
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(super) struct GeneratorPlan {
     /// The key of the random numbers.
     pub key: [u8; 32],
     pub orbits: Vec<Vec<usize>>,
@@ -23,7 +23,7 @@ pub(super) struct Plan {
     pub spare_percent: usize,
 }
 
-impl Plan {
+impl GeneratorPlan {
     pub fn new(solver: &mut Solver, request: &Request) -> Result<Self, Error> {
         let size = solver.rules().size();
         let orbits = request.symmetry.orbits(size);

@@ -19,7 +19,7 @@ use excover::{Control, Stop};
 use fearless_simd::{Level, dispatch};
 
 use super::{Candidate, Grid};
-use search::Search;
+use search::LaneSearch;
 
 /// The most lanes that any processor has.
 const MAX_LANES: usize = 32;
@@ -48,7 +48,7 @@ pub struct Goal {
 
 /// What the search of one puzzle found.
 #[derive(Clone, Copy, Debug)]
-pub struct Tally {
+pub struct JobTally {
     pub solutions: u64,
     /// The puzzle itself, and both sides of each guess.
     pub nodes: u64,
@@ -79,15 +79,15 @@ impl Lane {
 
 /// The kernel's scratch space, which holds the results of the last search.
 #[derive(Clone, Debug)]
-pub struct Kernel {
+pub struct SudokuKernel {
     level: Level,
     size: usize,
     lanes: Vec<Lane>,
-    tallies: Vec<Tally>,
+    tallies: Vec<JobTally>,
     solutions: Vec<u8>,
 }
 
-impl Kernel {
+impl SudokuKernel {
     /// A kernel for grids of this size, if there is one.
     pub fn new(size: usize, level: Level) -> Option<Self> {
         let lanes = vec![Lane::default(); MAX_LANES];
@@ -102,17 +102,17 @@ impl Kernel {
     /// The first solution, if a plain depth-first search meets it within `budget` nodes.
     pub fn first_in_one_lane(&mut self, job: Job, budget: u64, control: &Control) -> Result<Option<&[u8]>, Stop> {
         self.search_in(1, &[job], Goal { solutions: 1, budget }, control).1?;
-        let Tally { solutions, nodes, .. } = self.tally(0);
+        let JobTally { solutions, nodes, .. } = self.tally(0);
         Ok((solutions > 0 && nodes <= budget).then(|| self.solution(0)))
     }
 
     fn search_in(&mut self, usable: u64, jobs: &[Job], goal: Goal, control: &Control) -> (usize, Result<(), Stop>) {
         let count = jobs.len();
         self.tallies.clear();
-        self.tallies.resize(count, Tally { solutions: 0, nodes: 0, first_rank: u64::MAX });
+        self.tallies.resize(count, JobTally { solutions: 0, nodes: 0, first_rank: u64::MAX });
         self.solutions.resize(count * self.size * self.size, 0);
         let (lanes, tallies, solutions) = (&mut self.lanes, &mut self.tallies, &mut self.solutions);
-        let mut search = Search { lanes, tallies, solutions, goal, usable, busy: 0, next: 0 };
+        let mut search = LaneSearch { lanes, tallies, solutions, goal, usable, busy: 0, next: 0 };
         if self.size == 9 {
             dispatch!(self.level, simd => search.run::<_, 3, 9, 81>(simd, jobs, control))
         } else {
@@ -120,7 +120,7 @@ impl Kernel {
         }
     }
 
-    pub fn tally(&self, index: usize) -> Tally {
+    pub fn tally(&self, index: usize) -> JobTally {
         self.tallies[index]
     }
 

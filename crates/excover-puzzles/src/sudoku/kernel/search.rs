@@ -11,16 +11,16 @@ use excover::{Control, Stop};
 use fearless_simd::{Simd, SimdBase};
 
 use super::infer::{choose, sweep};
-use super::{Goal, Job, Lane, Tally};
+use super::{Goal, Job, JobTally, Lane};
 use crate::sudoku::sets::bits;
 
 /// How many rounds pass between two looks at the limits.
-const RATION: u64 = 512;
+const ROUNDS_PER_CHECK: u64 = 512;
 
 /// The scalar side of a search: which lane does what, and what has been found.
-pub(super) struct Search<'a> {
+pub(super) struct LaneSearch<'a> {
     pub lanes: &'a mut [Lane],
-    pub tallies: &'a mut [Tally],
+    pub tallies: &'a mut [JobTally],
     pub solutions: &'a mut [u8],
     pub goal: Goal,
     /// The lanes that may work, and those that do, a bit each.
@@ -57,7 +57,7 @@ fn fetch<S: Simd, const CELLS: usize>(cells: &[S::u16s; CELLS], lane: usize, sta
     }
 }
 
-impl Search<'_> {
+impl LaneSearch<'_> {
     /// Searches until every puzzle is settled or it must stop, and returns how many leading ones are settled.
     #[inline(always)]
     pub fn run<S: Simd, const B: usize, const N: usize, const CELLS: usize>(
@@ -84,7 +84,7 @@ impl Search<'_> {
                 return (jobs.len(), Ok(()));
             }
             rounds += 1;
-            if rounds.is_multiple_of(RATION)
+            if rounds.is_multiple_of(ROUNDS_PER_CHECK)
                 && let Err(stop) = control.check(0)
             {
                 return (bits(self.busy).map(|lane| self.lanes[lane].puzzle).min().unwrap_or(self.next), Err(stop));
@@ -188,8 +188,8 @@ impl Search<'_> {
             return;
         }
         // Lanes share a puzzle only once none is waiting.
-        let suspects = if self.next < self.tallies.len() { 1 << lane } else { self.busy };
-        for other in bits(suspects) {
+        let sharing = if self.next < self.tallies.len() { 1 << lane } else { self.busy };
+        for other in bits(sharing) {
             if self.lanes[other].puzzle == puzzle && self.lanes[other].ranks.start >= tally.first_rank {
                 self.busy &= !(1 << other);
             }

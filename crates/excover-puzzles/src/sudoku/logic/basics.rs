@@ -1,12 +1,12 @@
 //! Singles, locked candidates, subsets and fish.
 
 use super::Technique::{self, *};
-use super::board::{Board, candidate};
-use super::step::{Easiest, Step};
+use super::board::{MarkedBoard, candidate};
+use super::step::{EasiestSteps, Step};
 use crate::sudoku::House;
-use crate::sudoku::sets::{CellSet, bits, count, lowest, tight_choices};
+use crate::sudoku::sets::{CellSet, bits, count, each_small_union, lowest};
 
-pub(super) fn hidden_singles(board: &Board, found: &mut Easiest) {
+pub(super) fn hidden_singles(board: &MarkedBoard, found: &mut EasiestSteps) {
     for house in board.houses() {
         let name = board.rules.houses()[house];
         let (technique, tenths) = match count(board.blanks(house)) {
@@ -25,14 +25,14 @@ pub(super) fn hidden_singles(board: &Board, found: &mut Easiest) {
     }
 }
 
-pub(super) fn naked_singles(board: &Board, found: &mut Easiest) {
+pub(super) fn naked_singles(board: &MarkedBoard, found: &mut EasiestSteps) {
     for cell in board.cells_counting(1) {
         found.offer(Step { placement: Some(candidate(cell, lowest(board.marks[cell]))), ..Step::new(NakedSingle, 23) });
     }
 }
 
 /// Calls `visit(house, digit, targets)` wherever other candidates see all the places of a digit in a house.
-fn each_lock(board: &Board, mut visit: impl FnMut(usize, usize, CellSet)) {
+fn each_lock(board: &MarkedBoard, mut visit: impl FnMut(usize, usize, CellSet)) {
     for house in board.houses() {
         for (digit, &places) in board.places_in(house).iter().enumerate().filter(|&(_, &places)| count(places) > 1) {
             let targets = board.rules.common_peers(board.cells(house, places)) & board.cells_with[digit];
@@ -43,7 +43,7 @@ fn each_lock(board: &Board, mut visit: impl FnMut(usize, usize, CellSet)) {
     }
 }
 
-pub(super) fn locked(board: &Board, found: &mut Easiest) {
+pub(super) fn locked(board: &MarkedBoard, found: &mut EasiestSteps) {
     each_lock(board, |house, digit, targets| {
         let name = board.rules.houses()[house];
         found.offer(Step {
@@ -56,7 +56,7 @@ pub(super) fn locked(board: &Board, found: &mut Easiest) {
 }
 
 /// Locked candidates that leave one place for their digit in another house of the same kind.
-pub(super) fn direct_locked(board: &Board, found: &mut Easiest) {
+pub(super) fn direct_locked(board: &MarkedBoard, found: &mut EasiestSteps) {
     let names = board.rules.houses();
     each_lock(board, |house, digit, targets| {
         let (technique, tenths) = if names[house].is_block() { (DirectPointing, 17) } else { (DirectClaiming, 19) };
@@ -77,10 +77,10 @@ pub(super) fn direct_locked(board: &Board, found: &mut Easiest) {
 /// Calls `visit(chosen, union)` for each `degree` masks, of two bits or more each, with `degree` bits between them.
 fn each_subset(masks: &[u32], degree: usize, mut visit: impl FnMut(u32, u32)) {
     let eligible = (0..masks.len()).filter(|&i| (2..=degree).contains(&count(masks[i]))).fold(0, |set, i| set | 1 << i);
-    tight_choices(masks, eligible, degree, degree, (0, 0), &mut visit);
+    each_small_union(masks, eligible, degree, degree, (0, 0), &mut visit);
 }
 
-pub(super) fn naked_subsets(board: &Board, degree: usize, found: &mut Easiest) {
+pub(super) fn naked_subsets(board: &MarkedBoard, degree: usize, found: &mut EasiestSteps) {
     let (technique, tenths) = [(NakedPair, 30), (NakedTriple, 36), (NakedQuad, 50)][degree - 2];
     for house in board.houses() {
         each_subset(&board.marks_in(house)[..board.size], degree, |places, digits| {
@@ -94,12 +94,18 @@ pub(super) fn naked_subsets(board: &Board, degree: usize, found: &mut Easiest) {
     }
 }
 
-fn hidden_step(board: &Board, house: usize, places: u32, digits: u32, (technique, tenths): (Technique, u8)) -> Step {
+fn hidden_step(
+    board: &MarkedBoard,
+    house: usize,
+    places: u32,
+    digits: u32,
+    (technique, tenths): (Technique, u8),
+) -> Step {
     let pattern = board.candidates(board.cells(house, places), digits);
     Step { houses: vec![board.rules.houses()[house]], pattern, ..Step::new(technique, tenths) }
 }
 
-pub(super) fn hidden_subsets(board: &Board, degree: usize, found: &mut Easiest) {
+pub(super) fn hidden_subsets(board: &MarkedBoard, degree: usize, found: &mut EasiestSteps) {
     let kind = [(HiddenPair, 34), (HiddenTriple, 40), (HiddenQuad, 54)][degree - 2];
     for house in board.houses() {
         each_subset(board.places_in(house), degree, |digits, places| {
@@ -112,7 +118,7 @@ pub(super) fn hidden_subsets(board: &Board, degree: usize, found: &mut Easiest) 
 }
 
 /// Hidden subsets that leave one place for another digit in their house.
-pub(super) fn direct_hidden_subsets(board: &Board, degree: usize, found: &mut Easiest) {
+pub(super) fn direct_hidden_subsets(board: &MarkedBoard, degree: usize, found: &mut EasiestSteps) {
     let kind = [(DirectHiddenPair, 20), (DirectHiddenTriple, 25)][degree - 2];
     for house in board.houses().filter(|&house| count(board.blanks(house)) > degree + 1) {
         each_subset(board.places_in(house), degree, |digits, places| {
@@ -127,7 +133,7 @@ pub(super) fn direct_hidden_subsets(board: &Board, degree: usize, found: &mut Ea
     }
 }
 
-pub(super) fn fish(board: &Board, degree: usize, found: &mut Easiest) {
+pub(super) fn fish(board: &MarkedBoard, degree: usize, found: &mut EasiestSteps) {
     let (technique, tenths) = [(XWing, 32), (Swordfish, 38), (Jellyfish, 52)][degree - 2];
     let (size, mut masks) = (board.size, [0; 32]);
     let (rows, columns) = (size, 2 * size);

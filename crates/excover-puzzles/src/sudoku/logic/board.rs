@@ -5,7 +5,7 @@ use crate::sudoku::{Candidate, Grid, Rules};
 
 /// The candidates that are left. The three views always agree, and a filled cell is in none of them.
 #[derive(Clone)]
-pub(super) struct Board<'r> {
+pub(super) struct MarkedBoard<'r> {
     pub rules: &'r Rules,
     pub size: usize,
     pub grid: Grid,
@@ -22,11 +22,11 @@ pub(super) fn candidate(cell: usize, digit: usize) -> Candidate {
 }
 
 /// The cell of a candidate, and its digit from 0.
-pub(super) fn parts(candidate: Candidate) -> (usize, usize) {
+pub(super) fn cell_and_digit(candidate: Candidate) -> (usize, usize) {
     (candidate.cell, usize::from(candidate.digit) - 1)
 }
 
-impl<'r> Board<'r> {
+impl<'r> MarkedBoard<'r> {
     pub fn new(rules: &'r Rules, grid: Grid, marks: &[u32]) -> Self {
         let size = rules.size();
         let (places, cells_with) = (vec![0; rules.houses().len() * size], vec![CellSet::default(); size]);

@@ -1,8 +1,8 @@
 //! What the sums of killer cages rule out.
 
 use super::Technique::{self, *};
-use super::board::{Board, candidate};
-use super::step::{Easiest, Step};
+use super::board::{MarkedBoard, candidate};
+use super::step::{EasiestSteps, Step};
 use crate::sudoku::sets::{CellSet, bits};
 use crate::sudoku::{Cage, House};
 
@@ -10,7 +10,7 @@ use crate::sudoku::{Cage, House};
 const MOST_BLANKS: usize = 6;
 
 /// Tries every filling of `blanks[digits.len()..]` that makes `sum`, and marks the digits of each in `possible`.
-fn fill(board: &Board, blanks: &[usize], digits: &mut Vec<usize>, sum: usize, possible: &mut [u32]) {
+fn fill(board: &MarkedBoard, blanks: &[usize], digits: &mut Vec<usize>, sum: usize, possible: &mut [u32]) {
     let Some(&cell) = blanks.get(digits.len()) else {
         return possible.iter_mut().zip(digits).for_each(|(set, digit)| *set |= 1 << *digit);
     };
@@ -25,7 +25,7 @@ fn fill(board: &Board, blanks: &[usize], digits: &mut Vec<usize>, sum: usize, po
 }
 
 /// The least and the greatest sum that the candidates of some cells allow.
-fn extremes(board: &Board, cells: &[usize]) -> (usize, usize) {
+fn extremes(board: &MarkedBoard, cells: &[usize]) -> (usize, usize) {
     let each = cells.iter().map(|&cell| board.marks[cell]).filter(|&marks| marks != 0);
     each.fold((0, 0), |(least, most), marks| {
         (least + marks.trailing_zeros() as usize + 1, most + marks.ilog2() as usize + 1)
@@ -33,7 +33,7 @@ fn extremes(board: &Board, cells: &[usize]) -> (usize, usize) {
 }
 
 /// Rules out the candidates of `cells` that are in no filling that makes `sum`.
-fn restrict(board: &Board, cells: &[usize], sum: usize, (technique, tenths): (Technique, u8)) -> Step {
+fn restrict(board: &MarkedBoard, cells: &[usize], sum: usize, (technique, tenths): (Technique, u8)) -> Step {
     let digits = board.grid.cells();
     let blanks: Vec<_> = cells.iter().copied().filter(|&cell| digits[cell] == 0).collect();
     let sum = sum.saturating_sub(cells.iter().map(|&cell| usize::from(digits[cell])).sum());
@@ -56,14 +56,14 @@ fn restrict(board: &Board, cells: &[usize], sum: usize, (technique, tenths): (Te
     step
 }
 
-pub(super) fn sums(board: &Board, found: &mut Easiest) {
+pub(super) fn sums(board: &MarkedBoard, found: &mut EasiestSteps) {
     for Cage { sum, cells } in board.rules.cages() {
         found.offer(restrict(board, cells, *sum, (CageSum, 24)));
     }
 }
 
 /// The rule of 45, for each house and for each run of two or three rows or columns.
-pub(super) fn house_sums(board: &Board, found: &mut Easiest) {
+pub(super) fn house_sums(board: &MarkedBoard, found: &mut EasiestSteps) {
     let (rules, size) = (board.rules, board.size);
     if rules.cages().is_empty() {
         return;

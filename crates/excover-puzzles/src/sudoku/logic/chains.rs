@@ -1,10 +1,10 @@
 //! Chains and forcing chains. Each kind has a base rating, and length adds to it.
 
 use super::Technique::{self, *};
-use super::board::{Board, candidate};
-use super::implications::{Follower, Literal, Mode, Power, Trail};
-use super::step::{Easiest, Step};
-use super::{Effort, Rating};
+use super::board::{MarkedBoard, candidate};
+use super::implications::{Implications, Literal, Mode, Power, Trail};
+use super::step::{EasiestSteps, Step};
+use super::{PathContext, Rating};
 use crate::sudoku::sets::{bits, count};
 
 /// The rating of reasoning that takes so many statements: a tenth more past 6, 8, 10, 14, 18, 26, 34, 50 and so on.
@@ -13,7 +13,7 @@ fn rating(base: u8, statements: usize) -> u8 {
     (base + bounds.take_while(|&bound| statements > bound).count() as u8).min(Rating::MAX.0 - 1)
 }
 
-fn literals<'a>(board: &'a Board, holds: bool) -> impl Iterator<Item = Literal> + 'a {
+fn literals<'a>(board: &'a MarkedBoard, holds: bool) -> impl Iterator<Item = Literal> + 'a {
     board.blank_cells().flat_map(move |cell| bits(board.marks[cell]).map(move |digit| Literal::new(cell, digit, holds)))
 }
 
@@ -27,8 +27,8 @@ fn concluding(literal: Literal, step: Step) -> Step {
 }
 
 /// Chains that show that one of their two ends is true.
-pub(super) fn alternating(board: &Board, effort: &mut Effort, found: &mut Easiest) {
-    let mut follower = Follower::new(board);
+pub(super) fn alternating(board: &MarkedBoard, context: &mut PathContext, found: &mut EasiestSteps) {
+    let mut implications = Implications::new(board);
     // Each kind, with its base rating as a loop and as an open chain.
     let kinds =
         [(XChain, false, true, 65, Some(66)), (YCycle, true, false, 65, None), (Chain, true, true, 70, Some(70))];
@@ -37,7 +37,7 @@ pub(super) fn alternating(board: &Board, effort: &mut Effort, found: &mut Easies
         for start in literals(board, false) {
             let depth =
                 (4..).step_by(2).take(100).find(|&depth| !found.wants(rating(as_loop, depth))).unwrap_or(usize::MAX);
-            let trail = follower.follow(start, mode, depth - 2);
+            let trail = implications.follow(start, mode, depth - 2);
             for (index, node) in
                 trail.nodes.iter().enumerate().filter(|(_, node)| node.literal.holds() && node.depth >= 4)
             {
@@ -68,7 +68,7 @@ pub(super) fn alternating(board: &Board, effort: &mut Effort, found: &mut Easies
             }
         }
     }
-    effort.work += follower.statements;
+    context.work += implications.statements;
 }
 
 /// A family of forcing chains.
@@ -80,21 +80,21 @@ pub(super) struct Forcing {
 }
 
 impl Forcing {
-    pub fn find(self, board: &Board, effort: &mut Effort, found: &mut Easiest) {
-        let mut follower = Follower::new(board);
+    pub fn find(self, board: &MarkedBoard, context: &mut PathContext, found: &mut EasiestSteps) {
+        let mut implications = Implications::new(board);
         let (power, compares_cases) = (self.mode.power, self.mode.cells && self.mode.power < Power::Nested);
         let mut trails = vec![Trail::default(); if compares_cases { Literal::limit(board) } else { 0 }];
         for assumption in literals(board, true).chain(literals(board, false).filter(|_| power > Power::Static)) {
             // A true assumption never ends in a contradiction, and nested chains are too dear to try on denials.
-            let is_true = (usize::from(effort.solution.cells()[assumption.cell()]) == assumption.digit() + 1)
+            let is_true = (usize::from(context.solution.cells()[assumption.cell()]) == assumption.digit() + 1)
                 == assumption.holds();
             if !compares_cases && (is_true || (power == Power::Nested && !assumption.holds())) {
                 continue;
             }
-            if (power >= Power::Patterns || board.size > 9) && effort.should_stop() {
+            if (power >= Power::Patterns || board.size > 9) && context.should_stop() {
                 return found.steps.clear();
             }
-            let trail = follower.follow(assumption, self.mode, usize::MAX);
+            let trail = implications.follow(assumption, self.mode, usize::MAX);
             if let Some(ends) = trail.contradiction.filter(|_| power > Power::Static) {
                 self.offer(assumption.opposite(), &ends.map(|end| (trail, end)), None, board, found);
             }
@@ -102,7 +102,7 @@ impl Forcing {
                 trails[assumption.index()] = trail.clone();
             }
         }
-        effort.work += follower.statements;
+        context.work += implications.statements;
         if !compares_cases {
             return;
         }
@@ -126,7 +126,14 @@ impl Forcing {
     }
 
     /// Offers what follows in every one of some cases, of which one must be true. `reached` is all 0 before and after.
-    fn compare(self, cases: &[&Trail], house: Option<usize>, reached: &mut [u32], board: &Board, found: &mut Easiest) {
+    fn compare(
+        self,
+        cases: &[&Trail],
+        house: Option<usize>,
+        reached: &mut [u32],
+        board: &MarkedBoard,
+        found: &mut EasiestSteps,
+    ) {
         // The low byte counts the cases that reach a literal, and the rest adds up their depths.
         let nodes = || cases.iter().flat_map(|trail| &trail.nodes);
         nodes().for_each(|node| reached[node.literal.index()] += 1 + (u32::from(node.depth) << 8));
@@ -146,8 +153,8 @@ impl Forcing {
         conclusion: Literal,
         ends: &[(&Trail, usize)],
         house: Option<usize>,
-        board: &Board,
-        found: &mut Easiest,
+        board: &MarkedBoard,
+        found: &mut EasiestSteps,
     ) {
         let tenths = rating(self.base, ends.iter().map(|&(trail, end)| trail.complexity(end)).sum());
         if found.wants(tenths) {

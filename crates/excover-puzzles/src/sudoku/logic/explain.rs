@@ -15,12 +15,12 @@ fn list(words: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> St
     }
 }
 
-struct Words {
+struct Wording {
     size: usize,
     alphabet: Alphabet,
 }
 
-impl Words {
+impl Wording {
     fn cells(&self, candidates: &[Candidate], conjunction: &str) -> String {
         let cells: BTreeSet<_> = candidates.iter().map(|candidate| candidate.cell).collect();
         list(cells.into_iter().map(|cell| cell_name(self.size, cell)), conjunction)
@@ -162,7 +162,7 @@ impl Words {
 impl Step {
     /// The step as a sentence or a few, such as "Hidden single: 7 has only one place left in box 2, so r1c5 is 7."
     pub fn explain(&self, rules: &Rules, alphabet: Alphabet) -> String {
-        let words = Words { size: rules.size(), alphabet };
+        let words = Wording { size: rules.size(), alphabet };
         format!("{}: {}, so {}.", self.technique, words.reason(self, rules), words.conclusion(self))
     }
 }

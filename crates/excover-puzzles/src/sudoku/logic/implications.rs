@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::Technique;
-use super::board::{Board, candidate, parts};
-use super::step::{Easiest, Inference, Step};
+use super::board::{MarkedBoard, candidate, cell_and_digit};
+use super::step::{EasiestSteps, Inference, Step};
 use super::{basics, cages};
 use crate::sudoku::sets::{bits, count, lowest};
 
@@ -38,7 +38,7 @@ impl Literal {
     }
 
     /// One more than the greatest index on a board.
-    pub fn limit(board: &Board) -> usize {
+    pub fn limit(board: &MarkedBoard) -> usize {
         board.marks.len() << 6
     }
 
@@ -86,7 +86,7 @@ enum Source {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct TrailNode {
     pub literal: Literal,
     /// The number of statements on the longest path from the assumption to here, both included.
     pub depth: u16,
@@ -100,7 +100,7 @@ pub(super) struct Node {
 /// The statements that follow from the first, in the order they were found.
 #[derive(Clone, Default)]
 pub(super) struct Trail {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TrailNode>,
     reasons: Vec<u16>,
     /// Two nodes that contradict each other.
     pub contradiction: Option<[usize; 2]>,
@@ -135,10 +135,10 @@ impl Trail {
 }
 
 /// Follows assumptions on one board.
-pub(super) struct Follower<'a> {
-    start: &'a Board<'a>,
+pub(super) struct Implications<'a> {
+    start: &'a MarkedBoard<'a>,
     /// The marks without those that the trail has ruled out. Between two assumptions they equal `start`.
-    work: Board<'a>,
+    work: MarkedBoard<'a>,
     pub trail: Trail,
     /// For each literal, one more than its place in the trail, or 0.
     positions: Vec<u16>,
@@ -154,12 +154,12 @@ fn cell_denials(cell: usize, digits: u32) -> impl Iterator<Item = Literal> {
 }
 
 /// The statements that a digit is at none of some places of a house.
-fn house_denials(board: &Board, house: usize, places: u32, digit: usize) -> impl Iterator<Item = Literal> {
+fn house_denials(board: &MarkedBoard, house: usize, places: u32, digit: usize) -> impl Iterator<Item = Literal> {
     board.cells(house, places).map(move |cell| Literal::new(cell, digit, false))
 }
 
-impl<'a> Follower<'a> {
-    pub fn new(start: &'a Board<'a>) -> Self {
+impl<'a> Implications<'a> {
+    pub fn new(start: &'a MarkedBoard<'a>) -> Self {
         let positions = vec![0; Literal::limit(start)];
         Self { start, work: start.clone(), trail: Trail::default(), positions, pending: VecDeque::new(), statements: 0 }
     }
@@ -190,7 +190,7 @@ impl<'a> Follower<'a> {
                 break;
             }
         }
-        for &Node { literal, .. } in &self.trail.nodes {
+        for &TrailNode { literal, .. } in &self.trail.nodes {
             self.positions[literal.index()] = 0;
             if mode.power > Power::Static && !literal.holds() {
                 self.work.restore(literal.cell(), literal.digit());
@@ -222,7 +222,7 @@ impl<'a> Follower<'a> {
             self.trail.reasons.push(reason);
         }
         let (weight, reasons_end) = (weight.min(u16::MAX.into()) as u16, self.trail.reasons.len() as u32);
-        self.trail.nodes.push(Node { literal, depth: depth + 1, weight, source, reasons_end });
+        self.trail.nodes.push(TrailNode { literal, depth: depth + 1, weight, source, reasons_end });
         self.positions[literal.index()] = node as u16 + 1;
         if let Some(other) = self.positions[literal.opposite().index()].checked_sub(1) {
             self.trail.contradiction.get_or_insert([other.into(), node]);
@@ -271,14 +271,14 @@ impl<'a> Follower<'a> {
 
     /// States the eliminations of the easiest pattern that has arisen.
     fn use_patterns(&mut self, mode: Mode) {
-        let finders: [fn(&Board, &mut Easiest); 5] = [
+        let finders: [fn(&MarkedBoard, &mut EasiestSteps); 5] = [
             cages::sums,
             basics::locked,
             |board, found| basics::hidden_subsets(board, 2, found),
             |board, found| basics::naked_subsets(board, 2, found),
             |board, found| basics::fish(board, 2, found),
         ];
-        let mut found = Easiest::default();
+        let mut found = EasiestSteps::default();
         for find in finders {
             self.statements += self.work.marks.len() as u64;
             find(&self.work, &mut found);
@@ -288,7 +288,7 @@ impl<'a> Follower<'a> {
         }
         for step in found.steps {
             let reasons = self.reasons_for(&step);
-            for (cell, digit) in step.eliminations.into_iter().map(parts) {
+            for (cell, digit) in step.eliminations.into_iter().map(cell_and_digit) {
                 self.state(Literal::new(cell, digit, false), Source::Nowhere, 1, reasons.iter().copied(), mode);
             }
         }
@@ -315,14 +315,14 @@ impl<'a> Follower<'a> {
     /// Rules out the candidates that most quickly end in a contradiction of their own.
     fn use_inner_chains(&mut self, mode: Mode) {
         let (start, board) = (self.start, self.work.clone());
-        let mut inner = Follower::new(&board);
+        let mut inner = Implications::new(&board);
         let mut denials = Vec::new();
         for cell in (0..board.marks.len()).filter(|&cell| count(board.marks[cell]) > 1) {
             for digit in bits(board.marks[cell]) {
                 let trail = inner.follow(Literal::new(cell, digit, true), Mode::full(Power::Dynamic), usize::MAX);
                 let Some(ends) = trail.contradiction else { continue };
                 let (support, mut reasons) = (trail.support(&ends), Vec::new());
-                for Node { literal, source, .. } in support.iter().map(|&node| trail.nodes[node]) {
+                for TrailNode { literal, source, .. } in support.iter().map(|&node| trail.nodes[node]) {
                     let (cell, digit) = (literal.cell(), literal.digit());
                     match source {
                         Source::Nowhere => {}

@@ -4,8 +4,8 @@
 //! or a group of cells that share a second house.
 
 use super::Technique::*;
-use super::board::Board;
-use super::step::{Easiest, Step};
+use super::board::MarkedBoard;
+use super::step::{EasiestSteps, Step};
 use crate::sudoku::sets::{CellSet, count};
 
 struct Link {
@@ -20,7 +20,7 @@ struct Link {
 }
 
 /// The strong links of a digit, each in both directions.
-fn strong_links(board: &Board, digit: usize) -> Vec<Link> {
+fn strong_links(board: &MarkedBoard, digit: usize) -> Vec<Link> {
     let rules = board.rules;
     let mut links = Vec::new();
     for house in board.houses() {
@@ -61,7 +61,7 @@ fn strong_links(board: &Board, digit: usize) -> Vec<Link> {
 }
 
 /// Chains of `length` strong links, where the end of each sees the start of the next.
-pub(super) fn linked(board: &Board, length: usize, found: &mut Easiest) {
+pub(super) fn linked(board: &MarkedBoard, length: usize, found: &mut EasiestSteps) {
     for digit in 0..board.size {
         let links = strong_links(board, digit);
         for first in &links {
@@ -71,13 +71,13 @@ pub(super) fn linked(board: &Board, length: usize, found: &mut Easiest) {
 }
 
 fn extend<'a>(
-    board: &Board,
+    board: &MarkedBoard,
     digit: usize,
     links: &'a [Link],
     chain: &mut Vec<&'a Link>,
     used: CellSet,
     length: usize,
-    found: &mut Easiest,
+    found: &mut EasiestSteps,
 ) {
     let (first, last) = (chain[0], chain[chain.len() - 1]);
     if chain.len() < length {
@@ -95,7 +95,7 @@ fn extend<'a>(
         return;
     }
     let houses: Vec<_> = chain.iter().map(|link| board.rules.houses()[link.house]).collect();
-    let (technique, surcharge) = if chain.iter().any(|link| count(link.ends[0] | link.ends[1]) > 2) {
+    let (technique, extra_tenths) = if chain.iter().any(|link| count(link.ends[0] | link.ends[1]) > 2) {
         (TurbotFish, 3)
     } else if houses.iter().any(|house| house.is_block()) {
         (TurbotFish, 2)
@@ -112,6 +112,6 @@ fn extend<'a>(
         houses,
         pattern: board.candidates(cells, 1 << digit),
         guards: board.candidates(outer, 1 << digit),
-        ..if length == 2 { Step::new(technique, 40 + surcharge) } else { Step::new(ThreeLinks, 54 + surcharge) }
+        ..if length == 2 { Step::new(technique, 40 + extra_tenths) } else { Step::new(ThreeLinks, 54 + extra_tenths) }
     });
 }

@@ -24,36 +24,36 @@ pub use step::{Inference, Step, Technique};
 use super::canon::Arrangement;
 use super::sets::count;
 use super::{Grid, Rules};
-use board::{Board, candidate, parts};
+use board::{MarkedBoard, candidate, cell_and_digit};
 use chains::Forcing;
 use implications::{Mode, Power};
-use step::Easiest;
+use step::EasiestSteps;
 
 /// What the slower techniques need beside the pencil marks, and the work that all techniques have done.
-struct Effort<'a> {
+struct PathContext<'a> {
     solution: Grid,
     control: &'a Control,
     /// Roughly the number of candidates looked at.
     work: u64,
 }
 
-impl Effort<'_> {
+impl PathContext<'_> {
     fn should_stop(&self) -> bool {
         self.control.check(0).is_err()
     }
 }
 
 enum Finder {
-    Plain(fn(&Board, &mut Easiest)),
+    Plain(fn(&MarkedBoard, &mut EasiestSteps)),
     /// A technique that comes in several sizes, and the size.
-    Sized(fn(&Board, usize, &mut Easiest), usize),
+    Sized(fn(&MarkedBoard, usize, &mut EasiestSteps), usize),
     Alternating,
     Forcing(Technique, Mode),
     Search,
 }
 
 /// The techniques in the order they are tried, each with its least rating.
-const LADDER: &[(u8, Finder)] = &[
+const TECHNIQUE_ORDER: &[(u8, Finder)] = &[
     (10, Finder::Plain(basics::hidden_singles)),
     (17, Finder::Plain(basics::direct_locked)),
     (20, Finder::Sized(basics::direct_hidden_subsets, 2)),
@@ -77,7 +77,7 @@ const LADDER: &[(u8, Finder)] = &[
     (54, Finder::Sized(basics::hidden_subsets, 4)),
     (54, Finder::Sized(links::linked, 3)),
     (55, Finder::Sized(wings::large_wings, 3)),
-    (56, Finder::Plain(uniqueness::grave)),
+    (56, Finder::Plain(uniqueness::bivalue_universal_grave)),
     (63, Finder::Sized(wings::large_wings, 4)),
     (62, Finder::Plain(wings::aligned_pairs)),
     (66, Finder::Sized(wings::large_wings, 5)),
@@ -92,33 +92,34 @@ const LADDER: &[(u8, Finder)] = &[
 ];
 
 /// The steps that solve a puzzle, in order. It ends early if told to stop, or if a step would pass the ceiling.
-pub(crate) struct Path<'a> {
-    board: Board<'a>,
+pub(crate) struct SolvingPath<'a> {
+    board: MarkedBoard<'a>,
     /// How the board's grid was made from the caller's.
     arrangement: Option<Arrangement>,
-    effort: Effort<'a>,
+    context: PathContext<'a>,
     ceiling: Rating,
     queue: VecDeque<Step>,
 }
 
-impl<'a> Path<'a> {
+impl<'a> SolvingPath<'a> {
     /// The path from a position whose only solution is `solution`, with `marks` that keep every digit of it.
     pub fn new(rules: &'a Rules, grid: &Grid, marks: &[u32], solution: &Grid, control: &'a Control) -> Self {
         let arrangement = Arrangement::least(rules, grid);
         let (board, solution) = match &arrangement {
-            None => (Board::new(rules, grid.clone(), marks), solution.clone()),
+            None => (MarkedBoard::new(rules, grid.clone(), marks), solution.clone()),
             Some(arrangement) => {
                 let size = rules.size();
-                let sources: Vec<_> =
-                    (0..size).map(|digit| parts(arrangement.source_candidate(size, candidate(0, digit))).1).collect();
+                let sources: Vec<_> = (0..size)
+                    .map(|digit| cell_and_digit(arrangement.source_candidate(size, candidate(0, digit))).1)
+                    .collect();
                 let renamed = |marks: u32| (0..size).fold(0, |set, digit| set | (marks >> sources[digit] & 1) << digit);
                 let marks: Vec<_> =
                     (0..marks.len()).map(|cell| renamed(marks[arrangement.source_cell(size, cell)])).collect();
-                (Board::new(rules, arrangement.apply(grid), &marks), arrangement.apply(solution))
+                (MarkedBoard::new(rules, arrangement.apply(grid), &marks), arrangement.apply(solution))
             }
         };
-        let effort = Effort { solution, control, work: 0 };
-        Self { board, arrangement, effort, ceiling: Rating::MAX, queue: VecDeque::new() }
+        let context = PathContext { solution, control, work: 0 };
+        Self { board, arrangement, context, ceiling: Rating::MAX, queue: VecDeque::new() }
     }
 
     /// The rating of the hardest step, unless it passes `ceiling` or the path is stopped.
@@ -133,29 +134,29 @@ impl<'a> Path<'a> {
     }
 
     pub fn work(&self) -> u64 {
-        self.effort.work
+        self.context.work
     }
 
     /// All the easiest steps of the first technique that has any, the shortest first.
     fn find_steps(&mut self) -> Vec<Step> {
-        let (board, effort, mut found) = (&self.board, &mut self.effort, Easiest::default());
-        for &(base, ref finder) in LADDER {
-            if base > 50 && effort.should_stop() {
+        let (board, context, mut found) = (&self.board, &mut self.context, EasiestSteps::default());
+        for &(base, ref finder) in TECHNIQUE_ORDER {
+            if base > 50 && context.should_stop() {
                 break;
             }
             // A few techniques are tried before one that is rated lower, so look a little past the ceiling.
             if base > self.ceiling.0 + 1 {
                 break;
             }
-            effort.work += (board.marks.len() * if base < 40 { 1 } else { board.size }) as u64;
+            context.work += (board.marks.len() * if base < 40 { 1 } else { board.size }) as u64;
             match *finder {
                 Finder::Plain(find) => find(board, &mut found),
                 Finder::Sized(find, size) => find(board, size, &mut found),
-                Finder::Alternating => chains::alternating(board, effort, &mut found),
-                Finder::Forcing(technique, mode) => Forcing { technique, base, mode }.find(board, effort, &mut found),
+                Finder::Alternating => chains::alternating(board, context, &mut found),
+                Finder::Forcing(technique, mode) => Forcing { technique, base, mode }.find(board, context, &mut found),
                 Finder::Search => {
                     let cell = board.blank_cells().min_by_key(|&cell| count(board.marks[cell]));
-                    let placement = cell.map(|cell| candidate(cell, usize::from(effort.solution.cells()[cell]) - 1));
+                    let placement = cell.map(|cell| candidate(cell, usize::from(context.solution.cells()[cell]) - 1));
                     found.offer(Step { placement, ..Step::new(Technique::Search, base) });
                 }
             }
@@ -176,14 +177,14 @@ impl<'a> Path<'a> {
             }
             let (mut step, board) = (self.queue.pop_front()?, &mut self.board);
             step.placement = step.placement.filter(|placement| board.marks[placement.cell] != 0);
-            step.eliminations.retain(|elimination| board.has(elimination.cell, parts(*elimination).1));
-            if let Some((cell, digit)) = step.placement.map(parts) {
+            step.eliminations.retain(|elimination| board.has(elimination.cell, cell_and_digit(*elimination).1));
+            if let Some((cell, digit)) = step.placement.map(cell_and_digit) {
                 board.place(cell, digit);
             } else if step.eliminations.is_empty() {
                 continue;
             }
             for &elimination in &step.eliminations {
-                let (cell, digit) = parts(elimination);
+                let (cell, digit) = cell_and_digit(elimination);
                 board.remove(cell, digit);
             }
             return Some(step);
@@ -194,7 +195,7 @@ impl<'a> Path<'a> {
     pub fn next_step(&mut self) -> Result<Option<Step>, Stop> {
         let Some(mut step) = self.take_step() else {
             // A path ends short of the solution only if it was stopped.
-            return if self.is_solved() { Ok(None) } else { self.effort.control.check(0).map(|()| None) };
+            return if self.is_solved() { Ok(None) } else { self.context.control.check(0).map(|()| None) };
         };
         if let Some(arrangement) = &self.arrangement {
             let rules = self.board.rules;

@@ -151,11 +151,11 @@ impl Step {
 /// Finders offer every instance, and all of the lowest rating are taken together. So the path through a puzzle does not
 /// depend on the order in which cells and digits are looked at.
 #[derive(Default)]
-pub(super) struct Easiest {
+pub(super) struct EasiestSteps {
     pub steps: Vec<Step>,
 }
 
-impl Easiest {
+impl EasiestSteps {
     /// Whether a step of this rating would be kept.
     pub fn wants(&self, tenths: u8) -> bool {
         self.steps.first().is_none_or(|step| tenths <= step.rating.0)

@@ -5,24 +5,24 @@
 //! Cages and chess moves could forbid the swap, so these techniques are for rules that have houses only.
 
 use super::Technique::{self, *};
-use super::board::{Board, candidate};
-use super::step::{Easiest, Step};
-use crate::sudoku::sets::{bits, count, lowest, tight_choices};
+use super::board::{MarkedBoard, candidate};
+use super::step::{EasiestSteps, Step};
+use crate::sudoku::sets::{bits, count, each_small_union, lowest};
 
 /// The longest loop that is looked for.
 const LONGEST_LOOP: usize = 12;
 
 /// A deadly pattern: each of its cells, with the cell's guards.
-struct Deadly<'a> {
+struct DeadlyPattern<'a> {
     technique: Technique,
     cells: &'a [(usize, u32)],
     /// The rating with guards in one cell, with guards in several, and with a pair formed by the guards.
     tenths: [u8; 3],
 }
 
-impl Deadly<'_> {
+impl DeadlyPattern<'_> {
     /// Offers what follows from one of the guards being true.
-    fn conclude(&self, board: &Board, found: &mut Easiest) {
+    fn conclude(&self, board: &MarkedBoard, found: &mut EasiestSteps) {
         let guarded: Vec<_> = self.cells.iter().copied().filter(|&(_, guards)| guards != 0).collect();
         let digits = guarded.iter().fold(0, |set, &(_, guards)| set | guards);
         let mut offer = |tenths: u8, eliminations: Vec<_>, house: Option<usize>| {
@@ -66,7 +66,7 @@ impl Deadly<'_> {
                 let tenths = self.tenths[2] + seen_as as u8 - 2;
                 if seen_as <= 5 {
                     let marks = board.marks_in(house);
-                    tight_choices(&marks, rest, degree - 1, degree, (0, digits), &mut |subset, union| {
+                    each_small_union(&marks, rest, degree - 1, degree, (0, digits), &mut |subset, union| {
                         offer(tenths, board.candidates(board.cells(house, rest & !subset), union), Some(house));
                     });
                 }
@@ -76,16 +76,16 @@ impl Deadly<'_> {
 }
 
 /// The search for loops on one pair of digits.
-struct Loops<'a> {
-    board: &'a Board<'a>,
+struct LoopSearch<'a> {
+    board: &'a MarkedBoard<'a>,
     pair: u32,
     cells: Vec<(usize, u32)>,
     /// For each house, bit 0 is set if it has an even cell of the loop, and bit 1 if it has an odd one.
     visits: Vec<u8>,
 }
 
-impl Loops<'_> {
-    fn add(&mut self, cell: usize, found: &mut Easiest) {
+impl LoopSearch<'_> {
+    fn add(&mut self, cell: usize, found: &mut EasiestSteps) {
         let (board, parity) = (self.board, 1 << (self.cells.len() % 2));
         let houses = &board.rules.houses_of[cell];
         if houses.iter().any(|&(house, _)| self.visits[house] & parity != 0) {
@@ -96,18 +96,18 @@ impl Loops<'_> {
             self.cells.iter().fold((0, 0), |(n, all), &(_, guards)| (n + usize::from(guards != 0), all | guards));
         if guarded <= 2 || count(guards) == 1 {
             houses.iter().for_each(|&(house, _)| self.visits[house] |= parity);
-            self.go_on(cell, found);
+            self.extend_from(cell, found);
             houses.iter().for_each(|&(house, _)| self.visits[house] &= !parity);
         }
         self.cells.pop();
     }
 
-    fn go_on(&mut self, last: usize, found: &mut Easiest) {
+    fn extend_from(&mut self, last: usize, found: &mut EasiestSteps) {
         let (board, length) = (self.board, self.cells.len());
         if length >= 4 && self.visits.iter().all(|&visits| visits == 0 || visits == 3) {
             let tenths = [45, 46, 47, 50][(length / 2 - 2).min(3)];
             let technique = if length == 4 { UniqueRectangle } else { UniqueLoop };
-            return Deadly { technique, cells: &self.cells, tenths: [tenths, tenths, tenths + 1] }
+            return DeadlyPattern { technique, cells: &self.cells, tenths: [tenths, tenths, tenths + 1] }
                 .conclude(board, found);
         }
         if length == LONGEST_LOOP {
@@ -125,11 +125,11 @@ impl Loops<'_> {
     }
 }
 
-pub(super) fn loops(board: &Board, found: &mut Easiest) {
+pub(super) fn loops(board: &MarkedBoard, found: &mut EasiestSteps) {
     if !board.rules.has_houses_only() {
         return;
     }
-    let mut loops = Loops { board, pair: 0, cells: Vec::new(), visits: vec![0; board.houses().len()] };
+    let mut loops = LoopSearch { board, pair: 0, cells: Vec::new(), visits: vec![0; board.houses().len()] };
     for cell in board.cells_counting(2) {
         loops.pair = board.marks[cell];
         loops.add(cell, found);
@@ -137,7 +137,7 @@ pub(super) fn loops(board: &Board, found: &mut Easiest) {
 }
 
 /// The deadly pattern that takes in every blank.
-pub(super) fn grave(board: &Board, found: &mut Easiest) {
+pub(super) fn bivalue_universal_grave(board: &MarkedBoard, found: &mut EasiestSteps) {
     if !board.rules.has_houses_only() {
         return;
     }
@@ -158,6 +158,6 @@ pub(super) fn grave(board: &Board, found: &mut Easiest) {
     let is_paired = |house: usize| stripped.places_in(house).iter().all(|&places| matches!(count(places), 0 | 2));
     if blanks.clone().all(|cell| count(stripped.marks[cell]) == 2) && board.houses().all(is_paired) {
         let cells: Vec<_> = blanks.map(|cell| (cell, board.marks[cell] & !stripped.marks[cell])).collect();
-        Deadly { technique: Bug, cells: &cells, tenths: [56, 57, 58] }.conclude(board, found);
+        DeadlyPattern { technique: Bug, cells: &cells, tenths: [56, 57, 58] }.conclude(board, found);
     }
 }

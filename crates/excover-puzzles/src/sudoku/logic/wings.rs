@@ -1,12 +1,12 @@
 //! Wings and aligned exclusion: patterns built round cells with few candidates.
 
 use super::Technique::*;
-use super::board::{Board, candidate};
-use super::step::{Easiest, Step};
-use crate::sudoku::sets::{CellSet, bits, count, lowest, tight_choices};
+use super::board::{MarkedBoard, candidate};
+use super::step::{EasiestSteps, Step};
+use crate::sudoku::sets::{CellSet, bits, count, each_small_union, lowest};
 
 /// XY-wings, whose pivot has 2 candidates, or XYZ-wings, whose pivot has 3.
-pub(super) fn small_wings(board: &Board, pivot_candidates: usize, found: &mut Easiest) {
+pub(super) fn small_wings(board: &MarkedBoard, pivot_candidates: usize, found: &mut EasiestSteps) {
     let (technique, tenths) = if pivot_candidates == 2 { (XyWing, 42) } else { (XyzWing, 44) };
     let marks = &board.marks;
     for pivot in board.cells_counting(pivot_candidates as u32) {
@@ -28,40 +28,48 @@ pub(super) fn small_wings(board: &Board, pivot_candidates: usize, found: &mut Ea
 }
 
 /// A cell with two candidates, against `cells` cells of a house that have one candidate more than they are cells.
-pub(super) fn large_wings(board: &Board, cells: usize, found: &mut Easiest) {
+pub(super) fn large_wings(board: &MarkedBoard, cells: usize, found: &mut EasiestSteps) {
     let (technique, tenths) = [(WxyzWing, 55), (VwxyzWing, 63), (UvwxyzWing, 66)][cells - 3];
     let pairs = board.cells_counting(2);
     for house in board.houses() {
-        tight_choices(&board.marks_in(house), board.blanks(house), cells, cells + 1, (0, 0), &mut |places, digits| {
-            let holders = |digit: usize| board.cells(house, places & board.places(house, digit));
+        each_small_union(
+            &board.marks_in(house),
+            board.blanks(house),
+            cells,
+            cells + 1,
+            (0, 0),
+            &mut |places, digits| {
+                let holders = |digit: usize| board.cells(house, places & board.places(house, digit));
 
-            for &lone in pairs.iter().filter(|&&lone| board.marks[lone] & !digits == 0) {
-                // A digit is restricted if the lone cell and the set can't both hold it. None is, if the cell is in the set.
-                let is_restricted = |&digit: &usize| holders(digit).all(|cell| board.rules.sees(lone, cell));
-                let restricted =
-                    bits(board.marks[lone]).filter(is_restricted).fold(0u32, |set, digit| set | 1 << digit);
-                let certain = match count(restricted) {
-                    1 => board.marks[lone] & !restricted,
-                    2 => digits,
-                    _ => continue,
-                };
-                let seeing = |digit| board.seeing(holders(digit).chain(board.has(lone, digit).then_some(lone)), digit);
-                let eliminations: Vec<_> = bits(certain).flat_map(seeing).collect();
-                if !eliminations.is_empty() {
-                    found.offer(Step {
-                        eliminations,
-                        houses: vec![board.rules.houses()[house]],
-                        pattern: board.candidates(board.cells(house, places), u32::MAX),
-                        guards: board.candidates([lone], u32::MAX),
-                        ..Step::new(technique, tenths)
-                    });
+                for &lone in pairs.iter().filter(|&&lone| board.marks[lone] & !digits == 0) {
+                    // A digit is restricted if the lone cell and the set can't both hold it. None is, if the cell is in the set.
+                    let is_restricted = |&digit: &usize| holders(digit).all(|cell| board.rules.sees(lone, cell));
+                    let restricted =
+                        bits(board.marks[lone]).filter(is_restricted).fold(0u32, |set, digit| set | 1 << digit);
+                    let certain = match count(restricted) {
+                        1 => board.marks[lone] & !restricted,
+                        2 => digits,
+                        _ => continue,
+                    };
+                    let seeing =
+                        |digit| board.seeing(holders(digit).chain(board.has(lone, digit).then_some(lone)), digit);
+                    let eliminations: Vec<_> = bits(certain).flat_map(seeing).collect();
+                    if !eliminations.is_empty() {
+                        found.offer(Step {
+                            eliminations,
+                            houses: vec![board.rules.houses()[house]],
+                            pattern: board.candidates(board.cells(house, places), u32::MAX),
+                            guards: board.candidates([lone], u32::MAX),
+                            ..Step::new(technique, tenths)
+                        });
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }
 
-pub(super) fn aligned_pairs(board: &Board, found: &mut Easiest) {
+pub(super) fn aligned_pairs(board: &MarkedBoard, found: &mut EasiestSteps) {
     let (rules, marks) = (board.rules, &board.marks);
     let pairs: CellSet = board.cells_counting(2).into_iter().collect();
     let blanks: Vec<_> = board.blank_cells().collect();
@@ -86,7 +94,7 @@ pub(super) fn aligned_pairs(board: &Board, found: &mut Easiest) {
     }
 }
 
-pub(super) fn aligned_triples(board: &Board, found: &mut Easiest) {
+pub(super) fn aligned_triples(board: &MarkedBoard, found: &mut EasiestSteps) {
     let (rules, marks) = (board.rules, &board.marks);
     let small: CellSet = [2, 3].into_iter().flat_map(|candidates| board.cells_counting(candidates)).collect();
     let blanks: CellSet = board.blank_cells().collect();

@@ -1,6 +1,6 @@
 //! The pages of a booklet.
 
-use super::marks::{self, Align, Mark, Point};
+use super::marks::{self, Align, PageMark, Point};
 use super::{Exhibit, check_sizes, fitted, instructions, pdf};
 use crate::sudoku::Error;
 
@@ -77,7 +77,7 @@ impl Booklet {
         }
     }
 
-    fn page(&self, number: usize, exhibits: &[(usize, &Exhibit)], slots: usize, answered: bool) -> Vec<Mark> {
+    fn page(&self, number: usize, exhibits: &[(usize, &Exhibit)], slots: usize, answered: bool) -> Vec<PageMark> {
         let (width, height) = self.extent();
         let (margin, mut marks) = (width * 0.085, Vec::new());
         let (room, rule) = (width - 2.0 * margin, margin + 18.0);

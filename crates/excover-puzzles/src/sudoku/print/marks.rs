@@ -15,7 +15,7 @@ pub(super) enum Align {
 }
 
 /// Greys run from 0 for black to 1 for white.
-pub(super) enum Mark {
+pub(super) enum PageMark {
     Shade {
         corner: Point,
         extent: Point,
@@ -39,23 +39,23 @@ pub(super) enum Mark {
     },
 }
 
-pub(super) fn text(at: Point, text: impl Into<String>, size: f32, bold: bool, align: Align) -> Mark {
-    Mark::Text { at, text: text.into(), size, bold, grey: 0.0, align }
+pub(super) fn text(at: Point, text: impl Into<String>, size: f32, bold: bool, align: Align) -> PageMark {
+    PageMark::Text { at, text: text.into(), size, bold, grey: 0.0, align }
 }
 
-pub(super) fn strokes(segments: Vec<[Point; 2]>, width: f32, grey: f32) -> Mark {
-    Mark::Strokes { segments, width, grey, dash: 0.0 }
+pub(super) fn strokes(segments: Vec<[Point; 2]>, width: f32, grey: f32) -> PageMark {
+    PageMark::Strokes { segments, width, grey, dash: 0.0 }
 }
 
 /// Where a grid lies on the page.
 #[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
+pub(super) struct GridFrame<'a> {
     pub rules: &'a Rules,
     pub corner: Point,
     pub side: f32,
 }
 
-impl Frame<'_> {
+impl GridFrame<'_> {
     fn cell(self) -> f32 {
         self.side / self.rules.size() as f32
     }
@@ -73,7 +73,7 @@ impl Frame<'_> {
     }
 
     /// Draws the grid with its givens in bold, and the rest of `solution` if there is one.
-    pub fn draw(self, puzzle: &Grid, solution: Option<&Grid>, alphabet: Alphabet, marks: &mut Vec<Mark>) {
+    pub fn draw(self, puzzle: &Grid, solution: Option<&Grid>, alphabet: Alphabet, marks: &mut Vec<PageMark>) {
         let (rules, size, cell) = (self.rules, self.rules.size(), self.cell());
         let thin = (cell / 64.0).max(0.3);
         for &house in rules.houses() {
@@ -82,7 +82,10 @@ impl Frame<'_> {
             match house {
                 House::Window(_) => {
                     let (corner, end) = (self.at(first, (0.0, 0.0)), self.at(last, (1.0, 1.0)));
-                    marks.insert(0, Mark::Shade { corner, extent: (end.0 - corner.0, end.1 - corner.1), grey: 0.88 });
+                    marks.insert(
+                        0,
+                        PageMark::Shade { corner, extent: (end.0 - corner.0, end.1 - corner.1), grey: 0.88 },
+                    );
                 }
                 House::Diagonal(index) => {
                     let start = index as f32;
@@ -107,7 +110,7 @@ impl Frame<'_> {
         for digit in solution.unwrap_or(puzzle).givens() {
             let (at, bold) = (self.at(digit.cell, (0.5, baseline)), puzzle.cells()[digit.cell] != 0);
             let (text, grey) = (alphabet.symbol(digit.digit), if bold { 0.0 } else { 0.2 });
-            marks.push(Mark::Text { at, text, size: font, bold, grey, align: Align::Center });
+            marks.push(PageMark::Text { at, text, size: font, bold, grey, align: Align::Center });
         }
     }
 
@@ -128,7 +131,7 @@ impl Frame<'_> {
     }
 
     /// A dashed outline just inside the cage, with the sum in its first corner.
-    fn draw_cage(self, cage: &Cage, width: f32, marks: &mut Vec<Mark>) {
+    fn draw_cage(self, cage: &Cage, width: f32, marks: &mut Vec<PageMark>) {
         const INSET: f32 = 0.09;
         const FONT: f32 = 0.24;
         let first = cage.cells.iter().copied().min().unwrap_or(0);
@@ -157,7 +160,7 @@ impl Frame<'_> {
                 segments.push([end(-1), end(1)]);
             }
         }
-        marks.push(Mark::Strokes { segments, width, grey: 0.0, dash: self.cell() / 16.0 });
+        marks.push(PageMark::Strokes { segments, width, grey: 0.0, dash: self.cell() / 16.0 });
         let baseline = self.at(first, (INSET - 0.02, INSET + FONT * FIGURE_HEIGHT - 0.01));
         marks.push(text(baseline, sum, FONT * self.cell(), false, Align::Left));
     }

@@ -14,7 +14,7 @@ pub use booklet::{Booklet, Paper};
 pub use text::draw;
 
 use super::{Alphabet, Error, Grid, Level, Rules};
-use marks::{Align, Frame, Mark, Point};
+use marks::{Align, GridFrame, PageMark, Point};
 
 /// A puzzle to print.
 #[derive(Clone, Debug)]
@@ -42,9 +42,9 @@ fn check_sizes(exhibits: &[Exhibit]) -> Result<usize, Error> {
 
 impl Exhibit<'_> {
     /// Draws the grid in a square at `corner`, with a caption above it.
-    fn draw(&self, label: &str, answered: bool, corner: Point, side: f32, marks: &mut Vec<Mark>) {
+    fn draw(&self, label: &str, answered: bool, corner: Point, side: f32, marks: &mut Vec<PageMark>) {
         let solution = self.solution.as_ref().filter(|_| answered);
-        Frame { rules: self.rules, corner, side }.draw(&self.puzzle, solution, self.alphabet, marks);
+        GridFrame { rules: self.rules, corner, side }.draw(&self.puzzle, solution, self.alphabet, marks);
         let font = (side * 0.05).clamp(7.5, 16.0);
         let baseline = corner.1 - font * 0.6;
         if !label.is_empty() {
@@ -59,7 +59,7 @@ impl Exhibit<'_> {
 }
 
 /// Text that is set smaller if it would be wider than `room`.
-fn fitted(at: Point, text: &str, size: f32, room: f32, bold: bool) -> Mark {
+fn fitted(at: Point, text: &str, size: f32, room: f32, bold: bool) -> PageMark {
     marks::text(at, text, size.min(room / metrics::width(text, bold).max(0.01)), bold, Align::Left)
 }
 

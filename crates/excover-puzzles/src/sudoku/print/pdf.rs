@@ -4,23 +4,23 @@ use encoding_rs::WINDOWS_1252;
 use pdf_writer::types::LineCapStyle;
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 
-use super::marks::{Align, Mark, Point};
+use super::marks::{Align, PageMark, Point};
 use super::metrics;
 use crate::sudoku::Error;
 
 const FONTS: [Name; 2] = [Name(b"Helvetica"), Name(b"Helvetica-Bold")];
 
-fn content(height: f32, marks: &[Mark]) -> Result<Vec<u8>, Error> {
+fn content(height: f32, marks: &[PageMark]) -> Result<Vec<u8>, Error> {
     let mut page = Content::new();
     let round = |value: f32| (value * 100.0).round() / 100.0;
     for mark in marks {
         match mark {
-            Mark::Shade { corner, extent, grey } => {
+            PageMark::Shade { corner, extent, grey } => {
                 page.set_fill_gray(*grey)
                     .rect(corner.0, height - corner.1 - extent.1, extent.0, extent.1)
                     .fill_nonzero();
             }
-            Mark::Strokes { segments, width, grey, dash } => {
+            PageMark::Strokes { segments, width, grey, dash } => {
                 let cap = if *dash > 0.0 { LineCapStyle::ButtCap } else { LineCapStyle::ProjectingSquareCap };
                 page.set_stroke_gray(*grey).set_line_width(*width).set_line_cap(cap);
                 page.set_dash_pattern((*dash > 0.0).then_some(*dash), 0.0);
@@ -29,7 +29,7 @@ fn content(height: f32, marks: &[Mark]) -> Result<Vec<u8>, Error> {
                 }
                 page.stroke();
             }
-            Mark::Text { at, text, size, bold, grey, align } => {
+            PageMark::Text { at, text, size, bold, grey, align } => {
                 let lacks = |mark: &char| mark.is_control() || WINDOWS_1252.encode(mark.encode_utf8(&mut [0; 4])).2;
                 if let Some(mark) = text.chars().find(lacks) {
                     let mark = mark.escape_debug();
@@ -52,7 +52,7 @@ fn content(height: f32, marks: &[Mark]) -> Result<Vec<u8>, Error> {
 pub(super) fn render(
     title: &str,
     (width, height): Point,
-    pages: impl Iterator<Item = Vec<Mark>>,
+    pages: impl Iterator<Item = Vec<PageMark>>,
 ) -> Result<Vec<u8>, Error> {
     let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
     let [catalog, tree, info, regular, bold] = std::array::from_fn(|_| next.bump());

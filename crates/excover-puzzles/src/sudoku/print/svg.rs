@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::marks::{Align, Mark, Point};
+use super::marks::{Align, PageMark, Point};
 use crate::draw::escape;
 
 fn color(grey: f32) -> String {
     format!("#{0:02x}{0:02x}{0:02x}", (grey * 255.0).round() as u8)
 }
 
-pub(super) fn render((width, height): Point, marks: &[Mark]) -> String {
+pub(super) fn render((width, height): Point, marks: &[PageMark]) -> String {
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}pt\" height=\"{height:.0}pt\" \
          viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n\
@@ -18,11 +18,11 @@ pub(super) fn render((width, height): Point, marks: &[Mark]) -> String {
     for mark in marks {
         // Writing to a string can't fail.
         let _ = match mark {
-            Mark::Shade { corner: (x, y), extent: (width, height), grey } => {
+            PageMark::Shade { corner: (x, y), extent: (width, height), grey } => {
                 let fill = color(*grey);
                 writeln!(svg, r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{fill}"/>"#)
             }
-            Mark::Strokes { segments, width, grey, dash } => {
+            PageMark::Strokes { segments, width, grey, dash } => {
                 let path: String =
                     segments.iter().map(|[a, b]| format!("M{:.2} {:.2}L{:.2} {:.2}", a.0, a.1, b.0, b.1)).collect();
                 let style = if *dash > 0.0 {
@@ -33,7 +33,7 @@ pub(super) fn render((width, height): Point, marks: &[Mark]) -> String {
                 let stroke = color(*grey);
                 writeln!(svg, r#"<path d="{path}" fill="none" stroke="{stroke}" stroke-width="{width:.2}" {style}/>"#)
             }
-            Mark::Text { at: (x, y), text, size, bold, grey, align } => {
+            PageMark::Text { at: (x, y), text, size, bold, grey, align } => {
                 let anchor = match align {
                     Align::Left => "start",
                     Align::Center => "middle",

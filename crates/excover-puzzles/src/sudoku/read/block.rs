@@ -4,7 +4,7 @@
 //! which may be 4x4 puzzles; rows of a table, where an empty one may be part of a grid or lie between two; and rows
 //! among lines of dashes, which may be borders or rows of blanks.
 
-use super::line::{BLANK, MINUS_ONE, Row, is_allowed};
+use super::line::{BLANK, GridRow, MINUS_ONE, is_allowed};
 use super::mistakes::wrong_row_length;
 use super::{Entry, ReadError, symbols};
 use crate::sudoku::{BoxShape, Rules};
@@ -43,11 +43,11 @@ impl Block {
         self.rows.len() - self.dash_lines.len()
     }
 
-    pub fn fits(&self, row: &Row) -> bool {
+    pub fn fits(&self, row: &GridRow) -> bool {
         self.rows.first().is_some_and(|(_, symbols)| symbols.len() == row.symbols.len())
     }
 
-    pub fn push(&mut self, line: u64, row: Row) {
+    pub fn push(&mut self, line: u64, row: GridRow) {
         self.in_table |= row.in_table;
         if row.may_be_border {
             self.dash_lines.push(self.rows.len());

@@ -4,7 +4,7 @@
 
 use excover::format::table::Separator;
 
-use super::cells::{Cutter, is_missing, names_puzzles, names_solutions};
+use super::cells::{RowReaders, is_missing, names_puzzles, names_solutions};
 use super::line::cell_symbol;
 
 /// The line that stands for a puzzle which a list or an object lacks. It is refused.
@@ -19,7 +19,7 @@ pub(super) struct Brackets {
     /// Whether the last bracket opened a list.
     in_list: bool,
     /// The depth of a list that holds a solution, which is passed over.
-    muted_from: Option<usize>,
+    solution_depth: Option<usize>,
 }
 
 impl Brackets {
@@ -29,7 +29,7 @@ impl Brackets {
     }
 
     /// Whether a line belongs to a list.
-    pub fn claims(&self, text: &str) -> bool {
+    pub fn is_in_list(&self, text: &str) -> bool {
         let text = text.trim_start_matches([' ', '\t', '\u{feff}']);
         let Some((before, after)) = text.split_once(['[', '{']) else { return self.depth > 0 };
         let after = after.trim_start();
@@ -39,7 +39,7 @@ impl Brackets {
     }
 
     /// Takes in a line, and adds the plain lines that it completes to `lines`.
-    pub fn feed(&mut self, cutter: &mut Cutter, line: u64, text: &str, lines: &mut Vec<(u64, String)>) {
+    pub fn feed(&mut self, readers: &mut RowReaders, line: u64, text: &str, lines: &mut Vec<(u64, String)>) {
         if self.depth == 0 {
             self.line = line;
         }
@@ -47,45 +47,45 @@ impl Brackets {
             match mark {
                 '[' | '{' => {
                     let holds_solution = names_solutions(self.text.rsplit(',').next().unwrap_or_default());
-                    self.flush(cutter, false, lines);
+                    self.flush(readers, false, lines);
                     if holds_solution {
-                        self.muted_from.get_or_insert(self.depth);
+                        self.solution_depth.get_or_insert(self.depth);
                     }
                     self.depth += 1;
                     self.in_list = mark == '[';
                     self.line = line;
                 }
                 ']' | '}' => {
-                    self.flush(cutter, self.in_list, lines);
+                    self.flush(readers, self.in_list, lines);
                     self.depth = self.depth.saturating_sub(1);
                     self.in_list = false;
                     self.line = line;
-                    self.muted_from = self.muted_from.filter(|&depth| depth < self.depth);
+                    self.solution_depth = self.solution_depth.filter(|&depth| depth < self.depth);
                 }
                 _ => self.text.push(mark),
             }
         }
         if self.depth == 0 {
-            self.flush(cutter, false, lines);
+            self.flush(readers, false, lines);
         }
     }
 
-    fn flush(&mut self, cutter: &mut Cutter, is_list: bool, lines: &mut Vec<(u64, String)>) {
+    fn flush(&mut self, readers: &mut RowReaders, is_list: bool, lines: &mut Vec<(u64, String)>) {
         let text = std::mem::take(&mut self.text);
-        if self.muted_from.is_some() || text.chars().all(|mark| mark == ',' || mark.is_whitespace()) {
+        if self.solution_depth.is_some() || text.chars().all(|mark| mark == ',' || mark.is_whitespace()) {
             return;
         }
         if is_list {
-            self.add_list(cutter, &text, lines);
+            self.add_list(readers, &text, lines);
         } else {
             lines.push((self.line, members(&text)));
         }
     }
 
     /// Adds a list of cells as one line, and a list of rows or of puzzles, each a string, as a line for each.
-    fn add_list(&self, cutter: &mut Cutter, text: &str, lines: &mut Vec<(u64, String)>) {
+    fn add_list(&self, readers: &mut RowReaders, text: &str, lines: &mut Vec<(u64, String)>) {
         let flat = text.replace(['\n', '\r'], " ");
-        let Ok(row) = cutter.cut(Separator::COMMA, flat.trim_end().trim_end_matches(',')) else {
+        let Ok(row) = readers.cut(Separator::COMMA, flat.trim_end().trim_end_matches(',')) else {
             return lines.push((self.line, flat.clone()));
         };
         let items = || row.cells().map(|item| item.trim_matches('\''));

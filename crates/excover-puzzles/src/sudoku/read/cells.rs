@@ -9,9 +9,9 @@ pub(super) fn separators() -> impl Iterator<Item = Separator> + Clone {
 
 /// A reader of rows for each separator met so far. Text that has none pays for none.
 #[derive(Default)]
-pub(super) struct Cutter(Vec<(Separator, RowReader)>);
+pub(super) struct RowReaders(Vec<(Separator, RowReader)>);
 
-impl Cutter {
+impl RowReaders {
     pub fn cut<'a>(&mut self, separator: Separator, text: &'a str) -> Result<Row<'a>, OpenQuote<'a>> {
         let index = self.0.iter().position(|(known, _)| *known == separator).unwrap_or(self.0.len());
         if index == self.0.len() {

@@ -3,7 +3,7 @@
 //! Cells come out as *symbols*, since their digits are known only once the whole grid is: [`BLANK`], [`MINUS_ONE`],
 //! an ASCII digit or capital, or [`NUMBER`] plus a number of two figures.
 
-use super::cells::{Cutter, is_missing, separators};
+use super::cells::{RowReaders, is_missing, separators};
 use super::mistakes;
 use crate::sudoku::variant::nearest_root;
 use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE};
@@ -23,12 +23,12 @@ pub(super) enum Line {
     /// A whole puzzle, and its size.
     Puzzle(Vec<u8>, usize),
     /// A row of a grid. Sixteen cells are a row for now, though they may turn out to be a 4x4 puzzle.
-    Row(Row),
+    Row(GridRow),
     /// Something that is meant as cells, and why it can't be read.
     Fault(String),
 }
 
-pub(super) struct Row {
+pub(super) struct GridRow {
     pub symbols: Vec<u8>,
     /// Whether each cell is a field of a table, where an empty field is a blank.
     pub in_table: bool,
@@ -40,7 +40,7 @@ pub(super) struct Row {
 
 /// What is known before a line is read.
 #[derive(Clone, Copy)]
-pub(super) struct Context {
+pub(super) struct LineContext {
     /// The size that was asked for.
     pub size: Option<usize>,
     /// The width of the rows so far, in an unfinished grid.
@@ -130,7 +130,7 @@ pub(super) fn is_allowed(size: usize, wanted: Option<usize>) -> bool {
     wanted.map_or((MIN_SIZE..=MAX_SIZE).contains(&size) && BoxShape::usual(size).is_some(), |wanted| wanted == size)
 }
 
-impl Context {
+impl LineContext {
     fn allows(self, size: usize) -> bool {
         is_allowed(size, self.size)
     }
@@ -156,10 +156,10 @@ impl Context {
         Line::Fault(format!("{cells} cells, but a {size}x{size} puzzle has {}{advice}", size * size))
     }
 
-    pub fn classify(self, cutter: &mut Cutter, text: &str) -> Line {
+    pub fn classify(self, readers: &mut RowReaders, text: &str) -> Line {
         if is_comment(text) {
             let why = "this line may be a comment, or a numbered puzzle: put a space after the `#`, or take it away";
-            return match after_row_number(text.trim_start()).map(|rest| self.read_cells(cutter, rest)) {
+            return match after_row_number(text.trim_start()).map(|rest| self.read_cells(readers, rest)) {
                 Some(Line::Puzzle(..)) => Line::Fault(why.into()),
                 _ => Line::Decoration,
             };
@@ -167,18 +167,18 @@ impl Context {
         let text = mistakes::undo_typography(text);
         let text =
             mistakes::spaces_as_dots(&text).filter(|_| self.width.is_none() && self.allows(9)).map_or(text, Into::into);
-        let line = self.read_cells(cutter, &text);
+        let line = self.read_cells(readers, &text);
         mistakes::diagnose(&line, &text).map_or(line, Line::Fault)
     }
 
-    fn read_cells(self, cutter: &mut Cutter, text: &str) -> Line {
+    fn read_cells(self, readers: &mut RowReaders, text: &str) -> Line {
         let trimmed = text.trim_matches(|mark: char| mark.is_whitespace() || matches!(mark, '\u{feff}' | '\u{1a}'));
         let field = long_field(text).map(|field| self.read_field(field));
         if let Some(puzzle @ Line::Puzzle(..)) = field {
             return puzzle;
         }
         let content = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or(text);
-        let line = match self.read_table_row(cutter, content) {
+        let line = match self.read_table_row(readers, content) {
             Some(line) => line,
             None if trimmed.is_empty() => Line::Empty,
             None => self.read_drawing(content).unwrap_or_else(|| self.read_tokens(content)),
@@ -200,11 +200,11 @@ impl Context {
     }
 
     /// Reads a line whose fields are all single cells.
-    fn read_table_row(self, cutter: &mut Cutter, text: &str) -> Option<Line> {
+    fn read_table_row(self, readers: &mut RowReaders, text: &str) -> Option<Line> {
         let text = text.trim_matches([' ', '\r', '\n', '\u{feff}']);
         separators().filter(|separator| text.as_bytes().contains(&separator.0)).find_map(|separator| {
             let inner = text.strip_prefix('|').and_then(|text| text.strip_suffix('|')).filter(|_| separator.0 == b'|');
-            let row = cutter.cut(separator, inner.unwrap_or(text)).ok().filter(|row| row.width() >= MIN_SIZE)?;
+            let row = readers.cut(separator, inner.unwrap_or(text)).ok().filter(|row| row.width() >= MIN_SIZE)?;
             let symbols = row.cells().map(cell_symbol).collect::<Option<Vec<_>>>()?;
             let is_large = |symbol: &u8| *symbol >= NUMBER || is_letter(char::from(*symbol));
             if symbols.len() < 10 && symbols.iter().filter(|symbol| is_large(symbol)).count() > 1 || text.contains("--")
@@ -214,7 +214,7 @@ impl Context {
             Some(match self.puzzle_size(symbols.len()) {
                 Some(size) => Line::Puzzle(symbols, size),
                 None if symbols.len() <= MAX_SIZE + 1 => {
-                    Line::Row(Row { symbols, in_table: true, has_dashes: false, may_be_border: false })
+                    Line::Row(GridRow { symbols, in_table: true, has_dashes: false, may_be_border: false })
                 }
                 None if text.chars().all(is_separator) => Line::Decoration,
                 None => self.wrong_count(symbols.len()),
@@ -231,7 +231,8 @@ impl Context {
         if text.contains(['-', '=', '~']) {
             let fits = self.width.map_or(self.allows(blanks), |width| blanks == width);
             let is_drawn = text.contains(['+', '=', '~']) || text.contains(|mark| mark != '-' && is_blank_mark(mark));
-            let row = || Row { symbols: vec![BLANK; blanks], in_table: false, has_dashes: true, may_be_border: true };
+            let row =
+                || GridRow { symbols: vec![BLANK; blanks], in_table: false, has_dashes: true, may_be_border: true };
             return Some(if fits && !is_drawn { Line::Row(row()) } else { Line::Decoration });
         }
         let fits = match self.width.or(self.size) {
@@ -289,7 +290,7 @@ impl Context {
         let row = rows().find(|symbols| Some(symbols.len()) == self.width);
         if let Some(symbols) = row.or_else(|| rows().find(|symbols| self.allows(symbols.len()))) {
             let has_dashes = text.contains('-');
-            return Line::Row(Row { symbols: symbols.clone(), in_table: false, has_dashes, may_be_border: false });
+            return Line::Row(GridRow { symbols: symbols.clone(), in_table: false, has_dashes, may_be_border: false });
         }
         // A line of mostly digits is meant as cells, so the one character that is none is to blame.
         let joined = tokens.concat();

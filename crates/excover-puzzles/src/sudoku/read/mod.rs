@@ -21,8 +21,8 @@ use excover::format::not_text;
 use super::{Alphabet, Grid};
 use block::Block;
 use brackets::Brackets;
-use cells::Cutter;
-use line::{Context, Line, is_comment};
+use cells::RowReaders;
+use line::{Line, LineContext, is_comment};
 use quotes::{Joined, Quotes};
 use records::Records;
 
@@ -97,7 +97,7 @@ pub struct Reader<R> {
     bytes: Vec<u8>,
     block: Block,
     brackets: Brackets,
-    cutter: Cutter,
+    readers: RowReaders,
     quotes: Quotes,
     records: Records,
     ready: VecDeque<Result<Entry, ReadError>>,
@@ -108,7 +108,7 @@ pub struct Reader<R> {
 impl<R: BufRead> Reader<R> {
     /// A reader that takes the size of each puzzle from its text.
     pub fn new(source: R) -> Self {
-        let (bytes, block, brackets, cutter, quotes, records, ready) = Default::default();
+        let (bytes, block, brackets, readers, quotes, records, ready) = Default::default();
         Self {
             source,
             size: None,
@@ -116,7 +116,7 @@ impl<R: BufRead> Reader<R> {
             bytes,
             block,
             brackets,
-            cutter,
+            readers,
             quotes,
             records,
             ready,
@@ -212,12 +212,12 @@ impl<R: BufRead> Reader<R> {
 
     /// Takes in the next line of the file, which may be only a part of a list or of a table's row.
     fn take_text(&mut self, text: &str) -> Result<(), ReadError> {
-        if !self.quotes.is_open() && self.brackets.claims(text) {
+        if !self.quotes.is_open() && self.brackets.is_in_list(text) {
             let mut lines = Vec::new();
-            self.brackets.feed(&mut self.cutter, self.line, &format!("{text}\n"), &mut lines);
+            self.brackets.feed(&mut self.readers, self.line, &format!("{text}\n"), &mut lines);
             return lines.iter().try_for_each(|(line, text)| self.take_plain(*line, text));
         }
-        match self.quotes.join(&mut self.cutter, self.records.separator(), self.line, text)? {
+        match self.quotes.join(&mut self.readers, self.records.separator(), self.line, text)? {
             Joined::Alone => self.take_row(self.line, text),
             Joined::Open => Ok(()),
             Joined::Row(line, text) => self.take_row(line, &text),
@@ -227,20 +227,20 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    fn context(&self) -> Context {
-        Context { size: self.size, width: self.block.width() }
+    fn context(&self) -> LineContext {
+        LineContext { size: self.size, width: self.block.width() }
     }
 
     /// Takes in a line that can't be a row of a table of puzzles.
     fn take_plain(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
-        let read = self.context().classify(&mut self.cutter, text);
+        let read = self.context().classify(&mut self.readers, text);
         self.take_line(line, read)
     }
 
     /// Takes in a line that may be one.
     fn take_row(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
         let context = self.context();
-        match self.records.classify(context, &mut self.cutter, line, text) {
+        match self.records.classify(context, &mut self.readers, line, text) {
             Ok(read) => self.take_line(line, read),
             Err(error) => self.fail(error),
         }

@@ -2,7 +2,7 @@
 
 use excover::format::table::{OpenQuote, Separator};
 
-use super::cells::{Cutter, separators};
+use super::cells::{RowReaders, separators};
 use super::line::is_comment;
 use super::{LONGEST_LINE, ReadError};
 
@@ -29,11 +29,11 @@ fn never_closes(line: u64) -> ReadError {
 }
 
 /// Whether a cell starts with a quote and doesn't end with one, at the `known` separator or else at any that fits.
-fn has_open_cell(cutter: &mut Cutter, known: Option<Separator>, text: &str) -> bool {
+fn has_open_cell(readers: &mut RowReaders, known: Option<Separator>, text: &str) -> bool {
     match known {
-        Some(separator) => cutter.cut(separator, text).is_err(),
+        Some(separator) => readers.cut(separator, text).is_err(),
         None => {
-            cutter.rows(text).next().is_none() && separators().any(|separator| cutter.cut(separator, text).is_err())
+            readers.rows(text).next().is_none() && separators().any(|separator| readers.cut(separator, text).is_err())
         }
     }
 }
@@ -46,7 +46,7 @@ impl Quotes {
     /// Takes in a line. `known` is the separator of the table that is being read, if there is one.
     pub fn join(
         &mut self,
-        cutter: &mut Cutter,
+        readers: &mut RowReaders,
         known: Option<Separator>,
         line: u64,
         text: &str,
@@ -55,7 +55,7 @@ impl Quotes {
         let Some((start, mut joined)) = self.open.take() else {
             // Quotes with nothing else begin or end a program's string.
             let is_written = || text.contains(|mark: char| mark.is_alphanumeric() || mark == '.');
-            if quotes == 0 || is_comment(text) || !is_written() || !has_open_cell(cutter, known, text) {
+            if quotes == 0 || is_comment(text) || !is_written() || !has_open_cell(readers, known, text) {
                 return Ok(Joined::Alone);
             } else if quotes % 2 == 0 {
                 return if known.is_some() { Err(never_closes(line)) } else { Ok(Joined::Alone) };
@@ -72,10 +72,10 @@ impl Quotes {
         } else if joined.trim().starts_with('"')
             && joined.trim().ends_with('"')
             && known.is_none()
-            && cutter.rows(&joined).next().is_none()
+            && readers.rows(&joined).next().is_none()
         {
             Ok(Joined::Lines(start, joined))
-        } else if has_open_cell(cutter, known, &joined) {
+        } else if has_open_cell(readers, known, &joined) {
             Err(never_closes(start))
         } else {
             Ok(Joined::Row(start, joined))

@@ -6,8 +6,8 @@
 use excover::format::table::{Row, Separator, is_number};
 
 use super::ReadError;
-use super::cells::{Cutter, is_missing, names_puzzles, names_solutions};
-use super::line::{BLANK, Context, Line, is_comment, is_separator};
+use super::cells::{RowReaders, is_missing, names_puzzles, names_solutions};
+use super::line::{BLANK, Line, LineContext, is_comment, is_separator};
 use super::mistakes::not_a_puzzle;
 
 /// The most lines of text above a puzzle that are kept, to find a header among them.
@@ -40,8 +40,8 @@ fn whole_puzzle(line: &Line) -> Option<&[u8]> {
 }
 
 /// What a cell is, if it is long enough for a puzzle.
-fn read_cell(context: Context, cutter: &mut Cutter, cell: &str) -> Line {
-    if cell.len() < 16 { Line::Title } else { context.classify(cutter, cell) }
+fn read_cell(context: LineContext, readers: &mut RowReaders, cell: &str) -> Line {
+    if cell.len() < 16 { Line::Title } else { context.classify(readers, cell) }
 }
 
 fn missing(line: u64, row: &Row, column: usize) -> ReadError {
@@ -65,20 +65,20 @@ impl Records {
     /// What a line is, in the light of the table that it may belong to.
     pub fn classify(
         &mut self,
-        context: Context,
-        cutter: &mut Cutter,
+        context: LineContext,
+        readers: &mut RowReaders,
         line: u64,
         text: &str,
     ) -> Result<Line, ReadError> {
         let row = match &self.layout {
-            Some(layout) if !is_comment(text) => cutter.cut(layout.separator, text).ok(),
+            Some(layout) if !is_comment(text) => readers.cut(layout.separator, text).ok(),
             _ => None,
         };
         let known = self.layout.take();
         let row = row.filter(|row| !row.is_blank()).zip(known.as_ref());
         if let Some((row, layout)) = row.as_ref().filter(|_| self.titles.is_empty()) {
             let cell = row.cell(layout.column);
-            let read = read_cell(context, cutter, cell);
+            let read = read_cell(context, readers, cell);
             // Between spaces, a cell may be a whole row of another table.
             let is_exact = |symbols: &[u8]| layout.separator != Separator::SPACES || symbols.len() == cell.len();
             let is_alone = |symbols: &[u8]| symbols.len() > 16 || row.width() < 16;
@@ -88,10 +88,10 @@ impl Records {
             }
         }
 
-        let mut read = context.classify(cutter, text);
+        let mut read = context.classify(readers, text);
         self.check_one_column(line, text, &read)?;
         let found = match whole_puzzle(&read).map(<[u8]>::len) {
-            Some(cells) => self.find_layout(context, cutter, line, text, cells)?,
+            Some(cells) => self.find_layout(context, readers, line, text, cells)?,
             None => None,
         };
         if let Some((row, layout)) = &row {
@@ -110,7 +110,7 @@ impl Records {
         }
         self.layout = known;
         match &read {
-            Line::Title => self.note_title(cutter, line, text),
+            Line::Title => self.note_title(readers, line, text),
             Line::Puzzle(..) | Line::Row(_) => self.titles.clear(),
             _ => {}
         }
@@ -145,8 +145,8 @@ impl Records {
         Ok(())
     }
 
-    fn note_title(&mut self, cutter: &mut Cutter, line: u64, text: &str) {
-        if cutter.rows(text).any(|(_, row)| row.cells().any(names_puzzles)) {
+    fn note_title(&mut self, readers: &mut RowReaders, line: u64, text: &str) {
+        if readers.rows(text).any(|(_, row)| row.cells().any(names_puzzles)) {
             // A new table may start here, and its first puzzle will tell.
             self.layout = None;
         }
@@ -158,19 +158,19 @@ impl Records {
     /// The layout of the table that a line with a puzzle of so many `cells` is a row of, if any, and its puzzle.
     fn find_layout(
         &self,
-        context: Context,
-        cutter: &mut Cutter,
+        context: LineContext,
+        readers: &mut RowReaders,
         line: u64,
         text: &str,
         cells: usize,
     ) -> Result<Option<(Layout, Line)>, ReadError> {
-        let mut rows: Vec<_> = cutter.rows(text).collect();
+        let mut rows: Vec<_> = readers.rows(text).collect();
         if text.trim().contains(' ') {
-            rows.extend(cutter.cut(Separator::SPACES, text).ok().map(|row| (Separator::SPACES, row)));
+            rows.extend(readers.cut(Separator::SPACES, text).ok().map(|row| (Separator::SPACES, row)));
         }
         for (separator, row) in rows {
             let mut grids: Vec<_> =
-                row.filled().map(|(column, cell)| (column, read_cell(context, cutter, cell))).collect();
+                row.filled().map(|(column, cell)| (column, read_cell(context, readers, cell))).collect();
             grids.retain(|(_, read)| whole_puzzle(read).is_some_and(|symbols| symbols.len() == cells));
             if grids.is_empty() {
                 continue;
@@ -178,7 +178,7 @@ impl Records {
             let above: Vec<_> = self
                 .titles
                 .iter()
-                .filter_map(|(line, text)| Some((*line, cutter.cut(separator, text).ok()?)))
+                .filter_map(|(line, text)| Some((*line, readers.cut(separator, text).ok()?)))
                 .collect();
             let is_header =
                 |row: &Row| separator != Separator::SPACES && row.width() > 1 && row.cells().any(names_puzzles);

@@ -7,7 +7,7 @@ use super::model::{candidate_of, option_of};
 use super::{Answer, Error, Grid, Rules, Solver};
 
 /// The work between two looks at a search's budget, in ticks.
-const RATION: u64 = 100_000;
+const TICKS_PER_CHECK: u64 = 100_000;
 
 /// The exact cover solver of one set of rules, made when it is first needed. A clone starts without one.
 #[derive(Debug, Default)]
@@ -35,7 +35,7 @@ fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[Option
     solver.begin(Question::List)?;
     let mut solutions = 0;
     while solutions < goal.solutions {
-        match solver.advance(if goal.budget == u64::MAX { u64::MAX } else { RATION })? {
+        match solver.advance(if goal.budget == u64::MAX { u64::MAX } else { TICKS_PER_CHECK })? {
             Advance::Solution(options) => {
                 solutions += 1;
                 visit(options);
