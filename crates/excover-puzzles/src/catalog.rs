@@ -1,7 +1,7 @@
 //! The table of the puzzles that are made from one number or one file, and need no flags.
 //!
-//! The command gives each of them all the verbs, and Python makes it by its name. So a new one is its own file, in which
-//! it implements [`Listed`], and a line in [`listed_puzzles`](crate::listed_puzzles).
+//! The command gives each of them all the verbs, and Python makes it by its name. So a new one is its own file, in
+//! which it implements [`Listed`], and a line in [`listed_puzzles`](crate::listed_puzzles).
 
 use excover::format::{Diagnostic, ReadOptions};
 
@@ -14,7 +14,7 @@ pub enum Input<P> {
     Number(fn(usize) -> Result<P, Invalid>),
     /// A file of at most `max_bytes`.
     File {
-        /// Reads it.
+        /// Reads the puzzle from the file's bytes.
         read: fn(&[u8], ReadOptions) -> Result<P, Diagnostic>,
         /// The size past which a file is refused.
         max_bytes: u64,
@@ -25,9 +25,9 @@ pub enum Input<P> {
 
 /// A puzzle of the table.
 pub trait Listed: Puzzle + Clone + std::fmt::Debug + Send + Sync + 'static {
-    /// What it is made from.
+    /// What the puzzle is made from.
     const INPUT: Input<Self>;
-    /// What that number or file is, in a line.
+    /// One line of help that says what the number or the file is.
     const INPUT_HELP: &str;
 }
 

@@ -10,14 +10,15 @@ use excover::{BigUint, Error, Settings, Stats, Stop};
 use serde::{Deserialize, Serialize};
 
 const ID: &str = "jobs";
-/// The most ticks of one thread between two pauses, some 20 ms.
+/// The most ticks that a thread works between two pauses, some 20 ms. Longer calls start threads less often, and notice
+/// a limit later.
 pub(crate) const LONGEST_CALL: u64 = 60_000_000;
-/// One thread works alone for this long, so that a small puzzle starts no other.
+/// One thread works alone for this long, so that a small puzzle does not pay for starting others.
 const TICKS_ALONE: u64 = 2_000_000;
 /// About what starting a job costs, in nodes.
 const JOB_NODES: u64 = 200;
 
-/// All jobs outside these half-open ranges are finished, with this weighted count.
+/// The saved work. All jobs outside the half-open ranges in `open` are finished, and their weighted count is `count`.
 #[derive(Serialize, Deserialize)]
 struct SavedJobs {
     /// A digest of the keys of all jobs.
@@ -30,12 +31,12 @@ struct SavedJobs {
 /// The jobs of one count, and how to do them. Each thread has a kernel.
 pub(crate) trait Jobs: Send + Sync {
     type Kernel: Send;
-    /// About what a node costs.
+    /// About how many ticks a node takes.
     const NODE_TICKS: u64;
 
     fn len(&self) -> usize;
 
-    /// What a job is, and its weight: enough to tell whether saved work is about the same jobs.
+    /// Numbers that identify a job and its weight, so that saved work is taken only for the same jobs.
     fn key(&self, job: usize) -> [u64; 3];
 
     /// The nodes of all jobs together, if they were estimated.
@@ -46,15 +47,17 @@ pub(crate) trait Jobs: Send + Sync {
     /// A new idle kernel.
     fn kernel(&self) -> Self::Kernel;
 
-    /// Gives an idle kernel a job, and returns how many solutions each of the job's stands for.
+    /// Gives an idle kernel a job, and returns the job's weight: how many solutions each of its own stands for.
     fn start(&self, kernel: &mut Self::Kernel, job: usize) -> u64;
 
-    /// Works until the job is done, and returns its solutions, or until the kernel has made `until` nodes in all.
+    /// Works until the job is done or the kernel has made `until` nodes in all. Returns the job's solutions once it is
+    /// done.
     fn run(&self, kernel: &mut Self::Kernel, until: u64) -> Option<u64>;
 
+    /// The nodes that a kernel has made in all its jobs.
     fn nodes(kernel: &Self::Kernel) -> u64;
 
-    /// The name of the method, and what was decided.
+    /// The name of the method, and the decisions that the statistics show.
     fn describe(&self) -> (String, Vec<String>);
 }
 
@@ -102,10 +105,10 @@ impl<K> Worker<K> {
 pub(crate) struct JobCount<J: Jobs> {
     jobs: Arc<J>,
     digest: OnceLock<Fingerprint>,
-    /// The jobs that earlier runs have left, ascending, and how many of them are begun.
+    /// The jobs that earlier runs have left, ascending. The first `next` of them have been begun.
     open: Vec<usize>,
     next: AtomicUsize,
-    /// What those runs counted.
+    /// The count of the jobs that earlier runs have finished.
     earlier: BigUint,
     workers: Vec<Worker<J::Kernel>>,
     most_threads: usize,
@@ -140,7 +143,8 @@ impl<J: Jobs> JobCount<J> {
         jobs
     }
 
-    /// The mean so far, in which an estimate counts as a quarter of all jobs, since neighbouring jobs are alike.
+    /// The mean ticks of a job so far. The first jobs are a poor sample, since neighbouring jobs are alike, so an
+    /// estimate of the whole counts as much as a quarter of all jobs.
     fn ticks_per_job(&self) -> f64 {
         let (mut ticks, mut jobs) = (self.effort().ticks as f64, self.finished() as f64);
         if let Some(nodes) = self.jobs.estimated_nodes() {
@@ -203,7 +207,7 @@ impl<J: Jobs> Method for JobCount<J> {
         stats.threads = self.workers.len().max(1);
     }
 
-    /// A job that is under way will be begun again.
+    /// A job that is under way is saved as open, and will be begun again.
     fn save(&self) -> Saved {
         self.saved(&self.unfinished(), self.count())
     }

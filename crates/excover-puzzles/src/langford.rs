@@ -54,7 +54,7 @@ impl Langford {
         Ok(Self { pairs, options, problem: builder.build() })
     }
 
-    /// Davies's construction, from nested runs of odd and of even numbers. N is 0 or 3 modulo 4, and not 0.
+    /// Davies's construction, from nested runs of odd and of even numbers. N must be positive, and 0 or 3 modulo 4.
     fn constructed(&self) -> Vec<usize> {
         let quarter = self.pairs.div_ceil(4);
         let (a, b, c) = (2 * quarter - 1, 4 * quarter - 2, 4 * quarter - 1);

@@ -5,7 +5,8 @@
 //! solutions   the puzzle's own plan | Race(fill kernel, Sum(cases left by symmetry), memo, sweep)
 //! ```
 //!
-//! It is made from plain facts and not from the puzzle, so that a job of a split can hold all that it takes.
+//! The plan is made from plain data and not from the puzzle, so that a job of a split can store all that is needed to
+//! make it again.
 
 use std::sync::Arc;
 
@@ -19,7 +20,8 @@ use crate::queens::{self, Queens};
 use crate::symmetry::{Cut, Group, symmetric_problem};
 use crate::{Puzzle, Which, latin};
 
-/// The work of counting the solutions that one symmetry keeps, beside that of counting all. Few solutions are symmetric.
+/// The work of counting the solutions that one symmetry keeps, as a share of the work of counting all. It is small
+/// because few solutions are symmetric.
 const SYMMETRIC_SHARE: f64 = 0.001;
 
 /// A puzzle that has a plan of its own, as a job stores it.
@@ -39,7 +41,7 @@ impl Recipe {
     }
 }
 
-/// What the [`Puzzle`] has said. Items are numbered from 0.
+/// The answers of a [`Puzzle`]'s methods, as a job stores them. Items are numbered from 0.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct PuzzleFacts {
     distinct: bool,
@@ -68,7 +70,8 @@ pub(crate) fn bans(options: &[OptionId]) -> Vec<Decision> {
     options.iter().copied().map(Decision::Ban).collect()
 }
 
-/// The identity of a checkpoint in which to do this with the solutions, or with their classes under some symmetries.
+/// The identity of a checkpoint for a verb such as `count`. It is about the solutions, or with `symmetries` about their
+/// classes.
 pub(crate) fn identity(problem: &Problem, verb: &str, symmetries: Option<Vec<Vec<ItemId>>>) -> Identity {
     let noun = if symmetries.is_some() { "classes" } else { "solutions" };
     let mut bytes = Fingerprint::of_problem(problem, &[]).to_string().into_bytes();
@@ -79,7 +82,8 @@ pub(crate) fn identity(problem: &Problem, verb: &str, symmetries: Option<Vec<Vec
 }
 
 impl CountPlanner {
-    /// For a large puzzle each fact takes some tenths of a second, so the limits are looked at between them.
+    /// Asks the puzzle for its facts. For a large puzzle each takes some tenths of a second, so the limits are checked
+    /// between them.
     pub fn new(puzzle: &impl Puzzle, which: Which, control: &Control) -> Result<Self, Error> {
         control.check_setup()?;
         let mut facts =
@@ -115,7 +119,7 @@ impl CountPlanner {
         if fill.is_none() && cut.is_whole() {
             return Ok(by_cases);
         }
-        // Cases share no memo and no sweep, so those two also race on the whole problem.
+        // Cases share no memo and no sweep, so the memo and the sweep also race on the whole problem.
         Ok(Plan::count_with_rivals(problem, bans(dead), fill.into_iter().chain([by_cases]).collect()))
     }
 }

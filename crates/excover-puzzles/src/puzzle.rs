@@ -25,16 +25,16 @@ pub(crate) use require;
 
 /// A puzzle whose solutions are, one to one, those of an exact cover problem.
 ///
-/// The first four methods are all that a puzzle needs. The others make it faster or more helpful, and but for
+/// The first four methods are all that a puzzle needs. The others make it faster or more helpful, and apart from
 /// [`symmetries`](Self::symmetries) they change no answer.
 pub trait Puzzle {
     /// A solution in the puzzle's own terms. It serialises as an object.
     type Solution: Serialize;
 
-    /// The problem.
+    /// The exact cover problem.
     fn problem(&self) -> &Problem;
 
-    /// What a solution of the problem, ascending, means.
+    /// Turns a solution of the problem, whose options are ascending, into the puzzle's terms.
     fn decode(&self, options: &[OptionId]) -> Self::Solution;
 
     /// Checks a solution by the puzzle's rules, without looking at the problem.
@@ -57,8 +57,8 @@ pub trait Puzzle {
     }
 
     /// The cells of a small board, in an order that keeps those of each option close together. With it, a count may
-    /// use a much quicker kernel, if every item is to be covered exactly once, and samples use the symmetries. That suits
-    /// pieces that all differ.
+    /// use a much quicker kernel, if every item is to be covered exactly once, and samples use the symmetries. That
+    /// suits pieces that all differ.
     fn fill_order(&self) -> Vec<ItemId> {
         Vec::new()
     }
@@ -84,7 +84,7 @@ pub trait Puzzle {
         None
     }
 
-    /// How a job of a split makes that plan again, for the puzzles of this crate.
+    /// What a job of a split stores to make that plan again. Only the puzzles of this crate have one.
     #[doc(hidden)]
     fn recipe(&self) -> Option<Recipe> {
         None
@@ -108,12 +108,13 @@ pub trait Puzzle {
     }
 }
 
-/// A solution, both ways. It serialises as the solution's object with `options` added, numbered from 1.
+/// A solution as options and in the puzzle's terms. It serialises as the solution's object with `options` added,
+/// numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Answer<S> {
     /// The options of the puzzle's problem, ascending.
     pub options: Vec<OptionId>,
-    /// What they mean.
+    /// The same solution in the puzzle's terms.
     #[serde(flatten)]
     pub solution: S,
 }

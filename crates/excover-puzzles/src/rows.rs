@@ -4,7 +4,7 @@ use excover::format::Diagnostic;
 use excover::format::table::{Row, Separator, Table};
 use rustc_hash::FxHashSet;
 
-/// The separator that cuts most of the first rows, if one cuts more than half of them. Of equals, a semicolon goes
+/// The separator that cuts most of the first rows, if one cuts more than half of them. In a tie, a semicolon goes
 /// before a tab and a tab before a comma, since numbers and names have commas.
 pub(crate) fn saved_separator(table: Table<'_>) -> Option<Separator> {
     let share = |rows: &[Row<'_>]| {
@@ -73,7 +73,7 @@ pub(crate) fn without_comments<'a>(
     Ok(rows.into_iter().filter(|_| comments.next() == Some(false)).collect())
 }
 
-/// A row's cells. A typed row of one word has a cell a character.
+/// A row's cells. In a typed row of one word, each character is a cell.
 pub(crate) fn cells<'r>(table: Table<'_>, row: &'r Row<'_>) -> Vec<&'r str> {
     if table.separator == Separator::SPACES && row.width() == 1 {
         return row.cell(0).split_inclusive(|_| true).collect();

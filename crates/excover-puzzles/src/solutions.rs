@@ -15,10 +15,11 @@ use serde::{Deserialize, Serialize};
 use crate::symmetry::{Cut, Group};
 use crate::{Answer, Puzzle, PuzzleSolver, Which};
 
-/// The most bytes for remembered solutions, and what one costs beyond its options.
+/// The most bytes for remembered solutions. With more, more classes are returned as soon as they are met.
 const MEMORY: usize = 64 << 20;
+/// About how many bytes a remembered solution takes beyond its options.
 const OVERHEAD: usize = 64;
-/// The most if they are to be saved.
+/// The most bytes for remembered solutions in a listing with a checkpoint, since each save writes them all.
 const SAVED_MEMORY: usize = 4 << 20;
 
 enum Stage {
@@ -59,8 +60,9 @@ pub struct Solutions<P> {
     remembered: FxHashSet<Vec<OptionId>>,
     /// The bytes that `remembered` may still take.
     bytes_left: usize,
-    /// The latest solution that was handed out, and how many were by this run.
+    /// The latest solution that was returned.
     latest: Vec<OptionId>,
+    /// How many solutions this run has returned.
     returned: BigUint,
     /// Whether the iterator has given its last item.
     ended: bool,
@@ -89,8 +91,8 @@ impl<P: Puzzle> Solutions<P> {
         }
     }
 
-    /// Before it first advances: goes on from a mark of the same listing, or from the default one. After an error, a
-    /// stop included, the listing is of no more use, and `mark` is still the one to keep.
+    /// Goes on from a mark of the same listing, or from the default mark. Call it before the listing first advances.
+    /// After an error, a stop included, the listing is of no more use, and `mark` is still the one to keep.
     pub fn resume(&mut self, mark: &ListingMark) -> Result<(), Error> {
         self.resumed = true;
         self.bytes_left = self.bytes_left.min(SAVED_MEMORY);
@@ -108,8 +110,8 @@ impl<P: Puzzle> Solutions<P> {
         Ok(())
     }
 
-    /// Where a listing that was resumed stands. There is none while solutions wait to be handed out, but always one
-    /// when it is finished or was stopped.
+    /// Where a listing that was resumed stands. There is no mark while solutions wait to be handed out, but there is
+    /// always one when it is finished or was stopped.
     pub fn mark(&self) -> Option<ListingMark> {
         let stage = match &self.stage {
             _ if self.finished => return Some(ListingMark { stage: SavedStage::Finished, ..ListingMark::default() }),
@@ -195,7 +197,7 @@ impl<P: Puzzle> Solutions<P> {
         Ok(())
     }
 
-    /// Notes the solution's class. Returns whether it is new.
+    /// Remembers the solution's class. Returns whether the class is new.
     fn remember(&mut self, solution: &[OptionId]) -> bool {
         let new = self.remembered.insert(self.group.least_image(solution));
         if new {

@@ -13,7 +13,7 @@ use crate::{Answer, Puzzle, Solutions};
 /// Which solutions a question is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Which {
-    /// All of them.
+    /// Every solution.
     #[default]
     All,
     /// One of each class under the puzzle's [symmetries](Puzzle::symmetries).
@@ -72,8 +72,8 @@ impl<P: Puzzle> PuzzleSolver<P> {
         count
     }
 
-    /// A solver whose [count](Solver::count) is that of the solutions or of their classes, by the puzzle's symmetries and
-    /// kernels. As any count, it can be paused, saved, [split](excover::work::split) or shared out by a [`Ledger`].
+    /// A solver whose [count](Solver::count) is that of the solutions or of their classes, by the puzzle's symmetries
+    /// and kernels. As any count, it can be paused, saved, [split](excover::work::split) or shared out by a [`Ledger`].
     pub fn count_solver(&self, which: Which) -> Result<Solver, Error> {
         let planner = CountPlanner::new(&*self.puzzle, which, &self.control)?;
         Ok(self.plain_solver().with_planner(Arc::new(planner)))
@@ -83,7 +83,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
         Solver::with_settings(self.puzzle.problem(), self.settings.clone()).with_control(self.control.clone())
     }
 
-    /// The identity of a checkpoint in which to do this, such as `count`, with the solutions or their classes.
+    /// The identity of a checkpoint for a verb such as `count`, on the solutions or on their classes.
     pub fn identity(&self, verb: &str, which: Which) -> Identity {
         identity(self.puzzle.problem(), verb, (which == Which::Distinct).then(|| self.puzzle.symmetries()))
     }
@@ -130,7 +130,8 @@ impl<P: Puzzle> PuzzleSolver<P> {
         self.solutions(Which::All).next().transpose()
     }
 
-    /// So many independent, exactly uniform solutions, by the seed of the settings. None if there is no solution.
+    /// Draws independent, exactly uniform solutions, by the seed of the settings. The list is empty if there is no
+    /// solution.
     pub fn sample(&mut self, samples: usize) -> Result<Vec<Answer<P::Solution>>, Error> {
         if self.set_up(P::obstacle)?.is_some() {
             return Ok(Vec::new());
@@ -162,7 +163,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
     }
 
     /// The search for the best solutions by the costs of the puzzle's problem. [`Answer::new`] decodes them. It starts
-    /// with the solution that the puzzle can guess, and with nothing to do if there is an obstacle.
+    /// with the solution that the puzzle can guess, and it is finished at once if there is an obstacle.
     pub fn optimizer(&self, goal: Goal) -> Result<Optimizer, Error> {
         let solver = self.cover_solver()?;
         if self.puzzle.obstacle().is_some() {

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The name with its accents composed, full-width letters as ordinary ones, and spaces for no-break spaces and the like.
+/// The name with its accents composed, full-width letters as ordinary ones, and spaces for no-break spaces and the
+/// like.
 pub(crate) fn as_seen(name: &str) -> Cow<'_, str> {
     /// From `！` to `～`, these are the ASCII characters in order.
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;

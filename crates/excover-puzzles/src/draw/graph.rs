@@ -22,6 +22,7 @@ pub(super) fn text(graph: &Graph) -> String {
     text
 }
 
+/// The vertices on a circle, with every edge in grey and the picked edges in colour.
 pub(super) fn figure(graph: &Graph) -> Figure {
     let count = graph.vertices.len() as f64;
     let longest = graph.vertices.iter().map(|name| name.chars().count()).max().unwrap_or(0);

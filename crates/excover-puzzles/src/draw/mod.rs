@@ -31,7 +31,7 @@ pub enum Tiling {
     Squares,
     /// Hexagons with a corner at the top. Each is two columns wide, and the next row is shifted by one.
     Hexagons,
-    /// Triangles. One points up where its row and column add up to an even number, or else to an odd one.
+    /// Triangles. They point up and down in turn, along a row and down a column.
     Triangles {
         /// Whether the triangle in row 0 and column 0 points up.
         first_up: bool,
@@ -41,13 +41,13 @@ pub enum Tiling {
 /// One cell of a mosaic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tile {
-    /// Its layer, row and column, from 0.
+    /// The tile's layer, row and column, from 0.
     pub place: [usize; 3],
     /// Tiles of one region are outlined together. They have one paint.
     pub region: usize,
-    /// What text shows for it. Pictures leave out `.`, `?` and `#`.
+    /// The text that stands for the tile. Pictures leave out `.`, `?` and `#`.
     pub label: String,
-    /// Its colour.
+    /// The tile's colour.
     pub paint: Paint,
 }
 

@@ -1,4 +1,5 @@
-//! The colours. They are among a terminal's 256, so that a terminal and a picture agree, and black reads on each.
+//! The colours of tiles. They are among a terminal's 256, so that a terminal and a picture agree, and black text can be
+//! read on each.
 
 /// A colour for a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +33,7 @@ impl Paint {
         Self(PALETTE[index % Self::COUNT])
     }
 
-    /// Its number among a terminal's 256 colours.
+    /// The colour's number among a terminal's 256.
     pub(super) fn code(self) -> u8 {
         self.0
     }

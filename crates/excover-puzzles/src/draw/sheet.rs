@@ -8,9 +8,10 @@ use super::{Drawing, graph, tiles};
 
 pub(super) const INK: &str = "#22252a";
 const MARGIN: f64 = 16.0;
+/// The height of the number below each of several drawings.
 const CAPTION: f64 = 20.0;
 
-/// Markup that stays between the origin and a width and height.
+/// The SVG markup of one drawing, which lies between the origin and `size`.
 #[derive(Clone, Debug)]
 pub(super) struct Figure {
     pub markup: String,
@@ -70,7 +71,7 @@ pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// Writes text around a centre. Whatever it holds stays text.
+/// Writes text around a centre. The text is escaped, so it can't add markup.
 pub(super) fn write_text(markup: &mut String, [x, y]: [f64; 2], size: f64, text: &str) {
     let text = escape(&printable(text));
     let _ = writeln!(markup, "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{size:.0}\">{text}</text>", y + 0.36 * size);

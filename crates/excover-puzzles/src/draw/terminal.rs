@@ -9,7 +9,8 @@ use super::{Mosaic, Paint, Tile, Tiling};
 pub(crate) const BETWEEN_LAYERS: &str = "   ";
 const RESET: &str = "\x1b[0m";
 
-/// Lays out the rows, with `write_row` for a row of one layer, its number and the width of the longest label.
+/// Lays out the rows. `write_row` writes one row of one layer, and is given the row's number and the width of the
+/// longest label.
 fn lay_out(mosaic: &Mosaic, write_row: impl Fn(&mut String, &[Option<&Tile>], usize, usize)) -> String {
     let [layers, rows, columns] = mosaic.extent();
     let mut places = vec![None; layers * rows * columns];
@@ -64,7 +65,8 @@ pub(super) fn colored(mosaic: &Mosaic) -> String {
     })
 }
 
-/// A character holds the right half of one triangle and the left half of the next. The labels follow the row.
+/// Writes a row of triangles. A character holds the right half of one triangle and the left half of the next, so the
+/// labels are written after the row.
 fn triangles(text: &mut String, tiles: &[Option<&Tile>], first_up: bool) {
     let paint =
         |column: Option<usize>| column.and_then(|column| *tiles.get(column)?).map(|tile| Paint::code(tile.paint));

@@ -12,7 +12,7 @@ type Corner = [usize; 2];
 
 /// The side of a square.
 const UNIT: f64 = 32.0;
-/// For cubes: a step along a row or a column, the height of a cube, and the air between slabs.
+/// For cubes: a step along a row or a column, the height of a cube, and the gap between two layers.
 const STEP: [f64; 2] = [28.0, 14.0];
 const HEIGHT: f64 = 24.0;
 const SLAB_GAP: f64 = 8.0;
@@ -50,7 +50,7 @@ pub(super) fn figure(mosaic: &Mosaic) -> Figure {
     Figure { markup, size: points.fold([0.0; 2], |[width, height], [x, y]| [x.max(width), y.max(height)]) }
 }
 
-/// The first layer is at the top, and no slab hides any of the one below.
+/// Draws the layers one above the other. The first is at the top, and no layer hides any of the one below.
 fn exploded(mosaic: &Mosaic, [layers, rows, columns]: [usize; 3]) -> Figure {
     let pitch = (rows + columns) as f64 * STEP[1] + HEIGHT + SLAB_GAP;
     let mut slabs = vec![Vec::new(); layers];

@@ -1,31 +1,33 @@
-//! The search, with no branch that depends on a board.
+//! The search of the fill kernel. No branch instruction depends on the state of a board, so none is mispredicted.
 //!
 //! A node is its open items and one word of the options that are yet to be tried at its first open cell. A *pass* takes
 //! a batch of nodes off the stack and tries one option of each. The node and its child are both written back, and the
 //! top of the stack only moves past those that have options left.
 //!
-//! The options that fit are the AND of a table entry for each six bits of the pieces and of the 32 cells after the first.
-//! An option that reaches further is checked when it is tried.
+//! The options that fit are the AND of a table entry for each six bits of the pieces and of the 32 cells after the
+//! first. An option that reaches further is checked when it is tried.
 
 use super::Items;
 
 pub(crate) const MAX_CELLS: usize = u64::BITS as usize;
 pub(super) const MAX_PIECES: usize = u16::BITS as usize;
-/// The options in a word.
+/// The number of options whose bits fit in one word.
 pub(super) const WORD: usize = u64::BITS as usize;
-/// A key has the pieces and 32 cells, in digits small enough for the tables to stay in the cache.
+/// A key has a bit for each piece and for 32 cells. It is cut into digits that are small enough for the tables to stay
+/// in the cache.
 const DIGITS: usize = 8;
 const DIGIT_BITS: usize = 6;
 const VALUES: usize = 1 << DIGIT_BITS;
+/// The most nodes of a pass. More nodes spread the cost of a pass further, and take more of the cache.
 const BATCH: usize = 128;
-/// A pass writes each node and up to four words of its child.
+/// The space on the stack for one pass, which writes each node back and up to four nodes for its child.
 const ROOM: usize = 1024;
 
-/// For cells with up to `W` words of options each.
+/// The look-up tables of a problem in which at most `W` words of options start at any cell.
 pub(super) struct Tables<const W: usize> {
-    /// For each cell, digit of the key and value of that digit: the options that need nothing of the digit but that.
+    /// For each cell, digit of the key and value of that digit: the options that fit, as far as that digit tells.
     fitting: Box<[[[[u64; W]; VALUES]; DIGITS]; MAX_CELLS]>,
-    /// `W` words for each cell.
+    /// The items of the options, in `W` groups for each cell.
     options: Box<[[Items; WORD]; 4 * MAX_CELLS]>,
 }
 
@@ -34,13 +36,13 @@ struct FillNode {
     untried: u64,
     cells: u64,
     pieces: u16,
-    /// Which word of [`Tables::options`] `untried` is.
+    /// The group in [`Tables::options`] that the bits of `untried` stand for.
     word: u8,
 }
 
 #[derive(Default)]
 pub(super) struct FillKernel {
-    /// The nodes below `top`, and room for a pass.
+    /// The open nodes are those below `top`. The rest is space for a pass.
     stack: Vec<FillNode>,
     top: usize,
     batch: Vec<FillNode>,
@@ -109,7 +111,8 @@ impl FillKernel {
         self.solutions = u64::from(open == Items::default());
     }
 
-    /// Searches until the job is done, and returns its solutions, or until there have been `until` nodes.
+    /// Searches until the job is done or `until` nodes have been made in all. Returns the job's solutions once it is
+    /// done.
     pub fn run<const W: usize>(&mut self, tables: &Tables<W>, until: u64) -> Option<u64> {
         while self.top > 0 {
             if self.nodes >= until {
@@ -144,7 +147,7 @@ fn pass<const W: usize>(tables: &Tables<W>, batch: &[FillNode], room: &mut [Fill
         top += usize::from(untried != 0);
         let open = Items { cells: node.cells ^ option.cells, pieces: node.pieces ^ option.pieces };
         solutions += u64::from(open.cells | u64::from(open.pieces) == 0);
-        // A cell that was not open has just been opened.
+        // If the option used a cell that was already filled, the XOR has opened that cell, and the child is dropped.
         top = tables.push(open, open.cells & option.cells == 0, room, top);
     }
     (top, solutions)

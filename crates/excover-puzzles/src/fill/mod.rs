@@ -18,10 +18,11 @@ use rand_chacha::ChaCha8Rng;
 use crate::jobs::{JobCount, Jobs};
 use crate::symmetry::{Cut, live_options};
 
+/// The random paths that estimate the tree. More paths give a better estimate, and delay the start of the count.
 const PROBES: usize = 1000;
-/// A larger tree than this is left to the other methods. A job would take too long to be done again after a stop.
+/// A tree with more nodes is left to the other methods, since its jobs would be too long to do again after a stop.
 const LARGE_TREE: f64 = 2e9;
-/// Jobs are split until there are so many, for threads and progress.
+/// Jobs are split until there are at least this many, so that threads share the work evenly and progress is smooth.
 const LEAST_JOBS: usize = 256;
 
 /// A set of items.
@@ -43,15 +44,17 @@ impl Items {
 
 /// A count, ready for the kernel.
 pub(crate) struct Fill {
-    /// For each cell, the live options that have no earlier one.
+    /// For each cell, the live options whose first cell it is.
     options: Vec<Vec<Items>>,
     /// The open items of each job, and its weight.
     jobs: Vec<(Items, u64)>,
+    /// What symmetry has left to search, for the statistics.
     why: String,
 }
 
 impl Fill {
-    /// The count of the cut's parts, if the problem is of the right kind and the settings ask for no other way.
+    /// Prepares the count of the cut's subproblems, if the problem suits the kernel and the settings force no other
+    /// method.
     pub fn new(problem: &Problem, order: &[ItemId], dead: &[OptionId], cut: &Cut, settings: &Settings) -> Option<Self> {
         let free = (settings.engine, settings.method, settings.branching, settings.look_ahead)
             == (Engine::Auto, Method::Auto, Branching::Auto, None);
@@ -100,10 +103,12 @@ impl Fill {
         Plan::new(move |settings| Ok(JobCount::new(jobs.clone(), settings)))
     }
 
+    /// The most options that start at any one cell.
     fn widest(&self) -> usize {
         self.options.iter().map(Vec::len).max().unwrap_or(0)
     }
 
+    /// The open items after each option that fits at the first open cell.
     fn children(&self, open: Items) -> impl Iterator<Item = Items> {
         let options = self.options.get(open.cells.trailing_zeros() as usize).into_iter().flatten();
         options.filter(move |&&option| open.contains(option)).map(move |&option| open.without(option))
@@ -129,6 +134,7 @@ impl Fill {
         nodes
     }
 
+    /// Replaces the jobs by their children, a level at a time, until there are enough.
     fn split(&mut self) {
         while self.jobs.len() < LEAST_JOBS && self.jobs.iter().any(|(open, _)| open.cells != 0) {
             let below = |&(open, weight): &(Items, u64)| {
@@ -142,7 +148,7 @@ impl Fill {
 struct FillJobs<const W: usize> {
     fill: Fill,
     tables: Tables<W>,
-    /// Knuth's estimate.
+    /// Knuth's estimate of the nodes of all jobs.
     nodes: f64,
 }
 

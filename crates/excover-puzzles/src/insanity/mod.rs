@@ -46,7 +46,7 @@ const CLASSIC: &str = "B G W G B R\nW G B W R R\nG W R B R R\nB R G G W W";
 pub struct Insanity {
     colors: Vec<String>,
     cubes: Vec<[usize; 6]>,
-    /// The colours that each option shows. Those of a cube follow each other.
+    /// The colours that each option shows. The options of one cube follow each other.
     options: Vec<[usize; 4]>,
     problem: Problem,
 }
@@ -69,8 +69,8 @@ impl Insanity {
         Self::read(CLASSIC).expect("the classic cubes are valid")
     }
 
-    /// Cubes by the colours of their top, front, right, back, left and bottom. Letter case, the form of accents and a full stop at the end make no
-    /// difference.
+    /// Cubes by the colours of their top, front, right, back, left and bottom. Letter case, the form of accents and a
+    /// full stop at the end make no difference.
     pub fn new(cubes: &[[&str; 6]]) -> Result<Self, Invalid> {
         require!(cubes.len() <= MAX_CUBES, "there are at most {MAX_CUBES} cubes");
         let short = cubes.iter().flatten().all(|name| name.chars().count() <= MAX_NAME);
@@ -86,7 +86,7 @@ impl Insanity {
         let cubes: Vec<[usize; 6]> = cubes.iter().map(|cube| cube.map(&mut number)).collect();
         let mut builder = ProblemBuilder::new();
         for name in colors.iter().flat_map(|color| FACES[1..5].iter().map(move |side| format!("{side}-{color}"))) {
-            // With no colour to spare, a side that repeats none shows them all.
+            // If there are no more colours than cubes, a side that repeats no colour shows them all.
             add_item(&mut builder, name, colors.len() <= cubes.len());
         }
         let mut options = Vec::new();
@@ -108,7 +108,7 @@ impl Insanity {
         Self::read_with(text.as_bytes(), ReadOptions::default())
     }
 
-    /// The paint that a colour's name or initial suggests, if all colours suggest different ones.
+    /// The paint of each colour: the one that its name or initial suggests if those all differ, and otherwise a series.
     fn paints(&self) -> Vec<Paint> {
         let known = [
             ("red", Paint::RED),

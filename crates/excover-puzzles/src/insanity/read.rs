@@ -21,7 +21,7 @@ impl Insanity {
             _ => FACES.map(|face| line.iter().position(|cell| cell.eq_ignore_ascii_case(face))),
         };
         let is_header = |line: &Vec<&str>| columns(line).iter().all(Option::is_some);
-        // The rows above the first cube or header.
+        // The number of rows above the first cube or header.
         let skipped = match (lines.iter().position(is_header), options.header) {
             (Some(header), _) => header,
             (None, Some(true)) => {
@@ -65,7 +65,7 @@ impl Insanity {
     }
 }
 
-/// The `typed` table, or the same text with a spreadsheet's separator. Tabs that line six words up are not that.
+/// The `typed` table, or the same text with a spreadsheet's separator. Tabs that only line up six words count as typed.
 fn find_separator(typed: Table<'_>) -> Table<'_> {
     match saved_separator(typed) {
         Some(Separator::TAB) if typed.sample().iter().all(|row| row.width() == FACES.len()) => typed,
@@ -83,8 +83,8 @@ fn colors<'r>(table: Table<'_>, row: &'r Row<'_>) -> Vec<&'r str> {
     colors
 }
 
-/// Whether the first cube has six colours, of which no other cube has two or more. The headings of the faces in other
-/// words would be so, even if `R` stands for both right and red.
+/// Whether the first cube has six different colours, two or more of which no other cube has. A header in other
+/// words would look like that, even if `R` stands for both right and red.
 fn could_be_header(cubes: &[[&str; 6]]) -> bool {
     let colors =
         |cubes: &[[&str; 6]]| cubes.iter().flatten().map(|color| color.to_lowercase()).collect::<FxHashSet<_>>();

@@ -9,7 +9,8 @@ use excover::plan::{Case, Plan};
 
 use super::Latin;
 
-/// Beyond this the lists of lengths grow many, and no count ends anyway.
+/// The largest order that is counted this way. Larger orders have too many lists of lengths, and their counts would
+/// never end anyway.
 const MAX_ORDER: usize = 20;
 
 fn factorial(number: usize) -> BigUint {

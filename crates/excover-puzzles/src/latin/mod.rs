@@ -1,6 +1,7 @@
 //! Latin squares: each of N symbols once in every row and every column.
 //!
-//! The items are the cells, each symbol in each row, and each symbol in each column. An option writes a symbol in a cell.
+//! The items are the cells, each symbol in each row, and each symbol in each column. An option writes a symbol in a
+//! cell.
 //!
 //! ```
 //! use excover_puzzles::latin::Latin;
@@ -37,9 +38,10 @@ pub const MAX_BYTES: u64 = 8 << 20;
 #[derive(Clone, Debug)]
 pub struct Latin {
     order: usize,
-    /// The rows, columns and symbols that are given, from 0, ascending. A reduced square may give a cell two.
+    /// The rows, columns and symbols that are given, from 0, ascending. A cell may be given two symbols if the square
+    /// was reduced.
     given: Vec<[usize; 3]>,
-    /// The same for each option.
+    /// The row, column and symbol of each option, ascending.
     entries: Vec<[usize; 3]>,
     /// What each symbol is drawn as.
     names: Vec<String>,
@@ -53,7 +55,7 @@ pub struct Square {
     pub rows: Vec<Vec<usize>>,
 }
 
-/// The cell, and the symbol in the row and in the column.
+/// The three items of an entry: its cell, its symbol in its row, and its symbol in its column.
 fn items(order: usize, [row, column, symbol]: [usize; 3]) -> [usize; 3] {
     [row * order + column, (order + row) * order + symbol, (2 * order + column) * order + symbol]
 }
@@ -183,14 +185,15 @@ impl Puzzle for Latin {
             .collect()
     }
 
-    /// Every square comes from just one reduced square, by one order of the columns and one of the rows below the first.
+    /// Every square comes from just one reduced square, by one order of the columns and one of the rows below the
+    /// first.
     fn sample(&self, solver: &mut Solver, samples: usize, settings: &Settings) -> Result<Vec<Vec<OptionId>>, Error> {
         if !self.given.is_empty() || self.order == 0 {
             return solver.sample(samples);
         }
         let option = |entry| self.option(entry).expect("an empty square has every entry");
         solver.assume(border(self.order).map(option).map(Decision::Take))?;
-        // The solver draws with the same seed, so this takes a stream of its own.
+        // The solver draws with the same seed, so the shuffles take a random stream of their own.
         let mut random = ChaCha8Rng::seed_from_u64(settings.seed);
         random.set_stream(u64::MAX);
         let (mut rows, mut columns) = (Vec::from_iter(0..self.order), Vec::from_iter(0..self.order));

@@ -17,7 +17,8 @@ impl Latin {
     pub fn read_with(source: &[u8], options: ReadOptions) -> Result<Self, Diagnostic> {
         let text = Text::new(source);
         let table = find_separator(Table::new(text, Separator::SPACES)?);
-        // No symbol starts with `#`. A row that is taken for a comment leaves the square a row short, which is an error.
+        // No symbol starts with `#`. A row that is taken for a comment leaves the square a row short, which is an
+        // error.
         let rows =
             table.all_rows().filter(|row| !row.as_ref().is_ok_and(starts_with_hash)).collect::<Result<Vec<_>, _>>()?;
         let lines = square_of(table, &rows, options.header);
@@ -69,7 +70,7 @@ impl Latin {
     }
 }
 
-/// The `typed` table, or the same text with the separator of its last row. Tabs beside spaces only line words up.
+/// The `typed` table, or the same text with the separator of its last row. Tabs beside spaces are taken as mere layout.
 fn find_separator(typed: Table<'_>) -> Table<'_> {
     let cuts_last_row = |table: &Table<'_>| {
         let last = table.all_rows().map_while(Result::ok).filter(|row| !starts_with_hash(row)).last();
@@ -112,8 +113,8 @@ fn square_of<'r, 'a>(table: Table<'a>, rows: &'r [Row<'a>], has_header: Option<b
         lines.iter_mut().for_each(|(_, cells)| _ = cells.drain(..cells.len().min(1)));
     }
     let is_filled = |line: &Line<'r, 'a>| !line.0.is_blank();
-    // A sheet may go on below a square that starts in its first row. But if just one row is over, and the first counts
-    // the columns, that one may be a header.
+    // A sheet may go on below a square that starts in its first row. But if there is just one row too many, and the
+    // first numbers the columns, that one may be a header.
     let may_be_header =
         |cells: &[&str]| has_header.is_none() && lines.len() == cells.len() + 1 && are_consecutive(cells);
     let first = lines.first().filter(|first| is_filled(first));

@@ -1,8 +1,8 @@
 //! Edmonds's blossom algorithm. It finds one perfect matching, or shows that there is none, in polynomial time, where a
 //! search may take for ever.
 //!
-//! A tree of alternating paths grows from an unmatched vertex. An edge between two outer vertices closes an odd cycle, a
-//! blossom, whose vertices all become outer and share a base. An edge to another unmatched vertex ends a path along
+//! A tree of alternating paths grows from an unmatched vertex. An edge between two outer vertices closes an odd cycle,
+//! a blossom, whose vertices all become outer and share a base. An edge to another unmatched vertex ends a path along
 //! which matched and unmatched edges change places.
 
 const NONE: usize = usize::MAX;
@@ -17,6 +17,7 @@ struct Forest {
     outer: Vec<bool>,
     /// The outer vertices, in the order they are to be scanned.
     queue: Vec<usize>,
+    /// For each base, the value that `mark` had when `common_base` last passed it.
     marks: Vec<u64>,
     mark: u64,
 }
@@ -54,7 +55,7 @@ pub(super) fn perfect_matching(vertices: usize, edges: &[[usize; 2]]) -> Result<
 }
 
 impl Forest {
-    /// Matches `root`, if that can be done without leaving a matched vertex out.
+    /// Matches `root` along an augmenting path, and returns whether there is one.
     fn grow(&mut self, root: usize) -> bool {
         self.make_outer(root);
         let Some(mut end) = self.find_path() else { return false };
@@ -114,7 +115,7 @@ impl Forest {
         vertex
     }
 
-    /// Where the paths from two outer vertices to the root meet. They are walked in turns.
+    /// The base at which the paths from two outer vertices to the root meet. The two paths are walked in turns.
     fn common_base(&mut self, mut walker: usize, mut other: usize) -> usize {
         self.mark += 1;
         loop {

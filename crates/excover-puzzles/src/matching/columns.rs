@@ -30,9 +30,9 @@ pub(super) struct EdgeColumns<'a> {
     header: Option<usize>,
     ends: [usize; 2],
     pub weight: Option<usize>,
-    /// The column after the last that may be filled.
+    /// The first column that must be empty.
     end: usize,
-    /// Why the weights are unknown, if several columns could hold them.
+    /// The error to give where weights are needed, if several columns could hold them.
     pub ambiguous_weights: Option<Diagnostic>,
 }
 
@@ -72,8 +72,8 @@ impl<'a> EdgeColumns<'a> {
         Ok(columns)
     }
 
-    /// Picks the column headed `weight`, or else `cost`, or else the one whose heading has such a word, or else the one
-    /// with numbers.
+    /// Picks the column of the weights: the one headed `weight`, or else `cost`, or else one whose heading has a word
+    /// for weights, or else the one with numbers.
     fn find_weights(&mut self, header: &Row<'a>, rows: &[Row<'a>]) {
         let others = || (0..self.end).filter(|column| !self.ends.contains(column));
         let has_numbers = |&column: &usize| {
@@ -157,7 +157,7 @@ fn unnamed_ends<'a>(table: Table<'a>, header: &Row<'a>, rows: &[Row<'a>]) -> Res
     // Files that were joined repeat their header.
     let cells = |column| rows.iter().filter(|row| row.place != header.place).map(move |row| row.cell(column));
     let has_words = |&column: &usize| cells(column).any(|cell| !cell.is_empty() && !is_number(cell));
-    // Numbers before two more columns may be those of the rows.
+    // A column of numbers before two more columns may be numbering the rows.
     let may_count_rows = columns.len() > 2 && !has_words(&columns[0]) && has_words(&columns[1]);
     match columns[2..].iter().copied().find(has_words).or(may_count_rows.then(|| columns[2])) {
         None => Ok([columns[0], columns[1]]),
@@ -170,7 +170,8 @@ fn unnamed_ends<'a>(table: Table<'a>, header: &Row<'a>, rows: &[Row<'a>]) -> Res
     }
 }
 
-/// Whether the row names the ends, or has two other headings or more, and that of the weights above a number.
+/// Whether the row is plainly a header: it names the ends, or it has three headings or more, of which one is for
+/// weights.
 fn is_known_header(row: &Row<'_>, next: Option<&Row<'_>>) -> bool {
     let heads_weights = |(column, heading)| {
         let is_third = row.filled().nth(2).is_some_and(|(third, _)| third == column);
@@ -202,7 +203,8 @@ fn could_be_header(columns: &EdgeColumns<'_>, rows: &[Row<'_>]) -> bool {
     if vertices().any(|vertex| names.contains(&vertex)) {
         return false;
     }
-    // `v1` among `v2` and `v3` is a vertex, and so is a letter among letters, but for the usual names of two columns.
+    // `v1` among `v2` and `v3` is a vertex, and so is a letter among letters, unless the two are usual headings such as
+    // `u` and `v`.
     let stem = |name: &str| name.contains(char::is_numeric).then(|| name.replace(char::is_numeric, ""));
     let is_letter = |name: &str| name.chars().count() == 1 && !name.contains(char::is_numeric);
     let are_usual = ["uv", "xy", "ij", "st"].contains(&&*names.concat().to_lowercase());

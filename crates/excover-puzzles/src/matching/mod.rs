@@ -42,7 +42,7 @@ pub struct Matching {
 pub struct Pairs {
     /// The names of the ends of each edge.
     pub pairs: Vec<[String; 2]>,
-    /// Which edges those are: their indices among the edges that aren't loops.
+    /// The index of each pair's edge, among the edges that aren't loops.
     #[serde(skip)]
     pub edges: Vec<usize>,
 }
@@ -54,7 +54,7 @@ impl Matching {
         Self::with_weights(edges.into_iter().collect(), false)
     }
 
-    /// The same. If `expects_weights`, a missing weight is unknown even if all are missing.
+    /// As [`new`](Self::new). If `expects_weights`, a missing weight is unknown even if all are missing.
     fn with_weights(edges: Vec<(&str, &str, Option<Cost>)>, expects_weights: bool) -> Result<Self, BuildError> {
         let weighted = expects_weights || edges.iter().any(|&(from, to, weight)| from != to && weight.is_some());
         let mut builder = ProblemBuilder::new();

@@ -49,7 +49,7 @@ impl Matching {
                 .at(row, column, "this edge has no weight, so its cost is empty")
                 .with_help(ReadOptions::EMPTY_COST_HELP)
         });
-        // On a typed line it may as well be a name that is missing.
+        // On a typed line, the field that is missing may as well be a name, so this is an error at once.
         if let Some(error) = unweighted.as_ref().filter(|_| typed) {
             return Err(error.clone());
         }
@@ -114,7 +114,7 @@ fn find_separator(typed: Table<'_>) -> Result<Table<'_>, Diagnostic> {
         None => Ok(if words_are_even { typed } else { saved }),
         Some(row) if row.place.contains('"') || cells_are_even && !words_are_even => Ok(saved),
         Some(row) if row.filled().len() == 1 => Ok(typed),
-        // One person's surname may be another's first name, so those prove nothing by recurring.
+        // One person's surname may be another's first name, so capitalised words prove nothing by recurring.
         Some(row) if words_recur && !row.cell(0).split(' ').all(is_capitalized) => Ok(typed),
         Some(row) => Err(saved
             .at(row, 0, "this line may be two names and a weight, or a name with a space and then a name")
@@ -138,6 +138,7 @@ fn check_no_comment_in_name<'a>(table: Table<'a>, rows: &[&Row<'a>], edges: &[Ed
     Ok(())
 }
 
+/// Whether there are several edges, and each is listed as often from either end, as in an adjacency list.
 fn is_listed_both_ways(edges: &[Edge<'_>]) -> bool {
     let ascending = edges.iter().filter(|edge| edge.0 < edge.1).count();
     if ascending != edges.iter().filter(|edge| edge.0 > edge.1).count() {

@@ -15,7 +15,7 @@ pub(super) struct PackingBoard {
     /// Whether each cell must be filled.
     pub required: Vec<bool>,
     pub neighbors: Vec<Vec<usize>>,
-    /// As [`Picture::odd`].
+    /// Whether hexagons, or triangles that point up, are where row and column add up to an odd number.
     pub odd: bool,
     numbers: FxHashMap<Cell, usize>,
 }
@@ -82,7 +82,7 @@ impl PackingBoard {
         }
     }
 
-    /// Where each cell goes, if the motion and a shift map `#` cells to `#` cells and `?` cells to `?` cells.
+    /// The image of each cell, if the motion and a shift map `#` cells to `#` cells and `?` cells to `?` cells.
     pub fn permutation(&self, motion: &Motion) -> Option<Vec<usize>> {
         let moved = self.cells.iter().map(|&cell| motion.apply(cell));
         let shift = self.lattice.shift(moved.clone().min()?, *self.cells.iter().min()?)?;
@@ -130,7 +130,7 @@ fn leave_open(picture: &mut Picture, grid: Grid, date: &str) -> Result<(), SpecE
     Ok(())
 }
 
-/// A rhombus is drawn in a rectangle that grows with the square of its rows.
+/// The most rows of a box of hexagons or triangles. It is a rhombus, whose picture grows with the square of its rows.
 const MAX_LEANING_ROWS: usize = 2000;
 
 impl Grid {

@@ -23,7 +23,7 @@ pub(super) struct Motion {
     axes: [usize; 3],
     signs: [i32; 3],
     shift: i32,
-    /// Whether it makes a left hand a right one, within the lattice's plane or space.
+    /// Whether the motion turns a shape into its mirror image, within the lattice's plane or space.
     pub mirrors: bool,
 }
 
@@ -59,7 +59,7 @@ impl Lattice {
         [row, (column - row + 1).div_euclid(2), -(column + row).div_euclid(2)]
     }
 
-    /// All motions that keep the origin's neighbourhood, the identity first.
+    /// All turns and reflections about the origin, the identity first.
     pub fn motions(self) -> Vec<Motion> {
         let mut motions = Vec::new();
         for (index, axes) in PERMUTATIONS.into_iter().enumerate() {
@@ -92,7 +92,7 @@ impl Lattice {
         steps.iter().map(move |&step| add(cell, step))
     }
 
-    /// Whether a cell is black, in a colouring where neighbours differ. Hexagons have none.
+    /// Whether a cell is black, in a colouring where neighbours differ. Hexagons have no such colouring.
     pub fn is_black(self, cell: Cell) -> Option<bool> {
         (self != Self::Hexagonal).then(|| cell.iter().sum::<i32>() % 2 == 0)
     }
@@ -114,7 +114,7 @@ impl Lattice {
         shape
     }
 
-    /// The cells in groups that hang together.
+    /// The connected components of the cells.
     pub fn components(self, cells: &[Cell]) -> Vec<Vec<Cell>> {
         let mut left: std::collections::BTreeSet<Cell> = cells.iter().copied().collect();
         let mut components = Vec::new();
@@ -159,7 +159,7 @@ impl Moves {
     }
 }
 
-/// A piece of cubes turned to lie in one layer, if it can and doesn't yet.
+/// Turns a flat piece of cubes so that it lies in one layer. Any other piece stays as it is.
 pub(super) fn laid_flat(cells: Vec<Cell>) -> Vec<Cell> {
     match (0..3).find(|&axis| cells.iter().all(|cell| cell[axis] == cells[0][axis])) {
         Some(axis) => cells.iter().map(|cell| PERMUTATIONS[axis].map(|axis| cell[axis])).collect(),

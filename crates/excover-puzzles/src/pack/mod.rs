@@ -52,7 +52,8 @@ use crate::{Invalid, Puzzle, PuzzleSolver, fill};
 pub const MAX_CELLS: usize = 100_000;
 /// The most pieces with names of their own, those of sets included.
 pub const MAX_PIECES: usize = 10_000;
-/// The nodes spent on finding out whether turning pieces over would help.
+/// The most nodes spent on finding out whether turning pieces over would help. More would give the advice more often,
+/// and delay the answer.
 const ADVICE_NODES: u64 = 3_000_000;
 
 /// A board and the pieces to put on it.
@@ -61,12 +62,13 @@ pub struct Packing {
     spec: Spec,
     board: PackingBoard,
     pieces: Pieces,
-    /// One for each option. The first `fixed` are the pieces that are in place. Clones share them.
+    /// The placement of each option, shared between clones. The first `fixed` are the pieces that are in place.
     placements: Arc<[Placement]>,
     fixed: usize,
-    /// The name of each fixed piece whose letter is one.
+    /// The name of each fixed piece, if its letter in the picture is the name of a piece.
     fixed_names: Vec<Option<String>>,
     problem: Problem,
+    /// The item that counts the copies of each kind, where one is needed.
     kind_items: Vec<Option<ItemId>>,
 }
 
@@ -98,7 +100,7 @@ impl Packing {
         Self::new(Spec::read(toml)?).map_err(|error| error.locate(toml))
     }
 
-    /// What it was made from.
+    /// The spec that the puzzle was made from.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
@@ -112,8 +114,8 @@ impl Packing {
         &self.placements[..self.fixed]
     }
 
-    /// The kind that each kind becomes under a motion, if all those are there in the same numbers. The turns of a piece
-    /// are its own kind, so every motion that mirrors gives the same.
+    /// The kind that each kind becomes under a mirroring motion, if all those kinds are there in the same numbers. A
+    /// turned piece keeps its kind, so every mirroring motion gives the same list.
     fn mirror_kinds(&self, motion: &Motion) -> Option<Vec<usize>> {
         let kinds = &self.pieces.kinds;
         let twin = |kind: &Kind| {
@@ -176,7 +178,8 @@ impl Puzzle for Packing {
 
     /// The order of the axes in which the placements span the fewest cells.
     fn fill_order(&self) -> Vec<ItemId> {
-        // Copies of a piece lead to the same state again and again, which only a memo makes use of.
+        // Copies of a piece lead to the same state again and again, so the memo counts them faster than the kernel
+        // would.
         if self.board.len() > fill::MAX_CELLS || self.pieces.kinds.iter().any(|kind| kind.copies != Bounds::ONCE) {
             return Vec::new();
         }

@@ -10,7 +10,8 @@ use super::grid::Lattice;
 use super::place::covered;
 use super::regions::ReachableAreas;
 
-/// The most bits that the parity argument shifts before it is given up.
+/// The most bits that the parity argument shifts before it is given up. The argument is only a shortcut, so it must not
+/// hold up the search.
 const PARITY_WORK: u64 = 4_000_000_000;
 
 impl Packing {
@@ -27,7 +28,7 @@ impl Packing {
         self.board.required.iter().filter(|&&required| required).count()
     }
 
-    /// The area of the fewest pieces and of the most.
+    /// The total area of the pieces with the fewest copies of each, and with the most.
     fn piece_areas(&self) -> (u64, u64) {
         let area = |copies: fn(Bounds) -> u32| {
             self.pieces.kinds.iter().map(|kind| u64::from(copies(kind.copies)) * kind.size() as u64).sum()

@@ -9,9 +9,9 @@ use super::{Count, Packing, Placed};
 /// A piece as the puzzle gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Part {
-    /// Its name.
+    /// The piece's name.
     pub name: String,
-    /// Its copies.
+    /// How many copies there are.
     pub count: Count,
     /// The layer, row and column of each cell in a picture, from 1, in reading order. Hexagons, and triangles that
     /// point up, are where row and column add up to an even number.

@@ -1,8 +1,8 @@
 //! Pictures of boards and pieces: characters in rows and layers.
 //!
-//! A row ends at a line break or `/`, and a layer at an empty line or `|`. A `.` is no cell. Between hexagons and around
-//! triangles a space is the same. Among squares a space could be a gap or mere layout, so it is only accepted where
-//! that makes no difference or is plain to see.
+//! A row ends at a line break or `/`, and a layer at an empty line or `|`. A `.` is no cell. Between hexagons and
+//! around triangles a space is the same. Among squares a space could be a gap or mere layout, so it is only accepted
+//! where that makes no difference or is plain to see.
 
 use super::SpecError;
 use super::grid::{Cell, Lattice};
@@ -18,7 +18,7 @@ pub(super) struct PictureMark {
     /// Layer, row and column, from 0.
     pub place: [usize; 3],
     pub cell: Cell,
-    /// Its byte in the text.
+    /// The position of the character in the text, in bytes.
     pub offset: usize,
 }
 
@@ -72,6 +72,7 @@ impl Picture {
         self.marks.iter().map(|mark| mark.cell).collect()
     }
 
+    /// The picture of the marks, if their characters suit the role and their places suit the lattice.
     fn checked(mut marks: Vec<PictureMark>, lattice: Lattice, role: Role) -> Result<Self, Fault> {
         let triangles = lattice == Lattice::Triangular;
         let allowed = |sign: char| match sign {
@@ -107,7 +108,7 @@ impl Picture {
     }
 }
 
-/// What the marks say of [`Picture::odd`], if they agree.
+/// The value of [`Picture::odd`], on which all marks must agree.
 fn parity(marks: &[PictureMark], lattice: Lattice) -> Result<bool, Fault> {
     let mut votes = marks.iter().filter_map(|mark| {
         let odd = (mark.place[1] + mark.place[2]) % 2 == 1;
@@ -152,7 +153,7 @@ fn rows(text: &str) -> Result<Vec<PictureRow<'_>>, Fault> {
     Ok(rows)
 }
 
-/// The rows of each layer, if these rows have layers side by side, as a solution is drawn.
+/// Cuts rows into their layers, if they have layers side by side, as a solution is drawn.
 fn unfolded<'a>(rows: &[PictureRow<'a>]) -> Option<Vec<PictureRow<'a>>> {
     let first = rows.first()?.text.trim_start();
     let (layers, width) = (first.split(BETWEEN_LAYERS).count(), first.split_once(BETWEEN_LAYERS)?.0.chars().count());
@@ -171,7 +172,7 @@ fn unfolded<'a>(rows: &[PictureRow<'a>]) -> Option<Vec<PictureRow<'a>>> {
     Some(unfolded)
 }
 
-/// The marks, still without their cells.
+/// The marks of a text. Their cells are filled in later, once [`Picture::odd`] is known.
 fn marks(text: &str, lattice: Lattice, role: Role) -> Result<Vec<PictureMark>, Fault> {
     let mut rows = rows(text)?;
     if (lattice, role) == (Lattice::Cubic, Role::Fixed) {

@@ -15,7 +15,7 @@ const MAX_PIECE_CELLS: usize = 200_000;
 pub(super) struct Kind {
     /// The pieces of this shape, with the copies that are not [reserved](Self::reserve).
     names: Vec<(String, Bounds)>,
-    /// Their counts, added up.
+    /// The counts of all those pieces, added up.
     pub copies: Bounds,
     /// The least orientation.
     pub shape: Shape,
@@ -40,7 +40,8 @@ impl Kind {
         left.map(|(_, copies)| *copies = Bounds::new(copies.min.saturating_sub(1), copies.max - 1)).is_some()
     }
 
-    /// The name of the first, second or later other copy: first those that must be there, then those that may.
+    /// The name of a copy that is not fixed, by its number from 0. The required copies are named first, and then the
+    /// optional ones.
     pub fn name_of_copy(&self, mut copy: u32) -> &str {
         let musts = self.names.iter().map(|(name, copies)| (name, copies.min));
         for (name, copies) in musts.chain(self.names.iter().map(|(name, copies)| (name, copies.max - copies.min))) {
@@ -60,6 +61,7 @@ pub(super) struct Pieces {
     pub drawn: Vec<(String, Count, Vec<Cell>)>,
     pub moves: Moves,
     by_shape: FxHashMap<Shape, usize>,
+    /// The cells of all pieces so far, counting one of each name.
     cells: usize,
 }
 

@@ -12,14 +12,15 @@ use super::picture::{Picture, PictureMark, Role};
 use super::pieces::{Kind, Pieces};
 use crate::puzzle::add_item;
 
-/// The most cells in all placements together, and the most that are tried to find them.
+/// The most cells in all placements together, which bounds the memory.
 const MAX_COVERED: usize = 20_000_000;
+/// The most cells that are looked up to find the placements, which bounds the time.
 const MAX_TRIED: usize = 100_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Placement {
     pub kind: usize,
-    /// Ascending.
+    /// The numbers of the cells, ascending.
     pub cells: Vec<usize>,
 }
 
@@ -78,7 +79,7 @@ fn bounding_box(cells: &[Cell]) -> [Cell; 2] {
     [[0, 1, 2].map(|axis| along(axis).min().unwrap_or(0)), [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0))]
 }
 
-/// The placements that keep clear of the fixed pieces, of the kinds that those don't use up.
+/// The placements that keep clear of the fixed pieces, for each kind that has copies left.
 pub(super) fn free_placements(
     board: &PackingBoard,
     pieces: &Pieces,
@@ -122,7 +123,7 @@ pub(super) fn free_placements(
     Ok(placements)
 }
 
-/// The problem, whose first items are the cells, and each kind's item if it needs one.
+/// Builds the problem, whose first items are the cells. Also returns each kind's item, if it needs one.
 pub(super) fn problem(
     board: &PackingBoard,
     kinds: &[Kind],
@@ -139,7 +140,7 @@ pub(super) fn problem(
             [_, row, column] => format!("r{row}c{column}"),
         };
         names.insert(name.clone());
-        // A fixed piece is the only option of its cells.
+        // A fixed piece is the only option of its cells, so making them primary forces it.
         add_item(&mut builder, name, board.required[cell] || taken);
     }
     if board.len() == 0 {

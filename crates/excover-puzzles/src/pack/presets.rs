@@ -9,7 +9,7 @@ use crate::Invalid;
 /// A puzzle that is built in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Preset {
-    /// Its name.
+    /// The name that `--preset` takes.
     pub name: &'static str,
     /// What it is, in a few words.
     pub about: &'static str,
@@ -26,7 +26,7 @@ impl Preset {
     /// The one preset that depends on the date.
     pub const CALENDAR: Self = preset!("calendar", "eight pieces that leave a month and a day open");
 
-    /// All of them.
+    /// All presets.
     pub const ALL: &[Self] = &[
         Self::CALENDAR,
         preset!("pentominoes", "the twelve pentominoes in a 6x10 box"),
@@ -75,7 +75,7 @@ impl Date {
     }
 }
 
-/// As `MM-DD`.
+/// Writes the date as `MM-DD`.
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:02}-{:02}", self.month, self.day)

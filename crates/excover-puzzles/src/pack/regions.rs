@@ -5,18 +5,20 @@ use excover::{BigUint, OptionId};
 use super::Packing;
 use super::place::covered;
 
-/// About how many cells are visited in all. On a large board, only the small regions are measured.
+/// About how many cells are visited for all placements together. On a large board, that leaves only small regions to be
+/// measured.
 const MAX_VISITS: usize = 20_000_000;
+/// Regions of up to this many cells are measured however many placements there are.
 const LEAST_REGION_LIMIT: usize = 4;
 
 /// The areas that some of the pieces add up to.
 pub(super) struct ReachableAreas {
-    /// For each area up to the limit, the least that is reached and is no smaller.
+    /// For each area up to the limit, the smallest reachable area that is at least as large.
     next: Vec<usize>,
 }
 
 impl ReachableAreas {
-    /// The areas up to `limit` of pieces given by their size and most copies.
+    /// Finds the areas up to `limit`. Each kind of piece is given as its size and its most copies.
     pub fn new(pieces: impl Iterator<Item = (usize, usize)>, limit: usize) -> Self {
         let within = (BigUint::from(1u32) << (limit + 1)) - 1u32;
         let mut reached = BigUint::from(1u32);
@@ -46,14 +48,15 @@ impl ReachableAreas {
 struct RegionFinder<'a> {
     packing: &'a Packing,
     areas: ReachableAreas,
-    /// The flood that last reached each cell. Cells of fixed pieces are always reached.
+    /// The number of the flood fill that last reached each cell. Cells of fixed pieces have the greatest number, so
+    /// none enters them.
     floods: Vec<usize>,
     flood: usize,
     region: Vec<usize>,
 }
 
 impl<'a> RegionFinder<'a> {
-    /// None if a piece is in several parts, since it may then reach into several regions.
+    /// Returns `None` if a piece is in several parts, since it may then reach into several regions.
     fn new(packing: &'a Packing) -> Option<Self> {
         let (board, kinds) = (&packing.board, &packing.pieces.kinds);
         if kinds.iter().any(|kind| board.lattice.components(&kind.shape).len() > 1) {
@@ -65,7 +68,8 @@ impl<'a> RegionFinder<'a> {
         Some(Self { packing, areas, floods, flood: 0, region: Vec::new() })
     }
 
-    /// With `blocked` covered: a start whose region has at most `largest` cells and can't be filled, and that size.
+    /// Covers the `blocked` cells, and looks for a start whose region has at most `largest` cells and can't be filled.
+    /// Returns that start and the region's size.
     fn unfillable(
         &mut self,
         blocked: &[usize],
@@ -120,7 +124,7 @@ impl Packing {
         (self.fixed..self.placements.len()).filter(cuts).map(OptionId::new).collect()
     }
 
-    /// A cell of a region of the board as it is given that can't be filled, and the region's size.
+    /// Looks for a region that can't be filled before any piece is placed. Returns one of its cells, and its size.
     pub(super) fn unfillable_region(&self) -> Option<(usize, usize)> {
         RegionFinder::new(self)?.unfillable(&[], 0..self.board.len(), usize::MAX)
     }

@@ -19,7 +19,7 @@ pub struct Packed {
 /// A piece on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Placed {
-    /// Its name.
+    /// The piece's name.
     pub name: String,
     /// The layer, row and column of each of its cells in the board's picture, from 1.
     pub cells: Vec<[usize; 3]>,
@@ -45,7 +45,7 @@ impl Packing {
         Packed { pieces: options.iter().map(placed).collect() }
     }
 
-    /// Each cell's piece in the solution.
+    /// For each cell, the index of the piece of the solution that covers it.
     fn owners(&self, solution: &Packed) -> Result<Vec<Option<usize>>, Invalid> {
         let mut owners = vec![None; self.board.len()];
         for (index, Placed { name, cells, .. }) in solution.pieces.iter().enumerate() {
@@ -84,7 +84,7 @@ impl Packing {
 
     /// A letter and a paint for each piece, unlike those of its neighbours as long as there are enough.
     ///
-    /// The first copy of a piece named by one letter has that letter, and no other piece has. So the text of a
+    /// The first copy of a piece named by one letter has that letter, and no other piece has it. So the text of a
     /// solution serves as a picture of fixed pieces.
     fn styles(&self, solution: &Packed, owners: &[Option<usize>]) -> Vec<(char, Paint)> {
         let kinds = &self.pieces.kinds;

@@ -69,14 +69,14 @@ impl TryFrom<String> for Grid {
 /// How many copies of a piece a solution has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Count {
-    /// The fewest.
+    /// The fewest copies.
     pub min: u32,
-    /// The most, if there is a limit.
+    /// The most copies, if there is a limit.
     pub max: Option<u32>,
 }
 
 impl Count {
-    /// Just so many.
+    /// Exactly this many copies.
     pub const fn exactly(copies: u32) -> Self {
         Self { min: copies, max: Some(copies) }
     }
@@ -129,9 +129,9 @@ impl Serialize for Count {
 /// A piece, and how many there are of it. A file may give just the picture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Piece {
-    /// Its picture.
+    /// The picture of the piece.
     pub shape: String,
-    /// Its copies.
+    /// How many copies there are.
     pub count: Count,
 }
 
@@ -178,7 +178,7 @@ impl<'de> Deserialize<'de> for Piece {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Set {
-    /// Its name.
+    /// The name of the set.
     pub name: String,
     /// The copies of each piece.
     #[serde(default)]
@@ -214,7 +214,8 @@ fn sets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Set>, D::Error
 /// Why a [`Spec`] is no puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpecError {
-    /// The keys that lead to the value at fault, as `pieces`, `L`, `shape`. With none, something is missing.
+    /// The keys that lead to the value at fault, as `pieces`, `L`, `shape`. There are none if the fault is that
+    /// something is missing.
     pub keys: Vec<String>,
     /// The byte at fault, if that value is a picture.
     pub offset: Option<usize>,

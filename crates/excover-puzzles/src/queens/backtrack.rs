@@ -23,6 +23,7 @@ pub(super) struct Backtrack {
     choices: Vec<usize>,
     /// For each level and choice, the column and the two diagonals.
     lines: Vec<Vec<[u32; 3]>>,
+    /// For each line, whether a queen stands on it.
     in_use: Vec<bool>,
     next: Step,
 }

@@ -1,8 +1,9 @@
-//! Counting with Walker's masks: symmetry and threads.
+//! Counting with Walker's masks, as jobs that use the board's symmetry and can be shared between threads.
 //!
 //! A solution has a queen on each of the board's four edges, and a symmetry maps those queens to those of the image. So
-//! the ways to place them are sorted into classes, and one of each class is a job whose count is weighted by the class's
-//! size. That uses all eight symmetries without ever comparing two solutions, and the edge queens prune every row.
+//! the ways to place them are sorted into classes, and one of each class is a job whose count is weighted by the
+//! class's size. That uses all eight symmetries without ever comparing two solutions, and the edge queens prune every
+//! row.
 
 use std::sync::Arc;
 
@@ -14,18 +15,18 @@ use super::board::{BoardSymmetry, Chessboard, Square};
 use super::kernel::QueensKernel;
 use crate::jobs::Jobs;
 
-/// The queens on the top, bottom, left and right edge. One in a corner is there twice.
+/// The queens on the top, bottom, left and right edge. A queen in a corner is listed twice.
 type EdgeQueens = [Square; 4];
 
 /// The jobs of a board that is not empty.
 pub(super) struct EdgeJobs {
     board: Arc<Chessboard>,
-    /// With the size of each one's class.
+    /// One way to place the edge queens from each class, with the size of the class.
     classes: Vec<(EdgeQueens, u32)>,
     vectors: Vectors,
 }
 
-/// One frame of each class, with the class's size.
+/// Sorts the ways to place the edge queens into classes. Returns the least of each class, with the class's size.
 fn classes(board: &Chessboard) -> Vec<(EdgeQueens, u32)> {
     let last = board.size - 1;
     let open = || (0..board.size).flat_map(|row| board.row(row)).copied();

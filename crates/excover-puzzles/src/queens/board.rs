@@ -18,7 +18,7 @@ pub(super) struct BoardSymmetry {
 #[derive(Debug)]
 pub(super) struct Chessboard {
     pub size: usize,
-    /// Ascending.
+    /// The squares of the queens that were placed beforehand, ascending.
     pub placed: Vec<Square>,
     /// The squares that no placed queen attacks, other than its own, ascending. Each is an option.
     open: Vec<Square>,
@@ -47,7 +47,8 @@ impl Chessboard {
 
     /// The items of a square's row, column and two diagonals, all below six times the size.
     ///
-    /// Rows and columns take turns from the middle outwards, since a search that breaks ties so has a smaller tree.
+    /// Rows and columns take turns from the middle outwards, since a search that breaks ties in that order has a
+    /// smaller tree.
     pub fn lines(&self, [row, column]: Square) -> [usize; 4] {
         let size = self.size;
         let rank = |line: usize| if line >= size / 2 { 2 * (line - size / 2) } else { 2 * (size / 2 - line) - 1 };
@@ -59,7 +60,7 @@ impl Chessboard {
         &self.open[self.starts[row]..self.starts[row + 1]]
     }
 
-    /// The same as a mask of columns, for a board of at most 32.
+    /// The open squares of a row as a mask of columns. The board must have at most 32.
     pub fn mask(&self, row: usize) -> u32 {
         self.row(row).iter().fold(0, |mask, square| mask | 1 << square[1])
     }
@@ -74,7 +75,7 @@ impl Chessboard {
         columns.into_iter().enumerate().map(option).map(OptionId::new).collect()
     }
 
-    /// Squares that lie on every line between them.
+    /// The squares of three edges. Every row, column and diagonal passes through one of them.
     fn border(&self) -> impl Iterator<Item = Square> {
         let last = self.size.saturating_sub(1);
         (0..self.size).flat_map(move |line| [[0, line], [last, line], [line, 0]])
@@ -103,7 +104,8 @@ impl Chessboard {
         })
     }
 
-    /// The problem with items of these names, of which the first `primary` are primary, and an option for each open square.
+    /// The problem with items of these names, of which the first `primary` are primary, and an option for each open
+    /// square.
     fn build(&self, names: Vec<String>, primary: usize, items: impl Fn(Square) -> [usize; 4]) -> Problem {
         let mut builder = ProblemBuilder::new();
         for (item, name) in names.into_iter().enumerate() {

@@ -8,8 +8,8 @@
 //! row r + 1 [ older boards ]          ->  [ older boards | children with a free column ]
 //! ```
 //!
-//! Lanes that die are squeezed out as they are stored, so no branch depends on a board. The deepest row with a full
-//! batch goes first, which keeps every stack below two batches.
+//! Lanes with nothing left to try are left out as the vectors are stored, so no branch depends on a board. The deepest
+//! row with a full batch goes first, which keeps every stack below two batches.
 
 use excover::internal::store_chosen;
 use fearless_simd::prelude::*;
@@ -17,8 +17,9 @@ use fearless_simd::{Level, dispatch};
 
 /// The lanes of the widest vector, that of AVX-512.
 const MAX_LANES: usize = 16;
+/// The most boards of a pass. More boards fill the lanes better, and take more of the cache.
 const BATCH: usize = 256;
-/// Whole vectors are loaded and stored, also at the end of a stack.
+/// The space for a stack. Whole vectors are loaded and stored, so there is a vector's width to spare at its end.
 const CAPACITY: usize = 2 * BATCH + MAX_LANES;
 
 #[repr(C, align(64))]
@@ -26,7 +27,7 @@ struct RowStack {
     /// For each board, the columns attacked straight down and along each diagonal, and those that are free and untried.
     boards: [[u32; CAPACITY]; 4],
     len: usize,
-    /// The columns that the job's own queens leave.
+    /// The columns of this row that the job's own queens do not attack.
     open: u32,
     /// How far this row is below the one before.
     drop: u32,
@@ -34,10 +35,10 @@ struct RowStack {
 
 pub(super) struct QueensKernel {
     level: Level,
-    /// The job's free rows are the first `depth`.
+    /// A stack for each row that has no queen yet. The job uses the first `depth`.
     rows: Vec<RowStack>,
     depth: usize,
-    /// No deeper row has a full batch.
+    /// No row deeper than this one has a full batch.
     current: usize,
     solutions: u64,
     /// The queens placed in all jobs so far.

@@ -40,7 +40,8 @@ use crate::{Invalid, Puzzle};
 pub const MAX_SIZE: usize = 1000;
 /// The largest board of [`Method::Bitwise`].
 pub const MAX_BITWISE: usize = 32;
-/// From this size up, repairing a random board finds a solution sooner than a search.
+/// The least size at which local search is tried first. On a large board it finds a solution sooner than a tree search
+/// does.
 const REPAIR_FROM: usize = 24;
 
 /// How queens are counted and listed.
@@ -107,7 +108,7 @@ fn attack([row, column]: Square, [other_row, other_column]: Square) -> bool {
     row == other_row || column == other_column || row.abs_diff(other_row) == column.abs_diff(other_column)
 }
 
-/// The first two of the queens that attack each other, in words.
+/// Describes the first two queens that attack each other, if any do.
 fn describe_attack(queens: &[Square]) -> Option<String> {
     let mut pairs = queens.iter().enumerate().flat_map(|(index, &a)| queens[..index].iter().map(move |&b| [b, a]));
     let pair = pairs.find(|&[a, b]| attack(a, b))?;
@@ -178,7 +179,7 @@ impl Puzzle for Queens {
         Some(Recipe::Queens { size: self.board.size, placed, method: self.method })
     }
 
-    /// Unless the count would be by exact cover, the tree is the one that Algorithm B and Walker's method share.
+    /// Unless the count would be by exact cover, this estimates the tree that Algorithm B and Walker's method share.
     fn estimate(
         &self,
         mut solver: Solver,

@@ -1,22 +1,25 @@
 //! Local search for one solution on a large board.
 //!
-//! The queens always have a row and a column each. An attacked queen swaps columns with a random other one, and the swap
-//! stays unless it adds attacks. Large boards have so many solutions that this seldom fails, and it proves nothing if
-//! it does.
+//! The queens always have a row and a column each. An attacked queen swaps columns with a random other one, and the
+//! swap stays unless it adds attacks. Large boards have so many solutions that this seldom fails, and it proves nothing
+//! if it does.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::board::{Chessboard, Square};
 
+/// The search is given up after this many swaps for each free row. More swaps fail less often, and delay the tree
+/// search on a board that has no solution.
 const SWAPS_PER_ROW: usize = 5000;
-/// One worse swap in this many, times the rows, stays too, so that the search can leave a dead end.
+/// A swap that adds attacks is kept with a chance of one in this number times the free rows, so that the search can
+/// leave a local minimum.
 const WORSE_SWAP_ODDS: u32 = 20;
 
 struct Diagonals<'a> {
     board: &'a Chessboard,
     queens: Vec<u32>,
-    /// The pairs of queens on one diagonal.
+    /// The number of pairs of queens that share a diagonal.
     attacks: u32,
 }
 

@@ -11,7 +11,8 @@ use crate::jobs::LONGEST_CALL;
 
 const ID: &str = "rows";
 
-/// Queens stand in these columns, from 0. All boards before theirs are searched, and so is theirs if it is full.
+/// The saved work. Queens stand in these columns, from 0. All boards that come before this one have been searched, and
+/// so has this one if it is full.
 #[derive(Serialize, Deserialize)]
 struct SavedRows {
     columns: Vec<usize>,
@@ -30,17 +31,17 @@ pub(super) trait RowByRow: Send + 'static {
 
     fn new(board: Arc<Chessboard>) -> Self;
 
-    /// About what a node costs on a board of this size.
+    /// About how many ticks a node takes on a board of this size.
     fn node_ticks(size: usize) -> u64;
 
     /// Goes on for at most `budget` nodes, which it counts down, and adds each to the `profile` of its row.
     fn run(&mut self, budget: &mut u64, profile: &mut [u64]) -> RowEvent;
 
-    /// Before it has run: puts a queen in the next row, as if all columns before hers were searched. A board that she
-    /// fills counts as visited. Returns whether she can stand there.
+    /// Restores saved work, before the first run. It puts a queen in the next row, as if all earlier columns had been
+    /// searched. A board that this fills counts as visited. Returns whether the queen can stand there.
     fn place(&mut self, column: usize) -> bool;
 
-    /// The columns of the queens that stand. It pauses only when it has just placed one.
+    /// The columns of the queens on the board. The search pauses only when it has just placed one.
     fn columns(&self) -> impl Iterator<Item = usize>;
 }
 
@@ -62,7 +63,7 @@ impl<R: RowByRow> RowSearch<R> {
         })
     }
 
-    /// Going by the first three rows.
+    /// The share of the tree that has been searched, judged by the first three rows.
     fn finished_share(&self) -> f64 {
         self.rows.columns().zip(1..4).map(|(column, row)| column as f64 / (self.board.size as f64).powi(row)).sum()
     }

@@ -20,7 +20,7 @@ struct RowMasks {
 }
 
 pub(super) struct Walker {
-    /// One for each row, and one past the last, which has no open column.
+    /// The masks of each row, and of one past the last, which has no open column.
     levels: Vec<RowMasks>,
     row: usize,
     /// Whether the board has no rows, and its one solution is still to come.

@@ -26,6 +26,7 @@ pub(crate) struct Arrangement {
     tied: u16,
 }
 
+/// The search for the least row that can come at one level, and for the arrangements that give it.
 struct LeastRowSearch<'a> {
     size: usize,
     shape: BoxShape,
@@ -35,7 +36,8 @@ struct LeastRowSearch<'a> {
 }
 
 impl LeastRowSearch<'_> {
-    /// Orders the columns from `column` on to make the least of `row`, whose cells before that spell `prefix`.
+    /// Orders the columns from `column` on so that `row` becomes as small as it can. `prefix` has the cells before that
+    /// column.
     fn extend(&mut self, mut state: Arrangement, row: &[u8], mut column: usize, mut prefix: u64) {
         while column < self.size {
             let end = column + 1 + (state.tied >> column).trailing_ones() as usize;
@@ -128,7 +130,7 @@ fn starts(size: usize, shape: BoxShape) -> Vec<Arrangement> {
 }
 
 impl Arrangement {
-    /// The arrangement that makes the least of a grid, if the rules have a canonical form.
+    /// The arrangement that turns a grid into its least equivalent, if the rules have a canonical form.
     pub fn least(rules: &Rules, grid: &Grid) -> Option<Self> {
         let size = rules.size();
         let shape = rules.boxes().filter(|_| size <= LARGEST && rules.is_classic())?;

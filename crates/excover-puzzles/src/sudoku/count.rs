@@ -9,10 +9,11 @@ use super::sets::bits;
 use super::solver::LONG_SEARCH;
 use super::{Error, Grid, Rules, Solver, in_parallel};
 
-/// A long count on the kernel is started again in so many parts, for threads and for progress.
+/// A long count on the kernel is started again in this many parts, so that threads share the work evenly and progress
+/// is smooth.
 const PARTS: usize = 512;
 
-/// Puzzles whose solutions are those of `puzzle`, each once.
+/// Splits a puzzle into puzzles that between them have each of its solutions once.
 fn split(rules: &Rules, puzzle: &Grid) -> Result<Vec<Grid>, Error> {
     let (mut open, mut full) = (std::collections::VecDeque::from([puzzle.clone()]), Vec::new());
     while open.len() < PARTS
@@ -45,8 +46,8 @@ impl Solver {
         Ok(only)
     }
 
-    /// [Counts](Self::count) for each puzzle, and hands over the counts in order. On the kernel this is many times faster
-    /// than one at a time.
+    /// [Counts](Self::count) for each puzzle, and hands over the counts in order. On the kernel this is many times
+    /// faster than one at a time.
     pub fn count_all<'a>(
         &mut self,
         puzzles: impl IntoIterator<Item = &'a Grid>,

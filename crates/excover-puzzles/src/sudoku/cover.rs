@@ -6,7 +6,7 @@ use super::kernel::{Goal, Job};
 use super::model::{candidate_of, option_of};
 use super::{Answer, Error, Grid, Rules, Solver};
 
-/// The work between two looks at a search's budget, in ticks.
+/// The ticks between two checks of a search's budget. Fewer keep closer to the budget, and pause more often.
 const TICKS_PER_CHECK: u64 = 100_000;
 
 /// The exact cover solver of one set of rules, made when it is first needed. A clone starts without one.
@@ -30,7 +30,7 @@ fn repeats_in_a_house(rules: &Rules, puzzle: &Grid) -> bool {
     })
 }
 
-/// Visits solutions until the goal is reached or its budget is spent, and says whether those were all.
+/// Visits solutions until the goal is reached or its budget is spent, and returns whether all solutions were visited.
 fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[OptionId])) -> Result<bool, Error> {
     solver.begin(Question::List)?;
     let mut solutions = 0;
@@ -92,6 +92,7 @@ impl Solver {
         })?;
         let stats = solver.stats();
         self.nodes += stats.nodes;
+        // The work is the search, a fixed cost for each puzzle, and the cost of assuming its givens.
         let work = stats.ticks / 20 + 200 + 10 * (size * size) as u64;
         Ok((Answer { solutions, solution: first, nodes: stats.nodes }, work))
     }

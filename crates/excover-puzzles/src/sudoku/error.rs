@@ -30,10 +30,10 @@ pub enum Error {
         /// The size of the rules.
         rules: usize,
     },
-    /// A variant makes no sense.
+    /// The rules of a variant are invalid.
     #[error("{0}")]
     Rules(String),
-    /// An argument makes no sense.
+    /// An argument is invalid.
     #[error("{0}")]
     Request(String),
     /// The puzzle has no solution, and one was needed.

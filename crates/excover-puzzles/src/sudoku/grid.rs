@@ -57,6 +57,7 @@ impl Grid {
         Self { size: size as u8, cells: SmallVec::from_elem(0, size * size) }
     }
 
+    /// A grid whose cells are known to fit its size.
     pub(crate) fn trusted(size: usize, cells: &[u8]) -> Self {
         debug_assert!(cells.len() == size * size && cells.iter().all(|&digit| usize::from(digit) <= size));
         Self { size: size as u8, cells: SmallVec::from_slice(cells) }
@@ -155,7 +156,7 @@ impl Alphabet {
         }
     }
 
-    /// What a digit gains on the way to its place in 0-9A-Z.
+    /// What is added to a digit, with wrapping, to give its symbol's place in 0-9A-Z.
     fn offset(self) -> u8 {
         match self {
             Self::Digits | Self::Numbers => 0,

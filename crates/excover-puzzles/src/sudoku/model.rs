@@ -1,7 +1,7 @@
 //! Sudoku as an exact cover problem.
 //!
-//! An option puts a digit in a cell. It covers the cell, and the digit in each of the cell's houses: 729 options and 324
-//! items for classic 9x9. The variants add to that.
+//! An option puts a digit in a cell. It covers the cell, and the digit in each of the cell's houses: 729 options and
+//! 324 items for classic 9x9. The variants add to that.
 //!
 //! - Two cells a chess move apart have a secondary item for each digit.
 //! - A cage has an item for each digit and one for itself. For each set of digits with the right sum, an option covers

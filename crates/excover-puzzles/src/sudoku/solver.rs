@@ -8,9 +8,11 @@ use super::cover::CoverCache;
 use super::kernel::{Goal, Job, SudokuKernel};
 use super::{Error, Grid, Rules};
 
-/// How many puzzles the kernel is given at a time.
+/// How many puzzles the kernel is given at a time. Lanes fall idle at the end of a batch, so it has many puzzles for
+/// each lane.
 const BATCH: usize = 2048;
-/// A search on the kernel that passes this many nodes, some 25 ms in 16x16, is worth another plan.
+/// A search on the kernel that passes this many nodes, some 25 ms in 16x16, is handed to the exact cover planner or
+/// split between threads.
 pub(super) const LONG_SEARCH: u64 = 50_000;
 
 /// What a search found.
@@ -135,8 +137,8 @@ impl Solver {
         Ok(only)
     }
 
-    /// Searches each puzzle for up to `limit` solutions (at least 1), and hands over the answers in order. On the kernel
-    /// this is many times faster than one at a time, and up to 9x9 it allocates nothing per puzzle.
+    /// Searches each puzzle for up to `limit` solutions (at least 1), and hands over the answers in order. On the
+    /// kernel this is many times faster than one at a time, and up to 9x9 it allocates nothing per puzzle.
     ///
     /// After an error, the answers handed over so far stand.
     pub fn solve_all<'a>(
@@ -159,7 +161,7 @@ impl Solver {
         })
     }
 
-    /// Whether the kernel's plain guesses can be lost for seconds in a tree that the planner's methods cut short.
+    /// Whether the kernel's plain guessing may take seconds on a puzzle that the planner's methods answer quickly.
     pub(super) fn may_stall(&self) -> bool {
         self.uses_kernel() && self.rules.size() > 9
     }
@@ -170,8 +172,9 @@ impl Solver {
         Ok(Answer { nodes: LONG_SEARCH + answer.nodes, ..answer })
     }
 
-    /// Whether a job with several solutions stalls depends on the lanes it had, and the solution shown must not. So that
-    /// is still the kernel's, if one lane finds it soon enough, as it does whenever some number of lanes would.
+    /// Solves a job that stalled the kernel. Whether a job stalls depends on the number of lanes, and the solution that
+    /// is shown must not. So of several solutions this shows the kernel's first, if one lane finds it soon enough. One
+    /// lane does so whenever any number of lanes would.
     fn solve_stalled(&mut self, job: Job, limit: u64) -> Result<Answer, Error> {
         let mut answer = self.ask_planner(job)?;
         if answer.solutions > 1
@@ -201,8 +204,8 @@ impl Solver {
         Ok(())
     }
 
-    /// Searches jobs of the right size, and reports each answer in order, with its work in a measure that is the same on
-    /// every machine. An answer with more nodes than the goal's budget is that of a search that was given up.
+    /// Searches jobs of the right size, and reports each answer in order, with its work in a measure that is the same
+    /// on every machine. An answer with more nodes than the goal's budget is that of a search that was given up.
     pub(super) fn search(
         &mut self,
         jobs: &[Job],
@@ -223,7 +226,7 @@ impl Solver {
                 return Err(Stop::Nodes.into());
             }
             let solution = (tally.solutions > 0).then(|| Grid::trusted(size, kernel.solution(index)));
-            // Nodes depend on how lanes shared the work, so a job has a flat price.
+            // Nodes depend on how lanes shared the work, so every job counts as the same work.
             let work = if size == 9 { 100 } else { 5000 };
             *nodes += tally.nodes;
             report(Answer { solutions: tally.solutions, solution, nodes: tally.nodes }, work);

@@ -68,7 +68,7 @@ pub struct Variant {
     pub boxes: Option<BoxShape>,
     /// Both long diagonals hold every digit.
     pub diagonal: bool,
-    /// So do the windows: boxes set one cell in from the edge and one cell apart.
+    /// The windows hold every digit too. They are boxes set one cell in from the edge and one cell apart.
     pub windoku: bool,
     /// Cells a knight's move apart differ.
     pub anti_knight: bool,
@@ -198,6 +198,7 @@ impl Variant {
     }
 }
 
+/// The whole number nearest to the square root.
 pub(super) fn nearest_root(number: usize) -> usize {
     (number + number.isqrt()).isqrt()
 }

@@ -11,23 +11,27 @@ use excover::{Bounds, Decision, ItemId, OptionId, Problem};
 
 use super::{Group, Symmetry, live_options};
 
-/// Parts share no memo, so a cut must shrink an item's options by this factor to pay.
+/// The least factor by which a cut must shrink an item's options. Subproblems share no memo, so a smaller gain would be
+/// lost again.
 const LEAST_GAIN: f64 = 1.6;
-/// Symmetric options are cut further only while the parts are few enough, and their options together too.
+/// The search is cut again below a symmetric option only while there are at most this many subproblems.
 const MAX_PARTS: usize = 200;
+/// The most options in all subproblems together, since each has tables of its own.
 const MAX_OPTIONS: usize = 2_000_000;
 
 /// The solutions that use only `live` options.
 struct Subproblem {
     live: Vec<bool>,
-    /// The same in other words: those with all of `taken`, and with one of `choices` if there are any.
+    /// The same solutions have all of `taken`, and one of `choices` if there are any.
     taken: Vec<OptionId>,
     choices: Vec<OptionId>,
+    /// How many solutions each of these stands for.
     weight: usize,
+    /// The rough share of the whole work.
     share: f64,
 }
 
-/// Disjoint parts of a problem that meet every class of solutions, and whose weighted counts add up to the total.
+/// Disjoint subproblems that meet every class of solutions, and whose weighted counts add up to the total.
 pub(crate) struct Cut {
     parts: Vec<Subproblem>,
     order: usize,
@@ -37,7 +41,7 @@ pub(crate) struct Cut {
 /// An item to cut at.
 struct Pivot<'a> {
     item: ItemId,
-    /// The symmetries that keep it.
+    /// The symmetries that map the item to itself.
     group: Vec<&'a Symmetry>,
     /// The least option of each orbit, with the orbit's size.
     orbits: Vec<(OptionId, usize)>,
@@ -63,17 +67,18 @@ impl Cut {
         Self { parts: builder.parts, order: group.order(), dead: dead.len() }
     }
 
-    /// Whether some part has this solution.
+    /// Whether some subproblem has this solution.
     pub fn contains(&self, solution: &[OptionId]) -> bool {
         self.parts.iter().any(|part| solution.iter().all(|option| part.live[option.index()]))
     }
 
-    /// Whether its one part is the whole problem.
+    /// Whether the only subproblem is the whole problem.
     pub fn is_whole(&self) -> bool {
         matches!(self.parts[..], [Subproblem { weight: 1, .. }])
     }
 
-    /// The plan to count all solutions, or to list those of the parts, as `plan_of` plans for a part.
+    /// The plan to count all solutions, or to list those of the subproblems. `plan_of` makes the plan of one
+    /// subproblem.
     pub fn plan(&self, problem: &Problem, plan_of: fn(&Problem, Vec<Decision>) -> Plan) -> Plan {
         let plan = |part: &Subproblem| {
             plan_of(problem, problem.options().filter(|option| !part.live[option.index()]).map(Decision::Ban).collect())
@@ -90,7 +95,8 @@ impl Cut {
         Plan::sum(self.parts.iter().map(case).collect(), 1, self.describe())
     }
 
-    /// The parts as options to begin with, each list with its weight. Beyond those, only dead options are ruled out.
+    /// The subproblems as lists of options to take first, each list with its weight. Beyond those, only dead options
+    /// are ruled out.
     pub fn starts(&self) -> impl Iterator<Item = (Vec<OptionId>, usize)> {
         self.parts.iter().flat_map(|part| {
             let choices = part.choices.chunks(1).chain(part.choices.is_empty().then_some(&[][..]));
@@ -104,7 +110,7 @@ impl Cut {
 }
 
 impl CutBuilder<'_> {
-    /// Cuts a part that `group` maps to itself.
+    /// Cuts a subproblem that `group` maps to itself.
     fn split(&mut self, part: Subproblem, group: &[&Symmetry]) {
         let Some(Pivot { item, group, orbits }) = self.pivot(&part.live, group) else {
             return self.parts.push(part);
@@ -131,7 +137,7 @@ impl CutBuilder<'_> {
         }
     }
 
-    /// `live`, with no option left to `items` but those `kept`.
+    /// A copy of `live` in which `items` have no options but those in `kept`.
     fn only(&self, live: &[bool], items: impl Iterator<Item = ItemId>, kept: &[OptionId]) -> Vec<bool> {
         let mut live = live.to_vec();
         items.flat_map(|item| &self.options_of[item.index()]).for_each(|option| live[option.index()] = false);
@@ -139,8 +145,9 @@ impl CutBuilder<'_> {
         live
     }
 
-    /// The item with few orbits and large ones: a search branches on it early, which is when the cut saves most.
-    /// Size counts twice, since each small orbit needs a second cut, on an item with more options.
+    /// Chooses an item with few and large orbits. A search branches on such an item early, which is when the cut saves
+    /// most. The size of the orbits counts twice, since each small orbit needs a second cut, on an item with more
+    /// options.
     fn pivot<'a>(&self, live: &[bool], group: &[&'a Symmetry]) -> Option<Pivot<'a>> {
         let candidate = |item: ItemId| {
             let group: Vec<_> = group.iter().copied().filter(|symmetry| symmetry.item(item) == item).collect();

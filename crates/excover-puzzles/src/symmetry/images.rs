@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 /// How many sets of random keys are tried. Among millions of different options, a set fails once in 100,000 times.
 const SEEDS: u64 = 4;
 
-/// Finds an option by the sum of random keys of its items. No two options have the same sum, so the option that is found
-/// for the image of another is certainly the right one.
+/// Finds an option by the sum of random keys of its items. No two options have the same sum, so the option that is
+/// found for the image of another is certainly the right one.
 struct OptionsBySum {
     keys: Vec<u64>,
     options: FxHashMap<u64, OptionId>,
@@ -23,7 +23,7 @@ fn sum(problem: &Problem, option: OptionId, keys: &[u64]) -> u64 {
 }
 
 impl OptionsBySum {
-    /// None if two options have the same sum.
+    /// Returns `None` if two options have the same sum.
     fn new(problem: &Problem, seed: u64) -> Option<Self> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let keys: Vec<u64> = problem.items().map(|_| random.random()).collect();
@@ -32,7 +32,7 @@ impl OptionsBySum {
         (options.len() == problem.option_count()).then_some(Self { keys, options })
     }
 
-    /// None unless the permutation maps options to options.
+    /// The image of each option, or `None` if the permutation maps an option to something that is no option.
     fn images(&self, problem: &Problem, permutation: &[ItemId]) -> Option<Vec<OptionId>> {
         let keys: Vec<u64> = permutation.iter().map(|item| self.keys[item.index()]).collect();
         // In a loop of their own, the look-ups wait for memory several at a time.

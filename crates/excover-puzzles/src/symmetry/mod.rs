@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use sample::sample;
 pub(crate) use symmetric::symmetric_problem;
 
-/// The image of each item and option. The identity lists none.
+/// The image of each item and option. For the identity both lists are empty.
 #[derive(Default)]
 pub(crate) struct Symmetry {
     items: Vec<ItemId>,
@@ -35,7 +35,7 @@ impl Symmetry {
         image
     }
 
-    /// What tells it from any other symmetry.
+    /// Bytes that differ from those of any other symmetry.
     pub fn key(&self) -> Vec<u8> {
         self.items.iter().flat_map(|item| (item.index() as u32).to_le_bytes()).collect()
     }

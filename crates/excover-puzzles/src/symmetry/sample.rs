@@ -1,7 +1,7 @@
 //! Exactly uniform samples from the cases that symmetry leaves.
 //!
-//! The weighted cases count each class of solutions as often as it has members. So a case is drawn by its weighted count,
-//! then a solution of that case, and then a symmetry to apply to it.
+//! The weighted cases count each class of solutions as often as it has members. So a case is drawn by its weighted
+//! count, then a solution of that case, and then a symmetry to apply to it.
 
 use excover::{Decision, Error, OptionId, Solver, Stats, Stop};
 use rand::{Rng, SeedableRng};
@@ -9,10 +9,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Cut, Group};
 
-/// What a sample takes before it has any options.
+/// About how many bytes a sample takes beside its options.
 const SAMPLE_BYTES: usize = 100;
 
-/// `solver` has the dead options banned, and no other assumptions. Its work is added up in `stats`.
+/// Draws `number` solutions. `solver` must have the dead options banned, and no other assumptions. The work is added up
+/// in `stats`.
 pub(crate) fn sample(
     solver: &mut Solver,
     group: &Group,

@@ -1,8 +1,9 @@
 //! Counting the puzzles of a kind, to refuse a request for more than there are.
 //!
-//! Trial can't tell a rare puzzle from none. But rules with few solved grids, such as those of 4x4 or of a killer, can
-//! be gone through. Clues single out one grid if they meet each of its *unavoidable sets*: the cells in which it differs
-//! from another grid. So its puzzles are the hitting sets of those, here with orbits of cells as the elements.
+//! Random attempts can't tell a rare kind of puzzle from one that does not exist. But rules with few solved grids, such
+//! as those of 4x4 or of a killer, can be searched in full. Clues single out one grid if they meet each of its
+//! *unavoidable sets*: the cells in which it differs from another grid. So its puzzles are the hitting sets of those,
+//! here with orbits of cells as the elements.
 //!
 //! The count is never below the number of puzzles that attempts can reach. For minimal puzzles it is exact.
 
@@ -13,12 +14,14 @@ use crate::sudoku::{Error, Grid, Rating, Rules, Solver};
 
 /// Rules with this many solved grids have more puzzles than a census could count within its budget.
 const TOO_MANY_GRIDS: u64 = 3000;
-/// The work of a node, in the search for solved grids or for hitting sets, in the measure of attempts.
+/// The work of a node, in the search for solved grids or for hitting sets, in the unit in which attempts count their
+/// work.
 const NODE_WORK: u64 = 20;
 /// The rating of a naked single. Up to this rating, a further clue never makes a puzzle harder.
 const SINGLES: Rating = Rating(23);
 
-/// How many puzzles each puzzle stands for by renaming its digits. Sums tell digits apart.
+/// How many puzzles each puzzle stands for by renaming its digits. With cages it is one, since renaming changes their
+/// sums.
 pub(super) fn renamings(rules: &Rules) -> u64 {
     if rules.cages().is_empty() { (1..=rules.size() as u64).fold(1, u64::saturating_mul) } else { 1 }
 }
@@ -60,7 +63,7 @@ pub(super) fn require(solver: &mut Solver, plan: &GeneratorPlan, wanted: u64, bu
     })
 }
 
-/// The sets of orbits that the clues of `solution` must meet, the smallest first. None holds another.
+/// The sets of orbits that the clues of `solution` must meet, the smallest first. No set contains another.
 fn unavoidable_sets(plan: &GeneratorPlan, solution: &Grid, grids: &[Grid]) -> Vec<CellSet> {
     let difference = |other: &Grid| -> CellSet {
         let differs = |&cell: &usize| other.cells()[cell] != solution.cells()[cell];
@@ -78,10 +81,11 @@ fn unavoidable_sets(plan: &GeneratorPlan, solution: &Grid, grids: &[Grid]) -> Ve
 }
 
 struct CensusTally {
-    /// The puzzles so far, one of each set of renamings.
+    /// The puzzles found so far, counting those that differ only by renaming as one.
     found: u64,
-    /// The minimal puzzles that only their rating kept out, by being too high.
+    /// The minimal puzzles that were left out only because their rating is too high.
     too_hard: u64,
+    /// The number of puzzles with which the request can be met.
     enough: u64,
     work_left: u64,
 }
@@ -141,7 +145,7 @@ impl Census<'_> {
         orbits.iter().map(|orbit| self.plan.orbits[orbit].len()).sum()
     }
 
-    /// Whether an attempt would remove one of these orbits, from them and from any clues that include them.
+    /// Whether an attempt would remove one of these orbits, both from these clues and from any that include them.
     fn is_never_kept(&self, given: CellSet) -> bool {
         let plan = self.plan;
         if !plan.minimal && plan.ratings.is_some() {

@@ -1,7 +1,7 @@
 //! Attempts at a puzzle: take a solved grid, and remove clues in random order while the solution stays unique.
 //!
-//! An attempt depends on its plan and its own number alone. Several go in step, so that their tests fill the kernel's
-//! lanes.
+//! An attempt depends on its plan and its own number alone. Several attempts advance together, so that their tests fill
+//! the kernel's lanes.
 
 use std::ops::Range;
 
@@ -14,22 +14,24 @@ use super::{Generated, fill};
 use crate::sudoku::kernel::{Goal, Job};
 use crate::sudoku::{Candidate, Error, Grid, Rating, Solver};
 
-/// The nodes that one test may take where puzzles are minimal. An attempt with a dearer test is dropped.
+/// The nodes that one test may take where puzzles are minimal. An attempt with a longer test is dropped, so that one
+/// hard test can't hold up the stream.
 const THOROUGH_BUDGET: u64 = 2_000_000;
 
 pub(super) struct Attempt {
     pub puzzle: Option<Generated>,
     pub is_too_hard: bool,
-    /// What it cost, in a measure that is the same on every machine.
+    /// The work that the attempt took, in a measure that is the same on every machine.
     pub work: u64,
 }
 
+/// A puzzle from which clues are being removed.
 struct Draft {
     random: ChaCha8Rng,
     solution: Grid,
     puzzle: Grid,
     clues: usize,
-    /// The orbits in the order they are tried, and those that went.
+    /// The orbits in the order they are tried, and those that were removed.
     order: Vec<u16>,
     removed: Vec<u16>,
     is_dropped: bool,
@@ -37,6 +39,7 @@ struct Draft {
 }
 
 impl Draft {
+    /// Shows the solution's digits in some cells, or blanks those cells.
     fn set(&mut self, cells: &[usize], shown: bool) {
         cells.iter().for_each(|&cell| self.puzzle.set(cell, if shown { self.solution.cells()[cell] } else { 0 }));
         self.clues = if shown { self.clues + cells.len() } else { self.clues - cells.len() };
@@ -99,13 +102,14 @@ impl GeneratorPlan {
         Ok(())
     }
 
+    /// Brings a draft's rating into the plan's range if it can, and keeps the puzzle if it fits the plan.
     fn finish(&self, solver: &Solver, mut draft: Draft) -> Result<Attempt, Error> {
         let mut rating = None;
         let may_fit = !draft.is_dropped && draft.clues <= *self.clues.end() && draft.clues >= *self.clues.start();
         if let Some(ratings) = self.ratings.as_ref().filter(|_| may_fit) {
             let mut spares = self.give_back_spares(&mut draft);
             rating = draft.rating_up_to(*ratings.end(), solver)?;
-            // In a small grid or under strong rules, the spare clues can leave nothing of the level to do.
+            // In a small grid or under strong rules, the spare clues can make the puzzle easier than its level.
             while rating.is_some_and(|rating| rating < *ratings.start())
                 && let Some(spare) = spares.pop()
             {
@@ -163,7 +167,8 @@ impl GeneratorPlan {
             }
         }
         keep_gone(draft, easy);
-        // Of the later removals some still do no harm. Each needs a rating, so with chains stop once it is in range.
+        // Some of the later removals may keep the puzzle easy enough too. Each needs a rating, which is slow where
+        // chains are allowed, so there it stops once the puzzle is in range.
         for orbit in &removed[hard..] {
             let is_enough = self.ratings.as_ref().is_some_and(|ratings| ratings.contains(&rating))
                 && self.clues.contains(&draft.clues);

@@ -37,7 +37,7 @@ pub(super) fn random_clues(rules: &Rules, clues: usize, random: &mut ChaCha8Rng)
     grid
 }
 
-/// A solved classic grid of any size, without a search: a regular one, stirred by swaps that keep it solved.
+/// A solved classic grid of any size, without a search: a regular grid after many random swaps that keep it solved.
 pub(super) fn solved_by_swaps(rules: &Rules, shape: BoxShape, random: &mut ChaCha8Rng) -> Grid {
     let size = rules.size();
     let mut grid = Grid::blank(size);
@@ -91,7 +91,8 @@ fn swap_in_lines(
     }
 }
 
-/// Renames the digits at random, and in a classic grid reorders the lines too. This hides a search's habits.
+/// Renames the digits at random, and in a classic grid reorders the lines too. A search tries small digits first, and
+/// this hides that bias.
 pub(super) fn shuffled(rules: &Rules, grid: &Grid, random: &mut ChaCha8Rng) -> Grid {
     let size = rules.size();
     let mut names: Vec<u8> = (1..=size as u8).collect();

@@ -16,8 +16,8 @@ use super::{Error, Grid, GridSet, MIN_SIZE, Rating, Solver, in_parallel};
 use dig::Attempt;
 use plan::GeneratorPlan;
 
-/// The part of a request's patience that a census may spend, some tenths of a second. The same work without a new
-/// puzzle is the cue for a census.
+/// A census may spend a request's patience divided by this, which is some tenths of a second. After as much work
+/// without a new puzzle, a census is taken.
 const CENSUS_SHARE: u64 = 30;
 
 /// A new puzzle.
@@ -43,7 +43,7 @@ pub struct Generated {
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Generator {
-    /// The solver for a census. It is no worker, so that the stream is the same with a census and without.
+    /// The solver for a census. It is none of the workers, so that the stream is the same with a census and without.
     census_solver: Solver,
     workers: Vec<Solver>,
     plan: GeneratorPlan,
@@ -86,7 +86,7 @@ impl Generator {
         self.attempts_made
     }
 
-    /// Makes as many attempts again as so far, up to what keeps the threads and lanes busy.
+    /// Doubles the number of attempts so far, but makes no more at once than keep the threads and lanes busy.
     fn make_attempts(&mut self) -> Result<(), Error> {
         let (first, threads, rules) = (self.attempts_made, self.workers.len() as u64, self.workers[0].rules());
         let (most_in_step, most_tasks) = if rules.size() <= 9 && rules.is_classic() { (128, 4) } else { (1, 8) };

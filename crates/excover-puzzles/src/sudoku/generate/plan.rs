@@ -13,8 +13,9 @@ const SAMPLE: u64 = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct GeneratorPlan {
-    /// The key of the random numbers.
+    /// The seed of the random numbers. Each attempt has a stream of its own.
     pub key: [u8; 32],
+    /// The sets of cells that have clues together or not at all.
     pub orbits: Vec<Vec<usize>>,
     pub ratings: Option<RangeInclusive<Rating>>,
     pub clues: RangeInclusive<usize>,
@@ -50,7 +51,7 @@ impl GeneratorPlan {
                 if request.minimal.is_none() {
                     plan.minimal = fewest <= common;
                 } else if fewest > common + (common / 4).max(size) {
-                    // Each further clue makes minimal puzzles many times rarer: trial finds none so far out.
+                    // Each further clue makes minimal puzzles many times rarer: attempts would find none with so many.
                     let why =
                         format!("minimal puzzles of this kind seldom have over {common} clues, let alone {fewest}");
                     return Err(Error::Unmet(why));

@@ -1,4 +1,4 @@
-//! What puzzles are wanted, and the requests that are impossible on their face.
+//! What puzzles are wanted, and the requests that are plainly impossible.
 
 use std::ops::RangeInclusive;
 
@@ -47,16 +47,17 @@ impl Default for Request {
     }
 }
 
-/// The spare clues of a level. With as few clues as it takes, even a puzzle of singles is a long hunt.
+/// The clues that a level keeps though they could go. Without them, even a puzzle of singles takes a person long to
+/// solve.
 pub(super) struct SpareClues {
     /// The numbers of clues in classic 9x9, which are those of newspapers.
     pub in_classic_nine: RangeInclusive<usize>,
-    /// Under other rules, a puzzle is dug out as far as it goes and this percentage of its blanks is filled in again.
+    /// Under other rules, every clue that can go is removed, and this percentage of its blanks is filled in again.
     /// It is what takes a minimal 9x9 puzzle, with some 24 clues, to the start of the range above.
     pub percent_of_blanks: usize,
 }
 
-/// Reads `A`, `A-B` or `A..B`, where either end may be left out, by the range that each end stands for.
+/// Reads `A`, `A-B` or `A..B`, where either end may be left out. `end` reads one end as the range that it stands for.
 fn parse_range<T: Copy + PartialOrd>(
     text: &str,
     widest: RangeInclusive<T>,

@@ -60,7 +60,8 @@ pub(super) fn sweep<S: Simd, const B: usize, const CELLS: usize>(
             }
         }
 
-        // A digit with one segment left in its line or its box must go there. So must all of `B` digits.
+        // A digit with one segment left in its line or its box must go there. A segment with just `B` possible digits
+        // must hold them all.
         let (mut twice_in_line, mut twice_in_box) = ([zero; B], [zero; B]);
         for i in 0..B {
             let (mut in_line, mut in_box) = (zero, zero);
@@ -121,7 +122,8 @@ pub(super) fn choose<S: Simd, const B: usize, const N: usize, const CELLS: usize
         for column in 0..N {
             let count = cells[row * N + column].count_ones() - 1;
             spare[row * N + column] = count;
-            // In 9x9 a guess pays where most is open. In 16x16 it must set off a chain, so tight cells count most.
+            // In 9x9 a guess does most where many candidates are left. In 16x16 it must set off a chain of singles, so
+            // cells with few candidates count most.
             let weight =
                 if B == 3 { count } else { count.simd_eq(0).select(zero, (zero + 5).saturating_sub(count).max(1)) };
             rows[row] += weight;

@@ -40,9 +40,9 @@ impl<'a> Job<'a> {
 /// When the search of one puzzle ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
-    /// At this many solutions, which is at least 1.
+    /// The search ends at this many solutions, which is at least 1.
     pub solutions: u64,
-    /// Past this many nodes.
+    /// The search is given up after more than this many nodes.
     pub budget: u64,
 }
 
@@ -50,7 +50,7 @@ pub struct Goal {
 #[derive(Clone, Copy, Debug)]
 pub struct JobTally {
     pub solutions: u64,
-    /// The puzzle itself, and both sides of each guess.
+    /// The nodes: one for the puzzle itself, and one for each side of each guess.
     pub nodes: u64,
     /// The rank of the lane whose solution is kept.
     first_rank: u64,
@@ -94,7 +94,8 @@ impl SudokuKernel {
         matches!(size, 9 | 16).then(|| Self { level, size, lanes, tallies: Vec::new(), solutions: Vec::new() })
     }
 
-    /// Searches puzzles of the kernel's size. Returns how many leading ones are settled, and why the rest are not.
+    /// Searches puzzles of the kernel's size. Returns how many puzzles from the start of the list are finished, and why
+    /// the rest are not.
     pub fn search(&mut self, jobs: &[Job], goal: Goal, control: &Control) -> (usize, Result<(), Stop>) {
         self.search_in(u64::MAX, jobs, goal, control)
     }

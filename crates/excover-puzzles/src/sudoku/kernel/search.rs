@@ -14,7 +14,7 @@ use super::infer::{choose, sweep};
 use super::{Goal, Job, JobTally, Lane};
 use crate::sudoku::sets::bits;
 
-/// How many rounds pass between two looks at the limits.
+/// The rounds between two checks of the limits. A check reads the clock, so it is not made in every round.
 const ROUNDS_PER_CHECK: u64 = 512;
 
 /// The scalar side of a search: which lane does what, and what has been found.
@@ -58,7 +58,8 @@ fn fetch<S: Simd, const CELLS: usize>(cells: &[S::u16s; CELLS], lane: usize, sta
 }
 
 impl LaneSearch<'_> {
-    /// Searches until every puzzle is settled or it must stop, and returns how many leading ones are settled.
+    /// Searches until every puzzle is finished or a limit is reached. Returns how many puzzles from the start of the
+    /// list are finished.
     #[inline(always)]
     pub fn run<S: Simd, const B: usize, const N: usize, const CELLS: usize>(
         &mut self,
@@ -94,7 +95,8 @@ impl LaneSearch<'_> {
             let stacks = sweep::<S, B, CELLS>(simd, &mut cells, 1, N);
             let dead = bands.dead | stacks.dead;
             let solved = self.busy & !dead & !bands.open;
-            // One idle sweep is reason enough to guess: waiting for a second costs more than the few nodes it saves.
+            // A lane guesses after one sweep that changes nothing. Waiting for a second sweep costs more than the few
+            // nodes it saves.
             let stuck = !dead & stacks.open & !stacks.changed;
 
             for lane in bits(solved) {

@@ -6,7 +6,8 @@ use super::step::{EasiestSteps, Step};
 use crate::sudoku::sets::{CellSet, bits};
 use crate::sudoku::{Cage, House};
 
-/// The most blanks for which every filling is tried. With more, only the least and the greatest sum count.
+/// The most blanks for which every filling is tried. The fillings grow exponentially, so with more blanks only the
+/// least and the greatest sum are used.
 const MOST_BLANKS: usize = 6;
 
 /// Tries every filling of `blanks[digits.len()..]` that makes `sum`, and marks the digits of each in `possible`.
@@ -62,7 +63,8 @@ pub(super) fn sums(board: &MarkedBoard, found: &mut EasiestSteps) {
     }
 }
 
-/// The rule of 45, for each house and for each run of two or three rows or columns.
+/// The rule of 45: the cages within some houses, or those that cover them, fix the sum of the cells left over. It is
+/// tried on each house and on each run of two or three rows or columns.
 pub(super) fn house_sums(board: &MarkedBoard, found: &mut EasiestSteps) {
     let (rules, size) = (board.rules, board.size);
     if rules.cages().is_empty() {

@@ -17,6 +17,7 @@ fn literals<'a>(board: &'a MarkedBoard, holds: bool) -> impl Iterator<Item = Lit
     board.blank_cells().flat_map(move |cell| bits(board.marks[cell]).map(move |digit| Literal::new(cell, digit, holds)))
 }
 
+/// The step with a literal as its placement or its elimination.
 fn concluding(literal: Literal, step: Step) -> Step {
     let candidate = candidate(literal.cell(), literal.digit());
     if literal.holds() {
@@ -85,7 +86,8 @@ impl Forcing {
         let (power, compares_cases) = (self.mode.power, self.mode.cells && self.mode.power < Power::Nested);
         let mut trails = vec![Trail::default(); if compares_cases { Literal::limit(board) } else { 0 }];
         for assumption in literals(board, true).chain(literals(board, false).filter(|_| power > Power::Static)) {
-            // A true assumption never ends in a contradiction, and nested chains are too dear to try on denials.
+            // A true assumption never ends in a contradiction, and nested chains are too slow to try on the assumption
+            // that a digit is absent.
             let is_true = (usize::from(context.solution.cells()[assumption.cell()]) == assumption.digit() + 1)
                 == assumption.holds();
             if !compares_cases && (is_true || (power == Power::Nested && !assumption.holds())) {

@@ -62,9 +62,9 @@ pub(super) enum Power {
 
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
-    /// Whether the candidates of a cell bear on each other.
+    /// Whether a digit in a cell rules out the cell's other candidates, and a cell's last candidate is placed.
     pub cells: bool,
-    /// Whether the last place for a digit in a house takes it.
+    /// Whether a digit is placed when it has one place left in a house.
     pub houses: bool,
     pub power: Power,
     /// Whether to stop at the first contradiction.
@@ -90,7 +90,7 @@ pub(super) struct TrailNode {
     pub literal: Literal,
     /// The number of statements on the longest path from the assumption to here, both included.
     pub depth: u16,
-    /// The statements that this one counts for: 1, and those of a chain nested in it.
+    /// How many statements this one counts as: 1, and those of a chain nested in it.
     weight: u16,
     source: Source,
     /// Where its reasons end in [`Trail::reasons`]. They start where those of the node before end.
@@ -107,7 +107,7 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    /// The nodes that some nodes rest on, themselves included, in order.
+    /// The nodes from which the targets follow, the targets included, in order.
     pub fn support(&self, targets: &[usize]) -> Vec<usize> {
         let mut needed = vec![false; targets.iter().max().map_or(0, |last| last + 1)];
         targets.iter().for_each(|&target| needed[target] = true);
@@ -142,7 +142,7 @@ pub(super) struct Implications<'a> {
     pub trail: Trail,
     /// For each literal, one more than its place in the trail, or 0.
     positions: Vec<u16>,
-    /// The denials that have not been followed yet.
+    /// The nodes of the denials that have not been followed yet. A *denial* says that a cell does not hold a digit.
     pending: VecDeque<usize>,
     /// The statements made so far, as a measure of work.
     pub statements: u64,

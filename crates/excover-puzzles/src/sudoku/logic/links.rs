@@ -1,7 +1,7 @@
-//! Short chains on one digit: skyscrapers, kites, turbot fish and their kin with three links.
+//! Short chains on one digit: skyscrapers, kites, turbot fish and the same with three links.
 //!
-//! A *strong link* splits the places of a digit in a house into two ends, one of which must hold it. An end is one cell,
-//! or a group of cells that share a second house.
+//! A *strong link* splits the places of a digit in a house into two ends, one of which must hold it. An end is one
+//! cell, or a group of cells that share a second house.
 
 use super::Technique::*;
 use super::board::MarkedBoard;

@@ -43,6 +43,7 @@ impl PathContext<'_> {
     }
 }
 
+/// How the steps of a technique are found.
 enum Finder {
     Plain(fn(&MarkedBoard, &mut EasiestSteps)),
     /// A technique that comes in several sizes, and the size.
@@ -98,6 +99,7 @@ pub(crate) struct SolvingPath<'a> {
     arrangement: Option<Arrangement>,
     context: PathContext<'a>,
     ceiling: Rating,
+    /// The steps that were found together, and are still to be taken.
     queue: VecDeque<Step>,
 }
 

@@ -98,9 +98,9 @@ pub struct Inference {
 /// One deduction. [`explain`](Self::explain) puts it in words.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Step {
-    /// How it is found.
+    /// The technique that finds the step.
     pub technique: Technique,
-    /// How hard it is.
+    /// How hard the step is.
     pub rating: Rating,
     /// The digit that it places, if any. The digit then leaves the marks of the cell's peers too.
     pub placement: Option<Candidate>,
@@ -110,7 +110,7 @@ pub struct Step {
     pub houses: Vec<House>,
     /// The candidates that form the pattern.
     pub pattern: Vec<Candidate>,
-    /// Candidates that play a second part: those that keep a uniqueness pattern from being deadly, the lone cell of a
+    /// Candidates with a second role: those that keep a uniqueness pattern from being deadly, the lone cell of a
     /// wing, or the cells that aligned cells must not empty.
     pub guards: Vec<Candidate>,
     /// Lines of reasoning. Each starts with an assumption, and each later statement follows from those before it.

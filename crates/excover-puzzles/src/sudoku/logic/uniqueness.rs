@@ -1,18 +1,18 @@
 //! Patterns that would give a second solution, and so can't arise in a puzzle that has only one.
 //!
-//! In a *deadly pattern* every cell has two digits, and every house has each digit twice or not at all, so that swapping
-//! them all turns one solution into another. Its cells' other candidates are its *guards*, and one of those is true.
-//! Cages and chess moves could forbid the swap, so these techniques are for rules that have houses only.
+//! In a *deadly pattern* every cell has two digits, and every house has each digit twice or not at all, so that
+//! swapping them all turns one solution into another. Its cells' other candidates are its *guards*, and one of those is
+//! true. Cages and chess moves could forbid the swap, so these techniques are for rules that have houses only.
 
 use super::Technique::{self, *};
 use super::board::{MarkedBoard, candidate};
 use super::step::{EasiestSteps, Step};
 use crate::sudoku::sets::{bits, count, each_small_union, lowest};
 
-/// The longest loop that is looked for.
+/// The most cells in a loop that is looked for. The search grows exponentially with the length.
 const LONGEST_LOOP: usize = 12;
 
-/// A deadly pattern: each of its cells, with the cell's guards.
+/// A deadly pattern, as its cells and the guards in each.
 struct DeadlyPattern<'a> {
     technique: Technique,
     cells: &'a [(usize, u32)],

@@ -27,7 +27,8 @@ pub(super) fn small_wings(board: &MarkedBoard, pivot_candidates: usize, found: &
     }
 }
 
-/// A cell with two candidates, against `cells` cells of a house that have one candidate more than they are cells.
+/// Wings made of a cell with two candidates, and of `cells` cells in one house that have `cells + 1` candidates between
+/// them.
 pub(super) fn large_wings(board: &MarkedBoard, cells: usize, found: &mut EasiestSteps) {
     let (technique, tenths) = [(WxyzWing, 55), (VwxyzWing, 63), (UvwxyzWing, 66)][cells - 3];
     let pairs = board.cells_counting(2);
@@ -42,7 +43,8 @@ pub(super) fn large_wings(board: &MarkedBoard, cells: usize, found: &mut Easiest
                 let holders = |digit: usize| board.cells(house, places & board.places(house, digit));
 
                 for &lone in pairs.iter().filter(|&&lone| board.marks[lone] & !digits == 0) {
-                    // A digit is restricted if the lone cell and the set can't both hold it. None is, if the cell is in the set.
+                    // A digit is restricted if the lone cell and the set can't both hold it. None is, if the cell is in
+                    // the set.
                     let is_restricted = |&digit: &usize| holders(digit).all(|cell| board.rules.sees(lone, cell));
                     let restricted =
                         bits(board.marks[lone]).filter(is_restricted).fold(0u32, |set, digit| set | 1 << digit);
@@ -69,6 +71,7 @@ pub(super) fn large_wings(board: &MarkedBoard, cells: usize, found: &mut Easiest
     }
 }
 
+/// Rules out a candidate if, whatever a second cell holds, the two leave nothing for a cell that sees them both.
 pub(super) fn aligned_pairs(board: &MarkedBoard, found: &mut EasiestSteps) {
     let (rules, marks) = (board.rules, &board.marks);
     let pairs: CellSet = board.cells_counting(2).into_iter().collect();
@@ -94,6 +97,7 @@ pub(super) fn aligned_pairs(board: &MarkedBoard, found: &mut EasiestSteps) {
     }
 }
 
+/// Rules out a candidate if, whatever two more cells hold, the three leave nothing for a cell that sees them all.
 pub(super) fn aligned_triples(board: &MarkedBoard, found: &mut EasiestSteps) {
     let (rules, marks) = (board.rules, &board.marks);
     let small: CellSet = [2, 3].into_iter().flat_map(|candidates| board.cells_counting(candidates)).collect();

@@ -43,6 +43,7 @@ impl Booklet {
     pub fn pdf(&self, exhibits: &[Exhibit]) -> Result<Vec<u8>, Error> {
         let largest = check_sizes(exhibits)?;
         let is_dense = largest > 9 || !exhibits[0].rules.cages().is_empty();
+        // How many puzzles, and how many answers, go on a page.
         let (puzzles, answers) = match (largest, self.paper) {
             (17.., _) | (10.., Paper::A5) => (1, 2),
             (_, Paper::A5) => (2, 6),

@@ -1,4 +1,4 @@
-//! Puzzles for the eye: as text, as SVG, and as a PDF booklet.
+//! Printing puzzles: as text, as SVG, and as a PDF booklet.
 
 #[cfg(feature = "pdf")]
 mod booklet;
@@ -19,13 +19,13 @@ use marks::{Align, GridFrame, PageMark, Point};
 /// A puzzle to print.
 #[derive(Clone, Debug)]
 pub struct Exhibit<'a> {
-    /// Its rules.
+    /// The puzzle's rules.
     pub rules: &'a Rules,
-    /// Its givens.
+    /// The puzzle's givens.
     pub puzzle: Grid,
-    /// Its answer, if that is to be printed.
+    /// The solution, if that is to be printed.
     pub solution: Option<Grid>,
-    /// Its level, if that is to be printed.
+    /// The level, if that is to be printed.
     pub level: Option<Level>,
     /// The symbols for its digits.
     pub alphabet: Alphabet,

@@ -9,11 +9,13 @@ use super::mistakes::wrong_row_length;
 use super::{Entry, ReadError, symbols};
 use crate::sudoku::{BoxShape, Rules};
 
-/// The most rows that wait: a whole number of grids of every usual size, and of 9x9 grids with an empty row after each.
+/// The most rows that are held back, which bounds the memory. It is a whole number of grids of every usual size, and of
+/// 9x9 grids with an empty row after each.
 pub(super) const MOST_ROWS: usize = 16 * 9 * 25 * 7;
 
 #[derive(Default)]
 pub(super) struct Block {
+    /// The line number and the symbols of each row.
     rows: Vec<(u64, Vec<u8>)>,
     in_table: bool,
     /// The indices of the rows that are nothing but dashes, and whether some other row has `-` for a blank.
@@ -39,6 +41,7 @@ impl Block {
         self.rows.first().map(|(_, symbols)| symbols.len()).filter(|_| self.sure_rows() > 0)
     }
 
+    /// The number of rows that can't be borders.
     fn sure_rows(&self) -> usize {
         self.rows.len() - self.dash_lines.len()
     }
@@ -76,7 +79,7 @@ impl Block {
         self.rows.len() >= MOST_ROWS || (!waits && self.width().is_some_and(|width| self.sure_rows() >= width))
     }
 
-    /// The puzzles of the block. `next` is the number and width of a line that ended it by its other width.
+    /// The puzzles of the block. If a line of another width ended the block, `next` is that line's number and width.
     pub fn finish(mut self, size: Option<usize>, next: Option<(u64, usize)>) -> Result<Vec<Entry>, ReadError> {
         self.drop_borders(size)?;
         let Some(width) = self.width() else { return Ok(Vec::new()) };
@@ -108,7 +111,8 @@ impl Block {
         let is_whole = |rows: &[usize]| rows.len().is_multiple_of(width);
         let may_be_small = size.is_none() && width == 16 && !self.beyond_four;
 
-        // Every line is a row; or those between grids are borders, and those within one are rows.
+        // There are three readings. In `without` all dashes are borders, and in `all` they are all rows. In `within`,
+        // those between grids are borders and those within a grid are rows.
         let (all, mut within): (Vec<_>, Vec<_>) = ((0..count).collect(), Vec::new());
         for row in 0..count {
             if !is_dashes(&row) || !is_whole(&within) {

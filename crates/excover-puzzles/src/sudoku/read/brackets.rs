@@ -7,7 +7,8 @@ use excover::format::table::Separator;
 use super::cells::{RowReaders, is_missing, names_puzzles, names_solutions};
 use super::line::cell_symbol;
 
-/// The line that stands for a puzzle which a list or an object lacks. It is refused.
+/// The line that stands for a puzzle which a list or an object lacks. The reader refuses it, with the message for a
+/// missing puzzle.
 const NO_PUZZLE: &str = "null";
 
 #[derive(Default)]
@@ -91,7 +92,8 @@ impl Brackets {
         let items = || row.cells().map(|item| item.trim_matches('\''));
         let is_absent = |item: &str| item.is_empty() || is_missing(item);
         let is_string = |item: &str| item.len() > 3 && !is_absent(item) && cell_symbol(item).is_none();
-        // Among puzzles anything may be a missing one, but for a number, which makes the list one puzzle's record.
+        // In a list of puzzles, any other item may be a missing puzzle. But a list with a number is the record of one
+        // puzzle.
         let are_puzzles =
             items().any(|item| item.len() >= 16) && items().all(|item| is_string(item) || item.parse::<f64>().is_err());
         if !are_puzzles && !items().all(is_string) {

@@ -7,7 +7,7 @@ pub(super) fn separators() -> impl Iterator<Item = Separator> + Clone {
     Separator::SAVED.into_iter().rev()
 }
 
-/// A reader of rows for each separator met so far. Text that has none pays for none.
+/// A reader of rows for each separator met so far. Each is made when it is first needed.
 #[derive(Default)]
 pub(super) struct RowReaders(Vec<(Separator, RowReader)>);
 

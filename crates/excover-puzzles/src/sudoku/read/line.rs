@@ -24,7 +24,7 @@ pub(super) enum Line {
     Puzzle(Vec<u8>, usize),
     /// A row of a grid. Sixteen cells are a row for now, though they may turn out to be a 4x4 puzzle.
     Row(GridRow),
-    /// Something that is meant as cells, and why it can't be read.
+    /// A line that is meant as cells but can't be read, with the reason.
     Fault(String),
 }
 
@@ -34,7 +34,7 @@ pub(super) struct GridRow {
     pub in_table: bool,
     /// Whether it has `-` for a blank.
     pub has_dashes: bool,
-    /// Whether it has nothing but dashes, so that it may be a border. Its block decides.
+    /// Whether it has nothing but dashes, so that it may be a border. The block of rows around it decides that.
     pub may_be_border: bool,
 }
 
@@ -66,6 +66,7 @@ fn is_blank_mark(mark: char) -> bool {
     matches!(mark, '.' | '*' | '_' | '-' | '?' | '·' | '•')
 }
 
+/// Whether a character is a letter other than `X`, which may stand for a blank.
 fn is_letter(mark: char) -> bool {
     mark.is_ascii_alphabetic() && !matches!(mark, 'x' | 'X')
 }
@@ -135,12 +136,14 @@ impl LineContext {
         is_allowed(size, self.size)
     }
 
-    /// The size of a puzzle with so many cells, if they can't be a row.
+    /// The size of the puzzle that has this many cells, unless they could be a row.
     fn puzzle_size(self, cells: usize) -> Option<usize> {
         let size = cells.isqrt();
         (size * size == cells && self.allows(size) && (cells > MAX_SIZE || self.size.is_some())).then_some(size)
     }
 
+    /// The fault of a line with a number of cells that fits no size. The message names the size that is most likely
+    /// meant.
     fn wrong_count(self, cells: usize) -> Line {
         let whole = cells > MAX_SIZE || self.size.is_some_and(|size| cells > 2 * size);
         let near = if whole { nearest_root(cells) } else { cells };
@@ -324,7 +327,7 @@ fn is_plausible(symbols: &[u8]) -> bool {
         && (has_blanks || symbols.len() > MAX_SIZE + 1 || !repeats())
 }
 
-/// The field of a line that is meant as a whole puzzle: the first that is about as long as any such.
+/// The field of a line that is meant as a whole puzzle: the first long field of cells that is no checksum.
 fn long_field(text: &str) -> Option<&str> {
     let is_cells = |field: &&str| {
         let is_written = field.contains(char::is_alphanumeric) || field.chars().all(|mark| mark == '.');

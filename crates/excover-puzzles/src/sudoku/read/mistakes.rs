@@ -46,7 +46,8 @@ pub(super) fn not_a_puzzle(text: &str) -> String {
     }
 }
 
-/// The real fault of a line that was read as `line`, if it would be passed over or blamed for something else.
+/// The real fault of a text that was read as `line`, if the text would otherwise be passed over or get a misleading
+/// message.
 pub(super) fn diagnose(line: &Line, text: &str) -> Option<String> {
     match line {
         Line::Puzzle(_, 9..) | Line::Empty => return None,
@@ -85,7 +86,7 @@ fn has_spaces_for_blanks(line: &Line, text: &str) -> bool {
     };
     match line {
         Line::Fault(_) => text.contains("  ") || text.contains('\u{a0}'),
-        // Two or three digits far apart, unless they are one size twice.
+        // Two or three digits far apart are a row, unless they are the same, as in the size `9  9`.
         Line::Title => text.trim().contains("  ") && text.split_whitespace().min() != text.split_whitespace().max(),
         Line::Row(row) => {
             !row.in_table

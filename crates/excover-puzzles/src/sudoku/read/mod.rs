@@ -150,7 +150,8 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// Reads on by a line. The commonest kind is returned at once, and others queue the puzzles that they complete.
+    /// Reads the next line. A plain 9x9 puzzle is returned at once, and any other line queues the puzzles that it
+    /// completes.
     #[inline]
     fn advance(&mut self) -> Result<Option<Entry>, ReadError> {
         let waiting = match self.source.fill_buf() {
@@ -237,7 +238,7 @@ impl<R: BufRead> Reader<R> {
         self.take_line(line, read)
     }
 
-    /// Takes in a line that may be one.
+    /// Takes in a line that may be a row of a table of puzzles.
     fn take_row(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
         let context = self.context();
         match self.records.classify(context, &mut self.readers, line, text) {
@@ -246,7 +247,8 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// Whole puzzles before a fault still count, but the fault explains any that is cut short.
+    /// Queues the whole puzzles before an error, and returns the error. It replaces any error about a grid that it cuts
+    /// short.
     fn fail(&mut self, error: ReadError) -> Result<(), ReadError> {
         let _ = self.end_block(None);
         Err(error)

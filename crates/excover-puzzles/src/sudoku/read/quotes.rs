@@ -8,9 +8,9 @@ use super::{LONGEST_LINE, ReadError};
 
 /// What to do with a line, now that its quotes have been looked at.
 pub(super) enum Joined {
-    /// Read it: it has nothing to do with a quoted line break.
+    /// Read the line by itself, since it is no part of a quoted line break.
     Alone,
-    /// Nothing yet.
+    /// Wait for more lines, since a quote is still open.
     Open,
     /// Read this text, which starts on this line, as one row of a table.
     Row(u64, String),

@@ -39,7 +39,7 @@ fn whole_puzzle(line: &Line) -> Option<&[u8]> {
     }
 }
 
-/// What a cell is, if it is long enough for a puzzle.
+/// Classifies a cell. One that is too short for a puzzle counts as a title.
 fn read_cell(context: LineContext, readers: &mut RowReaders, cell: &str) -> Line {
     if cell.len() < 16 { Line::Title } else { context.classify(readers, cell) }
 }
@@ -55,14 +55,15 @@ impl Records {
         self.layout.as_ref().map(|layout| layout.separator).filter(|&separator| separator != Separator::SPACES)
     }
 
-    /// Whether a line that starts with a puzzle and goes on with this byte is that puzzle, and changes nothing here.
+    /// Whether a line that starts with a puzzle, followed by this byte, can be read as that puzzle without a change of
+    /// state here.
     #[inline]
     pub fn expects(&self, after_puzzle: u8) -> bool {
         let is_first = |layout: &Layout| layout.column == 0 && layout.separator.0 == after_puzzle;
         self.titles.is_empty() && (matches!(after_puzzle, b'\n' | b'\r') || self.layout.as_ref().is_some_and(is_first))
     }
 
-    /// What a line is, in the light of the table that it may belong to.
+    /// Says what a line is, given the table that it may belong to.
     pub fn classify(
         &mut self,
         context: LineContext,
