@@ -91,7 +91,7 @@ test("errors and warnings give their place", async () => {
   });
   await assert.rejects(count({ primary: ["a"], options: [["a"], ["b"]] }), /: options\[1\]: /);
   await assert.rejects(count({ primary: ["a"] }), /`primary` and `options`/);
-  await assert.rejects(count({ text: "a", format: "xls" }), /no format/);
+  await assert.rejects(count({ text: "a", format: "xls" }), /`format` is one of/);
   const { warnings, starved } = await inspect("a b | x\na\nx");
   assert.deepEqual([warnings[0].line, starved], [3, ["b"]]);
 });
