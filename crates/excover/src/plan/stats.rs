@@ -52,7 +52,8 @@ impl Stats {
 
     /// Tells of the `parts` that were added up, each of which is called `noun`.
     pub(crate) fn report_parts(&mut self, parts: Self, noun: &str) {
-        self.decisions.extend(parts.decisions.iter().map(|note| format!("in the hardest {noun}: {note}")));
+        let place = format!("in the hardest {noun}: ");
+        self.decisions.extend(parts.decisions.iter().map(|note| format!("{place}{}", note.trim_start_matches(&place))));
         self.add_part(Self { ticks: 0, ..parts });
     }
 }

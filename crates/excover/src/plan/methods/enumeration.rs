@@ -95,7 +95,7 @@ impl Method for Enumeration {
     /// As much time as the leader if it may end soon, less while there is no solution, and else little.
     fn time_share(&self, race_ticks: u64) -> Option<f64> {
         let may_end_soon =
-            self.listing.as_ref().is_some_and(|listing| listing.forecast().ticks < 20.0 * race_ticks as f64);
+            self.listing.as_ref().is_some_and(|listing| listing.forecast().cautious_time() < 30.0 * race_ticks as f64);
         Some(match self.incumbents.best_cost() {
             _ if may_end_soon => 1.0,
             None if self.incumbents.fixings_version().1 > 0 => 0.75,

@@ -231,6 +231,8 @@ impl Race {
     /// Lets a candidate work for its turn, or for as much of that as the ration allows.
     fn play(&mut self, mut turn: Turn, mut ration: Ration<'_>) -> Result<(), Error> {
         let awaited_first = self.awaits_first_solution();
+        let lacks_incumbent = |race: &Self| race.aim.incumbents().is_some_and(|best| best.best_cost().is_none());
+        let lacked_incumbent = lacks_incumbent(self);
         let candidate = &mut self.candidates[turn.candidate];
         let before = candidate.method.effort().ticks;
         let mut own = ration.part(turn.ticks, turn.threads);
@@ -248,6 +250,11 @@ impl Race {
             if turn.role != Role::Lead || awaited_first {
                 turn.ticks = 0;
             }
+        }
+        if turn.role == Role::Share && lacked_incumbent && !lacks_incumbent(self) {
+            // The share was given out for finding a first solution.
+            self.candidates[turn.candidate].credit = 0.0;
+            turn.ticks = 0;
         }
         match result {
             Ok(None) => self.turn = (turn.ticks > 0).then_some(turn),
