@@ -13,7 +13,7 @@ use crate::plan::{Effort, Method, Ration, Subject};
 use crate::{Error, Settings, Stop};
 
 /// Its time for each tick of a search that finds nothing. It leaves after one dive, so the cost of this is bounded.
-const TIME_SHARE: f64 = 0.5;
+const TIME_SHARE: f64 = 0.6;
 /// About what it takes to set up the simplex method, for an entry of the matrix.
 const TICKS_PER_ENTRY: u64 = 200;
 const BYTES_PER_ENTRY: u64 = 200;

@@ -89,6 +89,8 @@ pub(crate) struct Race {
     earlier_runs: u64,
     /// The time without a new solution from the leader for which no shares are given out yet.
     unshared: i64,
+    /// The earliest time by which a leader has been forecast to end, when shares were given out.
+    earliest_end: f64,
     /// The work of preprocessing and of the candidates that have left, and the best bound of those.
     past: Effort,
     past_bound: i128,
@@ -147,6 +149,7 @@ impl Race {
             planning: 0,
             earlier_runs: 0,
             unshared: -schedule::HEAD_START,
+            earliest_end: f64::INFINITY,
             past: Effort::default(),
             other_finder: None,
             notes: Vec::new(),

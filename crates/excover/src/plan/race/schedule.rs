@@ -43,11 +43,15 @@ impl Race {
         self.candidates[candidate].method.time_share(self.leading + self.planning)
     }
 
+    /// About what reading the problem took, which is part of the run that the user waits for.
+    fn loading_ticks(&self) -> u64 {
+        100 * self.subject.matrix.size() + 1_000_000
+    }
+
     /// The ticks that planning may have taken by now: a small share of the whole run as it is forecast, which shrinks
     /// further for long runs. Since the forecast may be wrong, planning can't get far ahead of the work itself.
     fn allowance(&self) -> u64 {
-        // Reading the problem is part of the run that the user waits for.
-        let loading = 100 * self.subject.matrix.size() + 1_000_000;
+        let loading = self.loading_ticks();
         let run = (loading + self.leading) as f64 + self.forecast_of(self.leader).time();
         let share = (PLANNING_SHARE * (1.5 * TICKS_PER_SECOND / run).min(1.0).sqrt().sqrt()).max(0.005);
         // A search for one solution or for the best may end at any moment, whatever its forecast.
@@ -96,9 +100,10 @@ impl Race {
         }
     }
 
-    /// The rival to lead when no forecast helps, unless the leader is getting on with little backtracking.
+    /// The rival to lead when no forecast helps, once the leader has had its chance and has had to backtrack.
     fn first_solution_specialist(&self) -> Option<usize> {
-        let is_stuck = self.leading_method().effort().nodes > 2 * self.subject.matrix.item_count() as u64;
+        let is_stuck = self.leading >= HEAD_START as u64 / 2 + self.loading_ticks()
+            && self.leading_method().effort().nodes > 2 * self.subject.matrix.item_count() as u64;
         let specialist = self.candidates.iter().position(|candidate| candidate.method.learns_from_dead_ends());
         specialist.filter(|&rival| rival != self.leader && is_stuck)
     }
@@ -154,12 +159,15 @@ impl Race {
         if self.unshared <= 0 || (0..self.candidates.len()).all(|candidate| self.time_share(candidate).is_none()) {
             return;
         }
-        // A listing that is forecast to end soon gives a tenth of the shares, since such forecasts can stay too low for
-        // ever. One that needs 16 times as long as it has had gives all of them.
+        // A listing that is forecast to end soon gives little, and one that may well need 28 times as long as it has had
+        // gives all that it can. Forecasts can stay too low for ever, so an overrun makes up for them.
+        // With 16 in its place, search loses a third of the time where it wins `bench/sat.py`, and with 64 SAT is starved.
         let so_far = (self.leading + self.planning) as f64;
-        let left = self.forecast_of(self.leader).time() / so_far;
+        let left = self.forecast_of(self.leader).cautious_time();
+        self.earliest_end = self.earliest_end.min(so_far + left);
+        let need = (left / so_far / 28.0).max((so_far / self.earliest_end - 1.0) / 2.0);
         let most = (so_far / FULL_SHARES_AFTER).clamp(EARLY_SHARE, 1.0);
-        let rate = if self.aim.is_listing() { (left / 16.0).clamp(0.1, most) } else { 1.0 };
+        let rate = if self.aim.is_listing() { need.clamp(0.03, most) } else { 1.0 };
         let ticks = rate * std::mem::take(&mut self.unshared) as f64;
         for candidate in 0..self.candidates.len() {
             self.candidates[candidate].credit += ticks * self.time_share(candidate).unwrap_or(0.0);
