@@ -1,6 +1,9 @@
 //! The verbs for a problem in a file, as a user runs them.
 
 mod runner;
+#[cfg(unix)]
+#[path = "runner/signals.rs"]
+mod signals;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -179,6 +182,8 @@ fn the_trace_and_the_statistics_go_to_standard_error() {
 
 /// A listing with no end, once it is under way.
 fn endless_listing() -> (std::process::Child, BufReader<std::process::ChildStdout>) {
+    #[cfg(unix)]
+    signals::heed_signals();
     let mut child = spawn("", "solve --all --json");
     child.stdin.take().unwrap().write_all(pairs(100).as_bytes()).unwrap();
     let mut out = BufReader::new(child.stdout.take().unwrap());

@@ -46,7 +46,7 @@ struct SavedPart {
     state: Saved,
 }
 
-struct Part {
+struct BegunPart {
     problem: Reduced,
     race: Race,
     incumbents: Option<Arc<Incumbents>>,
@@ -59,7 +59,7 @@ struct Part {
     until: u64,
 }
 
-impl Part {
+impl BegunPart {
     /// Its best solutions so far, by the whole problem's ids.
     fn ranking(&self) -> Ranking {
         let mut ranking = self.incumbents.as_ref().map(|own| own.ranking()).unwrap_or_default();
@@ -90,7 +90,7 @@ pub(super) struct Product {
     settings: Settings,
     /// The parts not yet begun, the smallest last, and those under way, the one whose turn it is first.
     waiting: Vec<Reduced>,
-    begun: VecDeque<Part>,
+    begun: VecDeque<BegunPart>,
     /// The memory for the engines of all parts under way, and what they take of it.
     engine_memory: usize,
     engine_bytes: usize,
@@ -159,7 +159,7 @@ impl Product {
         self.engine_bytes += engine_bytes;
         self.settled_bound -= self.first_bound(&problem);
         self.effort.ticks += 10_000 + 50 * problem.matrix.size();
-        self.begun.push_front(Part {
+        self.begun.push_front(BegunPart {
             problem,
             race,
             incumbents,
@@ -195,7 +195,7 @@ impl Product {
 
     /// Offers the best combinations of the parts' solutions, if every part has one.
     fn offer_combinations(&mut self, whole: &Incumbents) {
-        let rankings = self.rankings.iter().cloned().chain(self.begun.iter().map(Part::ranking)).collect();
+        let rankings = self.rankings.iter().cloned().chain(self.begun.iter().map(BegunPart::ranking)).collect();
         for (_, options) in cheapest_unions(rankings, whole.places) {
             whole.offer(options.iter().map(|option| option.0));
         }
@@ -217,7 +217,7 @@ impl Product {
     }
 
     /// The one part that is unfinished, if all others are done.
-    fn last_part(&self) -> Option<&Part> {
+    fn last_part(&self) -> Option<&BegunPart> {
         self.begun.front().filter(|_| self.waiting.is_empty() && self.begun.len() == 1 && !self.aim.is_listing())
     }
 
@@ -259,7 +259,7 @@ impl Method for Product {
         self.choose_part()?;
         let Some(part) = self.begun.front_mut() else { return self.conclude(ration.found) };
         self.aim.incumbents().into_iter().for_each(|whole| part.learn_from(whole));
-        let improvements = |part: &Part| part.incumbents.as_ref().map_or(0, |own| own.improvements());
+        let improvements = |part: &BegunPart| part.incumbents.as_ref().map_or(0, |own| own.improvements());
         let (before, improvements_before) = (part.race.effort(), improvements(part));
         let ticks = ration.ticks.min((part.until - before.ticks).div_ceil(ration.threads as u64));
         let mut first = Found::wanting(1);
@@ -315,7 +315,7 @@ impl Method for Product {
     }
 
     fn bound(&self) -> i128 {
-        let of_part = |part: &Part| part.incumbents.as_ref().map_or(0, |own| own.least_cost(part.race.bound()));
+        let of_part = |part: &BegunPart| part.incumbents.as_ref().map_or(0, |own| own.least_cost(part.race.bound()));
         self.begun.iter().map(of_part).fold(self.settled_bound, i128::saturating_add)
     }
 

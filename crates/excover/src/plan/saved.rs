@@ -29,7 +29,7 @@ pub enum Saved {
     /// Weighted cases.
     Sum(Box<SavedSum>),
     /// A tree that is partly searched, which any search can go on with.
-    Tree(Box<Tree>),
+    Tree(Box<SavedTree>),
     /// The open nodes of an optimisation.
     Pieces(Vec<Piece>),
     /// The state of one method, which only that method can read: see [`Saved::of_method`].
@@ -37,7 +37,7 @@ pub enum Saved {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tree {
+pub struct SavedTree {
     /// The id of the method that searched it.
     pub(super) method: String,
     /// The solutions outside the open pieces.
@@ -111,7 +111,7 @@ impl Saved {
     }
 }
 
-impl Tree {
+impl SavedTree {
     /// The share of the tree that is finished, counting siblings as equal.
     pub(super) fn finished_share(&self) -> f64 {
         1.0 - self.open.iter().map(OpenBranches::share).sum::<f64>()

@@ -46,7 +46,9 @@ impl Stats {
         self.profile.resize(self.profile.len().max(part.profile.len()), 0);
         self.profile.iter_mut().zip(part.profile).for_each(|(sum, nodes)| *sum += nodes);
         if part.ticks > self.ticks {
-            (self.method, self.decisions, self.ticks) = (part.method, part.decisions, part.ticks);
+            self.method = part.method;
+            self.decisions = part.decisions;
+            self.ticks = part.ticks;
         }
     }
 

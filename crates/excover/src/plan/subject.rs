@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
-use super::saved::Tree;
+use super::saved::SavedTree;
 use super::{Parts, Saved};
 use crate::engine::Engine;
 use crate::optimize::Incumbents;
@@ -71,11 +71,11 @@ impl Subject {
             })
         };
         let open = open.iter().filter_map(|own| own.translated(read)).filter(|own| own.len() > 0).collect();
-        Saved::Tree(Box::new(Tree { method, count, open, failure_weights: weights }))
+        Saved::Tree(Box::new(SavedTree { method, count, open, failure_weights: weights }))
     }
 
     /// A saved tree, and its open pieces in this subject's ids.
-    pub(super) fn restore_tree<'a>(&self, saved: &'a Saved) -> Result<(&'a Tree, Backlog), Error> {
+    pub(super) fn restore_tree<'a>(&self, saved: &'a Saved) -> Result<(&'a SavedTree, Backlog), Error> {
         let Saved::Tree(tree) = saved else { return Err(Error::SavedWorkMismatch) };
         let reader = self.reduction.as_ref().map(|reduction| reduction.reader());
         let read = |decision: Decision| match &reader {

@@ -131,7 +131,8 @@ impl Mean {
     pub fn add(&mut self, sample: f64) {
         self.count += 1.0;
         if sample.is_infinite() || self.value.is_infinite() {
-            (self.value, self.spread) = (f64::INFINITY, f64::INFINITY);
+            self.value = f64::INFINITY;
+            self.spread = f64::INFINITY;
             return;
         }
         let deviation = sample - self.value;

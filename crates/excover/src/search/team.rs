@@ -1,6 +1,6 @@
 //! One search tree, shared among engines as it unfolds.
 //!
-//! Every node belongs to exactly one job, which is waiting or is some worker's. A worker that runs dry waits, and the
+//! Every node belongs to exactly one job, which is waiting or is some worker's. A worker with no job waits, and the
 //! next busy one to pause gives away the untried children nearest its root. Threads live for one ration only, so
 //! between rations a team is plain data that the caller can inspect, keep or drop.
 
@@ -11,7 +11,7 @@ use super::pieces::Job;
 use super::{Backlog, Effort, Found, OpenBranches, Ration};
 use crate::engine::{Engine, Step};
 use crate::reduce::Reduction;
-use crate::threads::run_workers;
+use crate::threads::{lock, run_workers};
 use crate::{Control, Decision};
 
 /// How long a worker goes between looks at the others.
@@ -40,7 +40,8 @@ impl Worker {
 
     fn start(&mut self, (decisions, share): Job) {
         self.engine.start(&decisions);
-        (self.share, self.standing) = (Some(share), Standing::Start(decisions));
+        self.share = Some(share);
+        self.standing = Standing::Start(decisions);
     }
 
     fn note(&mut self, step: Step) {
@@ -223,7 +224,7 @@ impl Drop for EndOfRation<'_, '_> {
 
 impl Shared<'_> {
     fn queue(&self) -> MutexGuard<'_, JobQueue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 
     fn work(&self, worker: &mut Worker) {

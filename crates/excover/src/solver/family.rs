@@ -58,7 +58,8 @@ impl Solver {
         mut each: impl FnMut(&mut Part) -> Result<bool, Error>,
     ) -> Result<Option<Vec<OptionId>>, Error> {
         check_settings(&self.settings, false)?;
-        (self.run, self.earlier) = (None, Effort::default());
+        self.run = None;
+        self.earlier = Effort::default();
         let Some(whole) = reduce(self.problem.matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
         let alone = || Reduced {
             reduction: Reduction { origins: whole.reduction.origins.clone(), ..Reduction::default() }.into(),

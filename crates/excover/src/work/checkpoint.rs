@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,7 @@ struct Shared {
 impl Shared {
     fn write(&self, work: &impl Serialize) -> Result<(), FileError> {
         let bytes = envelope::seal(KIND, &Body { identity: &self.identity, work });
-        self.file.lock().unwrap_or_else(PoisonError::into_inner).replace(&bytes)
+        crate::threads::lock(&self.file).replace(&bytes)
     }
 }
 

@@ -112,7 +112,9 @@ impl Locked {
                 let open = |write| File::options().read(true).write(write).open(&path);
                 let (mut file, mut bytes) = (open(true).or_else(|_| open(false))?, Vec::new());
                 guard.lock(&file, &path)?;
-                is_at(&file, &path)?.then_some(()).ok_or(FileError::Held)?;
+                if !is_at(&file, &path)? {
+                    return Err(FileError::Held);
+                }
                 file.read_to_end(&mut bytes)?;
                 Ok((Self { path, file, guard }, Some(bytes)))
             }

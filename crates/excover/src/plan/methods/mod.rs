@@ -22,28 +22,28 @@ use crate::{Branching, Engine, Error, Settings};
 
 type Methods = Vec<Box<dyn Method>>;
 
-struct Entry {
+struct MethodEntry {
     applies: fn(&Preparation<'_>) -> bool,
     /// Its candidates, which must be cheap to make. There are none if the problem is too large for the method.
     candidates: fn(&Preparation<'_>) -> Methods,
 }
 
 /// Where the first leader has to go, the first method that applies takes its place.
-const METHODS: &[Entry] = &[
-    Entry {
+const METHODS: &[MethodEntry] = &[
+    MethodEntry {
         applies: |on| !on.optimizes() && on.allows(Forced::Search) && !on.has_rivals(),
         candidates: engines::tree_searches,
     },
-    Entry { applies: |on| on.forces(Forced::Sweep) || is_free(on.settings), candidates: sweep::candidates },
-    Entry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
-    Entry { applies: |on| on.lists() && is_free(on.settings), candidates: local_search::candidates },
-    Entry { applies: |on| on.lists() && is_free(on.settings), candidates: lp_dive::candidates },
+    MethodEntry { applies: |on| on.forces(Forced::Sweep) || is_free(on.settings), candidates: sweep::candidates },
+    MethodEntry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
+    MethodEntry { applies: |on| on.lists() && is_free(on.settings), candidates: local_search::candidates },
+    MethodEntry { applies: |on| on.lists() && is_free(on.settings), candidates: lp_dive::candidates },
     #[cfg(feature = "sat")]
-    Entry {
+    MethodEntry {
         applies: |on| on.lists() && is_free(on.settings) || !on.optimizes() && on.settings.engine == Engine::Sat,
         candidates: sat::candidates,
     },
-    Entry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
+    MethodEntry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
 ];
 
 /// The method that a race starts with. It takes every problem.

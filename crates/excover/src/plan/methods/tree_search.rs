@@ -1,7 +1,7 @@
 //! A tree search, with one engine and one branching rule. A team of threads does the work, and random probes make the
 //! forecast.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
@@ -9,6 +9,7 @@ use crate::engine::bits::Strategy;
 use crate::engine::{Blueprint, Engine};
 use crate::plan::{Effort, Forecast, Found, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
 use crate::search::{Backlog, Mean, OpenBranches, Prober, Team};
+use crate::threads::lock;
 use crate::{Error, Settings, Stop};
 
 /// An engine that is kept between questions.
@@ -35,7 +36,7 @@ pub(super) struct TreeSearch {
     probed_ticks: Mean,
     probed_nodes: Mean,
     /// While a first solution is awaited: the ticks of probe turns that went into the search itself.
-    lucky_ticks: u64,
+    searched_ticks: u64,
     /// The work of making engines, and of teams that are gone.
     past: Effort,
 }
@@ -59,14 +60,13 @@ impl TreeSearch {
             prober: None,
             probed_ticks: Mean::default(),
             probed_nodes: Mean::default(),
-            lucky_ticks: 0,
+            searched_ticks: 0,
             past: Effort::default(),
         }
     }
 
     fn new_engine(&self) -> Box<dyn Engine> {
-        let spare =
-            self.spare_engine.as_ref().and_then(|spare| spare.lock().unwrap_or_else(PoisonError::into_inner).take());
+        let spare = self.spare_engine.as_ref().and_then(|spare| lock(spare).take());
         let mut engine = match (spare, &self.prober) {
             (Some(mut spare), _) => {
                 spare.reset();
@@ -126,7 +126,7 @@ impl TreeSearch {
 impl Drop for TreeSearch {
     fn drop(&mut self) {
         if let Some((spare, team)) = self.spare_engine.as_ref().zip(self.team.take()) {
-            *spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(team.into_engine());
+            *lock(spare) = Some(team.into_engine());
         }
     }
 }
@@ -165,10 +165,10 @@ impl Method for TreeSearch {
         // time goes into the search itself, in stretches that don't depend on how the turns are paused.
         const STRETCH: u64 = 100_000;
         let probing_ticks = self.prober.as_ref().map_or(0, |prober| prober.effort().ticks);
-        if self.roots.is_empty() || ration.found.is_some() && self.lucky_ticks / STRETCH <= probing_ticks / STRETCH {
+        if self.roots.is_empty() || ration.found.is_some() && self.searched_ticks / STRETCH <= probing_ticks / STRETCH {
             let before = self.effort().ticks;
-            let count = self.advance(ration.part(STRETCH - self.lucky_ticks % STRETCH, 1))?;
-            self.lucky_ticks += self.effort().ticks - before;
+            let count = self.advance(ration.part(STRETCH - self.searched_ticks % STRETCH, 1))?;
+            self.searched_ticks += self.effort().ticks - before;
             return Ok(count);
         }
         let learns = self.learns_from_dead_ends();

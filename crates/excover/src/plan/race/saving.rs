@@ -128,7 +128,8 @@ impl Race {
         if saved.listed.is_some() && self.listed.is_none() || saved.partial && saved.candidates.len() != 1 {
             return Err(Error::SavedWorkMismatch);
         }
-        (self.leading, self.planning) = (saved.leading, saved.planning);
+        self.leading = saved.leading;
+        self.planning = saved.planning;
         self.earlier_runs = saved.leading + saved.planning;
         self.is_partial = saved.partial;
         if let Some(listed) = &saved.listed {

@@ -161,7 +161,7 @@ impl Race {
         }
         // A listing that is forecast to end soon gives little, and one that may well need 28 times as long as it has had
         // gives all that it can. Forecasts can stay too low for ever, so an overrun makes up for them.
-        // With 16 in its place, search loses a third of the time where it wins `bench/sat.py`, and with 64 SAT is starved.
+        // `bench/sat.py` settled the factor: with 64 in its place, SAT gets too little time for the random clauses.
         let so_far = (self.leading + self.planning) as f64;
         let left = self.forecast_of(self.leader).cautious_time();
         self.earliest_end = self.earliest_end.min(so_far + left);

@@ -47,7 +47,8 @@ impl Solver {
     pub fn explain(&mut self) -> Result<Explanation, Error> {
         let mut inquiry = Inquiry::new(self);
         let explanation = inquiry.explain();
-        (self.earlier, self.run) = (inquiry.effort, None);
+        self.earlier = inquiry.effort;
+        self.run = None;
         explanation
     }
 }
