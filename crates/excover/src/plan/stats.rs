@@ -3,7 +3,7 @@
 use super::Method;
 
 /// Every method's ticks are calibrated to be about this many to a second of one thread: see `bench/ticks.py`.
-pub(super) const TICKS_PER_SECOND: f64 = 2e9;
+pub(super) const TICKS_PER_SECOND: f64 = 3e9;
 
 /// What a solver did for its last question.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -195,7 +195,7 @@ impl Solver {
     /// let mut solver = Solver::new(&problem);
     /// solver.begin(Question::Count)?;
     /// let count = loop {
-    ///     if let Advance::Finished(count) = solver.advance(2_000_000)? {
+    ///     if let Advance::Finished(count) = solver.advance(3_000_000)? {
     ///         break count.clone();
     ///     }
     ///     // About a millisecond has passed: do something else.

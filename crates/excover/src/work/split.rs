@@ -20,10 +20,10 @@ pub const MAX_PARTS: usize = 100_000;
 /// The ticks for estimating the sizes of pieces: in any case, and for each part.
 const BUDGET: u64 = 3_000_000_000;
 const BUDGET_PER_PART: u64 = 30_000_000;
-/// The count runs at least this long, 0.15 s. That is nothing beside a cluster's queue, and a memo or a sweep that
+/// The count runs at least this long, 0.1 s. That is nothing beside a cluster's queue, and a memo or a sweep that
 /// makes the count trivial has had its turn by then.
 const FIRST_LOOK: u64 = 300_000_000;
-/// No more cases are begun after this many ticks, under a minute.
+/// No more cases are begun after this many ticks, half a minute.
 const LONGEST_LOOK: u64 = 10 * PATIENCE;
 /// The pieces of a tree in a part. With more, the parts of Knuth's files get no more even.
 const FINENESS: usize = 32;

@@ -45,9 +45,12 @@ impl Race {
         let (sharers, losers): (Vec<usize>, Vec<usize>) =
             (0..self.candidates.len()).filter(has_worked).partition(|&candidate| self.time_share(candidate).is_some());
         for method in sharers.into_iter().map(|candidate| &self.candidates[candidate].method) {
-            let (time, solutions) = (time_in_words(method.effort().ticks as f64), method.solutions());
+            let (share, solutions) =
+                (100.0 * method.effort().ticks as f64 / self.effort().ticks as f64, method.solutions());
             let plural = if solutions == 1 { "" } else { "s" };
-            stats.decisions.push(format!("{} found {solutions} solution{plural} in {time}", method.name()));
+            stats
+                .decisions
+                .push(format!("{} found {solutions} solution{plural} in {share:.0}% of the time", method.name()));
         }
         let time = |candidate: usize| self.forecast_of(candidate).cautious_time();
         if let Some(&best) = losers.iter().min_by(|&&a, &&b| time(a).total_cmp(&time(b))) {

@@ -4,19 +4,19 @@ use super::{Origin, Race, Role, Turn};
 use crate::plan::stats::TICKS_PER_SECOND;
 use crate::plan::{Aim, Forecast, Saved, methods};
 
-/// The first leader runs this long, 75 µs, before anything else is thought of. It is the shortest turn, too.
+/// The first leader runs this long, 50 µs, before anything else is thought of. It is the shortest turn, too.
 const WARM_UP: u64 = 150_000;
-/// The longest turn of one thread, 60 ms. A longer one would let a better method wait for it.
+/// The longest turn of one thread, 40 ms. A longer one would let a better method wait for it.
 const LONGEST_TURN: u64 = 120_000_000;
 /// The shortest turn that repays starting threads, or waking the SAT solver's.
 const THREAD_TURN: u64 = 2_000_000;
-/// The share of a run of up to 1.5 s that may go into planning. More finds the best rule for Knuth's files no sooner.
+/// The share of a run of up to a second that may go into planning. More finds the best rule for Knuth's files no sooner.
 const PLANNING_SHARE: f64 = 0.08;
 /// A rival takes the lead when its cautious forecast is better by this factor, so that noise does not move the lead.
 const LEAD_MARGIN: f64 = 1.25;
-/// The leader runs this long, 5 ms, before it shares the time, so a first solution that comes at once is cheap.
+/// The leader runs this long, 3 ms, before it shares the time, so a first solution that comes at once is cheap.
 pub(super) const HEAD_START: i64 = 10_000_000;
-/// After a solution it runs this long, 75 ms, since the next one is likely to be near.
+/// After a solution it runs this long, 50 ms, since the next one is likely to be near.
 const HEAD_START_AFTER_SOLUTION: i64 = 150_000_000;
 /// A new leader takes over the old one's tree if this share of it is finished. Open pieces are shaped by the old rule,
 /// so for less they cost the new one more than they save.
@@ -24,7 +24,7 @@ const WORTH_HANDING_ON: f64 = 0.15;
 /// While no solution is found, a forecast counts only if it ends within this many times the race so far. The size of a
 /// larger tree says nothing of who will find a solution first.
 const HORIZON: f64 = 100.0;
-/// A race for a first solution gives out full shares after this long, 0.2 s, and `EARLY_SHARE` of them at first. The
+/// A race for a first solution gives out full shares after this long, 0.13 s, and `EARLY_SHARE` of them at first. The
 /// longer a tree search has found nothing, the less likely it is to.
 const FULL_SHARES_AFTER: f64 = 4e8;
 const EARLY_SHARE: f64 = 0.4;
@@ -53,7 +53,7 @@ impl Race {
     fn allowance(&self) -> u64 {
         let loading = self.loading_ticks();
         let run = (loading + self.leading) as f64 + self.forecast_of(self.leader).time();
-        let share = (PLANNING_SHARE * (1.5 * TICKS_PER_SECOND / run).min(1.0).sqrt().sqrt()).max(0.005);
+        let share = (PLANNING_SHARE * (TICKS_PER_SECOND / run).min(1.0).sqrt().sqrt()).max(0.005);
         // A search for one solution or for the best may end at any moment, whatever its forecast.
         let ahead = match self.aim {
             Aim::Optimize(_) => self.leading / 16,
@@ -87,8 +87,13 @@ impl Race {
             return None;
         }
         let lead = self.forecast_of(self.leader);
-        // Until the leader has been probed too, its forecast can't be set against theirs.
-        let is_comparable = lead.error_factor.is_finite() || self.candidates[self.leader].turns > 2;
+        // Until the leader has been probed too, its forecast can't be set against theirs. A leader that is a plan of its
+        // own needs longer, since it probes only when it has worked for a while.
+        let was_probed = match self.origin {
+            Origin::Rivals => self.leading > HEAD_START as u64,
+            Origin::Question | Origin::Part => self.candidates[self.leader].turns > 2,
+        };
+        let is_comparable = lead.error_factor.is_finite() || was_probed;
         let cautious = |rival: usize| (self.forecast_of(rival).cautious_time(), rival);
         let horizon =
             if self.awaits_first_solution() { HORIZON * (self.leading + self.planning) as f64 } else { f64::MAX };
