@@ -56,21 +56,31 @@ pub fn level(most: Vectors) -> Level {
     }
 }
 
-/// Writes the `chosen` lanes to the front of `to`, and anything to the rest of a vector's length. The library's own
-/// `compress` also clears that rest, which makes the queens kernel a third slower on AVX2.
+/// Writes the `chosen` lanes of each vector to the front of its slice, and anything to the rest of a vector's length.
+/// The library's own `compress` also clears that rest, which makes the queens kernel a third slower on AVX2.
 #[inline(always)]
-pub fn store_chosen<S: Simd>(simd: S, values: S::u32s, chosen: S::mask32s, to: &mut [u32]) {
-    let to = &mut to[..S::u32s::LEN];
-    if S::u32s::LEN == 4 {
-        return store_chosen_of_four(u32x4::from_slice(simd, values.as_slice()), chosen.to_bitmask(), to);
-    }
+pub fn store_chosen<'a, S: Simd>(
+    simd: S,
+    chosen: S::mask32s,
+    stores: impl IntoIterator<Item = (S::u32s, &'a mut [u32])>,
+) {
+    // This is looked up before the loop, since the compiler would load it again after each store.
     #[cfg(target_arch = "x86_64")]
-    if let Level::Avx2(avx2) = simd.level() {
-        let values = fearless_simd::u32x8::from_slice(avx2, values.as_slice());
-        return permute(avx2, values, CHOSEN_OF_EIGHT[chosen.to_bitmask() as usize % 256]).store_slice(to);
+    let places = CHOSEN_OF_EIGHT[chosen.to_bitmask() as usize % 256];
+    for (values, to) in stores {
+        let to = &mut to[..S::u32s::LEN];
+        if S::u32s::LEN == 4 {
+            store_chosen_of_four(u32x4::from_slice(simd, values.as_slice()), chosen.to_bitmask(), to);
+            continue;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Level::Avx2(avx2) = simd.level() {
+            permute(avx2, fearless_simd::u32x8::from_slice(avx2, values.as_slice()), places).store_slice(to);
+            continue;
+        }
+        // The form that clears the rest waits for its destination register on Zen 4.
+        values.compress_merge(chosen, values).store_slice(to);
     }
-    // The form that clears the rest waits for its destination register on Zen 4.
-    values.compress_merge(chosen, values).store_slice(to);
 }
 
 /// As [`store_chosen`] for 128 bits, with a bit for each lane that is `chosen`.

@@ -141,8 +141,6 @@ fn store_some<S: Simd>(
     at: usize,
 ) -> usize {
     assert!(at <= CAPACITY - MAX_LANES);
-    for (masks, to) in masks.into_iter().zip(to) {
-        store_chosen(simd, masks, chosen, &mut to[at..]);
-    }
+    store_chosen(simd, chosen, masks.into_iter().zip(to.iter_mut().map(|to| &mut to[at..])));
     chosen.to_bitmask().count_ones() as usize
 }
