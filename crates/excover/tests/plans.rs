@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use common::{brute_force, dominoes, listed, queens, random_job, random_problem_of, rng, solver, sorted};
 use excover::plan::{Case, Effort, Forecast, Method, Plan, Ration};
-use excover::work::{Bookmark, Ledger};
+use excover::work::{Bookmark, Ledger, merge, split};
 use excover::{
     BigUint, Bounds, Control, Cost, Decision, Error, Goal, Objective, Optimum, OptionId, Problem, ProblemBuilder,
     Question, Settings, Solver, Status, verify,
@@ -169,6 +169,27 @@ fn failure_weights_lead_the_search_for_a_first_solution_when_every_tree_is_too_l
         assert_eq!(solver.advance(1_000_000), Ok(excover::Advance::Paused));
     }
     assert_eq!(solver.stats().method, "bits, items weighted by failures");
+}
+
+#[test]
+fn a_split_of_independent_parts_counts_every_part_even_one_without_a_solution() {
+    let mutilated = |side: usize| (dominoes(side, side, &[(0, 0), (side - 1, side - 1)], 1), 0u32);
+    let parts = [(queens(12), 14_200), (queens(8), 92), (dominoes(4, 4, &[], 1), 36), mutilated(8), mutilated(4)];
+    for chosen in (1..1u32 << parts.len()).filter(|chosen| chosen.count_ones() == 2) {
+        let own = (0..parts.len()).filter(|part| chosen >> part & 1 == 1).map(|part| parts[part].clone());
+        let (problems, counts): (Vec<_>, Vec<_>) = own.unzip();
+        let problem = side_by_side(&problems, &mut rng(0));
+        for settings in [Settings::default(), with(|settings| settings.preprocess = Some(true))] {
+            let jobs = split(&mut Solver::with_settings(&problem, settings), 3).unwrap();
+            let run = |job: excover::work::Job| {
+                let mut ledger = job.ledger();
+                ledger.run(&mut job.solver(Settings::default()).unwrap(), None).0.unwrap();
+                job.tally(ledger.count().clone())
+            };
+            let results: Vec<_> = jobs.jobs().map(run).collect();
+            assert_eq!(merge(&results), Ok(counts.iter().product::<u32>().into()), "parts {chosen:b}");
+        }
+    }
 }
 
 /// Knows the count after this many ticks.

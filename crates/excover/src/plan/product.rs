@@ -287,7 +287,11 @@ impl Method for Product {
         match count {
             _ if !ranking.is_empty() => self.add_ranking(ranking),
             Some(count) if count != BigUint::ZERO && matches!(self.aim, Aim::Count) => self.counts.push(count),
-            _ => return Ok(Some(BigUint::ZERO)),
+            _ => {
+                // What is saved or split from here on must still come to 0.
+                self.counts.push(BigUint::ZERO);
+                return Ok(Some(BigUint::ZERO));
+            }
         }
         Ok(None)
     }

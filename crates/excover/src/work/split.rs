@@ -57,9 +57,11 @@ fn split_on_one_thread(solver: &mut Solver, parts: usize) -> Result<Split, Error
     let whole = Lot::new(Saved::Start, 1.0);
     look_at(solver, &whole, FIRST_LOOK)?;
     let divisor = NonZeroUsize::new(solver.run().divisor).unwrap_or(NonZeroUsize::MIN);
-    let mut lots = split_run(solver, parts, true)?;
-    let uncut = lots.is_empty().then(|| solver.stats().method);
-    if lots.is_empty() {
+    // Whatever showed that there is no solution, such as preprocessing, would not be there to show it in each piece.
+    let is_impossible = solver.run().total == Some(BigUint::ZERO);
+    let mut lots = if is_impossible { Vec::new() } else { split_run(solver, parts, true)? };
+    let uncut = (lots.is_empty() && !is_impossible).then(|| solver.stats().method);
+    if uncut.is_some() {
         lots.push(Lot::new(Saved::Start, solver.effort().ticks as f64));
     }
     let counted = split_large_cases(solver, &mut lots, parts)?;

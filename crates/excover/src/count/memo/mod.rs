@@ -126,8 +126,6 @@ impl Memo {
         let (entries, evicted) = self.table.entry_counts();
         let hits: u64 = self.walkers.iter().map(|walker| walker.hits).sum();
         let splits: u64 = self.walkers.iter().map(|walker| walker.splits).sum();
-        format!(
-            "the memo had {hits} hits, holds {entries} entries and evicted {evicted}; {splits} subproblems fell into parts"
-        )
+        format!("memo hits: {hits}, entries: {entries}, evicted: {evicted}; subproblems that fell into parts: {splits}")
     }
 }
