@@ -176,7 +176,7 @@ impl<J: Jobs> Method for JobCount<J> {
         self.workers.resize_with(ration.threads.max(self.workers.len()), new_worker);
         if self.next.load(Relaxed) >= self.open.len() {
             // With fewer threads than before, the jobs that are under way must still get one.
-            self.workers.sort_by_key(|worker| worker.job.is_none());
+            self.workers.sort_by_cached_key(|worker| u64::from(worker.job.is_none()));
         }
         let nodes = (ration.ticks.min(if is_starting { TICKS_ALONE } else { LONGEST_CALL }) / J::NODE_TICKS).max(1);
         let (jobs, open, next) = (&*self.jobs, &self.open, &self.next);

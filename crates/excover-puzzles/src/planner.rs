@@ -76,7 +76,7 @@ pub(crate) fn identity(problem: &Problem, verb: &str, symmetries: Option<Vec<Vec
     let noun = if symmetries.is_some() { "classes" } else { "solutions" };
     let mut bytes = Fingerprint::of_problem(problem, &[]).to_string().into_bytes();
     let mut symmetries = symmetries.unwrap_or_default();
-    symmetries.sort();
+    symmetries.sort_unstable();
     bytes.extend(symmetries.iter().flatten().flat_map(|item| (item.index() as u32).to_le_bytes()));
     Identity { problem: Fingerprint::of_bytes(&bytes), question: format!("{verb} a puzzle's {noun}") }
 }

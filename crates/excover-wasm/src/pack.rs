@@ -2,7 +2,7 @@
 
 use excover::Question;
 use excover::format::write_dlx;
-use excover_puzzles::draw::{Drawing, Paint, Tiling};
+use excover_puzzles::draw::{Paint, Tiling};
 use excover_puzzles::pack::{self, Packed, Part, Placed, Preset};
 use excover_puzzles::{Puzzle, PuzzleSolver, Which};
 use serde::Serialize;
@@ -98,7 +98,7 @@ impl Packing {
         let mut cells = cells.as_chunks().0.iter().map(|place: &[u32; 3]| place.map(|number| number as usize));
         let piece = |(name, &size)| Placed { name, cells: cells.by_ref().take(size as usize).collect(), fixed: false };
         let pieces = names.into_iter().zip(sizes).map(piece).collect();
-        Ok(Drawing::from(self.0.puzzle().mosaic(&Packed { pieces })?).svg())
+        Ok(self.0.puzzle().mosaic(&Packed { pieces })?.svg())
     }
 
     /// For a puzzle without a solution: the reason and what would help, as far as they are known.

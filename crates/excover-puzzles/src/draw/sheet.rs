@@ -76,3 +76,10 @@ pub(super) fn write_text(markup: &mut String, [x, y]: [f64; 2], size: f64, text:
     let text = escape(&printable(text));
     let _ = writeln!(markup, "<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{size:.0}\">{text}</text>", y + 0.36 * size);
 }
+
+impl super::Mosaic {
+    /// The SVG document of its [`Drawing`]. A program that draws only mosaics then links no code for graphs.
+    pub fn svg(&self) -> String {
+        Sheet { figures: vec![tiles::figure(self)] }.svg()
+    }
+}

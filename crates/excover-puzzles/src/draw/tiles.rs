@@ -59,7 +59,7 @@ fn exploded(mosaic: &Mosaic, [layers, rows, columns]: [usize; 3]) -> Figure {
     for (layer, mut tiles) in slabs.into_iter().enumerate() {
         let project =
             |[x, y]: Corner| [(rows + x - y) as f64 * STEP[0], (x + y) as f64 * STEP[1] + layer as f64 * pitch];
-        let filled: BTreeSet<Corner> = tiles.iter().map(|tile| [tile.place[2], tile.place[1]]).collect();
+        let filled: rustc_hash::FxHashSet<Corner> = tiles.iter().map(|tile| [tile.place[2], tile.place[1]]).collect();
         // Walls are painted from the back, and then all the tops, which nothing hides.
         tiles.sort_by_key(|tile| tile.place[1] + tile.place[2]);
         for tile in &tiles {

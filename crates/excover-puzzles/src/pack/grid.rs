@@ -116,7 +116,8 @@ impl Lattice {
 
     /// The connected components of the cells.
     pub fn components(self, cells: &[Cell]) -> Vec<Vec<Cell>> {
-        let mut left: std::collections::BTreeSet<Cell> = cells.iter().copied().collect();
+        let mut left = std::collections::BTreeSet::<Cell>::new();
+        left.extend(cells);
         let mut components = Vec::new();
         while let Some(first) = left.pop_first() {
             let (mut component, mut done) = (vec![first], 0);

@@ -185,7 +185,7 @@ impl Puzzle for Packing {
         }
         let order = |axes: [usize; 3]| {
             let mut order: Vec<usize> = (0..self.board.len()).collect();
-            order.sort_by_key(|&cell| axes.map(|axis| self.board.cells[cell][axis]));
+            order.sort_unstable_by_key(|&cell| axes.map(|axis| self.board.cells[cell][axis]));
             order
         };
         let spans = |order: &Vec<usize>| -> u32 {

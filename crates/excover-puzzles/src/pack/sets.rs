@@ -85,7 +85,7 @@ impl Family {
                 None => ((index + 1).to_string(), shape.clone()),
             };
         let mut pieces: Vec<_> = shapes.iter().enumerate().map(name).collect();
-        pieces.sort_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
+        pieces.sort_unstable_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
         if self.one_sided && self.lattice != Lattice::Cubic {
             let turns = Moves::new(self.lattice, false);
             let mirror =

@@ -23,6 +23,6 @@ pub fn in_parallel<W: Send, R: Send>(
         results.extend(claimed.take_while(|&task| task < tasks).map(|task| (task, work(worker, task))));
     });
     let mut results: Vec<(usize, R)> = busy.into_iter().flat_map(|(_, results)| results).collect();
-    results.sort_by_key(|&(task, _)| task);
+    results.sort_unstable_by_key(|&(task, _)| task);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -3,8 +3,6 @@
 //! Such a solution is a union of orbits of options. So the orbits become the options, and one item stands for each
 //! orbit of items. An orbit may use a bounded item several times, which no single option can: see [`add_multiplier`].
 
-use std::collections::BTreeMap;
-
 use excover::{Bounds, ItemId, OptionId, Problem, ProblemBuilder};
 
 use super::{Symmetry, live_options};
@@ -49,13 +47,14 @@ pub(crate) fn symmetric_problem(problem: &Problem, symmetry: &Symmetry, dead: &[
         options.extend(items.chunk_by(|a, b| a == b).map(times).collect::<Option<Vec<_>>>());
     }
 
-    let mut multiples: BTreeMap<(ItemId, u32), u32> = BTreeMap::new();
-    options.iter().flatten().filter(|used| used.1 > 1).for_each(|&used| *multiples.entry(used).or_default() += 1);
-    let multiplier = |((item, times), users): ((ItemId, u32), u32)| {
+    let mut multiples: Vec<(ItemId, u32)> = options.iter().flatten().copied().filter(|used| used.1 > 1).collect();
+    multiples.sort_unstable();
+    let multiplier = |uses: &[(ItemId, u32)]| {
+        let ((item, times), users) = (uses[0], uses.len() as u32);
         let most = users.min(item_orbits[item.index()].1.max / times);
         ((item, times), add_multiplier(&mut builder, item, times, most))
     };
-    let multipliers: BTreeMap<_, _> = multiples.into_iter().map(multiplier).collect();
+    let multipliers: rustc_hash::FxHashMap<_, _> = multiples.chunk_by(|a, b| a == b).map(multiplier).collect();
     for option in options {
         builder.option(option.iter().map(|used| multipliers.get(used).copied().unwrap_or(used.0))).expect(VALID);
     }

@@ -43,7 +43,7 @@ impl Order {
         }
         // On a board, a corner is a good start. It has few options, and a pass that starts anywhere ends in one.
         let mut seeds = pivots.clone();
-        seeds.sort_by_key(|&pivot| columns[pivot].len());
+        seeds.sort_by_cached_key(|&pivot| columns[pivot].len() as u64);
         for _ in 0..2 {
             let mut greedy = start();
             let last = greedy.place_greedily(&seeds);

@@ -2,7 +2,6 @@
 //!
 //! Names appear only in comments, in ASCII and cut short, where no reader can take them for anything else.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::WriteError;
@@ -77,7 +76,9 @@ pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError
     write_terms(problem.idle_options().iter().map(|option| format!("+ x{}", option.number())), "0 x1", &mut out)?;
     writeln!(out, " = 0")?;
     for ((column, &Bounds { min, max }), item) in columns.iter().zip(&problem.matrix().bounds).zip(1..) {
-        let colors: BTreeSet<u32> = column.iter().map(|&(_, color)| color).filter(|&color| color != NO_COLOR).collect();
+        let mut colors: Vec<u32> = column.iter().map(|&(_, color)| color).filter(|&color| color != NO_COLOR).collect();
+        colors.sort_unstable();
+        colors.dedup();
         let uses = column.iter().map(|&(option, color)| (option + 1, color));
         let plain = uses.clone().filter(|&(_, color)| color == NO_COLOR).map(|(option, _)| format!("x{option}"));
         let shared = colors.iter().map(|color| format!("y{item}_{color}"));

@@ -87,7 +87,9 @@ fn odd_sets(support: &[(u32, f64)], model: &Model) -> Vec<Vec<u32>> {
     let (mut found, mut room) = (Vec::new(), 8 * edges.len());
     for (_, a, b) in edges {
         let mut ends = [leaders[&a], leaders[&b]];
-        ends.sort_by_key(|leader| sets[leader].0.len());
+        if sets[&ends[0]].0.len() > sets[&ends[1]].0.len() {
+            ends.swap(0, 1);
+        }
         let [small, large] = ends;
         let Some((items, weight)) = (small != large).then(|| sets.remove(&small)).flatten() else { continue };
         let between = items.iter().flat_map(|item| &neighbors[item]).filter(|(other, _)| leaders[other] == large);

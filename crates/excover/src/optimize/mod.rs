@@ -278,7 +278,7 @@ impl Search {
         let (limit, queue) = (self.limit(), lock(&self.queue));
         let open = self.provers().flat_map(NodeWorker::open).chain(&queue.waiting);
         let mut nodes: Vec<&OpenNode> = open.filter(|node| node.bound <= limit).collect();
-        nodes.sort_by(|a, b| b.cmp(a));
+        nodes.sort_unstable_by(|a, b| b.cmp(a));
         let mut domain = root.domain.clone();
         let piece = |node: &OpenNode| {
             // Each answer is spelt out only for the options that those before it have left.

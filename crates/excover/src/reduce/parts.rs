@@ -26,7 +26,7 @@ impl Reduced {
         let mut numbers = vec![0; matrix.item_count()];
         let mut parts: Vec<_> =
             groups.iter().filter(|group| !group.is_empty()).map(|group| self.part(group, &mut numbers)).collect();
-        parts.sort_by_key(|part| part.matrix.size());
+        parts.sort_by_cached_key(|part| part.matrix.size());
         Some(parts)
     }
 

@@ -1,7 +1,5 @@
 //! A step in words.
 
-use std::collections::BTreeSet;
-
 use super::Technique::*;
 use super::{Inference, Step};
 use crate::sudoku::{Alphabet, Cage, Candidate, House, Rules, cell_name};
@@ -20,14 +18,25 @@ struct Wording {
     alphabet: Alphabet,
 }
 
+/// The values in ascending order, each once. A `BTreeSet` of each type would make the browser's download larger.
+fn distinct<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut sorted = Vec::new();
+    for value in values {
+        if let Err(place) = sorted.binary_search(&value) {
+            sorted.insert(place, value);
+        }
+    }
+    sorted
+}
+
 impl Wording {
     fn cells(&self, candidates: &[Candidate], conjunction: &str) -> String {
-        let cells: BTreeSet<_> = candidates.iter().map(|candidate| candidate.cell).collect();
+        let cells = distinct(candidates.iter().map(|candidate| candidate.cell));
         list(cells.into_iter().map(|cell| cell_name(self.size, cell)), conjunction)
     }
 
     fn digits(&self, candidates: &[Candidate], conjunction: &str) -> String {
-        let digits: BTreeSet<_> = candidates.iter().map(|candidate| candidate.digit).collect();
+        let digits = distinct(candidates.iter().map(|candidate| candidate.digit));
         list(digits.into_iter().map(|digit| self.alphabet.symbol(digit)), conjunction)
     }
 
@@ -83,7 +92,7 @@ impl Wording {
         let (cells, digits) = (self.cells(&step.pattern, "and"), self.digits(&step.pattern, "and"));
         let places = self.cells(&step.pattern, "or");
         let house = |index: usize| step.houses.get(index).map(ToString::to_string).unwrap_or_default();
-        let houses = |houses: &[House]| list(houses.iter().collect::<BTreeSet<_>>(), "and");
+        let houses = |houses: &[House]| list(distinct(houses), "and");
         let (first, placed) = (house(0), self.digits(step.placement.as_slice(), ""));
         let (guards, removed) = (self.cells(&step.guards, "and"), self.digits(&step.eliminations, "and"));
         match step.technique {

@@ -337,7 +337,7 @@ impl<'a> Implications<'a> {
             }
         }
         self.statements += inner.statements;
-        denials.sort_by_key(|&(weight, ..)| weight);
+        denials.sort_by_cached_key(|&(weight, ..)| weight as u64);
         let shortest = denials.first().map_or(0, |&(weight, ..)| weight);
         for (weight, literal, reasons) in denials.into_iter().take_while(|&(weight, ..)| weight <= 2 * shortest) {
             self.state(literal, Source::Nowhere, weight + 1, reasons, mode);

@@ -167,7 +167,7 @@ impl<'a> SolvingPath<'a> {
             }
         }
         found.steps.retain(|step| step.rating <= self.ceiling);
-        found.steps.sort_by_key(|step| step.chains.iter().map(Vec::len).sum::<usize>());
+        found.steps.sort_by_cached_key(|step| step.chains.iter().map(Vec::len).sum::<usize>() as u64);
         found.steps
     }
 

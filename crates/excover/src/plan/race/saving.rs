@@ -5,8 +5,6 @@
 //! method. There are two exceptions. A part of a split has only rivals that can start on the same pieces, and a listing
 //! that has gone too far to strike repeats has none.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 
 use super::listed::{Listed, SavedListed};
@@ -63,7 +61,8 @@ impl Race {
             return Saved::Finished(count.clone());
         }
         let mut order: Vec<usize> = (0..self.candidates.len()).collect();
-        order.sort_by_key(|&candidate| (candidate != self.leader, Reverse(self.candidates[candidate].ticks())));
+        // Sorts by a cached `u64` all share their code, which keeps the browser's download small.
+        order.sort_by_cached_key(|&own| if own == self.leader { 0 } else { u64::MAX - self.candidates[own].ticks() });
         // A candidate that has only just taken the lead may have nothing to keep, but the one before it has.
         let mut kept: Vec<(&Candidate, Saved)> = Vec::new();
         for candidate in order.into_iter().map(|candidate| &self.candidates[candidate]) {
@@ -178,7 +177,7 @@ impl Race {
     fn candidate_for(&mut self, state: &Saved, taken: &[usize]) -> Result<usize, Error> {
         let saver = if let Saved::Tree(tree) = state { &*tree.method } else { "" };
         let mut order: Vec<usize> = (0..self.candidates.len()).filter(|candidate| !taken.contains(candidate)).collect();
-        order.sort_by_key(|&candidate| self.candidates[candidate].method.id() != saver);
+        order.sort_by_cached_key(|&candidate| u64::from(self.candidates[candidate].method.id() != saver));
         for candidate in order {
             match self.candidates[candidate].method.restore(state) {
                 Err(Error::SavedWorkMismatch) => {}
@@ -187,7 +186,7 @@ impl Race {
         }
         let preparation = Preparation::new(&self.subject, &self.aim, &self.settings, self.origin, self.plain.as_ref());
         let mut others = preparation.all_methods();
-        others.sort_by_key(|method| method.id() != saver);
+        others.sort_by_cached_key(|method| u64::from(method.id() != saver));
         let restored = others.into_iter().find_map(|mut method| method.restore(state).is_ok().then_some(method));
         self.enter(restored.ok_or(Error::SavedWorkMismatch)?);
         Ok(self.candidates.len() - 1)
