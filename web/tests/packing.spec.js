@@ -53,6 +53,15 @@ test("a piece is turned, placed and lifted with the keyboard", async ({ page }) 
   await expect(pieces(page)).toHaveCount(1);
 });
 
+test("the board takes keys as soon as it shows, however long the saves take to read", async ({ page }) => {
+  // The page never hears that its database has opened.
+  await page.addInitScript(() => (IDBOpenDBRequest.prototype.addEventListener = () => {}));
+  await openCalendar(page);
+  await button(page, "O").press("Enter");
+  await expect(button(page, "Turn")).toBeEnabled();
+  await expect(menu(page).getByRole("option")).toHaveCount(0);
+});
+
 test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 360, height: 740 } });
 

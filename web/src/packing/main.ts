@@ -27,6 +27,12 @@ function show(drawing: Drawing): void {
   // Writing the same date again would disturb one who is typing it.
   if (drawing.date && drawing.date !== date.value) date.value = drawing.date;
   editor.open(drawing);
+  acceptInput();
+}
+
+/** The page is inert until it shows a drawing, or has failed to. */
+function acceptInput(): void {
+  document.querySelector("main")!.inert = false;
 }
 
 function rename(): void {
@@ -103,8 +109,8 @@ addEventListener("keydown", (event) => {
 });
 title.addEventListener("change", rename);
 date.addEventListener("change", () => void (date.value && library.pickDay(editor.drawing, date.value)));
-// The page is inert until there is a drawing to act on, and a file that is dropped early waits its turn.
-const begun = library.begin().finally(() => (document.querySelector("main")!.inert = false));
+// A file that is dropped early waits until the first drawing is open.
+const begun = library.begin().finally(acceptInput);
 onFile(async (file) => {
   await begun;
   await library.openFile(file).catch((error) => {
