@@ -14,7 +14,9 @@ export async function openCalendar(page) {
   await expect(openCells(page)).toHaveText(["Oct", "6"]);
 }
 
+/** Opens an entry of the menu. Playwright would report a change even for the open one, which no browser does. */
 export async function choose(page, entry) {
+  if (await page.evaluate((entry) => history.state === entry, entry)) return;
   await menu(page).selectOption(entry);
   await page.waitForFunction((entry) => history.state === entry, entry);
 }
