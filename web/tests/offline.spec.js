@@ -1,7 +1,7 @@
 import { brotliCompressSync } from "node:zlib";
 
 import { SCENES } from "./scenes.ts";
-import { expect, press, test } from "./site.ts";
+import { button, expect, press, test } from "./site.ts";
 import { siteSize } from "./size.ts";
 
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
@@ -27,6 +27,28 @@ test("after one visit the site can be installed, and every page starts with no s
   await offline.close();
 });
 
+/**
+ * Looks for a new release until the page offers it. If a request reaches the old worker just as the new one is
+ * installed, Chromium makes the new one wait until the old one is stopped for being idle. That takes half a minute, but
+ * never happens under a debugger such as Playwright, so the old worker is stopped here.
+ */
+async function awaitNewRelease(page) {
+  const debug = await page.context().newCDPSession(page);
+  const old = new Promise((resolve) =>
+    debug.on("ServiceWorker.workerVersionUpdated", ({ versions }) => {
+      const active = versions.find(({ status }) => status === "activated");
+      if (active) resolve(active.versionId);
+    }),
+  );
+  await debug.send("ServiceWorker.enable");
+  const versionId = await old;
+  await expect(async () => {
+    const waiting = await page.evaluate(async () => !!(await (await navigator.serviceWorker.ready).update()).waiting);
+    if (waiting) await debug.send("ServiceWorker.stopWorker", { versionId });
+    await expect(button(page, "Reload")).toBeVisible({ timeout: 3000 });
+  }).toPass();
+}
+
 test("a new release replaces the cached one", async ({ page, site }) => {
   await page.goto("problem.html");
   await installed(page);
@@ -35,7 +57,7 @@ test("a new release replaces the cached one", async ({ page, site }) => {
       if (name === "service.js") return String(body).replace("release-", `${release}-`);
       return name === "problem.html" ? String(body).replace("<title>", `<title>${release} `) : body;
     };
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await awaitNewRelease(page);
     await press(page, "Reload");
     await expect(page).toHaveTitle(`${release} Problem · excover`);
   }
