@@ -83,6 +83,7 @@ impl RunFlags {
         settings.look_ahead = self.search.look_ahead.forced();
         settings.preprocess = self.search.preprocess.forced();
         settings.parts = self.search.parts.forced();
+        settings.symmetry = self.search.symmetry.forced();
         settings.vectors = self.search.vectors;
         settings
     }
@@ -133,6 +134,9 @@ pub struct SearchFlags {
     /// Take independent parts one by one
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     parts: Switch,
+    /// Find the symmetries, and search only one case of each kind
+    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    symmetry: Switch,
     /// The best vector instructions to use
     #[arg(long, value_name = "KIND", default_value = "avx512", value_parser = choice::<Vectors>(), hide_short_help = true)]
     vectors: Vectors,

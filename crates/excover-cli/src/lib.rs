@@ -59,6 +59,8 @@ enum Command {
     Sample(commands::Sample),
     /// Print in how many solutions each option occurs
     Analyze(commands::Analyze),
+    /// Print the order, the orbits and generators of the problem's group of symmetries
+    Symmetry(commands::Symmetry),
     /// Write all solutions as a decision diagram, for Graphillion or Graphviz
     Zdd(commands::Zdd),
     /// Find the cheapest solution, and prove it
@@ -70,7 +72,7 @@ enum Command {
     /// Estimate the nodes, solutions and time of a plain search, without running it
     Estimate(commands::Estimate<commands::Task>),
     /// Cut a count into self-contained jobs of about equal size, for a cluster
-    Split(commands::SplitFlags<commands::Task>),
+    Split(commands::SplitFlags<commands::ClassTask>),
     /// Do one job that `split` wrote, and print its result
     Run(commands::Run),
     /// Add up the results of all jobs of a split
@@ -95,12 +97,13 @@ impl Command {
             Self::Count(command) => command.run(),
             Self::Sample(command) => command.run(),
             Self::Analyze(command) => command.run(),
+            Self::Symmetry(command) => command.run(),
             Self::Zdd(command) => command.run(),
             Self::Optimize(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Estimate(command) => command.run(),
-            Self::Split(command) => command.write_jobs(commands::Task::start),
+            Self::Split(command) => command.write_jobs(commands::ClassTask::start),
             Self::Run(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Convert(command) => command.run(),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use excover::work::Bookmark;
-use excover::{Advance, Error, OptionId, Solver, Stats};
+use excover::{Advance, BigUint, Error, OptionId, Solver, Stats};
 use excover_puzzles::draw::{Drawing, Sheet};
 use excover_puzzles::{ListingMark, Puzzle, Solutions};
 use serde::Serialize;
@@ -33,6 +33,11 @@ pub trait Listing {
         false
     }
 
+    /// The order of the last solution's stabiliser, if it stands for a class.
+    fn stabilizer_order(&self) -> Option<&BigUint> {
+        None
+    }
+
     fn mark(&self) -> Option<Self::Mark>;
 
     fn stats(&self) -> Stats;
@@ -47,6 +52,10 @@ impl Listing for Solver {
 
     fn has_waiting(&self) -> bool {
         self.has_solutions_waiting()
+    }
+
+    fn stabilizer_order(&self) -> Option<&BigUint> {
+        self.stabilizer_order()
     }
 
     fn mark(&self) -> Option<Bookmark> {
@@ -133,9 +142,9 @@ pub fn list<L: Listing>(
     limit: u64,
     mut journal: Option<Journal<L::Mark>>,
     mut sink: Sink,
-    mut add: impl FnMut(&mut Sink, &[OptionId]) -> Result<(), Failure>,
+    mut add: impl FnMut(&mut Sink, &[OptionId], Option<&BigUint>) -> Result<(), Failure>,
 ) -> Result<u64, Failure> {
-    let (earlier, mut flushed) = (sink.shown, Instant::now());
+    let (earlier, mut flushed, mut latest) = (sink.shown, Instant::now(), Vec::new());
     let mut work = || {
         while sink.shown < limit {
             match listing.next()? {
@@ -150,7 +159,8 @@ pub fn list<L: Listing>(
                     if sink.shown == earlier && is_kept() {
                         protect_solutions();
                     }
-                    add(&mut sink, solution)?;
+                    solution.clone_into(&mut latest);
+                    add(&mut sink, &latest, listing.stabilizer_order())?;
                 }
             }
             if listing.has_waiting() {

@@ -22,7 +22,6 @@ mod solutions;
 mod solver;
 mod spelling;
 pub mod sudoku;
-mod symmetry;
 
 pub use planner::job_solver;
 pub use puzzle::{Answer, Invalid, Puzzle};

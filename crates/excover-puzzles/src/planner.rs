@@ -1,7 +1,7 @@
 //! The plan to count a puzzle's solutions or their classes.
 //!
 //! ```text
-//! classes     Sum(solutions, and for each other symmetry those that it keeps) / symmetries
+//! classes     Sum(solutions, and for each other symmetry those that it keeps) / symmetries | a search of the classes
 //! solutions   the puzzle's own plan | Race(fill kernel, Sum(cases left by symmetry), memo, sweep)
 //! ```
 //!
@@ -10,19 +10,14 @@
 
 use std::sync::Arc;
 
-use excover::plan::{Case, Plan, Planner};
+use excover::plan::{Cut, Plan, Planner};
 use excover::work::{Fingerprint, Identity, Job};
-use excover::{Control, Decision, Error, ItemId, OptionId, Problem, Question, Settings, Solver};
+use excover::{Control, Decision, Error, Group, ItemId, OptionId, Problem, Question, Settings, Solver};
 use serde::{Deserialize, Serialize};
 
 use crate::fill::Fill;
 use crate::queens::{self, Queens};
-use crate::symmetry::{Cut, Group, symmetric_problem};
 use crate::{Puzzle, Which, latin};
-
-/// The work of counting the solutions that one symmetry keeps, as a share of the work of counting all. It is small
-/// because few solutions are symmetric.
-const SYMMETRIC_SHARE: f64 = 0.001;
 
 /// A puzzle that has a plan of its own, as a job stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,13 +25,16 @@ const SYMMETRIC_SHARE: f64 = 0.001;
 pub enum Recipe {
     Queens { size: usize, placed: Vec<[usize; 2]>, method: queens::Method },
     Latin { order: usize, reduced: bool },
+    /// The solver's own plan, which finds more symmetry than the puzzle's.
+    Solver,
 }
 
 impl Recipe {
-    pub(crate) fn plan(&self) -> Option<Plan> {
+    pub(crate) fn plan(&self, problem: &Problem) -> Option<Plan> {
         match *self {
             Self::Queens { size, ref placed, method } => Queens::new(size, placed, method).ok()?.plan(Question::Count),
             Self::Latin { order, reduced } => latin::count_by_cycles(order, reduced),
+            Self::Solver => Some(Plan::count(problem, Vec::new())),
         }
     }
 }
@@ -112,10 +110,10 @@ impl CountPlanner {
         }
         let (problem, dead) = (&self.problem, &self.facts.dead);
         control.check_setup()?;
-        let cut = Cut::new(problem, group, dead);
+        let cut = Cut::new(group, dead, control)?;
         control.check_setup()?;
         let fill = Fill::new(problem, &items(&self.facts.fill_order), dead, &cut, settings).and_then(Fill::plan);
-        let by_cases = cut.plan(problem, Plan::count);
+        let by_cases = Plan::of_cut(problem, &cut, Plan::count);
         if fill.is_none() && cut.is_whole() {
             return Ok(by_cases);
         }
@@ -132,23 +130,16 @@ impl Planner for CountPlanner {
         if let Some(obstacle) = &self.facts.obstacle {
             return Ok(Some(Plan::sum(Vec::new(), 1, obstacle.clone())));
         }
-        let group = Arc::new(Group::new(&self.problem, self.symmetries(), control)?);
+        if self.facts.symmetries.is_empty() && let Some(own) = &self.own_plan {
+            return Ok(Some(own.clone()));
+        }
+        control.check_setup()?;
+        let group = Group::from_images(&self.problem, &self.symmetries())?;
         let solutions = self.count_solutions(&group, settings, control)?;
-        if !self.facts.distinct || group.order() == 1 {
+        if !self.facts.distinct {
             return Ok(Some(solutions));
         }
-        // Burnside's lemma: there are as many classes as a symmetry leaves solutions unchanged, on average.
-        let dead: Arc<[OptionId]> = self.facts.dead.clone().into();
-        let case = |index: usize| {
-            let (problem, own_group, dead) = (self.problem.clone(), group.clone(), dead.clone());
-            let kept =
-                move || Plan::count(&symmetric_problem(&problem, &own_group.members()[index], &dead), Vec::new());
-            let (plan, share) =
-                if index == 0 { (solutions.clone(), 1.0) } else { (Plan::later(kept), SYMMETRIC_SHARE) };
-            Case { plan, weight: 1u32.into(), share, key: group.members()[index].key() }
-        };
-        let why = format!("classes: the mean over {} symmetries of the solutions that each keeps", group.order());
-        Ok(Some(Plan::sum((0..group.order()).map(case).collect(), group.order(), why)))
+        Plan::count_classes(&group, solutions, bans(&self.facts.dead), control).map(Some)
     }
 
     fn identity(&self, verb: &str) -> Option<Identity> {
@@ -171,6 +162,6 @@ pub fn job_solver(job: &Job, settings: Settings) -> Result<Solver, Error> {
     {
         return Err(Error::SavedWorkMismatch);
     }
-    let (solver, own_plan) = (Solver::with_settings(&problem, settings), facts.recipe.as_ref().and_then(Recipe::plan));
+    let (solver, own_plan) = (Solver::with_settings(&problem, settings), facts.recipe.as_ref().and_then(|own| own.plan(&problem)));
     Ok(solver.with_planner(Arc::new(CountPlanner { problem, facts, own_plan })))
 }

@@ -43,10 +43,10 @@ pub trait Puzzle {
     /// Draws a solution. It may panic on one that [`check`](Self::check) refuses.
     fn draw(&self, solution: &Self::Solution) -> Drawing;
 
-    /// The group under which solutions count as the same, the identity included, or none.
+    /// The group under which solutions count as the same: some generators, or all its members.
     ///
     /// Each symmetry lists the image of every item, and maps options to options and items to items with the same
-    /// bounds. A problem with symmetries has no colours, and no two options with the same items.
+    /// bounds. Colours keep their names.
     fn symmetries(&self) -> Vec<Vec<ItemId>> {
         Vec::new()
     }

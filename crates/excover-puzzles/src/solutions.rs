@@ -2,17 +2,18 @@
 //!
 //! The first solutions are remembered, each class by its least member, so that they can be handed out as soon as they
 //! are met. Once the memory for that is spent, a class that has not been met has all its members still to come, and it
-//! is handed out when the search reaches the least of them.
+//! is handed out when the search reaches the least of them. That works with a puzzle's guesses and kernels. A large
+//! group is left to the solver's own search for classes.
 
 use std::sync::Arc;
 
-use excover::plan::Plan;
+use excover::plan::{Cut, Plan};
 use excover::work::Bookmark;
-use excover::{Advance, BigUint, Error, OptionId, Question, Solver, Stats};
+use excover::{Advance, BigUint, Error, Group, Members, OptionId, Question, Solver, Stats};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::symmetry::{Cut, Group};
+use crate::planner::bans;
 use crate::{Answer, Puzzle, PuzzleSolver, Which};
 
 /// The most bytes for remembered solutions. With more, more classes are returned as soon as they are met.
@@ -21,6 +22,8 @@ const MEMORY: usize = 64 << 20;
 const OVERHEAD: usize = 64;
 /// The most bytes for remembered solutions in a listing with a checkpoint, since each save writes them all.
 const SAVED_MEMORY: usize = 4 << 20;
+/// Up to this order, or if the puzzle lists the whole group, every member is tried on each solution.
+const FEW_MEMBERS: usize = 64;
 
 enum Stage {
     New,
@@ -54,7 +57,9 @@ pub struct Solutions<P> {
     solver: PuzzleSolver<P>,
     which: Which,
     stage: Stage,
-    group: Group,
+    /// When listing classes: the group, and its members if classes are told apart by those.
+    group: Option<Group>,
+    members: Option<Members>,
     /// The part of the problem that is searched, if not all is.
     cut: Option<Cut>,
     remembered: FxHashSet<Vec<OptionId>>,
@@ -74,12 +79,13 @@ pub struct Solutions<P> {
 
 impl<P: Puzzle> Solutions<P> {
     pub(crate) fn new(solver: PuzzleSolver<P>, which: Which) -> Self {
-        let (bytes_left, group) = (MEMORY.min(solver.settings.memory), Group::trivial());
+        let bytes_left = MEMORY.min(solver.settings.memory);
         Self {
             solver,
             which,
             stage: Stage::New,
-            group,
+            group: None,
+            members: None,
             cut: None,
             remembered: FxHashSet::default(),
             bytes_left,
@@ -140,7 +146,8 @@ impl<P: Puzzle> Solutions<P> {
             }
             Stage::Guessing(attempt) => {
                 control.check(0)?;
-                let guess = if self.bytes_left > 0 { puzzle.guess(*attempt, settings, control) } else { None };
+                let may_guess = self.bytes_left > 0 && self.group.is_some() == self.members.is_some();
+                let guess = if may_guess { puzzle.guess(*attempt, settings, control) } else { None };
                 *attempt += 1;
                 let guess = guess.filter(|guess| self.remember(guess));
                 if guess.is_none() {
@@ -167,7 +174,10 @@ impl<P: Puzzle> Solutions<P> {
 
     fn begin_guessing(&mut self, attempt: u64) -> Result<(), Error> {
         if self.which == Which::Distinct {
-            self.group = self.solver.group()?;
+            let group = self.solver.group()?;
+            let is_listed = |members: &Members| members.order() <= (group.generators().len() + 1).max(FEW_MEMBERS);
+            self.members = group.members(&self.solver.control)?.filter(is_listed);
+            self.group = Some(group);
         }
         self.stage = Stage::Guessing(attempt);
         Ok(())
@@ -175,12 +185,14 @@ impl<P: Puzzle> Solutions<P> {
 
     fn begin_search(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
         let puzzle = &self.solver.puzzle;
-        let plan = match puzzle.plan(Question::List) {
-            Some(own) => own,
-            None => {
-                let dead = self.solver.set_up(P::dead_options)?;
-                let cut = self.solver.set_up(|_| Cut::new(puzzle.problem(), &self.group, &dead))?;
-                self.cut.insert(cut).plan(puzzle.problem(), Plan::list)
+        let dead = || self.solver.set_up(P::dead_options);
+        let plan = match (&self.group, puzzle.plan(Question::List)) {
+            (Some(group), _) if self.members.is_none() => Plan::list_classes(group, bans(&dead()?)),
+            (_, Some(own)) => own,
+            (None, None) => Plan::list(puzzle.problem(), bans(&dead()?)),
+            (Some(group), None) => {
+                let cut = Cut::new(group, &dead()?, &self.solver.control)?;
+                Plan::of_cut(puzzle.problem(), self.cut.insert(cut), Plan::list)
             }
         };
         self.begin_plan(plan, bookmark)
@@ -199,7 +211,7 @@ impl<P: Puzzle> Solutions<P> {
 
     /// Remembers the solution's class. Returns whether the class is new.
     fn remember(&mut self, solution: &[OptionId]) -> bool {
-        let new = self.remembered.insert(self.group.least_image(solution));
+        let new = self.remembered.insert(self.members.as_ref().map_or_else(|| solution.to_vec(), |own| own.least_image(solution)));
         if new {
             self.bytes_left = self.bytes_left.saturating_sub(size_of_val(solution) + OVERHEAD);
         }
@@ -208,15 +220,15 @@ impl<P: Puzzle> Solutions<P> {
 
     /// Whether to hand out a solution that the search has found.
     fn should_return(&mut self, solution: &[OptionId]) -> bool {
-        if self.group.order() == 1 {
+        let Some(members) = self.members.as_ref().filter(|members| members.order() > 1) else {
             return self.remembered.is_empty() || !self.remembered.contains(solution);
-        }
+        };
         if self.bytes_left > 0 {
             return self.remember(solution);
         }
         let searched = |image: &[OptionId]| self.cut.as_ref().is_none_or(|cut| cut.contains(image));
-        !self.group.images(solution).any(|image| *image < *solution && searched(&image))
-            && !self.remembered.contains(&self.group.least_image(solution))
+        !members.images(solution).any(|image| *image < *solution && searched(&image))
+            && !self.remembered.contains(&members.least_image(solution))
     }
 
     /// What was done so far, and why.

@@ -4,10 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use excover::work::{Checkpoint, FileError, Identity, Ledger};
-use excover::{BigUint, Control, Error, Estimate, Goal, Optimizer, Question, Settings, Solver, Stats, Stop};
+use excover::{BigUint, Control, Error, Estimate, Goal, Group, Optimizer, Question, Settings, Solver, Stats, Stop};
 
 use crate::planner::{CountPlanner, bans, identity};
-use crate::symmetry::{self, Group};
 use crate::{Answer, Puzzle, Solutions};
 
 /// Which solutions a question is about.
@@ -117,7 +116,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
     /// The puzzle's symmetries.
     pub(crate) fn group(&self) -> Result<Group, Error> {
         let symmetries = self.set_up(P::symmetries)?;
-        self.set_up(|puzzle| Group::new(puzzle.problem(), symmetries, &self.control))?
+        Ok(self.set_up(|puzzle| Group::from_images(puzzle.problem(), &symmetries))??)
     }
 
     /// The solutions, or one of each class, found as they are asked for.
@@ -138,14 +137,11 @@ impl<P: Puzzle> PuzzleSolver<P> {
         }
         let mut solver = self.cover_solver()?;
         // On a large board a sweep of the whole is likely to be far quicker than a count of each case.
-        let group = if self.puzzle.fill_order().is_empty() { Group::trivial() } else { self.group()? };
-        let samples = if group.order() > 1 {
-            symmetry::sample(&mut solver, &group, samples, &mut self.stats)
-        } else {
-            let samples = self.puzzle.sample(&mut solver, samples, &self.settings);
-            self.stats = solver.stats();
-            samples
-        };
+        if !self.puzzle.fill_order().is_empty() {
+            solver.set_group(Some(self.group()?))?;
+        }
+        let samples = self.puzzle.sample(&mut solver, samples, &self.settings);
+        self.stats = solver.stats();
         Ok(samples?.into_iter().map(|options| Answer::new(self.puzzle(), options)).collect())
     }
 

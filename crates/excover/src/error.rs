@@ -1,8 +1,8 @@
 //! Why a question has no answer.
 
-use crate::OptionId;
 use crate::control::Stop;
 use crate::problem::UnknownCost;
+use crate::{GroupError, OptionId};
 
 /// Why a question has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +23,9 @@ pub enum Error {
     /// An assumption is about an option that the problem does not have.
     #[error("there is no option {}", .0.number())]
     UnknownOption(OptionId),
+    /// The group that was set does not keep the assumptions or the costs.
+    #[error(transparent)]
+    Group(#[from] GroupError),
     /// The question is about costs, and a file left one of them empty.
     #[error(transparent)]
     UnknownCost(#[from] UnknownCost),

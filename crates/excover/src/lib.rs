@@ -23,6 +23,7 @@
 //! - Build a problem with a [`ProblemBuilder`] or a [`LabeledBuilder`], or [read](format::read) it.
 //! - Ask a [`Solver`] to count, list, estimate or sample. It picks its own method, unless [`Settings`] force one.
 //! - Ask it for the [cheapest](Solver::optimize) solutions, or to [explain](Solver::explain) why there is none.
+//! - Ask it for the problem's [symmetries](Solver::symmetries), or for [one solution of each class](Solver::set_scope).
 //! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
 //! - Save a search, resume it, or share it among machines with the [`work`] module.
 //! - Bring a method of your own, or a sum of cases, with the [`plan`] module.
@@ -46,6 +47,7 @@ mod sat;
 mod search;
 mod settings;
 mod solver;
+mod symmetry;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod testing;
@@ -74,7 +76,8 @@ pub use problem::{
 pub use progress::{Gap, Progress};
 pub use settings::{Branching, Engine, Method, Settings};
 pub use solver::explain::{Conflict, Explanation};
-pub use solver::{Advance, Analysis, Estimate, Figure, Optimizer, Solutions, Solver, Uniqueness};
+pub use solver::{Advance, Analysis, Estimate, Figure, Optimizer, Scope, Solutions, Solver, Uniqueness};
+pub use symmetry::{Cycles, Group, GroupError, Members, Point};
 pub use trace::Trace;
 pub use vectors::Vectors;
 pub use verify::{Violation, verify};

@@ -113,6 +113,8 @@ pub struct Settings {
     pub preprocess: Option<bool>,
     /// Whether to count independent parts one by one.
     pub parts: Option<bool>,
+    /// Whether to find the problem's symmetries, and search only one case of each kind.
+    pub symmetry: Option<bool>,
     /// The best vector instructions to use, if the processor has them.
     pub vectors: Vectors,
     /// The most threads to use, up to [`Settings::MAX_THREADS`]. With several, solutions come in no fixed order.
@@ -170,6 +172,7 @@ impl Default for Settings {
             batches: None,
             preprocess: None,
             parts: None,
+            symmetry: None,
             vectors: Vectors::default(),
             threads: 1,
             memory: 1 << 30,

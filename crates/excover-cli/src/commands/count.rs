@@ -3,7 +3,7 @@
 use clap::Args;
 use excover::{BigUint, Question, Solver};
 
-use super::Task;
+use super::ClassTask;
 use crate::checkpoint::{self, CheckpointFlags};
 use crate::failure::Failure;
 use crate::output::print_line;
@@ -12,10 +12,10 @@ use crate::session::Session;
 #[derive(Debug, Args)]
 pub struct Count {
     /// Show each step of dancing links on standard error
-    #[arg(long, conflicts_with = "checkpoint")]
+    #[arg(long, conflicts_with_all = ["checkpoint", "distinct", "invariant"])]
     trace: bool,
     #[command(flatten)]
-    flags: CountFlags<Task>,
+    flags: CountFlags<ClassTask>,
 }
 
 impl Count {

@@ -10,6 +10,7 @@ mod manual;
 mod optimize;
 mod sample;
 mod solve;
+mod symmetry;
 mod trace;
 mod verify;
 mod zdd;
@@ -24,18 +25,19 @@ pub use count::{Count, CountFlags, print_count};
 pub use estimate::Estimate;
 use excover::format::{Format, SolutionWriter};
 use excover::internal::printable;
-use excover::{Engine, Problem, Solver};
+use excover::{Engine, Problem, Scope, Solver};
 pub use explain::Explain;
 pub use manual::{Completions, Man};
 pub use optimize::{GoalFlags, Optimize};
 pub use sample::Sample;
 pub use solve::Solve;
+pub use symmetry::Symmetry;
 pub use verify::Verify;
 pub use zdd::Zdd;
 
 use crate::failure::Failure;
 use crate::flags::RunFlags;
-use crate::input::{Assumptions, Costs, ProblemFile};
+use crate::input::{Assumptions, Costs, GroupFlags, ProblemFile};
 use crate::session::Session;
 
 // A problem, and how to search it.
@@ -46,7 +48,33 @@ pub struct Task {
     #[command(flatten)]
     assumptions: Assumptions,
     #[command(flatten)]
+    group: GroupFlags,
+    #[command(flatten)]
     run: RunFlags,
+}
+
+// A task whose question may be about classes.
+#[derive(Clone, Debug, Args)]
+pub struct ClassTask {
+    /// One solution of each class under the problem's symmetries, or under --group
+    #[arg(long, conflicts_with = "invariant")]
+    distinct: bool,
+    #[command(flatten)]
+    task: Task,
+}
+
+impl ClassTask {
+    pub fn start(&self) -> Result<(Session, Solver), Failure> {
+        self.clone().start_traced(false, 0)
+    }
+
+    fn start_traced(self, traced: bool, solutions: u64) -> Result<(Session, Solver), Failure> {
+        let (session, mut solver) = self.task.start_traced(traced, solutions)?;
+        if self.distinct {
+            solver.set_scope(Scope::Distinct);
+        }
+        Ok((session, solver))
+    }
 }
 
 impl Task {
@@ -60,6 +88,7 @@ impl Task {
         let problem = self.problem.read(costs)?;
         let mut solver = Solver::with_settings(&problem, self.run.settings()).with_control(session.control());
         solver.assume(self.assumptions.decisions(&problem)?)?;
+        self.group.apply(&mut solver)?;
         Ok((session, solver))
     }
 
@@ -111,6 +140,9 @@ fn no_solution(solver: &Solver) -> Failure {
         .collect();
     if starved.len() > SHOWN {
         reasons.push(format!("and so on for {} more items", starved.len() - SHOWN));
+    }
+    if solver.scope() == Scope::Invariant {
+        return Failure::No("no solution that the group leaves unchanged".into());
     }
     let verdict = if assumed { "no solution with the options taken and banned" } else { "no solution" };
     let reasons = if reasons.is_empty() { String::new() } else { format!(": {}", reasons.join("; ")) };

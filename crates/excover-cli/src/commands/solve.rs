@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 use excover::format::SolutionWriter;
 use excover::work::{Fingerprint, Identity};
-use excover::{Question, Solver, Uniqueness};
+use excover::{BigUint, OptionId, Question, Solver, Uniqueness};
 use serde_json::json;
 
-use super::{Task, no_solution, output_writer};
+use super::{ClassTask, no_solution, output_writer};
 use crate::checkpoint::{self, CheckpointFlags};
 use crate::content::Content;
 use crate::failure::Failure;
@@ -37,10 +37,10 @@ pub struct Solve {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Show each step of dancing links on standard error
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["distinct", "invariant"])]
     trace: bool,
     #[command(flatten)]
-    task: Task,
+    task: ClassTask,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
 }
@@ -98,7 +98,10 @@ impl Solve {
             solver.begin(Question::List)?;
             Sink::text(Output::of(self.content(), path)?, 0)
         };
-        list(solver, session, limit, journal, sink, |sink, solution| sink.add(|output| writer.write(solution, output)))
+        let add = |sink: &mut Sink, solution: &[OptionId], stabilizer: Option<&BigUint>| {
+            sink.add(|output| writer.write_class(solution, stabilizer, output))
+        };
+        list(solver, session, limit, journal, sink, add)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use excover::format::{self, DecimalMark, Format, OptionIndex, Parsed, ReadOptions, Target};
-use excover::{Cost, Decision, Problem};
+use excover::{Cost, Decision, Problem, Scope, Solver};
 
 use crate::failure::Failure;
 use crate::flags::choice;
@@ -134,5 +134,30 @@ impl Assumptions {
             }
         }
         Ok(decisions)
+    }
+}
+
+// A group of symmetries that is given.
+#[derive(Clone, Debug, Args)]
+pub struct GroupFlags {
+    /// Use these symmetries, not those that are found: a generator a line, as cycles of items such as (a b c)(d e)
+    #[arg(long, value_name = "FILE")]
+    group: Option<PathBuf>,
+    /// Only solutions that the whole group leaves unchanged
+    #[arg(long)]
+    invariant: bool,
+}
+
+impl GroupFlags {
+    pub fn apply(&self, solver: &mut Solver) -> Result<(), Failure> {
+        if let Some(path) = &self.group {
+            let source = Source::new(Some(path));
+            let group = format::read_group(&source.read()?, solver.problem()).map_err(|error| source.bad(error))?;
+            solver.set_group(Some(group))?;
+        }
+        if self.invariant {
+            solver.set_scope(Scope::Invariant);
+        }
+        Ok(())
     }
 }

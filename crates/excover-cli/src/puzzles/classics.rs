@@ -28,7 +28,7 @@ pub struct LatinArgs {
 
 impl Setup for LatinArgs {
     type Puzzle = Latin;
-    type Classes = NoDistinct;
+    type Classes = Distinct;
 
     fn puzzle(&self, _: Costs) -> Result<Latin, Failure> {
         let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());

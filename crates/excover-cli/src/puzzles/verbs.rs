@@ -80,7 +80,8 @@ impl<S: Setup> Solve<S> {
             solutions.resume(journal.search())?;
         }
         let sink = self.show.open(journal.as_mut())?;
-        let found = list(&mut solutions, &session, limit, journal, sink, self.show.writer(solver.puzzle()))?;
+        let add = self.show.writer(solver.puzzle());
+        let found = list(&mut solutions, &session, limit, journal, sink, |sink, options, _| add(sink, options))?;
         if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
     }
 }

@@ -8,15 +8,15 @@ mod kernel;
 
 use std::sync::Arc;
 
-use excover::plan::Plan;
+use excover::plan::{Cut, Plan};
 use excover::{Bounds, Branching, Engine, ItemId, Method, OptionId, Problem, Settings};
 pub(crate) use kernel::MAX_CELLS;
 use kernel::{FillKernel, MAX_PIECES, Tables, WORD};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashSet;
 
 use crate::jobs::{JobCount, Jobs};
-use crate::symmetry::{Cut, live_options};
 
 /// The random paths that estimate the tree. More paths give a better estimate, and delay the start of the count.
 const PROBES: usize = 1000;
@@ -72,15 +72,17 @@ impl Fill {
         let union = |a: Items, b: Items| Items { cells: a.cells | b.cells, pieces: a.pieces | b.pieces };
         let items_of = |option| problem.uses(option).map(|used| bits[used.item.index()]).fold(Items::default(), union);
 
-        let (mut options, live) = (vec![Vec::new(); MAX_CELLS], live_options(problem, dead));
-        for items in problem.options().filter(|option| live[option.index()]).map(items_of) {
+        let (mut options, dead) = (vec![Vec::new(); MAX_CELLS], dead.iter().collect::<FxHashSet<_>>());
+        for items in problem.options().filter(|option| !dead.contains(option)).map(items_of) {
             options.get_mut(items.cells.trailing_zeros() as usize)?.push(items);
         }
         let all = bits.iter().copied().fold(Items::default(), union);
-        let job = |(taken, weight): (Vec<OptionId>, usize)| {
-            (taken.into_iter().map(items_of).fold(all, Items::without), weight as u64)
-        };
-        let fill = Self { options, jobs: cut.starts().map(job).collect(), why: cut.describe() };
+        let mut jobs = Vec::new();
+        for case in &cut.cases {
+            let weight = u64::try_from(&case.weight).ok()?;
+            jobs.extend(case.starts().map(|taken| (taken.into_iter().map(items_of).fold(all, Items::without), weight)));
+        }
+        let fill = Self { options, jobs, why: cut.summary().into() };
         (fill.widest() <= 4 * WORD).then_some(fill)
     }
 

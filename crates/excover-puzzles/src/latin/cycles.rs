@@ -9,9 +9,9 @@ use excover::plan::{Case, Plan};
 
 use super::Latin;
 
-/// The largest order that is counted this way. Larger orders have too many lists of lengths, and their counts would
+/// The orders that are counted this way. Larger orders have too many lists of lengths, and their counts would
 /// never end anyway.
-const MAX_ORDER: usize = 20;
+pub(super) const ORDERS: std::ops::RangeInclusive<usize> = 2..=20;
 
 fn factorial(number: usize) -> BigUint {
     (1..=number).product()
@@ -29,7 +29,7 @@ fn partitions(sum: usize, largest: usize) -> Vec<Vec<usize>> {
 
 /// The plan to count the squares of an order, or the reduced ones.
 pub(crate) fn count_by_cycles(order: usize, reduced: bool) -> Option<Plan> {
-    if !(2..=MAX_ORDER).contains(&order) {
+    if !ORDERS.contains(&order) {
         return None;
     }
     // The first row can be in any order, and so can the rows below the second.

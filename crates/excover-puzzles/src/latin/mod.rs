@@ -14,6 +14,7 @@
 
 mod cycles;
 mod read;
+mod symmetries;
 
 pub(crate) use cycles::count_by_cycles;
 use excover::format::{Diagnostic, ReadOptions};
@@ -159,6 +160,10 @@ impl Puzzle for Latin {
         Mosaic::table(self.order, self.order, cell).into()
     }
 
+    fn symmetries(&self) -> Vec<Vec<ItemId>> {
+        symmetries::generators(self.order, &self.given)
+    }
+
     fn obstacle(&self) -> Option<String> {
         let describe = |item: usize| {
             let (line, second) = (item / self.order % self.order + 1, item % self.order);
@@ -211,11 +216,12 @@ impl Puzzle for Latin {
     }
 
     fn plan(&self, question: Question) -> Option<Plan> {
-        self.recipe().filter(|_| question == Question::Count)?.plan()
+        self.recipe().filter(|_| question == Question::Count)?.plan(&self.problem)
     }
 
     fn recipe(&self) -> Option<Recipe> {
         let reduced = self.given.iter().copied().eq(border(self.order));
-        (reduced || self.given.is_empty()).then_some(Recipe::Latin { order: self.order, reduced })
+        let is_empty = (reduced || self.given.is_empty()) && cycles::ORDERS.contains(&self.order);
+        Some(if is_empty { Recipe::Latin { order: self.order, reduced } } else { Recipe::Solver })
     }
 }

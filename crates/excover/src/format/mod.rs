@@ -13,6 +13,7 @@
 mod diagnostic;
 mod dlx;
 mod export;
+mod group;
 mod json;
 mod matrix;
 mod names;
@@ -28,6 +29,7 @@ mod write;
 
 pub use diagnostic::Diagnostic;
 pub use export::{write_cnf, write_lp};
+pub use group::{point_name, read_group, write_cycles};
 pub use options::{DecimalMark, ReadOptions};
 pub use solution::{OptionIndex, SolutionWriter, read_solutions};
 pub use text::{Text, not_text};

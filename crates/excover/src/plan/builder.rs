@@ -4,10 +4,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::methods::ClassSearch;
 use super::sum::Sum;
 use super::{Aim, Method, Question, Race, Subject};
 use crate::problem::Identity;
-use crate::{Control, Decision, Error, Problem, Settings};
+use crate::symmetry::{Cut, CutCase, Members};
+use crate::{Control, Decision, Error, Group, Problem, Settings};
+
+/// The work of counting the solutions that one symmetry keeps, as a share of the work of counting all. It is small
+/// because few solutions are symmetric.
+const SYMMETRIC_SHARE: f64 = 0.001;
 
 /// Knows a better plan for a problem than a solver would find: see [`Solver::with_planner`](crate::Solver::with_planner).
 pub trait Planner: Send + Sync {
@@ -99,6 +105,50 @@ impl Plan {
         }
         let (cases, divisor): (Arc<[Case]>, _) = (cases.into(), divisor * common);
         Self { divisor, ..Self::new(move |settings| Ok(Sum::new(cases.clone(), divisor, why.clone(), settings))) }
+    }
+
+    /// The plan to search the cases of a cut, or to add up their weighted counts. `plan_of` makes the plan of one.
+    pub fn of_cut(problem: &Problem, cut: &Cut, plan_of: fn(&Problem, Vec<Decision>) -> Self) -> Self {
+        if cut.is_whole() {
+            return plan_of(problem, cut.cases[0].bans());
+        }
+        let case = |case: &CutCase| {
+            let numbers = case.taken.iter().chain(&case.choices).map(|option| option.number()).chain([case.taken.len()]);
+            let key = numbers.flat_map(|number| (number as u32).to_le_bytes()).collect();
+            Case { plan: plan_of(problem, case.bans()), weight: case.weight.clone(), share: case.share, key }
+        };
+        Self::sum(cut.cases.iter().map(case).collect(), 1, cut.summary().into())
+    }
+
+    /// The plan to count the classes of the solutions that agree with `decisions`, given the plan to count all those. The
+    /// group must keep the decisions.
+    pub fn count_classes(group: &Group, solutions: Self, decisions: Vec<Decision>, control: &Control) -> Result<Self, Error> {
+        Ok(match group.members(control)? {
+            Some(members) => Self::by_burnside(members, solutions, decisions),
+            None => Self::list_classes(group, decisions),
+        })
+    }
+
+    /// The plan to list one solution of each class, or to count those. The group must keep the decisions.
+    pub fn list_classes(group: &Group, decisions: Vec<Decision>) -> Self {
+        let (group, subject) = (group.clone(), Subject::new(group.problem(), decisions));
+        Self::new(move |settings| ClassSearch::of_classes(&subject, &group, settings))
+    }
+
+    /// Burnside's lemma: there are as many classes as a member of the group leaves solutions unchanged, on average.
+    fn by_burnside(members: Members, solutions: Self, decisions: Vec<Decision>) -> Self {
+        let (order, shared) = (members.order(), Arc::new((members, decisions)));
+        if order == 1 {
+            return solutions;
+        }
+        let case = |(place, size, key): (usize, usize, Vec<u8>)| {
+            let shared = shared.clone();
+            let kept = move || Self::count(&shared.0.kept_by(place, &shared.1), Vec::new());
+            let (plan, share) = if place == 0 { (solutions.clone(), 1.0) } else { (Self::later(kept), SYMMETRIC_SHARE) };
+            Case { plan, weight: size.into(), share, key }
+        };
+        let why = format!("classes: the mean over {order} symmetries of the solutions that each keeps");
+        Self::sum(shared.0.classes().map(case).collect(), order, why)
     }
 
     pub(crate) fn start(&self, settings: &Settings) -> Result<Box<dyn Method>, Error> {

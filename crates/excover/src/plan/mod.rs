@@ -30,6 +30,7 @@ pub use stats::Stats;
 pub(crate) use subject::{Aim, Subject};
 
 pub use crate::search::{Effort, Found, Ration, Splitting};
+pub use crate::symmetry::{Cut, CutCase};
 use crate::{Error, Goal, Stop};
 
 /// What a solver is asked.
@@ -135,6 +136,18 @@ pub trait Method: Send {
         false
     }
 
+    /// For a tree search of this crate: how it branches.
+    #[doc(hidden)]
+    fn search_rule(&self) -> Option<methods::SearchRule> {
+        None
+    }
+
+    /// For a method that searches as the tree searches do, but leaves out symmetric cases: how many times less work it
+    /// has. Its own forecast would be too rough to set against theirs.
+    fn gain_over_search(&self) -> Option<f64> {
+        None
+    }
+
     /// How many of the threads `offered` are worth starting now.
     fn threads(&self, _offered: usize) -> usize {
         1
@@ -174,8 +187,8 @@ pub trait Method: Send {
         Loss::Everything
     }
 
-    /// Its open work in parts whose counts add up to its own, or none if it can't be split. A listing must not have
-    /// found a solution yet.
+    /// Its open work in parts whose counts add up to its own, or none if it can't be split. All solutions that it
+    /// has found must have been handed out.
     fn split(&self, _splitting: Splitting<'_>) -> Result<Parts, Stop> {
         Ok(Vec::new())
     }

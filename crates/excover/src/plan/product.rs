@@ -153,7 +153,7 @@ impl Product {
         self.settings.memory -= memory;
         let incumbents = self.aim.incumbents().map(|whole| Arc::new(whole.of_part(&problem)));
         let aim = incumbents.clone().map_or_else(|| self.aim.clone(), Aim::Optimize);
-        let subject = Subject { matrix: problem.matrix.clone(), job: Vec::new(), reduction: None };
+        let subject = Subject { matrix: problem.matrix.clone(), job: Vec::new(), reduction: None, group: None };
         let race = Race::of_part(subject, aim, &Settings { memory, ..self.settings.clone() })?;
         let engine_bytes = RACE_BYTES + race.engine_bytes();
         self.engine_bytes += engine_bytes;

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::methods::{SavedCases, SavedClasses};
 use super::product::SavedProduct;
 use super::race::SavedRace;
 use super::sum::SavedSum;
@@ -28,6 +29,10 @@ pub enum Saved {
     Product(Box<SavedProduct>),
     /// Weighted cases.
     Sum(Box<SavedSum>),
+    /// Weighted cases that symmetry has left, each with its decisions.
+    Cases(Box<SavedCases>),
+    /// The open nodes of a search for one solution of each class.
+    Classes(Box<SavedClasses>),
     /// A tree that is partly searched, which any search can go on with.
     Tree(Box<SavedTree>),
     /// The open nodes of an optimisation.
@@ -107,7 +112,12 @@ impl Saved {
 
     /// Whether it holds cases of a sum that were never begun, whose size is therefore only a guess.
     pub(crate) fn has_unbegun_cases(&self) -> bool {
-        matches!(self.leader(), Self::Sum(sum) if sum.has_unbegun_cases())
+        match self.leader() {
+            Self::Sum(sum) => sum.has_unbegun_cases(),
+            Self::Cases(cases) => cases.has_unbegun_cases(),
+            Self::Classes(classes) => classes.has_unbegun_cases(),
+            _ => false,
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::optimize::Incumbents;
 use crate::problem::matrix::Matrix;
 use crate::reduce::{Reading, Reduced, Reduction};
 use crate::search::{Backlog, OpenBranches, Splitting, split};
-use crate::{Decision, Error, Problem, Stop};
+use crate::{Decision, Error, Group, Problem, Stop};
 
 /// What is to be done with the solutions.
 #[derive(Clone)]
@@ -40,11 +40,13 @@ pub(crate) struct Subject {
     pub job: Vec<Decision>,
     /// The way back to the race's problem, unless this is that problem.
     pub reduction: Option<Arc<Reduction>>,
+    /// The symmetries to use, if they are given and not to be found. They keep the decisions.
+    pub group: Option<Group>,
 }
 
 impl From<&Reduced> for Subject {
     fn from(reduced: &Reduced) -> Self {
-        Self { matrix: reduced.matrix.clone(), job: Vec::new(), reduction: Some(reduced.reduction.clone()) }
+        Self { matrix: reduced.matrix.clone(), job: Vec::new(), reduction: Some(reduced.reduction.clone()), group: None }
     }
 }
 
@@ -52,7 +54,7 @@ impl Subject {
     /// The solutions of a problem that agree with some decisions.
     pub fn new(problem: &Problem, decisions: impl IntoIterator<Item = Decision>) -> Self {
         let idle = problem.idle_options().iter().copied().map(Decision::Ban);
-        Self { matrix: problem.matrix().clone(), job: idle.chain(decisions).collect(), reduction: None }
+        Self { matrix: problem.matrix().clone(), job: idle.chain(decisions).collect(), reduction: None, group: None }
     }
 
     /// Its whole tree, as one open piece.

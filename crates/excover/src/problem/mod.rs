@@ -43,6 +43,7 @@ macro_rules! id_type {
 
 id_type!(
     /// An item: something to be covered. Others say column.
+    #[derive(serde::Serialize, serde::Deserialize)]
     ItemId
 );
 id_type!(
@@ -51,6 +52,7 @@ id_type!(
 );
 id_type!(
     /// A colour that options may give to secondary items.
+    #[derive(serde::Serialize, serde::Deserialize)]
     ColorId
 );
 
@@ -143,6 +145,11 @@ impl Problem {
         let is_idle = |option: &OptionId| matrix.options[option.0].iter().all(|entry| !primary[entry.item as usize]);
         let idle = (0..matrix.option_count()).map(OptionId::new).filter(is_idle).collect();
         Self { matrix, details: Arc::new(Details { primary, idle, ..Details::default() }) }
+    }
+
+    /// Whether both have the same items and options, whatever their names and costs.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.matrix == other.matrix && self.details.primary == other.details.primary
     }
 
     pub(crate) fn secondary_items(&self) -> Vec<u32> {

@@ -121,6 +121,15 @@ impl Propagator {
         self.matrix.bounds[item as usize].min.saturating_sub(self.uses(item))
     }
 
+    /// How many more options the item needs, and how many of its live ones it has room for. `None` if it no longer
+    /// constrains them.
+    pub fn binding_bounds(&self, item: u32) -> Option<(u32, u32)> {
+        let (need, size) = (self.need(item), self.size(item));
+        // The live options of a full item agree with its colour.
+        let room = self.matrix.bounds[item as usize].max.saturating_sub(self.uses(item));
+        (room > 0 && (need > 0 || room < size)).then_some((need, room.min(size)))
+    }
+
     /// The settled options in order, each with its reason. Pass the trail's length to `undo` to come back here.
     pub fn trail(&self) -> &[(u32, Reason)] {
         &self.trail

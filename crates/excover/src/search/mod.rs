@@ -24,6 +24,8 @@ use crate::{Control, OptionId};
 pub struct Found {
     /// Each is ascending.
     pub(crate) solutions: Lists<OptionId>,
+    /// In a listing of classes: the order of each one's stabiliser.
+    pub(crate) stabilizers: Vec<num_bigint::BigUint>,
     /// How many are wanted before the search should return.
     pub(crate) wanted: usize,
 }

@@ -60,7 +60,10 @@ impl Solver {
             return Err(Error::Declined("the SAT engine has no search tree to estimate".into()));
         }
         check_settings(&self.settings, false)?;
-        let plain = Plain::cached(&mut self.plain, self.problem.matrix(), &self.settings)?.blueprint.clone();
+        self.refuse_classes("estimate")?;
+        self.prepare_scope()?;
+        let matrix = self.searched().matrix().clone();
+        let plain = Plain::cached(&mut self.plain, &matrix, &self.settings)?.blueprint.clone();
         let (wanted, budget) = probes.map_or((DEFAULT_PROBES, DEFAULT_TICKS), |probes| (probes.max(2), u64::MAX));
         let mut prober = Prober::new(plain.build(), Backlog::single(self.subject(&[]).job), None, self.settings.seed);
         let (mut nodes, mut solutions, mut ticks) = (Mean::default(), Mean::default(), Mean::default());

@@ -8,8 +8,9 @@ use super::part::Part;
 use crate::plan::check_settings;
 use crate::reduce::{Reduced, Reduction, reduce};
 use crate::search::Effort;
+use crate::symmetry::Cut;
 use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
-use crate::{Error, OptionId, Solver, Stop};
+use crate::{Error, OptionId, Scope, Solver, Stop};
 
 /// How often each option occurs in the solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +41,7 @@ impl Analysis {
 }
 
 /// A uniform number below `bound`, which is not 0.
-fn below(bound: &BigUint, rng: &mut ChaCha8Rng) -> BigUint {
+pub(super) fn below(bound: &BigUint, rng: &mut ChaCha8Rng) -> BigUint {
     let digits = bound.bits().div_ceil(32);
     loop {
         let candidate = BigUint::new((0..digits).map(|_| rng.next_u32()).collect()) >> (32 * digits - bound.bits());
@@ -60,7 +61,7 @@ impl Solver {
         check_settings(&self.settings, false)?;
         self.run = None;
         self.earlier = Effort::default();
-        let Some(whole) = reduce(self.problem.matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
+        let Some(whole) = reduce(self.searched().matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
         let alone = || Reduced {
             reduction: Reduction { origins: whole.reduction.origins.clone(), ..Reduction::default() }.into(),
             ..whole.clone()
@@ -84,7 +85,7 @@ impl Solver {
     }
 
     /// This many solutions, each exactly uniform and independent of the others, or none if there is none. They
-    /// depend on the problem, the assumptions, the seed and their number, and on no other setting.
+    /// depend on the problem, the assumptions, a group that is set, the seed and their number, and on no other setting.
     ///
     /// ```
     /// use excover::{Problem, Solver, verify};
@@ -101,10 +102,20 @@ impl Solver {
         let mut room =
             (self.settings.firm_memory() / 2).checked_sub(number.saturating_mul(SAMPLE_BYTES)).ok_or(Stop::Memory)?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed);
+        self.refuse_classes("sample")?;
+        self.prepare_scope()?;
+        if let Some(group) = self.group().filter(|_| self.scope() == Scope::All).cloned() {
+            group.check_keeps(&self.assumptions, &[])?;
+            self.run = None;
+            self.earlier = Effort::default();
+            // A solution is taken to have an option for every eight items.
+            room.checked_sub(number.saturating_mul(self.problem.item_count() / 2)).ok_or(Stop::Memory)?;
+            if let Some(samples) = self.sample_by_cases(&group, (number, Cut::MAX_CASES), &mut rng)? {
+                return Ok(samples);
+            }
+        }
         let mut samples = vec![Vec::new(); number];
-        let Some(taken) =
-            self.for_each_part(|part| part.sample(&mut samples, &mut room, |count| below(count, &mut rng)))?
-        else {
+        let Some(taken) = self.for_each_part(|part| part.sample(&mut samples, &mut room, &mut rng))? else {
             return Ok(Vec::new());
         };
         if number.saturating_mul(size_of_val(&taken[..])) > room {
@@ -114,6 +125,9 @@ impl Solver {
             sample.reserve_exact(taken.len());
             sample.extend(&taken);
             sample.sort_unstable();
+            if let Some(invariant) = &self.symmetries.invariant {
+                *sample = invariant.lift(sample);
+            }
         }
         Ok(samples)
     }
@@ -130,8 +144,20 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn analyze(&mut self) -> Result<Analysis, Error> {
+        self.refuse_classes("analysis")?;
+        self.prepare_scope()?;
+        let own = self.analyze_searched()?;
+        let Some(invariant) = &self.symmetries.invariant else { return Ok(own) };
+        let mut frequencies = vec![BigUint::ZERO; self.problem.option_count()];
+        for (option, frequency) in invariant.problem.options().zip(own.frequencies) {
+            invariant.orbit(option).iter().for_each(|member| frequencies[member.index()] = frequency.clone());
+        }
+        Ok(Analysis { frequencies, ..own })
+    }
+
+    fn analyze_searched(&mut self) -> Result<Analysis, Error> {
         let mut analysis =
-            Analysis { count: BigUint::ZERO, frequencies: vec![BigUint::ZERO; self.problem.option_count()] };
+            Analysis { count: BigUint::ZERO, frequencies: vec![BigUint::ZERO; self.searched().option_count()] };
         let mut parts = Vec::new();
         let taken = self.for_each_part(|part| {
             let (count, frequencies) = part.frequencies()?;
@@ -165,6 +191,7 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn zdd(&mut self) -> Result<Zdd, Error> {
+        self.refuse_scopes("diagram")?;
         // Each part goes above those before it, so the order is made backwards.
         let (mut builder, mut root, mut order, memory) = (Builder::default(), TOP, Vec::new(), self.settings.memory);
         let mut bits = 0;

@@ -4,9 +4,11 @@ mod estimate;
 pub(crate) mod explain;
 mod family;
 mod optimizer;
+mod orbit_samples;
 mod part;
 mod run;
 mod solutions;
+mod symmetry;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -18,9 +20,11 @@ pub use optimizer::Optimizer;
 pub use run::Advance;
 pub(crate) use run::Run;
 pub use solutions::{Solutions, Uniqueness};
+pub use symmetry::Scope;
+use symmetry::Symmetries;
 
 use crate::optimize::Incumbents;
-use crate::plan::{Aim, Method, Plain, Plan, Planner, Race, Subject};
+use crate::plan::{Aim, Method, Plain, Plan, Planner, Race};
 use crate::search::Effort;
 use crate::{Control, Decision, Error, OptionId, Problem, Progress, Question, Settings, Stats};
 
@@ -45,6 +49,9 @@ pub struct Solver {
     settings: Settings,
     control: Control,
     assumptions: Vec<Decision>,
+    symmetries: Symmetries,
+    /// When it samples a case of another solver's problem: how many rounds of cases led to it.
+    rounds_of_cases: usize,
     plain: Option<Plain>,
     planner: Option<Arc<dyn Planner>>,
     /// The planner's latest plan, which may have taken long to make.
@@ -68,6 +75,8 @@ impl Solver {
             settings,
             control: Control::default(),
             assumptions: Vec::new(),
+            symmetries: Symmetries::default(),
+            rounds_of_cases: 0,
             plain: None,
             planner: None,
             planned: None,
@@ -119,17 +128,10 @@ impl Solver {
     /// Decisions that contradict each other leave no solution.
     pub fn assume(&mut self, decisions: impl IntoIterator<Item = Decision>) -> Result<(), Error> {
         let decisions: Vec<Decision> = decisions.into_iter().collect();
-        self.check_options(&decisions)?;
+        check_options(&self.problem, &decisions)?;
         self.assumptions = decisions;
+        self.forget_symmetries();
         Ok(())
-    }
-
-    fn check_options(&self, decisions: &[Decision]) -> Result<(), Error> {
-        let mut options = decisions.iter().map(|decision| decision.option());
-        match options.find(|option| option.index() >= self.problem.option_count()) {
-            Some(unknown) => Err(Error::UnknownOption(unknown)),
-            None => Ok(()),
-        }
     }
 
     /// The decisions assumed.
@@ -212,6 +214,8 @@ impl Solver {
     fn begin_with(&mut self, question: Question, more: &[Decision]) -> Result<(), Error> {
         // The last run leaves its engine for this one.
         self.run = None;
+        self.prepare_scope()?;
+        check_options(self.searched(), more)?;
         let aim = match question {
             Question::Count => Aim::Count,
             Question::List | Question::First => Aim::List,
@@ -219,32 +223,35 @@ impl Solver {
                 if goal.objective.needs_costs() {
                     self.problem.require_costs()?;
                 }
-                Aim::Optimize(Arc::new(Incumbents::new(&self.problem, goal)))
+                self.refuse_classes("optimum")?;
+                Aim::Optimize(Arc::new(Incumbents::new(&self.problem, goal, self.symmetries.invariant.as_deref())))
             }
         };
-        let plan = if aim.incumbents().is_none() { self.plan(question)? } else { None };
+        if let Some(group) = self.group().filter(|_| self.scope() != Scope::Invariant) {
+            group.check_keeps(&self.assumptions, aim.incumbents().map_or(&[], |incumbents| &incumbents.costs))?;
+        }
+        let mut plan = if aim.incumbents().is_none() { self.plan(question)? } else { None };
+        if self.scope() == Scope::Distinct {
+            plan = Some(self.class_plan(&aim)?);
+        }
         let (method, divisor): (Box<dyn Method>, _) = match plan {
             Some(plan) => (plan.start(&self.settings)?, plan.divisor),
             None => (Box::new(Race::new(self.subject(more), aim.clone(), &self.settings, &mut self.plain)?), 1),
         };
-        self.run = Some(Run::new(method, aim, divisor));
+        self.run = Some(Run::new(method, aim, divisor, self.symmetries.invariant.clone()));
         Ok(())
     }
 
     /// The planner's plan, if there is one.
     fn plan(&mut self, question: Question) -> Result<Option<Plan>, Error> {
         let Some(planner) = &self.planner else { return Ok(None) };
-        if !self.assumptions.is_empty() {
-            return Err(Error::Declined("a solver with a planner takes no assumptions".into()));
+        if !self.assumptions.is_empty() || self.scope() != Scope::All {
+            return Err(Error::Declined("a solver with a planner takes no assumptions, and no scope".into()));
         }
         if self.planned.as_ref().is_none_or(|&(planned, _)| planned != question) {
             self.planned = Some((question, planner.plan(question, &self.settings, &self.control)?));
         }
         Ok(self.planned.as_ref().and_then(|(_, plan)| plan.clone()))
-    }
-
-    fn subject(&self, more: &[Decision]) -> Subject {
-        Subject::new(&self.problem, self.assumptions.iter().chain(more).copied())
     }
 
     /// Works on the question begun for at most about `ticks`, each about a processor cycle. How the work is cut into
@@ -282,6 +289,14 @@ impl Solver {
         stats.nodes += self.earlier.nodes;
         stats.ticks += self.earlier.ticks;
         stats
+    }
+}
+
+fn check_options(problem: &Problem, decisions: &[Decision]) -> Result<(), Error> {
+    let mut options = decisions.iter().map(|decision| decision.option());
+    match options.find(|option| option.index() >= problem.option_count()) {
+        Some(unknown) => Err(Error::UnknownOption(unknown)),
+        None => Ok(()),
     }
 }
 

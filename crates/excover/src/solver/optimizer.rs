@@ -39,6 +39,7 @@ impl Solver {
     pub fn optimizer_of(&self, goal: Goal, pieces: &[Piece]) -> Result<Optimizer, Error> {
         let mut solver = Self::with_settings(&self.problem, self.settings.clone()).with_control(self.control.clone());
         solver.assumptions.clone_from(&self.assumptions);
+        solver.symmetries = self.symmetries.afresh();
         let saved = if *pieces == [Piece::default()] { Saved::Start } else { Saved::Pieces(pieces.to_vec()) };
         solver.restore(Question::Optimum(goal), &saved)?;
         Ok(Optimizer { solver, shared_decisions: Piece::shared_decisions(pieces) })
@@ -130,11 +131,10 @@ impl Optimizer {
         let chosen: FxHashSet<&OptionId> = options.iter().collect();
         let agrees = |decision: &Decision| chosen.contains(&decision.option()) == decision.is_take();
         let is_valid = verify(&self.solver.problem, options).is_ok() && self.solver.assumptions.iter().all(agrees);
-        if is_valid {
-            self.incumbents().offer(options.iter().map(|option| option.0));
-            self.finish_if_proved();
-        }
-        is_valid
+        let Some(options) = is_valid.then(|| self.solver.searched_solution(options)).flatten() else { return false };
+        self.incumbents().offer(options.iter().map(|option| option.0));
+        self.finish_if_proved();
+        true
     }
 
     /// From now on, looks only for solutions that are better than `cutoff`. Those already found stay.
@@ -151,7 +151,7 @@ impl Optimizer {
     }
 
     /// What is left to search, most promising first. The pieces have no solution in common, and hold every one that
-    /// could still improve on those found and on the cutoff. There is just one before the first branching, and while
+    /// could still improve on those found and on the cutoff, or a symmetric one of the same cost. There is just one before the first branching, and while
     /// independent parts are searched.
     pub fn open_work(&self) -> Vec<Piece> {
         let Some(bound) = self.solver.run().bound() else { return Vec::new() };

@@ -8,14 +8,18 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use rand_chacha::ChaCha8Rng;
+
 use super::REPORT_TICKS;
+use super::family::below;
 use crate::count::Order;
 use crate::count::sweep::{Sweep, Swept, Totals};
 use crate::problem::matrix::Lists;
 use crate::reduce::{Reduced, reduce};
 use crate::search::Effort;
+use crate::symmetry::SMALL_ORDER;
 use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
-use crate::{Advance, Decision, Error, Method, OptionId, Problem, Question, Solver, Stop};
+use crate::{Advance, Decision, Error, Method, OptionId, Problem, Question, Scope, Solver, Stop};
 
 /// A list of solutions with up to this many options in all is quickly made and sorted.
 const SHORT_LIST: usize = 1 << 19;
@@ -46,6 +50,7 @@ impl Part {
         let mut solver = Solver::with_settings(&Problem::bare(reduced.matrix.clone(), &[]), whole.settings.clone());
         solver.control = whole.control.clone();
         solver.earlier = whole.earlier;
+        solver.rounds_of_cases = whole.rounds_of_cases;
         Self { order: Order::find(&reduced.matrix), reduced, method: whole.settings.method, solver, solution_length: 1 }
     }
 
@@ -186,28 +191,69 @@ impl Part {
             }
         };
         self.solver.check_numbers(options, &count)?;
-        // Either visit every solution, or count once more for each option.
+        let group = if self.solver.settings.symmetry == Some(false) { None } else { self.solver.quick_group()? };
+        let alone = || (0..options).map(|option| vec![OptionId::new(option)]).collect();
+        let (orbits, order) = group.as_ref().map_or_else(|| (alone(), 1u32.into()), |own| (own.option_orbits(), own.order()));
+        // Either visit a solution of every class, or count once more for each orbit.
+        let classes = (&count / &order).to_f64().unwrap_or(f64::INFINITY);
+        let mut frequencies = vec![BigUint::ZERO; options];
         if self.method == Method::Sweep
-            || 1000.0 * count.to_f64().unwrap_or(f64::INFINITY) > ticks as f64 * (options as f64).max(20.0)
+            || order > SMALL_ORDER.into()
+            || 1000.0 * classes > ticks as f64 * (orbits.len() as f64).max(20.0)
         {
-            let with = (0..options).map(|option| self.count(&[Decision::Take(OptionId::new(option))]));
-            return Ok((count, with.collect::<Result<_, _>>()?));
+            for orbit in orbits {
+                let frequency = self.count(&[Decision::Take(orbit[0])])?;
+                orbit.iter().for_each(|option| frequencies[option.index()] = frequency.clone());
+            }
+            return Ok((count, frequencies));
         }
-        let mut tallies = vec![0u64; options];
-        self.visit(&[], |solution| {
-            solution.iter().for_each(|option| tallies[option.index()] += 1);
-            ControlFlow::Continue(())
-        })?;
-        Ok((count, tallies.into_iter().map(BigUint::from).collect()))
+        let (mut tallies, order) = (vec![0u64; options], order.to_u64().unwrap_or(1));
+        self.solver.set_scope(if group.is_some() { Scope::Distinct } else { Scope::All });
+        self.solver.set_group(group)?;
+        self.begin(Question::List, &[])?;
+        let mut solution = Vec::new();
+        loop {
+            match self.solver.advance(u64::MAX)? {
+                Advance::Finished(_) => break,
+                Advance::Paused => continue,
+                Advance::Solution(options) => options.clone_into(&mut solution),
+            }
+            let members = order / self.solver.stabilizer_order().and_then(BigUint::to_u64).unwrap_or(1);
+            solution.iter().for_each(|option| tallies[option.index()] += members);
+        }
+        // A class has each option of an orbit equally often.
+        for orbit in orbits {
+            let frequency = orbit.iter().map(|option| tallies[option.index()]).sum::<BigUint>() / orbit.len();
+            orbit.iter().for_each(|option| frequencies[option.index()] = frequency.clone());
+        }
+        Ok((count, frequencies))
     }
 
-    /// Appends a solution to each of `samples`: that with the rank which `draw` gives below the count. Returns
+    /// As `sample`, from the cases that symmetry leaves, if that suits a part with this count. Returns whether it did.
+    fn sample_by_cases(
+        &mut self,
+        samples: &mut [Vec<OptionId>],
+        room: &mut usize,
+        count: &BigUint,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<bool, Error> {
+        let Some(group) = self.solver.sampling_group(count)? else { return Ok(false) };
+        self.solver.settings.method = self.method;
+        let Some(drawn) = self.solver.sample_by_cases(&group, (samples.len(), 0), rng)? else { return Ok(false) };
+        for (sample, solution) in samples.iter_mut().zip(drawn) {
+            *room = room.checked_sub(size_of_val(&solution[..])).ok_or(Stop::Memory)?;
+            sample.extend(solution.iter().map(|option| self.reduced.reduction.origins[option.index()]));
+        }
+        Ok(true)
+    }
+
+    /// Appends a solution to each of `samples`: that with a random rank below the count. Returns
     /// whether there are any. The solutions are taken off `room`, in bytes.
     pub fn sample(
         &mut self,
         samples: &mut [Vec<OptionId>],
         room: &mut usize,
-        mut draw: impl FnMut(&BigUint) -> BigUint,
+        rng: &mut ChaCha8Rng,
     ) -> Result<bool, Error> {
         // Families with ranks still to be found in them, each rank with its sample. The first is drawn when counted.
         let mut pending = vec![(Vec::new(), None, Vec::new())];
@@ -225,7 +271,10 @@ impl Part {
             }
             if job.is_empty() {
                 self.solver.check_numbers(samples.len(), &count)?;
-                ranks = (0..samples.len()).map(|sample| (draw(&count), sample)).collect();
+                if self.sample_by_cases(samples, room, &count, rng)? {
+                    return Ok(true);
+                }
+                ranks = (0..samples.len()).map(|sample| (below(&count, rng), sample)).collect();
             }
             let rest = zdd.is_none().then(|| reduce(&self.reduced.matrix, &job, false)).flatten();
             let first = rest.and_then(|rest| {

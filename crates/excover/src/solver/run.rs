@@ -1,9 +1,13 @@
 //! A question under way: its plan, the limits, reports of progress, and the solutions that wait to be handed out.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::{REPORT_TICKS, Solver};
+use crate::optimize::Ranking;
 use crate::plan::{Aim, Found, Method, Ration, Saved};
+use crate::symmetry::Invariant;
 use crate::{Control, Error, Gap, Optimum, OptionId, Piece, Progress, Question, Settings};
 
 /// No node costs fewer ticks, so a ration of this many for each node that is allowed keeps to a node limit.
@@ -26,6 +30,8 @@ pub(crate) struct Run {
     pub method: Box<dyn Method>,
     pub aim: Aim,
     pub divisor: usize,
+    /// If the method works on orbits of options: what they stand for.
+    invariant: Option<Arc<Invariant>>,
     /// Once it is finished: what the method counted, and the answer, which is that over the divisor.
     pub total: Option<BigUint>,
     pub(super) answer: Option<BigUint>,
@@ -42,11 +48,12 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(super) fn new(method: Box<dyn Method>, aim: Aim, divisor: usize) -> Self {
+    pub(super) fn new(method: Box<dyn Method>, aim: Aim, divisor: usize, invariant: Option<Arc<Invariant>>) -> Self {
         Self {
             method,
             aim,
             divisor,
+            invariant,
             total: None,
             answer: None,
             is_resumable: false,
@@ -74,12 +81,29 @@ impl Run {
         let most = if self.is_resumable { RESUMABLE_BATCH } else { usize::MAX };
         self.found.wanted = most.min(1 + self.total_handed / 4);
         self.found.solutions.clear();
+        self.found.stabilizers.clear();
         self.handed = 0;
         let (threads, found) = (self.method.threads(threads), self.aim.is_listing().then_some(&mut self.found));
         if let Some(total) = self.method.advance(Ration { ticks, threads, control, found })? {
             self.finish(total);
         }
+        if let Some(invariant) = &self.invariant {
+            self.found.solutions = self.found.solutions.iter().map(|options| invariant.lift(options)).collect();
+        }
         Ok(())
+    }
+
+    pub(super) fn stabilizer_order(&self) -> Option<&BigUint> {
+        self.found.stabilizers.get((self.handed as usize).checked_sub(1)?)
+    }
+
+    /// When optimising: the best solutions so far, by the ids of the solver's problem.
+    pub fn ranking(&self) -> Ranking {
+        let mut ranking = self.aim.incumbents().map(|best| best.ranking()).unwrap_or_default();
+        if let Some(invariant) = &self.invariant {
+            ranking.iter_mut().for_each(|(_, options)| *options = invariant.lift(options));
+        }
+        ranking
     }
 
     /// The earlier steps of the question have visited `earlier_nodes`, which count towards the limit.
@@ -119,7 +143,7 @@ impl Run {
     }
 
     pub(super) fn optimum(&self) -> Option<Optimum> {
-        self.aim.incumbents().map(|best| best.units.optimum(best.ranking(), self.bound()))
+        self.aim.incumbents().map(|best| best.units.optimum(self.ranking(), self.bound()))
     }
 
     pub(super) fn gap(&self) -> Option<Gap> {
@@ -144,7 +168,6 @@ impl Solver {
     pub(crate) fn restore(&mut self, question: Question, saved: &Saved) -> Result<(), Error> {
         // What all pieces share is settled once, before the relaxation is built, and binds the other methods too.
         let shared = Piece::shared_decisions(saved.pieces().unwrap_or_default());
-        self.check_options(&shared)?;
         self.earlier = Default::default();
         self.begin_with(question, &shared)?;
         let mut run = self.run.take().expect("a question was just begun");

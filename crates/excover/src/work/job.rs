@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::ledger::Stored;
 use super::{Checkpoint, FileError, Fingerprint, Identity, Ledger, Tally, envelope};
 use crate::problem::matrix::Matrix;
-use crate::{Decision, Error, Problem, Question, Settings, Solver};
+use crate::{Cycles, Decision, Error, Group, Problem, Question, Scope, Settings, Solver};
 
 /// Which part of which split something is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +34,10 @@ pub struct Job {
     pub(super) assumptions: Vec<Decision>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) planner: Option<serde_json::Value>,
+    #[serde(default)]
+    pub(super) scope: Scope,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) group: Option<Vec<Cycles>>,
     pub(super) work: Stored,
 }
 
@@ -71,6 +75,9 @@ impl Job {
         }
         let mut solver = Solver::with_settings(&self.problem(), settings);
         solver.assume(self.assumptions.iter().copied())?;
+        let group = self.group.as_ref().map(|generators| Group::new(solver.problem(), generators)).transpose()?;
+        solver.set_group(group)?;
+        solver.set_scope(self.scope);
         Ok(solver)
     }
 

@@ -4,16 +4,26 @@ use std::path::Path;
 
 use super::ledger::Stored;
 use super::{Checkpoint, FileError, Fingerprint, Identity, Ledger, Report};
-use crate::{Advance, Error, Goal, Objective, Progress, Question, Solver, Stats, verify};
+use crate::{Advance, Error, Goal, Objective, Progress, Question, Scope, Solver, Stats, verify};
 
 /// The most ticks between two looks at the checkpoint's clock.
 const TURN: u64 = 40_000_000;
 
 impl Solver {
-    /// The identity of a checkpoint in which to do this, such as `count`, with its problem and assumptions.
+    /// The identity of a checkpoint in which to do this, such as `count`, with its problem, assumptions, group and scope.
     pub fn identity(&self, verb: &str) -> Identity {
-        let own =
-            || Identity { problem: Fingerprint::of_problem(self.problem(), self.assumptions()), question: verb.into() };
+        let own = || {
+            let mut problem = Fingerprint::of_problem(self.problem(), self.assumptions());
+            if let Some(group) = self.group() {
+                problem = Fingerprint::of_bytes(&serde_json::to_vec(&(problem, group.generators())).expect("it is plain data"));
+            }
+            let question = match self.scope() {
+                Scope::All => verb.into(),
+                Scope::Distinct => format!("{verb} of classes"),
+                Scope::Invariant => format!("{verb} of invariant solutions"),
+            };
+            Identity { problem, question }
+        };
         self.planner().and_then(|planner| planner.identity(verb)).unwrap_or_else(own)
     }
 }

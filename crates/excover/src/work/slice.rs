@@ -44,7 +44,7 @@ impl Solver {
     pub(super) fn begin_lot(&mut self, question: Question, lot: &Lot, known: &[Vec<OptionId>]) -> Result<(), Error> {
         self.restore(question, &lot.plan)?;
         if let Some(incumbents) = self.run().aim.incumbents() {
-            known.iter().for_each(|options| incumbents.offer_unchecked_ids(options));
+            known.iter().filter_map(|own| self.searched_solution(own)).for_each(|own| incumbents.offer_unchecked_ids(&own));
         }
         Ok(())
     }
@@ -91,7 +91,7 @@ impl Solver {
         let bound = incumbents.zip(run.bound()).map(|(best, bound)| {
             best.units.cost(lot.bound.map_or(bound, |earlier| best.units.no_better_than(earlier).max(bound)))
         });
-        let best = incumbents.into_iter().flat_map(|best| best.ranking()).map(|(_, options)| options);
+        let best = run.ranking().into_iter().map(|(_, options)| options);
         let age = lot.age + effort.ticks;
         Report {
             id: 0,

@@ -70,13 +70,15 @@ fn split_on_one_thread(solver: &mut Solver, parts: usize) -> Result<Split, Error
     parts[0].count = counted;
 
     let problem = solver.identity("count").problem;
-    let split = Fingerprint::of_bytes(&envelope::seal("split", &(&problem, &parts)));
+    let split = Fingerprint::of_bytes(&envelope::seal("split", &(&problem, solver.scope(), &parts)));
     let blank = Job {
         label: Label { problem, split, part: 0, parts: parts.len(), divisor },
         matrix: solver.problem().matrix().clone(),
         secondary: solver.problem().secondary_items(),
         assumptions: solver.assumptions().to_vec(),
         planner: solver.planner().map(|planner| planner.describe()),
+        scope: solver.scope(),
+        group: solver.group().map(crate::Group::generators),
         work: Stored::with_open(Vec::new()),
     };
     Ok(Split { blank, parts, uncut })

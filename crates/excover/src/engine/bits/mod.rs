@@ -28,7 +28,7 @@ pub(crate) use packing::{KINDS, kind_of};
 pub(crate) use position::Settled;
 pub(crate) use tables::{Tables, TooLarge};
 use walk::Branch;
-pub(crate) use weights::Rule;
+pub(crate) use weights::{Rule, item_weights};
 use weights::Weights;
 
 use super::{Engine, Path, Resume, Step, Tally, Tree};

@@ -62,6 +62,14 @@ impl Weights {
     }
 }
 
+/// A rule's weight for each item, given the failures of each if they are known.
+pub(crate) fn item_weights(matrix: &Matrix, rule: Rule, failures: &[u16]) -> Vec<u32> {
+    if rule.learns() && failures.len() == matrix.item_count() {
+        return failures.iter().map(|&failures| HEAVIEST / u32::from(failures.max(1))).collect();
+    }
+    Weights::new(matrix, rule).of_items
+}
+
 impl Bits {
     /// Notes that a lane was left with too few options.
     #[inline(always)]

@@ -12,9 +12,10 @@ use std::io::{self, Write};
 pub use index::OptionIndex;
 pub use read::read_solutions;
 
-use crate::{OptionId, Problem};
+use crate::{BigUint, OptionId, Problem};
 
 const EMPTY_SOLUTION: &str = "(no options)";
+const STABILIZER: &str = "stabiliser of order ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
@@ -69,10 +70,15 @@ impl SolutionWriter {
 
     /// Writes one solution.
     pub fn write(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
+        self.write_class(solution, None, out)
+    }
+
+    /// Writes one solution, with the order of its stabiliser if it stands for a class.
+    pub fn write_class(&mut self, solution: &[OptionId], stabilizer: Option<&BigUint>, out: &mut impl Write) -> io::Result<()> {
         self.written += 1;
         match self.form {
             Form::Sheet { separator } => {
-                return out.write_all(&sheet::rows(&self.problem, solution, self.written, separator)?);
+                return out.write_all(&sheet::rows(&self.problem, solution, stabilizer, self.written, separator)?);
             }
             Form::Json => out.write_all(b"{\"options\":[")?,
             Form::Text if self.written > 1 => out.write_all(b"\n")?,
@@ -90,12 +96,18 @@ impl SolutionWriter {
             out.write_all(&text.as_bytes()[usize::from(is_json && place == 0)..])?;
         }
         if !is_json {
-            return if solution.is_empty() { writeln!(out, "{EMPTY_SOLUTION}") } else { Ok(()) };
+            if solution.is_empty() {
+                writeln!(out, "{EMPTY_SOLUTION}")?;
+            }
+            return stabilizer.map_or(Ok(()), |order| writeln!(out, "{STABILIZER}{order}"));
         }
         out.write_all(b"]")?;
         write_json_names(&self.problem, solution, out)?;
         if self.problem.has_costs() && self.problem.knows_costs(solution) {
             write!(out, ",\"cost\":{}", self.problem.total_cost(solution))?;
+        }
+        if let Some(order) = stabilizer {
+            write!(out, ",\"stabilizer\":{order}")?;
         }
         out.write_all(b"}\n")
     }

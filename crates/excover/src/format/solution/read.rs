@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::EMPTY_SOLUTION;
+use super::{EMPTY_SOLUTION, STABILIZER};
 use super::index::{OptionIndex, is_number, name_key};
 use super::sheet::{HEADINGS, ITEM_SEPARATOR};
 use crate::format::table::{Row, Separator, Table, is_one_of, whole_number};
@@ -97,10 +97,11 @@ fn on_line(index: &OptionIndex<'_>, line: &str, taken: &HashSet<OptionId>) -> Re
     }
 }
 
-/// Whether a line of text is what `optimize` says under its solution.
+/// Whether a line of text is what `optimize` or a listing of classes says under a solution.
 fn is_summary(line: &str) -> bool {
     let parts = line.strip_prefix("cost ").and_then(|rest| rest.split_once(", "));
     parts.is_some_and(|(cost, rest)| cost.parse::<Cost>().is_ok() && (rest == "optimal" || rest.starts_with("bound ")))
+        || line.strip_prefix(STABILIZER).is_some_and(is_number)
 }
 
 fn read_json(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {

@@ -5,7 +5,7 @@ use std::io;
 use csv::{QuoteStyle, WriterBuilder};
 
 use crate::problem::printable;
-use crate::{OptionId, Problem};
+use crate::{BigUint, OptionId, Problem};
 
 pub(super) const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
 
@@ -13,21 +13,22 @@ pub(super) const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "i
 pub(super) const ITEM_SEPARATOR: &str = ", ";
 
 /// The rows of the solution with this `number`, from 1. Those of the first solution start with the header.
-pub(super) fn rows(problem: &Problem, solution: &[OptionId], number: u64, separator: u8) -> io::Result<Vec<u8>> {
+pub(super) fn rows(problem: &Problem, solution: &[OptionId], stabilizer: Option<&BigUint>, number: u64, separator: u8) -> io::Result<Vec<u8>> {
     let mut rows = Vec::new();
     if number == 1 {
         // Without a byte order mark Excel takes the text to be in a code page.
         if problem.options().any(|option| !cells(problem, option).concat().is_ascii()) {
             rows.extend("\u{feff}".as_bytes());
         }
-        rows.extend(HEADINGS.map(str::as_bytes).join(&separator));
+        let headings = HEADINGS.into_iter().chain(stabilizer.map(|_| "stabilizer"));
+        rows.extend(headings.map(str::as_bytes).collect::<Vec<_>>().join(&separator));
         rows.push(b'\n');
     }
     let mut writer = WriterBuilder::new().delimiter(separator).quote_style(QuoteStyle::NonNumeric).from_writer(rows);
     let empty = solution.is_empty().then(Default::default);
     for cells in solution.iter().map(|&option| cells(problem, option)).chain(empty) {
         writer.write_field(number.to_string())?;
-        writer.write_record(cells)?;
+        writer.write_record(cells.into_iter().chain(stabilizer.map(BigUint::to_string)))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
 }

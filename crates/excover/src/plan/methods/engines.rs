@@ -18,6 +18,8 @@ const LOOK_AHEAD: u32 = 64;
 #[derive(Clone)]
 pub(crate) struct Plain {
     pub blueprint: Blueprint,
+    /// What its branching rule starts with, if that learns.
+    pub(super) failure_weights: Arc<[u16]>,
     spare_engine: SpareEngine,
 }
 
@@ -57,7 +59,7 @@ impl Plain {
     }
 
     pub(super) fn links(matrix: &Arc<Matrix>) -> Self {
-        Self { blueprint: Blueprint::Links(matrix.clone()), spare_engine: Arc::default() }
+        Self { blueprint: Blueprint::Links(matrix.clone()), failure_weights: Arc::default(), spare_engine: Arc::default() }
     }
 
     pub(in crate::plan) fn or_links(matrix: &Arc<Matrix>, settings: &Settings) -> Self {
@@ -68,6 +70,18 @@ impl Plain {
         if let Blueprint::Bits(tables, _) = &self.blueprint { Some(tables) } else { None }
     }
 
+    pub(super) fn strategy(&self) -> Option<Strategy> {
+        if let Blueprint::Bits(_, strategy) = self.blueprint { Some(strategy) } else { None }
+    }
+
+    /// Changes how it branches, if it is on bits.
+    pub(super) fn set_strategy(&mut self, strategy: Strategy) {
+        if let Some(tables) = self.tables().filter(|_| self.strategy() != Some(strategy)) {
+            self.blueprint = Blueprint::Bits(tables.clone(), strategy);
+            self.spare_engine = Arc::default();
+        }
+    }
+
     /// About the memory of its tables, and of engines for a few rules.
     pub(in crate::plan) fn race_bytes(&self) -> usize {
         self.blueprint.shared_bytes() + 4 * self.blueprint.bytes()
@@ -76,6 +90,7 @@ impl Plain {
     pub(super) fn search(&self, subject: &Subject, settings: &Settings, listing: bool) -> TreeSearch {
         let mut search = TreeSearch::new(self.blueprint.clone(), subject, settings, listing);
         search.spare_engine = Some(self.spare_engine.clone());
+        search.failure_weights = self.failure_weights.to_vec();
         search
     }
 }
@@ -124,7 +139,7 @@ pub(super) fn tree_searches(on: &Preparation<'_>) -> Methods {
     let mut blueprints = vec![plain.blueprint.clone()];
     if let Some(tables) = &on.tables {
         let on_bits = plain.tables().is_some();
-        let others = strategies(on, tables).into_iter().skip(usize::from(on_bits));
+        let others = strategies(on, tables).into_iter().filter(|&strategy| Some(strategy) != plain.strategy());
         blueprints.extend(others.map(|strategy| Blueprint::Bits(tables.clone(), strategy)));
         let links = Blueprint::Links(on.subject.matrix.clone());
         let allows_links = on.settings.engine == Engine::Auto && !needs_bits(on.settings);

@@ -42,7 +42,7 @@ impl Method for LpDive {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
-        let Subject { matrix, job, reduction } = &self.subject;
+        let Subject { matrix, job, reduction, .. } = &self.subject;
         let (search, incumbents) = self.search.get_or_insert_with(|| {
             let incumbents = Arc::new(Incumbents::without_costs(matrix));
             (Search::new(&incumbents, job, vec![(Vec::new(), None)], &self.settings), incumbents)

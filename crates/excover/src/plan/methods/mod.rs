@@ -1,6 +1,7 @@
 //! The methods, each in a file of its own, and the one table that says when each enters a race.
 
 mod branch_and_bound;
+mod classes;
 mod engines;
 mod enumeration;
 mod local_search;
@@ -9,12 +10,19 @@ mod memo;
 mod preparation;
 #[cfg(feature = "sat")]
 mod sat;
+mod shared_search;
 mod sweep;
+mod symmetry;
 mod tree_search;
 
 pub(crate) use engines::Plain;
 pub(super) use memo::ID as MEMO_ID;
 pub(super) use preparation::{Preparation, preparation_ticks};
+
+pub use shared_search::SearchRule;
+pub(super) use shared_search::SharedSearch;
+pub(super) use symmetry::SavedCases;
+pub(super) use classes::{ClassSearch, SavedClasses};
 
 use super::{Aim, Method, Subject};
 use crate::Method as Forced;
@@ -36,14 +44,15 @@ const METHODS: &[MethodEntry] = &[
     },
     MethodEntry { applies: |on| on.forces(Forced::Sweep) || is_free(on.settings), candidates: sweep::candidates },
     MethodEntry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
-    MethodEntry { applies: |on| on.lists() && is_free(on.settings), candidates: local_search::candidates },
-    MethodEntry { applies: |on| on.lists() && is_free(on.settings), candidates: lp_dive::candidates },
+    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: local_search::candidates },
+    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: lp_dive::candidates },
     #[cfg(feature = "sat")]
     MethodEntry {
-        applies: |on| on.lists() && is_free(on.settings) || !on.optimizes() && on.settings.engine == Engine::Sat,
+        applies: |on| on.seeks_first() && is_free(on.settings) || !on.optimizes() && on.settings.engine == Engine::Sat,
         candidates: sat::candidates,
     },
     MethodEntry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
+    MethodEntry { applies: |on| on.settings.symmetry.is_none() && is_free(on.settings), candidates: symmetry::candidates },
 ];
 
 /// The method that a race starts with. It takes every problem.
@@ -104,4 +113,5 @@ pub(super) fn starts_prepared(settings: &Settings) -> bool {
         || settings.engine == Engine::Sat
         || settings.preprocess == Some(true)
         || settings.parts == Some(true)
+        || settings.symmetry == Some(true)
 }

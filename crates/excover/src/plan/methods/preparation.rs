@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Forced, METHODS, Methods, Plain, is_fixed, starts_prepared};
+use super::{Forced, METHODS, Methods, Plain, SharedSearch, is_fixed, starts_prepared};
 use crate::engine::bits::Tables;
 use crate::plan::product::Product;
 use crate::plan::race::Origin;
-use crate::plan::{Aim, Subject};
+use crate::plan::{Aim, Race, Subject};
 use crate::reduce::{self, Reduced, Reduction, ReductionStep};
 use crate::{Engine, OptionId, Settings};
 
@@ -31,6 +31,8 @@ pub(in crate::plan) struct Preparation<'a> {
     pub(super) plain: Option<Plain>,
     pub(super) plain_is_running: bool,
     pub(super) tables: Option<Arc<Tables>>,
+    pub(super) shared_search: SharedSearch,
+    is_exhaustive: bool,
     /// The memory for the memo, and as much again for the sweep.
     pub(super) memory: usize,
 }
@@ -49,17 +51,15 @@ pub(in crate::plan) struct Entered {
 }
 
 impl<'a> Preparation<'a> {
-    pub fn new(
-        subject: &'a Subject,
-        aim: &'a Aim,
-        settings: &'a Settings,
-        origin: Origin,
-        plain: Option<&Plain>,
-    ) -> Self {
+    pub fn new(race: &'a Race) -> Self {
+        let (Race { subject, aim, settings, origin, .. }, plain) = (race, race.plain.as_ref());
+        race.shared_search.offer(plain);
         Self {
             settings,
             aim,
-            origin,
+            shared_search: race.shared_search.clone(),
+            is_exhaustive: race.is_exhaustive,
+            origin: *origin,
             original: subject,
             reduced: None,
             subject: subject.clone(),
@@ -76,6 +76,11 @@ impl<'a> Preparation<'a> {
 
     pub(super) fn lists(&self) -> bool {
         self.aim.is_listing()
+    }
+
+    /// Whether it is a listing for which an early solution is worth more than a late one.
+    pub(super) fn seeks_first(&self) -> bool {
+        self.lists() && !self.is_exhaustive
     }
 
     pub(super) fn optimizes(&self) -> bool {
@@ -97,6 +102,13 @@ impl<'a> Preparation<'a> {
     /// Preprocesses, with `budget` ticks for look-ahead, and makes every method that may beat the first leader.
     pub fn enter_methods(mut self, budget: u64, parts_may_help: bool) -> Entered {
         let mut entered = Entered::default();
+        if self.settings.symmetry == Some(true) {
+            entered.methods = super::symmetry::candidates(&self);
+            entered.first_leads = !entered.methods.is_empty();
+            if entered.first_leads && self.counts() {
+                return Entered { successor: Some(0), ..entered };
+            }
+        }
         let Some(reduced) = self.preprocess(budget, &mut entered.ticks) else {
             entered.notes.push("preprocessing left an item with too few options".into());
             return Entered { is_impossible: true, ..entered };
@@ -112,12 +124,14 @@ impl<'a> Preparation<'a> {
             }
         }
         if !self.optimizes() {
+            let mut strategy = None;
             if self.is_worth_rebuilding(&reduced) {
                 self.subject = Subject::from(&reduced);
-                self.plain = None;
+                strategy = self.plain.take().and_then(|plain| plain.strategy());
                 self.plain_is_running = false;
             }
             entered.ticks += self.make_tables();
+            self.plain.iter_mut().zip(strategy).for_each(|(plain, strategy)| plain.set_strategy(strategy));
         }
         self.reduced = Some(reduced);
         let first = entered.methods.len();

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
+use super::SearchRule;
 use crate::engine::bits::Strategy;
 use crate::engine::{Blueprint, Engine};
 use crate::plan::{Effort, Forecast, Found, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
@@ -12,8 +13,8 @@ use crate::search::{Backlog, Mean, OpenBranches, Prober, Team};
 use crate::threads::lock;
 use crate::{Error, Settings, Stop};
 
-/// An engine that is kept between questions.
-pub(super) type SpareEngine = Arc<Mutex<Option<Box<dyn Engine>>>>;
+/// Engines that are kept between questions, or between cases.
+pub(super) type SpareEngine = Arc<Mutex<Vec<Box<dyn Engine>>>>;
 
 pub(super) struct TreeSearch {
     blueprint: Blueprint,
@@ -29,7 +30,7 @@ pub(super) struct TreeSearch {
     is_restored: bool,
     /// The solutions outside the roots, and the failure weights to start from.
     counted: BigUint,
-    failure_weights: Vec<u16>,
+    pub failure_weights: Vec<u16>,
     team: Option<Team>,
     prober: Option<Prober>,
     /// The probes' estimates of the ticks and of the nodes below the roots.
@@ -66,7 +67,7 @@ impl TreeSearch {
     }
 
     fn new_engine(&self) -> Box<dyn Engine> {
-        let spare = self.spare_engine.as_ref().and_then(|spare| lock(spare).take());
+        let spare = self.spare_engine.as_ref().and_then(|spare| lock(spare).pop());
         let mut engine = match (spare, &self.prober) {
             (Some(mut spare), _) => {
                 spare.reset();
@@ -126,7 +127,7 @@ impl TreeSearch {
 impl Drop for TreeSearch {
     fn drop(&mut self) {
         if let Some((spare, team)) = self.spare_engine.as_ref().zip(self.team.take()) {
-            *lock(spare) = Some(team.into_engine());
+            lock(spare).push(team.into_engine());
         }
     }
 }
@@ -219,6 +220,14 @@ impl Method for TreeSearch {
 
     fn learns_from_dead_ends(&self) -> bool {
         matches!(&self.blueprint, Blueprint::Bits(_, strategy) if strategy.rule.learns())
+    }
+
+    fn search_rule(&self) -> Option<SearchRule> {
+        let strategy = if let Blueprint::Bits(_, strategy) = self.blueprint { Some(strategy) } else { None };
+        let engine = self.team.as_ref().map(Team::engine).or(self.prober.as_ref().map(Prober::engine));
+        // A reduced problem numbers its items in another way.
+        let weights = engine.filter(|_| self.subject.reduction.is_none()).map(|engine| engine.failure_weights());
+        Some(SearchRule { strategy, failure_weights: weights.unwrap_or_default() })
     }
 
     /// Each thread must be worth making an engine for.

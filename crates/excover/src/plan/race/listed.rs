@@ -57,6 +57,12 @@ impl Listed {
         SavedListed { solutions, full: self.is_full() }
     }
 
+    /// What a part of the open work of this finder must know. What it has found itself is in no part.
+    pub fn save_for_part(&self, finder: usize) -> SavedListed {
+        let latest = self.latest.iter().filter(|_| self.finder != Some(finder)).map(Box::from);
+        SavedListed { solutions: self.earlier.iter().cloned().chain(latest).collect(), full: false }
+    }
+
     /// Strikes the repeats from `solutions`, which `finder` has found, and notes the rest.
     pub fn enter(&mut self, finder: usize, solutions: &mut Lists<OptionId>) {
         if self.finder.replace(finder) != Some(finder) {

@@ -21,9 +21,9 @@ use listed::Listed;
 use num_bigint::BigUint;
 pub(crate) use saving::{PATIENCE, SavedRace};
 
-use super::methods::{self, Plain, Preparation};
+use super::methods::{self, Plain, Preparation, SharedSearch};
 use super::{Aim, Effort, Forecast, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
-use crate::{Error, Settings, Stop};
+use crate::{Decision, Error, Settings, Stop};
 
 struct Candidate {
     method: Box<dyn Method>,
@@ -65,16 +65,21 @@ pub(super) enum Origin {
     Question,
     /// An independent part of a problem that is preprocessed already.
     Part,
+    /// One of the cases that symmetry has left.
+    Case,
     /// A plan that brings methods of its own in place of the tree searches.
     Rivals,
 }
 
 pub(crate) struct Race {
-    subject: Subject,
-    aim: Aim,
-    settings: Settings,
-    origin: Origin,
-    plain: Option<Plain>,
+    pub(super) subject: Subject,
+    pub(super) aim: Aim,
+    pub(super) settings: Settings,
+    pub(super) origin: Origin,
+    pub(super) plain: Option<Plain>,
+    pub(super) shared_search: SharedSearch,
+    /// Whether it is a listing whose solutions are only of use all together, as for a count.
+    pub(super) is_exhaustive: bool,
     candidates: Vec<Candidate>,
     leader: usize,
     next_number: usize,
@@ -120,6 +125,20 @@ impl Race {
         Ok(Self { origin: Origin::Part, ..Self::new(subject, aim, settings, &mut plain)? })
     }
 
+    /// The race for the solutions of a subject that agree with some more decisions.
+    pub(super) fn of_case(
+        subject: &Subject,
+        decisions: &[Decision],
+        aim: Aim,
+        settings: &Settings,
+        shared_search: &SharedSearch,
+    ) -> Result<Self, Error> {
+        let mut plain = Some(shared_search.plain(subject, settings));
+        let subject = Subject { job: [&subject.job[..], decisions].concat(), group: None, ..subject.clone() };
+        let race = Self::new(subject, aim, settings, &mut plain)?;
+        Ok(Self { origin: Origin::Case, shared_search: shared_search.clone(), ..race })
+    }
+
     /// A race to count, which the first of the `rivals` leads.
     pub(super) fn of_rivals(subject: Subject, rivals: Vec<Box<dyn Method>>, settings: &Settings) -> Self {
         let mut race = Self::empty(subject, Aim::Count, settings, Origin::Rivals);
@@ -139,6 +158,8 @@ impl Race {
             settings: settings.clone(),
             origin,
             plain: None,
+            shared_search: SharedSearch::default(),
+            is_exhaustive: false,
             candidates: Vec::new(),
             leader: 0,
             next_number: 0,
@@ -210,7 +231,7 @@ impl Race {
     fn prepare(&mut self) {
         self.is_prepared = true;
         let budget = self.look_ahead_budget();
-        let preparation = Preparation::new(&self.subject, &self.aim, &self.settings, self.origin, self.plain.as_ref());
+        let preparation = Preparation::new(self);
         // Independent parts give a listing no more than its first solution.
         let entered = preparation.enter_methods(budget, !self.aim.is_listing() || self.awaits_first_solution());
         self.planning += entered.ticks;
@@ -264,6 +285,9 @@ impl Race {
             Ok(count) => {
                 self.leader = turn.candidate;
                 self.answer = count;
+                if self.origin == Origin::Case && self.is_prepared {
+                    self.share_rule_of(turn.candidate);
+                }
             }
             Err(error) => self.withdraw(turn.candidate, error)?,
         }
@@ -301,6 +325,11 @@ impl Race {
         Ok(())
     }
 
+    /// Makes later cases start with a candidate's branching rule, if it has one.
+    fn share_rule_of(&self, candidate: usize) {
+        self.candidates[candidate].method.search_rule().into_iter().for_each(|rule| self.shared_search.adopt(rule));
+    }
+
     fn remove(&mut self, candidate: usize) {
         let method = self.candidates.remove(candidate).method;
         self.past += method.effort();
@@ -314,7 +343,7 @@ impl Race {
 
     /// Whether solutions are to be listed, and none has been found.
     fn awaits_first_solution(&self) -> bool {
-        self.listed.as_ref().is_some_and(Listed::is_empty)
+        !self.is_exhaustive && self.listed.as_ref().is_some_and(Listed::is_empty)
     }
 
     /// Whether any candidate but the leader may have a turn.

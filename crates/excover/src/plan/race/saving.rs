@@ -94,7 +94,8 @@ impl Race {
     pub(super) fn saved_part(&self, state: Saved) -> Saved {
         // The best of more solutions is as good an answer for a part, so an optimisation keeps its rivals.
         let (candidates, partial) = (SavedRace::of(state).candidates, self.aim.incumbents().is_none());
-        Saved::Race(Box::new(SavedRace { candidates, partial, ..self.saved_times() }))
+        let listed = self.listed.as_ref().map(|listed| listed.save_for_part(self.candidates[self.leader].number));
+        Saved::Race(Box::new(SavedRace { candidates, partial, listed, ..self.saved_times() }))
     }
 
     /// Whether no far better method is likely to turn up.
@@ -131,6 +132,10 @@ impl Race {
         self.planning = saved.planning;
         self.earlier_runs = saved.leading + saved.planning;
         self.is_partial = saved.partial;
+        // Symmetry would start on the whole problem, and take most of the time from the pieces of a part.
+        if saved.candidates.first().and_then(|leader| leader.state.pieces()).is_some_and(|own| own.len() != 1 || !own[0].decisions.is_empty()) {
+            self.settings.symmetry = Some(false);
+        }
         if let Some(listed) = &saved.listed {
             self.listed = Some(Listed::restore(listed));
         }
@@ -184,7 +189,7 @@ impl Race {
                 other => return other.map(|()| candidate),
             }
         }
-        let preparation = Preparation::new(&self.subject, &self.aim, &self.settings, self.origin, self.plain.as_ref());
+        let preparation = Preparation::new(self);
         let mut others = preparation.all_methods();
         others.sort_by_cached_key(|method| u64::from(method.id() != saver));
         let restored = others.into_iter().find_map(|mut method| method.restore(state).is_ok().then_some(method));

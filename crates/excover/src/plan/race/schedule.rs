@@ -1,5 +1,6 @@
 //! Who leads a race, whose turn it is, and for how long. `bench/regret.py` measures what these choices cost.
 
+use crate::symmetry::split::knob;
 use super::{Origin, Race, Role, Turn};
 use crate::plan::stats::TICKS_PER_SECOND;
 use crate::plan::{Aim, Forecast, Saved, methods};
@@ -14,6 +15,9 @@ const THREAD_TURN: u64 = 2_000_000;
 const PLANNING_SHARE: f64 = 0.08;
 /// A rival takes the lead when its cautious forecast is better by this factor, so that noise does not move the lead.
 const LEAD_MARGIN: f64 = 1.25;
+/// A method that should gain a known factor keeps the lead until it has taken this many times a rival's forecast. The
+/// forecasts for Knuth's lopsided trees are often that much too low.
+const OVERRUN_TRUSTED: f64 = 8.0;
 /// The leader runs this long, 3 ms, before it shares the time, so a first solution that comes at once is cheap.
 pub(super) const HEAD_START: i64 = 10_000_000;
 /// After a solution it runs this long, 50 ms, since the next one is likely to be near.
@@ -39,6 +43,32 @@ impl Race {
         Forecast { ticks: forecast.ticks.max(2.0 * overrun), ..forecast }
     }
 
+    /// The forecast by which a candidate wins or loses the lead. A method that gains a known factor over the tree
+    /// searches goes by the best of their forecasts. If it overruns that by far, they get a part of the time back.
+    fn forecast_for_the_lead(&self, candidate: usize) -> Forecast {
+        let (own, method) = (self.forecast_of(candidate), &self.candidates[candidate].method);
+        let Some(gain) = method.gain_over_search() else { return own };
+        let Some(best) = self.best_search().map(|search| self.forecast_of(search)) else { return own };
+        // The method will branch as that search does, so the rules must have been compared first.
+        let compared = (self.leading + self.planning) as f64 >= (knob("CMP", 0.02) * best.time()).min(knob("CMPMAX", 6e8));
+        if !compared && method.forecast().error_factor.is_infinite() {
+            return own;
+        }
+        let spent = method.effort().ticks as f64;
+        let by_gain = Forecast { ticks: (best.ticks / gain - spent).max(spent / OVERRUN_TRUSTED), error_factor: 1.0, ..best };
+        if by_gain.time() < own.cautious_time() { by_gain } else { own }
+    }
+
+    /// The tree search with the best forecast.
+    fn best_search(&self) -> Option<usize> {
+        let is_search = |&candidate: &usize| !["", methods::MEMO_ID].contains(&&*self.candidates[candidate].method.id());
+        let time = |candidate: usize| match self.forecast_of(candidate) {
+            forecast if candidate == self.leader => forecast.time(),
+            forecast => forecast.cautious_time(),
+        };
+        (0..self.candidates.len()).filter(is_search).min_by(|&a, &b| time(a).total_cmp(&time(b)))
+    }
+
     pub(super) fn time_share(&self, candidate: usize) -> Option<f64> {
         self.candidates[candidate].method.time_share(self.leading + self.planning)
     }
@@ -56,6 +86,10 @@ impl Race {
         let share = (PLANNING_SHARE * (TICKS_PER_SECOND / run).min(1.0).sqrt().sqrt()).max(0.005);
         // A search for one solution or for the best may end at any moment, whatever its forecast.
         let ahead = match self.aim {
+            Aim::List | Aim::Count if self.origin == Origin::Case && !self.awaits_first_solution() => {
+                let is_long = self.leading > knob("LONG", 3e7) as u64;
+                return ((knob("CASE", 0.5) * share * run) as u64).min(if is_long { self.leading } else { self.leading / 32 });
+            }
             Aim::Optimize(_) => self.leading / 16,
             Aim::List if self.awaits_first_solution() => {
                 self.leading.min(HEAD_START as u64) / 2 + self.leading / 16 + loading / 10
@@ -83,18 +117,18 @@ impl Race {
 
     /// The rival whose cautious forecast is well below the leader's forecast, if there is one.
     pub(super) fn better_leader(&self) -> Option<usize> {
-        if self.settings.method == crate::Method::Sweep {
+        if self.settings.method == crate::Method::Sweep || self.settings.symmetry == Some(true) {
             return None;
         }
-        let lead = self.forecast_of(self.leader);
+        let lead = self.forecast_for_the_lead(self.leader);
         // Until the leader has been probed too, its forecast can't be set against theirs. A leader that is a plan of its
         // own needs longer, since it probes only when it has worked for a while.
         let was_probed = match self.origin {
             Origin::Rivals => self.leading > HEAD_START as u64,
-            Origin::Question | Origin::Part => self.candidates[self.leader].turns > 2,
+            Origin::Question | Origin::Part | Origin::Case => self.candidates[self.leader].turns > 2,
         };
         let is_comparable = lead.error_factor.is_finite() || was_probed;
-        let cautious = |rival: usize| (self.forecast_of(rival).cautious_time(), rival);
+        let cautious = |rival: usize| (self.forecast_for_the_lead(rival).cautious_time(), rival);
         let horizon =
             if self.awaits_first_solution() { HORIZON * (self.leading + self.planning) as f64 } else { f64::MAX };
         let rivals = (0..self.candidates.len()).filter(|&rival| rival != self.leader).map(cautious);
@@ -118,6 +152,9 @@ impl Race {
         let [new, old] = [rival, self.leader].map(|candidate| self.name_and_forecast(candidate));
         let handed_on = if self.hand_on_work(rival) { ", and so did its finished work" } else { "" };
         self.lead_changes = (self.lead_changes.0 + 1, format!("the lead passed from {old} to {new}{handed_on}"));
+        if self.origin != Origin::Case {
+            self.best_search().into_iter().for_each(|search| self.share_rule_of(search));
+        }
         self.leader = rival;
         let candidate = &mut self.candidates[rival];
         let forecast = candidate.method.forecast();

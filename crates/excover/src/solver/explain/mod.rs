@@ -45,6 +45,7 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&mut self) -> Result<Explanation, Error> {
+        self.refuse_scopes("explanation")?;
         let mut inquiry = Inquiry::new(self);
         let explanation = inquiry.explain();
         self.earlier = inquiry.effort;

@@ -1,0 +1,436 @@
+//! Searching one solution of each class under a group that is known. Each leaf of the [tree](crate::symmetry::classes)
+//! gets a race of its own.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::SharedSearch;
+use crate::plan::{Aim, Effort, Forecast, Found, Loss, Method, Parts, Race, Ration, Saved, Splitting, Stats, Subject};
+use crate::problem::serial::digits;
+use crate::symmetry::classes::{Choice, Leaf, Node, Tester, root_state};
+use crate::symmetry::group::{Action, Meter, Subgroup};
+use crate::threads::run_workers;
+use crate::{Control, Decision, Error, Group, OptionId, Settings, Stop};
+
+/// The solutions of one call should take about this long to test, 5 ms for each thread.
+const TEST_TICKS: u64 = 15_000_000;
+/// Less testing than this does not repay starting threads.
+const THREAD_TICKS: u64 = 1_000_000;
+
+/// What is done with the canonical solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::plan) enum Tally {
+    /// Each counts as often as its class has members.
+    Solutions,
+    /// Each counts once, and is listed if the ration has a place for it.
+    Classes,
+    /// None is tested. Every solution of a leaf is listed, so there is one if the problem has any.
+    Any,
+}
+
+/// A node that is still to be searched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct OpenNode {
+    path: Vec<Decision>,
+    /// Its rough share of the whole work.
+    share: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    leaf: Option<SavedLeaf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedLeaf {
+    /// The item of which only one option of each orbit is searched, from 0.
+    item: Option<u32>,
+    /// Whether its solutions are listed and tested. If not, they are counted.
+    tested: bool,
+    state: Saved,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedClasses {
+    tally: Tally,
+    /// If the group was found and is small: its generators, as the options that each moves, and its order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) group: Option<Vec<Vec<(OptionId, OptionId)>>>,
+    #[serde(with = "digits")]
+    count: BigUint,
+    /// The next one last.
+    open: Vec<OpenNode>,
+}
+
+impl SavedClasses {
+    pub(in crate::plan) fn has_unbegun_cases(&self) -> bool {
+        !matches!(&self.open[..], [OpenNode { leaf: Some(_), .. }])
+    }
+}
+
+/// The leaf under way.
+struct Search {
+    open: OpenNode,
+    item: Option<u32>,
+    leaf: Leaf,
+    is_tested: bool,
+    race: Race,
+}
+
+pub(in crate::plan) struct ClassSearch {
+    subject: Subject,
+    tally: Tally,
+    settings: Settings,
+    shared_search: SharedSearch,
+    /// Whether the canonical solutions are handed out.
+    is_shown: bool,
+    action: Arc<Action>,
+    group: Subgroup,
+    /// It is made at the first turn.
+    node: Option<Node>,
+    open: Vec<OpenNode>,
+    search: Option<Search>,
+    count: BigUint,
+    testers: Vec<Tester>,
+    tested: u64,
+    /// Of this run: the work outside the leaf under way and the testers, and the finished nodes and leaves.
+    past: Effort,
+    finished_share: f64,
+    leaves: u64,
+    finished_stats: Stats,
+}
+
+impl ClassSearch {
+    /// The search that counts the classes under a group whose order is known, and lists one solution of each.
+    pub fn of_classes(subject: &Subject, group: &Group, settings: &Settings) -> Result<Self, Error> {
+        super::check_settings(settings, false)?;
+        let whole = group.subgroup(&mut Meter::new(&Control::new(), settings.firm_memory()))?;
+        Ok(Self::new(subject, group.action().clone(), whole, Tally::Classes, SharedSearch::default(), settings))
+    }
+
+    /// The group must keep the subject's decisions.
+    pub fn new(subject: &Subject, action: Arc<Action>, group: Subgroup, tally: Tally, shared_search: SharedSearch, settings: &Settings) -> Self {
+        Self {
+            subject: Subject { group: None, ..subject.clone() },
+            tally,
+            settings: Settings { symmetry: Some(false), ..settings.clone() },
+            shared_search,
+            is_shown: false,
+            action,
+            group,
+            node: None,
+            open: vec![OpenNode { path: Vec::new(), share: 1.0, leaf: None }],
+            search: None,
+            count: BigUint::ZERO,
+            testers: vec![Tester::default()],
+            tested: 0,
+            past: Effort::default(),
+            finished_share: 0.0,
+            leaves: 0,
+            finished_stats: Stats::default(),
+        }
+    }
+
+    fn root(&self, meter: &mut Meter) -> Option<Node> {
+        meter.ticks += 20 * self.subject.matrix.size();
+        Some(Node::root(self.action.clone(), self.group.clone(), root_state(&self.subject.matrix, &self.subject.job)?, meter))
+    }
+
+    /// Replaces a node by its children, the first last, or by none if it is empty. For a leaf it says how to search it.
+    fn expand(&self, node: &mut Node, open: &OpenNode, meter: &mut Meter) -> Result<Result<Vec<OpenNode>, Option<u32>>, Error> {
+        if !node.go_to(&open.path, meter)? {
+            return Ok(Ok(Vec::new()));
+        }
+        let choice = open.leaf.as_ref().map_or_else(|| node.choose(&self.shared_search.item_weights(&self.subject)), |leaf| Choice::Leaf(leaf.item));
+        let (option, share) = match choice {
+            Choice::Branch(option, share) => (OptionId(option), share),
+            Choice::Leaf(item) => return Ok(Err(item)),
+        };
+        let child = |decision, share| OpenNode { path: [&open.path[..], &[decision]].concat(), share: share * open.share, leaf: None };
+        Ok(Ok(vec![child(Decision::Ban(option), 1.0 - share), child(Decision::Take(option), share)]))
+    }
+
+    /// Looks at the next open node.
+    fn visit(&mut self, meter: &mut Meter) -> Result<(), Error> {
+        let Some(mut node) = self.node.take().or_else(|| self.root(meter)) else {
+            self.open.clear();
+            return Ok(());
+        };
+        let open = self.open.last().expect("a node is open").clone();
+        let visited = self.expand(&mut node, &open, meter).and_then(|expanded| match expanded {
+            Ok(children) => Ok(children),
+            Err(item) => self.begin_leaf(&mut node, open.clone(), item, meter).map(|()| Vec::new()),
+        });
+        self.node = Some(node);
+        let children = visited?;
+        self.finished_share += if children.is_empty() && self.search.is_none() { open.share } else { 0.0 };
+        self.past.nodes += 1;
+        self.open.pop();
+        self.open.extend(children);
+        Ok(())
+    }
+
+    fn begin_leaf(&mut self, node: &mut Node, mut open: OpenNode, item: Option<u32>, meter: &mut Meter) -> Result<(), Error> {
+        let saved = open.leaf.take();
+        let must_test = self.tally == Tally::Classes || saved.as_ref().is_some_and(|saved| saved.tested);
+        let leaf = node.leaf(item, must_test, meter)?;
+        let is_tested = self.tally != Tally::Any && (must_test || leaf.weight.is_none());
+        let aim = match self.tally {
+            Tally::Any => Aim::List,
+            _ if is_tested => Aim::List,
+            _ => Aim::Count,
+        };
+        let mut settings = self.settings.clone();
+        if is_tested && !self.is_shown {
+            // The settings are those of a count, and may force a method that can't list, or can't save a listing.
+            settings.method = Some(settings.method).filter(|&own| own == crate::Method::Search).unwrap_or_default();
+            settings.engine = Some(settings.engine).filter(|&own| own != crate::Engine::Sat).unwrap_or_default();
+        }
+        let mut race = Race::of_case(&self.subject, &leaf.decisions, aim, &settings, &self.shared_search)?;
+        race.is_exhaustive = is_tested && !self.is_shown;
+        match saved {
+            Some(saved) if saved.tested != is_tested => return Err(Error::SavedWorkMismatch),
+            Some(saved) => race.restore(&saved.state)?,
+            None => {}
+        }
+        self.search = Some(Search { open, item, leaf, is_tested, race });
+        Ok(())
+    }
+
+    /// Works on the leaf under way.
+    fn search(&mut self, mut ration: Ration<'_>) -> Result<(), Error> {
+        let search = self.search.as_mut().expect("a leaf is under way");
+        let count = if search.is_tested {
+            let test_ticks: u64 = self.testers.iter().map(|tester| tester.ticks).sum();
+            let affordable = TEST_TICKS * ration.threads as u64 / (1 + test_ticks / self.tested.max(1));
+            let wanted = ration.found.as_ref().map_or(u64::MAX, |found| 16 * found.wanted as u64);
+            let mut found = Found::wanting(affordable.min(wanted).min(self.tested).max(1) as usize);
+            let threads = ration.threads;
+            let count = search.race.advance(Ration { found: Some(&mut found), ..ration.part(u64::MAX, threads) })?;
+            let is_long = found.solutions.len() as u64 * (test_ticks / self.tested.max(1)) > THREAD_TICKS;
+            self.test(&found, if is_long { threads } else { 1 }, ration.found);
+            count.map(|_| BigUint::ZERO)
+        } else {
+            search.race.advance(ration)?.map(|count| count * search.leaf.weight.clone().unwrap_or_default())
+        };
+        if let Some((count, search)) = count.and_then(|count| Some((count, self.search.take()?))) {
+            self.count += count;
+            self.past += search.race.effort();
+            self.finished_share += search.open.share;
+            self.leaves += 1;
+            self.finished_stats.add_part(Stats::of(&search.race));
+        }
+        Ok(())
+    }
+
+    /// Counts the canonical ones among some solutions of the leaf, and lists them if there is a place for that.
+    fn test(&mut self, found: &Found, threads: usize, mut listed: Option<&mut Found>) {
+        let (node, search) = self.node.as_ref().zip(self.search.as_ref()).expect("a leaf is under way");
+        let (solutions, order, leaf) = (&found.solutions, &self.group.order, &search.leaf);
+        self.testers.resize_with(threads.max(self.testers.len()), Tester::default);
+        self.tested += solutions.len() as u64;
+        // The threads take the solutions in turns, since one may get no thread of its own.
+        let next = std::sync::atomic::AtomicUsize::new(0);
+        let chunk = (solutions.len() / (8 * threads)).max(1);
+        let mut workers: Vec<_> = self.testers[..threads].iter_mut().map(|tester| (tester, Vec::new())).collect();
+        run_workers(&mut workers, |(tester, accepted), _| {
+            let starts = std::iter::repeat_with(|| next.fetch_add(chunk, std::sync::atomic::Ordering::Relaxed));
+            let numbers = starts.take_while(|&start| start < solutions.len()).flat_map(|start| start..start + chunk);
+            for number in numbers.filter(|&number| number < solutions.len()).map(|number| number as u32) {
+                let options = solutions[number].iter().map(|option| option.0);
+                accepted.extend(tester.stabilizer_order(node, Some(leaf), options).map(|own| (number, own)));
+            }
+        });
+        for (_, accepted) in workers {
+            for run in accepted.chunk_by(|a, b| a.1 == b.1) {
+                self.count += if self.tally == Tally::Solutions { order / &run[0].1 * run.len() } else { run.len().into() };
+            }
+            for (number, stabilizer) in accepted {
+                let Some(listed) = &mut listed else { break };
+                listed.add(solutions[number].iter().copied());
+                listed.stabilizers.push(stabilizer);
+            }
+        }
+    }
+
+    /// Nodes that hold all the open work but the leaf under way, or all the work if `afresh`. They are expanded, the
+    /// largest first, until they are this many, and the empty ones are left out. Each comes with its decisions.
+    fn frontier(&self, wanted: usize, afresh: bool, control: &Control) -> Result<Vec<OpenNode>, Error> {
+        let meter = &mut Meter::new(control, self.settings.firm_memory() / 4);
+        let Some(mut node) = self.root(meter) else { return Ok(Vec::new()) };
+        let whole = OpenNode { path: Vec::new(), share: 1.0, leaf: None };
+        let (mut open, mut leaves) = (if afresh { vec![whole] } else { self.open.clone() }, Vec::new());
+        while open.len() + leaves.len() < wanted && meter.ticks + node.ticks() < FRONTIER_TICKS {
+            let Some(largest) = (0..open.len()).max_by(|&a, &b| open[a].share.total_cmp(&open[b].share)) else { break };
+            let own = open.swap_remove(largest);
+            match self.expand(&mut node, &own, meter)? {
+                Ok(children) => open.extend(children),
+                Err(_) => leaves.push(own),
+            }
+        }
+        Ok([open, leaves].concat())
+    }
+
+    /// Whether it has given up the group at once, since the search does not branch where that acts.
+    pub fn is_idle(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| search.open.path.is_empty() && search.item.is_none())
+    }
+
+    pub fn rough_order(&self) -> f64 {
+        self.group.rough_order()
+    }
+
+    /// The decisions of some pieces that hold a solution of every class.
+    pub fn pieces(&self, wanted: usize, control: &Control) -> Result<Vec<Vec<Decision>>, Error> {
+        let meter = &mut Meter::new(control, self.settings.firm_memory() / 4);
+        let (Some(mut node), mut pieces) = (self.root(meter), Vec::new()) else { return Ok(Vec::new()) };
+        for open in self.frontier(wanted, true, control)? {
+            match self.expand(&mut node, &open, meter)? {
+                Ok(children) if children.is_empty() => {}
+                expanded => pieces.push(node.leaf(expanded.err().flatten(), false, meter)?.decisions),
+            }
+        }
+        Ok(pieces)
+    }
+
+    fn saved(&self, count: BigUint, open: Vec<OpenNode>) -> Saved {
+        let moves = |images: &Vec<u32>| {
+            let moves = crate::symmetry::group::moves_of(images).into_iter();
+            moves.map(|(option, image)| (OptionId(option), OptionId(image))).collect()
+        };
+        let group = matches!(*self.action, Action::OnOptions(_)).then(|| self.group.generators.iter().map(moves).collect());
+        Saved::Classes(Box::new(SavedClasses { tally: self.tally, group, count, open }))
+    }
+
+    fn stats_of_leaves(&self) -> Stats {
+        let mut stats = self.finished_stats.clone();
+        self.search.iter().for_each(|search| stats.add_part(Stats::of(&search.race)));
+        stats
+    }
+
+    /// The ticks that a unit of share has taken, going by the finished nodes and by the leaf under way.
+    fn ticks_per_share(&self) -> f64 {
+        let left = self.search.as_ref().map(|search| (search.race.forecast().ticks, search.open.share));
+        let (left, share) = left.filter(|left| left.0.is_finite()).unwrap_or_default();
+        (self.effort().ticks as f64 + left + 1.0) / (self.finished_share + share)
+    }
+}
+
+/// Making the nodes of a split takes at most about this long, 1 s.
+const FRONTIER_TICKS: u64 = 3_000_000_000;
+
+impl Search {
+    fn saved_at(&self, state: Saved, share: f64) -> OpenNode {
+        let leaf = Some(SavedLeaf { item: self.item, tested: self.is_tested, state });
+        OpenNode { path: self.open.path.clone(), share, leaf }
+    }
+}
+
+impl Method for ClassSearch {
+    fn name(&self) -> String {
+        match &*self.stats_of_leaves().method {
+            "" => "symmetry".into(),
+            hardest => format!("symmetry; for the hardest case, {hardest}"),
+        }
+    }
+
+    fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        self.is_shown = ration.found.is_some();
+        if self.search.is_some() {
+            self.search(ration)?;
+        } else if !self.open.is_empty() {
+            let mut meter = Meter::new(ration.control, self.settings.firm_memory() / 4);
+            let visited = self.visit(&mut meter);
+            self.past.ticks += meter.ticks + 1_000;
+            visited?;
+        }
+        Ok((self.search.is_none() && self.open.is_empty()).then(|| self.count.clone()))
+    }
+
+    fn effort(&self) -> Effort {
+        let ticks = self.testers.iter().map(|tester| tester.ticks).chain(self.node.iter().map(Node::ticks)).sum();
+        self.past + Effort { ticks, nodes: 0 } + self.search.iter().map(|search| search.race.effort()).sum()
+    }
+
+    fn forecast(&self) -> Forecast {
+        let waiting: f64 = self.open.iter().map(|open| open.share).sum();
+        let rest = if waiting > 0.0 { waiting * self.ticks_per_share() } else { 0.0 };
+        let own = self.search.as_ref().map_or(Forecast::new(0.0, 1.0), |search| search.race.forecast());
+        // Shares are rough, so the forecast may well be off by half.
+        Forecast { ticks: own.ticks + rest, error_factor: 1.5 * own.error_factor, ..own }
+    }
+
+    fn threads(&self, offered: usize) -> usize {
+        offered
+    }
+
+    fn solutions(&self) -> u64 {
+        u64::try_from(&self.count).unwrap_or(u64::MAX)
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        let (order, cases, tested) = (&self.group.order, self.leaves + u64::from(self.search.is_some()), self.tested);
+        stats.decisions.push(format!("symmetries: {order}; cases searched: {cases}; solutions tested: {tested}"));
+        stats.report_parts(self.stats_of_leaves(), "case");
+    }
+
+    fn save(&self) -> Saved {
+        if self.tally == Tally::Any {
+            return Saved::Start;
+        }
+        let current = self.search.iter().map(|search| search.saved_at(search.race.save(), search.open.share));
+        self.saved(self.count.clone(), self.open.iter().cloned().chain(current).collect())
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
+        let is_own = |saved: &SavedClasses| {
+            saved.tally == self.tally && saved.group.is_some() == matches!(*self.action, Action::OnOptions(_))
+        };
+        match saved {
+            Saved::Classes(saved) if is_own(saved) => {
+                self.count = saved.count.clone();
+                self.open = saved.open.clone();
+                self.search = None;
+                Ok(())
+            }
+            _ => Err(Error::SavedWorkMismatch),
+        }
+    }
+
+    fn loss_if_moved(&self) -> Loss {
+        let loss = self.search.as_ref().map_or(Loss::Little, |search| search.race.loss_if_moved());
+        match self.tally {
+            Tally::Any => Loss::Everything,
+            _ if self.leaves > 0 => loss.min(Loss::Learning),
+            _ if self.search.is_none() => Loss::Everything,
+            _ => loss,
+        }
+    }
+
+    fn split(&self, splitting: Splitting<'_>) -> Result<Parts, Stop> {
+        if self.tally == Tally::Any {
+            return Ok(Vec::new());
+        }
+        let as_stop = |error| if let Error::Stopped(stop) = error { stop } else { Stop::Cancelled };
+        let mut open = self.frontier(4 * splitting.parts, splitting.afresh, splitting.control).map_err(as_stop)?;
+        let per_share = Some(self.ticks_per_share()).filter(|ticks| ticks.is_finite()).unwrap_or(1e15);
+        if let Some(search) = self.search.as_ref().filter(|_| !splitting.afresh) {
+            let left = (search.race.forecast().ticks / per_share).min(search.open.share).max(f64::MIN_POSITIVE);
+            let all = left + open.iter().map(|own| own.share).sum::<f64>();
+            let wanted = (splitting.parts as f64 * left / all).round() as usize;
+            let mut own = if wanted > 1 { search.race.split(Splitting { parts: wanted, ..splitting })? } else { vec![] };
+            if own.is_empty() {
+                own.push((search.race.save(), 1.0));
+            }
+            let ticks = own.iter().map(|part| part.1).sum::<f64>().max(1.0);
+            open.extend(own.into_iter().map(|(state, own)| search.saved_at(state, left * own / ticks)));
+        }
+        let mut count = if splitting.afresh { BigUint::ZERO } else { self.count.clone() };
+        let parts = crate::search::deal(open, |own| own.share, splitting.parts);
+        let part = |open: Vec<OpenNode>| {
+            let ticks = per_share * open.iter().map(|own| own.share).sum::<f64>();
+            (self.saved(std::mem::take(&mut count), open), ticks)
+        };
+        Ok(parts.into_iter().filter(|open| !open.is_empty()).map(part).collect())
+    }
+}
