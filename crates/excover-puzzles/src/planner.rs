@@ -23,8 +23,15 @@ use crate::{Puzzle, Which, latin};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Recipe {
-    Queens { size: usize, placed: Vec<[usize; 2]>, method: queens::Method },
-    Latin { order: usize, reduced: bool },
+    Queens {
+        size: usize,
+        placed: Vec<[usize; 2]>,
+        method: queens::Method,
+    },
+    Latin {
+        order: usize,
+        reduced: bool,
+    },
     /// The solver's own plan, which finds more symmetry than the puzzle's.
     Solver,
 }
@@ -130,7 +137,9 @@ impl Planner for CountPlanner {
         if let Some(obstacle) = &self.facts.obstacle {
             return Ok(Some(Plan::sum(Vec::new(), 1, obstacle.clone())));
         }
-        if self.facts.symmetries.is_empty() && let Some(own) = &self.own_plan {
+        if self.facts.symmetries.is_empty()
+            && let Some(own) = &self.own_plan
+        {
             return Ok(Some(own.clone()));
         }
         control.check_setup()?;
@@ -162,6 +171,7 @@ pub fn job_solver(job: &Job, settings: Settings) -> Result<Solver, Error> {
     {
         return Err(Error::SavedWorkMismatch);
     }
-    let (solver, own_plan) = (Solver::with_settings(&problem, settings), facts.recipe.as_ref().and_then(|own| own.plan(&problem)));
+    let (solver, own_plan) =
+        (Solver::with_settings(&problem, settings), facts.recipe.as_ref().and_then(|own| own.plan(&problem)));
     Ok(solver.with_planner(Arc::new(CountPlanner { problem, facts, own_plan })))
 }

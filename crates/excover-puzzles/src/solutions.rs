@@ -211,7 +211,9 @@ impl<P: Puzzle> Solutions<P> {
 
     /// Remembers the solution's class. Returns whether the class is new.
     fn remember(&mut self, solution: &[OptionId]) -> bool {
-        let new = self.remembered.insert(self.members.as_ref().map_or_else(|| solution.to_vec(), |own| own.least_image(solution)));
+        let new = self
+            .remembered
+            .insert(self.members.as_ref().map_or_else(|| solution.to_vec(), |own| own.least_image(solution)));
         if new {
             self.bytes_left = self.bytes_left.saturating_sub(size_of_val(solution) + OVERHEAD);
         }

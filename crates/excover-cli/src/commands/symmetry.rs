@@ -31,7 +31,8 @@ pub struct Symmetry {
 impl Symmetry {
     pub fn run(self) -> Result<(), Failure> {
         let (session, mut solver) = self.task.start_with(if self.costs { Costs::Needed } else { Costs::Unneeded })?;
-        let group = session.ask(&mut solver, if self.costs { Solver::symmetries_with_costs } else { Solver::symmetries })?;
+        let group =
+            session.ask(&mut solver, if self.costs { Solver::symmetries_with_costs } else { Solver::symmetries })?;
         let generators: Vec<String> = group.generators().iter().map(|own| write_cycles(group.problem(), own)).collect();
         let mut output = Output::stdout();
         if self.json {
@@ -48,7 +49,8 @@ impl Symmetry {
 
 fn write_json(group: &Group, generators: &[String], output: &mut Output) -> io::Result<()> {
     let names = |orbit: &Vec<_>| orbit.iter().map(|&item| group.problem().item_name(item)).collect::<Vec<_>>();
-    let (items, options) = (json!(group.item_orbits().iter().map(names).collect::<Vec<_>>()), json!(group.option_orbits()));
+    let (items, options) =
+        (json!(group.item_orbits().iter().map(names).collect::<Vec<_>>()), json!(group.option_orbits()));
     let (order, generators) = (group.order(), json!(generators));
     writeln!(output, r#"{{"order":{order},"item_orbits":{items},"option_orbits":{options},"generators":{generators}}}"#)
 }

@@ -25,7 +25,9 @@ fn quoted(name: &str) -> String {
 pub fn point_name(problem: &Problem, point: Point) -> String {
     match point {
         Point::Item(item) => quoted(problem.item_name(item)),
-        Point::Color(item, color) => format!("{}:{}", quoted(problem.item_name(item)), quoted(problem.color_name(color))),
+        Point::Color(item, color) => {
+            format!("{}:{}", quoted(problem.item_name(item)), quoted(problem.color_name(color)))
+        }
         Point::Option(option) => format!("|{}", option.number()),
     }
 }
@@ -169,7 +171,8 @@ impl<'a> GroupReader<'a> {
         }
         self.take(1);
         let (color, place) = self.name(|reader, word| reader.colors.contains_key(&(item, word)))?;
-        let unknown = || self.text.at(place, format_args!("no option gives `{}` the colour `{color}`", printable(&name)));
+        let unknown =
+            || self.text.at(place, format_args!("no option gives `{}` the colour `{color}`", printable(&name)));
         self.colors.get(&(item, &*color)).map(|&color| Point::Color(item, color)).ok_or_else(unknown)
     }
 }

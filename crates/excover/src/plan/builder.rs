@@ -113,7 +113,8 @@ impl Plan {
             return plan_of(problem, cut.cases[0].bans());
         }
         let case = |case: &CutCase| {
-            let numbers = case.taken.iter().chain(&case.choices).map(|option| option.number()).chain([case.taken.len()]);
+            let numbers =
+                case.taken.iter().chain(&case.choices).map(|option| option.number()).chain([case.taken.len()]);
             let key = numbers.flat_map(|number| (number as u32).to_le_bytes()).collect();
             Case { plan: plan_of(problem, case.bans()), weight: case.weight.clone(), share: case.share, key }
         };
@@ -122,7 +123,12 @@ impl Plan {
 
     /// The plan to count the classes of the solutions that agree with `decisions`, given the plan to count all those. The
     /// group must keep the decisions.
-    pub fn count_classes(group: &Group, solutions: Self, decisions: Vec<Decision>, control: &Control) -> Result<Self, Error> {
+    pub fn count_classes(
+        group: &Group,
+        solutions: Self,
+        decisions: Vec<Decision>,
+        control: &Control,
+    ) -> Result<Self, Error> {
         Ok(match group.members(control)? {
             Some(members) => Self::by_burnside(members, solutions, decisions),
             None => Self::list_classes(group, decisions),
@@ -144,7 +150,8 @@ impl Plan {
         let case = |(place, size, key): (usize, usize, Vec<u8>)| {
             let shared = shared.clone();
             let kept = move || Self::count(&shared.0.kept_by(place, &shared.1), Vec::new());
-            let (plan, share) = if place == 0 { (solutions.clone(), 1.0) } else { (Self::later(kept), SYMMETRIC_SHARE) };
+            let (plan, share) =
+                if place == 0 { (solutions.clone(), 1.0) } else { (Self::later(kept), SYMMETRIC_SHARE) };
             Case { plan, weight: size.into(), share, key }
         };
         let why = format!("classes: the mean over {order} symmetries of the solutions that each keeps");

@@ -123,6 +123,12 @@ pub trait Method: Send {
         0
     }
 
+    /// For a method whose first probes decide whether it can be of any use: the share of the forecast run that they may
+    /// take. They then come before those of the others.
+    fn probe_share(&self) -> Option<f64> {
+        None
+    }
+
     /// For a method that can make no forecast, and so never leads: the time that it should get for each tick of a
     /// leader that lists no new solution. The race has run for `_race_ticks`. Such a method lists at most one solution
     /// a call, and may repeat itself.

@@ -46,7 +46,12 @@ pub(crate) struct Subject {
 
 impl From<&Reduced> for Subject {
     fn from(reduced: &Reduced) -> Self {
-        Self { matrix: reduced.matrix.clone(), job: Vec::new(), reduction: Some(reduced.reduction.clone()), group: None }
+        Self {
+            matrix: reduced.matrix.clone(),
+            job: Vec::new(),
+            reduction: Some(reduced.reduction.clone()),
+            group: None,
+        }
     }
 }
 

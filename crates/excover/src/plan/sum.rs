@@ -170,7 +170,8 @@ impl Sum {
                     }
                 };
                 let before = method.effort().ticks;
-                let count = method.advance(Ration { ticks: ticks - spent.min(ticks - 1), threads: 1, control, found: None })?;
+                let count =
+                    method.advance(Ration { ticks: ticks - spent.min(ticks - 1), threads: 1, control, found: None })?;
                 spent += method.effort().ticks - before;
                 if let Some(count) = count {
                     lock(&shared).1.add(&cases[*case], &**method, count);

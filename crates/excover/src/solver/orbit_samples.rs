@@ -42,7 +42,8 @@ impl Solver {
     /// The group by which to sample a problem with this many solutions, if any is worth it.
     pub(super) fn sampling_group(&mut self, count: &BigUint) -> Result<Option<Group>, Error> {
         let is_case = self.rounds_of_cases > 0;
-        if *count < if is_case { MANY_IN_A_CASE } else { MANY_SOLUTIONS }.into() || self.rounds_of_cases >= MOST_ROUNDS {
+        if *count < if is_case { MANY_IN_A_CASE } else { MANY_SOLUTIONS }.into() || self.rounds_of_cases >= MOST_ROUNDS
+        {
             return Ok(None);
         }
         // Cases cost a count each, and a diagram is quicker where there is one. That is likely if the group accounts

@@ -193,7 +193,8 @@ impl Part {
         self.solver.check_numbers(options, &count)?;
         let group = if self.solver.settings.symmetry == Some(false) { None } else { self.solver.quick_group()? };
         let alone = || (0..options).map(|option| vec![OptionId::new(option)]).collect();
-        let (orbits, order) = group.as_ref().map_or_else(|| (alone(), 1u32.into()), |own| (own.option_orbits(), own.order()));
+        let (orbits, order) =
+            group.as_ref().map_or_else(|| (alone(), 1u32.into()), |own| (own.option_orbits(), own.order()));
         // Either visit a solution of every class, or count once more for each orbit.
         let classes = (&count / &order).to_f64().unwrap_or(f64::INFINITY);
         let mut frequencies = vec![BigUint::ZERO; options];

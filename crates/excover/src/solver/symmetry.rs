@@ -168,7 +168,11 @@ impl Solver {
     /// Refuses a question, which is named by `what`, that is only for all solutions.
     pub(super) fn refuse_scopes(&self, what: &str) -> Result<(), Error> {
         self.refuse_classes(what)?;
-        if self.scope() == Scope::All { Ok(()) } else { Err(Error::Declined(format!("there is no {what} of invariant solutions"))) }
+        if self.scope() == Scope::All {
+            Ok(())
+        } else {
+            Err(Error::Declined(format!("there is no {what} of invariant solutions")))
+        }
     }
 
     /// The problem that is searched.

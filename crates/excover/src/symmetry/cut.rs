@@ -79,7 +79,12 @@ impl Cut {
     }
 
     /// As `new`, but it cuts at a second item only while there are at most this many cases.
-    pub(crate) fn with_at_most(cases: usize, group: &Group, banned: &[OptionId], mut meter: Meter) -> Result<Self, Stop> {
+    pub(crate) fn with_at_most(
+        cases: usize,
+        group: &Group,
+        banned: &[OptionId],
+        mut meter: Meter,
+    ) -> Result<Self, Stop> {
         let (matrix, whole) = (group.problem().matrix(), group.subgroup(&mut meter)?);
         let mut live = vec![true; matrix.option_count()];
         banned.iter().for_each(|option| live[option.index()] = false);
@@ -89,7 +94,10 @@ impl Cut {
         let all = CutCase { live, taken: Vec::new(), choices: Vec::new(), weight: 1u32.into(), share: 1.0 };
         builder.split(all, &whole)?;
         let (dead, order, cases) = (banned.len(), whole.order, builder.cases);
-        Ok(Self { summary: format!("dead options: {dead}; symmetries: {order}; cases to search: {}", cases.len()), cases })
+        Ok(Self {
+            summary: format!("dead options: {dead}; symmetries: {order}; cases to search: {}", cases.len()),
+            cases,
+        })
     }
 
     /// Whether some case has this solution.
@@ -117,14 +125,18 @@ impl CutBuilder<'_> {
             return Ok(());
         };
         let (group, problem) = (self.group, self.group.problem());
-        let (on_points, on_options) = (|own: &[u32], point: u32| own[point as usize], |own: &[u32], option| group.action().image(own, option));
+        let (on_points, on_options) =
+            (|own: &[u32], point: u32| own[point as usize], |own: &[u32], option| group.action().image(own, option));
         let point = group.point_of(item).expect("the item has options");
         let keeping = symmetries.stabilizer(&symmetries.orbit(point, on_points), on_points, &mut self.meter)?;
         let (share, order) = (case.share / orbits.len() as f64, keeping.rough_order());
         let symmetric = orbits.iter().filter(|&&(_, size)| (size as f64) < order).count();
         let mut bundled = Vec::new();
         for (option, size) in orbits {
-            if size as f64 == order || self.cases.len() + symmetric > self.most_cases || case.taken.len() > Cut::MAX_CASES {
+            if size as f64 == order
+                || self.cases.len() + symmetric > self.most_cases
+                || case.taken.len() > Cut::MAX_CASES
+            {
                 bundled.push((size, option));
                 continue;
             }
@@ -133,13 +145,22 @@ impl CutBuilder<'_> {
             let live = self.only(&case.live, exclusive.filter(|item| !shared(item)), &[option]);
             let (taken, weight) = ([&case.taken[..], &[option]].concat(), &case.weight * size);
             let below = keeping.stabilizer(&keeping.orbit(option.0, on_options), on_options, &mut self.meter)?;
-            self.split(CutCase { live, taken, choices: Vec::new(), weight, share: share * size as f64 / order }, &below)?;
+            self.split(
+                CutCase { live, taken, choices: Vec::new(), weight, share: share * size as f64 / order },
+                &below,
+            )?;
         }
         bundled.sort_unstable();
         for bundle in bundled.chunk_by(|a, b| a.0 == b.0) {
             let choices: Vec<OptionId> = bundle.iter().map(|orbit| orbit.1).collect();
             let (live, share) = (self.only(&case.live, [item].into_iter(), &choices), share * choices.len() as f64);
-            self.cases.push(CutCase { live, taken: case.taken.clone(), choices, weight: &case.weight * bundle[0].0, share });
+            self.cases.push(CutCase {
+                live,
+                taken: case.taken.clone(),
+                choices,
+                weight: &case.weight * bundle[0].0,
+                share,
+            });
         }
         Ok(())
     }
@@ -174,10 +195,12 @@ impl CutBuilder<'_> {
             }
         }
         let candidate = |item: ItemId| {
-            let (point, options) = (group.point_of(item)?, self.columns[item.0].iter().filter(|&&own| live[own as usize]));
+            let (point, options) =
+                (group.point_of(item)?, self.columns[item.0].iter().filter(|&&own| live[own as usize]));
             let mut options: Vec<_> = options.map(|&option| (uses.least(use_of(option, point)), option)).collect();
             options.sort_unstable();
-            let mut orbits: Vec<_> = options.chunk_by(|a, b| a.0 == b.0).map(|run| (OptionId(run[0].1), run.len())).collect();
+            let mut orbits: Vec<_> =
+                options.chunk_by(|a, b| a.0 == b.0).map(|run| (OptionId(run[0].1), run.len())).collect();
             orbits.sort_unstable();
             let gain = options.len() as f64 / orbits.len().max(1) as f64;
             (gain >= LEAST_GAIN).then(|| (orbits.len() as f64 / (gain * gain), Pivot { item, orbits }))

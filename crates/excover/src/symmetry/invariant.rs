@@ -43,7 +43,8 @@ impl Invariant {
             })
         };
         let copies: Vec<Option<ItemId>> = problem.items().map(&mut copy).collect();
-        let bounds: Vec<Bounds> = problem.items().filter(|item| copies[item.index()].is_some()).map(|item| problem.bounds(item)).collect();
+        let bounds: Vec<Bounds> =
+            problem.items().filter(|item| copies[item.index()].is_some()).map(|item| problem.bounds(item)).collect();
         let colors = problem.matrix().options.values().iter().map(|entry| entry.color).max().unwrap_or(NO_COLOR);
         (0..colors).for_each(|_| _ = builder.color(""));
 
@@ -52,7 +53,8 @@ impl Invariant {
         // An orbit with an option that is taken gets an item of its own, which only it can cover.
         let (mut is_banned, mut demands) = (vec![false; problem.option_count()], FxHashMap::default());
         for decision in decisions {
-            let (orbit, is_idle) = (orbits.least(decision.option().0), problem.idle_options().binary_search(&decision.option()).is_ok());
+            let (orbit, is_idle) =
+                (orbits.least(decision.option().0), problem.idle_options().binary_search(&decision.option()).is_ok());
             is_banned[orbit as usize] |= !decision.is_take() || is_idle;
             if decision.is_take() {
                 demands.entry(orbit).or_insert_with(|| builder.primary("taken"));

@@ -15,7 +15,9 @@ impl Solver {
         let own = || {
             let mut problem = Fingerprint::of_problem(self.problem(), self.assumptions());
             if let Some(group) = self.group() {
-                problem = Fingerprint::of_bytes(&serde_json::to_vec(&(problem, group.generators())).expect("it is plain data"));
+                problem = Fingerprint::of_bytes(
+                    &serde_json::to_vec(&(problem, group.generators())).expect("it is plain data"),
+                );
             }
             let question = match self.scope() {
                 Scope::All => verb.into(),

@@ -44,7 +44,10 @@ impl Solver {
     pub(super) fn begin_lot(&mut self, question: Question, lot: &Lot, known: &[Vec<OptionId>]) -> Result<(), Error> {
         self.restore(question, &lot.plan)?;
         if let Some(incumbents) = self.run().aim.incumbents() {
-            known.iter().filter_map(|own| self.searched_solution(own)).for_each(|own| incumbents.offer_unchecked_ids(&own));
+            known
+                .iter()
+                .filter_map(|own| self.searched_solution(own))
+                .for_each(|own| incumbents.offer_unchecked_ids(&own));
         }
         Ok(())
     }

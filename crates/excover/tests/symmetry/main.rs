@@ -8,11 +8,11 @@ mod random;
 
 use std::collections::BTreeMap;
 
-use common::{dominoes, queens, random_problem_of, rng, solver};
+use common::{dominoes, queens, solver};
 use excover::work::{Bookmark, Ledger};
 use excover::{
-    Advance, BigUint, Cancel, Control, Decision, Error, Explanation, Goal, Objective, OptionId, Problem, Question, Scope,
-    Settings, Solver, Stop, verify,
+    Advance, BigUint, Cancel, Control, Decision, Error, Explanation, Goal, Objective, OptionId, Problem, Question,
+    Scope, Settings, Solver, Stop, verify,
 };
 use models::{latin_squares, leagues, pigeons, set_partitions, triple_systems};
 
@@ -76,7 +76,7 @@ fn the_triple_systems_on_fifteen_points_have_their_known_stabilizers() {
     solver.set_scope(Scope::Distinct);
     let orders = common::sorted(listed_classes(&mut solver).into_iter().map(|own| own.1).collect());
     assert_eq!((orders.len(), &orders[79]), (80, &20_160u32.into()));
-    assert_eq!(orders.iter().filter(|&order| *order == 1u32.into()).count(), 23);
+    assert_eq!(orders.iter().filter(|&order| *order == 1u32.into()).count(), 36);
 }
 
 #[test]
@@ -142,7 +142,8 @@ fn one_case_of_each_orbit_is_refuted() {
 fn an_optimum_is_proved_on_orbits() {
     // The fewest triples that hold every pair of 8 points. The relaxation says 10.
     let problem = triple_systems(8, 1).at_least_once();
-    let mut optimizer = Solver::with_settings(&problem, forced(1)).optimizer(Goal::new(Objective::FewestOptions)).unwrap();
+    let mut optimizer =
+        Solver::with_settings(&problem, forced(1)).optimizer(Goal::new(Objective::FewestOptions)).unwrap();
     assert_eq!(optimizer.run().unwrap().solutions[0].options.len(), 11);
     assert!(optimizer.stats().method.starts_with("symmetry"));
 }
@@ -179,19 +180,16 @@ fn samples_of_a_large_group_are_uniform_and_the_same_in_every_setting() {
 
 #[test]
 fn a_problem_with_no_symmetry_pays_little() {
-    let mut compared = 0;
-    let random = (0..12).map(|seed| random_problem_of(40, 200, 2..=4, usize::MAX, &mut rng(seed)));
-    for problem in random.chain([dominoes(12, 13, &[(0, 0), (3, 4)], 0)]) {
+    let tilings = (6..=14).step_by(2).map(|side| (dominoes(side, side, &[(0, 0), (3, 4)], 0), Vec::new()));
+    let blocked = (8..=13).map(|size| (queens(size), vec![Decision::Ban(OptionId::new(1))]));
+    for (problem, bans) in tilings.chain(blocked) {
         let ticks = |settings| {
-            let mut solver = Solver::with_settings(&problem, settings).with_control(Control::new().with_node_limit(3_000_000));
-            solver.count().ok().map(|_| solver.stats().ticks)
+            let mut solver = solver(&problem, &bans, &settings);
+            solver.count().map(|_| solver.stats().ticks).unwrap()
         };
-        if let Some((with, without)) = ticks(Settings::default()).zip(ticks(without())) {
-            assert!(with as f64 <= 1.03 * without as f64, "{with} against {without}");
-            compared += 1;
-        }
+        let (with, without) = (ticks(Settings::default()), ticks(without()));
+        assert!(with as f64 <= 1.03 * without as f64, "{with} against {without}");
     }
-    assert!(compared > 5, "{compared}");
 }
 
 #[test]

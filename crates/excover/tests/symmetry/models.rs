@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use excover::{Bounds, ColorId, Cycles, Decision, ItemId, LabeledBuilder, OptionId, Point, Problem, ProblemBuilder, Use};
+use excover::{
+    Bounds, ColorId, Cycles, Decision, ItemId, LabeledBuilder, OptionId, Point, Problem, ProblemBuilder, Use,
+};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -63,7 +65,8 @@ pub fn planted(primary: usize, most_options: usize, rng: &mut ChaCha8Rng) -> Pla
         let (all, length) = (Vec::from_iter(0..items), rng.random_range(1..=3));
         let chosen: Vec<usize> = all.choose_multiple(rng, length).copied().collect();
         let color = |item| (item, (item >= primary && rng.random_bool(0.8)).then(|| rng.random_range(0..COLORS)));
-        let orbit = closure(chosen.into_iter().map(color).collect(), |uses| renamings.iter().map(|own| own.of(uses)).collect());
+        let orbit =
+            closure(chosen.into_iter().map(color).collect(), |uses| renamings.iter().map(|own| own.of(uses)).collect());
         let copies = if rng.random_bool(0.1) { 2 } else { 1 };
         let is_new = options.iter().all(|option| !orbit.contains(&option.0));
         if is_new && options.len() + copies * orbit.len() <= most_options {
@@ -118,7 +121,8 @@ fn cycles(options: &[Uses], renaming: &Renaming) -> Cycles {
 }
 
 fn permutations(count: usize) -> Vec<Vec<usize>> {
-    let insert = |shorter: Vec<usize>| (0..count).map(move |at| [&shorter[..at], &[count - 1], &shorter[at..]].concat());
+    let insert =
+        |shorter: Vec<usize>| (0..count).map(move |at| [&shorter[..at], &[count - 1], &shorter[at..]].concat());
     if count == 0 { vec![Vec::new()] } else { permutations(count - 1).into_iter().flat_map(insert).collect() }
 }
 
@@ -130,7 +134,9 @@ impl Planted {
         let (secondary, bounds) = (problem.item_count() - primary, |item: usize| problem.bounds(ItemId::new(item)));
         let mut found = BTreeSet::new();
         for first in permutations(primary).iter().filter(|own| (0..primary).all(|at| bounds(at) == bounds(own[at]))) {
-            for (second, swaps) in permutations(secondary).iter().flat_map(|own| (0..1 << secondary).map(move |swaps| (own, swaps))) {
+            for (second, swaps) in
+                permutations(secondary).iter().flat_map(|own| (0..1 << secondary).map(move |swaps| (own, swaps)))
+            {
                 let items = first.iter().copied().chain(second.iter().map(|item| primary + item)).collect();
                 let swaps = (0..problem.item_count()).map(|item| (swaps << primary) >> item & 1 == 1).collect();
                 found.extend(in_order(options, &Renaming { items, swaps }));
@@ -146,7 +152,9 @@ impl Planted {
                 found.extend(found.iter().map(swapped).collect::<Vec<_>>());
             }
         }
-        let assumed = |option: usize| self.assumptions.iter().find(|own| own.option().index() == option).map(std::mem::discriminant);
+        let assumed = |option: usize| {
+            self.assumptions.iter().find(|own| own.option().index() == option).map(std::mem::discriminant)
+        };
         found.retain(|own| (0..options.len()).all(|option| assumed(option) == assumed(own[option])));
         found
     }
@@ -186,7 +194,8 @@ fn shuffled(mut options: Vec<Vec<[usize; 3]>>, times: u32, seed: u64) -> Problem
 
 /// Triples of points that hold every pair this many times.
 pub fn triple_systems(points: usize, times: u32) -> Problem {
-    let triples = (0..points).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| vec![[0, a, b], [0, a, c], [0, b, c]])));
+    let triples =
+        (0..points).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| vec![[0, a, b], [0, a, c], [0, b, c]])));
     shuffled(triples.collect(), times, 1)
 }
 
@@ -210,5 +219,11 @@ pub fn set_partitions(size: usize) -> Problem {
 pub fn pigeons(count: usize) -> Problem {
     let names = |prefix: &'static str, count: usize| (0..count).map(move |index| format!("{prefix}{index} "));
     let options = (0..count * (count - 1)).map(|at| format!("\np{} h{}", at % count, at / count));
-    names("p", count).chain(["| ".into()]).chain(names("h", count - 1)).chain(options).collect::<String>().parse().unwrap()
+    names("p", count)
+        .chain(["| ".into()])
+        .chain(names("h", count - 1))
+        .chain(options)
+        .collect::<String>()
+        .parse()
+        .unwrap()
 }

@@ -12,7 +12,10 @@ use crate::{forced, listed_classes};
 
 /// Calls `check` with many problems, their solutions, and two solvers with their groups: one that is given, and one that
 /// is to be found.
-fn for_each_problem(seeds: u64, mut check: impl FnMut(&Planted, &[Vec<OptionId>], &dyn Fn(&Settings) -> Solver, &BTreeSet<Vec<usize>>)) {
+fn for_each_problem(
+    seeds: u64,
+    mut check: impl FnMut(&Planted, &[Vec<OptionId>], &dyn Fn(&Settings) -> Solver, &BTreeSet<Vec<usize>>),
+) {
     let mut large = 0;
     for seed in 0..seeds {
         let case = planted(6, 26, &mut rng(seed));
@@ -44,9 +47,12 @@ fn in_scope(mut solver: Solver, scope: Scope) -> Solver {
 fn the_group_has_the_right_order_and_orbits_and_reads_back_from_its_file() {
     for_each_problem(600, |case, _, solver, members| {
         let group = solver(&Settings::default()).symmetries().unwrap();
-        let orbit = |option: OptionId| members.iter().map(|own| OptionId::new(own[option.index()])).collect::<BTreeSet<_>>();
-        let orbits: BTreeSet<Vec<_>> = case.problem.options().map(|option| orbit(option).into_iter().collect()).collect();
-        let lines = group.generators().iter().map(|own| format::write_cycles(&case.problem, own) + "\n").collect::<String>();
+        let orbit =
+            |option: OptionId| members.iter().map(|own| OptionId::new(own[option.index()])).collect::<BTreeSet<_>>();
+        let orbits: BTreeSet<Vec<_>> =
+            case.problem.options().map(|option| orbit(option).into_iter().collect()).collect();
+        let lines =
+            group.generators().iter().map(|own| format::write_cycles(&case.problem, own) + "\n").collect::<String>();
         let read = format::read_group(format!("()\n{lines}").as_bytes(), &case.problem).unwrap();
         for group in [group, read] {
             assert_eq!(group.order(), members.len().into());
@@ -101,7 +107,10 @@ fn invariant_solutions_are_those_that_every_member_keeps() {
         assert_eq!(sorted(listed(&mut solver)), kept);
         assert!(solver.sample(3).unwrap().iter().all(|sample| kept.contains(sample)));
         let frequency = |option| kept.iter().filter(|own| own.contains(&option)).count().into();
-        assert_eq!(solver.analyze().unwrap().frequencies, case.problem.options().map(frequency).collect::<Vec<BigUint>>());
+        assert_eq!(
+            solver.analyze().unwrap().frequencies,
+            case.problem.options().map(frequency).collect::<Vec<BigUint>>()
+        );
         let best = solver.optimize(Goal::new(Objective::FewestOptions)).unwrap().solutions.pop().map(|own| own.options);
         assert!(best.iter().all(|best| kept.contains(best)));
         assert_eq!(best.map(|best| best.len()), kept.iter().map(Vec::len).min());

@@ -28,8 +28,8 @@ pub(crate) use packing::{KINDS, kind_of};
 pub(crate) use position::Settled;
 pub(crate) use tables::{Tables, TooLarge};
 use walk::Branch;
-pub(crate) use weights::{Rule, item_weights};
 use weights::Weights;
+pub(crate) use weights::{Rule, item_weights};
 
 use super::{Engine, Path, Resume, Step, Tally, Tree};
 use crate::{Decision, bitset};

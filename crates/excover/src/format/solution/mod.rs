@@ -74,7 +74,12 @@ impl SolutionWriter {
     }
 
     /// Writes one solution, with the order of its stabiliser if it stands for a class.
-    pub fn write_class(&mut self, solution: &[OptionId], stabilizer: Option<&BigUint>, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_class(
+        &mut self,
+        solution: &[OptionId],
+        stabilizer: Option<&BigUint>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         self.written += 1;
         match self.form {
             Form::Sheet { separator } => {

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{EMPTY_SOLUTION, STABILIZER};
 use super::index::{OptionIndex, is_number, name_key};
 use super::sheet::{HEADINGS, ITEM_SEPARATOR};
+use super::{EMPTY_SOLUTION, STABILIZER};
 use crate::format::table::{Row, Separator, Table, is_one_of, whole_number};
 use crate::format::text::{Text, to_name};
 use crate::format::{Diagnostic, json};

@@ -13,7 +13,13 @@ pub(super) const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "i
 pub(super) const ITEM_SEPARATOR: &str = ", ";
 
 /// The rows of the solution with this `number`, from 1. Those of the first solution start with the header.
-pub(super) fn rows(problem: &Problem, solution: &[OptionId], stabilizer: Option<&BigUint>, number: u64, separator: u8) -> io::Result<Vec<u8>> {
+pub(super) fn rows(
+    problem: &Problem,
+    solution: &[OptionId],
+    stabilizer: Option<&BigUint>,
+    number: u64,
+    separator: u8,
+) -> io::Result<Vec<u8>> {
     let mut rows = Vec::new();
     if number == 1 {
         // Without a byte order mark Excel takes the text to be in a code page.

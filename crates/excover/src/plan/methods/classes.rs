@@ -1,21 +1,24 @@
 //! Searching one solution of each class under a group that is known. Each leaf of the [tree](crate::symmetry::classes)
 //! gets a race of its own.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::SharedSearch;
 use crate::plan::{Aim, Effort, Forecast, Found, Loss, Method, Parts, Race, Ration, Saved, Splitting, Stats, Subject};
+use crate::problem::matrix::Lists;
 use crate::problem::serial::digits;
 use crate::symmetry::classes::{Choice, Leaf, Node, Tester, root_state};
-use crate::symmetry::group::{Action, Meter, Subgroup};
-use crate::threads::run_workers;
+use crate::symmetry::group::{ActingGroup, Meter, Subgroup};
+use crate::symmetry::label::Moves;
 use crate::{Control, Decision, Error, Group, OptionId, Settings, Stop};
 
 /// The solutions of one call should take about this long to test, 5 ms for each thread.
 const TEST_TICKS: u64 = 15_000_000;
+/// The most options in the solutions that wait for their test.
+const BATCH_IDS: usize = 1 << 20;
+/// Making the nodes of a split takes at most about this long, 1 s.
+const FRONTIER_TICKS: u64 = 3_000_000_000;
 /// Less testing than this does not repay starting threads.
 const THREAD_TICKS: u64 = 1_000_000;
 
@@ -29,6 +32,18 @@ pub(in crate::plan) enum Tally {
     Classes,
     /// None is tested. Every solution of a leaf is listed, so there is one if the problem has any.
     Any,
+}
+
+impl Tally {
+    /// What some canonical solutions count for, given the orders of their stabilisers in a group.
+    fn of(self, canonical: &[(u32, BigUint)], group: &Subgroup) -> BigUint {
+        match self {
+            Self::Solutions => {
+                canonical.chunk_by(|a, b| a.1 == b.1).map(|run| &group.order / &run[0].1 * run.len()).sum()
+            }
+            Self::Classes | Self::Any => canonical.len().into(),
+        }
+    }
 }
 
 /// A node that is still to be searched.
@@ -53,9 +68,9 @@ struct SavedLeaf {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedClasses {
     tally: Tally,
-    /// If the group was found and is small: its generators, as the options that each moves, and its order.
+    /// If the group was found and is small: its generators, as the options that each moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) group: Option<Vec<Vec<(OptionId, OptionId)>>>,
+    group: Option<Vec<Vec<(OptionId, OptionId)>>>,
     #[serde(with = "digits")]
     count: BigUint,
     /// The next one last.
@@ -63,9 +78,22 @@ pub struct SavedClasses {
 }
 
 impl SavedClasses {
+    pub(super) fn group(&self) -> Option<impl ExactSizeIterator<Item = Moves>> {
+        let moves =
+            |moves: &Vec<(OptionId, OptionId)>| moves.iter().map(|(option, image)| (option.0, image.0)).collect();
+        self.group.as_ref().map(|generators| generators.iter().map(moves))
+    }
+
     pub(in crate::plan) fn has_unbegun_cases(&self) -> bool {
         !matches!(&self.open[..], [OpenNode { leaf: Some(_), .. }])
     }
+}
+
+enum Expansion {
+    /// The first child comes last. An empty node has none.
+    Children(Vec<OpenNode>),
+    /// With the item of which only one option of each orbit is searched, if there is one.
+    Leaf(Option<u32>),
 }
 
 /// The leaf under way.
@@ -75,6 +103,9 @@ struct Search {
     leaf: Leaf,
     is_tested: bool,
     race: Race,
+    /// The solutions that the race has listed and that wait for their test, and its count once it is finished.
+    untested: Lists<OptionId>,
+    count: Option<BigUint>,
 }
 
 pub(in crate::plan) struct ClassSearch {
@@ -84,8 +115,7 @@ pub(in crate::plan) struct ClassSearch {
     shared_search: SharedSearch,
     /// Whether the canonical solutions are handed out.
     is_shown: bool,
-    action: Arc<Action>,
-    group: Subgroup,
+    group: ActingGroup,
     /// It is made at the first turn.
     node: Option<Node>,
     open: Vec<OpenNode>,
@@ -104,19 +134,24 @@ impl ClassSearch {
     /// The search that counts the classes under a group whose order is known, and lists one solution of each.
     pub fn of_classes(subject: &Subject, group: &Group, settings: &Settings) -> Result<Self, Error> {
         super::check_settings(settings, false)?;
-        let whole = group.subgroup(&mut Meter::new(&Control::new(), settings.firm_memory()))?;
-        Ok(Self::new(subject, group.action().clone(), whole, Tally::Classes, SharedSearch::default(), settings))
+        let group = group.acting(&mut Meter::new(&Control::new(), settings.firm_memory()))?;
+        Ok(Self::new(subject, group, Tally::Classes, SharedSearch::default(), settings))
     }
 
     /// The group must keep the subject's decisions.
-    pub fn new(subject: &Subject, action: Arc<Action>, group: Subgroup, tally: Tally, shared_search: SharedSearch, settings: &Settings) -> Self {
+    pub fn new(
+        subject: &Subject,
+        group: ActingGroup,
+        tally: Tally,
+        shared_search: SharedSearch,
+        settings: &Settings,
+    ) -> Self {
         Self {
             subject: Subject { group: None, ..subject.clone() },
             tally,
             settings: Settings { symmetry: Some(false), ..settings.clone() },
             shared_search,
             is_shown: false,
-            action,
             group,
             node: None,
             open: vec![OpenNode { path: Vec::new(), share: 1.0, leaf: None }],
@@ -133,21 +168,28 @@ impl ClassSearch {
 
     fn root(&self, meter: &mut Meter) -> Option<Node> {
         meter.ticks += 20 * self.subject.matrix.size();
-        Some(Node::root(self.action.clone(), self.group.clone(), root_state(&self.subject.matrix, &self.subject.job)?, meter))
+        Some(Node::root(self.group.clone(), root_state(&self.subject.matrix, &self.subject.job)?, meter))
     }
 
-    /// Replaces a node by its children, the first last, or by none if it is empty. For a leaf it says how to search it.
-    fn expand(&self, node: &mut Node, open: &OpenNode, meter: &mut Meter) -> Result<Result<Vec<OpenNode>, Option<u32>>, Error> {
+    /// Moves `node` to an open node, and says what is to be done there.
+    fn expand(&self, node: &mut Node, open: &OpenNode, meter: &mut Meter) -> Result<Expansion, Error> {
         if !node.go_to(&open.path, meter)? {
-            return Ok(Ok(Vec::new()));
+            return Ok(Expansion::Children(Vec::new()));
         }
-        let choice = open.leaf.as_ref().map_or_else(|| node.choose(&self.shared_search.item_weights(&self.subject)), |leaf| Choice::Leaf(leaf.item));
+        let choice = open.leaf.as_ref().map_or_else(
+            || node.choose(&self.shared_search.item_weights(&self.subject)),
+            |leaf| Choice::Leaf(leaf.item),
+        );
         let (option, share) = match choice {
             Choice::Branch(option, share) => (OptionId(option), share),
-            Choice::Leaf(item) => return Ok(Err(item)),
+            Choice::Leaf(item) => return Ok(Expansion::Leaf(item)),
         };
-        let child = |decision, share| OpenNode { path: [&open.path[..], &[decision]].concat(), share: share * open.share, leaf: None };
-        Ok(Ok(vec![child(Decision::Ban(option), 1.0 - share), child(Decision::Take(option), share)]))
+        let child = |decision, share| OpenNode {
+            path: [&open.path[..], &[decision]].concat(),
+            share: share * open.share,
+            leaf: None,
+        };
+        Ok(Expansion::Children(vec![child(Decision::Ban(option), 1.0 - share), child(Decision::Take(option), share)]))
     }
 
     /// Looks at the next open node.
@@ -158,8 +200,8 @@ impl ClassSearch {
         };
         let open = self.open.last().expect("a node is open").clone();
         let visited = self.expand(&mut node, &open, meter).and_then(|expanded| match expanded {
-            Ok(children) => Ok(children),
-            Err(item) => self.begin_leaf(&mut node, open.clone(), item, meter).map(|()| Vec::new()),
+            Expansion::Children(children) => Ok(children),
+            Expansion::Leaf(item) => self.begin_leaf(&mut node, open.clone(), item, meter).map(|()| Vec::new()),
         });
         self.node = Some(node);
         let children = visited?;
@@ -170,7 +212,13 @@ impl ClassSearch {
         Ok(())
     }
 
-    fn begin_leaf(&mut self, node: &mut Node, mut open: OpenNode, item: Option<u32>, meter: &mut Meter) -> Result<(), Error> {
+    fn begin_leaf(
+        &mut self,
+        node: &mut Node,
+        mut open: OpenNode,
+        item: Option<u32>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         let saved = open.leaf.take();
         let must_test = self.tally == Tally::Classes || saved.as_ref().is_some_and(|saved| saved.tested);
         let leaf = node.leaf(item, must_test, meter)?;
@@ -193,28 +241,44 @@ impl ClassSearch {
             Some(saved) => race.restore(&saved.state)?,
             None => {}
         }
-        self.search = Some(Search { open, item, leaf, is_tested, race });
+        self.search = Some(Search { open, item, leaf, is_tested, race, untested: Lists::default(), count: None });
         Ok(())
     }
 
     /// Works on the leaf under way.
     fn search(&mut self, mut ration: Ration<'_>) -> Result<(), Error> {
-        let search = self.search.as_mut().expect("a leaf is under way");
-        let count = if search.is_tested {
-            let test_ticks: u64 = self.testers.iter().map(|tester| tester.ticks).sum();
-            let affordable = TEST_TICKS * ration.threads as u64 / (1 + test_ticks / self.tested.max(1));
-            let wanted = ration.found.as_ref().map_or(u64::MAX, |found| 16 * found.wanted as u64);
-            let mut found = Found::wanting(affordable.min(wanted).min(self.tested).max(1) as usize);
-            let threads = ration.threads;
-            let count = search.race.advance(Ration { found: Some(&mut found), ..ration.part(u64::MAX, threads) })?;
-            let is_long = found.solutions.len() as u64 * (test_ticks / self.tested.max(1)) > THREAD_TICKS;
-            self.test(&found, if is_long { threads } else { 1 }, ration.found);
-            count.map(|_| BigUint::ZERO)
-        } else {
-            search.race.advance(ration)?.map(|count| count * search.leaf.weight.clone().unwrap_or_default())
-        };
-        if let Some((count, search)) = count.and_then(|count| Some((count, self.search.take()?))) {
-            self.count += count;
+        let (search, threads) = (self.search.as_mut().expect("a leaf is under way"), ration.threads);
+        let test_ticks = 1 + self.testers.iter().map(|tester| tester.ticks).sum::<u64>() / self.tested.max(1);
+        let mut batch = (TEST_TICKS * threads as u64 / test_ticks).min(self.tested).max(1) as usize;
+        batch = ration.found.as_ref().map_or(batch, |found| batch.min(16 * found.wanted));
+        if !search.is_tested {
+            search.count = search.race.advance(ration.part(u64::MAX, threads))?;
+        } else if search.count.is_none() && search.untested.len() < batch && search.untested.values().len() < BATCH_IDS
+        {
+            let mut found = Found::wanting(batch - search.untested.len());
+            search.count = search.race.advance(Ration { found: Some(&mut found), ..ration.part(u64::MAX, threads) })?;
+            found.solutions.iter().for_each(|options| search.untested.push(options.iter().copied()));
+            // A count tests whole batches, each in a call of its own, so that pausing changes nothing.
+            if !self.is_shown {
+                return Ok(());
+            }
+        }
+        let untested = std::mem::take(&mut search.untested);
+        let testers = if untested.len() as u64 * test_ticks > THREAD_TICKS { threads } else { 1 };
+        self.testers.resize_with(testers.max(self.testers.len()), Tester::default);
+        self.tested += untested.len() as u64;
+        let node = self.node.as_ref().expect("a leaf is under way");
+        let canonical = node.canonical_among(&search.leaf, &untested, &mut self.testers[..testers]);
+        self.count += self.tally.of(&canonical, &self.group.whole);
+        if let Some(found) = ration.found {
+            for (number, stabilizer) in canonical {
+                found.add(untested[number].iter().copied());
+                found.stabilizers.push(stabilizer);
+            }
+        }
+        if let Some(search) = self.search.take_if(|search| search.count.is_some()) {
+            let weight = search.leaf.weight.filter(|_| !search.is_tested);
+            self.count += search.count.zip(weight).map_or(BigUint::ZERO, |(count, weight)| count * weight);
             self.past += search.race.effort();
             self.finished_share += search.open.share;
             self.leaves += 1;
@@ -223,38 +287,15 @@ impl ClassSearch {
         Ok(())
     }
 
-    /// Counts the canonical ones among some solutions of the leaf, and lists them if there is a place for that.
-    fn test(&mut self, found: &Found, threads: usize, mut listed: Option<&mut Found>) {
-        let (node, search) = self.node.as_ref().zip(self.search.as_ref()).expect("a leaf is under way");
-        let (solutions, order, leaf) = (&found.solutions, &self.group.order, &search.leaf);
-        self.testers.resize_with(threads.max(self.testers.len()), Tester::default);
-        self.tested += solutions.len() as u64;
-        // The threads take the solutions in turns, since one may get no thread of its own.
-        let next = std::sync::atomic::AtomicUsize::new(0);
-        let chunk = (solutions.len() / (8 * threads)).max(1);
-        let mut workers: Vec<_> = self.testers[..threads].iter_mut().map(|tester| (tester, Vec::new())).collect();
-        run_workers(&mut workers, |(tester, accepted), _| {
-            let starts = std::iter::repeat_with(|| next.fetch_add(chunk, std::sync::atomic::Ordering::Relaxed));
-            let numbers = starts.take_while(|&start| start < solutions.len()).flat_map(|start| start..start + chunk);
-            for number in numbers.filter(|&number| number < solutions.len()).map(|number| number as u32) {
-                let options = solutions[number].iter().map(|option| option.0);
-                accepted.extend(tester.stabilizer_order(node, Some(leaf), options).map(|own| (number, own)));
-            }
-        });
-        for (_, accepted) in workers {
-            for run in accepted.chunk_by(|a, b| a.1 == b.1) {
-                self.count += if self.tally == Tally::Solutions { order / &run[0].1 * run.len() } else { run.len().into() };
-            }
-            for (number, stabilizer) in accepted {
-                let Some(listed) = &mut listed else { break };
-                listed.add(solutions[number].iter().copied());
-                listed.stabilizers.push(stabilizer);
-            }
-        }
+    /// The count of all that is no longer open.
+    fn count_so_far(&self) -> BigUint {
+        let Some((node, search)) = self.node.as_ref().zip(self.search.as_ref()) else { return self.count.clone() };
+        let canonical = node.canonical_among(&search.leaf, &search.untested, &mut [Tester::default()]);
+        &self.count + self.tally.of(&canonical, &self.group.whole)
     }
 
     /// Nodes that hold all the open work but the leaf under way, or all the work if `afresh`. They are expanded, the
-    /// largest first, until they are this many, and the empty ones are left out. Each comes with its decisions.
+    /// largest first, until they are this many, and the empty ones are left out.
     fn frontier(&self, wanted: usize, afresh: bool, control: &Control) -> Result<Vec<OpenNode>, Error> {
         let meter = &mut Meter::new(control, self.settings.firm_memory() / 4);
         let Some(mut node) = self.root(meter) else { return Ok(Vec::new()) };
@@ -264,8 +305,8 @@ impl ClassSearch {
             let Some(largest) = (0..open.len()).max_by(|&a, &b| open[a].share.total_cmp(&open[b].share)) else { break };
             let own = open.swap_remove(largest);
             match self.expand(&mut node, &own, meter)? {
-                Ok(children) => open.extend(children),
-                Err(_) => leaves.push(own),
+                Expansion::Children(children) => open.extend(children),
+                Expansion::Leaf(_) => leaves.push(own),
             }
         }
         Ok([open, leaves].concat())
@@ -276,29 +317,23 @@ impl ClassSearch {
         self.search.as_ref().is_some_and(|search| search.open.path.is_empty() && search.item.is_none())
     }
 
-    pub fn rough_order(&self) -> f64 {
-        self.group.rough_order()
-    }
-
     /// The decisions of some pieces that hold a solution of every class.
     pub fn pieces(&self, wanted: usize, control: &Control) -> Result<Vec<Vec<Decision>>, Error> {
         let meter = &mut Meter::new(control, self.settings.firm_memory() / 4);
         let (Some(mut node), mut pieces) = (self.root(meter), Vec::new()) else { return Ok(Vec::new()) };
         for open in self.frontier(wanted, true, control)? {
             match self.expand(&mut node, &open, meter)? {
-                Ok(children) if children.is_empty() => {}
-                expanded => pieces.push(node.leaf(expanded.err().flatten(), false, meter)?.decisions),
+                Expansion::Children(children) if children.is_empty() => {}
+                Expansion::Children(_) => pieces.push(node.leaf(None, false, meter)?.decisions),
+                Expansion::Leaf(item) => pieces.push(node.leaf(item, false, meter)?.decisions),
             }
         }
         Ok(pieces)
     }
 
     fn saved(&self, count: BigUint, open: Vec<OpenNode>) -> Saved {
-        let moves = |images: &Vec<u32>| {
-            let moves = crate::symmetry::group::moves_of(images).into_iter();
-            moves.map(|(option, image)| (OptionId(option), OptionId(image))).collect()
-        };
-        let group = matches!(*self.action, Action::OnOptions(_)).then(|| self.group.generators.iter().map(moves).collect());
+        let ids = |moves: Moves| moves.into_iter().map(|(option, image)| (OptionId(option), OptionId(image))).collect();
+        let group = self.group.option_moves().map(|generators| generators.into_iter().map(ids).collect());
         Saved::Classes(Box::new(SavedClasses { tally: self.tally, group, count, open }))
     }
 
@@ -315,9 +350,6 @@ impl ClassSearch {
         (self.effort().ticks as f64 + left + 1.0) / (self.finished_share + share)
     }
 }
-
-/// Making the nodes of a split takes at most about this long, 1 s.
-const FRONTIER_TICKS: u64 = 3_000_000_000;
 
 impl Search {
     fn saved_at(&self, state: Saved, share: f64) -> OpenNode {
@@ -369,7 +401,8 @@ impl Method for ClassSearch {
     }
 
     fn report(&self, stats: &mut Stats) {
-        let (order, cases, tested) = (&self.group.order, self.leaves + u64::from(self.search.is_some()), self.tested);
+        let (order, cases, tested) =
+            (&self.group.whole.order, self.leaves + u64::from(self.search.is_some()), self.tested);
         stats.decisions.push(format!("symmetries: {order}; cases searched: {cases}; solutions tested: {tested}"));
         stats.report_parts(self.stats_of_leaves(), "case");
     }
@@ -379,12 +412,12 @@ impl Method for ClassSearch {
             return Saved::Start;
         }
         let current = self.search.iter().map(|search| search.saved_at(search.race.save(), search.open.share));
-        self.saved(self.count.clone(), self.open.iter().cloned().chain(current).collect())
+        self.saved(self.count_so_far(), self.open.iter().cloned().chain(current).collect())
     }
 
     fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
         let is_own = |saved: &SavedClasses| {
-            saved.tally == self.tally && saved.group.is_some() == matches!(*self.action, Action::OnOptions(_))
+            saved.tally == self.tally && saved.group.is_some() == self.group.option_moves().is_some()
         };
         match saved {
             Saved::Classes(saved) if is_own(saved) => {
@@ -414,23 +447,26 @@ impl Method for ClassSearch {
         let as_stop = |error| if let Error::Stopped(stop) = error { stop } else { Stop::Cancelled };
         let mut open = self.frontier(4 * splitting.parts, splitting.afresh, splitting.control).map_err(as_stop)?;
         let per_share = Some(self.ticks_per_share()).filter(|ticks| ticks.is_finite()).unwrap_or(1e15);
-        if let Some(search) = self.search.as_ref().filter(|_| !splitting.afresh) {
+        if let Some(search) = self.search.as_ref().filter(|search| !splitting.afresh && search.count.is_none()) {
             let left = (search.race.forecast().ticks / per_share).min(search.open.share).max(f64::MIN_POSITIVE);
             let all = left + open.iter().map(|own| own.share).sum::<f64>();
             let wanted = (splitting.parts as f64 * left / all).round() as usize;
-            let mut own = if wanted > 1 { search.race.split(Splitting { parts: wanted, ..splitting })? } else { vec![] };
+            let mut own =
+                if wanted > 1 { search.race.split(Splitting { parts: wanted, ..splitting })? } else { vec![] };
             if own.is_empty() {
                 own.push((search.race.save(), 1.0));
             }
             let ticks = own.iter().map(|part| part.1).sum::<f64>().max(1.0);
             open.extend(own.into_iter().map(|(state, own)| search.saved_at(state, left * own / ticks)));
         }
-        let mut count = if splitting.afresh { BigUint::ZERO } else { self.count.clone() };
+        let mut count = if splitting.afresh { BigUint::ZERO } else { self.count_so_far() };
         let parts = crate::search::deal(open, |own| own.share, splitting.parts);
         let part = |open: Vec<OpenNode>| {
             let ticks = per_share * open.iter().map(|own| own.share).sum::<f64>();
             (self.saved(std::mem::take(&mut count), open), ticks)
         };
-        Ok(parts.into_iter().filter(|open| !open.is_empty()).map(part).collect())
+        // The first part carries the count, even if no node is left.
+        let needed = parts.iter().take_while(|open| !open.is_empty()).count().max(1);
+        Ok(parts.into_iter().take(needed).map(part).collect())
     }
 }

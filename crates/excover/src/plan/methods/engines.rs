@@ -59,7 +59,11 @@ impl Plain {
     }
 
     pub(super) fn links(matrix: &Arc<Matrix>) -> Self {
-        Self { blueprint: Blueprint::Links(matrix.clone()), failure_weights: Arc::default(), spare_engine: Arc::default() }
+        Self {
+            blueprint: Blueprint::Links(matrix.clone()),
+            failure_weights: Arc::default(),
+            spare_engine: Arc::default(),
+        }
     }
 
     pub(in crate::plan) fn or_links(matrix: &Arc<Matrix>, settings: &Settings) -> Self {

@@ -1,6 +1,7 @@
 //! The methods, each in a file of its own, and the one table that says when each enters a race.
 
 mod branch_and_bound;
+mod cases;
 mod classes;
 mod engines;
 mod enumeration;
@@ -19,10 +20,10 @@ pub(crate) use engines::Plain;
 pub(super) use memo::ID as MEMO_ID;
 pub(super) use preparation::{Preparation, preparation_ticks};
 
+pub(super) use cases::SavedCases;
+pub(super) use classes::{ClassSearch, SavedClasses};
 pub use shared_search::SearchRule;
 pub(super) use shared_search::SharedSearch;
-pub(super) use symmetry::SavedCases;
-pub(super) use classes::{ClassSearch, SavedClasses};
 
 use super::{Aim, Method, Subject};
 use crate::Method as Forced;
@@ -52,7 +53,10 @@ const METHODS: &[MethodEntry] = &[
         candidates: sat::candidates,
     },
     MethodEntry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
-    MethodEntry { applies: |on| on.settings.symmetry.is_none() && is_free(on.settings), candidates: symmetry::candidates },
+    MethodEntry {
+        applies: |on| on.settings.symmetry.is_none() && is_free(on.settings),
+        candidates: symmetry::candidates,
+    },
 ];
 
 /// The method that a race starts with. It takes every problem.

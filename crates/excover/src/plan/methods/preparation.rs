@@ -142,8 +142,9 @@ impl<'a> Preparation<'a> {
         if entered.methods.len() == first {
             entered.notes.extend(is_forced.then(|| "the method that was asked for does not fit in memory".into()));
         } else if self.optimizes() {
-            entered.first_leads = is_forced && entered.methods[first].time_share(0).is_none();
-            if is_forced && !entered.first_leads {
+            let can_lead = entered.methods[first].time_share(0).is_none();
+            entered.first_leads |= is_forced && can_lead;
+            if is_forced && !can_lead {
                 entered.notes.push("the sweep can't keep so many of the best solutions".into());
             }
         } else if !self.has_rivals() && (is_forced || !self.plain_is_running) {

@@ -11,64 +11,39 @@
 //! | List | They are searched for the first solution, or shown to have none. The rest is left to other methods. |
 //! | Optimise | They are the first open nodes of a branch and bound. |
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
 
 use super::branch_and_bound::BranchAndBound;
+use super::cases::{CaseContext, CaseSearch, SavedCases};
 use super::classes::{ClassSearch, Tally};
-use super::{Methods, Preparation, SharedSearch};
-use crate::plan::sum::{SavedSum, Sum};
-use crate::plan::{Aim, Case, Effort, Forecast, Loss, Method, Parts, Plan, Race, Ration, Saved, Splitting, Stats, Subject};
-use crate::problem::serial::digits;
-use crate::symmetry::SMALL_ORDER;
+use super::{Methods, Preparation};
+use crate::plan::{Aim, Effort, Forecast, Found, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
 use crate::symmetry::classes::root_state;
-use crate::symmetry::group::{Action, Meter, Subgroup, permutation_of, ranks};
+use crate::symmetry::group::{ActingGroup, Meter, ranks};
 use crate::symmetry::label::{Graph, Labeler};
-use crate::symmetry::split::{Splitter, Subproblem, knob};
-use crate::{Control, Decision, Error, Piece, Settings, Stop};
+use crate::symmetry::split::{Purpose, Splitter, Subproblem};
+use crate::{Control, Decision, Error, Piece, Stop};
 
-/// About what showing that a problem has no symmetry costs, for each unit of its size.
-const SETUP_TICKS_PER_ENTRY: u64 = 300;
+/// About what showing that a problem has no symmetry takes, for each unit of its size.
+const SETUP_TICKS_PER_ENTRY: u64 = 130;
 const BYTES_PER_ENTRY: u64 = 100;
-/// Cases share no memo and no learning, so a smaller gain would be lost again.
+/// The share of the run for finding the group: at first, and once there is some symmetry to repay it.
+const FINDING_SHARES: (f64, f64) = (0.02, 0.1);
+/// Finding is given up after a second, and this many ticks for each unit of the problem's size.
+const FINDING_TICKS_PER_ENTRY: u64 = 20_000;
+/// Cases share no memo, so a smaller gain would be lost again.
 const LEAST_GAIN: f64 = 1.3;
+/// Splitting can't foresee its end, so it is taken to need this many times as long as it has had. With more, its rivals'
+/// probes slow the designs down. With less, it holds up a sweep for longer.
+const SPLITTING_MULTIPLE: f64 = 2.0;
+/// In a listing: its time for each tick of a search that finds nothing, and that while the cases look hopeless. They do if
+/// the plain tree over the group's order is more than these ticks, some hours.
+const TIME_SHARES: (f64, f64) = (4.0, 0.05);
+const HOPELESS_TICKS: f64 = 1e14;
+/// An optimisation branches on orbits until it has this many pieces, and gets at most this multiple of its rival's time.
+const MOST_PIECES: usize = 200;
+const MOST_OPTIMIZING_GAIN: f64 = 8.0;
 const TOO_LITTLE: &str = "it would gain too little";
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedCases {
-    /// The weighted count of the cases that are finished.
-    #[serde(with = "digits")]
-    count: BigUint,
-    /// Whether the open cases may have symmetries that are still unused.
-    symmetric: bool,
-    /// Those that are begun come first.
-    open: Vec<SavedCase>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedCase {
-    decisions: Vec<Decision>,
-    #[serde(with = "digits")]
-    weight: BigUint,
-    share: f64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    state: Option<Saved>,
-}
-
-impl SavedCases {
-    pub(in crate::plan) fn has_unbegun_cases(&self) -> bool {
-        !matches!(&self.open[..], [SavedCase { state: Some(state), .. }] if !state.has_unbegun_cases())
-    }
-}
-
-impl SavedCase {
-    fn new(case: &Subproblem, state: Saved) -> Self {
-        let state = Some(state).filter(|state| *state != Saved::Start);
-        Self { decisions: case.decisions.clone(), weight: case.weight.clone(), share: case.share, state }
-    }
-}
 
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     // The second best solution may be a copy of the best.
@@ -76,14 +51,13 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     if wants_several || BYTES_PER_ENTRY * on.original.matrix.size() > on.settings.firm_memory() as u64 / 2 {
         return Vec::new();
     }
+    let (subject, aim, settings) = (on.original.clone(), on.aim.clone(), on.settings.clone());
     vec![Box::new(SymmetryMethod {
-        subject: on.original.clone(),
-        aim: on.aim.clone(),
-        settings: on.settings.clone(),
-        shared_search: on.shared_search.clone(),
+        is_bound_to_finish: settings.symmetry == Some(true),
+        context: CaseContext { subject, aim, settings, shared_search: on.shared_search.clone() },
         stage: Stage::Waiting,
-        gain: None,
-        is_restored: false,
+        order: 1.0,
+        gain: 1.0,
         case_ticks: 0.0,
         past: Effort::default(),
         summary: String::new(),
@@ -95,225 +69,203 @@ enum Stage {
     Finding(Box<Labeler>),
     Classes(Box<ClassSearch>),
     Splitting(Box<Splitter>),
-    /// With whether the cases may have symmetries that are still unused.
-    Searching(Arc<[Subproblem]>, Box<Sum>, bool),
+    Cases(Box<CaseSearch>),
     Optimizing(Box<BranchAndBound>),
 }
 
 struct SymmetryMethod {
-    subject: Subject,
-    aim: Aim,
-    settings: Settings,
-    shared_search: SharedSearch,
+    context: CaseContext,
     stage: Stage,
-    /// How many times less work the cases are than the whole problem.
-    gain: Option<f64>,
-    is_restored: bool,
-    /// The estimated ticks of searching the cases that splitting has left.
+    /// Whether it may not leave the race for a small gain, since it is forced or holds saved work.
+    is_bound_to_finish: bool,
+    /// The order of the group that was found, and how many times less work the cases are than the whole problem.
+    order: f64,
+    gain: f64,
+    /// The estimated ticks of the cases that splitting has left.
     case_ticks: f64,
-    /// The work of the stages that are over.
+    /// The work of the stages that are over, and a line about them.
     past: Effort,
     summary: String,
 }
 
 impl SymmetryMethod {
-    fn is_forced(&self) -> bool {
-        self.settings.symmetry == Some(true)
+    fn counts(&self) -> bool {
+        matches!(self.context.aim, Aim::Count)
     }
 
-    /// Takes up the group that is given, or begins to look for one.
-    fn begin(&mut self, control: &Control) -> Result<Option<BigUint>, Error> {
-        if let Some((action, group)) = self.given_group(control)? {
-            return self.use_known_group(action, group, control).map(|()| None);
+    /// Whether it has a share of the time, in place of a forecast.
+    fn is_sharer(&self) -> bool {
+        self.context.aim.is_listing() && !self.is_bound_to_finish
+    }
+
+    fn leave_if(&self, is_useless: bool, why: &str) -> Result<(), Error> {
+        if is_useless && !self.is_bound_to_finish { Err(Error::Declined(why.into())) } else { Ok(()) }
+    }
+
+    fn given_group(&self, control: &Control) -> Result<Option<ActingGroup>, Stop> {
+        let meter = &mut Meter::new(control, self.context.settings.firm_memory() / 4);
+        self.context.subject.group.as_ref().map(|group| group.acting(meter)).transpose()
+    }
+
+    /// Takes up the group that is given, or begins to look for one. Returns whether there may be a solution.
+    fn begin(&mut self, control: &Control) -> Result<bool, Error> {
+        if let Some(group) = self.given_group(control)? {
+            return self.use_known_group(group, control).map(|()| true);
         }
-        let Some(state) = root_state(&self.subject.matrix, &self.subject.job) else { return Ok(Some(BigUint::ZERO)) };
-        let ranks = ranks(self.aim.incumbents().map_or(&[], |incumbents| &incumbents.costs));
+        let Subject { matrix, job, .. } = &self.context.subject;
+        let Some(state) = root_state(matrix, job) else { return Ok(false) };
+        let ranks = ranks(self.context.aim.incumbents().map_or(&[], |incumbents| &incumbents.costs));
         let rank = |option: u32| ranks.get(option as usize).copied().map_or(0, u64::from);
         // Exchanges of twins gain little, and would make a small group look large.
         let graph = Graph::of_what_is_left(&state, rank).tell_twins_apart();
-        self.past.ticks += 40 * self.subject.matrix.size();
+        self.past.ticks += 40 * matrix.size();
         self.stage = Stage::Finding(Box::new(Labeler::new(graph, false)));
-        Ok(None)
+        Ok(true)
     }
 
-    fn given_group(&mut self, control: &Control) -> Result<Option<(Arc<Action>, Subgroup)>, Error> {
-        let (Some(group), meter) = (&self.subject.group, &mut Meter::new(control, self.settings.firm_memory() / 4)) else {
-            return Ok(None);
-        };
-        Ok(Some((group.action().clone(), group.subgroup(meter)?)))
-    }
-
-    /// The group of these moves of options, if they are permutations and it is small.
-    fn group_on_options(&self, generators: Vec<Vec<(u32, u32)>>) -> Option<(Arc<Action>, Subgroup)> {
-        let options = self.subject.matrix.option_count();
-        if generators.iter().flatten().any(|&(option, image)| option.max(image) as usize >= options) {
-            return None;
+    fn find(&mut self, mut labeler: Box<Labeler>, ration: &Ration<'_>) -> Result<(), Error> {
+        let CaseContext { subject, settings, .. } = &self.context;
+        let most = 3_000_000_000 + FINDING_TICKS_PER_ENTRY * subject.matrix.size();
+        labeler.run((labeler.ticks() + ration.ticks.clamp(1, 30_000_000)).min(most));
+        if !labeler.is_finished() && labeler.ticks() < most && labeler.bytes() < settings.firm_memory() / 8 {
+            self.stage = Stage::Finding(labeler);
+            return Ok(());
         }
-        let generators = generators.iter().map(|moves| permutation_of(moves, options)).collect();
-        Some((Arc::new(Action::OnOptions(options)), Subgroup::of_at_most(SMALL_ORDER, generators, options)?))
-    }
-
-    fn end_finding(&mut self, labeler: &Labeler, control: &Control) -> Result<(), Error> {
         self.past.ticks += labeler.ticks();
-        let Labeler { graph, generators, .. } = labeler;
-        if generators.is_empty() && !self.is_forced() {
-            let why = if labeler.is_finished() { "the problem has none" } else { "none was found in good time" };
-            return Err(Error::Declined(why.into()));
-        }
-        let of_options = |moves: &Vec<(u32, u32)>| {
-            let of_options = moves.iter().filter(|own| (own.0 as usize) < graph.option_count);
-            of_options.map(|&(vertex, image)| (graph.option(vertex), graph.option(image))).collect()
-        };
-        let may_be_small = labeler.rough_group_order() <= SMALL_ORDER.into() && (1..=SMALL_ORDER.ilog2() as usize).contains(&generators.len());
-        match may_be_small.then(|| self.group_on_options(generators.iter().map(of_options).collect())).flatten() {
-            Some((action, group)) => self.use_known_group(action, group, control),
-            None => {
+        self.order = labeler.rough_group_order().min(f64::MAX);
+        let why = if labeler.is_finished() { "the problem has none" } else { "none was found in good time" };
+        self.leave_if(labeler.generators.is_empty(), why)?;
+        match ActingGroup::of_small(labeler.option_moves(), subject.matrix.option_count()) {
+            Some(group) if !labeler.generators.is_empty() => self.use_known_group(group, ration.control),
+            _ => {
                 self.begin_splitting(vec![Subproblem::new(Vec::new(), 1u32.into(), 1.0)]);
                 Ok(())
             }
         }
     }
 
-    fn class_search(&mut self, action: Arc<Action>, group: Subgroup) -> ClassSearch {
-        // Cases gain less than the order, since the search must go down some way before its bans tell.
-        self.gain = Some(group.rough_order().powf(0.7));
-        let tally = if matches!(self.aim, Aim::Count) { Tally::Solutions } else { Tally::Any };
-        ClassSearch::new(&self.subject, action, group, tally, self.shared_search.clone(), &self.settings)
+    fn class_search(&mut self, group: ActingGroup) -> ClassSearch {
+        // It gains about the order to the power of 3/4, since a search must go down some way before its bans tell.
+        let order = group.whole.rough_order().min(f64::MAX);
+        self.gain = order / order.sqrt().sqrt();
+        self.summary = format!("symmetries: {}", group.whole.order);
+        let CaseContext { subject, settings, shared_search, .. } = &self.context;
+        let tally = if self.counts() { Tally::Solutions } else { Tally::Any };
+        ClassSearch::new(subject, group, tally, shared_search.clone(), settings)
     }
 
-    fn use_known_group(&mut self, action: Arc<Action>, group: Subgroup, control: &Control) -> Result<(), Error> {
-        let search = self.class_search(action, group);
-        if self.aim.incumbents().is_none() {
+    fn use_known_group(&mut self, group: ActingGroup, control: &Control) -> Result<(), Error> {
+        // With half of a listing's time, a group of two or three would gain nothing.
+        self.leave_if(self.is_sharer() && group.whole.order < 4u32.into(), TOO_LITTLE)?;
+        let search = self.class_search(group);
+        if self.context.aim.incumbents().is_none() {
             self.stage = Stage::Classes(Box::new(search));
             return Ok(());
         }
-        let pieces = search.pieces(200, control)?;
-        self.past.ticks += 30 * self.subject.matrix.size() * (2 + pieces.len() as u64);
-        if pieces == [[]] && !self.is_forced() {
-            return Err(Error::Declined(TOO_LITTLE.into()));
-        }
-        self.summary = format!("symmetries: {}; cases to search: {}", search.rough_order(), pieces.len());
+        let pieces = search.pieces(MOST_PIECES, control)?;
+        self.past.ticks += 30 * self.context.subject.matrix.size() * (2 + pieces.len() as u64);
+        self.leave_if(pieces == [[]], TOO_LITTLE)?;
         self.begin_optimizing(pieces)
     }
 
     fn begin_splitting(&mut self, start: Vec<Subproblem>) {
-        let blueprint = self.shared_search.plain(&self.subject, &self.settings).blueprint;
-        let (Subject { matrix, job, .. }, weighs) = (&self.subject, matches!(self.aim, Aim::Count));
-        let costs = self.aim.incumbents().map(|incumbents| &incumbents.costs[..]);
-        self.past.ticks += 20 * matrix.size();
-        self.stage = Stage::Splitting(Box::new(Splitter::new(blueprint, matrix, job, start, weighs, costs, &self.settings)));
+        let CaseContext { subject, aim, settings, shared_search } = &self.context;
+        let Some(root) = root_state(&subject.matrix, &subject.job) else {
+            self.stage = Stage::Cases(Box::new(CaseSearch::new(&self.context, Vec::new(), false, "no solution")));
+            return;
+        };
+        let purpose = match aim {
+            Aim::Count => Purpose::Count,
+            Aim::List => Purpose::Any,
+            Aim::Optimize(incumbents) => Purpose::Cheapest(&incumbents.costs),
+        };
+        let search = shared_search.plain(subject, settings).blueprint;
+        self.past.ticks += 20 * subject.matrix.size() + search.build_ticks();
+        self.stage = Stage::Splitting(Box::new(Splitter::new(root, &subject.job, start, purpose, &search, settings)));
     }
 
-    fn begin_searching(&mut self, cases: Vec<Subproblem>, saved: &SavedSum, symmetric: bool) -> Result<(), Error> {
-        let (plain, cases) = (self.shared_search.clone(), Arc::<[Subproblem]>::from(cases));
-        let shared = Arc::new((self.subject.clone(), self.aim.clone(), plain, cases.clone()));
-        let case = |(number, case): (usize, &Subproblem)| {
-            let shared = shared.clone();
-            let plan = Plan::new(move |settings| {
-                let (subject, aim, plain, cases) = &*shared;
-                Race::of_case(subject, &cases[number].decisions, aim.clone(), settings, plain)
-            });
-            Case { plan, weight: case.weight.clone(), share: case.share, key: Vec::new() }
-        };
-        let settings = Settings { symmetry: (!symmetric).then_some(false), ..self.settings.clone() };
-        let why = format!("{}, which left {} cases", self.summary, cases.len());
-        let mut sum = Sum::new(cases.iter().enumerate().map(case).collect(), 1, why, &settings);
-        sum.restore_cases(saved)?;
-        self.stage = Stage::Searching(cases, Box::new(sum), symmetric);
+    fn end_splitting(&mut self, splitter: Splitter) -> Result<(), Error> {
+        self.past += splitter.effort();
+        self.summary = splitter.summary();
+        self.gain = splitter.gain;
+        self.case_ticks = splitter.case_ticks;
+        let (is_symmetric, mut cases) = (splitter.is_full, splitter.into_cases());
+        self.leave_if(self.gain < LEAST_GAIN && !cases.is_empty(), TOO_LITTLE)?;
+        // The largest go first, so that the threads end together.
+        cases.sort_by_cached_key(|case| !case.share.to_bits());
+        if self.context.aim.incumbents().is_some() {
+            return self.begin_optimizing(cases.into_iter().map(|case| case.decisions).collect());
+        }
+        self.stage = Stage::Cases(Box::new(CaseSearch::new(&self.context, cases, is_symmetric, &self.summary)));
         Ok(())
     }
 
-    fn end_splitting(&mut self, mut splitter: Splitter) -> Result<(), Error> {
-        let mut cases = splitter.take_cases();
-        self.past += splitter.effort();
-        self.summary = splitter.summary();
-        self.gain = Some(splitter.gain());
-        if splitter.gain() < LEAST_GAIN && !cases.is_empty() && !self.is_forced() && !self.is_restored {
-            return Err(Error::Declined(TOO_LITTLE.into()));
-        }
-        cases.sort_by_cached_key(|case| !case.share.to_bits());
-        self.case_ticks = splitter.case_ticks();
-        if self.aim.incumbents().is_none() {
-            return self.begin_searching(cases, &SavedSum::default(), splitter.is_full());
-        }
-        self.begin_optimizing(cases.into_iter().map(|case| case.decisions).collect())
-    }
-
     fn begin_optimizing(&mut self, cases: Vec<Vec<Decision>>) -> Result<(), Error> {
-        let incumbents = self.aim.incumbents().expect("the question is an optimisation");
-        let mut search = BranchAndBound::new(&self.subject, incumbents, &self.settings);
-        let pieces = cases.into_iter().map(|decisions| Piece { decisions, bound: None }).collect();
-        search.restore(&Saved::Pieces(pieces))?;
+        let CaseContext { subject, aim, settings, .. } = &self.context;
+        let mut search = BranchAndBound::new(subject, aim.incumbents().expect("it is an optimisation"), settings);
+        self.summary += &format!("; cases to search: {}", cases.len());
+        search
+            .restore(&Saved::Pieces(cases.into_iter().map(|decisions| Piece { decisions, bound: None }).collect()))?;
         self.stage = Stage::Optimizing(Box::new(search));
         Ok(())
     }
 
-    /// The method that searches the cases, once they are all made.
+    /// The method that searches the cases, once there is one.
     fn inner(&self) -> Option<&dyn Method> {
         match &self.stage {
             Stage::Waiting | Stage::Finding(_) | Stage::Splitting(_) => None,
             Stage::Classes(search) => Some(&**search),
-            Stage::Searching(_, sum, _) => Some(&**sum),
+            Stage::Cases(search) => Some(&search.sum),
             Stage::Optimizing(search) => Some(&**search),
         }
-    }
-
-    fn saved_cases(cases: &[Subproblem], sum: SavedSum, symmetric: bool) -> Saved {
-        let count = sum.count.clone();
-        let open = sum.open_cases(cases.len()).map(|(number, state)| SavedCase::new(&cases[number], state)).collect();
-        Saved::Cases(Box::new(SavedCases { count, symmetric, open }))
     }
 }
 
 /// Lets a listing of the cases work. It leaves the race with its first solution, or finishes if there is none.
 fn find_first(method: &mut dyn Method, mut ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
-    let (mut first, threads) = (crate::plan::Found::wanting(1), ration.threads);
+    let (mut first, threads) = (Found::wanting(1), ration.threads);
     let count = method.advance(Ration { found: Some(&mut first), ..ration.part(u64::MAX, threads) })?;
     let Some(options) = first.solutions.iter().next() else { return Ok(count) };
     ration.found.into_iter().for_each(|found| found.add(options.iter().copied()));
-    Err(Error::Declined("it gave the first solution".into()))
+    Err(Error::Declined("it led to a solution".into()))
 }
 
 impl Method for SymmetryMethod {
     fn name(&self) -> String {
         match self.inner().map(Method::name).filter(|name| name != "none") {
             Some(inner) if matches!(self.stage, Stage::Classes(_)) => inner,
+            Some(inner) if matches!(self.stage, Stage::Optimizing(_)) => format!("symmetry, with {inner}"),
             Some(inner) => format!("symmetry; for the hardest case, {inner}"),
             None => "symmetry".into(),
         }
     }
 
     fn advance(&mut self, mut ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        let lists = self.context.aim.is_listing();
         match &mut self.stage {
-            Stage::Waiting => return self.begin(ration.control),
-            Stage::Finding(labeler) => {
-                let most = 3_000_000_000 + 20_000 * self.subject.matrix.size();
-                labeler.run(labeler.ticks().saturating_add(ration.ticks.min(30_000_000)).min(most));
-                if (labeler.is_finished() || labeler.ticks() >= most || labeler.bytes() > self.settings.firm_memory() / 8)
-                    && let Stage::Finding(labeler) = std::mem::replace(&mut self.stage, Stage::Waiting)
-                {
-                    self.end_finding(&labeler, ration.control)?;
-                }
+            Stage::Waiting => return Ok((!self.begin(ration.control)?).then_some(BigUint::ZERO)),
+            Stage::Classes(search) if lists => return find_first(&mut **search, ration),
+            Stage::Cases(search) if lists => return find_first(&mut search.sum, ration),
+            Stage::Cases(search) => return search.sum.advance(ration),
+            Stage::Classes(search) => {
+                let (count, is_idle) = (search.advance(ration)?, search.is_idle());
+                return self.leave_if(is_idle, TOO_LITTLE).map(|()| count);
             }
-            Stage::Classes(search) if !self.aim.is_listing() => {
-                let count = search.advance(ration)?;
-                let is_idle = search.is_idle() && !self.is_restored && !self.is_forced();
-                return if is_idle { Err(Error::Declined(TOO_LITTLE.into())) } else { Ok(count) };
-            }
-            Stage::Classes(search) => return find_first(&mut **search, ration),
-            Stage::Splitting(splitter) => {
-                if splitter.run(ration.ticks, ration.threads)
-                    && let Stage::Splitting(splitter) = std::mem::replace(&mut self.stage, Stage::Waiting)
-                {
-                    self.end_splitting(*splitter)?;
-                }
-            }
-            Stage::Searching(_, sum, _) if self.aim.is_listing() => return find_first(&mut **sum, ration),
-            Stage::Searching(_, sum, _) => return sum.advance(ration),
             Stage::Optimizing(search) => {
                 ration.threads = search.threads(ration.threads);
                 return search.advance(ration);
             }
+            Stage::Splitting(splitter) => {
+                if !splitter.run(ration.ticks, ration.threads) {
+                    return Ok(None);
+                }
+            }
+            Stage::Finding(_) => {}
+        }
+        match std::mem::replace(&mut self.stage, Stage::Waiting) {
+            Stage::Finding(labeler) => self.find(labeler, &ration)?,
+            Stage::Splitting(splitter) => self.end_splitting(*splitter)?,
+            _ => unreachable!("the other stages have returned"),
         }
         Ok(None)
     }
@@ -327,33 +279,52 @@ impl Method for SymmetryMethod {
     }
 
     fn forecast(&self) -> Forecast {
-        let speedup = self.settings.usable_threads() as f64;
+        let (speedup, spent) = (self.context.settings.usable_threads() as f64, self.effort().ticks as f64);
+        let firm = |ticks: f64| Forecast { speedup, ..Forecast::new(ticks, 1.0) };
         match &self.stage {
+            _ if self.is_sharer() => Forecast::UNKNOWN,
+            Stage::Waiting | Stage::Finding(_) => Forecast::UNKNOWN,
+            Stage::Splitting(_) => firm(SPLITTING_MULTIPLE * spent),
             Stage::Classes(search) if search.effort().ticks == 0 => Forecast::UNKNOWN,
-            Stage::Searching(_, sum, _) if sum.effort().ticks as f64 <= self.case_ticks / 64.0 => {
-                Forecast { speedup, ..Forecast::new(self.case_ticks.min(sum.forecast().ticks), 1.0) }
+            Stage::Classes(search) => search.forecast(),
+            // The probes of all cases say more than the first few cases do.
+            Stage::Cases(search) if search.sum.effort().ticks as f64 <= self.case_ticks / 64.0 => {
+                firm(self.case_ticks.min(search.sum.forecast().ticks))
             }
-            Stage::Splitting(_) => {
-                Forecast { speedup, ..Forecast::new(4.0 * self.effort().ticks as f64, 1.0) }
+            Stage::Cases(search) => search.sum.forecast(),
+            Stage::Optimizing(search) => {
+                let own = search.forecast();
+                let ticks = if own.ticks.is_finite() { own.ticks + spent } else { spent };
+                Forecast { speedup: own.speedup, ..firm(ticks / self.gain.min(MOST_OPTIMIZING_GAIN)) }
             }
-            _ => self.inner().map_or(Forecast::UNKNOWN, Method::forecast),
         }
     }
 
     fn gain_over_search(&self) -> Option<f64> {
-        self.gain.filter(|_| matches!((&self.stage, &self.aim), (Stage::Classes(_), Aim::Count)))
+        (matches!(self.stage, Stage::Classes(_)) && self.counts()).then_some(self.gain)
     }
 
     fn time_share(&self, _: u64) -> Option<f64> {
-        let gain = if let Stage::Splitting(splitter) = &self.stage { splitter.gain() } else { self.gain.unwrap_or(1.0) };
-        (gain >= LEAST_GAIN && !matches!(self.aim, Aim::Count) && !self.is_forced()).then_some(knob("SHARE", 1.0))
+        match &self.stage {
+            _ if !self.is_sharer() => None,
+            Stage::Waiting | Stage::Finding(_) | Stage::Optimizing(_) => None,
+            Stage::Splitting(splitter) if splitter.root_ticks / self.order > HOPELESS_TICKS => Some(TIME_SHARES.1),
+            Stage::Splitting(_) => Some(TIME_SHARES.0),
+            Stage::Classes(_) | Stage::Cases(_) => Some(self.gain.min(TIME_SHARES.0)),
+        }
     }
 
     fn setup_ticks(&self) -> u64 {
-        match self.stage {
-            // It waits for the lead, since until then the best branching rule may change.
-            Stage::Classes(_) if matches!(self.aim, Aim::Count) => u64::MAX,
-            _ => SETUP_TICKS_PER_ENTRY * self.subject.matrix.size(),
+        SETUP_TICKS_PER_ENTRY * self.context.subject.matrix.size()
+    }
+
+    fn probe_share(&self) -> Option<f64> {
+        match &self.stage {
+            Stage::Finding(labeler) if !labeler.generators.is_empty() => Some(FINDING_SHARES.1),
+            Stage::Waiting | Stage::Finding(_) => Some(FINDING_SHARES.0),
+            // A count waits for the lead, since until then the best branching rule may change. A listing has its share.
+            Stage::Classes(_) => Some(0.0),
+            _ => self.is_sharer().then_some(0.0),
         }
     }
 
@@ -366,7 +337,6 @@ impl Method for SymmetryMethod {
     }
 
     fn report(&self, stats: &mut Stats) {
-        stats.planning_ticks += self.past.ticks;
         match &self.stage {
             Stage::Splitting(splitter) => stats.decisions.push(splitter.summary()),
             Stage::Optimizing(_) => stats.decisions.push(self.summary.clone()),
@@ -378,55 +348,44 @@ impl Method for SymmetryMethod {
     fn save(&self) -> Saved {
         match &self.stage {
             Stage::Optimizing(search) => search.save(),
-            _ if !matches!(self.aim, Aim::Count) => Saved::Start,
+            _ if !self.counts() => Saved::Start,
             Stage::Waiting | Stage::Finding(_) => Saved::Start,
+            Stage::Classes(search) if search.effort().ticks == 0 && !self.is_bound_to_finish => Saved::Start,
             Stage::Classes(search) => search.save(),
-            Stage::Splitting(splitter) => {
-                let open = splitter.subproblems().into_iter().map(|case| SavedCase::new(case, Saved::Start)).collect();
-                Saved::Cases(Box::new(SavedCases { count: BigUint::ZERO, symmetric: true, open }))
-            }
-            Stage::Searching(cases, sum, symmetric) => Self::saved_cases(cases, sum.save_cases(), *symmetric),
+            Stage::Splitting(splitter) => SavedCases::unsplit(splitter.subproblems()),
+            Stage::Cases(search) => search.save(),
         }
     }
 
     fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
-        if let (Saved::Classes(classes), Aim::Count) = (saved, &self.aim) {
-            let (action, group) = match &classes.group {
-                Some(generators) => {
-                    let moves = generators.iter().map(|moves| moves.iter().map(|own| (own.0.0, own.1.0)).collect());
-                    self.group_on_options(moves.collect())
-                }
-                None => self.given_group(&Control::new())?,
-            }.ok_or(Error::SavedWorkMismatch)?;
-            let mut search = self.class_search(action, group);
-            search.restore(saved)?;
-            self.is_restored = true;
-            self.stage = Stage::Classes(Box::new(search));
-            return Ok(());
+        let options = self.context.subject.matrix.option_count();
+        match saved {
+            Saved::Classes(classes) if self.counts() => {
+                let group = match classes.group() {
+                    Some(generators) => ActingGroup::of_small(generators, options),
+                    None => self.given_group(&Control::new())?,
+                };
+                let mut search = self.class_search(group.ok_or(Error::SavedWorkMismatch)?);
+                search.restore(saved)?;
+                self.stage = Stage::Classes(Box::new(search));
+            }
+            Saved::Cases(cases) if self.counts() && cases.is_unsplit() => {
+                self.begin_splitting(cases.subproblems(options)?)
+            }
+            Saved::Cases(cases) if self.counts() => {
+                self.stage = Stage::Cases(Box::new(CaseSearch::restored(&self.context, cases)?));
+            }
+            _ => return Err(Error::SavedWorkMismatch),
         }
-        let (Saved::Cases(saved), Aim::Count) = (saved, &self.aim) else { return Err(Error::SavedWorkMismatch) };
-        let mut decisions = saved.open.iter().flat_map(|case| &case.decisions);
-        if decisions.any(|decision| decision.option().index() >= self.subject.matrix.option_count()) {
-            return Err(Error::SavedWorkMismatch);
-        }
-        let case = |case: &SavedCase| Subproblem::new(case.decisions.clone(), case.weight.clone(), case.share);
-        let cases = saved.open.iter().map(case).collect();
-        let begun = saved.open.iter().rposition(|case| case.state.is_some()).map_or(0, |last| last + 1);
-        self.is_restored = true;
-        if saved.symmetric && begun == 0 && saved.count == BigUint::ZERO {
-            self.begin_splitting(cases);
-            return Ok(());
-        }
-        self.summary = "symmetry was used in an earlier run".into();
-        let states = saved.open[..begun].iter().map(|case| case.state.clone().unwrap_or_default()).collect();
-        self.begin_searching(cases, &SavedSum::with_states(saved.count.clone(), states), saved.symmetric)
+        self.is_bound_to_finish = true;
+        Ok(())
     }
 
     fn loss_if_moved(&self) -> Loss {
         match self.inner() {
-            _ if self.aim.is_listing() => Loss::Everything,
+            _ if self.context.aim.is_listing() => Loss::Everything,
             Some(inner) => inner.loss_if_moved(),
-            None if matches!(self.aim, Aim::Count) => Loss::Learning,
+            None if self.counts() && matches!(self.stage, Stage::Splitting(_)) => Loss::Learning,
             None => Loss::Everything,
         }
     }
@@ -434,12 +393,13 @@ impl Method for SymmetryMethod {
     fn split(&self, splitting: Splitting<'_>) -> Result<Parts, Stop> {
         match &self.stage {
             Stage::Optimizing(search) => search.split(splitting),
+            _ if !self.counts() => Ok(Vec::new()),
+            Stage::Waiting | Stage::Finding(_) => Ok(Vec::new()),
             Stage::Classes(search) => search.split(splitting),
-            Stage::Searching(cases, sum, symmetric) if !self.aim.is_listing() => {
-                let parts = sum.split_cases(splitting)?.into_iter();
-                Ok(parts.map(|(part, ticks)| (Self::saved_cases(cases, part, *symmetric), ticks)).collect())
+            Stage::Splitting(own) => {
+                Ok(SavedCases::unsplit_parts(own.subproblems(), own.search_ticks(), splitting.parts))
             }
-            _ => Ok(Vec::new()),
+            Stage::Cases(search) => search.split(splitting),
         }
     }
 }

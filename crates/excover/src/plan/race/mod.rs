@@ -247,6 +247,11 @@ impl Race {
             self.leader = first;
         }
         if let Some(successor) = entered.successor {
+            // A case is prepared late, so its finished work is worth keeping. Only a tree search can take that over.
+            if self.origin == Origin::Case && self.leading > 0 {
+                let saved = self.candidates[0].method.save();
+                _ = self.candidates[first + successor].method.restore(&saved);
+            }
             self.candidates[first + successor].is_essential = true;
             self.remove(0);
         }
@@ -280,13 +285,16 @@ impl Race {
             self.candidates[turn.candidate].credit = 0.0;
             turn.ticks = 0;
         }
+        if turn.role == Role::Probe && self.candidates[turn.candidate].method.probe_share() == Some(0.0) {
+            turn.ticks = 0;
+        }
         match result {
             Ok(None) => self.turn = (turn.ticks > 0).then_some(turn),
             Ok(count) => {
                 self.leader = turn.candidate;
                 self.answer = count;
-                if self.origin == Origin::Case && self.is_prepared {
-                    self.share_rule_of(turn.candidate);
+                if self.origin == Origin::Case {
+                    self.pass_on_rule();
                 }
             }
             Err(error) => self.withdraw(turn.candidate, error)?,
@@ -323,6 +331,18 @@ impl Race {
         self.notes.push(format!("{} left off: {why}", self.candidates[candidate].method.name()));
         self.remove(candidate);
         Ok(())
+    }
+
+    /// At the end of a case: its winner's rule serves the later cases, if the case was longer than all before it. A rule
+    /// that only finished another's tree has shown nothing.
+    fn pass_on_rule(&self) {
+        let winner = &self.candidates[self.leader];
+        if self.shared_search.add_experience(self.leading) < self.leading
+            && self.is_prepared
+            && winner.method.effort().ticks > winner.earlier_ticks
+        {
+            self.share_rule_of(self.leader);
+        }
     }
 
     /// Makes later cases start with a candidate's branching rule, if it has one.

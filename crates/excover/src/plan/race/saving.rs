@@ -133,7 +133,12 @@ impl Race {
         self.earlier_runs = saved.leading + saved.planning;
         self.is_partial = saved.partial;
         // Symmetry would start on the whole problem, and take most of the time from the pieces of a part.
-        if saved.candidates.first().and_then(|leader| leader.state.pieces()).is_some_and(|own| own.len() != 1 || !own[0].decisions.is_empty()) {
+        if saved
+            .candidates
+            .first()
+            .and_then(|leader| leader.state.pieces())
+            .is_some_and(|own| own.len() != 1 || !own[0].decisions.is_empty())
+        {
             self.settings.symmetry = Some(false);
         }
         if let Some(listed) = &saved.listed {

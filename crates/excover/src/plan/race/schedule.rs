@@ -1,7 +1,6 @@
 //! Who leads a race, whose turn it is, and for how long. `bench/regret.py` measures what these choices cost.
 
-use crate::symmetry::split::knob;
-use super::{Origin, Race, Role, Turn};
+use super::{Candidate, Origin, Race, Role, Turn};
 use crate::plan::stats::TICKS_PER_SECOND;
 use crate::plan::{Aim, Forecast, Saved, methods};
 
@@ -18,6 +17,9 @@ const LEAD_MARGIN: f64 = 1.25;
 /// A method that should gain a known factor keeps the lead until it has taken this many times a rival's forecast. The
 /// forecasts for Knuth's lopsided trees are often that much too low.
 const OVERRUN_TRUSTED: f64 = 8.0;
+/// Such a method waits until the race has had this share of the best search's forecast, or these ticks, 0.5 s.
+const COMPARISON_SHARE: f64 = 0.02;
+const COMPARISON: f64 = 1.5e9;
 /// The leader runs this long, 3 ms, before it shares the time, so a first solution that comes at once is cheap.
 pub(super) const HEAD_START: i64 = 10_000_000;
 /// After a solution it runs this long, 50 ms, since the next one is likely to be near.
@@ -43,30 +45,38 @@ impl Race {
         Forecast { ticks: forecast.ticks.max(2.0 * overrun), ..forecast }
     }
 
-    /// The forecast by which a candidate wins or loses the lead. A method that gains a known factor over the tree
-    /// searches goes by the best of their forecasts. If it overruns that by far, they get a part of the time back.
-    fn forecast_for_the_lead(&self, candidate: usize) -> Forecast {
-        let (own, method) = (self.forecast_of(candidate), &self.candidates[candidate].method);
-        let Some(gain) = method.gain_over_search() else { return own };
-        let Some(best) = self.best_search().map(|search| self.forecast_of(search)) else { return own };
-        // The method will branch as that search does, so the rules must have been compared first.
-        let compared = (self.leading + self.planning) as f64 >= (knob("CMP", 0.02) * best.time()).min(knob("CMPMAX", 6e8));
-        if !compared && method.forecast().error_factor.is_infinite() {
+    /// The forecast by which a candidate wins the lead from another, or loses it to the other. A method that gains a
+    /// factor over the tree searches goes by the best of their forecasts, unless its own work shows that to be far off.
+    fn forecast_against(&self, candidate: usize, other: usize) -> Forecast {
+        let (own, Candidate { method, due_by, .. }) = (self.forecast_of(candidate), &self.candidates[candidate]);
+        let Some((gain, search)) = method.gain_over_search().and_then(|gain| Some((gain, self.best_search()?))) else {
             return own;
+        };
+        let (best, spent) = (self.forecast_of(search), method.effort().ticks as f64);
+        // The method will branch as that search does, so the rules must have been compared first.
+        if due_by.is_none()
+            && ((self.leading + self.planning) as f64) < (COMPARISON_SHARE * best.time()).min(COMPARISON)
+        {
+            return Forecast::UNKNOWN;
         }
-        let spent = method.effort().ticks as f64;
-        let by_gain = Forecast { ticks: (best.ticks / gain - spent).max(spent / OVERRUN_TRUSTED), error_factor: 1.0, ..best };
+        let by_own_work = if self.is_search(other) { spent / OVERRUN_TRUSTED } else { spent };
+        let by_own_forecast = if own.ticks.is_finite() { own.ticks / own.error_factor / 2.0 } else { 0.0 };
+        let ticks = (best.ticks / gain - spent).max(by_own_work).max(by_own_forecast);
+        let by_gain = Forecast { ticks, error_factor: 1.0, ..best };
         if by_gain.time() < own.cautious_time() { by_gain } else { own }
+    }
+
+    fn is_search(&self, candidate: usize) -> bool {
+        !["", methods::MEMO_ID].contains(&&*self.candidates[candidate].method.id())
     }
 
     /// The tree search with the best forecast.
     fn best_search(&self) -> Option<usize> {
-        let is_search = |&candidate: &usize| !["", methods::MEMO_ID].contains(&&*self.candidates[candidate].method.id());
         let time = |candidate: usize| match self.forecast_of(candidate) {
             forecast if candidate == self.leader => forecast.time(),
             forecast => forecast.cautious_time(),
         };
-        (0..self.candidates.len()).filter(is_search).min_by(|&a, &b| time(a).total_cmp(&time(b)))
+        (0..self.candidates.len()).filter(|&own| self.is_search(own)).min_by(|&a, &b| time(a).total_cmp(&time(b)))
     }
 
     pub(super) fn time_share(&self, candidate: usize) -> Option<f64> {
@@ -87,8 +97,7 @@ impl Race {
         // A search for one solution or for the best may end at any moment, whatever its forecast.
         let ahead = match self.aim {
             Aim::List | Aim::Count if self.origin == Origin::Case && !self.awaits_first_solution() => {
-                let is_long = self.leading > knob("LONG", 3e7) as u64;
-                return ((knob("CASE", 0.5) * share * run) as u64).min(if is_long { self.leading } else { self.leading / 32 });
+                self.leading.saturating_sub(self.shared_search.trusted_ticks()) / 16
             }
             Aim::Optimize(_) => self.leading / 16,
             Aim::List if self.awaits_first_solution() => {
@@ -120,7 +129,7 @@ impl Race {
         if self.settings.method == crate::Method::Sweep || self.settings.symmetry == Some(true) {
             return None;
         }
-        let lead = self.forecast_for_the_lead(self.leader);
+        let lead = self.forecast_of(self.leader);
         // Until the leader has been probed too, its forecast can't be set against theirs. A leader that is a plan of its
         // own needs longer, since it probes only when it has worked for a while.
         let was_probed = match self.origin {
@@ -128,12 +137,14 @@ impl Race {
             Origin::Question | Origin::Part | Origin::Case => self.candidates[self.leader].turns > 2,
         };
         let is_comparable = lead.error_factor.is_finite() || was_probed;
-        let cautious = |rival: usize| (self.forecast_for_the_lead(rival).cautious_time(), rival);
+        let cautious = |rival: usize| (self.forecast_against(rival, self.leader).cautious_time(), rival);
         let horizon =
             if self.awaits_first_solution() { HORIZON * (self.leading + self.planning) as f64 } else { f64::MAX };
         let rivals = (0..self.candidates.len()).filter(|&rival| rival != self.leader).map(cautious);
         match rivals.filter(|&(time, _)| time < horizon).min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((time, rival)) => (is_comparable && LEAD_MARGIN * time < lead.time()).then_some(rival),
+            Some((time, rival)) => (is_comparable
+                && LEAD_MARGIN * time < self.forecast_against(self.leader, rival).time())
+            .then_some(rival),
             None if self.awaits_first_solution() && lead.time() > 4.0 * horizon => self.first_solution_specialist(),
             None => None,
         }
@@ -153,7 +164,12 @@ impl Race {
         let handed_on = if self.hand_on_work(rival) { ", and so did its finished work" } else { "" };
         self.lead_changes = (self.lead_changes.0 + 1, format!("the lead passed from {old} to {new}{handed_on}"));
         if self.origin != Origin::Case {
-            self.best_search().into_iter().for_each(|search| self.share_rule_of(search));
+            if self.candidates[rival].due_by.is_none() && self.candidates[rival].method.gain_over_search().is_some() {
+                // The race has compared the rules on the whole problem, which counts for more than a case does.
+                self.shared_search.add_experience(4 * (self.leading + self.planning));
+            }
+            let search = Some(self.leader).filter(|&leader| self.is_search(leader)).or_else(|| self.best_search());
+            search.into_iter().for_each(|search| self.share_rule_of(search));
         }
         self.leader = rival;
         let candidate = &mut self.candidates[rival];
@@ -241,6 +257,9 @@ impl Race {
             true => self.planning_before_this_run() + self.ticks_of_this_run() / 50,
             false => self.allowance(),
         };
+        if let Some(candidate) = (0..self.candidates.len()).find(|&candidate| self.has_own_probe_due(candidate)) {
+            return Some(candidate);
+        }
         if self.planning >= allowance {
             return None;
         }
@@ -252,9 +271,22 @@ impl Race {
             let weight = if is_known { (2.0 * behind).powi(2).clamp(0.3, 16.0) } else { 1.0 };
             (weight * own.probe_ticks.max(own.method.setup_ticks()) as f64, candidate)
         };
-        let forecasters = (0..self.candidates.len()).filter(|&candidate| self.time_share(candidate).is_none());
+        let forecasters = (0..self.candidates.len()).filter(|&candidate| {
+            self.time_share(candidate).is_none() && self.candidates[candidate].method.probe_share().is_none()
+        });
         let (ticks, candidate) = forecasters.map(weighted_ticks).min_by(|a, b| a.0.total_cmp(&b.0))?;
         (ticks < 2.0 * allowance as f64).then_some(candidate)
+    }
+
+    /// Whether a candidate has a share of the run for its probes, and has not used that up. Since the forecast may be
+    /// wrong, the run is taken to be at most a few times as long as it has been.
+    fn has_own_probe_due(&self, candidate: usize) -> bool {
+        let own = &self.candidates[candidate];
+        let Some(share) = own.method.probe_share() else { return false };
+        let so_far = (self.loading_ticks() + self.leading + self.planning) as f64;
+        let ahead = if matches!(self.aim, Aim::Count) { 3.0 * so_far } else { 0.0 };
+        let run = so_far + self.forecast_of(self.leader).time().min(ahead);
+        own.probe_ticks.max(own.method.setup_ticks()) as f64 <= share * run
     }
 
     pub(super) fn ticks_of_this_run(&self) -> u64 {

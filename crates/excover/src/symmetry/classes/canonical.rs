@@ -5,10 +5,16 @@
 //! earlier leaf, and an image that lacks the orbit to a later one. An image that equals the solution shows a symmetry of
 //! it, which spares the test the images that the symmetry repeats.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use num_bigint::BigUint;
 
 use super::{Leaf, Mark, Node};
+use crate::OptionId;
+use crate::problem::matrix::Lists;
 use crate::symmetry::Orbits;
+use crate::threads::run_workers;
 
 /// What an image of a solution turns out to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,15 +26,11 @@ enum Rank {
 
 /// The sum of these over a solution's options ranks it within its leaf. Saved work relies on the formula, which is the
 /// last step of SplitMix64. A fixed order of options in its place would reject whole subtrees in a row.
-fn hash_of(option: u32) -> u64 {
+pub(super) fn hash_of(option: u32) -> u64 {
     let mut hash = u64::from(option).wrapping_add(0x9e37_79b9_7f4a_7c15);
     hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     hash ^ hash >> 31
-}
-
-fn hash_of_all(options: &[u32]) -> u64 {
-    options.iter().fold(0, |sum, &option| sum.wrapping_add(hash_of(option)))
 }
 
 /// The scratch space of one thread.
@@ -47,10 +49,38 @@ pub(crate) struct Tester {
     pub ticks: u64,
 }
 
+impl Node {
+    /// The canonical ones among some solutions of its leaf: their places, and the orders of their stabilisers. There is
+    /// a tester for each thread.
+    pub fn canonical_among(
+        &self,
+        leaf: &Leaf,
+        solutions: &Lists<OptionId>,
+        testers: &mut [Tester],
+    ) -> Vec<(u32, BigUint)> {
+        let (next, chunk) = (AtomicUsize::new(0), (solutions.len() / (8 * testers.len())).max(1));
+        let mut workers: Vec<_> = testers.iter_mut().map(|tester| (tester, Vec::new())).collect();
+        run_workers(&mut workers, |(tester, canonical), _| {
+            let starts =
+                std::iter::repeat_with(|| next.fetch_add(chunk, Relaxed)).take_while(|&at| at < solutions.len());
+            for place in starts.flat_map(|start| start as u32..(start + chunk).min(solutions.len()) as u32) {
+                let options = solutions[place].iter().map(|option| option.0);
+                canonical.extend(tester.stabilizer_order(self, Some(leaf), options).map(|order| (place, order)));
+            }
+        });
+        workers.into_iter().flat_map(|(_, canonical)| canonical).collect()
+    }
+}
+
 impl Tester {
     /// How many symmetries leave a solution of the leaf unchanged, or `None` if it is not canonical. With no leaf, the
     /// options are those that the node's path takes, and `None` says that no solution below the node is canonical.
-    pub fn stabilizer_order(&mut self, node: &Node, leaf: Option<&Leaf>, options: impl Iterator<Item = u32>) -> Option<BigUint> {
+    pub fn stabilizer_order(
+        &mut self,
+        node: &Node,
+        leaf: Option<&Leaf>,
+        options: impl Iterator<Item = u32>,
+    ) -> Option<BigUint> {
         self.options.clear();
         self.options.extend(options);
         let (len, depth) = (self.options.len(), node.stretches.len() - 1);
@@ -133,7 +163,7 @@ impl Tester {
     }
 
     fn rank_at_leaf(&mut self, node: &Node, leaf: Option<&Leaf>, depth: usize) -> Rank {
-        let rank = self.rank(leaf, depth);
+        let rank = self.rank(node, leaf, depth);
         match leaf.filter(|leaf| leaf.members.is_some() && rank == Rank::Later) {
             None => rank,
             Some(leaf) => match self.rank_members(node, leaf, depth) {
@@ -151,7 +181,7 @@ impl Tester {
             let (options, images) = self.images[len * depth..].split_at_mut(len);
             node.action.map(member, options, images);
             self.ticks += 20 + 2 * len as u64;
-            match self.rank(Some(leaf), depth + 1) {
+            match self.rank(node, Some(leaf), depth + 1) {
                 Rank::Earlier => return None,
                 Rank::Same => same += 1,
                 Rank::Later => {}
@@ -161,14 +191,16 @@ impl Tester {
     }
 
     /// Compares the solution with an image that follows the whole path. If they are the same, it notes the symmetry.
-    fn rank(&mut self, leaf: Option<&Leaf>, level: usize) -> Rank {
+    fn rank(&mut self, node: &Node, leaf: Option<&Leaf>, level: usize) -> Rank {
         let (options, len) = (&self.options, self.options.len());
         let images = &self.images[len * level..][..len];
         let passed_over = leaf.map_or(&[][..], |leaf| &leaf.passed_over);
         if !passed_over.is_empty() && images.iter().any(|&option| passed_over[option as usize]) {
             return Rank::Later;
         }
-        self.ticks += 4 * len as u64;
+        self.ticks += 2 * len as u64;
+        let hash_of_all =
+            |options: &[u32]| options.iter().fold(0u64, |sum, &own| sum.wrapping_add(node.hashes[own as usize]));
         let order = hash_of_all(images).cmp(self.hash.get_or_insert_with(|| hash_of_all(options))).then_with(|| {
             images.clone_into(&mut self.sorted);
             self.sorted.sort_unstable();

@@ -16,9 +16,9 @@ pub(crate) use canonical::Tester;
 pub(crate) use choice::Choice;
 use num_bigint::BigUint;
 
-use super::group::{Action, Mapping, Meter, Subgroup, Transversal};
+use super::group::{ActingGroup, Action, Mapping, Meter, Subgroup, Transversal};
 use super::{Orbits, SMALL_ORDER};
-use crate::reduce::{Propagator, Reason};
+use crate::reduce::{Fate, Propagator, Reason};
 use crate::{Decision, Error, OptionId};
 
 /// What a path says of an option, between one option that it takes and the next.
@@ -51,6 +51,8 @@ struct Step {
 /// A node of the tree. The path to it is a list of decisions, in which a ban stands for a whole orbit.
 pub(crate) struct Node {
     action: Arc<Action>,
+    /// For each option, what it adds to the hash of a solution.
+    hashes: Vec<u64>,
     state: Propagator,
     steps: Vec<Step>,
     /// One more than the options taken.
@@ -73,9 +75,10 @@ pub(crate) struct Leaf {
 
 impl Node {
     /// The root. The group must keep the decisions that `state` has made.
-    pub fn root(action: Arc<Action>, group: Subgroup, state: Propagator, meter: &mut Meter) -> Self {
-        let mut node = Self { action, state, steps: Vec::new(), stretches: Vec::new(), is_dead: false };
-        node.begin_stretch(group, meter);
+    pub fn root(ActingGroup { action, whole }: ActingGroup, state: Propagator, meter: &mut Meter) -> Self {
+        let hashes = (0..action.option_count() as u32).map(canonical::hash_of).collect();
+        let mut node = Self { action, hashes, state, steps: Vec::new(), stretches: Vec::new(), is_dead: false };
+        node.begin_stretch(whole, meter);
         node
     }
 
@@ -118,14 +121,7 @@ impl Node {
             }
             self.step(decision, meter)?;
         }
-        if self.is_dead || !path.last().is_some_and(|last| last.is_take()) {
-            return Ok(!self.is_dead);
-        }
-        // If a symmetry moves the options taken into an earlier leaf, it does so with every solution that has them.
-        let mut tester = Tester::default();
-        let is_canonical = tester.stabilizer_order(self, None, self.taken()).is_some();
-        meter.ticks += tester.ticks;
-        Ok(is_canonical)
+        Ok(!self.is_dead && (!path.last().is_some_and(|last| last.is_take()) || self.test_path(meter).is_some()))
     }
 
     fn step_back(&mut self) {
@@ -169,10 +165,38 @@ impl Node {
         Ok(())
     }
 
-    /// Whether a solution below it may have two options of an orbit from which the path takes one.
-    fn has_ties(&self) -> bool {
-        let is_possible = |&&option: &&u32| self.state.fate(option) != crate::reduce::Fate::Dropped;
-        self.steps.iter().any(|step| step.decision.is_take() && step.orbit[1..].iter().any(|own| is_possible(&own)))
+    /// Whether the group of the whole tree is small.
+    pub fn has_small_group(&self) -> bool {
+        self.stretches[0].group.order <= SMALL_ORDER.into()
+    }
+
+    /// The place of the first step with a *tie*: it takes an option, and a solution may have another of its orbit.
+    fn first_tie(&self) -> Option<usize> {
+        let is_possible = |&option: &u32| self.state.fate(option) != Fate::Dropped;
+        self.steps.iter().position(|step| step.decision.is_take() && step.orbit[1..].iter().any(is_possible))
+    }
+
+    /// Whether no solution below it has an image that follows the path too, but by the node's own group.
+    ///
+    /// That is so if there is no tie. It is also so if the path ends by deciding the whole orbit of the first tie, and
+    /// the options that it takes pass the test with no further symmetry.
+    fn is_only_way(&self, meter: &mut Meter) -> bool {
+        let Some(first) = self.first_tie() else { return true };
+        let (orbit, taken) = (&self.steps[first].orbit, self.taken().collect::<Vec<_>>());
+        let is_on_path = |option: &u32| self.state.fate(*option) == Fate::Dropped || taken.contains(option);
+        let stays_within = self.steps[first..].iter().all(|step| orbit.contains(&step.orbit[0]));
+        stays_within
+            && orbit.iter().all(is_on_path)
+            && self.test_path(meter).as_ref() == Some(&self.stretch().group.order)
+    }
+
+    /// How many symmetries keep the set of options taken. `None` if one moves it into an earlier leaf, as it then does
+    /// with every solution that has those options.
+    fn test_path(&self, meter: &mut Meter) -> Option<BigUint> {
+        let mut tester = Tester::default();
+        let order = tester.stabilizer_order(self, None, self.taken());
+        meter.ticks += tester.ticks;
+        order
     }
 
     /// Whether the node's group fixes every live option.
@@ -192,7 +216,7 @@ impl Node {
             }
         }
         let orbit_sizes = self.steps.iter().filter(|step| step.decision.is_take()).map(|step| step.orbit.len());
-        let mut weight = (!self.has_ties()).then(|| orbit_sizes.product::<BigUint>());
+        let mut weight = self.is_only_way(meter).then(|| orbit_sizes.product::<BigUint>());
         let mut passed_over = Vec::new();
         if let Some(item) = item {
             if item as usize >= self.state.matrix().item_count() {

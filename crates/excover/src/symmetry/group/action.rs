@@ -4,12 +4,17 @@
 //! option is then a set of points, and its image is looked up by the sum of their random keys. No two options have the
 //! same sum, so the option that is found for a true symmetry is certainly the right one.
 
+use std::sync::Arc;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use super::chain::Permutation;
+use super::chain::{Permutation, Subgroup, closure, identity};
+use super::{moves_of, permutation_of};
 use crate::problem::matrix::Lists;
+use crate::symmetry::SMALL_ORDER;
+use crate::symmetry::label::Moves;
 
 /// The most images of options that are kept in tables for one set of permutations, in 16 MB.
 const TABLE_ENTRIES: usize = 1 << 22;
@@ -106,5 +111,34 @@ impl Action {
             Mapping::Table(table) => pairs.for_each(|(image, &option)| *image = table[option as usize]),
             Mapping::Points(points) => pairs.for_each(|(image, &option)| *image = self.image(points, option)),
         }
+    }
+}
+
+/// A group of permutations, with what they do to the options.
+#[derive(Clone, Debug)]
+pub(crate) struct ActingGroup {
+    pub action: Arc<Action>,
+    pub whole: Subgroup,
+}
+
+impl ActingGroup {
+    /// The group that moves this many options by these generators, if it is small. None of them may be needless.
+    pub fn of_small(generators: impl ExactSizeIterator<Item = Moves>, options: usize) -> Option<Self> {
+        // Each generator at least doubles the order.
+        if generators.len() > SMALL_ORDER.ilog2() as usize {
+            return None;
+        }
+        let fits = |moves: &Moves| moves.iter().all(|&(option, image)| (option.max(image) as usize) < options);
+        let permutation = |moves: Moves| fits(&moves).then(|| permutation_of(&moves, options));
+        let generators: Vec<_> = generators.map(permutation).collect::<Option<_>>()?;
+        let order = closure(vec![identity(options)], &generators, SMALL_ORDER as usize)?.len();
+        let whole = Subgroup::new(generators, options, order.into());
+        Some(Self { action: Arc::new(Action::OnOptions(options)), whole })
+    }
+
+    /// The generators of a group that was made by [`of_small`](Self::of_small).
+    pub fn option_moves(&self) -> Option<Vec<Moves>> {
+        let is_on_options = matches!(*self.action, Action::OnOptions(_));
+        is_on_options.then(|| self.whole.generators.iter().map(|generator| moves_of(generator)).collect())
     }
 }

@@ -236,12 +236,6 @@ impl Subgroup {
         Self { inverses: generators.iter().map(|generator| inverse(generator)).collect(), generators, points, order }
     }
 
-    /// The group of these generators, unless it has more than `most` members.
-    pub fn of_at_most(most: u32, generators: Vec<Permutation>, points: usize) -> Option<Self> {
-        let order = closure(vec![identity(points)], &generators, most as usize)?.len();
-        Some(Self::new(generators, points, order.into()))
-    }
-
     pub fn is_trivial(&self) -> bool {
         self.order.is_one()
     }
@@ -293,10 +287,13 @@ impl Subgroup {
     }
 
     pub fn chain(&self, meter: &mut Meter) -> Result<Chain, Stop> {
-        let mut chain = Chain::default();
+        let (mut chain, mut products) = (Chain::default(), None);
         while chain.order() < self.order {
-            let mut products = RandomProducts::new(&self.generators, meter.ticks);
-            while chain.add(products.next(meter), 0, meter)?.is_some() {}
+            chain.add(
+                products.get_or_insert_with(|| RandomProducts::new(&self.generators, 0)).next(meter),
+                0,
+                meter,
+            )?;
         }
         Ok(chain)
     }
@@ -308,7 +305,11 @@ impl Subgroup {
 }
 
 /// These different permutations, followed by all their products with the generators. `None` if that is more than `most`.
-pub(super) fn closure(mut members: Vec<Permutation>, generators: &[Permutation], most: usize) -> Option<Vec<Permutation>> {
+pub(super) fn closure(
+    mut members: Vec<Permutation>,
+    generators: &[Permutation],
+    most: usize,
+) -> Option<Vec<Permutation>> {
     let (mut known, mut place) = (members.iter().cloned().collect::<FxHashSet<_>>(), 0);
     while place < members.len() {
         for generator in generators {

@@ -7,7 +7,7 @@ mod points;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use action::{Action, Mapping};
+pub(crate) use action::{ActingGroup, Action, Mapping};
 use chain::{Chain, Permutation, identity};
 pub(crate) use chain::{Meter, Subgroup, Transversal};
 pub use members::Members;
@@ -126,11 +126,11 @@ pub(crate) fn ranks(costs: &[i128]) -> Vec<u32> {
     costs.iter().map(|cost| sorted.partition_point(|other| other < cost) as u32).collect()
 }
 
-pub(crate) fn moves_of(permutation: &[u32]) -> Moves {
+fn moves_of(permutation: &[u32]) -> Moves {
     (0..).zip(permutation.iter().copied()).filter(|(point, image)| point != image).collect()
 }
 
-pub(crate) fn permutation_of(moves: &[(u32, u32)], points: usize) -> Permutation {
+fn permutation_of(moves: &[(u32, u32)], points: usize) -> Permutation {
     let mut permutation = identity(points);
     moves.iter().for_each(|&(point, image)| permutation[point as usize] = image);
     permutation
@@ -179,7 +179,10 @@ impl GroupBuilder {
             others.iter().for_each(|&point| self.is_marked[point as usize] = false);
             let Some(image) = image.filter(|_| matches && own.len() == others.len()) else {
                 let (number, items) = (option + 1, self.group.problem.describe_items(OptionId(option)));
-                return Err(GroupError { generator, why: format!("it takes option {number}, `{items}`, to no option") });
+                return Err(GroupError {
+                    generator,
+                    why: format!("it takes option {number}, `{items}`, to no option"),
+                });
             };
             option_moves.extend((image != option).then_some((option, image)));
         }
@@ -350,6 +353,11 @@ impl Group {
         let generators: Vec<_> = self.moves().map(|(moves, _)| permutation_of(moves, points)).collect();
         let order = self.0.order.get().cloned().map_or_else(|| Chain::order_of(&generators, meter), Ok)?;
         Ok(Subgroup::new(generators, points, self.0.order.get_or_init(|| order).clone()))
+    }
+
+    /// The same, with what it does to the options.
+    pub(crate) fn acting(&self, meter: &mut Meter) -> Result<ActingGroup, Stop> {
+        Ok(ActingGroup { action: self.0.action.clone(), whole: self.subgroup(meter)? })
     }
 
     /// Refuses a group that does not keep the assumptions, or these costs of the options if there are any.

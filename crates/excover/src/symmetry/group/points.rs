@@ -75,7 +75,10 @@ impl Points {
         let sets = (0..offset).map(|option| own_points(option).chain(of_twins.get(&option).copied())).collect();
         let colors = of_colors.iter().map(|(&(item, color), &point)| ((item, point), color)).collect();
         let meanings = Lists::grouped(count as usize, meanings.iter().copied());
-        (Self { of_items, of_colors, colors, meanings, first_twin, twin_runs, of_twins }, Sets::new(sets, count as usize))
+        (
+            Self { of_items, of_colors, colors, meanings, first_twin, twin_runs, of_twins },
+            Sets::new(sets, count as usize),
+        )
     }
 
     pub fn len(&self) -> usize {
@@ -123,7 +126,8 @@ impl Points {
             let next = || unwritten.remove(&point).map(|image| std::mem::replace(&mut point, image));
             std::iter::from_fn(next).collect::<Vec<_>>()
         };
-        let keeps_name = |pair: &[Point]| matches!(pair, [Point::Color(_, one), Point::Color(_, other)] if one == other);
+        let keeps_name =
+            |pair: &[Point]| matches!(pair, [Point::Color(_, one), Point::Color(_, other)] if one == other);
         images.iter().map(|&(point, _)| cycle(point)).filter(|cycle| !cycle.windows(2).all(keeps_name)).collect()
     }
 
@@ -147,7 +151,8 @@ impl Points {
         let image_of = |point: Point| named.get(&point).copied();
         let mut images = vec![NO_POINT; self.len()];
         let mut set = |point: Point, image: Point| {
-            let refuse = |why: &str| format!("it takes `{}` to `{}`{why}", point.describe(problem), image.describe(problem));
+            let refuse =
+                |why: &str| format!("it takes `{}` to `{}`{why}", point.describe(problem), image.describe(problem));
             match (self.number(point), self.number(image)) {
                 (None, None) => Ok(()),
                 (Some(own), Some(image)) if [NO_POINT, image].contains(&images[own as usize]) => {
@@ -184,7 +189,9 @@ impl Points {
             let (Point::Option(option), Point::Option(image)) = (point, image) else { continue };
             if sets.candidate(&images, option.0) != Some(image.0) {
                 let (option, image) = (option.number(), image.number());
-                return Err(format!("it takes option {option} to option {image}, but not the items of one to those of the other"));
+                return Err(format!(
+                    "it takes option {option} to option {image}, but not the items of one to those of the other"
+                ));
             }
         }
         let mut sorted = images.clone();

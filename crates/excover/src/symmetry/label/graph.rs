@@ -89,7 +89,9 @@ impl Graph {
     ) -> Self {
         let mut graph = Self { option_count: options.len(), ..Self::default() };
         graph.vertices.extend(options.iter().map(|&option| Vertex::Option(option)));
-        graph.classes.extend(options.iter().map(|&option| VertexClass { kind: OPTION_KIND, label: option_label(option) }));
+        graph
+            .classes
+            .extend(options.iter().map(|&option| VertexClass { kind: OPTION_KIND, label: option_label(option) }));
         let uses = options.iter().zip(0..).flat_map(|(&option, vertex)| {
             matrix.options[option].iter().map(move |entry| (entry.item, (vertex, entry.color)))
         });

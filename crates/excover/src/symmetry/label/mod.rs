@@ -22,6 +22,11 @@ use super::Orbits;
 /// linear where there are very many cells.
 const CELLS_COMPARED: usize = 64;
 
+/// The search starts again when it has found no generator for this many ticks, some 50 refinements of the whole graph.
+/// Each restart doubles that.
+const PATIENCE_PER_ENTRY: u64 = 2_000;
+const LEAST_PATIENCE: u64 = 30_000_000;
+
 pub(crate) fn mix(hash: u64, value: u64) -> u64 {
     (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
@@ -34,6 +39,10 @@ pub(crate) type Moves = Vec<(u32, u32)>;
 struct Standing {
     equals_first: bool,
     against_best: Ordering,
+}
+
+impl Standing {
+    const ROOT: Self = Self { equals_first: true, against_best: Ordering::Equal };
 }
 
 /// A node on the way from the root.
@@ -82,6 +91,9 @@ pub(crate) struct Labeler {
     marks: Vec<u64>,
     stamp: u64,
     bytes: usize,
+    /// How often the search has started again, and its ticks when it last did so or found a generator.
+    restarts: u32,
+    progress_at: u64,
 }
 
 impl Labeler {
@@ -108,8 +120,10 @@ impl Labeler {
             marks: Vec::new(),
             stamp: 0,
             bytes: 0,
+            restarts: 0,
+            progress_at: 0,
         };
-        labeler.enter(Standing { equals_first: true, against_best: Ordering::Equal });
+        labeler.enter(Standing::ROOT);
         labeler
     }
 
@@ -146,6 +160,14 @@ impl Labeler {
         self.factors.iter().copied().map(f64::from).product()
     }
 
+    /// The generators, as the options that they move.
+    pub fn option_moves(&self) -> impl ExactSizeIterator<Item = Moves> {
+        self.generators.iter().map(|moves| {
+            let of_options = moves.iter().filter(|&&(vertex, _)| (vertex as usize) < self.graph.option_count);
+            of_options.map(|&(vertex, image)| (self.graph.option(vertex), self.graph.option(image))).collect()
+        })
+    }
+
     /// Works until the search is finished, or its ticks reach `until`.
     pub fn run(&mut self, until: u64) {
         while !self.is_finished() && self.ticks() < until {
@@ -155,6 +177,10 @@ impl Labeler {
 
     /// Visits one node, or leaves one. The search must not be finished.
     pub fn step(&mut self) {
+        let patience = (LEAST_PATIENCE + PATIENCE_PER_ENTRY * self.graph.size()) << self.restarts.min(20);
+        if self.first.is_some() && self.ticks() - self.progress_at > patience {
+            return self.restart();
+        }
         let Level { trail_length, trace_length, standing, .. } = *self.levels.last().expect("there is an open node");
         self.partition.undo(trail_length);
         self.trace.truncate(trace_length);
@@ -164,6 +190,23 @@ impl Labeler {
         if let Some(standing) = self.refine(standing) {
             self.enter(standing);
         }
+    }
+
+    /// Starts again with another rule for choosing cells. A rule that suits most graphs takes exponential time on some.
+    fn restart(&mut self) {
+        self.partition.undo(self.levels[0].trail_length);
+        self.levels.clear();
+        self.trace.clear();
+        self.first = None;
+        self.best = None;
+        self.first_levels = 0;
+        self.generators.clear();
+        self.orbits = Orbits::new(self.graph.len());
+        self.factors.clear();
+        self.bytes = 0;
+        self.restarts += 1;
+        self.progress_at = self.ticks();
+        self.enter(Standing::ROOT);
     }
 
     fn leave(&mut self) {
@@ -236,6 +279,7 @@ impl Labeler {
         if self.first.is_none() {
             self.first = leaf;
             self.first_levels = self.levels.len();
+            self.progress_at = self.ticks();
         } else {
             self.best = leaf;
         }
@@ -254,9 +298,10 @@ impl Labeler {
         let from = self.levels.last().map_or(0, |level| level.settled);
         let settled = (from..).find(|&cell| partition.len_of(cell) > 1).expect("the partition is not discrete");
         let (mut best, mut cell, mut compared) = (settled, settled, 0);
-        // An item is chosen if there is one. Options are far more, and often all in one cell.
+        // Options split most, but are often all in one cell at the root. Restarts try them everywhere, and nowhere.
+        let prefers_items = [self.levels.is_empty(), false, true][self.restarts as usize % 3];
         let first_option = self.graph.len() - self.graph.option_count;
-        let end = if (settled as usize) < first_option { first_option } else { self.graph.len() };
+        let end = if prefers_items && (settled as usize) < first_option { first_option } else { self.graph.len() };
         while (cell as usize) < end && compared < CELLS_COMPARED {
             compared += usize::from(partition.len_of(cell) > 1);
             if partition.len_of(cell) > partition.len_of(best) {
@@ -362,6 +407,7 @@ impl Labeler {
             self.partition.ticks += 10 * moves.len() as u64;
             self.bytes += size_of_val(&moves[..]);
             self.generators.push(moves);
+            self.progress_at = self.ticks();
             self.levels.truncate(parting + 1);
         }
         is_automorphism

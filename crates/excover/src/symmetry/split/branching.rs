@@ -52,33 +52,10 @@ pub(super) fn children(state: &Propagator, labeler: &mut Labeler, weighs: bool) 
 /// and finishes what is begun, such as a row of a Latin square. Subproblems merge most where such a part is whole.
 fn choose_item(state: &Propagator, labeler: &mut Labeler) -> Option<(u32, u32)> {
     let Labeler { graph, orbits, .. } = labeler;
-    let mut last_seen_by = vec![u32::MAX; graph.option_count];
-    let mut best = None;
-    let rule = super::knob("RULE", 5.0) as u32;
-    for vertex in graph.option_count as u32..graph.len() as u32 {
-        let Vertex::Item(item) = graph.vertices[vertex as usize] else { continue };
-        if state.need(item) == 0 || orbits.least(vertex) != vertex {
-            continue;
-        }
-        let options = &graph.neighbors[vertex];
-        let is_new = |&&option: &&u32| std::mem::replace(&mut last_seen_by[orbits.least(option) as usize], vertex) != vertex;
-        let slices = options.iter().filter(is_new).count() as f64;
-        let choices = (options.len() as u32 + 1 - state.need(item)) as f64;
-        let images = f64::from(orbits.size(vertex));
-        let touch: f64 = options.iter().flat_map(|&o| &graph.neighbors[o]).map(|&i| graph.neighbors[i].len() as f64).sum();
-        let score = match rule {
-            0 => (choices, slices, 0.0),
-            1 => (slices, choices, images),
-            2 => (choices, images, slices),
-            3 => (choices, touch, images),
-            4 => (choices, -touch, images),
-            5 => (choices, images, 0.0),
-            6 => (choices, images, touch),
-            _ => (choices, images, -touch),
-        };
-        if best.is_none_or(|(least, _, _)| score < least) {
-            best = Some((score, item, vertex));
-        }
-    }
-    best.map(|(_, item, vertex)| (item, vertex))
+    let needy =
+        (graph.option_count as u32..graph.len() as u32).filter_map(|vertex| match graph.vertices[vertex as usize] {
+            Vertex::Item(item) if state.need(item) > 0 => Some((item, vertex)),
+            _ => None,
+        });
+    needy.min_by_key(|&(item, vertex)| (state.size(item) - state.need(item), orbits.size(vertex)))
 }

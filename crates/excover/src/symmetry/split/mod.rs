@@ -3,41 +3,46 @@
 //! A subproblem often has more symmetry than the whole problem, and subproblems that were reached in different ways are
 //! often isomorphic. So each *level*, the subproblems that still need equally many options, is labelled. Those with
 //! equal forms are merged, and each of the others is replaced by one child for each orbit. Where that gains too little,
-//! the subproblems are left as cases for the other methods.
+//! the subproblems are left as *cases* for the other methods.
 //!
 //! At every pause, the weighted counts of all subproblems add up to the count of the problem.
 
 mod branching;
+mod policy;
 mod worker;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use num_bigint::BigUint;
-use worker::{Merged, Worker};
+use policy::{LevelReport, Policy};
+use worker::{Merged, Rules, Worker};
 
 use crate::engine::Blueprint;
 use crate::reduce::Propagator;
 use crate::search::{Backlog, Effort, Mean, OpenBranches, Prober};
 use crate::threads::{lock, run_workers};
-use crate::Decision;
-
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    static ALL: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?))).collect());
-    ALL.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
-}
+use crate::{Decision, Settings};
 
 /// The most ticks that threads work between two pauses, 10 ms.
 const LONGEST_CALL: u64 = 30_000_000;
+/// A level that takes fewer ticks does not repay starting threads.
+const THREAD_TICKS: f64 = 2e6;
+/// Probes go down this many subproblems of a level.
+const SAMPLED: usize = 32;
 
-/// How far from solved a subproblem is. Isomorphic subproblems have the same depth, and a child's is less.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Depth {
-    /// The options that all items together still need.
-    demand: u64,
-    live: usize,
+/// What the cases are for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    /// Their weighted counts must add up.
+    Count,
+    /// One solution of each class is enough.
+    Any,
+    /// So it is with these costs of the options, which symmetries must then keep.
+    Cheapest(&'a [i128]),
 }
 
+/// The solutions that agree with some decisions.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Subproblem {
     /// Beyond those of the race.
@@ -46,8 +51,10 @@ pub(crate) struct Subproblem {
     pub weight: BigUint,
     /// Its rough share of the work that the whole problem would take with no symmetry.
     pub share: f64,
-    depth: Depth,
-    /// A hash that isomorphic subproblems agree in.
+    /// Isomorphic subproblems agree in the options that all items together still need, in their live options, and in a
+    /// hash of their items.
+    demand: u64,
+    live: usize,
     invariant: u64,
     /// Of the options that it has taken.
     cost: i128,
@@ -58,25 +65,10 @@ impl Subproblem {
         Self { decisions, weight, share, ..Self::default() }
     }
 
+    /// About what it takes, with its copies in a sum of cases and in saved work.
     fn bytes(&self) -> usize {
         300 + 3 * size_of_val(&self.decisions[..])
     }
-}
-
-/// The costs that a symmetry must keep, and their places among the different ones.
-struct Costs {
-    units: Vec<i128>,
-    ranks: Vec<u32>,
-}
-
-/// What all workers go by.
-struct Rules {
-    /// Whether the weighted counts must add up. If not, one solution of each class is enough.
-    weighs: bool,
-    costs: Option<Costs>,
-    /// After this many ticks, or with this many bytes of generators, a labelling makes do with what it has found.
-    label_ticks: u64,
-    worker_bytes: usize,
 }
 
 enum Stage {
@@ -84,105 +76,105 @@ enum Stage {
     Between,
     /// Random probes estimate what searching a subproblem of the level costs.
     Probing(Vec<Subproblem>),
-    /// With the buckets that no worker has taken yet.
+    /// With the buckets that no worker has taken yet. The subproblems of a bucket have the same invariant.
     Labeling(Vec<Vec<Subproblem>>),
+}
+
+/// The current level as it was before merging.
+#[derive(Default)]
+struct Arrivals {
+    count: usize,
+    share: f64,
+    /// The workers' ticks when it began.
+    ticks_before: u64,
+    /// The ticks of searching one of its subproblems.
+    search_ticks: Mean,
 }
 
 pub(crate) struct Splitter {
     rules: Rules,
+    policy: Policy,
     job: Vec<Decision>,
     root: Propagator,
-    blueprint: Blueprint,
-    is_forced: bool,
-    memory: usize,
-    seed: u64,
     stage: Stage,
-    /// The subproblems that wait, by their demand.
+    /// The subproblems that wait, by their demand, and those that will not be split again.
     levels: BTreeMap<u64, Vec<Subproblem>>,
-    /// Those that will not be split again.
     cases: Vec<Subproblem>,
+    /// What both take, and the most that they may.
     bytes: usize,
-    is_full: bool,
+    memory: usize,
     workers: Vec<Worker>,
-    prober: Option<Prober>,
-    /// The ticks of searching one subproblem of the current level.
-    search_ticks: Mean,
-    /// The ticks that a subproblem of the last level took here.
-    split_ticks: f64,
-    /// Of the current level before merging: its subproblems, their share, and the workers' ticks.
-    before: (usize, f64, u64),
-    idle_levels: u32,
-    /// The share of the work that orbits and merging have saved, and the share that is left.
-    gain: f64,
+    prober: Prober,
+    arrivals: Arrivals,
+    merges: usize,
+    /// The share of all open subproblems.
     open_share: f64,
-    /// The product of what merging has gained at each level.
-    merge_gain: f64,
-    /// The estimated ticks of searching the cases.
-    case_ticks: f64,
-    merges: u64,
+    /// How many times less work the subproblems are than the whole problem.
+    pub gain: f64,
+    /// The estimated ticks of a plain search of the whole problem, and of the cases so far.
+    pub root_ticks: f64,
+    pub case_ticks: f64,
+    /// Whether cases were left for lack of room, so that they may still be symmetric.
+    pub is_full: bool,
 }
 
 impl Splitter {
-    /// `None` if the race's own decisions leave no solution.
-    #[expect(clippy::too_many_arguments)]
-    pub fn new(blueprint: Blueprint, matrix: &std::sync::Arc<crate::problem::matrix::Matrix>, job: &[Decision], start: Vec<Subproblem>, weighs: bool, costs: Option<&[i128]>, settings: &crate::Settings) -> Self {
-        let mut root = Propagator::new(matrix);
-        let is_possible = root.decide(job.iter().copied()).is_some();
-        let costs = costs.map(|units| Costs { units: units.to_vec(), ranks: super::group::ranks(units) });
+    /// Splits the subproblems in `start`. `root` has made the decisions of `job`, and `search` is for the probes.
+    pub fn new(
+        root: Propagator,
+        job: &[Decision],
+        start: Vec<Subproblem>,
+        purpose: Purpose<'_>,
+        search: &Blueprint,
+        settings: &Settings,
+    ) -> Self {
         let memory = settings.firm_memory() / 4;
-        let worker_bytes = memory / 2 / settings.usable_threads();
-        let label_ticks = 3_000_000_000 + 20_000 * matrix.size();
         let mut splitter = Self {
-            rules: Rules { weighs, costs, label_ticks, worker_bytes },
+            rules: Rules::new(purpose, memory / 2 / settings.usable_threads()),
+            policy: Policy::new(purpose, settings.symmetry == Some(true)),
             job: job.to_vec(),
             workers: vec![Worker::new(root.clone())],
             root,
-            blueprint,
-            is_forced: settings.symmetry == Some(true),
-            memory,
-            seed: settings.seed,
             stage: Stage::Between,
             levels: BTreeMap::new(),
             cases: Vec::new(),
             bytes: 0,
-            is_full: false,
-            prober: None,
-            search_ticks: Mean::default(),
-            split_ticks: 0.0,
-            before: (0, 0.0, 0),
-            idle_levels: 0,
-            gain: 1.0,
-            open_share: 0.0,
-            merge_gain: 1.0,
-            case_ticks: 0.0,
+            memory,
+            prober: Prober::new(search.build(), Backlog::default(), None, settings.seed),
+            arrivals: Arrivals::default(),
             merges: 0,
+            open_share: 0.0,
+            gain: 1.0,
+            root_ticks: 0.0,
+            case_ticks: 0.0,
+            is_full: false,
         };
-        for subproblem in start.into_iter().filter(|_| is_possible) {
+        for subproblem in start {
             if let Some(subproblem) = splitter.workers[0].examine(subproblem, &splitter.rules) {
-                splitter.enter(subproblem);
+                splitter.enter(subproblem, false);
             }
         }
         splitter
     }
 
-    fn enter(&mut self, subproblem: Subproblem) {
+    fn enter(&mut self, subproblem: Subproblem, is_case: bool) {
         self.bytes += subproblem.bytes();
         self.open_share += subproblem.share;
-        self.levels.entry(subproblem.depth.demand).or_default().push(subproblem);
+        if is_case {
+            self.case_ticks += self.arrivals.search_ticks.value;
+            self.cases.push(subproblem);
+        } else {
+            self.levels.entry(subproblem.demand).or_default().push(subproblem);
+        }
     }
 
     pub fn effort(&self) -> Effort {
         let nodes = self.workers.iter().map(|worker| worker.labeled).sum();
-        Effort { ticks: self.worker_ticks() + self.root.ticks, nodes } + self.prober.iter().map(Prober::effort).sum()
+        Effort { ticks: self.worker_ticks() + self.root.ticks, nodes } + self.prober.effort()
     }
 
     fn worker_ticks(&self) -> u64 {
         self.workers.iter().map(Worker::ticks).sum()
-    }
-
-    /// How many times less work its subproblems are than the whole problem.
-    pub fn gain(&self) -> f64 {
-        self.gain
     }
 
     /// All subproblems that are open.
@@ -197,22 +189,18 @@ impl Splitter {
         all
     }
 
-    /// The estimated ticks of searching the cases so far with a plain search.
-    pub fn case_ticks(&self) -> f64 {
-        self.case_ticks
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.is_full
+    /// The estimated ticks of searching a subproblem of the current level.
+    pub fn search_ticks(&self) -> f64 {
+        self.arrivals.search_ticks.value
     }
 
     pub fn summary(&self) -> String {
         let labeled: u64 = self.workers.iter().map(|worker| worker.labeled).sum();
-        format!("{labeled} subproblems were labelled and {} merged, gain {:.1}", self.merges, self.gain)
+        format!("subproblems labelled: {labeled}; merged: {}", self.merges)
     }
 
-    pub fn take_cases(&mut self) -> Vec<Subproblem> {
-        std::mem::take(&mut self.cases)
+    pub fn into_cases(self) -> Vec<Subproblem> {
+        self.cases
     }
 
     /// Works for about `ticks` on each thread. Returns whether only cases are left.
@@ -222,61 +210,46 @@ impl Splitter {
                 Some(level) => self.begin_probing(level),
                 None => return true,
             },
-            Stage::Probing(level) => self.probe(level, ticks),
-            Stage::Labeling(buckets) => self.label(buckets, ticks, threads),
+            Stage::Probing(level) => self.probe(level, ticks.clamp(1, LONGEST_CALL)),
+            Stage::Labeling(buckets) => self.label(buckets, ticks.clamp(1, LONGEST_CALL), threads),
         };
         false
     }
 
-    /// A child that only bans has the demand of its parent. Where there are such, they are waited for.
+    /// Takes out the subproblems that need most. A child that only bans needs as much as its parent, so where there are
+    /// such, a level is those with the most live options. The others wait for what they could merge with.
     fn next_level(&mut self) -> Option<Vec<Subproblem>> {
-        let (demand, level) = self.levels.pop_last()?;
-        let bans_last = |own: &Subproblem| matches!(own.decisions.last(), Some(Decision::Ban(_)));
-        if !self.rules.weighs || !level.iter().any(bans_last) {
-            return Some(level);
+        let (demand, mut level) = self.levels.pop_last()?;
+        if level.iter().any(|own| matches!(own.decisions.last(), Some(Decision::Ban(_)))) {
+            let most = level.iter().map(|own| own.live).max();
+            let later: Vec<_> = level.extract_if(.., |own| Some(own.live) < most).collect();
+            self.levels.extend((!later.is_empty()).then_some((demand, later)));
         }
-        let most = level.iter().map(|own| own.depth.live).max();
-        let (now, later): (Vec<_>, Vec<_>) = level.into_iter().partition(|own| Some(own.depth.live) == most);
-        if !later.is_empty() {
-            self.levels.insert(demand, later);
-        }
-        Some(now)
+        self.bytes -= level.iter().map(Subproblem::bytes).sum::<usize>();
+        Some(level)
     }
 
     fn begin_probing(&mut self, level: Vec<Subproblem>) -> Stage {
-        self.search_ticks = Mean::default();
-        let sample = level.iter().step_by(level.len().div_ceil(32));
+        let (count, share) = (level.len(), level.iter().map(|own| own.share).sum());
+        self.arrivals = Arrivals { count, share, ticks_before: self.worker_ticks(), search_ticks: Mean::default() };
         let piece = |own: &Subproblem| OpenBranches::single(([&self.job[..], &own.decisions].concat(), 1.0));
-        let roots = Backlog::new(sample.map(piece).collect());
-        self.before.0 = roots.len();
-        match &mut self.prober {
-            Some(prober) => prober.turn_to(roots),
-            None => self.prober = Some(Prober::new(self.blueprint.build(), roots, None, self.seed)),
-        }
+        self.prober.turn_to(Backlog::new(level.iter().step_by(count.div_ceil(SAMPLED)).map(piece).collect()));
         Stage::Probing(level)
     }
 
-    fn probe(&mut self, level: Vec<Subproblem>, ticks: u64) -> Stage {
-        let prober = self.prober.as_mut().expect("probing has begun");
-        if let Some(probe) = prober.run(prober.effort().ticks.saturating_add(ticks), f64::INFINITY, 0, None) {
-            self.search_ticks.add(probe.ticks / self.before.0 as f64);
+    fn probe(&mut self, mut level: Vec<Subproblem>, ticks: u64) -> Stage {
+        let Arrivals { count, search_ticks, .. } = &mut self.arrivals;
+        if let Some(probe) = self.prober.run(self.prober.effort().ticks + ticks, f64::INFINITY, 0, None) {
+            search_ticks.add(probe.ticks / count.div_ceil(count.div_ceil(SAMPLED)) as f64);
         }
-        if self.search_ticks.count < (level.len() as f64 / 4.0).clamp(4.0, 64.0) {
-            return Stage::Probing(level);
-        }
-        if self.search_ticks.value < knob("STOP", 3.0) * self.split_ticks && !self.is_forced {
-            if knob("LOG", 0.0) > 0.0 { eprintln!("leaves {} D {:.0}", level.len(), self.search_ticks.value); }
-            self.case_ticks += self.search_ticks.value * level.len() as f64;
-            self.cases.extend(level);
+        let Some(is_easy) = self.policy.is_easy(*count, *search_ticks) else { return Stage::Probing(level) };
+        self.root_ticks = self.root_ticks.max(search_ticks.value);
+        self.rules.label_ticks = Policy::label_ticks(search_ticks.value);
+        if is_easy || self.is_full {
+            self.open_share -= self.arrivals.share;
+            level.into_iter().for_each(|case| self.enter(case, true));
             return Stage::Between;
         }
-        self.rules.label_ticks = (self.search_ticks.value / 8.0).clamp(1e7, 3e9) as u64;
-        self.begin_labeling(level)
-    }
-
-    fn begin_labeling(&mut self, mut level: Vec<Subproblem>) -> Stage {
-        self.before = (level.len(), level.iter().map(|own| own.share).sum(), self.worker_ticks());
-        self.bytes -= level.iter().map(Subproblem::bytes).sum::<usize>();
         level.sort_by_cached_key(|own| own.invariant);
         let mut buckets: Vec<Vec<Subproblem>> = Vec::new();
         for subproblem in level {
@@ -285,21 +258,23 @@ impl Splitter {
                 None => buckets.push(vec![subproblem]),
             }
         }
+        // The largest is taken first, so that the threads end together.
         buckets.sort_by_cached_key(|bucket| bucket.len() as u64);
         Stage::Labeling(buckets)
     }
 
     fn label(&mut self, buckets: Vec<Vec<Subproblem>>, ticks: u64, threads: usize) -> Stage {
         let busy = self.workers.iter().filter(|worker| !worker.is_idle()).count();
-        let is_short = self.before.0 as f64 * self.split_ticks < 2e6;
+        let is_short = self.arrivals.count as f64 * self.policy.split_ticks < THREAD_TICKS;
         let threads = if is_short { 1 } else { threads.min(buckets.len() + busy).max(1) };
         self.workers.resize_with(threads.max(self.workers.len()), || Worker::new(self.root.clone()));
         if buckets.is_empty() {
+            // With fewer threads than before, the buckets that are begun must still get one.
             self.workers.sort_by_cached_key(|worker| u64::from(worker.is_idle()));
         }
         let (rules, buckets) = (&self.rules, Mutex::new(buckets));
         run_workers(&mut self.workers[..threads], |worker, _| {
-            let until = worker.ticks() + ticks.clamp(1, LONGEST_CALL);
+            let until = worker.ticks() + ticks;
             while worker.ticks() < until {
                 if worker.is_idle() {
                     let Some(bucket) = lock(&buckets).pop() else { break };
@@ -317,42 +292,37 @@ impl Splitter {
         Stage::Between
     }
 
+    /// Replaces the subproblems that are worth it by their children, and leaves the others as cases.
     fn end_level(&mut self, level: Vec<Merged>) {
-        let (arrived, share_before, ticks_before) = self.before;
-        self.split_ticks = (self.worker_ticks() - ticks_before) as f64 / arrived as f64;
-        self.merges += (arrived - level.len()) as u64;
-        let merge_gain = arrived as f64 / level.len() as f64;
-        let orbit_gain = level.len() as f64 / level.iter().map(|merged| 1.0 / merged.orbit_gain).sum::<f64>();
-        self.idle_levels = if merge_gain * orbit_gain < knob("GAIN", 1.15) { self.idle_levels + 1 } else { 0 };
-        let children: usize = level.iter().flat_map(|merged| &merged.children).map(Vec::len).sum();
-        let (search, next) = (self.search_ticks.value * level.len() as f64, children as f64 * self.split_ticks);
-        let affordable = if self.idle_levels == 0 { knob("BUSY", 0.5) } else if self.merge_gain > 1.5 { knob("IDLE", 0.05) } else { knob("IDLE0", 0.002) };
-        self.merge_gain *= merge_gain;
-        let expands_all = next < affordable * search || self.is_forced && self.idle_levels < 3;
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!("demand {} arrived {arrived} unique {} children {children} orbit gain {orbit_gain:.2} L {:.0} D {:.3e} total {:.3e} spent {:.3e} all {expands_all}", level[0].parent.depth.demand, level.len(), self.split_ticks, self.search_ticks.value, search, self.effort().ticks as f64);
-        }
-        self.gain *= self.open_share;
-        self.open_share -= share_before;
-        let mut saved_nothing = 0.0;
+        let Arrivals { count, share, ticks_before, search_ticks } = self.arrivals;
+        let report = LevelReport {
+            arrived: count,
+            left: level.len(),
+            children: level.iter().flat_map(|merged| &merged.children).map(Vec::len).sum(),
+            orbit_gain: level.len() as f64 / level.iter().map(|merged| 1.0 / merged.orbit_gain).sum::<f64>(),
+            split_ticks: (self.worker_ticks() - ticks_before) as f64 / count as f64,
+            search_ticks: search_ticks.value,
+        };
+        let least_gain = self.policy.least_gain(&report);
+        self.merges += count - level.len();
+        self.is_full |= least_gain.is_infinite();
+        // Children that turn out to be empty are no gain of symmetry, so they count as if they were still open.
+        let (share_before, mut empty_share) = (self.open_share, 0.0);
+        self.open_share -= share;
         for Merged { parent, children, orbit_gain } in level {
             self.is_full |= self.bytes > self.memory;
-            let pays = orbit_gain >= knob("PAYS", 1.2);
-            let Some(children) = children.filter(|_| (expands_all || pays) && !self.is_full) else {
-                self.bytes += parent.bytes();
-                self.open_share += parent.share;
-                self.case_ticks += self.search_ticks.value;
-                self.cases.push(parent);
+            let Some(children) = children.filter(|_| orbit_gain >= least_gain && !self.is_full) else {
+                self.enter(parent, true);
                 continue;
             };
-            saved_nothing += parent.share / orbit_gain;
+            empty_share += parent.share / orbit_gain;
             for mut child in children {
                 child.weight *= &parent.weight;
                 child.share *= parent.share;
-                saved_nothing -= child.share;
-                self.enter(child);
+                empty_share -= child.share;
+                self.enter(child, false);
             }
         }
-        self.gain /= (self.open_share + saved_nothing).max(f64::MIN_POSITIVE);
+        self.gain *= (share_before / (self.open_share + empty_share).max(f64::MIN_POSITIVE)).max(1.0);
     }
 }

@@ -2,9 +2,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Depth, Rules, Subproblem, branching};
+use super::{Purpose, Subproblem, branching};
 use crate::reduce::{Fate, Propagator};
+use crate::symmetry::group::ranks;
 use crate::symmetry::label::{Graph, Labeler, mix};
+
+/// What all workers go by.
+pub(super) struct Rules {
+    /// Whether the weighted counts must add up.
+    weighs: bool,
+    /// If symmetries must keep costs: each option's, and its place among the different ones.
+    costs: Vec<i128>,
+    cost_ranks: Vec<u32>,
+    /// After this many ticks, a labelling makes do with what it has found.
+    pub label_ticks: u64,
+    /// The memory for one worker's generators, and as much for its forms.
+    worker_bytes: usize,
+}
+
+impl Rules {
+    pub fn new(purpose: Purpose<'_>, worker_bytes: usize) -> Self {
+        let costs = if let Purpose::Cheapest(costs) = purpose { costs } else { &[] };
+        let weighs = matches!(purpose, Purpose::Count);
+        Self { weighs, costs: costs.to_vec(), cost_ranks: ranks(costs), label_ticks: 0, worker_bytes }
+    }
+}
 
 /// A subproblem that stands for all of its level that are isomorphic to it, with the children that could replace it.
 pub(super) struct Merged {
@@ -88,7 +110,7 @@ impl Worker {
         Some(subproblem)
     }
 
-    /// Gives the subproblem that the propagator stands at its depth, its invariant and its cost.
+    /// Gives the subproblem that the propagator stands at its demand, its invariant and its cost.
     fn describe(&mut self, subproblem: &mut Subproblem, rules: &Rules) {
         let (state, matrix) = (&self.state, self.state.matrix());
         let (mut demand, mut invariant) = (0, 0u64);
@@ -99,11 +121,12 @@ impl Worker {
                 invariant = invariant.wrapping_add(mix(hash, hash >> 32));
             }
         }
-        subproblem.depth = Depth { demand, live: state.live_count() };
+        subproblem.demand = demand;
+        subproblem.live = state.live_count();
         subproblem.invariant = invariant;
-        if let Some(costs) = &rules.costs {
+        if !rules.costs.is_empty() {
             let taken = state.trail().iter().filter(|&&(option, _)| state.fate(option) == Fate::Taken);
-            subproblem.cost = taken.map(|&(option, _)| costs.units[option as usize]).sum();
+            subproblem.cost = taken.map(|&(option, _)| rules.costs[option as usize]).sum();
         }
         self.past_ticks += 400 + 5 * matrix.item_count() as u64 + 2 * subproblem.decisions.len() as u64;
     }
@@ -119,7 +142,9 @@ impl Worker {
                 return self.finish_labeling(Some(place), rules);
             }
         }
-        if labeler.is_finished() || labeler.ticks() > rules.label_ticks || labeler.bytes() > rules.worker_bytes {
+        // However large the graph is, the labelling may take as long as some dozens of refinements.
+        let most_ticks = rules.label_ticks.max(2_000 * labeler.graph.size());
+        if labeler.is_finished() || labeler.ticks() > most_ticks || labeler.bytes() > rules.worker_bytes {
             return self.finish_labeling(None, rules);
         }
         labeler.step();
@@ -129,7 +154,7 @@ impl Worker {
         let subproblem = self.bucket.pop().expect("an idle worker takes no step");
         self.state.undo(self.root);
         self.state.decide(subproblem.decisions.iter().copied()).expect("the subproblem was examined");
-        let cost_rank = |option: u32| rules.costs.as_ref().map_or(0, |costs| u64::from(costs.ranks[option as usize]));
+        let cost_rank = |option: u32| rules.cost_ranks.get(option as usize).copied().map_or(0, u64::from);
         let labeler = Labeler::new(Graph::of_what_is_left(&self.state, cost_rank), self.compares_forms);
         self.past_ticks += (self.state.matrix().option_count() + 4 * self.state.matrix().item_count()) as u64;
         self.labeled += 1;
