@@ -32,7 +32,21 @@ from ._errors import (
 )
 from ._keywords import Settings
 from ._problem import Problem
-from ._shortcuts import analyze, best, count, estimate, explain, optimize, sample, solutions, solve, verify
+from ._shortcuts import (
+    analyze,
+    best,
+    classes,
+    count,
+    estimate,
+    explain,
+    optimize,
+    sample,
+    solutions,
+    solve,
+    symmetries,
+    verify,
+)
+from ._symmetry import Group, SolutionClass, Symmetry
 
 __all__ = [
     "Analysis",
@@ -43,6 +57,7 @@ __all__ = [
     "Estimate",
     "Figure",
     "FormatError",
+    "Group",
     "InputError",
     "LimitReached",
     "MemoryLimit",
@@ -53,12 +68,15 @@ __all__ = [
     "Problem",
     "Progress",
     "Settings",
+    "SolutionClass",
     "Stats",
+    "Symmetry",
     "TimeLimit",
     "Unmet",
     "__version__",
     "analyze",
     "best",
+    "classes",
     "count",
     "estimate",
     "explain",
@@ -66,6 +84,7 @@ __all__ = [
     "sample",
     "solutions",
     "solve",
+    "symmetries",
     "verify",
 ]
 

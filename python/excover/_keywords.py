@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from ._answers import Progress, Stats, progress_of
 from ._bar import Bar
 from ._files import FilePath
+
+if TYPE_CHECKING:
+    from ._symmetry import GivenGroup
 
 T = TypeVar("T")
 
@@ -47,10 +50,21 @@ class Settings(TypedDict, total=False):
 
 
 class Question(Settings, total=False):
-    """`Settings`, and the options that every solution must have (`take`) or lack (`ban`)."""
+    """`Settings`, and what narrows a question down.
+
+    take, ban: The options that every solution must have, or must lack.
+    symmetry: True or False forces whether the search uses the problem's symmetries.
+    group: Symmetries to use in place of those that are found. It is a list of generators, each a dict or a function
+        from items to their images, a list of cycles of items, or a `Symmetry`. It may also be a `Group`, or the text
+        or the `Path` of a group file.
+    invariant: Only the solutions that the whole group leaves unchanged.
+    """
 
     take: Iterable[Any] | None
     ban: Iterable[Any] | None
+    symmetry: bool | None
+    group: GivenGroup | None
+    invariant: bool | None
 
 
 class Saving(TypedDict, total=False):

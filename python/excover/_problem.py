@@ -18,6 +18,7 @@ from ._ledger import Query, take_saving, work_off
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
 from ._reading import Reading
+from ._symmetry import Group, SolutionClass, Translator
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -83,7 +84,8 @@ class Problem:
     >>> problem.solve()
     ['ann', 'cy']
 
-    Every question takes the `Settings`, and `take` and `ban`: options that a solution must have, or must not.
+    Every question takes the `Settings`, and `take` and `ban`: options that a solution must have, or must not. It takes
+    `symmetry`, `group` and `invariant` too: see `symmetries`.
 
     >>> problem.count(ban=["cy"], time_limit=10)
     0
@@ -178,6 +180,10 @@ class Problem:
     def _items(self) -> list[Hashable]:
         return list(self._labeled.native.item_names() if self._labeled.items is None else self._labeled.items)
 
+    @cached_property
+    def _colors(self) -> list[Hashable]:
+        return list(self._labeled.native.color_names() if self._labeled.colors is None else self._labeled.colors)
+
     @property
     def primary(self) -> list[Any]:
         """The primary items."""
@@ -201,8 +207,7 @@ class Problem:
         {'a': None, 'x': 'red'}
         """
         native = self._labeled.native
-        palette = native.color_names() if self._labeled.colors is None else self._labeled.colors
-        colors: dict[int | None, Hashable] = dict(enumerate(palette))
+        colors: dict[int | None, Hashable] = dict(enumerate(self._colors))
         options = ({self._items[item]: colors.get(color) for item, color in uses} for uses in native.uses())
         return MappingProxyType(dict(zip(self._labels, map(MappingProxyType, options), strict=True)))
 
@@ -244,14 +249,21 @@ class Problem:
                 raise InputError(f"there is no option {option!r}")
         return [self._places[option] for option in options]
 
-    def _assumed(self, question: Mapping[str, Any]) -> Mapping[str, Any]:
-        if "take" not in question and "ban" not in question:
+    def _assumed(self, question: Mapping[str, Any], distinct: bool = False) -> Mapping[str, Any]:
+        """The keywords, with those that name options or items in the native module's terms."""
+        if not distinct and question.keys().isdisjoint(("take", "ban", "group", "invariant")):
             return question
         keywords = dict(question)
         for keyword in ("take", "ban"):
             if (options := keywords.pop(keyword, None)) is not None:
                 keywords[f"_{keyword}"] = self._indices(options)
-        return keywords
+        if (group := keywords.pop("group", None)) is not None:
+            keywords["_group"] = Translator(self).plain(group)
+        if keywords.pop("invariant", None):
+            if distinct:
+                raise InputError("distinct and invariant don't go together")
+            keywords["_invariant"] = True
+        return {**keywords, "_distinct": True} if distinct else keywords
 
     def _cost(self, text: str) -> Cost:
         if self._labeled.float_costs:
@@ -264,12 +276,14 @@ class Problem:
 
     # The questions.
 
-    def _saved(self, query: Query, question: Any) -> tuple[_core.Ledger, LimitReached | None] | None:
+    def _saved(
+        self, query: Query, question: Any, distinct: bool = False
+    ) -> tuple[_core.Ledger, LimitReached | None] | None:
         """Takes the keywords of a checkpoint out of the question, and if they name a file, works with it."""
         path, every = take_saving(question)
-        return (
-            None if path is None else ask(work_off, self._assumed(question), self._labeled.native, query, path, every)
-        )
+        if path is None:
+            return None
+        return ask(work_off, self._assumed(question, distinct), self._labeled.native, query, path, every)
 
     def _optimize(self, query: Query, greedy: bool, question: Any) -> tuple[_core._Ranking, LimitReached | None]:
         if (saved := self._saved(query, question)) is None:
@@ -285,25 +299,53 @@ class Problem:
         solution = ask(self._labeled.native.solve, self._assumed(question))
         return None if solution is None else self._answer(solution)
 
-    def solutions(self, **question: Unpack[Question]) -> Iterator[list[Any]]:
+    def solutions(self, *, distinct: bool = False, **question: Unpack[Question]) -> Iterator[list[Any]]:
         """The solutions, found as they are asked for. After a KeyboardInterrupt it can go on.
+
+        With `distinct`, it gives one solution of each class under the `symmetries`.
 
         >>> sorted(Problem([["a"], ["b"], ["a", "b"]]).solutions())
         [[0, 1], [2]]
         """
-        found = self._labeled.native.solutions(native_keywords(self._assumed(question)))
+        found = self._labeled.native.solutions(native_keywords(self._assumed(question, distinct)))
         return found if self._labeled.labels is None else map(self._answer, found)
 
-    def count(self, **question: Unpack[SavedQuestion]) -> int:
+    def count(self, *, distinct: bool = False, **question: Unpack[SavedQuestion]) -> int:
         """The number of solutions. With a `checkpoint` file, a count that was stopped or killed goes on from there.
+
+        With `distinct`, it counts their classes under the `symmetries`.
 
         >>> Problem([[item] for item in range(100)] * 2).count() == 2**100
         True
         """
-        if not question or (saved := self._saved(("count", 1), question)) is None:
-            return ask(self._labeled.native.count, self._assumed(question))
+        if not question or (saved := self._saved(("count", 1), question, distinct)) is None:
+            return ask(self._labeled.native.count, self._assumed(question, distinct))
         unless_stopped(None, saved[1])
         return saved[0].count()
+
+    def symmetries(self, *, keep_costs: bool = False, **question: Unpack[Question]) -> Group:
+        """The permutations of the options that come from renaming items and colours, and keep `take` and `ban`.
+
+        With `keep_costs`, they keep the costs too. Every question finds and uses them by itself where that pays, unless
+        `symmetry` is True or False. `group` gives generators to use in their place, and with `invariant=True` a
+        question is only about the solutions that the whole group leaves unchanged.
+
+        >>> ring = Problem([(0, 1), (1, 2), (2, 3), (3, 0)])
+        >>> ring.symmetries().order, ring.count(), ring.count(distinct=True)
+        (8, 2, 1)
+        >>> ring.count(group=[lambda cell: (cell + 1) % 4], invariant=True)
+        0
+        """
+        return Translator(self).group(ask(self._labeled.native.symmetries, self._assumed(question), keep_costs))
+
+    def classes(self, **question: Unpack[Question]) -> Iterator[SolutionClass]:
+        """One solution of each class under the `symmetries`, with the order of its stabiliser.
+
+        >>> [found.stabilizer for found in Problem([(0, 1), (1, 2), (2, 3), (3, 0)]).classes()]
+        [4]
+        """
+        found = self._labeled.native.classes(native_keywords(self._assumed(question, distinct=True)))
+        return map(lambda plain: SolutionClass(self._answer(plain[0]), plain[1]), found)
 
     def sample(self, n: int = 1, **question: Unpack[Question]) -> list[list[Any]]:
         """`n` independent and exactly uniform solutions, or none if there is none. Only a `seed` repeats them.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ._answers import Analysis, Conflict, Estimate, Optimum
 from ._keywords import Model, SavedShortcut, Shortcut
 from ._problem import Options, Problem
+from ._symmetry import Group, SolutionClass
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -35,24 +36,44 @@ def solve(options: Options, **keywords: Unpack[Shortcut]) -> list[Any] | None:
     return problem.solve(**question)
 
 
-def solutions(options: Options, **keywords: Unpack[Shortcut]) -> Iterator[list[Any]]:
+def solutions(options: Options, *, distinct: bool = False, **keywords: Unpack[Shortcut]) -> Iterator[list[Any]]:
     """The solutions, found as they are asked for.
 
     >>> len(next(solutions([[item] for item in range(100)] * 2)))
     100
     """
     problem, question = split(options, keywords)
-    return problem.solutions(**question)
+    return problem.solutions(distinct=distinct, **question)
 
 
-def count(options: Options, **keywords: Unpack[SavedShortcut]) -> int:
-    """The number of solutions.
+def count(options: Options, *, distinct: bool = False, **keywords: Unpack[SavedShortcut]) -> int:
+    """The number of solutions, or with `distinct` of their classes.
 
     >>> count([["a"], ["a"], ["a"]], bounds={"a": (0, 2)})
     7
     """
     problem, question = split(options, keywords)
-    return problem.count(**question)
+    return problem.count(distinct=distinct, **question)
+
+
+def symmetries(options: Options, *, keep_costs: bool = False, **keywords: Unpack[Shortcut]) -> Group:
+    """The problem's group of symmetries: see `Problem.symmetries`.
+
+    >>> symmetries([["a", "b"], ["b", "c"]]).generators
+    [Symmetry(items={'a': 'c', 'c': 'a'}, colors={}, options={})]
+    """
+    problem, question = split(options, keywords)
+    return problem.symmetries(keep_costs=keep_costs, **question)
+
+
+def classes(options: Options, **keywords: Unpack[Shortcut]) -> Iterator[SolutionClass]:
+    """One solution of each class, with the order of its stabiliser.
+
+    >>> sorted(classes([["a"], ["b"], ["a", "b"]]))
+    [SolutionClass(solution=[0, 1], stabilizer=2), SolutionClass(solution=[2], stabilizer=2)]
+    """
+    problem, question = split(options, keywords)
+    return problem.classes(**question)
 
 
 def sample(options: Options, n: int = 1, **keywords: Unpack[Shortcut]) -> list[list[Any]]:

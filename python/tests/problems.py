@@ -38,3 +38,13 @@ def brute_force(options, model):
     return sorted(
         list(each) for size in range(len(options) + 1) for each in combinations(options, size) if solves(each)
     )
+
+
+def triple_systems(points):
+    """Steiner triple systems: each option is a triple, and covers its three pairs."""
+    return {triple: list(combinations(triple, 2)) for triple in combinations(range(points), 3)}
+
+
+def turn(points):
+    """The symmetry of `triple_systems` that adds 1 to each point."""
+    return lambda pair: tuple(sorted((point + 1) % points for point in pair))

@@ -7,7 +7,7 @@ import time
 import excover
 import pytest
 from excover import Problem, distributed, puzzles, sudoku
-from problems import TOY, brute_force, queens, random_model
+from problems import TOY, brute_force, queens, random_model, triple_systems, turn
 
 QUEENS = {12: 14200, 13: 73712}
 
@@ -61,6 +61,18 @@ def test_a_count_that_needs_a_memo_is_not_made_endless(client):
     dominoes = [[(r, c), (r, c + 1)] for r in range(14) for c in range(13)]
     dominoes += [[(c, r), (c + 1, r)] for r in range(14) for c in range(13)]
     assert distributed.count(dominoes, client, slice_seconds=0.001) == 112202208776036178000000
+
+
+def test_symmetry_is_used_and_classes_are_counted(client):
+    fifteen, thirteen = Problem(triple_systems(15)), Problem(triple_systems(13))
+    assert distributed.count(fifteen, client, slice_seconds=0.001) == 60281712691200
+    assert distributed.count(fifteen, client, distinct=True, slice_seconds=0.01) == 80
+    assert distributed.count(thirteen, client, group=[turn(13)], invariant=True) == 4
+    assert distributed.solve(thirteen, client, group=[turn(13)], invariant=True) in list(
+        thirteen.solutions(group=[turn(13)], invariant=True)
+    )
+    with pytest.raises(excover.InputError, match="whole puzzle"):
+        distributed.count(puzzles.Queens(6), client, distinct=True, ban=[0])
 
 
 def test_the_optimum_in_slices_is_the_optimum(client):

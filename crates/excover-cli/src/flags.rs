@@ -83,7 +83,7 @@ impl RunFlags {
         settings.look_ahead = self.search.look_ahead.forced();
         settings.preprocess = self.search.preprocess.forced();
         settings.parts = self.search.parts.forced();
-        settings.symmetry = self.search.symmetry.forced();
+        settings.symmetry = self.search.use_symmetry.forced();
         settings.vectors = self.search.vectors;
         settings
     }
@@ -135,8 +135,8 @@ pub struct SearchFlags {
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     parts: Switch,
     /// Find the symmetries, and search only one case of each kind
-    #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
-    symmetry: Switch,
+    #[arg(long = "symmetry", value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    use_symmetry: Switch,
     /// The best vector instructions to use
     #[arg(long, value_name = "KIND", default_value = "avx512", value_parser = choice::<Vectors>(), hide_short_help = true)]
     vectors: Vectors,

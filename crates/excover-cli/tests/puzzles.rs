@@ -54,14 +54,14 @@ fn every_puzzle_has_every_verb_and_they_agree() {
 
 #[test]
 fn distinct_counts_and_lists_classes_where_there_are_symmetries() {
-    for (arguments, classes) in [("pack VERB dominoes.toml", 9), ("queens VERB 8", 12), ("langford VERB 7", 26)] {
+    let puzzles =
+        [("pack VERB dominoes.toml", 9), ("queens VERB 8", 12), ("langford VERB 7", 26), ("latin VERB 6", 12)];
+    for (arguments, classes) in puzzles {
         let run = |verb| answer(&arguments.replace("VERB", verb), "");
         assert_eq!(run("count --distinct"), format!("{classes}\n"));
         assert_eq!(run("solve --all --distinct --json").lines().count(), classes);
     }
-    for arguments in ["latin count 3 --distinct", "matching count petersen.txt --distinct"] {
-        assert_eq!(excover(arguments, "").0, 2);
-    }
+    assert_eq!(excover("matching count petersen.txt --distinct", "").0, 2);
 }
 
 #[test]

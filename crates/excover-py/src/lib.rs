@@ -12,6 +12,7 @@ mod puzzle;
 mod questions;
 mod run;
 mod sudoku;
+mod symmetry;
 mod text;
 mod watch;
 mod work;
@@ -52,6 +53,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<questions::Diagram>()?;
     module.add_class::<sudoku::Generator>()?;
     module.add_class::<sudoku::Variant>()?;
+    module.add_class::<symmetry::Classes>()?;
     module.add_class::<work::Ledger>()?;
     module.add_class::<work::Worker>()
 }

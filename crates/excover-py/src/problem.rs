@@ -10,6 +10,7 @@ use crate::listing::Solutions;
 use crate::pickle;
 use crate::questions::{self, Diagram, Estimate, Explanation, Optimum};
 use crate::run::{Run, Threads, choose, indices, options};
+use crate::symmetry::{Classes, PlainGenerators, PlainGroup, plain_generators, plain_group};
 use crate::text::{ReadKeywords, keyword, read_options};
 use crate::watch::aside;
 
@@ -152,6 +153,21 @@ impl Problem {
 
     fn solutions(&self, keywords: Keywords) -> PyResult<Solutions> {
         Ok(questions::solutions(&self.0, Run::new(keywords, Threads::One)?))
+    }
+
+    fn classes(&self, keywords: Keywords) -> PyResult<Classes> {
+        Ok(questions::classes(&self.0, Run::new(keywords, Threads::One)?))
+    }
+
+    fn symmetries(&self, keywords: Keywords, with_costs: bool) -> PyResult<PlainGroup> {
+        questions::ask(keywords, &self.0, Threads::One, move |solver| {
+            Ok(plain_group(&if with_costs { solver.symmetries_with_costs() } else { solver.symmetries() }?))
+        })
+    }
+
+    fn read_group(&self, py: Python<'_>, text: Vec<u8>) -> PyResult<PlainGenerators> {
+        let read = move |problem: &_| format::read_group(&text, problem).map_err(Failure::from);
+        Ok(plain_generators(&self.aside(py, read)??))
     }
 
     fn sample(&self, keywords: Keywords, number: usize) -> PyResult<Vec<Vec<usize>>> {

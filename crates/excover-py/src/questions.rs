@@ -1,9 +1,12 @@
 //! The questions to a problem, with their answers as plain values.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
-use excover::{Advance, BigUint, Error, Figure, Goal, ItemId, Problem, Question, Ranked, Solver, Status, Stop, Zdd};
+use excover::{
+    Advance, BigUint, Error, Figure, Goal, Group, ItemId, Problem, Question, Ranked, Solver, Status, Stop, Zdd,
+};
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -12,6 +15,7 @@ use crate::failure::{Failure, Fallible};
 use crate::listing::{Listing, Solutions, solution_of};
 use crate::problem::is_small;
 use crate::run::{Answered, Run, Terms, Threads, choose, indices};
+use crate::symmetry::Classes;
 use crate::watch::aside;
 
 /// What is known so far, and the exception for the limit if one ended the work.
@@ -32,6 +36,8 @@ pub fn with_limit<T>(py: Python<'_>, known: T, stop: Option<Stop>) -> Partial<T>
 pub fn solver(problem: &Problem, terms: &Terms) -> Result<Solver, Error> {
     let mut solver = Solver::with_settings(problem, terms.settings.clone()).with_control(terms.control.clone());
     solver.assume(terms.decisions.iter().copied())?;
+    solver.set_group(terms.group.as_ref().map(|generators| Group::new(problem, generators)).transpose()?)?;
+    solver.set_scope(terms.scope);
     Ok(solver)
 }
 
@@ -84,9 +90,13 @@ impl Steps {
     }
 }
 
+fn starts_quickly(problem: &Problem, run: &Run) -> bool {
+    is_small(problem) && !run.terms.needs_group()
+}
+
 pub fn solve(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<Option<Vec<usize>>> {
-    let mut steps = Steps::new(problem, Question::List);
-    run.ask_in_steps(py, is_small(problem), move |terms, ticks| {
+    let (mut steps, small) = (Steps::new(problem, Question::List), starts_quickly(problem, &run));
+    run.ask_in_steps(py, small, move |terms, ticks| {
         let result = match steps.advance(terms, ticks) {
             Ok(Advance::Paused) => return None,
             Ok(Advance::Solution(solution)) => Ok(Some(indices(solution))),
@@ -97,8 +107,8 @@ pub fn solve(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<Option<Vec
 }
 
 pub fn count(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<BigUint> {
-    let mut steps = Steps::new(problem, Question::Count);
-    run.ask_in_steps(py, is_small(problem), move |terms, ticks| {
+    let (mut steps, small) = (Steps::new(problem, Question::Count), starts_quickly(problem, &run));
+    run.ask_in_steps(py, small, move |terms, ticks| {
         let result = match steps.advance(terms, ticks) {
             Ok(Advance::Finished(count)) => Ok(count.clone()),
             Ok(_) => return None,
@@ -110,8 +120,18 @@ pub fn count(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<BigUint> {
 
 pub fn solutions(problem: &Problem, run: Run) -> Solutions {
     let (mut steps, terms) = (Steps::new(problem, Question::List), run.terms.clone());
-    Solutions(Listing::new(run, is_small(problem), move |ticks| {
+    let small = starts_quickly(problem, &run);
+    Solutions(Listing::new(run, small, move |ticks| {
         solution_of(steps.advance(&terms, ticks)).map_break(|end| steps.end(&terms, end))
+    }))
+}
+
+pub fn classes(problem: &Problem, run: Run) -> Classes {
+    let (mut steps, terms) = (Steps::new(problem, Question::List), run.terms.clone());
+    Classes(Listing::new(run, false, move |ticks| {
+        let solution = solution_of(steps.advance(&terms, ticks)).map_break(|end| steps.end(&terms, end))?;
+        let stabilizer = || steps.solver.as_ref()?.stabilizer_order().cloned();
+        ControlFlow::Continue(solution.map(|options| (options, stabilizer().expect("the scope is that of classes"))))
     }))
 }
 

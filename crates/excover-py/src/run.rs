@@ -4,12 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use excover::{Cancel, Choice, Control, Decision, OptionId, Progress, Settings, Stats};
+use excover::{Cancel, Choice, Control, Cycles, Decision, OptionId, Progress, Scope, Settings, Stats};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible, input};
+use crate::symmetry::generators_of;
 use crate::watch::{GRACE, INLINE, INLINE_TICKS, watch};
 
 /// The time between two calls of a `progress` callback.
@@ -56,10 +57,18 @@ pub struct Terms {
     pub settings: Settings,
     pub control: Control,
     pub decisions: Vec<Decision>,
+    /// The generators of a group that is given.
+    pub group: Option<Arc<[Cycles]>>,
+    pub scope: Scope,
     wants_stats: bool,
 }
 
 impl Terms {
+    /// Whether the question begins with work on a group, which may take long however small the problem is.
+    pub fn needs_group(&self) -> bool {
+        self.group.is_some() || self.scope != Scope::All
+    }
+
     /// The statistics, if somebody wants them.
     pub fn stats(&self, stats: impl FnOnce() -> Stats) -> Option<Stats> {
         self.wants_stats.then(stats)
@@ -97,7 +106,8 @@ impl Run {
         settings.threads = if threads == Threads::All { *CORES } else { 1 };
         settings.memory = *MEMORY;
         let control = Control::new().with_cancel(&cancel);
-        let terms = Terms { settings, control, decisions: Vec::new(), wants_stats: false };
+        let terms =
+            Terms { settings, control, decisions: Vec::new(), group: None, scope: Scope::All, wants_stats: false };
         let mut run = Self { terms, cancel, progress: None, reported: None, stats: None, under_way: Arc::default() };
         for (keyword, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
             run.set(&keyword.extract::<String>()?, &value)?;
@@ -113,7 +123,7 @@ impl Run {
     }
 
     fn set(&mut self, keyword: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        let Terms { settings, control, decisions, wants_stats } = &mut self.terms;
+        let Terms { settings, control, decisions, group, scope, wants_stats } = &mut self.terms;
         match keyword {
             "threads" => settings.threads = whole(keyword, value, 1, Settings::MAX_THREADS as u64)? as usize,
             "memory" => settings.memory = whole(keyword, value, 0, u64::MAX)?.try_into().unwrap_or(usize::MAX),
@@ -125,10 +135,14 @@ impl Run {
             "look_ahead" => settings.look_ahead = Some(value.extract()?),
             "preprocess" => settings.preprocess = Some(value.extract()?),
             "parts" => settings.parts = Some(value.extract()?),
+            "symmetry" => settings.symmetry = Some(value.extract()?),
             "time_limit" => *control = control.clone().with_time_limit(seconds(keyword, value)?),
             "node_limit" => *control = control.clone().with_node_limit(whole(keyword, value, 0, u64::MAX)?),
             "_take" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Take)),
             "_ban" => decisions.extend(options(value.extract()?).into_iter().map(Decision::Ban)),
+            "_group" => *group = Some(generators_of(value.extract()?).into()),
+            "_distinct" => *scope = Scope::Distinct,
+            "_invariant" => *scope = Scope::Invariant,
             "stats" => {
                 self.stats = Some(value.clone().unbind());
                 *wants_stats = true;

@@ -1,7 +1,7 @@
 //! Exact cover problems.
 
 use excover::format::{self, DecimalMark, Diagnostic, Format, ReadOptions};
-use excover::{Bounds, Choice, Decision, OptionId, Question, Solver};
+use excover::{Advance, Bounds, Choice, Control, Decision, Error, Group, OptionId, Question, Scope, Solver};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -14,6 +14,9 @@ use crate::search::{Search, settings, tell};
 pub struct Problem {
     problem: excover::Problem,
     warnings: Vec<Diagnostic>,
+    /// What its questions take for granted.
+    decisions: Vec<Decision>,
+    group: Option<Group>,
 }
 
 #[derive(Serialize)]
@@ -52,15 +55,44 @@ struct Solution {
     labels: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stabilizer: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Symmetries<'a> {
+    order: String,
+    item_orbits: Vec<Vec<&'a str>>,
+    option_orbits: Vec<Vec<usize>>,
+    generators: Vec<String>,
+}
+
+impl<'a> Symmetries<'a> {
+    fn new(group: &'a Group) -> Self {
+        let problem = group.problem();
+        let names = |orbit: &Vec<_>| orbit.iter().map(|&item| problem.item_name(item)).collect();
+        Self {
+            order: group.order().to_string(),
+            item_orbits: group.item_orbits().iter().map(names).collect(),
+            option_orbits: group.option_orbits().iter().map(|orbit| indices(orbit)).collect(),
+            generators: group.generators().iter().map(|cycles| format::write_cycles(problem, cycles)).collect(),
+        }
+    }
+}
+
+fn indices(options: &[OptionId]) -> Vec<usize> {
+    options.iter().map(|option| option.index()).collect()
 }
 
 impl Solution {
     fn new(problem: &excover::Problem, options: &[OptionId]) -> Self {
         Self {
-            options: options.iter().map(|option| option.index()).collect(),
+            options: indices(options),
             labels: options.iter().map(|&option| problem.describe(option).to_string()).collect(),
             cost: (problem.has_costs() && problem.knows_costs(options))
                 .then(|| problem.total_cost(options).to_string()),
+            stabilizer: None,
         }
     }
 }
@@ -84,7 +116,7 @@ impl Problem {
         let no_cost = |error| Remark::new(format_args!("`emptyCost`: {error}"));
         options.empty_cost = empty_cost.map(|cost| cost.parse()).transpose().map_err(no_cost)?;
         let format::Parsed { problem, warnings, .. } = format::read_with(source, format, options)?;
-        Ok(Self { problem, warnings })
+        Ok(Self { problem, warnings, decisions: Vec::new(), group: None })
     }
 
     /// Its size, and what is odd about it.
@@ -116,21 +148,59 @@ impl Problem {
         json(&Matrix { items: problem.items().map(item).collect(), options: problem.options().map(row).collect() })
     }
 
-    /// Begins to list or count the solutions that have the options to `take` and none to `ban`.
-    pub fn search(&self, listing: bool, take: &[u32], ban: &[u32]) -> Reply<Search> {
-        let problem = self.problem.clone();
-        if let Some(unknown) = take.iter().chain(ban).find(|&&option| option as usize >= problem.option_count()) {
-            let options = problem.option_count();
+    /// Makes its questions be about the solutions that have the options to `take` and none to `ban`, and use the
+    /// symmetries in the text of a `group` file.
+    pub fn assume(&mut self, take: &[u32], ban: &[u32], group: Option<String>) -> Reply<()> {
+        let options = self.problem.option_count();
+        if let Some(unknown) = take.iter().chain(ban).find(|&&option| option as usize >= options) {
             return Err(Remark::new(format_args!("there is no option {unknown}: the {options} options count from 0")));
         }
         let id = |&option: &u32| OptionId::new(option as usize);
+        self.decisions = take.iter().map(id).map(Decision::Take).chain(ban.iter().map(id).map(Decision::Ban)).collect();
+        let read = |text: String| format::read_group(text.as_bytes(), &self.problem);
+        self.group = group.map(read).transpose().map_err(|error| Remark::new(format_args!("`group`: {error}")))?;
+        Ok(())
+    }
+
+    fn solver(&self, control: Control) -> Result<Solver, Error> {
+        let mut solver = Solver::with_settings(&self.problem, settings()).with_control(control);
+        solver.assume(self.decisions.iter().copied())?;
+        solver.set_group(self.group.clone())?;
+        Ok(solver)
+    }
+
+    /// Begins to list or count the solutions: all, one of each class, or the invariant ones.
+    pub fn search(&self, listing: bool, distinct: bool, invariant: bool) -> Reply<Search> {
+        let scope = match (distinct, invariant) {
+            (true, true) => return Err(Remark::new("`distinct` and `invariant` don't go together")),
+            (true, false) => Scope::Distinct,
+            (false, true) => Scope::Invariant,
+            (false, false) => Scope::All,
+        };
+        let mut question = Some(if listing { Question::List } else { Question::Count });
         Search::new(|control| {
-            let mut solver = Solver::with_settings(&problem, settings()).with_control(control);
-            solver.assume(take.iter().map(id).map(Decision::Take).chain(ban.iter().map(id).map(Decision::Ban)))?;
-            solver.begin(if listing { Question::List } else { Question::Count })?;
+            let mut solver = self.solver(control)?;
+            solver.set_scope(scope);
             Ok(move |ticks| {
-                Ok(tell(solver.advance(ticks)?, listing, |options| json(&Solution::new(&problem, options))))
+                if question.is_some() && scope != Scope::All && solver.advance_symmetries(ticks)?.is_none() {
+                    return Ok(None);
+                }
+                question.take().map(|question| solver.begin(question)).transpose()?;
+                let options = match solver.advance(ticks)? {
+                    Advance::Solution(options) => options.to_vec(),
+                    other => return Ok(tell(other, listing, |_| unreachable!("it is no solution"))),
+                };
+                let stabilizer = solver.stabilizer_order().map(ToString::to_string);
+                Ok(Some(json(&Solution { stabilizer, ..Solution::new(solver.problem(), &options) })))
             })
+        })
+    }
+
+    /// Begins to find its symmetries. They are the search's first answer.
+    pub fn symmetries(&self) -> Reply<Search> {
+        Search::new(|control| {
+            let mut solver = self.solver(control)?;
+            Ok(move |ticks| Ok(solver.advance_symmetries(ticks)?.map(|group| json(&Symmetries::new(&group)))))
         })
     }
 

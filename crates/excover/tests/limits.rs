@@ -95,7 +95,9 @@ fn estimates_lie_within_their_errors_of_the_true_tree() {
 
 #[test]
 fn the_estimated_work_is_that_of_a_search_with_batches() {
-    let mut solver = Solver::new(&queens(13));
+    let mut settings = Settings::default();
+    settings.symmetry = Some(false);
+    let mut solver = Solver::with_settings(&queens(13), settings);
     solver.count().unwrap();
     let ratio = solver.stats().ticks as f64 / solver.estimate(Some(1000)).unwrap().ticks.value;
     assert!((0.5..2.0).contains(&ratio), "{ratio}");

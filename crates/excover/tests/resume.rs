@@ -325,7 +325,10 @@ fn the_parts_of_a_split_add_up_to_what_brute_force_counts() {
 
 #[test]
 fn the_parts_of_a_split_are_about_equal() {
-    let results = results(&queens(12), &[], [&Settings::default(); 2], 8);
+    // With its symmetries, the count would be finished while it is cut.
+    let mut settings = Settings::default();
+    settings.symmetry = Some(false);
+    let results = results(&queens(12), &[], [&settings; 2], 8);
     let nodes = sorted(results.iter().map(|result| result.1).collect());
     assert!(2 * nodes[7] < 3 * nodes[0], "{nodes:?}");
     assert_eq!(merge(&tallies(results)), Ok(14_200u32.into()));

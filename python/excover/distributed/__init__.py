@@ -4,7 +4,7 @@ A task works for a slice of time, and returns its result with the work left over
 lost worker costs one slice, and workers may join at any time.
 
 Each function takes a `Problem`, or options with a problem's keywords, then a Dask `Client` or None for the current one.
-It takes `take`, `ban` and the `Settings` as the problem's own methods do, but for `threads` and `stats`, and also:
+It takes the keywords of the problem's own methods, but for `threads` and `stats`, and also:
 
 checkpoint, checkpoint_every: The file, the same as that of `Problem.count` and the command, and the seconds between
     two savings.
@@ -51,7 +51,9 @@ def _run(
     options: Options, client: Client | None, query: Query, keywords: Any, distinct: bool = False
 ) -> tuple[Problem, _core.Ledger, LimitReached | None]:
     problem, question = split(options.problem if isinstance(options, Puzzle) else options, keywords)
-    keywords = dict(problem._assumed(question))
+    is_puzzle = isinstance(options, Puzzle)
+    keywords = dict(problem._assumed(question, distinct and not is_puzzle))
+    is_narrowed = keywords.get("_take") or keywords.get("_ban") or keywords.keys() & {"_group", "_invariant"}
     for keyword in keywords.keys() & {"threads", "stats"}:
         raise TypeError(f"{keyword} does not apply to a cluster, where each thread of a worker does its own tasks")
     path, every = take_saving(keywords)
@@ -69,9 +71,9 @@ def _run(
 
     try:
         # Assumptions break a puzzle's symmetries, so under them it is counted as its problem.
-        if not isinstance(options, Puzzle) or query[0] != "count" or keywords.get("_take") or keywords.get("_ban"):
-            if distinct:
-                raise InputError("distinct is for a puzzle, with no options taken or banned")
+        if not isinstance(options, Puzzle) or query[0] != "count" or is_narrowed:
+            if distinct and is_puzzle:
+                raise InputError("distinct is for a whole puzzle: give its problem, to use take, ban or group")
             return work_on(problem._labeled.native)
         try:
             return work_on((options, distinct))
@@ -98,7 +100,7 @@ def count(
 ) -> int:
     """The number of solutions of a problem, a puzzle or a Sudoku `Grid`.
 
-    A puzzle is counted with its symmetries and kernels, and with `distinct` its classes are.
+    With `distinct` it counts their classes: under a puzzle's own symmetries, or under all that a problem has.
     """
     if isinstance(problem, sudoku.Grid):
         problem = sudoku.problem(problem)

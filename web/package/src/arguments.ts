@@ -15,6 +15,10 @@ export function wholes(what: string, values: Iterable<number>): Uint32Array {
   return Uint32Array.from(values, (value) => whole(`each of ${what}`, value));
 }
 
+export function list<T>(what: string, values: readonly T[]): readonly T[] {
+  return Array.isArray(values) ? (values as readonly T[]) : refuse(`${what} is a list`);
+}
+
 export function text(what: string, value: string): string {
   return typeof value === "string" ? value : refuse(`${what} is a string`);
 }

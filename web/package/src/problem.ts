@@ -1,9 +1,9 @@
 // Questions about an exact cover problem.
 
-import type { Search } from "../wasm/excover.js";
-import { settings, wholes } from "./arguments.js";
+import type { Problem, Search } from "../wasm/excover.js";
+import { list, settings, wholes } from "./arguments.js";
 import type { Remark } from "./error.js";
-import { locate, type ProblemInput, read } from "./input.js";
+import { locate, type Name, type ProblemInput, read } from "./input.js";
 import { lend, load } from "./module.js";
 import { answers, first, type SearchOptions, total } from "./search.js";
 
@@ -16,13 +16,37 @@ export interface Solution {
   labels: string[];
   /** Its exact cost as a decimal, if the problem has costs and those of its options are known. */
   cost?: string;
+  /** With `distinct`: how many symmetries leave it unchanged. Its class has the group's order over this many members. */
+  stabilizer?: bigint;
 }
 
-export interface ProblemOptions extends SearchOptions {
+/** A symmetry: a line of a group file, such as `(a b c)(d e)`, or cycles of the names of items. */
+export type Generator = string | readonly (readonly Name[])[];
+
+export interface SymmetryOptions extends SearchOptions {
   /** The indices of options that every solution must have. */
   take?: readonly number[];
   /** The indices of options that none may have. */
   ban?: readonly number[];
+  /** Symmetries to use in place of those that are found: generators, or the text of a group file. */
+  group?: string | readonly Generator[];
+}
+
+export interface ProblemOptions extends SymmetryOptions {
+  /** One solution of each class under the symmetries. */
+  distinct?: boolean;
+  /** Only the solutions that the whole group leaves unchanged. */
+  invariant?: boolean;
+}
+
+export interface Symmetries {
+  /** The number of different permutations of the options. */
+  order: bigint;
+  /** The items by name, and the options by index. */
+  itemOrbits: string[][];
+  optionOrbits: number[][];
+  /** Each as cycles, such as `(a b c)(d e)`. */
+  generators: string[];
 }
 
 export interface Summary {
@@ -42,20 +66,56 @@ export interface Matrix {
   options: { label: string; items: number[]; colors: (string | null)[] }[];
 }
 
-async function begin(problem: ProblemInput, listing: boolean, options: ProblemOptions): Promise<Search> {
+function quoted(name: Name): string {
+  return JSON.stringify(String(name));
+}
+
+/** The text of a group file. With no generator it is `()`, the identity. */
+function groupText(group: string | readonly Generator[]): string {
+  if (typeof group === "string") return group;
+  const line = (generator: Generator): string =>
+    typeof generator === "string"
+      ? generator
+      : list("a generator", generator)
+          .map((cycle) => `(${list("a cycle", cycle).map(quoted).join(" ")})`)
+          .join("");
+  return list("`group`", group).map(line).join("\n") || "()";
+}
+
+async function begin(
+  problem: ProblemInput,
+  { take = [], ban = [], group }: SymmetryOptions,
+  start: (handle: Problem) => Search,
+): Promise<Search> {
   await load();
-  const { take = [], ban = [] } = settings(options, "take", "ban", "signal", "onProgress");
-  return lend(read(problem), (handle) => handle.search(listing, wholes("`take`", take), wholes("`ban`", ban)));
+  return lend(read(problem), (handle) => {
+    handle.assume(wholes("`take`", take), wholes("`ban`", ban), group === undefined ? group : groupText(group));
+    return start(handle);
+  });
+}
+
+function search(problem: ProblemInput, listing: boolean, options: ProblemOptions): Promise<Search> {
+  const known = settings(options, "take", "ban", "group", "distinct", "invariant", "signal", "onProgress");
+  return begin(problem, known, (handle) => handle.search(listing, Boolean(known.distinct), Boolean(known.invariant)));
 }
 
 /** The exact number of solutions. */
 export async function count(problem: ProblemInput, options: ProblemOptions = {}): Promise<bigint> {
-  return total(await begin(problem, false, options), options);
+  return total(await search(problem, false, options), options);
 }
 
 /** The solutions, each found when it is asked for, in an order that the problem fixes. */
 export async function* solutions(problem: ProblemInput, options: ProblemOptions = {}): AsyncGenerator<Solution, void> {
-  yield* answers<Solution>(await begin(problem, true, options), options);
+  for await (const solution of answers<Solution>(await search(problem, true, options), options)) {
+    yield solution.stabilizer === undefined ? solution : { ...solution, stabilizer: BigInt(solution.stabilizer) };
+  }
+}
+
+/** The permutations of the options that come from renaming items and colours, and keep `take` and `ban`. */
+export async function symmetries(problem: ProblemInput, options: SymmetryOptions = {}): Promise<Symmetries> {
+  const known = settings(options, "take", "ban", "group", "signal", "onProgress");
+  const found = (await first(answers<Symmetries>(await begin(problem, known, (own) => own.symmetries()), options)))!;
+  return { ...found, order: BigInt(found.order) };
 }
 
 /** A solution, or null if there is none. */

@@ -22,6 +22,8 @@ use crate::session::Session;
 const DELAY: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Args)]
+// Here `--symmetry` is that of the clues.
+#[command(mut_arg("use_symmetry", |flag| flag.long("search-symmetry").hide(true)))]
 pub struct Generate {
     /// How many puzzles
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]

@@ -67,7 +67,7 @@ fn the_cases_of_a_sum_are_shared_out() {
     assert!(check(Langford::new(11).unwrap(), settings(|own| own.engine = Engine::Links), [35_584, 17_792]) > 5);
     check(preset("soma"), by_search.clone(), [11_520, 240]);
     assert!(check(preset("hexiamonds"), by_search.clone(), [624, 156]) > 1);
-    assert!(check(Latin::new(6).unwrap().reduced(), by_search, [9408, 9408]) > 1);
+    assert!(check(Latin::new(6).unwrap().reduced(), by_search, [9408, 72]) > 1);
     check(Queens::new(9, &[[5, 5]], queens::Method::Cover).unwrap(), Settings::default(), [40, 7]);
 }
 

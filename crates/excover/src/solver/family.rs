@@ -60,7 +60,7 @@ impl Solver {
     ) -> Result<Option<Vec<OptionId>>, Error> {
         check_settings(&self.settings, false)?;
         self.run = None;
-        self.earlier = Effort::default();
+        (self.earlier, self.step) = (Effort::default(), "part");
         let Some(whole) = reduce(self.searched().matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
         let alone = || Reduced {
             reduction: Reduction { origins: whole.reduction.origins.clone(), ..Reduction::default() }.into(),

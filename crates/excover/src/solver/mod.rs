@@ -59,6 +59,8 @@ pub struct Solver {
     run: Option<Run>,
     /// The work of the earlier steps of a question that takes several.
     earlier: Effort,
+    /// What those steps were: a `"part"` each, or a `"case"`.
+    step: &'static str,
 }
 
 impl Solver {
@@ -82,6 +84,7 @@ impl Solver {
             planned: None,
             run: None,
             earlier: Effort::default(),
+            step: "part",
         }
     }
 
@@ -284,7 +287,7 @@ impl Solver {
         let mut stats = match &self.run {
             Some(run) => Stats::of(&*run.method),
             None if self.earlier == Effort::default() => Stats::named("none"),
-            None => Stats::named("several, part by part"),
+            None => Stats::named(&format!("several, {0} by {0}", self.step)),
         };
         stats.nodes += self.earlier.nodes;
         stats.ticks += self.earlier.ticks;

@@ -76,6 +76,7 @@ impl Solver {
         if cut.is_whole() {
             return Ok(None);
         }
+        self.step = "case";
         // Each case, with the weighted count of the cases up to it. A single case needs no count.
         let starts: Vec<_> = cut.cases.iter().flat_map(|case| case.starts().map(|own| (own, &case.weight))).collect();
         let (mut sums, mut total) = (Vec::new(), BigUint::from(starts.len() == 1));

@@ -221,7 +221,7 @@ impl Detection {
     /// Works for about `ticks`, and returns whether it is finished.
     fn advance(&mut self, ticks: u64, control: &crate::Control, memory: usize) -> Result<bool, Stop> {
         control.check_setup()?;
-        self.labeler.run(self.labeler.ticks().saturating_add(ticks.max(1)));
+        self.labeler.run(self.labeler.ticks().saturating_add(ticks.clamp(1, REPORT_TICKS)));
         if 3 * self.labeler.bytes() > memory { Err(Stop::Memory) } else { Ok(self.labeler.is_finished()) }
     }
 }
