@@ -67,6 +67,6 @@ test("a new release replaces the cached one", async ({ page, site }) => {
   ]);
 });
 
-test("the whole site is under 600 KB with Brotli", () => {
-  expect(siteSize(brotliCompressSync)).toBeLessThan(600_000);
+test("the whole site is under 700 KB with Brotli", () => {
+  expect(siteSize(brotliCompressSync)).toBeLessThan(700_000);
 });

@@ -188,9 +188,8 @@ fn a_problem_with_no_symmetry_pays_little() {
             solver.count().map(|_| solver.stats().ticks).unwrap()
         };
         let (with, without) = (ticks(Settings::default()), ticks(without()));
-        // The run also has to read the problem, which takes a million ticks and 100 for each entry.
-        let reading = 1_000_000 + 100 * problem.options().map(|option| problem.uses(option).len() as u64).sum::<u64>();
-        assert!((with + reading) as f64 <= 1.03 * (without + reading) as f64, "{with} against {without}");
+        // A run of a few milliseconds may end well before its forecast, and then it has paid a tenth of one more.
+        assert!(with as f64 <= 1.03 * without as f64 + 3e5, "{with} against {without}");
     }
 }
 
