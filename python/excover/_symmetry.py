@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -34,6 +35,10 @@ class Group(NamedTuple):
     item_orbits: list[list[Any]]
     option_orbits: list[list[Any]]
     generators: list[Symmetry]
+
+    def __repr__(self) -> str:
+        order = self.order if self.order < 10**30 else f"{Decimal(self.order):.3e}"
+        return f"<excover.Group of order {order}, with {len(self.generators)} generators>"
 
 
 class SolutionClass(NamedTuple):
@@ -91,6 +96,8 @@ class Translator:
         """The generators as cycles of indices."""
         native = self._problem._labeled.native
         if isinstance(given, str):
+            if "(" not in given:
+                raise InputError(f"{given!r} has no cycles: to read a file, give group=Path(...)")
             return native.read_group(given.encode())
         if isinstance(given, os.PathLike):
             return _reading.read(given, native.read_group, None)

@@ -70,6 +70,7 @@ def test_generators_name_colours_and_twin_options():
         ([{}, {"a": "c"}], "generator 2 is no symmetry: it is no permutation"),
         ([[("a", "b"), ("b", "c")]], "'b' is in it twice"),
         ([{"a": "b", "b": "a"}], "generator 1 is no symmetry"),
+        ("turns.txt", r"give group=Path"),
         ("(a z)", "there is no item `z`"),
     ],
 )
@@ -96,6 +97,10 @@ def test_a_count_of_classes_goes_on_from_its_checkpoint(tmp_path):
     with pytest.raises(excover.CheckpointError):
         problem.count(**saving)
     assert problem.count(distinct=True, **saving) == 80
+
+
+def test_a_huge_group_has_a_short_repr():
+    assert repr(excover.symmetries([[0]] * 2000)).startswith("<excover.Group of order 3.316e+5735, with ")
 
 
 def test_a_time_limit_ends_a_listing_of_classes():

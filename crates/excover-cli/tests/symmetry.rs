@@ -74,7 +74,7 @@ fn a_listing_of_classes_goes_on_from_its_checkpoint() {
 fn a_bad_group_is_refused_with_its_place_and_the_reason() {
     let cases = [
         ("(a b c d)\n(a b)", "", "group.txt:2:1"),
-        ("(a b)", "", "it takes option 2, `b c`, to no option"),
+        ("(a b)", "", "it takes the option `b c` to `a c`, which is none"),
         ("(a e)", "", "there is no item `e`"),
         ("(a b c d)", " --take 1", "not taken or banned alike"),
         ("(a b c d)", " --distinct --invariant", "cannot be used with"),

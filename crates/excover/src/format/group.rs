@@ -88,9 +88,11 @@ impl<'a> GroupReader<'a> {
         self.take(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()))
     }
 
-    /// Each generator, after its first cycle as it is written. Commas and brackets between them are those of GAP's lists.
+    /// Each generator, after its first cycle as it is written.
+    ///
+    /// GAP prints generators in a list, `[ … ]` or `Group(…)`, and wraps long lines. So in a list only a comma ends one.
     fn generators(&mut self) -> Result<Vec<(&'a str, Cycles)>, Diagnostic> {
-        let (mut generators, mut is_open) = (Vec::<(&str, Cycles)>::new(), false);
+        let (mut generators, mut is_open, mut lists) = (Vec::<(&str, Cycles)>::new(), false, 0);
         while let Some(next) = self.rest.chars().next() {
             let start = self.rest;
             match next {
@@ -102,9 +104,21 @@ impl<'a> GroupReader<'a> {
                     generators.last_mut().expect("a generator is open").1.push(cycle);
                 }
                 '#' | '|' => _ = self.take_while(|c| !matches!(c, '\n' | '\r')),
-                '\n' | '\r' | ',' | ';' | '[' | ']' => {
+                'G' if start.starts_with("Group(") => {
+                    self.take("Group(".len());
+                    (is_open, lists) = (false, lists + 1);
+                }
+                '[' => {
                     self.take(1);
-                    is_open = false;
+                    (is_open, lists) = (false, lists + 1);
+                }
+                ']' | ')' if lists > 0 => {
+                    self.take(1);
+                    (is_open, lists) = (false, lists - 1);
+                }
+                '\n' | '\r' | ',' | ';' => {
+                    self.take(1);
+                    is_open &= lists > 0 && next.is_whitespace();
                 }
                 _ if next.is_whitespace() => _ = self.take(next.len_utf8()),
                 _ => {
@@ -162,7 +176,12 @@ impl<'a> GroupReader<'a> {
             Some(&Some(item)) => item,
             Some(None) => return Err(self.text.at(place, format_args!("several items are called `{name}`"))),
             None => {
-                let help = suggest(&name, self.items.keys().map(|&name| name.into()));
+                let help = match name.ends_with('\\') {
+                    true => Some("take out the `\\` and the line break after it".into()),
+                    false => suggest(&name, self.items.keys().map(|&name| name.into())),
+                };
+                let example = self.problem.items().next().map(|item| quoted(self.problem.item_name(item)));
+                let help = help.or(example.map(|name| format!("a cycle has the names of items, such as `{name}`")));
                 return Err(Diagnostic { help, ..self.text.at(place, format_args!("there is no item `{name}`")) });
             }
         };

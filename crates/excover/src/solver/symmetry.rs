@@ -193,7 +193,8 @@ impl Solver {
 
     /// The plan to count or to list the classes.
     pub(super) fn class_plan(&mut self, aim: &Aim) -> Result<Plan, Error> {
-        let (group, subject) = (self.symmetries()?, self.subject(&[]));
+        // The count of all solutions may use every symmetry, and not only those that define the classes.
+        let (group, subject) = (self.symmetries()?, Subject { group: None, ..self.subject(&[]) });
         if aim.is_listing() {
             return Ok(Plan::list_classes(&group, self.assumptions.clone()));
         }

@@ -18,6 +18,8 @@ fn a_file_reads_the_same_however_it_is_typed() {
         "\u{feff}# Two generators\r\n\r\n( a, b ) (x:red,x:blue)  | a comment\r\n(|3,|4)\r\n",
         "(a b)(x:red x:blue)\r(|3 |4)\r",
         "[ (a,b)(x:red,x:blue), (|3,|4), () ];",
+        "Group([ (a,b)\n  (x:red,x:blue), \n  (|3,|4) ])",
+        "Group((a,b)(x:red,x:blue),(|3,|4));",
         "(\"a\"\n b)(c)(\"x\":\"red\" x:blue)\n(|4 |3)",
     ] {
         assert_eq!(order(text, &problem()), "4", "{text}");
@@ -48,9 +50,11 @@ fn mistakes_are_named_with_their_places() {
         ("(a b)(b c)", "generator 1 is no symmetry: `b` is in it twice"),
         ("(a x:red)", "a cycle must be all of items"),
         ("(|3 |4)\n(a d)", "line 2, column 1: generator 2 is no symmetry: it takes `a` to `d`, which has other bounds"),
-        ("(a b)", "it takes option 1, `a x:red`, to no option"),
+        ("(a b)", "it takes the option `a x:red` to `b x:red`, which is none"),
         ("(x y)", "it takes `x:red` to `y:red`, which no option has"),
         ("(|1 |2)", "it takes option 1 to option 2, but not the items of one to those of the other"),
+        ("(1 2)", "there is no item `1`"),
+        ("(a,\\\nb)", "take out the `\\` and the line break"),
         ("(:)", "there is no item ``"),
     ] {
         let error = order(text, &problem());
@@ -65,7 +69,10 @@ fn a_group_must_keep_the_assumptions_and_the_costs_that_count() {
     solver.set_group(Some(read_group(b"(|3 |4)", &problem).unwrap())).unwrap();
     assert_eq!(solver.count(), Solver::new(&problem).count());
     let error = solver.optimize(Goal::default()).unwrap_err().to_string();
-    assert_eq!(error, "generator 1 is no symmetry: it takes option 3 to option 4, and they differ in cost");
+    assert_eq!(
+        error,
+        "generator 1 does not suit this question: it takes the option `c y` to `c y`, and they differ in cost"
+    );
     assert_eq!(Solver::new(&problem).symmetries_with_costs().unwrap().order(), 2u32.into());
 
     solver.assume([Decision::Ban(OptionId::new(2))]).unwrap();

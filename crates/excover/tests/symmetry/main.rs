@@ -80,6 +80,38 @@ fn the_triple_systems_on_fifteen_points_have_their_known_stabilizers() {
 }
 
 #[test]
+fn designs_with_bounds_are_counted_through_their_classes_and_resumed() {
+    let (nine, ten) = (triple_systems(9, 2), triple_systems(10, 2));
+    assert_eq!(Solver::new(&nine).count(), Solver::with_settings(&nine, without()).count());
+    let (mut bookmark, mut runs) = (Bookmark::default(), 0);
+    while bookmark.answer().is_none() {
+        let mut solver = Solver::new(&ten);
+        solver.resume(Question::Count, &bookmark).unwrap();
+        while solver.advance(100_000).unwrap() == Advance::Paused && solver.stats().ticks < 50_000_000 {}
+        (bookmark, runs) = (solver.bookmark().unwrap(), runs + 1);
+        assert!(runs < 100);
+    }
+    let mut solver = Solver::new(&ten);
+    solver.set_scope(Scope::Distinct);
+    let (order, classes) = (solver.symmetries().unwrap().order(), listed_classes(&mut solver));
+    assert!(runs > 2 && classes.len() == 394);
+    assert_eq!(bookmark.answer(), Some(&classes.iter().map(|own| &order / &own.1).sum()));
+}
+
+#[test]
+fn a_time_limit_ends_the_test_of_a_solution_with_many_symmetries() {
+    // The edge covers of a complete graph whose edges are all doubled.
+    let edges = (0..12).flat_map(|a| (0..a).map(move |b| format!("\n{a} {b}\n{a} {b}")));
+    let problem: Problem =
+        (0..12).map(|point| format!("1:|{point} ")).chain(edges).collect::<String>().parse().unwrap();
+    let control = Control::new().with_time_limit(std::time::Duration::from_millis(300));
+    let mut solver = Solver::new(&problem).with_control(control);
+    solver.set_scope(Scope::Distinct);
+    assert_eq!(solver.count(), Err(Error::Stopped(Stop::Time)));
+    assert!(solver.bookmark().is_some());
+}
+
+#[test]
 fn pausing_changes_nothing() {
     for problem in [triple_systems(13, 1), queens(12)] {
         let ticks = |ration: u64| {

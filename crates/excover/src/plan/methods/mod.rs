@@ -5,6 +5,7 @@ mod cases;
 mod classes;
 mod engines;
 mod enumeration;
+mod large_classes;
 mod local_search;
 mod lp_dive;
 mod memo;

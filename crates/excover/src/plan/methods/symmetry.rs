@@ -2,7 +2,7 @@
 //!
 //! | The group | The cases come from |
 //! |---|---|
-//! | Was found, and is large | [Splitting and merging](crate::symmetry::split), with the symmetries of each subproblem |
+//! | Was found, and is large | [Splitting and merging](crate::symmetry::split), with the symmetries of each subproblem. With bounds, a count has [a rival](super::large_classes). |
 //! | Is small, or was given | The [tree of classes](crate::symmetry::classes), which stays close to the search's own |
 //!
 //! | Question | What is done with the cases |
@@ -16,8 +16,10 @@ use num_bigint::BigUint;
 use super::branch_and_bound::BranchAndBound;
 use super::cases::{CaseContext, CaseSearch, SavedCases};
 use super::classes::{ClassSearch, Tally};
+use super::large_classes::{FoundGroup, LargeClasses};
 use super::{Methods, Preparation};
 use crate::plan::{Aim, Effort, Forecast, Found, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
+use crate::symmetry::SMALL_ORDER;
 use crate::symmetry::classes::root_state;
 use crate::symmetry::group::{ActingGroup, Meter, ranks};
 use crate::symmetry::label::{Graph, Labeler};
@@ -52,16 +54,22 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
         return Vec::new();
     }
     let (subject, aim, settings) = (on.original.clone(), on.aim.clone(), on.settings.clone());
-    vec![Box::new(SymmetryMethod {
-        is_bound_to_finish: settings.symmetry == Some(true),
-        context: CaseContext { subject, aim, settings, shared_search: on.shared_search.clone() },
+    let has_rival = on.counts() && subject.group.is_none() && subject.matrix.bounds.iter().any(|own| own.max > 1);
+    let (context, found) =
+        (CaseContext { subject, aim, settings, shared_search: on.shared_search.clone() }, FoundGroup::default());
+    let rival = has_rival.then(|| Box::new(LargeClasses::new(context.clone(), found.clone())) as Box<dyn Method>);
+    let own: Box<dyn Method> = Box::new(SymmetryMethod {
+        is_bound_to_finish: context.settings.symmetry == Some(true),
+        context,
+        found,
         stage: Stage::Waiting,
         order: 1.0,
         gain: 1.0,
         case_ticks: 0.0,
         past: Effort::default(),
         summary: String::new(),
-    })]
+    });
+    [own].into_iter().chain(rival).collect()
 }
 
 enum Stage {
@@ -75,6 +83,7 @@ enum Stage {
 
 struct SymmetryMethod {
     context: CaseContext,
+    found: FoundGroup,
     stage: Stage,
     /// Whether it may not leave the race for a small gain, since it is forced or holds saved work.
     is_bound_to_finish: bool,
@@ -138,6 +147,7 @@ impl SymmetryMethod {
         match ActingGroup::of_small(labeler.option_moves(), subject.matrix.option_count()) {
             Some(group) if !labeler.generators.is_empty() => self.use_known_group(group, ration.control),
             _ => {
+                self.found.offer(&labeler, subject.matrix.option_count());
                 self.begin_splitting(vec![Subproblem::new(Vec::new(), 1u32.into(), 1.0)]);
                 Ok(())
             }
@@ -361,8 +371,8 @@ impl Method for SymmetryMethod {
         let options = self.context.subject.matrix.option_count();
         match saved {
             Saved::Classes(classes) if self.counts() => {
-                let group = match classes.group() {
-                    Some(generators) => ActingGroup::of_small(generators, options),
+                let group = match classes.group(options) {
+                    Some(group) => Some(group).filter(|group| group.whole.order <= SMALL_ORDER.into()),
                     None => self.given_group(&Control::new())?,
                 };
                 let mut search = self.class_search(group.ok_or(Error::SavedWorkMismatch)?);

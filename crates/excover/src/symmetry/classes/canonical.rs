@@ -11,10 +11,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use num_bigint::BigUint;
 
 use super::{Leaf, Mark, Node};
-use crate::OptionId;
 use crate::problem::matrix::Lists;
 use crate::symmetry::Orbits;
+use crate::symmetry::group::Meter;
 use crate::threads::run_workers;
+use crate::{Error, OptionId};
+
+/// A test looks at the limits after this many ticks, 1 ms.
+const CHECK_TICKS: u64 = 3_000_000;
 
 /// What an image of a solution turns out to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +51,9 @@ pub(crate) struct Tester {
     orbits: Option<Orbits>,
     sorted: Vec<u32>,
     pub ticks: u64,
+    /// Its ticks when the test began, and when it last looked at the limits.
+    began_at: u64,
+    checked_at: u64,
 }
 
 impl Node {
@@ -57,18 +64,21 @@ impl Node {
         leaf: &Leaf,
         solutions: &Lists<OptionId>,
         testers: &mut [Tester],
-    ) -> Vec<(u32, BigUint)> {
+        meter: &Meter,
+    ) -> Result<Vec<(u32, BigUint)>, Error> {
         let (next, chunk) = (AtomicUsize::new(0), (solutions.len() / (8 * testers.len())).max(1));
-        let mut workers: Vec<_> = testers.iter_mut().map(|tester| (tester, Vec::new())).collect();
+        let mut workers: Vec<_> = testers.iter_mut().map(|tester| (tester, Ok(Vec::new()))).collect();
         run_workers(&mut workers, |(tester, canonical), _| {
             let starts =
                 std::iter::repeat_with(|| next.fetch_add(chunk, Relaxed)).take_while(|&at| at < solutions.len());
-            for place in starts.flat_map(|start| start as u32..(start + chunk).min(solutions.len()) as u32) {
+            let test = |place: u32| {
                 let options = solutions[place].iter().map(|option| option.0);
-                canonical.extend(tester.stabilizer_order(self, Some(leaf), options).map(|order| (place, order)));
-            }
+                Some(tester.stabilizer_order(self, Some(leaf), options, meter).transpose()?.map(|order| (place, order)))
+            };
+            let places = starts.flat_map(|start| start as u32..(start + chunk).min(solutions.len()) as u32);
+            *canonical = places.filter_map(test).collect();
         });
-        workers.into_iter().flat_map(|(_, canonical)| canonical).collect()
+        Ok(workers.into_iter().map(|(_, canonical)| canonical).collect::<Result<Vec<_>, _>>()?.concat())
     }
 }
 
@@ -80,7 +90,9 @@ impl Tester {
         node: &Node,
         leaf: Option<&Leaf>,
         options: impl Iterator<Item = u32>,
-    ) -> Option<BigUint> {
+        meter: &Meter,
+    ) -> Result<Option<BigUint>, Error> {
+        self.began_at = self.ticks;
         self.options.clear();
         self.options.extend(options);
         let (len, depth) = (self.options.len(), node.stretches.len() - 1);
@@ -92,8 +104,8 @@ impl Tester {
         let mut order = node.stretch().group.order.clone();
         if let Some(leaf) = leaf.filter(|leaf| leaf.members.is_some()) {
             self.images[len * depth..][..len].copy_from_slice(&self.options);
-            order = self.rank_members(node, leaf, depth)?.into();
-            order += 1u32;
+            let Some(others) = self.rank_members(node, leaf, depth) else { return Ok(None) };
+            order = (others + 1).into();
         }
         for (level, stretch) in node.stretches[..depth].iter().enumerate().rev() {
             let taken = stretch.taken.as_ref().expect("the stretch ends in an option").0.members[0];
@@ -103,39 +115,52 @@ impl Tester {
                     continue;
                 }
                 let is_new = |orbits: &mut Orbits| orbits.least(place) == place && orbits.least(own) != place;
-                if self.orbits.as_mut().is_none_or(is_new) && self.follow(node, leaf, level, place) == Rank::Earlier {
-                    return None;
+                if self.orbits.as_mut().is_none_or(is_new)
+                    && self.follow(node, leaf, level, place, meter)? == Rank::Earlier
+                {
+                    return Ok(None);
                 }
             }
             if let Some(orbits) = &mut self.orbits {
                 order *= orbits.size(own);
             }
         }
-        Some(order)
+        Ok(Some(order))
     }
 
     /// Goes through the images in which the option at `place` is moved to the one that stretch `top` takes. It stops at
     /// the first that is not later than the solution.
-    fn follow(&mut self, node: &Node, leaf: Option<&Leaf>, top: usize, place: u32) -> Rank {
+    fn follow(
+        &mut self,
+        node: &Node,
+        leaf: Option<&Leaf>,
+        top: usize,
+        place: u32,
+        meter: &Meter,
+    ) -> Result<Rank, Error> {
         let (len, depth) = (self.options.len(), node.stretches.len() - 1);
         self.images[len * top..][..len].copy_from_slice(&self.options);
         self.cursors.clear();
         let (mut level, mut place) = (top, place as usize);
         loop {
+            if self.ticks >= self.checked_at + CHECK_TICKS {
+                self.checked_at = self.ticks;
+                meter.check_test(self.ticks - self.began_at)?;
+            }
             self.move_to_path(node, level, place);
             level += 1;
             let marks = &node.stretches[level].marks;
             if self.images[len * level..][..len].iter().any(|&option| marks[option as usize] == Mark::Banned) {
-                return Rank::Earlier;
+                return Ok(Rank::Earlier);
             }
             if level < depth {
                 self.cursors.push(0);
             } else if let rank @ (Rank::Earlier | Rank::Same) = self.rank_at_leaf(node, leaf, depth) {
-                return rank;
+                return Ok(rank);
             }
             loop {
                 level = top + self.cursors.len();
-                let Some(cursor) = self.cursors.last_mut() else { return Rank::Later };
+                let Some(cursor) = self.cursors.last_mut() else { return Ok(Rank::Later) };
                 let (images, marks) = (&self.images[len * level..][..len], &node.stretches[level].marks);
                 if let Some(next) = (*cursor..len).find(|&own| marks[images[own] as usize] == Mark::Chosen) {
                     place = next;

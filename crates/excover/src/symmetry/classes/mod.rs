@@ -109,6 +109,12 @@ impl Node {
         self.steps.iter().filter(|step| step.decision.is_take()).map(|step| step.decision.option().0)
     }
 
+    /// Whether these are options of the problem, and include those that its path takes.
+    pub fn is_below(&self, options: &[OptionId]) -> bool {
+        options.iter().all(|option| option.index() < self.action.option_count())
+            && self.taken().all(|taken| options.contains(&OptionId(taken)))
+    }
+
     /// Goes to the node at the end of a path. Returns whether that may hold a canonical solution.
     pub fn go_to(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Error> {
         let shared = self.steps.iter().zip(path).take_while(|(step, decision)| step.decision == **decision).count();
@@ -121,7 +127,7 @@ impl Node {
             }
             self.step(decision, meter)?;
         }
-        Ok(!self.is_dead && (!path.last().is_some_and(|last| last.is_take()) || self.test_path(meter).is_some()))
+        Ok(!self.is_dead && (!path.last().is_some_and(|last| last.is_take()) || self.test_path(meter)?.is_some()))
     }
 
     fn step_back(&mut self) {
@@ -180,21 +186,21 @@ impl Node {
     ///
     /// That is so if there is no tie. It is also so if the path ends by deciding the whole orbit of the first tie, and
     /// the options that it takes pass the test with no further symmetry.
-    fn is_only_way(&self, meter: &mut Meter) -> bool {
-        let Some(first) = self.first_tie() else { return true };
+    fn is_only_way(&self, meter: &mut Meter) -> Result<bool, Error> {
+        let Some(first) = self.first_tie() else { return Ok(true) };
         let (orbit, taken) = (&self.steps[first].orbit, self.taken().collect::<Vec<_>>());
         let is_on_path = |option: &u32| self.state.fate(*option) == Fate::Dropped || taken.contains(option);
         let stays_within = self.steps[first..].iter().all(|step| orbit.contains(&step.orbit[0]));
-        stays_within
+        Ok(stays_within
             && orbit.iter().all(is_on_path)
-            && self.test_path(meter).as_ref() == Some(&self.stretch().group.order)
+            && self.test_path(meter)?.as_ref() == Some(&self.stretch().group.order))
     }
 
     /// How many symmetries keep the set of options taken. `None` if one moves it into an earlier leaf, as it then does
     /// with every solution that has those options.
-    fn test_path(&self, meter: &mut Meter) -> Option<BigUint> {
+    fn test_path(&self, meter: &mut Meter) -> Result<Option<BigUint>, Error> {
         let mut tester = Tester::default();
-        let order = tester.stabilizer_order(self, None, self.taken());
+        let order = tester.stabilizer_order(self, None, self.taken(), meter);
         meter.ticks += tester.ticks;
         order
     }
@@ -216,7 +222,7 @@ impl Node {
             }
         }
         let orbit_sizes = self.steps.iter().filter(|step| step.decision.is_take()).map(|step| step.orbit.len());
-        let mut weight = self.is_only_way(meter).then(|| orbit_sizes.product::<BigUint>());
+        let mut weight = self.is_only_way(meter)?.then(|| orbit_sizes.product::<BigUint>());
         let mut passed_over = Vec::new();
         if let Some(item) = item {
             if item as usize >= self.state.matrix().item_count() {

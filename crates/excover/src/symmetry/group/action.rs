@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
@@ -128,15 +129,21 @@ impl ActingGroup {
         if generators.len() > SMALL_ORDER.ilog2() as usize {
             return None;
         }
+        let mut group = Self::on_options(generators, options, BigUint::ZERO)?;
+        group.whole.order =
+            closure(vec![identity(options)], &group.whole.generators, SMALL_ORDER as usize)?.len().into();
+        Some(group)
+    }
+
+    /// The group of this order that moves this many options by these generators, unless they name others.
+    pub fn on_options(generators: impl Iterator<Item = Moves>, options: usize, order: BigUint) -> Option<Self> {
         let fits = |moves: &Moves| moves.iter().all(|&(option, image)| (option.max(image) as usize) < options);
         let permutation = |moves: Moves| fits(&moves).then(|| permutation_of(&moves, options));
-        let generators: Vec<_> = generators.map(permutation).collect::<Option<_>>()?;
-        let order = closure(vec![identity(options)], &generators, SMALL_ORDER as usize)?.len();
-        let whole = Subgroup::new(generators, options, order.into());
+        let whole = Subgroup::new(generators.map(permutation).collect::<Option<_>>()?, options, order);
         Some(Self { action: Arc::new(Action::OnOptions(options)), whole })
     }
 
-    /// The generators of a group that was made by [`of_small`](Self::of_small).
+    /// The generators of a group that was made by [`on_options`](Self::on_options).
     pub fn option_moves(&self) -> Option<Vec<Moves>> {
         let is_on_options = matches!(*self.action, Action::OnOptions(_));
         is_on_options.then(|| self.whole.generators.iter().map(|generator| moves_of(generator)).collect())

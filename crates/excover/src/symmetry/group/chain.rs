@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Control, Stop};
+use crate::{Control, Error, Stop};
 
 /// The image of each point.
 pub(crate) type Permutation = Vec<u32>;
@@ -33,11 +33,25 @@ pub(crate) struct Meter<'a> {
     control: &'a Control,
     /// The most bytes for the permutations of one chain.
     memory: usize,
+    /// The most ticks for testing whether one solution is canonical.
+    longest_test: u64,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(control: &'a Control, memory: usize) -> Self {
-        Self { ticks: 0, control, memory }
+        Self { ticks: 0, control, memory, longest_test: u64::MAX }
+    }
+
+    pub fn with_longest_test(self, longest_test: u64) -> Self {
+        Self { longest_test, ..self }
+    }
+
+    /// Whether a test that has taken this many ticks may go on.
+    pub fn check_test(&self, ticks: u64) -> Result<(), Error> {
+        if ticks > self.longest_test {
+            return Err(Error::Declined("its solutions have too many symmetries".into()));
+        }
+        Ok(self.control.check_setup()?)
     }
 
     /// Makes `first` the product: `first` and then `second`.

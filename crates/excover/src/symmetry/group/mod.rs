@@ -58,14 +58,21 @@ impl Point {
 /// A symmetry, as cycles. Each point goes to the next of its cycle, and the last to the first.
 pub type Cycles = Vec<Vec<Point>>;
 
-/// Why a generator is no symmetry of the problem.
+/// Why a generator is no symmetry of the problem, or not one that the question can use.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("generator {} is no symmetry: {why}", generator + 1)]
+#[error("generator {} {}: {why}", generator + 1, if *is_symmetry { "does not suit this question" } else { "is no symmetry" })]
 pub struct GroupError {
     /// Its place among the generators, from 0.
     pub generator: usize,
     /// The reason, in the problem's names.
     pub why: String,
+    is_symmetry: bool,
+}
+
+impl GroupError {
+    fn no_symmetry(generator: usize, why: String) -> Self {
+        Self { generator, why, is_symmetry: false }
+    }
 }
 
 /// Symmetries of one problem, as generators. Clones share their data.
@@ -178,11 +185,15 @@ impl GroupBuilder {
             let matches = own.iter().all(|&point| self.is_marked[self.permutation[point as usize] as usize]);
             others.iter().for_each(|&point| self.is_marked[point as usize] = false);
             let Some(image) = image.filter(|_| matches && own.len() == others.len()) else {
-                let (number, items) = (option + 1, self.group.problem.describe_items(OptionId(option)));
-                return Err(GroupError {
-                    generator,
-                    why: format!("it takes option {number}, `{items}`, to no option"),
-                });
+                let Shared { problem, points, .. } = &self.group;
+                let names = |points_of: &mut dyn Iterator<Item = u32>| {
+                    let named = points_of.filter_map(|point| points.first_meaning(point));
+                    named.map(|point| point.describe(problem)).collect::<Vec<_>>().join(" ")
+                };
+                let images = names(&mut own.iter().map(|&point| self.permutation[point as usize]));
+                let why =
+                    format!("it takes the option `{}` to `{images}`, which is none", names(&mut own.iter().copied()));
+                return Err(GroupError::no_symmetry(generator, why));
             };
             option_moves.extend((image != option).then_some((option, image)));
         }
@@ -240,7 +251,7 @@ impl Group {
         let (mut checked, mut known) = (Vec::new(), Some(vec![builder.permutation.clone()]));
         for (generator, cycles) in generators.iter().enumerate() {
             let permutation = builder.group.points.permutation(problem, builder.group.sets(), cycles);
-            let permutation = permutation.map_err(|why| GroupError { generator, why })?;
+            let permutation = permutation.map_err(|why| GroupError::no_symmetry(generator, why))?;
             let moves = moves_of(&permutation);
             if moves.is_empty() || known.is_some() && builder.group.generators.contains(&moves) {
                 continue;
@@ -263,7 +274,7 @@ impl Group {
             let mut sorted = images.clone();
             sorted.sort_unstable();
             if !problem.items().eq(sorted) {
-                return Err(GroupError { generator, why: "it is no permutation of the items".into() });
+                return Err(GroupError::no_symmetry(generator, "it is no permutation of the items".into()));
             }
             let mut unwritten: Vec<Option<ItemId>> = images.iter().copied().map(Some).collect();
             let mut cycle = |mut item: ItemId| {
@@ -370,8 +381,9 @@ impl Group {
                     () if costs.get(option) != costs.get(image) => "differ in cost",
                     () => continue,
                 };
-                let why = format!("it takes option {} to option {}, and they {difference}", option + 1, image + 1);
-                return Err(GroupError { generator, why });
+                let [option, image] = [option, image].map(|own| self.problem().describe(OptionId::new(own)));
+                let why = format!("it takes the option `{option}` to `{image}`, and they {difference}");
+                return Err(GroupError { generator, why, is_symmetry: true });
             }
         }
         Ok(())

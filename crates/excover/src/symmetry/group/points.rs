@@ -95,6 +95,13 @@ impl Points {
         self.meanings[point].iter().filter(move |own| own.1 == NO_COLOR && point < self.first_twin).map(|own| own.0)
     }
 
+    /// The first item or colour that a point stands for, unless it is the point of a twin.
+    pub fn first_meaning(&self, point: u32) -> Option<Point> {
+        let (item, color) = self.meanings[point][0];
+        let item = (point < self.first_twin).then_some(ItemId(item))?;
+        Some(if color == NO_COLOR { Point::Item(item) } else { Point::Color(item, ColorId(color - 1)) })
+    }
+
     /// An automorphism of the graph, on the points.
     pub fn of_vertices(&self, moves: &Moves, options: u32) -> Moves {
         let point = |vertex: u32| vertex.checked_sub(options).or_else(|| self.of_twins.get(&vertex).copied());
@@ -194,10 +201,14 @@ impl Points {
                 ));
             }
         }
-        let mut sorted = images.clone();
-        sorted.sort_unstable();
-        let is_permutation = sorted == identity(self.len());
-        if is_permutation { Ok(images) } else { Err("it takes two items, colours or options to the same one".into()) }
+        let mut is_image = vec![false; self.len()];
+        match images.iter().find(|&&image| std::mem::replace(&mut is_image[image as usize], true)) {
+            None => Ok(images),
+            Some(&image) => Err(match self.first_meaning(image) {
+                Some(point) => format!("it takes two things to `{}`", point.describe(problem)),
+                None => "it takes two options to the same one".into(),
+            }),
+        }
     }
 
     fn number(&self, point: Point) -> Option<u32> {

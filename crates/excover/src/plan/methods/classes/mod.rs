@@ -1,16 +1,18 @@
 //! Searching one solution of each class under a group that is known. Each leaf of the [tree](crate::symmetry::classes)
 //! gets a race of its own.
 
+mod saving;
+
 use num_bigint::BigUint;
+use saving::OpenNode;
+pub(in crate::plan) use saving::SavedClasses;
 use serde::{Deserialize, Serialize};
 
 use super::SharedSearch;
 use crate::plan::{Aim, Effort, Forecast, Found, Loss, Method, Parts, Race, Ration, Saved, Splitting, Stats, Subject};
 use crate::problem::matrix::Lists;
-use crate::problem::serial::digits;
 use crate::symmetry::classes::{Choice, Leaf, Node, Tester, root_state};
 use crate::symmetry::group::{ActingGroup, Meter, Subgroup};
-use crate::symmetry::label::Moves;
 use crate::{Control, Decision, Error, Group, OptionId, Settings, Stop};
 
 /// The solutions of one call should take about this long to test, 5 ms for each thread.
@@ -19,6 +21,8 @@ const TEST_TICKS: u64 = 15_000_000;
 const BATCH_IDS: usize = 1 << 20;
 /// Making the nodes of a split takes at most about this long, 1 s.
 const FRONTIER_TICKS: u64 = 3_000_000_000;
+/// A search that has rivals gives up if one test takes this long, 0.1 s. Solutions with many symmetries can take hours.
+const LONGEST_SHORT_TEST: u64 = 300_000_000;
 /// Less testing than this does not repay starting threads.
 const THREAD_TICKS: u64 = 1_000_000;
 
@@ -43,49 +47,6 @@ impl Tally {
             }
             Self::Classes | Self::Any => canonical.len().into(),
         }
-    }
-}
-
-/// A node that is still to be searched.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct OpenNode {
-    path: Vec<Decision>,
-    /// Its rough share of the whole work.
-    share: f64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    leaf: Option<SavedLeaf>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedLeaf {
-    /// The item of which only one option of each orbit is searched, from 0.
-    item: Option<u32>,
-    /// Whether its solutions are listed and tested. If not, they are counted.
-    tested: bool,
-    state: Saved,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedClasses {
-    tally: Tally,
-    /// If the group was found and is small: its generators, as the options that each moves.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    group: Option<Vec<Vec<(OptionId, OptionId)>>>,
-    #[serde(with = "digits")]
-    count: BigUint,
-    /// The next one last.
-    open: Vec<OpenNode>,
-}
-
-impl SavedClasses {
-    pub(super) fn group(&self) -> Option<impl ExactSizeIterator<Item = Moves>> {
-        let moves =
-            |moves: &Vec<(OptionId, OptionId)>| moves.iter().map(|(option, image)| (option.0, image.0)).collect();
-        self.group.as_ref().map(|generators| generators.iter().map(moves))
-    }
-
-    pub(in crate::plan) fn has_unbegun_cases(&self) -> bool {
-        !matches!(&self.open[..], [OpenNode { leaf: Some(_), .. }])
     }
 }
 
@@ -115,6 +76,7 @@ pub(in crate::plan) struct ClassSearch {
     shared_search: SharedSearch,
     /// Whether the canonical solutions are handed out.
     is_shown: bool,
+    longest_test: u64,
     group: ActingGroup,
     /// It is made at the first turn.
     node: Option<Node>,
@@ -152,6 +114,7 @@ impl ClassSearch {
             settings: Settings { symmetry: Some(false), ..settings.clone() },
             shared_search,
             is_shown: false,
+            longest_test: u64::MAX,
             group,
             node: None,
             open: vec![OpenNode { path: Vec::new(), share: 1.0, leaf: None }],
@@ -164,6 +127,15 @@ impl ClassSearch {
             leaves: 0,
             finished_stats: Stats::default(),
         }
+    }
+
+    /// The same search, but it declines rather than spend long on one test.
+    pub fn with_short_tests(self) -> Self {
+        Self { longest_test: LONGEST_SHORT_TEST, ..self }
+    }
+
+    fn meter<'a>(&self, control: &'a Control) -> Meter<'a> {
+        Meter::new(control, self.settings.firm_memory() / 4).with_longest_test(self.longest_test)
     }
 
     fn root(&self, meter: &mut Meter) -> Option<Node> {
@@ -236,17 +208,22 @@ impl ClassSearch {
         }
         let mut race = Race::of_case(&self.subject, &leaf.decisions, aim, &settings, &self.shared_search)?;
         race.is_exhaustive = is_tested && !self.is_shown;
-        match saved {
-            Some(saved) if saved.tested != is_tested => return Err(Error::SavedWorkMismatch),
-            Some(saved) => race.restore(&saved.state)?,
-            None => {}
+        let mut untested = Lists::default();
+        if let Some(saved) = saved {
+            let is_of_leaf = |options: &Vec<OptionId>| node.is_below(options);
+            if saved.tested != is_tested || !saved.untested.iter().all(is_of_leaf) {
+                return Err(Error::SavedWorkMismatch);
+            }
+            race.restore(&saved.state)?;
+            saved.untested.into_iter().for_each(|options| untested.push(options));
         }
-        self.search = Some(Search { open, item, leaf, is_tested, race, untested: Lists::default(), count: None });
+        self.search = Some(Search { open, item, leaf, is_tested, race, untested, count: None });
         Ok(())
     }
 
     /// Works on the leaf under way.
     fn search(&mut self, mut ration: Ration<'_>) -> Result<(), Error> {
+        let meter = self.meter(ration.control);
         let (search, threads) = (self.search.as_mut().expect("a leaf is under way"), ration.threads);
         let test_ticks = 1 + self.testers.iter().map(|tester| tester.ticks).sum::<u64>() / self.tested.max(1);
         let mut batch = (TEST_TICKS * threads as u64 / test_ticks).min(self.tested).max(1) as usize;
@@ -263,12 +240,12 @@ impl ClassSearch {
                 return Ok(());
             }
         }
-        let untested = std::mem::take(&mut search.untested);
-        let testers = if untested.len() as u64 * test_ticks > THREAD_TICKS { threads } else { 1 };
+        let testers = if search.untested.len() as u64 * test_ticks > THREAD_TICKS { threads } else { 1 };
         self.testers.resize_with(testers.max(self.testers.len()), Tester::default);
-        self.tested += untested.len() as u64;
         let node = self.node.as_ref().expect("a leaf is under way");
-        let canonical = node.canonical_among(&search.leaf, &untested, &mut self.testers[..testers]);
+        let canonical = node.canonical_among(&search.leaf, &search.untested, &mut self.testers[..testers], &meter)?;
+        let untested = std::mem::take(&mut search.untested);
+        self.tested += untested.len() as u64;
         self.count += self.tally.of(&canonical, &self.group.whole);
         if let Some(found) = ration.found {
             for (number, stabilizer) in canonical {
@@ -285,13 +262,6 @@ impl ClassSearch {
             self.finished_stats.add_part(Stats::of(&search.race));
         }
         Ok(())
-    }
-
-    /// The count of all that is no longer open.
-    fn count_so_far(&self) -> BigUint {
-        let Some((node, search)) = self.node.as_ref().zip(self.search.as_ref()) else { return self.count.clone() };
-        let canonical = node.canonical_among(&search.leaf, &search.untested, &mut [Tester::default()]);
-        &self.count + self.tally.of(&canonical, &self.group.whole)
     }
 
     /// Nodes that hold all the open work but the leaf under way, or all the work if `afresh`. They are expanded, the
@@ -331,12 +301,6 @@ impl ClassSearch {
         Ok(pieces)
     }
 
-    fn saved(&self, count: BigUint, open: Vec<OpenNode>) -> Saved {
-        let ids = |moves: Moves| moves.into_iter().map(|(option, image)| (OptionId(option), OptionId(image))).collect();
-        let group = self.group.option_moves().map(|generators| generators.into_iter().map(ids).collect());
-        Saved::Classes(Box::new(SavedClasses { tally: self.tally, group, count, open }))
-    }
-
     fn stats_of_leaves(&self) -> Stats {
         let mut stats = self.finished_stats.clone();
         self.search.iter().for_each(|search| stats.add_part(Stats::of(&search.race)));
@@ -348,13 +312,6 @@ impl ClassSearch {
         let left = self.search.as_ref().map(|search| (search.race.forecast().ticks, search.open.share));
         let (left, share) = left.filter(|left| left.0.is_finite()).unwrap_or_default();
         (self.effort().ticks as f64 + left + 1.0) / (self.finished_share + share)
-    }
-}
-
-impl Search {
-    fn saved_at(&self, state: Saved, share: f64) -> OpenNode {
-        let leaf = Some(SavedLeaf { item: self.item, tested: self.is_tested, state });
-        OpenNode { path: self.open.path.clone(), share, leaf }
     }
 }
 
@@ -371,7 +328,7 @@ impl Method for ClassSearch {
         if self.search.is_some() {
             self.search(ration)?;
         } else if !self.open.is_empty() {
-            let mut meter = Meter::new(ration.control, self.settings.firm_memory() / 4);
+            let mut meter = self.meter(ration.control);
             let visited = self.visit(&mut meter);
             self.past.ticks += meter.ticks + 1_000;
             visited?;
@@ -407,29 +364,6 @@ impl Method for ClassSearch {
         stats.report_parts(self.stats_of_leaves(), "case");
     }
 
-    fn save(&self) -> Saved {
-        if self.tally == Tally::Any {
-            return Saved::Start;
-        }
-        let current = self.search.iter().map(|search| search.saved_at(search.race.save(), search.open.share));
-        self.saved(self.count_so_far(), self.open.iter().cloned().chain(current).collect())
-    }
-
-    fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
-        let is_own = |saved: &SavedClasses| {
-            saved.tally == self.tally && saved.group.is_some() == self.group.option_moves().is_some()
-        };
-        match saved {
-            Saved::Classes(saved) if is_own(saved) => {
-                self.count = saved.count.clone();
-                self.open = saved.open.clone();
-                self.search = None;
-                Ok(())
-            }
-            _ => Err(Error::SavedWorkMismatch),
-        }
-    }
-
     fn loss_if_moved(&self) -> Loss {
         let loss = self.search.as_ref().map_or(Loss::Little, |search| search.race.loss_if_moved());
         match self.tally {
@@ -440,33 +374,15 @@ impl Method for ClassSearch {
         }
     }
 
+    fn save(&self) -> Saved {
+        self.save_nodes()
+    }
+
+    fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
+        self.restore_nodes(saved)
+    }
+
     fn split(&self, splitting: Splitting<'_>) -> Result<Parts, Stop> {
-        if self.tally == Tally::Any {
-            return Ok(Vec::new());
-        }
-        let as_stop = |error| if let Error::Stopped(stop) = error { stop } else { Stop::Cancelled };
-        let mut open = self.frontier(4 * splitting.parts, splitting.afresh, splitting.control).map_err(as_stop)?;
-        let per_share = Some(self.ticks_per_share()).filter(|ticks| ticks.is_finite()).unwrap_or(1e15);
-        if let Some(search) = self.search.as_ref().filter(|search| !splitting.afresh && search.count.is_none()) {
-            let left = (search.race.forecast().ticks / per_share).min(search.open.share).max(f64::MIN_POSITIVE);
-            let all = left + open.iter().map(|own| own.share).sum::<f64>();
-            let wanted = (splitting.parts as f64 * left / all).round() as usize;
-            let mut own =
-                if wanted > 1 { search.race.split(Splitting { parts: wanted, ..splitting })? } else { vec![] };
-            if own.is_empty() {
-                own.push((search.race.save(), 1.0));
-            }
-            let ticks = own.iter().map(|part| part.1).sum::<f64>().max(1.0);
-            open.extend(own.into_iter().map(|(state, own)| search.saved_at(state, left * own / ticks)));
-        }
-        let mut count = if splitting.afresh { BigUint::ZERO } else { self.count_so_far() };
-        let parts = crate::search::deal(open, |own| own.share, splitting.parts);
-        let part = |open: Vec<OpenNode>| {
-            let ticks = per_share * open.iter().map(|own| own.share).sum::<f64>();
-            (self.saved(std::mem::take(&mut count), open), ticks)
-        };
-        // The first part carries the count, even if no node is left.
-        let needed = parts.iter().take_while(|open| !open.is_empty()).count().max(1);
-        Ok(parts.into_iter().take(needed).map(part).collect())
+        self.split_nodes(splitting)
     }
 }
