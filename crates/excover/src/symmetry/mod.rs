@@ -10,6 +10,7 @@
 //! | `group` | It holds a problem's group, found or given, and computes with it. |
 //! | `classes` | With any group: it reaches one solution of each class. |
 //! | `cut` | With any group: it gives weighted cases that only take options, for kernels and samples. |
+//! | `twins` | It drops options that repeat others, for a weight. |
 //! | `invariant` | It makes the problem of the solutions that a group leaves unchanged. |
 
 pub(crate) mod classes;
@@ -19,6 +20,7 @@ mod invariant;
 pub(crate) mod label;
 mod orbits;
 pub(crate) mod split;
+pub(crate) mod twins;
 
 pub use cut::{Cut, CutCase};
 pub use group::{Cycles, Group, GroupError, Members, Point};

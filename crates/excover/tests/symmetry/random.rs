@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use excover::work::{self, Bookmark, Job};
-use excover::{Advance, BigUint, Goal, Group, Objective, OptionId, Question, Scope, Settings, Solver, format};
+use excover::{
+    Advance, BigUint, Goal, Group, Objective, OptionId, Problem, ProblemBuilder, Question, Scope, Settings, Solver,
+    Use, format,
+};
 use rand::Rng;
 
-use crate::common::{brute_force, every_way, listed, rng, solver, sorted};
+use crate::common::{brute_force, every_way, listed, random_job, random_problem, rng, solver, sorted};
 use crate::models::{Planted, classes, image, planted};
 use crate::{forced, listed_classes};
 
@@ -76,6 +79,46 @@ fn totals_and_first_solutions_are_right_in_every_way() {
         assert_eq!(sorted(listed(&mut solver(&forced(1)))), solutions);
     });
     assert!(by_cases > 3000, "{by_cases}");
+}
+
+/// The problem with each option repeated, as often as the product of a random factor for each of its items.
+fn with_repeats(problem: &Problem, rng: &mut impl Rng) -> Problem {
+    let (mut builder, mut factors) = (ProblemBuilder::new(), Vec::new());
+    for item in problem.items() {
+        factors.push([1, 1, 1, 1, 1, 2, 3][rng.random_range(0..7)]);
+        match problem.is_primary(item) {
+            true => builder.bounded("", problem.bounds(item)).unwrap(),
+            false => builder.secondary(""),
+        };
+    }
+    for option in problem.options() {
+        let copy = |used: Use| Use { color: used.color.map(|color| builder.color(problem.color_name(color))), ..used };
+        let uses: Vec<Use> = problem.uses(option).map(copy).collect();
+        let times: usize = uses.iter().map(|used| factors[used.item.index()]).product();
+        for _ in 0..times + usize::from(rng.random_bool(0.03)) {
+            builder.option(uses.iter().copied()).unwrap();
+        }
+    }
+    builder.build()
+}
+
+#[test]
+fn options_that_repeat_others_are_dropped_for_a_weight() {
+    let mut dropped = 0;
+    for seed in 0..3000 {
+        let rng = &mut rng(seed);
+        let problem = with_repeats(&random_problem(rng), rng);
+        if problem.option_count() > 36 {
+            continue;
+        }
+        let job = random_job(&problem, rng);
+        let (solutions, mut solver) = (brute_force(&problem, &job), solver(&problem, &job, &forced(1)));
+        assert_eq!(solver.count().unwrap(), solutions.len().into(), "seed {seed}");
+        let has_dropped = solver.stats().decisions.iter().any(|line| line.contains("repeat others"));
+        dropped += usize::from(has_dropped && !solutions.is_empty());
+        assert_eq!(sorted(listed(&mut solver)), solutions, "seed {seed}");
+    }
+    assert!(dropped > 50, "{dropped}");
 }
 
 #[test]

@@ -106,7 +106,8 @@ impl CaseSearch {
             let shared = shared.clone();
             let plan = Plan::new(move |settings| {
                 let (CaseContext { subject, aim, shared_search, .. }, cases) = &*shared;
-                Race::of_case(subject, &cases[number].decisions, aim.clone(), settings, shared_search)
+                let race = Race::of_case(subject, &cases[number].decisions, aim.clone(), settings, shared_search)?;
+                Ok(if cases.len() == 1 { race.into_only_case() } else { race })
             });
             Case { plan, weight: case.weight.clone(), share: case.share, key: Vec::new() }
         };

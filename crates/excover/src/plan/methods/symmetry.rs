@@ -3,6 +3,7 @@
 //! | The group | The cases come from |
 //! |---|---|
 //! | Was found, and is large | [Splitting and merging](crate::symmetry::split), with the symmetries of each subproblem. With bounds, a count has [a rival](super::large_classes). |
+//! | Exchanges [twin options](crate::symmetry::twins) | One case without them, whose race looks for the rest of the group |
 //! | Is small, or was given | The [tree of classes](crate::symmetry::classes), which stays close to the search's own |
 //!
 //! | Question | What is done with the cases |
@@ -12,6 +13,7 @@
 //! | Optimise | They are the first open nodes of a branch and bound. |
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::branch_and_bound::BranchAndBound;
 use super::cases::{CaseContext, CaseSearch, SavedCases};
@@ -24,6 +26,7 @@ use crate::symmetry::classes::root_state;
 use crate::symmetry::group::{ActingGroup, Meter, ranks};
 use crate::symmetry::label::{Graph, Labeler};
 use crate::symmetry::split::{Purpose, Splitter, Subproblem};
+use crate::symmetry::twins::without_twins;
 use crate::{Control, Decision, Error, Piece, Stop};
 
 /// About what showing that a problem has no symmetry takes, for each unit of its size.
@@ -45,6 +48,8 @@ const HOPELESS_TICKS: f64 = 1e14;
 /// An optimisation branches on orbits until it has this many pieces, and gets at most this multiple of its rival's time.
 const MOST_PIECES: usize = 200;
 const MOST_OPTIMIZING_GAIN: f64 = 8.0;
+/// The problem without its twins is certainly the easier one, so its own forecast is not asked for during these ticks, 1 s.
+const TWINS_TRUSTED: f64 = 3e9;
 const TOO_LITTLE: &str = "it would gain too little";
 
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
@@ -63,6 +68,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
         context,
         found,
         stage: Stage::Waiting,
+        drops_twins: false,
         order: 1.0,
         gain: 1.0,
         case_ticks: 0.0,
@@ -87,6 +93,8 @@ struct SymmetryMethod {
     stage: Stage,
     /// Whether it may not leave the race for a small gain, since it is forced or holds saved work.
     is_bound_to_finish: bool,
+    /// Whether its only case is the problem without some twin options.
+    drops_twins: bool,
     /// The order of the group that was found, and how many times less work the cases are than the whole problem.
     order: f64,
     gain: f64,
@@ -125,10 +133,19 @@ impl SymmetryMethod {
         let Some(state) = root_state(matrix, job) else { return Ok(false) };
         let ranks = ranks(self.context.aim.incumbents().map_or(&[], |incumbents| &incumbents.costs));
         let rank = |option: u32| ranks.get(option as usize).copied().map_or(0, u64::from);
-        // Exchanges of twins gain little, and would make a small group look large.
-        let graph = Graph::of_what_is_left(&state, rank).tell_twins_apart();
+        let graph = Graph::of_what_is_left(&state, rank);
+        let twins = graph.twin_options();
         self.past.ticks += 40 * matrix.size();
-        self.stage = Stage::Finding(Box::new(Labeler::new(graph, false)));
+        // Twins may differ in cost.
+        if let Some(case) = ranks.is_empty().then(|| without_twins(&state, &graph, &twins)).flatten() {
+            self.drops_twins = true;
+            self.gain = case.weight.to_f64().unwrap_or(f64::MAX);
+            let summary = format!("options that repeat others: {}", case.decisions.len());
+            self.stage = Stage::Cases(Box::new(CaseSearch::new(&self.context, vec![case], true, &summary)));
+            return Ok(true);
+        }
+        // Other exchanges of twins gain little, and would make a small group look large.
+        self.stage = Stage::Finding(Box::new(Labeler::new(graph.tell_twins_apart(twins), false)));
         Ok(true)
     }
 
@@ -297,6 +314,7 @@ impl Method for SymmetryMethod {
             Stage::Splitting(_) => firm(SPLITTING_MULTIPLE * spent),
             Stage::Classes(search) if search.effort().ticks == 0 => Forecast::UNKNOWN,
             Stage::Classes(search) => search.forecast(),
+            Stage::Cases(_) if self.drops_twins && spent < TWINS_TRUSTED => firm(spent),
             // The probes of all cases say more than the first few cases do.
             Stage::Cases(search) if search.sum.effort().ticks as f64 <= self.case_ticks / 64.0 => {
                 firm(self.case_ticks.min(search.sum.forecast().ticks))

@@ -139,6 +139,11 @@ impl Race {
         Ok(Self { origin: Origin::Case, shared_search: shared_search.clone(), ..race })
     }
 
+    /// The same race, but one that plans as much as a question's does, since no other case shares its work.
+    pub(super) fn into_only_case(self) -> Self {
+        Self { origin: Origin::Question, ..self }
+    }
+
     /// A race to count, which the first of the `rivals` leads.
     pub(super) fn of_rivals(subject: Subject, rivals: Vec<Box<dyn Method>>, settings: &Settings) -> Self {
         let mut race = Self::empty(subject, Aim::Count, settings, Origin::Rivals);

@@ -66,6 +66,11 @@ impl Race {
         if by_gain.time() < own.cautious_time() { by_gain } else { own }
     }
 
+    /// The time that the leader is taken to need still.
+    fn leaders_time(&self) -> f64 {
+        self.forecast_against(self.leader, self.leader).time()
+    }
+
     fn is_search(&self, candidate: usize) -> bool {
         !["", methods::MEMO_ID].contains(&&*self.candidates[candidate].method.id())
     }
@@ -92,7 +97,7 @@ impl Race {
     /// further for long runs. Since the forecast may be wrong, planning can't get far ahead of the work itself.
     fn allowance(&self) -> u64 {
         let loading = self.loading_ticks();
-        let run = (loading + self.leading) as f64 + self.forecast_of(self.leader).time();
+        let run = (loading + self.leading) as f64 + self.leaders_time();
         let share = (PLANNING_SHARE * (TICKS_PER_SECOND / run).min(1.0).sqrt().sqrt()).max(0.005);
         // A search for one solution or for the best may end at any moment, whatever its forecast.
         let ahead = match self.aim {
@@ -263,7 +268,7 @@ impl Race {
         if self.planning >= allowance {
             return None;
         }
-        let lead = self.forecast_of(self.leader).time();
+        let lead = self.leaders_time();
         let weighted_ticks = |candidate: usize| {
             let (own, forecast) = (&self.candidates[candidate], self.forecast_of(candidate));
             let behind = forecast.time() / (lead * forecast.error_factor.min(4.0));

@@ -228,8 +228,9 @@ impl Detection {
 
     /// The search for those that keep twin options in their order.
     pub fn without_twins(problem: &Problem) -> Self {
-        let labeler = Labeler::new(literal_graph(problem, |_| 0).tell_twins_apart(), false);
-        Self { problem: problem.clone(), labeler }
+        let graph = literal_graph(problem, |_| 0);
+        let twins = graph.twin_options();
+        Self { problem: problem.clone(), labeler: Labeler::new(graph.tell_twins_apart(twins), false) }
     }
 
     /// The group, once the labeller is finished.

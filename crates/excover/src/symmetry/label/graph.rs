@@ -159,8 +159,8 @@ impl Graph {
     }
 
     /// Leaves only the symmetries that keep twin options in their order. The labels of options must have 32 bits.
-    pub fn tell_twins_apart(mut self) -> Self {
-        for mut twins in self.twin_options() {
+    pub fn tell_twins_apart(mut self, twin_options: Vec<Vec<u32>>) -> Self {
+        for mut twins in twin_options {
             twins.sort_by_cached_key(|&twin| self.classes[twin as usize].label);
             twins.into_iter().zip(0..).for_each(|(twin, rank)| self.classes[twin as usize].label |= rank << 32);
         }
