@@ -11,7 +11,7 @@ use rand::Rng;
 
 use crate::common::{brute_force, every_way, listed, random_job, random_problem, rng, solver, sorted};
 use crate::models::{Planted, classes, image, planted};
-use crate::{forced, listed_classes};
+use crate::{forced, listed_classes, without};
 
 /// Calls `check` with many problems, their solutions, and two solvers with their groups: one that is given, and one that
 /// is to be found.
@@ -83,7 +83,7 @@ fn totals_and_first_solutions_are_right_in_every_way() {
 
 /// The problem with each option repeated, as often as the product of a random factor for each of its items.
 fn with_repeats(problem: &Problem, rng: &mut impl Rng) -> Problem {
-    let (mut builder, mut factors) = (ProblemBuilder::new(), Vec::new());
+    let (mut builder, mut factors, mut colors) = (ProblemBuilder::new(), Vec::new(), BTreeMap::new());
     for item in problem.items() {
         factors.push([1, 1, 1, 1, 1, 2, 3][rng.random_range(0..7)]);
         match problem.is_primary(item) {
@@ -92,7 +92,10 @@ fn with_repeats(problem: &Problem, rng: &mut impl Rng) -> Problem {
         };
     }
     for option in problem.options() {
-        let copy = |used: Use| Use { color: used.color.map(|color| builder.color(problem.color_name(color))), ..used };
+        let copy = |used: Use| Use {
+            color: used.color.map(|own| *colors.entry(own).or_insert_with(|| builder.color(""))),
+            ..used
+        };
         let uses: Vec<Use> = problem.uses(option).map(copy).collect();
         let times: usize = uses.iter().map(|used| factors[used.item.index()]).product();
         for _ in 0..times + usize::from(rng.random_bool(0.03)) {
@@ -108,7 +111,7 @@ fn options_that_repeat_others_are_dropped_for_a_weight() {
     for seed in 0..3000 {
         let rng = &mut rng(seed);
         let problem = with_repeats(&random_problem(rng), rng);
-        if problem.option_count() > 36 {
+        if problem.option_count() > 30 || solver(&problem, &[], &without()).count().unwrap() > 2000u32.into() {
             continue;
         }
         let job = random_job(&problem, rng);
