@@ -22,6 +22,8 @@ const CASE_TICKS: u64 = 10_000;
 const SMALL_CASE_TICKS: u64 = 100_000_000;
 /// The most ticks that threads work side by side between two pauses, 20 ms.
 const LONGEST_CALL: u64 = 60_000_000;
+/// This many finished cases give a fair mean, and a case that has taken this many times the mean is not like them.
+const TELLING_CASES: u64 = 16;
 
 /// The cases from `from` up to `to` are open, and so are those in `earlier`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -119,11 +121,21 @@ impl Sum {
         self.shares_before[cases.end] - self.shares_before[cases.start]
     }
 
+    /// The forecast for a case under way. Until that has run far longer than the finished cases did, they say more of it
+    /// than its own first steps.
+    fn forecast_of(&self, case: &dyn Method) -> Forecast {
+        let (own, Finished { cases, effort, .. }) = (case.forecast(), &self.finished);
+        if *cases < TELLING_CASES || case.effort().ticks > TELLING_CASES * (effort.ticks / cases) {
+            return own;
+        }
+        Forecast { ticks: own.ticks.min((effort.ticks / cases) as f64), error_factor: 1.0, ..own }
+    }
+
     /// The ticks that a unit of share has taken, going by the finished cases and by the forecasts for those under way.
     fn ticks_per_share(&self) -> f64 {
         let (mut ticks, mut share) = (self.finished.effort.ticks as f64, self.finished.share);
-        for (case, method) in self.begun.iter().filter(|(_, method)| method.forecast().ticks.is_finite()) {
-            ticks += method.effort().ticks as f64 + method.forecast().ticks;
+        for (case, method) in self.begun.iter().filter(|(_, method)| self.forecast_of(&**method).ticks.is_finite()) {
+            ticks += method.effort().ticks as f64 + self.forecast_of(&**method).ticks;
             share += self.cases[*case].share;
         }
         if share > 0.0 { ticks / share } else { f64::INFINITY }
@@ -287,11 +299,12 @@ impl Method for Sum {
         let speedup = self.settings.usable_threads() as f64;
         let unbegun = self.share(self.unbegun.clone());
         let rest = if unbegun > 0.0 { unbegun * self.ticks_per_share() } else { 0.0 };
-        let mut begun = self.begun.iter().map(|(_, method)| method.forecast());
+        let mut begun = self.begun.iter().map(|(_, method)| self.forecast_of(&**method));
         let first = begun.next().unwrap_or(Forecast { speedup, ..Forecast::new(0.0, 1.0) });
         let ticks = first.ticks + begun.map(|other| other.ticks).sum::<f64>() + rest;
         // Shares are rough, so the part of the forecast that rests on them may be off by half.
-        Forecast { ticks, error_factor: first.error_factor * (1.0 + 0.5 * (rest / ticks).min(1.0)), ..first }
+        let error_factor = first.error_factor * (1.0 + 0.5 * (rest / ticks).min(1.0));
+        Forecast { ticks, error_factor, speedup: if self.has_small_cases() { speedup } else { first.speedup } }
     }
 
     fn setup_ticks(&self) -> u64 {

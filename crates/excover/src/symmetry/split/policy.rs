@@ -15,6 +15,8 @@ const IDLE_GAIN: f64 = 1.15;
 const OWN_GAIN: f64 = 1.2;
 /// Merging has *worked* once it has gained this factor in all.
 const MERGES_WORKED: f64 = 1.5;
+/// A level that costs less than this share of the search and these ticks, 0.3 s, is worth it for the mere chance of merges.
+const TRIFLE: (f64, f64) = (1e-4, 1e9);
 /// An optimisation stops splitting when a level would take this long, 0.1 s. Its bounds prune more than probes can tell.
 const LONGEST_OPTIMIZING_LEVEL: f64 = 3e8;
 
@@ -69,13 +71,14 @@ impl Policy {
         self.idle_levels = if merge_gain * level.orbit_gain < IDLE_GAIN { self.idle_levels + 1 } else { 0 };
         // The share of the search that the next level may cost, and how many idle levels are gone through. Merges come in
         // waves, as when a row of a Latin square is whole, so it pays to wait for more where there were some.
+        let (next, search) = (level.children as f64 * level.split_ticks, level.left as f64 * level.search_ticks);
         let (affordable, patience) = match self.idle_levels {
             0 => (0.5, 0),
             _ if !self.counts => (0.0, 0),
             _ if self.merge_gain > MERGES_WORKED => (0.05, 10),
+            _ if next < TRIFLE.1 && next < TRIFLE.0 * search => (TRIFLE.0, 10),
             _ => (0.002, 2),
         };
-        let (next, search) = (level.children as f64 * level.split_ticks, level.left as f64 * level.search_ticks);
         if self.optimizes && next > LONGEST_OPTIMIZING_LEVEL {
             return f64::INFINITY;
         }
