@@ -48,6 +48,8 @@ def balance(problem: Path, folder: Path, parts: int, /) -> list[str]:
         sys.exit(f"{problem}: the parts add up to {merged.strip()}, not {whole.stdout.strip()}")
     sizes = list(map(ticks, jobs))
     mean = statistics.mean(sizes)
+    if not mean:
+        return ["finished by `split`", "", ""]
     return [f"{ratio:.2f}" for ratio in (min(sizes) / mean, max(sizes) / mean, sum(sizes) / ticks(whole))]
 
 

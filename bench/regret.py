@@ -20,10 +20,11 @@ SEARCHES = {
     **{f"bits, {rule}": f"--method search --engine bits --branching {rule} --look-ahead off" for rule in RULES},
     **{f"bits, {rule}, look-ahead": f"--method search --branching {rule} --look-ahead on" for rule in RULES[:2]},
 }
+SYMMETRY = {"symmetry": "--symmetry on"}
 FORCED = {
-    "count": {**SEARCHES, "memo": "--method memo", "sweep": "--method sweep"},
-    "solve": {**SEARCHES, "sweep": "--method sweep", "SAT": "--engine sat"},
-    "optimize": {"branch and bound": "--method search --parts off", "sweep": "--method sweep"},
+    "count": {**SEARCHES, **SYMMETRY, "memo": "--method memo", "sweep": "--method sweep"},
+    "solve": {**SEARCHES, **SYMMETRY, "sweep": "--method sweep", "SAT": "--engine sat"},
+    "optimize": {"branch and bound": "--method search --parts off", "sweep": "--method sweep", **SYMMETRY},
 }
 # Exit statuses with an answer, which may be that there is no solution.
 ANSWERED = (0, 1)

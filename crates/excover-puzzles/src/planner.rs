@@ -111,13 +111,13 @@ impl CountPlanner {
         self.facts.symmetries.iter().map(|symmetry| items(symmetry)).collect()
     }
 
-    fn count_solutions(&self, group: &Group, settings: &Settings, control: &Control) -> Result<Plan, Error> {
+    fn count_solutions(&self, group: Option<&Group>, settings: &Settings, control: &Control) -> Result<Plan, Error> {
         if let Some(own) = &self.own_plan {
             return Ok(own.clone());
         }
         let (problem, dead) = (&self.problem, &self.facts.dead);
         control.check_setup()?;
-        let cut = Cut::new(group, dead, control)?;
+        let cut = group.map_or_else(|| Ok(Cut::whole(problem, dead)), |group| Cut::new(group, dead, control))?;
         control.check_setup()?;
         let fill = Fill::new(problem, &items(&self.facts.fill_order), dead, &cut, settings).and_then(Fill::plan);
         let by_cases = Plan::of_cut(problem, &cut, Plan::count);
@@ -137,14 +137,13 @@ impl Planner for CountPlanner {
         if let Some(obstacle) = &self.facts.obstacle {
             return Ok(Some(Plan::sum(Vec::new(), 1, obstacle.clone())));
         }
-        if self.facts.symmetries.is_empty()
-            && let Some(own) = &self.own_plan
-        {
-            return Ok(Some(own.clone()));
+        // Making even a group of one takes longer than counting a small puzzle does.
+        if self.facts.symmetries.iter().all(|images| images.is_sorted()) {
+            return self.count_solutions(None, settings, control).map(Some);
         }
         control.check_setup()?;
         let group = Group::from_images(&self.problem, &self.symmetries())?;
-        let solutions = self.count_solutions(&group, settings, control)?;
+        let solutions = self.count_solutions(Some(&group), settings, control)?;
         if !self.facts.distinct {
             return Ok(Some(solutions));
         }

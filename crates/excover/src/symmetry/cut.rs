@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::group::{Meter, Subgroup};
 use super::{Group, Orbits};
 use crate::problem::matrix::Lists;
-use crate::{Bounds, Control, Decision, Error, ItemId, OptionId, Stop};
+use crate::{Bounds, Control, Decision, Error, ItemId, OptionId, Problem, Stop};
 
 /// The least factor by which a cut must shrink an item's options. Cases share no memo, so a smaller gain would be lost
 /// again.
@@ -78,6 +78,18 @@ impl Cut {
         Ok(Self::with_at_most(Self::MAX_CASES, group, banned, Meter::new(control, usize::MAX))?)
     }
 
+    /// The one case that a problem with no symmetry has.
+    pub fn whole(problem: &Problem, banned: &[OptionId]) -> Self {
+        let mut live = vec![true; problem.option_count()];
+        banned.iter().for_each(|option| live[option.index()] = false);
+        let all = CutCase { live, taken: Vec::new(), choices: Vec::new(), weight: 1u32.into(), share: 1.0 };
+        Self::of(vec![all], banned.len(), &1u32.into())
+    }
+
+    fn of(cases: Vec<CutCase>, dead: usize, order: &BigUint) -> Self {
+        Self { summary: format!("dead options: {dead}; symmetries: {order}; cases to search: {}", cases.len()), cases }
+    }
+
     /// As `new`, but it cuts at a second item only while there are at most this many cases.
     pub(crate) fn with_at_most(
         cases: usize,
@@ -86,18 +98,11 @@ impl Cut {
         mut meter: Meter,
     ) -> Result<Self, Stop> {
         let (matrix, whole) = (group.problem().matrix(), group.subgroup(&mut meter)?);
-        let mut live = vec![true; matrix.option_count()];
-        banned.iter().for_each(|option| live[option.index()] = false);
         let columns = if whole.is_trivial() { Lists::default() } else { matrix.columns() };
-        let most_cases = cases.min(MAX_OPTIONS / live.len().max(1));
+        let most_cases = cases.min(MAX_OPTIONS / matrix.option_count().max(1));
         let mut builder = CutBuilder { group, columns, most_cases, cases: Vec::new(), meter };
-        let all = CutCase { live, taken: Vec::new(), choices: Vec::new(), weight: 1u32.into(), share: 1.0 };
-        builder.split(all, &whole)?;
-        let (dead, order, cases) = (banned.len(), whole.order, builder.cases);
-        Ok(Self {
-            summary: format!("dead options: {dead}; symmetries: {order}; cases to search: {}", cases.len()),
-            cases,
-        })
+        builder.split(Self::whole(group.problem(), banned).cases.remove(0), &whole)?;
+        Ok(Self::of(builder.cases, banned.len(), &whole.order))
     }
 
     /// Whether some case has this solution.

@@ -406,7 +406,11 @@ impl Method for Race {
     }
 
     fn forecast(&self) -> Forecast {
-        self.forecast_of(self.leader)
+        // A method may lead a case for a moment and then look hopeless. The search will have the lead back by the next turn,
+        // and until then the forecast must not cost the case's own method its lead.
+        let search = self.best_search().filter(|_| self.origin == Origin::Case).map(|search| self.forecast_of(search));
+        let lead = self.forecast_of(self.leader);
+        search.filter(|search| search.cautious_time() < lead.time()).unwrap_or(lead)
     }
 
     fn threads(&self, offered: usize) -> usize {

@@ -17,6 +17,8 @@ const LEAD_MARGIN: f64 = 1.25;
 /// A method that should gain a known factor keeps the lead until it has taken this many times a rival's forecast. The
 /// forecasts for Knuth's lopsided trees are often that much too low.
 const OVERRUN_TRUSTED: f64 = 8.0;
+/// Its own forecast counts against it only after this share of the work that it should need.
+const LEAST_CHANCE: f64 = 0.1;
 /// Such a method waits until the race has had this share of the best search's forecast, or these ticks, 0.5 s.
 const COMPARISON_SHARE: f64 = 0.02;
 const COMPARISON: f64 = 1.5e9;
@@ -60,7 +62,8 @@ impl Race {
             return Forecast::UNKNOWN;
         }
         let by_own_work = if self.is_search(other) { spent / OVERRUN_TRUSTED } else { spent };
-        let by_own_forecast = if own.ticks.is_finite() { own.ticks / own.error_factor / 2.0 } else { 0.0 };
+        let has_had_chance = own.ticks.is_finite() && spent >= LEAST_CHANCE * best.ticks / gain;
+        let by_own_forecast = if has_had_chance { own.ticks / own.error_factor / 2.0 } else { 0.0 };
         let ticks = (best.ticks / gain - spent).max(by_own_work).max(by_own_forecast);
         let by_gain = Forecast { ticks, error_factor: 1.0, ..best };
         if by_gain.time() < own.cautious_time() { by_gain } else { own }
@@ -76,7 +79,7 @@ impl Race {
     }
 
     /// The tree search with the best forecast.
-    fn best_search(&self) -> Option<usize> {
+    pub(super) fn best_search(&self) -> Option<usize> {
         let time = |candidate: usize| match self.forecast_of(candidate) {
             forecast if candidate == self.leader => forecast.time(),
             forecast => forecast.cautious_time(),
