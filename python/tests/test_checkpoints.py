@@ -19,11 +19,12 @@ def resumed(question, **keywords):
     raise AssertionError("resuming makes no progress")
 
 
-def test_a_count_resumes_and_gives_its_answer_again(tmp_path):
+@pytest.mark.parametrize("symmetry", [None, True, False])
+def test_a_count_resumes_and_gives_its_answer_again(symmetry, tmp_path):
     problem = Problem(OPTIONS, **MODEL)
-    count, stops = resumed(problem.count, checkpoint=tmp_path / "saved", node_limit=20_000)
+    count, stops = resumed(problem.count, checkpoint=tmp_path / "saved", node_limit=2000, symmetry=symmetry)
     assert (count, stops > 0) == (2680, True)
-    assert problem.count(checkpoint=tmp_path / "saved", node_limit=0) == 2680
+    assert problem.count(checkpoint=tmp_path / "saved", node_limit=0, symmetry=symmetry) == 2680
 
 
 def test_a_puzzles_count_resumes_and_the_command_reads_its_file(tmp_path):

@@ -22,6 +22,16 @@ def endless():
     return excover.Problem(options, costs=[number * 7919 % 1009 for number in range(900)], **model)
 
 
+@pytest.fixture(autouse=True)
+def the_work_ends():
+    """A stopped question returns before its thread has ended. No test may start until that thread has."""
+    before = {thread.id for thread in psutil.Process().threads()}
+    yield
+    gc.collect()
+    while {thread.id for thread in psutil.Process().threads()} - before:
+        time.sleep(0.01)
+
+
 @contextmanager
 def interrupted():
     """Another thread sends Ctrl-C, which it can do only if the GIL is released."""
@@ -51,12 +61,8 @@ ENDLESS = {
 
 @pytest.mark.parametrize("question", ENDLESS)
 def test_ctrl_c_raises_and_the_work_ends(question):
-    threads = psutil.Process().num_threads()
     with interrupted():
         ENDLESS[question]()
-    gc.collect()
-    while psutil.Process().num_threads() > threads:
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("question", ENDLESS)

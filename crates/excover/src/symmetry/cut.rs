@@ -125,7 +125,7 @@ impl CutBuilder<'_> {
     /// Cuts a case that `symmetries` map to itself. It recurses at most as deep as there may be cases.
     fn split(&mut self, case: CutCase, symmetries: &Subgroup) -> Result<(), Stop> {
         self.meter.check(0, 0)?;
-        let Some(Pivot { item, orbits }) = self.pivot(&case.live, symmetries) else {
+        let Some(Pivot { item, orbits }) = self.pivot(&case.live, symmetries)? else {
             self.cases.push(case);
             return Ok(());
         };
@@ -181,9 +181,9 @@ impl CutBuilder<'_> {
     /// Chooses an item with few and large orbits. A search branches on such an item early, which is when the cut saves
     /// most. The size of the orbits counts twice, since each small orbit needs a second cut, on an item with more
     /// options.
-    fn pivot(&self, live: &[bool], symmetries: &Subgroup) -> Option<Pivot> {
+    fn pivot(&self, live: &[bool], symmetries: &Subgroup) -> Result<Option<Pivot>, Stop> {
         if symmetries.is_trivial() {
-            return None;
+            return Ok(None);
         }
         // Two options of an item are in one orbit of its stabiliser if their uses of it are in one orbit of uses.
         let (group, points) = (self.group, self.group.points_of_options());
@@ -192,6 +192,7 @@ impl CutBuilder<'_> {
         };
         let mut uses = Orbits::new(points.values().len());
         for generator in &symmetries.generators {
+            self.meter.check(0, 0)?;
             for option in (0..live.len() as u32).filter(|&option| live[option as usize]) {
                 let image = group.action().image(generator, option);
                 for (place, &point) in points.span(option).zip(&points[option]) {
@@ -199,7 +200,7 @@ impl CutBuilder<'_> {
                 }
             }
         }
-        let candidate = |item: ItemId| {
+        let mut candidate = |item: ItemId| {
             let (point, options) =
                 (group.point_of(item)?, self.columns[item.0].iter().filter(|&&own| live[own as usize]));
             let mut options: Vec<_> = options.map(|&option| (uses.least(use_of(option, point)), option)).collect();
@@ -210,7 +211,11 @@ impl CutBuilder<'_> {
             let gain = options.len() as f64 / orbits.len().max(1) as f64;
             (gain >= LEAST_GAIN).then(|| (orbits.len() as f64 / (gain * gain), Pivot { item, orbits }))
         };
-        let once = group.problem().items().filter(|&item| group.problem().bounds(item) == Bounds::ONCE);
-        once.filter_map(candidate).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pivot)| pivot)
+        let mut candidates = Vec::new();
+        for item in group.problem().items().filter(|&item| group.problem().bounds(item) == Bounds::ONCE) {
+            self.meter.check(0, 0)?;
+            candidates.extend(candidate(item));
+        }
+        Ok(candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pivot)| pivot))
     }
 }
