@@ -31,6 +31,9 @@ pub enum Recipe {
     Latin {
         order: usize,
         reduced: bool,
+        /// Whether the solver's symmetry is preferred to the cycles of the second row. The two have different divisors.
+        #[serde(default)]
+        by_solver: bool,
     },
     /// The solver's own plan, which finds more symmetry than the puzzle's.
     Solver,
@@ -40,7 +43,7 @@ impl Recipe {
     pub(crate) fn plan(&self, problem: &Problem) -> Option<Plan> {
         match *self {
             Self::Queens { size, ref placed, method } => Queens::new(size, placed, method).ok()?.plan(Question::Count),
-            Self::Latin { order, reduced } => latin::count_by_cycles(order, reduced),
+            Self::Latin { order, reduced, by_solver } => latin::count_plan(order, reduced, by_solver),
             Self::Solver => Some(Plan::count(problem, Vec::new())),
         }
     }
@@ -89,11 +92,11 @@ pub(crate) fn identity(problem: &Problem, verb: &str, symmetries: Option<Vec<Vec
 impl CountPlanner {
     /// Asks the puzzle for its facts. For a large puzzle each takes some tenths of a second, so the limits are checked
     /// between them.
-    pub fn new(puzzle: &impl Puzzle, which: Which, control: &Control) -> Result<Self, Error> {
+    pub fn new(puzzle: &impl Puzzle, which: Which, settings: &Settings, control: &Control) -> Result<Self, Error> {
         control.check_setup()?;
         let mut facts =
             PuzzleFacts { distinct: which == Which::Distinct, obstacle: puzzle.obstacle(), ..PuzzleFacts::default() };
-        let own_plan = puzzle.plan(Question::Count);
+        let mut own_plan = puzzle.plan(Question::Count);
         if facts.distinct || own_plan.is_none() {
             control.check_setup()?;
             facts.symmetries = puzzle.symmetries().iter().map(|symmetry| indices(symmetry)).collect();
@@ -103,6 +106,11 @@ impl CountPlanner {
             facts.dead = puzzle.dead_options();
             facts.fill_order = indices(&puzzle.fill_order());
             facts.recipe = puzzle.recipe().filter(|_| own_plan.is_some());
+        }
+        if let Some(Recipe::Latin { by_solver, .. }) = &mut facts.recipe {
+            // A count of classes has a divisor of its own, and the product of the two might overflow.
+            *by_solver = settings.allows_symmetry() && !facts.distinct;
+            own_plan = facts.recipe.as_ref().and_then(|recipe| recipe.plan(puzzle.problem()));
         }
         Ok(Self { problem: puzzle.problem().clone(), facts, own_plan })
     }

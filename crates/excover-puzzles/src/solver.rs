@@ -74,7 +74,7 @@ impl<P: Puzzle> PuzzleSolver<P> {
     /// A solver whose [count](Solver::count) is that of the solutions or of their classes, by the puzzle's symmetries
     /// and kernels. As any count, it can be paused, saved, [split](excover::work::split) or shared out by a [`Ledger`].
     pub fn count_solver(&self, which: Which) -> Result<Solver, Error> {
-        let planner = CountPlanner::new(&*self.puzzle, which, &self.control)?;
+        let planner = CountPlanner::new(&*self.puzzle, which, &self.settings, &self.control)?;
         Ok(self.plain_solver().with_planner(Arc::new(planner)))
     }
 

@@ -82,7 +82,7 @@ fn every_puzzle_is_split() {
     let puzzles = [
         ("queens", "11 --distinct", "341"),
         ("pack", "--preset soma --distinct", "240"),
-        ("latin", "6 --reduced", "9408"),
+        ("latin", "7 --reduced", "16942080"),
         ("langford", "8", "300"),
         ("insanity", "--distinct", "1"),
         ("matching", "edges", "2"),

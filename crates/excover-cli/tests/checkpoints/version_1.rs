@@ -35,6 +35,7 @@ fn counts_are_finished() {
         ("jobs", "queens count 10 --distinct", "92"),
         ("rows", "queens count 8 --method backtrack", "92"),
         ("sum", "latin count 6", "812851200"),
+        ("cycles", "latin count 7 --reduced", "16942080"),
     ] {
         assert_eq!(resumed(&folder, name, arguments), count, "{name}");
     }

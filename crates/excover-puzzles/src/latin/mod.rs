@@ -12,11 +12,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cycles;
+mod counting;
 mod read;
 mod symmetries;
 
-pub(crate) use cycles::count_by_cycles;
+pub(crate) use counting::count_plan;
 use excover::format::{Diagnostic, ReadOptions};
 use excover::plan::Plan;
 use excover::{Control, Decision, Error, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings, Solver};
@@ -221,7 +221,7 @@ impl Puzzle for Latin {
 
     fn recipe(&self) -> Option<Recipe> {
         let reduced = self.given.iter().copied().eq(border(self.order));
-        let is_empty = (reduced || self.given.is_empty()) && cycles::ORDERS.contains(&self.order);
-        Some(if is_empty { Recipe::Latin { order: self.order, reduced } } else { Recipe::Solver })
+        let is_empty = (reduced || self.given.is_empty()) && counting::ORDERS.contains(&self.order);
+        Some(if is_empty { Recipe::Latin { order: self.order, reduced, by_solver: false } } else { Recipe::Solver })
     }
 }

@@ -1,7 +1,7 @@
 //! The counts of puzzles as jobs of a split and as slices of a ledger, against the counts of one run.
 
-use excover::work::{Job, Ledger, Report, Tally, Task, merge, split};
-use excover::{BigUint, Engine, Error, Method, Question, Settings};
+use excover::work::{Bookmark, Job, Ledger, Report, Tally, Task, merge, split};
+use excover::{Advance, BigUint, Engine, Error, Method, Question, Settings};
 use excover_puzzles::insanity::Insanity;
 use excover_puzzles::langford::Langford;
 use excover_puzzles::latin::Latin;
@@ -69,6 +69,37 @@ fn the_cases_of_a_sum_are_shared_out() {
     assert!(check(preset("hexiamonds"), by_search.clone(), [624, 156]) > 1);
     assert!(check(Latin::new(6).unwrap().reduced(), by_search, [9408, 72]) > 1);
     check(Queens::new(9, &[[5, 5]], queens::Method::Cover).unwrap(), Settings::default(), [40, 7]);
+}
+
+#[test]
+fn latin_squares_add_up_whichever_plan_began_the_count() {
+    let total = BigUint::from(16_942_080u32);
+    let solver = |symmetry: bool| {
+        let settings = settings(|own| (own.symmetry, own.threads) = (Some(symmetry), 1));
+        PuzzleSolver::with_settings(Latin::new(7).unwrap().reduced(), settings).count_solver(Which::All).unwrap()
+    };
+    for symmetry in [true, false] {
+        let (mut first, mut second) = (solver(symmetry), solver(!symmetry));
+        first.resume(Question::Count, &Bookmark::default()).unwrap();
+        while first.stats().nodes < 10_000 {
+            assert_eq!(first.advance(10_000), Ok(Advance::Paused));
+        }
+        second.resume(Question::Count, &first.bookmark().unwrap()).unwrap();
+        while second.advance(u64::MAX) == Ok(Advance::Paused) {}
+        assert_eq!(second.advance(1), Ok(Advance::Finished(&total)));
+    }
+    // A job keeps the plan of its split, and so its divisor, even if it holds no saved work.
+    for parts in [1, 5] {
+        let run = |job: Job| {
+            let mut ledger = job.ledger();
+            ledger.run(&mut job_solver(&job, Settings::default()).unwrap(), None).0.unwrap();
+            job.tally(ledger.count().clone())
+        };
+        assert_eq!(
+            merge(&split(&mut solver(false), parts).unwrap().jobs().map(run).collect::<Vec<_>>()).unwrap(),
+            total
+        );
+    }
 }
 
 #[test]

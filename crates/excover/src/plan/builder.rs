@@ -46,6 +46,8 @@ pub struct Plan {
     start: Arc<Start>,
     /// What the method counts is the answer times this. Only the root of a plan divides, so that its work can be split.
     pub(crate) divisor: usize,
+    /// The plan that goes on from saved work which is not this plan's.
+    pub(crate) other: Option<Arc<Self>>,
 }
 
 /// One case of a [sum](Plan::sum).
@@ -64,12 +66,17 @@ pub struct Case {
 impl Plan {
     /// The plan to run the method that `start` makes.
     pub fn new<M: Method + 'static>(start: impl Fn(&Settings) -> Result<M, Error> + Send + Sync + 'static) -> Self {
-        Self { start: Arc::new(move |settings| Ok(Box::new(start(settings)?))), divisor: 1 }
+        Self { start: Arc::new(move |settings| Ok(Box::new(start(settings)?))), divisor: 1, other: None }
     }
 
     /// The plan that waits until it is started to work out what to do. What it makes must not have a divisor.
     pub fn later(make: impl Fn() -> Self + Send + Sync + 'static) -> Self {
-        Self { start: Arc::new(move |settings| make().start_undivided(settings)), divisor: 1 }
+        Self { start: Arc::new(move |settings| make().start_undivided(settings)), divisor: 1, other: None }
+    }
+
+    /// The same plan, except that work which `other` has saved is finished by `other`. This must be the root of a plan.
+    pub fn or_resume(self, other: Self) -> Self {
+        Self { other: Some(Arc::new(other)), ..self }
     }
 
     /// The plan to count the solutions that agree with `decisions`, as a solver would.

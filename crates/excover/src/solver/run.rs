@@ -175,7 +175,10 @@ impl Solver {
         match saved {
             Saved::Start => {}
             Saved::Finished(count) => run.finish(count * run.divisor),
-            saved => run.method.restore(saved)?,
+            saved => match self.restore_other_plan(question, saved)? {
+                Some(other) => (run.method, run.divisor) = other,
+                None => run.method.restore(saved)?,
+            },
         }
         if run.aim.incumbents().is_some() && run.answer.is_none() {
             // The first step of branch and bound gives a bound and the greedy cover, even if the time is up.
@@ -183,6 +186,14 @@ impl Solver {
         }
         self.run = Some(run);
         Ok(())
+    }
+
+    /// The restored method and the divisor of the plan given to `Plan::or_resume`, if it saved this work.
+    fn restore_other_plan(&self, question: Question, saved: &Saved) -> Result<Option<(Box<dyn Method>, usize)>, Error> {
+        let planned = self.planned.as_ref().filter(|(planned, _)| *planned == question);
+        let Some(other) = planned.and_then(|(_, plan)| plan.as_ref()?.other.as_ref()) else { return Ok(None) };
+        let mut method = other.start(&self.settings)?;
+        Ok(method.restore(saved).is_ok().then_some((method, other.divisor)))
     }
 
     /// Where the count or the listing under way stands, unless solutions wait to be handed out.

@@ -107,6 +107,13 @@ pub(super) fn is_free(settings: &Settings) -> bool {
     (settings.method, settings.engine) == (Forced::Auto, Engine::Auto) && !needs_bits(settings) && !is_fixed(settings)
 }
 
+impl Settings {
+    /// Whether the planner may use symmetry: if that is forced, or if no engine or method is.
+    pub fn allows_symmetry(&self) -> bool {
+        self.symmetry.unwrap_or_else(|| is_free(self))
+    }
+}
+
 /// Whether the settings ask for plain dancing links, which leaves nothing to plan.
 pub(super) fn is_fixed(settings: &Settings) -> bool {
     settings.engine == Engine::Links || settings.branching == Branching::First
