@@ -175,10 +175,8 @@ impl Solver {
         match saved {
             Saved::Start => {}
             Saved::Finished(count) => run.finish(count * run.divisor),
-            saved => match self.restore_other_plan(question, saved)? {
-                Some(other) => (run.method, run.divisor) = other,
-                None => run.method.restore(saved)?,
-            },
+            saved if self.restore_other_plan(question, saved, &mut run)? => {}
+            saved => run.method.restore(saved)?,
         }
         if run.aim.incumbents().is_some() && run.answer.is_none() {
             // The first step of branch and bound gives a bound and the greedy cover, even if the time is up.
@@ -188,12 +186,16 @@ impl Solver {
         Ok(())
     }
 
-    /// The restored method and the divisor of the plan given to `Plan::or_resume`, if it saved this work.
-    fn restore_other_plan(&self, question: Question, saved: &Saved) -> Result<Option<(Box<dyn Method>, usize)>, Error> {
+    /// Hands the run to the plan that was given to `Plan::or_resume`, if that saved this work. Returns whether it did.
+    fn restore_other_plan(&self, question: Question, saved: &Saved, run: &mut Run) -> Result<bool, Error> {
         let planned = self.planned.as_ref().filter(|(planned, _)| *planned == question);
-        let Some(other) = planned.and_then(|(_, plan)| plan.as_ref()?.other.as_ref()) else { return Ok(None) };
+        let Some(other) = planned.and_then(|(_, plan)| plan.as_ref()?.other.as_ref()) else { return Ok(false) };
         let mut method = other.start(&self.settings)?;
-        Ok(method.restore(saved).is_ok().then_some((method, other.divisor)))
+        let is_its_work = method.restore(saved).is_ok();
+        if is_its_work {
+            (run.method, run.divisor) = (method, other.divisor);
+        }
+        Ok(is_its_work)
     }
 
     /// Where the count or the listing under way stands, unless solutions wait to be handed out.
