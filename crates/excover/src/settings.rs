@@ -49,6 +49,17 @@ pub enum Method {
     Memo,
     /// Go through the items in a fixed order with a narrow frontier, merging equal states.
     Sweep,
+    /// Join tables of partial solutions along a tree decomposition. It counts and optimises.
+    Decomposition,
+    /// Add up one term for each choice of signs for the items, as in Glynn's formula for the permanent. It only counts.
+    InclusionExclusion,
+}
+
+impl Method {
+    /// Whether it is an engine of its own, which uses no tree search.
+    pub(crate) fn needs_no_engine(self) -> bool {
+        matches!(self, Self::Sweep | Self::Decomposition | Self::InclusionExclusion)
+    }
 }
 
 impl Choice for Method {
@@ -57,6 +68,8 @@ impl Choice for Method {
         ("search", Self::Search, "visit every solution"),
         ("memo", Self::Memo, "count with a memo of subproblems"),
         ("sweep", Self::Sweep, "a fixed order of items, merging equal states"),
+        ("decomposition", Self::Decomposition, "count or optimise over a tree decomposition"),
+        ("inclusion-exclusion", Self::InclusionExclusion, "count by inclusion and exclusion"),
     ];
 }
 

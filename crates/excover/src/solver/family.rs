@@ -5,7 +5,7 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::part::Part;
-use crate::plan::check_settings;
+use crate::plan::{Aim, check_settings};
 use crate::reduce::{Reduced, Reduction, reduce};
 use crate::search::Effort;
 use crate::symmetry::Cut;
@@ -58,7 +58,7 @@ impl Solver {
         &mut self,
         mut each: impl FnMut(&mut Part) -> Result<bool, Error>,
     ) -> Result<Option<Vec<OptionId>>, Error> {
-        check_settings(&self.settings, false)?;
+        check_settings(&self.settings, &Aim::Count)?;
         self.run = None;
         (self.earlier, self.step) = (Effort::default(), "part");
         let Some(whole) = reduce(self.searched().matrix(), &self.subject(&[]).job, true) else { return Ok(None) };

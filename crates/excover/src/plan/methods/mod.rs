@@ -1,10 +1,13 @@
 //! The methods, each in a file of its own, and the one table that says when each enters a race.
 
+mod arithmetic;
 mod branch_and_bound;
 mod cases;
 mod classes;
+mod decomposition;
 mod engines;
 mod enumeration;
+mod inclusion_exclusion;
 mod large_classes;
 mod local_search;
 mod lp_dive;
@@ -45,6 +48,15 @@ const METHODS: &[MethodEntry] = &[
         candidates: engines::tree_searches,
     },
     MethodEntry { applies: |on| on.forces(Forced::Sweep) || is_free(on.settings), candidates: sweep::candidates },
+    MethodEntry {
+        applies: |on| !on.lists() && (on.forces(Forced::Decomposition) || is_free(on.settings)),
+        candidates: decomposition::candidates,
+    },
+    MethodEntry {
+        applies: |on| on.counts() && (on.forces(Forced::InclusionExclusion) || is_free(on.settings)),
+        candidates: inclusion_exclusion::candidates,
+    },
+    MethodEntry { applies: |on| is_free(on.settings), candidates: arithmetic::candidates },
     MethodEntry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
     MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: local_search::candidates },
     MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: lp_dive::candidates },
@@ -75,7 +87,7 @@ pub(super) fn first_leader(
 }
 
 /// Says why, if the settings ask for two things that don't go together.
-pub(crate) fn check_settings(settings: &Settings, needs_solutions: bool) -> Result<(), Error> {
+pub(crate) fn check_settings(settings: &Settings, aim: &Aim) -> Result<(), Error> {
     let (on_links, on_sat) = (is_fixed(settings), settings.engine == Engine::Sat);
     let why = if on_sat && !cfg!(feature = "sat") {
         "this build has no SAT engine: it needs the `sat` feature"
@@ -85,10 +97,14 @@ pub(crate) fn check_settings(settings: &Settings, needs_solutions: bool) -> Resu
         "only the links engine branches on the first item"
     } else if on_links && needs_bits(settings) {
         "this method, branching rule, look-ahead or batching needs the bits engine"
-    } else if settings.method == Forced::Sweep && (on_links || settings.engine != Engine::Auto) {
-        "the sweep is an engine of its own"
-    } else if settings.method == Forced::Memo && needs_solutions {
+    } else if settings.method.needs_no_engine() && (on_links || settings.engine != Engine::Auto) {
+        "this method is an engine of its own"
+    } else if settings.method == Forced::Memo && !matches!(aim, Aim::Count) {
         "the memo only counts; the sweep can list solutions too"
+    } else if settings.method == Forced::InclusionExclusion && !matches!(aim, Aim::Count) {
+        "inclusion and exclusion only counts"
+    } else if settings.method == Forced::Decomposition && aim.is_listing() {
+        "a tree decomposition only counts and optimises; the sweep can list solutions too"
     } else {
         return Ok(());
     };
@@ -121,7 +137,8 @@ pub(super) fn is_fixed(settings: &Settings) -> bool {
 
 /// Whether the settings ask for something that the plain search is not, so that a race is prepared at once.
 pub(super) fn starts_prepared(settings: &Settings) -> bool {
-    matches!(settings.method, Forced::Memo | Forced::Sweep)
+    settings.method == Forced::Memo
+        || settings.method.needs_no_engine()
         || settings.engine == Engine::Sat
         || settings.preprocess == Some(true)
         || settings.parts == Some(true)

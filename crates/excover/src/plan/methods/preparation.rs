@@ -138,14 +138,15 @@ impl<'a> Preparation<'a> {
         for entry in METHODS.iter().filter(|entry| (entry.applies)(&self)) {
             entered.methods.extend((entry.candidates)(&self));
         }
-        let is_forced = self.forces(Forced::Memo) || self.forces(Forced::Sweep) || self.settings.engine == Engine::Sat;
+        let is_forced =
+            self.forces(Forced::Memo) || self.settings.method.needs_no_engine() || self.settings.engine == Engine::Sat;
         if entered.methods.len() == first {
             entered.notes.extend(is_forced.then(|| "the method that was asked for does not fit in memory".into()));
         } else if self.optimizes() {
             let can_lead = entered.methods[first].time_share(0).is_none();
             entered.first_leads |= is_forced && can_lead;
             if is_forced && !can_lead {
-                entered.notes.push("the sweep can't keep so many of the best solutions".into());
+                entered.notes.push("the method that was asked for can't keep so many of the best solutions".into());
             }
         } else if !self.has_rivals() && (is_forced || !self.plain_is_running) {
             entered.first_leads = true;
@@ -203,7 +204,7 @@ impl<'a> Preparation<'a> {
 
     /// Makes the plain search and the bitsets of the subject, if they are not there. Returns the ticks that took.
     fn make_tables(&mut self) -> u64 {
-        if self.forces(Forced::Sweep) || self.settings.engine == Engine::Sat {
+        if self.settings.method.needs_no_engine() || self.settings.engine == Engine::Sat {
             self.plain.get_or_insert_with(|| Plain::links(&self.subject.matrix));
             return 0;
         }

@@ -112,7 +112,7 @@ pub(crate) struct Race {
 impl Race {
     /// The race for a question. It takes the tables of the plain search from `plain`, or leaves them there.
     pub fn new(subject: Subject, aim: Aim, settings: &Settings, plain: &mut Option<Plain>) -> Result<Self, Error> {
-        methods::check_settings(settings, !matches!(aim, Aim::Count))?;
+        methods::check_settings(settings, &aim)?;
         let mut race = Self::empty(subject, aim, settings, Origin::Question);
         let first = methods::first_leader(&race.subject, &race.aim, settings, plain)?;
         race.plain.clone_from(plain);

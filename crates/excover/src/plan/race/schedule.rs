@@ -134,7 +134,7 @@ impl Race {
 
     /// The rival whose cautious forecast is well below the leader's forecast, if there is one.
     pub(super) fn better_leader(&self) -> Option<usize> {
-        if self.settings.method == crate::Method::Sweep || self.settings.symmetry == Some(true) {
+        if self.settings.method.needs_no_engine() || self.settings.symmetry == Some(true) {
             return None;
         }
         let lead = self.forecast_of(self.leader);

@@ -95,7 +95,7 @@ pub(in crate::plan) struct ClassSearch {
 impl ClassSearch {
     /// The search that counts the classes under a group whose order is known, and lists one solution of each.
     pub fn of_classes(subject: &Subject, group: &Group, settings: &Settings) -> Result<Self, Error> {
-        super::check_settings(settings, false)?;
+        super::check_settings(settings, &Aim::Count)?;
         let group = group.acting(&mut Meter::new(&Control::new(), settings.firm_memory()))?;
         Ok(Self::new(subject, group, Tally::Classes, SharedSearch::default(), settings))
     }

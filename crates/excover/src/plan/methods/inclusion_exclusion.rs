@@ -1,0 +1,7 @@
+//! Inclusion and exclusion as a method. It has no candidate yet.
+
+use super::{Methods, Preparation};
+
+pub(super) fn candidates(_: &Preparation<'_>) -> Methods {
+    Vec::new()
+}
