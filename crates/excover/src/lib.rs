@@ -38,6 +38,7 @@ mod count;
 mod engine;
 mod error;
 pub mod format;
+mod learn;
 mod optimize;
 pub mod plan;
 mod problem;

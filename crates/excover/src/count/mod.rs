@@ -2,6 +2,7 @@
 
 pub(crate) mod memo;
 mod order;
+pub(crate) mod signs;
 pub(crate) mod sweep;
 
 pub(crate) use order::Order;
