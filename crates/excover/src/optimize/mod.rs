@@ -7,6 +7,8 @@
 
 mod branching;
 mod cuts;
+#[allow(dead_code)]
+pub(crate) mod feasibility;
 mod greedy;
 mod heuristic;
 mod incumbents;

@@ -27,6 +27,12 @@ impl Model {
         (Self { matrix: matrix.clone(), costs: ScaledCosts::new(costs), colored, implied }, root)
     }
 
+    /// The model of a matrix as it stands, in which all solutions are equally good.
+    pub fn without_costs(matrix: &Arc<Matrix>) -> Self {
+        let (costs, implied) = (ScaledCosts::new(vec![0; matrix.option_count()]), vec![false; matrix.item_count()]);
+        Self { matrix: matrix.clone(), costs, colored: matrix.colored(), implied }
+    }
+
     /// Whether every solution has exactly one option with the item.
     pub fn is_exact(&self, item: u32) -> bool {
         self.matrix.bounds[item as usize] == Bounds::ONCE

@@ -92,20 +92,25 @@ impl Proof {
 }
 
 impl Program {
-    /// A row for each item that still constrains `root`. Uses with a colour are left to cuts and to the domain.
-    pub fn new(model: &Model, root: &Propagator) -> Self {
-        let mut limits = Vec::new();
-        let row = |(bounds, item): (&Bounds, u32)| {
-            let most = root.size(item) + root.uses(item);
-            let binds = root.size(item) > 0 && (root.need(item) > 0 || bounds.max < most);
-            (binds && !model.implied[item as usize]).then(|| {
-                limits.push(Bounds::new(bounds.min, bounds.max.min(most)));
-                limits.len() as u32 - 1
-            })
-        };
-        let rows: Vec<Option<u32>> = model.matrix.bounds.iter().zip(0..).map(row).collect();
+    /// The items that still constrain `root`, and that no other item implies.
+    pub fn binding_items(model: &Model, root: &Propagator) -> impl Iterator<Item = u32> {
+        (0..model.matrix.item_count() as u32).filter(|&item| {
+            let has_cap = model.matrix.bounds[item as usize].max < root.size(item) + root.uses(item);
+            root.size(item) > 0 && (root.need(item) > 0 || has_cap) && !model.implied[item as usize]
+        })
+    }
+
+    /// A row for each of these items. Uses with a colour are left to cuts and to the domain.
+    pub fn of_items(items: &[u32], root: &Propagator) -> Self {
+        let matrix = root.matrix();
+        let (mut rows, mut limits) = (vec![None; matrix.item_count()], Vec::new());
+        for &item in items {
+            let bounds = matrix.bounds[item as usize];
+            rows[item as usize] = Some(limits.len() as u32);
+            limits.push(Bounds::new(bounds.min, bounds.max.min(root.size(item) + root.uses(item))));
+        }
         let mut columns = Lists::default();
-        for (entries, option) in model.matrix.options.iter().zip(0..) {
+        for (entries, option) in matrix.options.iter().zip(0..) {
             let entries: &[Entry] = if root.fate(option) == Fate::Dropped { &[] } else { entries };
             let plain = entries.iter().filter(|entry| entry.color == NO_COLOR);
             columns.push(plain.filter_map(|entry| rows[entry.item as usize]));

@@ -41,7 +41,7 @@ pub(super) struct Root {
 
 impl Root {
     pub fn new(model: &Arc<Model>, domain: Propagator) -> Self {
-        let program = Program::new(model, &domain);
+        let program = Program::of_items(&Program::binding_items(model, &domain).collect::<Vec<_>>(), &domain);
         let bound = program.quick_bound(model, &domain);
         let simplex = Simplex::new(model, program, &domain);
         Self { simplex, domain, bound, round_start_bound: i128::MIN, ..Self::default() }

@@ -351,6 +351,11 @@ impl Simplex {
         self.options.iter().copied().zip(values.drain(rows..)).filter(|&(_, value)| value > WHOLE).collect()
     }
 
+    /// After [`Ending::Infeasible`]: for each row, the direction in which its dual value can rise for ever.
+    pub fn ray(&self) -> Vec<f64> {
+        self.scratch.ray()
+    }
+
     /// About the memory that the inverse takes, with the buffers of the elimination that made it.
     pub fn inverse_bytes(&self) -> usize {
         12 * self.inverse.size() + 40 * self.inverted_size
