@@ -263,17 +263,17 @@ def fewest_channels(rng: Random, senders: int, clashes: int, channels: int) -> M
 
 # Each key is a verb and a name. A problem whose name starts with `no-` has no solution.
 FAMILIES: dict[str, Callable[[Random], Model]] = {
-    "solve/nonogram-20": lambda rng: nonogram(rng, 20, 0.42),
+    "solve/nonogram-18": lambda rng: nonogram(rng, 18, 0.42),
     "solve/futoshiki-13": lambda rng: futoshiki(rng, 13, 170),
     "solve/word-square-5": lambda rng: word_square(rng, 5, 2200, 20),
     "solve/n-pentacubes-5x5x5": lambda rng: polycubes(rng, (5, 5, 5), "000 100 200 210 310"),
-    "solve/orthogonal-squares-7": lambda rng: orthogonal_squares(rng, 7),
-    "solve/room-square-9": lambda rng: room_square(rng, 9),
+    "solve/orthogonal-squares-8": lambda rng: orthogonal_squares(rng, 8),
+    "solve/room-square-11": lambda rng: room_square(rng, 11),
     "solve/skolem-120": lambda rng: skolem(rng, 120),
     "solve/costas-15": lambda rng: costas(rng, 15),
     "solve/sum-free-43": lambda rng: sum_free(rng, 43, 4),
     "solve/edge-coloring-300": lambda rng: edge_coloring(rng, 300, 5),
-    "solve/graceful-tree-26": lambda rng: graceful_tree(rng, 26),
+    "solve/graceful-tree-18": lambda rng: graceful_tree(rng, 18),
     "solve/job-shop-12x8": lambda rng: job_shop(rng, 12, 8, 8),
     "solve/no-placements-2000": lambda rng: placements(rng, 2000, 2400, 8, crowd=300),
     "solve/no-odd-charge-40": lambda rng: odd_charge(rng, 40),
@@ -289,7 +289,7 @@ FAMILIES: dict[str, Callable[[Random], Model]] = {
     "optimize/dominating-set-100": lambda rng: dominating_set(rng, 100, 4),
     "optimize/max-cut-50": lambda rng: max_cut(rng, 50, 150),
     "optimize/tardiness-40": lambda rng: tardiness(rng, 40),
-    "optimize/delivery-routes-100": lambda rng: delivery_routes(rng, 100, 6000),
+    "optimize/delivery-routes-60": lambda rng: delivery_routes(rng, 60, 3000),
     "optimize/seating-28": lambda rng: seating(rng, 28, 4),
-    "optimize/fewest-channels-45": lambda rng: fewest_channels(rng, 45, 350, 10),
+    "optimize/fewest-channels-30": lambda rng: fewest_channels(rng, 30, 170, 8),
 }
