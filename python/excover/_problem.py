@@ -14,7 +14,7 @@ from ._answers import Analysis, Conflict, Cost, Diagram, Estimate, Optimum, esti
 from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import Model, Question, SavedQuestion, ask, native_keywords, seeded
-from ._ledger import Query, take_saving, work_off
+from ._ledger import Query, complain, take_saving, work_off
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
 from ._reading import Reading
@@ -277,17 +277,42 @@ class Problem:
     # The questions.
 
     def _saved(
-        self, query: Query, question: Any, distinct: bool = False
+        self, query: Query, question: Any, distinct: bool = False, start: list[int] | None = None
     ) -> tuple[_core.Ledger, LimitReached | None] | None:
         """Takes the keywords of a checkpoint out of the question, and if they name a file, works with it."""
         path, every = take_saving(question)
         if path is None:
             return None
-        return ask(work_off, self._assumed(question, distinct), self._labeled.native, query, path, every)
 
-    def _optimize(self, query: Query, greedy: bool, question: Any) -> tuple[_core._Ranking, LimitReached | None]:
-        if (saved := self._saved(query, question)) is None:
-            return ask(self._labeled.native.optimize, self._assumed(question), *query, greedy)
+        def work(ledger: _core.Ledger) -> None:
+            if start is not None:
+                ledger.start_from(start)
+            ledger.run(complain)
+
+        return ask(work_off, self._assumed(question, distinct), self._labeled.native, query, path, every, work)
+
+    def _start(self, start: Iterable[Any], question: Any) -> list[int]:
+        """The indices of a solution to start from. If it can't be one, the error says why by the options' labels."""
+        start = list(start)
+        if faults := self.violations(start):
+            more = [f"and {len(faults) - 3} more"] if len(faults) > 3 else []
+            raise InputError(f"the start is no solution: {'; '.join(faults[:3] + more)}")
+        chosen = {self._places[option] for option in start}
+        for keyword, fault in (("take", "lacks {!r}, which must be taken"), ("ban", "has {!r}, which is banned")):
+            if question.get(keyword) is not None:
+                # The options may come from an iterator, which can be read only once.
+                indices = self._indices(question[keyword])
+                question[keyword] = self._answer(indices)
+                for option in self._answer([own for own in indices if (own in chosen) == (keyword == "ban")]):
+                    raise InputError(f"the start {fault.format(option)}")
+        return sorted(chosen)
+
+    def _optimize(
+        self, query: Query, greedy: bool, start: Iterable[Any] | None, question: Any
+    ) -> tuple[_core._Ranking, LimitReached | None]:
+        indices = None if start is None else self._start(start, question)
+        if (saved := self._saved(query, question, start=indices)) is None:
+            return ask(self._labeled.native.optimize, self._assumed(question), *query, greedy, indices)
         return saved[0].ranking(), saved[1]
 
     def solve(self, **question: Unpack[Question]) -> list[Any] | None:
@@ -376,30 +401,45 @@ class Problem:
         return estimate_of(ask(self._labeled.native.estimate, self._assumed(question), probes))
 
     def optimize(
-        self, *, maximize: bool = False, fewest: bool = False, greedy: bool = False, **question: Unpack[SavedQuestion]
+        self,
+        *,
+        maximize: bool = False,
+        fewest: bool = False,
+        greedy: bool = False,
+        start: Iterable[Any] | None = None,
+        **question: Unpack[SavedQuestion],
     ) -> Optimum | None:
         """The solution of least cost, or None if there is no solution.
 
         `maximize` finds the greatest cost and `fewest` the fewest options. `greedy` stops at the first solution, which
-        for set cover is the greedy one. After a limit, the exception's `partial` is the best solution so far.
+        for set cover is the greedy one. `start` is a solution to begin with, so the answer is at least as good. After a
+        limit, the exception's `partial` is the best solution so far.
 
         >>> Problem({"A": [1], "B": [2], "C": [1, 2]}, costs={"A": 0.1, "B": 0.2, "C": 0.4}).optimize()
         Optimum(solution=['A', 'B'], cost=0.3, bound=0.3, optimal=True)
         """
         if greedy and question.get("checkpoint") is not None:
             raise InputError("greedy does no search, so it takes no checkpoint")
-        found, limit = self._optimize((objective(maximize, fewest), 1), greedy, question)
+        if greedy and start is not None:
+            raise InputError("greedy stops at the first solution, so it takes no start")
+        found, limit = self._optimize((objective(maximize, fewest), 1), greedy, start, question)
         return unless_stopped(next(iter(self._ranking(found, fewest)), None), limit)
 
     def best(
-        self, k: int, *, maximize: bool = False, fewest: bool = False, **question: Unpack[SavedQuestion]
+        self,
+        k: int,
+        *,
+        maximize: bool = False,
+        fewest: bool = False,
+        start: Iterable[Any] | None = None,
+        **question: Unpack[SavedQuestion],
     ) -> list[Optimum]:
-        """The `k` best solutions, the best first, or all if there are fewer.
+        """The `k` best solutions, the best first, or all if there are fewer. The keywords are as for `optimize`.
 
         >>> [found.cost for found in Problem([[1], [1], [1]], costs=[5, 3, 4]).best(2)]
         [3, 4]
         """
-        found, limit = self._optimize((objective(maximize, fewest), natural("k", k, 1)), False, question)
+        found, limit = self._optimize((objective(maximize, fewest), natural("k", k, 1)), False, start, question)
         return unless_stopped(self._ranking(found, fewest), limit)
 
     def explain(self, **question: Unpack[Question]) -> Conflict | None:

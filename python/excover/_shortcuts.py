@@ -112,6 +112,7 @@ def optimize(
     maximize: bool = False,
     fewest: bool = False,
     greedy: bool = False,
+    start: Iterable[Any] | None = None,
     **keywords: Unpack[SavedShortcut],
 ) -> Optimum | None:
     """The solution of least cost, or None if there is no solution: see `Problem.optimize`.
@@ -120,11 +121,17 @@ def optimize(
     2
     """
     problem, question = split(options, keywords)
-    return problem.optimize(maximize=maximize, fewest=fewest, greedy=greedy, **question)
+    return problem.optimize(maximize=maximize, fewest=fewest, greedy=greedy, start=start, **question)
 
 
 def best(
-    options: Options, k: int, *, maximize: bool = False, fewest: bool = False, **keywords: Unpack[SavedShortcut]
+    options: Options,
+    k: int,
+    *,
+    maximize: bool = False,
+    fewest: bool = False,
+    start: Iterable[Any] | None = None,
+    **keywords: Unpack[SavedShortcut],
 ) -> list[Optimum]:
     """The `k` best solutions, the best first.
 
@@ -132,7 +139,7 @@ def best(
     [[0], [2]]
     """
     problem, question = split(options, keywords)
-    return problem.best(k, maximize=maximize, fewest=fewest, **question)
+    return problem.best(k, maximize=maximize, fewest=fewest, start=start, **question)
 
 
 def explain(options: Options, **keywords: Unpack[Shortcut]) -> Conflict | None:

@@ -61,6 +61,29 @@ def test_the_empty_solution_can_be_the_optimum():
     assert excover.optimize([["a"]], bounds={"a": (0, 1)}, costs=[2]) == ([], 0, 0, True)
 
 
+@pytest.mark.parametrize("saved", [False, True])
+def test_an_optimisation_starts_from_a_solution(saved, tmp_path):
+    problem = Problem({"A": [1], "B": [2], "C": [1, 2]}, costs={"A": 1, "B": 2, "C": 4})
+
+    def kept(name):
+        return {"checkpoint": tmp_path / name} if saved else {}
+
+    assert excover.optimize(problem, start=["C"], **kept("one")).solution == ["A", "B"]
+    assert [found.cost for found in excover.best(problem, 3, start=iter("C"), **kept("all"))] == [3, 4]
+    assert problem.optimize(start=["C"], ban=iter("A"), **kept("banned")).solution == ["C"]
+    with pytest.raises(excover.LimitReached) as stopped:
+        problem.optimize(start=["C"], time_limit=0, **kept("stopped"))
+    assert stopped.value.partial.solution == ["C"]
+    for keywords, why in [
+        ({"start": ["A"]}, "the start is no solution: 2 is not covered"),
+        ({"start": ["D"]}, "the start is no solution: there is no option 'D'"),
+        ({"start": ["C"], "take": "A"}, "the start lacks 'A', which must be taken"),
+        ({"start": ["C"], "ban": "C"}, "the start has 'C', which is banned"),
+    ]:
+        with pytest.raises(excover.InputError, match=why):
+            problem.optimize(**keywords, **kept("refused"))
+
+
 def test_a_long_listing_holds_each_solution_once_on_any_number_of_threads():
     options, model = queens(11)
     one, two = (list(excover.solutions(options, threads=threads, **model)) for threads in (1, 2))

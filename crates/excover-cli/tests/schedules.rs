@@ -29,6 +29,40 @@ fn the_worked_example_prints_what_the_docs_show() {
 }
 
 #[test]
+fn an_optimisation_starts_from_the_solutions_in_a_file() {
+    let desk = Desk::new();
+    for start in ["start.txt", "start.csv"] {
+        assert_eq!(desk.run(&format!("optimize examples/week.csv --maximize --output {start}")).0, 0);
+        let greatest = desk.json("optimize examples/week.csv --maximize").1["cost"].clone();
+        for flags in ["--threads 1".into(), format!("--checkpoint {start}.saved")] {
+            let command = format!("optimize examples/week.csv --start {start} {flags}");
+            let (status, answer) = desk.json(&format!("{command} --time-limit 0"));
+            assert_eq!((status, &answer["cost"]), (3, &greatest), "{command}");
+            assert_eq!(desk.json(&command).1["cost"], json!(625), "{command}");
+        }
+    }
+    assert_eq!(desk.run("optimize examples/week.csv --maximize --best 3 --json --output three.json").0, 0);
+    let lines =
+        |flags: &str| desk.run(&format!("optimize examples/week.csv --start three.json {flags}")).1.lines().count();
+    assert_eq!([lines("--best 20"), lines("--best 20 --time-limit 0")], [14, 3]);
+}
+
+#[test]
+fn a_start_that_is_no_solution_or_breaks_the_assumptions_is_refused() {
+    let roster = "3\n4\n5\n8\n9\n10\n";
+    for (start, flags, why) in [
+        ("3\n4\n5\n8\n9\n", "--fewest", "start.txt: the start is no solution: `Thu` is not covered"),
+        (&format!("{roster}\n3\n"), "--best 2", "start.txt, solution 2: the start is no solution: "),
+        (roster, "--ban 4", "start.txt: the start has option 4, which is banned"),
+        (roster, "--take 1 --checkpoint saved", "start.txt: the start lacks option 1, which must be taken"),
+    ] {
+        let desk = Desk::with("start.txt", start);
+        let (status, output, errors) = desk.run(&format!("optimize examples/week.csv --start start.txt {flags}"));
+        assert!((status, &*output) == (2, "") && errors.contains(why), "{errors}");
+    }
+}
+
+#[test]
 fn the_examples_have_their_optima() {
     let desk = Desk::new();
     let cases = [

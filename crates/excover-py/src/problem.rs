@@ -191,9 +191,16 @@ impl Problem {
         Ok(questions::with_limit(keywords.py(), explanation, stop))
     }
 
-    fn optimize(&self, keywords: Keywords, objective: &str, best: usize, greedy: bool) -> PyResult<Optimum> {
+    fn optimize(
+        &self,
+        keywords: Keywords,
+        objective: &str,
+        best: usize,
+        greedy: bool,
+        start: Option<Vec<usize>>,
+    ) -> PyResult<Optimum> {
         let goal = questions::goal(objective, best)?;
-        questions::optimize(keywords.py(), &self.0, Run::new(keywords, Threads::All)?, goal, greedy)
+        questions::optimize(keywords.py(), &self.0, Run::new(keywords, Threads::All)?, goal, greedy, start.map(options))
     }
 
     fn zdd(&self, keywords: Keywords) -> PyResult<Diagram> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use excover::{
-    Advance, BigUint, Error, Figure, Goal, Group, ItemId, Problem, Question, Ranked, Solver, Status, Stop, Zdd,
+    Advance, BigUint, Error, Figure, Goal, Group, ItemId, OptionId, Problem, Question, Ranked, Solver, Status, Stop,
+    Zdd,
 };
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
@@ -160,9 +161,24 @@ pub fn ranking(solutions: Vec<Ranked>) -> Ranking {
     solutions.into_iter().map(plain).collect()
 }
 
-pub fn optimize(py: Python<'_>, problem: &Problem, run: Run, goal: Goal, greedy: bool) -> PyResult<Optimum> {
+pub fn optimize(
+    py: Python<'_>,
+    problem: &Problem,
+    run: Run,
+    goal: Goal,
+    greedy: bool,
+    start: Option<Vec<OptionId>>,
+) -> PyResult<Optimum> {
     let problem = problem.clone();
-    let found = run.ask(py, move |terms| match solver(&problem, terms).and_then(|solver| solver.optimizer(goal)) {
+    let begin = move |mut solver: Solver| {
+        let mut optimizer = solver.optimizer(goal)?;
+        if let Some(start) = &start {
+            solver.check_start(start)?;
+            optimizer.offer(start);
+        }
+        Ok(optimizer)
+    };
+    let found = run.ask(py, move |terms| match solver(&problem, terms).and_then(begin) {
         Ok(mut optimizer) => {
             let found = if greedy { optimizer.run_to_first() } else { optimizer.run() };
             (found.map_err(Failure::from), terms.stats(|| optimizer.stats()))

@@ -14,7 +14,7 @@ use crate::failure::{Failure, Fallible, input};
 use crate::problem::{Problem, is_small};
 use crate::puzzle::Puzzle;
 use crate::questions::{self, Ranking};
-use crate::run::{PlainProgress, Run, Terms, Threads, indices, plain_progress, seconds};
+use crate::run::{PlainProgress, Run, Terms, Threads, indices, options, plain_progress, seconds};
 use crate::watch::{aside, watch};
 
 fn describe(path: &Path, error: &FileError) -> String {
@@ -95,6 +95,16 @@ impl Ledger {
             Ok(Books { solver, ledger, file: Some((checkpoint, path)) })
         };
         Ok(Self { run, books: Arc::new(Mutex::new(aside(keywords.py(), is_small, open)??)) })
+    }
+
+    /// Tells an optimisation of a solution to start from.
+    fn start_from(&self, py: Python<'_>, start: Vec<usize>) -> Fallible<()> {
+        py.detach(|| {
+            let (Books { solver, ledger, .. }, start) = (&mut *lock(&self.books), options(start));
+            solver.check_start(&start)?;
+            ledger.offer(&start);
+            Ok(())
+        })
     }
 
     /// Does all the open work in this process. `warn` is told if the file can't be written meanwhile.

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use excover::{Goal, Objective, Optimum, Problem, Status};
+use excover::{Goal, Objective, Optimizer, Optimum, Problem, Solver, Status};
 
+use super::verify::{SolutionFlags, for_each_solution};
 use super::{Task, no_solution, sheet_writer};
 use crate::checkpoint::CheckpointFlags;
 use crate::content::Content;
 use crate::failure::Failure;
-use crate::input::Costs;
+use crate::input::{Costs, Source};
 use crate::output::Output;
 use crate::report;
 use crate::watchdog::leave_time_to_answer;
@@ -50,6 +51,11 @@ pub struct Optimize {
     /// Stop at the greedy cover, with no proof
     #[arg(long, requires = "at_least_once", conflicts_with_all = ["best", "checkpoint"])]
     greedy: bool,
+    /// Start from the solutions in this file, in any form that `verify` reads; `-` is standard input
+    #[arg(long, value_name = "SOLUTION", conflicts_with = "greedy")]
+    start: Option<PathBuf>,
+    #[command(flatten)]
+    reading: SolutionFlags,
     /// Print {"status":…,"cost":…,"bound":…,"options":[…]}, a line for each solution
     #[arg(long)]
     json: bool,
@@ -62,21 +68,41 @@ pub struct Optimize {
     checkpoint: CheckpointFlags,
 }
 
+/// An optimisation that knows the solutions in this file.
+fn start_from(source: Source<'_>, solver: &mut Solver, goal: Goal) -> Result<Optimizer, Failure> {
+    let mut starts = Vec::new();
+    for_each_solution(source, solver.problem(), |options| starts.push(options.to_vec()))?;
+    let mut optimizer = solver.optimizer(goal)?;
+    for (options, number) in starts.iter().zip(1..) {
+        if !optimizer.offer(options)
+            && let Err(why) = solver.check_start(options)
+        {
+            let which = if starts.len() > 1 { format!(", solution {number}") } else { String::new() };
+            return Err(Failure::Usage(format!("{}{which}: {why}", source.name())));
+        }
+    }
+    Ok(optimizer)
+}
+
 impl Optimize {
     pub fn run(self) -> Result<(), Failure> {
         let content = Content::of_solutions(self.json);
         content.check(self.output.as_deref())?;
+        let start =
+            self.start.as_deref().map(|path| self.reading.source(Some(path), &self.task.problem)).transpose()?;
         let (session, mut solver) = self.task.start_with(self.goal.costs())?;
+        let goal = self.goal.goal();
+        let started = start.map(|source| start_from(source, &mut solver, goal)).transpose()?;
         leave_time_to_answer();
         let (problem, mut output) = (&solver.problem().clone(), Output::of(content, self.output.as_deref())?);
         if !problem.has_costs() && !self.goal.fewest {
             report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");
         }
-        let goal = self.goal.goal();
-        let optimum = match self.checkpoint.optimize(&mut solver, goal, None, &session, self.output.as_deref())? {
+        let known = started.as_ref().map(Optimizer::optimum);
+        let optimum = match self.checkpoint.optimize(&mut solver, goal, known, &session, self.output.as_deref())? {
             Some(optimum) => optimum,
             None => {
-                let mut optimizer = solver.optimizer(goal)?;
+                let mut optimizer = started.map_or_else(|| solver.optimizer(goal), Ok)?;
                 let optimum = if self.greedy { optimizer.run_to_first() } else { optimizer.run() }?;
                 session.finish(|| optimizer.stats());
                 optimum

@@ -45,6 +45,47 @@ impl Solver {
         Ok(Optimizer { solver, shared_decisions: Piece::shared_decisions(pieces) })
     }
 
+    /// Checks that an optimisation can start from these options: they are a solution, agree with the assumptions, and are
+    /// invariant if the scope asks for that. If not, the error is [`Error::Declined`] and says why.
+    ///
+    /// ```
+    /// use excover::{Goal, OptionId, Problem, Solver};
+    ///
+    /// let problem: Problem = "a b\na |1\nb |2\na b |4".parse()?;
+    /// let mut solver = Solver::new(&problem);
+    /// let error = solver.check_start(&[OptionId::new(0)]).unwrap_err();
+    /// assert_eq!(error.to_string(), "the start is no solution: `b` is not covered");
+    ///
+    /// solver.check_start(&[OptionId::new(2)])?;
+    /// let mut optimizer = solver.optimizer(Goal::default())?;
+    /// optimizer.offer(&[OptionId::new(2)]);
+    /// assert_eq!(optimizer.run()?.solutions[0].cost, 3.into());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn check_start(&mut self, options: &[OptionId]) -> Result<(), Error> {
+        self.prepare_scope()?;
+        self.searched_start(options).map(drop).map_err(|why| Error::Declined(format!("the start {why}")))
+    }
+
+    /// A solution by the ids of the problem that is searched, or the end of a sentence on why it is none of those.
+    fn searched_start(&self, options: &[OptionId]) -> Result<Vec<OptionId>, String> {
+        const FAULTS_SHOWN: usize = 3;
+        if let Err(violations) = verify(&self.problem, options) {
+            let mut faults: Vec<_> =
+                violations.iter().take(FAULTS_SHOWN).map(|own| own.describe(&self.problem)).collect();
+            if violations.len() > FAULTS_SHOWN {
+                faults.push(format!("and {} more", violations.len() - FAULTS_SHOWN));
+            }
+            return Err(format!("is no solution: {}", faults.join("; ")));
+        }
+        let chosen: FxHashSet<&OptionId> = options.iter().collect();
+        match self.assumptions.iter().find(|decision| chosen.contains(&decision.option()) != decision.is_take()) {
+            Some(Decision::Take(option)) => Err(format!("lacks option {}, which must be taken", option.number())),
+            Some(Decision::Ban(option)) => Err(format!("has option {}, which is banned", option.number())),
+            None => self.searched_solution(options).ok_or_else(|| "is not invariant under the group".into()),
+        }
+    }
+
     /// If the latest question is a [`Question::Optimum`]: the best solutions so far, and what is proved of them.
     pub fn optimum(&self) -> Option<Optimum> {
         self.run.as_ref()?.optimum()
@@ -127,11 +168,9 @@ impl Optimizer {
     }
 
     /// Tells it of a solution that was found elsewhere. Returns whether it is one, and agrees with the assumptions.
+    /// [`Solver::check_start`] says why not.
     pub fn offer(&mut self, options: &[OptionId]) -> bool {
-        let chosen: FxHashSet<&OptionId> = options.iter().collect();
-        let agrees = |decision: &Decision| chosen.contains(&decision.option()) == decision.is_take();
-        let is_valid = verify(&self.solver.problem, options).is_ok() && self.solver.assumptions.iter().all(agrees);
-        let Some(options) = is_valid.then(|| self.solver.searched_solution(options)).flatten() else { return false };
+        let Ok(options) = self.solver.searched_start(options) else { return false };
         self.incumbents().offer(options.iter().map(|option| option.0));
         self.finish_if_proved();
         true
