@@ -31,6 +31,7 @@
 //!
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
+mod arithmetic;
 mod bitset;
 mod choice;
 mod control;

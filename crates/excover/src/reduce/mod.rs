@@ -14,15 +14,14 @@ pub(crate) use propagate::{Fate, Propagator, Reason};
 pub(crate) use record::{Reading, Reduction, ReductionStep};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crate::arithmetic::FREE;
+use crate::arithmetic::System;
 use crate::engine::bits::{Bits, Tables};
 use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
 use crate::{Bounds, Decision, OptionId};
 
 /// About what reducing costs, for each unit of a matrix's size.
 pub(crate) const TICKS_PER_ENTRY: u64 = 60;
-
-/// The bounds of an item that constrains nothing.
-pub(crate) const FREE: Bounds = Bounds::at_least(0);
 
 /// A smaller problem. Saved work that depends on one stores it, since a later run may preprocess otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +67,16 @@ pub(crate) fn reduce_with_look_ahead(
     state.assign(decisions?, Reason::Presolved)?;
     state.propagate()?;
     what_is_left(&state, true)
+}
+
+/// The linear constraints that are left after `job`, or `None` if its decisions contradict each other.
+pub(crate) fn system(matrix: &Arc<Matrix>, job: &[Decision]) -> Option<System> {
+    if job.is_empty() {
+        return Some(System::whole(matrix));
+    }
+    let mut state = Propagator::new(matrix);
+    state.assign(job.iter().copied(), Reason::Decided)?;
+    Some(state.system())
 }
 
 /// The bounds that remain for the live options, or `None` if some item has too few. An upper bound that they can't

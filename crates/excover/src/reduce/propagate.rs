@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
+use crate::arithmetic::System;
 use crate::problem::matrix::{Lists, Matrix, NO_COLOR};
-use crate::{Decision, OptionId};
+use crate::{Bounds, Decision, OptionId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -128,6 +129,16 @@ impl Propagator {
         // The live options of a full item agree with its colour.
         let room = self.matrix.bounds[item as usize].max.saturating_sub(self.uses(item));
         (room > 0 && (need > 0 || room < size)).then_some((need, room.min(size)))
+    }
+
+    /// The live options, and the bounds that remain for them.
+    pub fn system(&self) -> System {
+        let remaining = |(bounds, item): (&Bounds, u32)| match bounds.max {
+            Bounds::UNLIMITED => Bounds::at_least(self.need(item)),
+            max => Bounds::new(self.need(item), max.saturating_sub(self.uses(item))),
+        };
+        let options = self.kept().filter(|&option| self.is_live(option)).collect();
+        System::new(&self.matrix, options, self.matrix.bounds.iter().zip(0..).map(remaining).collect())
     }
 
     /// The settled options in order, each with its reason. Pass the trail's length to `undo` to come back here.
