@@ -29,7 +29,7 @@ pub(super) struct Row(pub [i16; BLOCK]);
 
 /// What a block costs, as measured with AVX-512 on permanents, transversals and Langford pairs.
 pub(super) fn ticks(factors: usize, packs: usize) -> u64 {
-    (60 + 12 * factors + 110 * packs.div_ceil(4)) as u64
+    (120 + 6 * factors + 180 * packs.div_ceil(4)) as u64
 }
 
 /// Divides the factors, which have these largest absolute values, into packs.

@@ -16,6 +16,13 @@ pub(crate) fn may_have_groups(matrix: &Matrix) -> bool {
     matrix.item_count() <= Items::BITS as usize && matrix.bounds.iter().all(|bounds| bounds.max == 1)
 }
 
+/// No groups leave fewer variables than this, since each has at least as many options as the smallest exact item.
+pub(crate) fn fewest_variables(matrix: &Matrix) -> usize {
+    let sizes = matrix.sizes().into_iter().zip(&matrix.bounds).filter(|&(_, &bounds)| bounds == Bounds::ONCE);
+    let smallest = sizes.map(|(size, _)| size.max(1)).min().unwrap_or(u32::MAX);
+    matrix.item_count().saturating_sub(matrix.option_count() / smallest as usize)
+}
+
 /// About what it costs to find the groups and write the polynomial.
 pub(crate) fn search_ticks(matrix: &Matrix) -> u64 {
     30 * matrix.size()

@@ -27,7 +27,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ethnum::I256;
 use fearless_simd::{Level, dispatch};
-pub(crate) use groups::{may_have_groups, search_ticks};
+pub(crate) use groups::{fewest_variables, may_have_groups, search_ticks};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Zero;

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 
 use super::{Forced, Methods, Preparation};
-use crate::count::signs::{Polynomial, SignSum, may_have_groups, search_ticks};
+use crate::count::signs::{Polynomial, SignSum, fewest_variables, may_have_groups, search_ticks};
 use crate::plan::{Effort, Forecast, Loss, Method, Ration, Saved, Stats};
 use crate::problem::matrix::Matrix;
 use crate::{Error, Stop, Vectors, vectors};
@@ -16,6 +16,9 @@ use crate::{Error, Stop, Vectors, vectors};
 const ID: &str = "signs";
 /// The share of the run that the search for groups may take. Most problems that get that far have none.
 const PROBE_SHARE: f64 = 0.01;
+/// The search for groups is also charged 2^-16 ticks for each choice of signs that they would leave at best. So it waits
+/// in a run that is far too short for the method to win, such as a count of 13 queens.
+const WAITING_SHIFT: usize = 16;
 /// What it costs to make the tables, for each factor.
 const TABLE_TICKS: u64 = 10_000;
 
@@ -25,6 +28,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
         return Vec::new();
     }
     vec![Box::new(InclusionExclusion {
+        setup_ticks: search_ticks(&matrix) + (1 << fewest_variables(&matrix).saturating_sub(WAITING_SHIFT).min(50)),
         stage: Stage::Waiting(matrix),
         vectors: on.settings.vectors,
         most_threads: on.settings.threads.max(1),
@@ -50,6 +54,7 @@ struct SavedSigns {
 
 struct InclusionExclusion {
     stage: Stage,
+    setup_ticks: u64,
     vectors: Vectors,
     most_threads: usize,
     memory: usize,
@@ -110,7 +115,7 @@ impl Method for InclusionExclusion {
     }
 
     fn setup_ticks(&self) -> u64 {
-        if let Stage::Waiting(matrix) = &self.stage { search_ticks(matrix).max(1) } else { 1 }
+        self.setup_ticks
     }
 
     /// More probes could not improve its forecast.
