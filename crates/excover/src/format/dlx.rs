@@ -142,11 +142,16 @@ fn read_option<'a>(text: Text<'a>, line: &'a [u8], reader: &mut ProblemReader<'a
     let mut cost = Cost::ZERO;
     for word in words(line) {
         if let [b'|', number @ ..] = word {
-            let sum = to_name(number).parse().and_then(|more| cost.checked_add(more).ok_or(CostError::TooManyDigits));
+            let more = str::from_utf8(number).map_or(Err(CostError::NotANumber), str::parse);
+            let sum = more.and_then(|more| cost.checked_add(more).ok_or(CostError::TooManyDigits));
             cost = sum.map_err(|error| {
                 text.at(word, error)
                     .with_help("in an option `|` starts a cost, as in `|12`; a comment needs its own line")
             })?;
+            continue;
+        }
+        // No item has a `:` in its name, so most words need no search for one.
+        if reader.add_if_declared(word, word, None) {
             continue;
         }
         match split_once(word, b':') {

@@ -9,7 +9,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::names::ProblemReader;
-use super::text::Text;
+use super::text::{Text, to_name};
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, Cost};
 
@@ -89,10 +89,10 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
             Some(None) => Bounds::UNLIMITED,
             None => min.max(1),
         };
-        reader.declare(name(text, item.name)?.as_bytes(), bytes(raw), Some(Bounds::new(min, max)))?;
+        reader.declare(&name(text, bytes(item.name))?, bytes(raw), Some(Bounds::new(min, max)))?;
     }
     for raw in file.secondary {
-        reader.declare(name(text, raw)?.as_bytes(), bytes(raw), None)?;
+        reader.declare(&name(text, bytes(raw))?, bytes(raw), None)?;
     }
     for raw in file.options {
         read_option(text, bytes(raw), &mut reader)?;
@@ -109,15 +109,21 @@ fn bound(text: Text<'_>, raw: &RawValue) -> Result<u32, Diagnostic> {
 }
 
 fn read_option<'a>(text: Text<'a>, place: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
+    if let Some(items) = plain_list(place) {
+        for item in items {
+            reader.add_use(&name(text, item)?, item, None)?;
+        }
+        return reader.end_option(place, Some(Cost::ZERO)).map(drop);
+    }
     let option = match place {
         [b'[', ..] => OptionObject { items: parse(text, place)?, ..OptionObject::default() },
         _ => parse(text, place)?,
     };
-    for item in option.items {
-        reader.add_use(name(text, item)?.as_bytes(), bytes(item), None)?;
+    for item in option.items.into_iter().map(bytes) {
+        reader.add_use(&name(text, item)?, item, None)?;
     }
     for (item, color) in option.colors {
-        reader.add_use(name(text, item)?.as_bytes(), bytes(item), Some(name(text, color)?.as_bytes()))?;
+        reader.add_use(&name(text, bytes(item))?, bytes(item), Some(&name(text, bytes(color))?))?;
     }
     let cost = match option.cost.map(RawValue::get) {
         None => Some(Cost::ZERO),
@@ -126,7 +132,7 @@ fn read_option<'a>(text: Text<'a>, place: &'a [u8], reader: &mut ProblemReader<'
     };
     let id = reader.end_option(place, cost)?;
     if let Some(raw) = option.name {
-        reader.builder.set_name(id, name(text, raw)?);
+        reader.builder.set_name(id, to_name(&name(text, bytes(raw))?));
     }
     Ok(())
 }
@@ -135,12 +141,30 @@ fn bytes(raw: &RawValue) -> &[u8] {
     raw.get().as_bytes()
 }
 
+/// The values in valid JSON, if that is a list with no escapes and no lists or objects inside. Most options are such
+/// lists, and need not be parsed a second time.
+fn plain_list(json: &[u8]) -> Option<impl Iterator<Item = &[u8]>> {
+    let [b'[', inner @ .., b']'] = json else { return None };
+    if inner.iter().any(|byte| matches!(byte, b'\\' | b'[' | b'{')) {
+        return None;
+    }
+    let (mut rest, is_gap) = (inner, |&byte: &u8| byte == b',' || byte <= b' ');
+    Some(std::iter::from_fn(move || {
+        rest = &rest[rest.iter().position(|byte| !is_gap(byte))?..];
+        let length = match rest {
+            [b'"', string @ ..] => string.iter().position(|&byte| byte == b'"')? + 2,
+            _ => rest.iter().position(is_gap).unwrap_or(rest.len()),
+        };
+        rest.split_off(..length)
+    }))
+}
+
 /// A string, or a number as it is written.
-fn name<'a>(text: Text<'a>, raw: &'a RawValue) -> Result<Cow<'a, str>, Diagnostic> {
-    match bytes(raw) {
-        [b'"', inner @ .., _] if !inner.contains(&b'\\') => Ok(raw.get()[1..=inner.len()].into()),
-        [b'"', ..] => parse::<String>(text, bytes(raw)).map(Cow::from),
-        [b'-' | b'0'..=b'9', ..] => Ok(raw.get().into()),
+fn name<'a>(text: Text<'a>, value: &'a [u8]) -> Result<Cow<'a, [u8]>, Diagnostic> {
+    match value {
+        [b'"', inner @ .., _] if !inner.contains(&b'\\') => Ok(inner.into()),
+        [b'"', ..] => Ok(parse::<String>(text, value)?.into_bytes().into()),
+        [b'-' | b'0'..=b'9', ..] => Ok(value.into()),
         other => Err(text.at(other, "a name is a string or a number")),
     }
 }

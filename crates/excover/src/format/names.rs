@@ -6,13 +6,55 @@ use super::text::{Text, to_name};
 use super::{Diagnostic, Parsed, ReadOptions};
 use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder, Use};
 
+/// Ids by name. Most names are short enough to be their own keys, so that finding one follows no pointer.
+struct NameMap<T> {
+    short: FxHashMap<(u64, u64, u8), T>,
+    long: FxHashMap<Box<[u8]>, T>,
+}
+
+impl<T> Default for NameMap<T> {
+    fn default() -> Self {
+        Self { short: FxHashMap::default(), long: FxHashMap::default() }
+    }
+}
+
+/// The two ends of a name, which may overlap, and its length. There is no key unless the ends hold the whole name.
+#[inline(always)]
+fn short_key(name: &[u8]) -> Option<(u64, u64, u8)> {
+    let (start, end) = match name.len() {
+        0 | 17.. => return None,
+        1..4 => (u16::from_le_bytes([name[0], name[name.len() / 2]]).into(), name[name.len() - 1].into()),
+        4..8 => (u32::from_le_bytes(*name.first_chunk()?).into(), u32::from_le_bytes(*name.last_chunk()?).into()),
+        8..17 => (u64::from_le_bytes(*name.first_chunk()?), u64::from_le_bytes(*name.last_chunk()?)),
+    };
+    Some((start, end, name.len() as u8))
+}
+
+impl<T: Copy> NameMap<T> {
+    #[inline(always)]
+    fn get(&self, name: &[u8]) -> Option<T> {
+        match short_key(name) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(name).copied(),
+        }
+    }
+
+    fn insert(&mut self, name: &[u8], id: T) -> T {
+        match short_key(name) {
+            Some(key) => self.short.insert(key, id),
+            None => self.long.insert(name.into(), id),
+        };
+        id
+    }
+}
+
 /// A problem being read by names. A *place* is the piece of the input that a diagnostic should point at.
 #[derive(Default)]
 pub(super) struct ProblemReader<'a> {
     text: Text<'a>,
     pub builder: ProblemBuilder,
-    items: FxHashMap<Box<[u8]>, ItemId>,
-    colors: FxHashMap<Box<[u8]>, ColorId>,
+    items: NameMap<ItemId>,
+    colors: NameMap<ColorId>,
     /// The option being read, and where each of its uses stands.
     uses: Vec<Use>,
     places: Vec<&'a [u8]>,
@@ -34,28 +76,37 @@ impl<'a> ProblemReader<'a> {
             Some(bounds) => self.builder.bounded(to_name(name), bounds),
             None => Ok(self.builder.secondary(to_name(name))),
         };
-        self.items.insert(name.into(), item.map_err(|error| self.text.at(place, error))?);
+        self.items.insert(name, item.map_err(|error| self.text.at(place, error))?);
         Ok(())
     }
 
     pub fn is_declared(&self, name: &[u8]) -> bool {
-        self.items.contains_key(name)
+        self.items.get(name).is_some()
     }
 
     /// Adds an item to the option being read.
+    #[inline]
     pub fn add_use(&mut self, name: &[u8], place: &'a [u8], color: Option<&[u8]>) -> Result<(), Diagnostic> {
-        let Some(&item) = self.items.get(name) else {
-            let error = self.text.at(place, format!("unknown item `{}`", to_name(name)));
-            let names = self.items.keys().map(|known| to_name(known));
-            return Err(Diagnostic { help: suggest(&to_name(name), names), ..error });
-        };
+        if self.add_if_declared(name, place, color) { Ok(()) } else { Err(self.unknown(name, place)) }
+    }
+
+    /// The same, but it only tells whether the item is known.
+    #[inline(always)]
+    pub fn add_if_declared(&mut self, name: &[u8], place: &'a [u8], color: Option<&[u8]>) -> bool {
+        let Some(item) = self.items.get(name) else { return false };
         let color = color.map(|name| match self.colors.get(name) {
-            Some(&color) => color,
-            None => *self.colors.entry(name.into()).or_insert(self.builder.color(to_name(name))),
+            Some(color) => color,
+            None => self.colors.insert(name, self.builder.color(to_name(name))),
         });
         self.uses.push(Use { item, color });
         self.places.push(place);
-        Ok(())
+        true
+    }
+
+    #[cold]
+    fn unknown(&self, name: &[u8], place: &[u8]) -> Diagnostic {
+        let error = self.text.at(place, format!("unknown item `{}`", to_name(name)));
+        Diagnostic { help: suggest(&to_name(name), self.builder.item_names().map(String::from)), ..error }
     }
 
     /// The value of an empty cost, if the user gave one. Otherwise the first such `error` is kept for later.
@@ -69,11 +120,12 @@ impl<'a> ProblemReader<'a> {
     /// Ends the option being read, which stands at `place`. Its cost may be unknown.
     pub fn end_option(&mut self, place: &'a [u8], cost: Option<Cost>) -> Result<OptionId, Diagnostic> {
         let refused = |error: BuildError| self.text.at(error.place().map_or(place, |at| self.places[at]), error);
-        let option = self.builder.option(self.uses.drain(..)).map_err(refused)?;
+        let option = self.builder.option(self.uses.iter().copied()).map_err(refused)?;
         match cost {
             Some(cost) => self.builder.set_cost(option, cost).map_err(refused)?,
             None => self.builder.set_cost_unknown(option),
         }
+        self.uses.clear();
         self.places.clear();
         if self.first_idle.is_none() && self.builder.is_idle(option) {
             self.first_idle = Some(place);

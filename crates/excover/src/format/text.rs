@@ -74,7 +74,13 @@ impl<'a> Text<'a> {
 
     /// All lines, without white space at either end.
     pub(crate) fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.bytes.split(move |&byte| byte == self.line_end).map(trim)
+        let mut rest = Some(self.bytes);
+        std::iter::from_fn(move || {
+            let bytes = rest?;
+            let end = find(bytes, 0, |eight| bytes_below(eight ^ (EACH_BYTE * u64::from(self.line_end)), 1));
+            rest = bytes.get(end + 1..);
+            Some(trim(&bytes[..end]))
+        })
     }
 
     /// A diagnostic that points at `piece`, a slice of this text. It takes time in proportion to the text.
@@ -120,7 +126,46 @@ pub(crate) fn trim(text: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    line.split(|&byte| is_space(byte)).filter(|word| !word.is_empty())
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        while is_space(*line.get(end)?) {
+            end += 1;
+        }
+        let start = end;
+        // Control characters that are not white space belong to the word.
+        while line.get(end).is_some_and(|&byte| !is_space(byte)) {
+            end = find(line, end + 1, |eight| bytes_below(eight, b' ' + 1));
+        }
+        Some(&line[start..end])
+    })
+}
+
+const EACH_BYTE: u64 = u64::MAX / 255;
+
+/// A number whose lowest set bit is in the first of eight bytes that is below `limit`, which is at most 128.
+#[inline(always)]
+fn bytes_below(eight: u64, limit: u8) -> u64 {
+    eight.wrapping_sub(EACH_BYTE * u64::from(limit)) & !eight & (EACH_BYTE << 7)
+}
+
+/// The place of the first byte from `start` on that `matches` marks, or else the length. It tests eight bytes at once,
+/// since a loop over single bytes would end at a mispredicted branch for every word.
+#[inline(always)]
+fn find(bytes: &[u8], mut start: usize, matches: impl Fn(u64) -> u64) -> usize {
+    while start < bytes.len() {
+        // Near the end, the last eight bytes are shifted down.
+        let from = start.min(bytes.len().saturating_sub(8));
+        let eight = match bytes[from..].first_chunk() {
+            Some(&eight) => u64::from_le_bytes(eight),
+            None => bytes.iter().rev().fold(0, |eight, &byte| eight << 8 | u64::from(byte)),
+        };
+        let marks = matches(eight >> (8 * (start - from)));
+        if marks != 0 {
+            return (start + marks.trailing_zeros() as usize / 8).min(bytes.len());
+        }
+        start += 8;
+    }
+    bytes.len()
 }
 
 pub(crate) fn split_once(text: &[u8], at: u8) -> Option<(&[u8], &[u8])> {
@@ -136,4 +181,23 @@ pub(crate) fn to_name(bytes: &[u8]) -> String {
 pub(crate) fn digits(word: &[u8]) -> Option<usize> {
     let add = |number: usize, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'));
     (word.len() <= 9).then(|| word.iter().try_fold(0, add))?
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+
+    #[test]
+    fn lines_and_words_are_those_of_a_split_byte_by_byte() {
+        let rng = &mut crate::testing::rng(0);
+        for round in 0..20_000 {
+            let alphabet = &b"a!\x80\xff\x8a\xa0\x01\x1f\0 \t\x0b\r\n"[..1 + round % 14];
+            let bytes: Vec<u8> = (0..round % 41).map(|_| *alphabet.choose(rng).unwrap()).collect();
+            let text = Text::new(&bytes);
+            assert!(text.lines().eq(bytes.split(|&byte| byte == text.line_end).map(trim)), "{bytes:?}");
+            assert!(words(&bytes).eq(bytes.split(|&byte| is_space(byte)).filter(|word| !word.is_empty())), "{bytes:?}");
+        }
+    }
 }

@@ -126,6 +126,10 @@ impl ProblemBuilder {
         ItemId(item)
     }
 
+    pub(crate) fn item_names(&self) -> impl Iterator<Item = &str> {
+        self.details.item_names.iter().map(|name| &**name)
+    }
+
     /// Adds a colour, different from all others. It may be given to any secondary item.
     pub fn color(&mut self, name: impl Into<String>) -> ColorId {
         self.details.color_names.push(name.into().into());
@@ -153,6 +157,7 @@ impl ProblemBuilder {
         Ok(option)
     }
 
+    #[inline(always)]
     fn checked(&mut self, Use { item, color }: Use, place: usize) -> Result<Entry, BuildError> {
         let Some(seen) = self.seen.get_mut(item.index()) else {
             return Err(BuildError::UnknownItem { name: item.index().to_string(), place });
@@ -181,6 +186,7 @@ impl ProblemBuilder {
     ///
     /// # Panics
     /// If the option was not added to this builder.
+    #[inline]
     pub fn set_cost(&mut self, option: OptionId, cost: Cost) -> Result<(), BuildError> {
         if let Ok(place) = self.details.unknown_costs.binary_search(&option) {
             self.details.unknown_costs.remove(place);
@@ -211,6 +217,7 @@ impl ProblemBuilder {
     }
 
     /// Whether the option has no primary item, and so is in no solution.
+    #[inline]
     pub fn is_idle(&self, option: OptionId) -> bool {
         self.details.idle.binary_search(&option).is_ok()
     }

@@ -49,6 +49,7 @@ impl Cost {
     pub const ZERO: Self = Self { units: 0, decimals: 0 };
 
     /// The number `units / 10^decimals`.
+    #[inline]
     pub fn new(mut units: i128, mut decimals: u32) -> Self {
         while decimals > 0 && units % 10 == 0 {
             units /= 10;
@@ -63,11 +64,16 @@ impl Cost {
     }
 
     /// This cost times `10^decimals`, if that is an integer and fits.
+    #[inline]
     pub fn units(self, decimals: u32) -> Option<i128> {
+        if decimals == self.decimals {
+            return Some(self.units);
+        }
         self.units.checked_mul(10i128.checked_pow(decimals.checked_sub(self.decimals)?)?)
     }
 
     /// The exact sum, if it fits.
+    #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
         let decimals = self.decimals.max(other.decimals);
         Some(Self::new(self.units(decimals)?.checked_add(other.units(decimals)?)?, decimals))
@@ -98,6 +104,9 @@ impl FromStr for Cost {
 
     /// Reads `12`, `-3`, `4.50`, `.5` or `1e-3`.
     fn from_str(text: &str) -> Result<Self, CostError> {
+        if let Ok(whole) = text.parse::<i64>() {
+            return Ok(whole.into());
+        }
         let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let exponent: i32 = exponent.parse().map_err(|_| CostError::NotANumber)?;
         let unsigned = number.strip_prefix(['-', '+']).unwrap_or(number);
