@@ -1,4 +1,4 @@
-//! The last resort when memory runs out: exit status 3, where Rust would abort.
+//! The command's allocator. It asks for huge pages, and when memory runs out it exits with status 3, where Rust would abort.
 //!
 //! Searches keep within their budget. A problem that is too large for `ulimit -v` or `ulimit -d` by itself, or in its
 //! few copies, can still make an allocation fail.
@@ -13,11 +13,52 @@ use crate::output;
 /// Whether the process is the command's. The Python module has this allocator too, and must not end its host.
 static OWNS_PROCESS: AtomicBool = AtomicBool::new(false);
 
-/// Makes a failed allocation end the process from now on.
-pub fn exit_when_out_of_memory() {
+/// Makes a failed allocation end the process from now on, and sets the system's allocator up for the command.
+pub fn take_over_process() {
     OWNS_PROCESS.store(true, Relaxed);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    share_one_arena_if_addresses_are_short();
+    {
+        share_one_arena_if_addresses_are_short();
+        put_heap_on_huge_pages();
+    }
+}
+
+/// Sets the first part of the heap aside at once, and asks for huge pages there. With small pages, faults take a quarter
+/// of a run such as solving 300 queens. Memory is still only used once it is touched, but it counts against `ulimit -v`
+/// and `ulimit -d`, so nothing is done under those.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn put_heap_on_huge_pages() {
+    /// Runs that need more take so long that their faults hardly matter.
+    const HEAP: libc::c_int = 64 << 20;
+    /// The GNU C library's own step for growing the heap, and the largest block that it would ever put there.
+    const USUAL_STEP: libc::c_int = 128 << 10;
+    const LARGEST_BLOCK: libc::c_int = 32 << 20;
+    const HUGE_PAGE: usize = 2 << 20;
+    if limit(libc::RLIMIT_AS).min(limit(libc::RLIMIT_DATA)) != libc::RLIM_INFINITY {
+        return;
+    }
+    // SAFETY: `mallopt` takes only numbers, the block is freed once and never used, `sbrk(0)` changes nothing, and this
+    // advice changes no contents.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, HEAP + LARGEST_BLOCK);
+        libc::mallopt(libc::M_TOP_PAD, HEAP);
+        let old_end = libc::sbrk(0);
+        // A block that is too large for what is free makes the heap grow.
+        libc::free(std::hint::black_box(libc::malloc(2 * USUAL_STEP as usize)));
+        libc::mallopt(libc::M_TOP_PAD, USUAL_STEP);
+        let start = old_end.map_addr(|address| address.wrapping_add(HUGE_PAGE) & !(HUGE_PAGE - 1));
+        libc::madvise(start, libc::sbrk(0).addr().saturating_sub(start.addr()), libc::MADV_HUGEPAGE);
+    }
+}
+
+/// The process's limit on a resource.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn limit(resource: libc::__rlimit_resource_t) -> libc::rlim_t {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: `getrlimit` writes to a valid `rlimit`.
+    unsafe { libc::getrlimit(resource, &mut limit) };
+    limit.rlim_cur
 }
 
 /// The GNU C library sets 64 MB of addresses aside for each thread that allocates, even one that only waits for signals.
@@ -25,12 +66,9 @@ pub fn exit_when_out_of_memory() {
 fn share_one_arena_if_addresses_are_short() {
     /// Above this, the arenas of the two waiting threads fit in the margin that the budget leaves.
     const PLENTY: libc::rlim_t = 1 << 30;
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: `getrlimit` writes to a valid `rlimit`, and `mallopt` takes only numbers.
-    unsafe {
-        if libc::getrlimit(libc::RLIMIT_AS, &mut limit) == 0 && limit.rlim_cur < PLENTY {
-            libc::mallopt(libc::M_ARENA_MAX, 1);
-        }
+    if limit(libc::RLIMIT_AS) < PLENTY {
+        // SAFETY: `mallopt` takes only numbers.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
 

@@ -121,7 +121,7 @@ impl Command {
 /// out.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     #[cfg(unix)]
-    allocator::exit_when_out_of_memory();
+    allocator::take_over_process();
     match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command.run().map_or_else(Failure::report, |()| 0),
         Err(usage) => {
