@@ -29,7 +29,9 @@ def test_a_count_resumes_and_gives_its_answer_again(symmetry, tmp_path):
 
 def test_a_puzzles_count_resumes_and_the_command_reads_its_file(tmp_path):
     path = tmp_path / "saved"
-    count, stops = resumed(puzzles.Langford(11).count, distinct=True, checkpoint=path, node_limit=20_000)
+    count, stops = resumed(
+        puzzles.Langford(11).count, distinct=True, method="search", checkpoint=path, node_limit=20_000
+    )
     assert (count, stops > 0) == (17792, True)
     command = [sys.executable, "-m", "excover", "langford", "count", "11", "--distinct", "--node-limit", "1"]
     assert subprocess.check_output([*command, "--checkpoint", path]) == b"17792\n"
