@@ -6,6 +6,7 @@ Usage: python bench/python_package.py [PEER]
 
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import time
 import timeit
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import excover
@@ -61,6 +63,26 @@ def resident_kilobytes() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 1024
 
 
+def large_inputs() -> None:
+    """Prints the times of work that is mostly taking in and making Python's objects."""
+    rng = random.Random(1)
+    lists = [[rng.randrange(start, start + 1000) for start in range(0, 5000, 1000)] for _ in range(500_000)]
+    named = {(index, index % 7): option for index, option in enumerate(lists)}
+    whole_costs, float_costs = [rng.randrange(1000) for _ in lists], {name: rng.randrange(9999) / 100 for name in named}
+    puzzles = [str(puzzle) for puzzle in islice(excover.sudoku.generator(seed=1), 1000)] * 100
+    calls: dict[str, Callable[[], object]] = {
+        "`Problem` of 500,000 lists of five numbers": partial(excover.Problem, lists),
+        "The same with whole costs": partial(excover.Problem, lists, costs=whole_costs),
+        "The same as a dict with tuples for labels": partial(excover.Problem, named),
+        "That with a dict of float costs": partial(excover.Problem, named, costs=float_costs),
+        "`sudoku.parse` of 100,000 lines": partial(excover.sudoku.parse, "\n".join(puzzles)),
+        "`sudoku.solve_all` of 100,000 minimal puzzles": partial(excover.sudoku.solve_all, puzzles, threads=1),
+    }
+    print_header("Call", "Time")
+    for name, call in calls.items():
+        print_row(name, f"{min(timeit.repeat(call, 'import gc; gc.enable()', number=1, repeat=3)):.2f} s")
+
+
 def main() -> None:
     print_header("Package", "Import, ms", "First solution of the example, µs", "List 6x10 pentominoes, s")
     packages = [(sys.executable, "excover", "solutions")] + [(peer, "xcover", "covers") for peer in sys.argv[1:]]
@@ -71,6 +93,8 @@ def main() -> None:
     for function in (excover.solve, excover.count):
         seconds = min(timeit.repeat(partial(function, TOY), number=20_000, repeat=3)) / 20_000
         print(f"{function.__name__}(example): {1e6 * seconds:.1f} µs")
+
+    large_inputs()
 
     before = resident_kilobytes()
     for _ in range(10**6):

@@ -84,6 +84,9 @@ class Grid(str):
     ('1.....2..3.....4', 4, 4)
     """
 
+    __slots__ = ("__weakref__", "_alphabet", "_givens", "cells", "rules")
+
+    # The native module fills these in.
     rules: Rules
     cells: bytes
     _alphabet: int
@@ -94,7 +97,7 @@ class Grid(str):
             return puzzle if rules is None else grid_of(rules, puzzle.cells, puzzle._alphabet)
         rules = rules or CLASSIC
         if isinstance(puzzle, str):
-            return grid_of(rules, *rules._native.read_one(puzzle))
+            return rules._native.read_one((Grid, rules), puzzle)
         rows = list(cells_of(puzzle) if is_frame(puzzle) else puzzle)
         if all(isinstance(row, str) and len(row) > 2 for row in rows):
             return cls("\n".join(rows), rules)
@@ -156,9 +159,7 @@ class Grid(str):
 
 
 def grid_of(rules: Rules, cells: bytes, alphabet: int, givens: bytes | None = None) -> Grid:
-    grid = str.__new__(Grid, rules._native.line(cells, alphabet))
-    grid.rules, grid.cells, grid._alphabet, grid._givens = rules, cells, alphabet, givens or cells
-    return grid
+    return rules._native.make_grid((Grid, rules), cells, alphabet, givens)
 
 
 def read_toml(path: FilePath, encoding: str | None) -> Grid:

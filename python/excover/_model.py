@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
-from operator import index
+from operator import eq, index
 from typing import Any, NamedTuple
 
 from . import _core
@@ -89,6 +89,8 @@ def _by_index(keyword: str, values: Any, labels: Labels, height: int) -> dict[in
     """Values that are given by option or in the options' order, keyed by the options' indices."""
     if values is None:
         return {}
+    if type(values) is dict and tuple(values) == labels:
+        return dict(enumerate(values.values()))
     if hasattr(values, "items"):
         # A column of a table that was sorted or filtered keeps its old index, while a list made from another does not.
         if labels is None and is_series(values) and list(values.index) != list(range(height)):
@@ -104,10 +106,23 @@ def _by_index(keyword: str, values: Any, labels: Labels, height: int) -> dict[in
         return {indices[option]: value for option, value in values.items()}
     if isinstance(values, str | bytes | Set):
         raise TypeError(f"{keyword} is a dict by option, or a list in the order of the options")
-    values = list(values)
+    # Python's own numbers are quicker to read, and these print as they do.
+    values = values.tolist() if str(getattr(values, "dtype", "")) in ("int32", "int64", "float64") else list(values)
     if len(values) != height:
         raise InputError(f"there are {height} options, but {len(values)} {keyword}")
     return dict(enumerate(values))
+
+
+def _costs(costs: dict[int, Any], empty_cost: Any) -> tuple[dict[int, Any], bool]:
+    """The costs as plain numbers, text or None, and whether any was a float."""
+    given = costs.values()
+    kinds = set(map(type, given))
+    # Only NaN differs from itself.
+    if kinds <= {int, float} and (float not in kinds or all(map(eq, given, given))):
+        return costs, float in kinds
+    costs = {option: empty_cost if is_empty(cost) else cost for option, cost in costs.items()}
+    texts = {option: None if cost is None else cost_text(cost) for option, cost in costs.items()}
+    return texts, any(map(is_float, costs.values()))
 
 
 def _options(options: Any) -> tuple[Iterable[Any], int, Labels, Sequence[Hashable] | None]:
@@ -172,10 +187,8 @@ def build(options: Any, model: Model) -> Labeled:
     declared, kinds = _declarations(model, columns)
     colors = _by_index("colors", model.get("colors"), labels, height)
     colors = {option: given for option, given in colors.items() if given is not None}
-    costs = _by_index("costs", model.get("costs"), labels, height)
-    costs = {option: model.get("empty_cost") if is_empty(cost) else cost for option, cost in costs.items()}
-    texts = {option: None if cost is None else cost_text(cost) for option, cost in costs.items()}
-    native, items, palette = _core.build(rows, labels, declared, kinds, model.get("primary") is not None, colors, texts)
+    costs, float_costs = _costs(_by_index("costs", model.get("costs"), labels, height), model.get("empty_cost"))
+    native, items, palette = _core.build(rows, labels, declared, kinds, model.get("primary") is not None, colors, costs)
     for item, bounds in kinds.items():
         if bounds is not None and item not in items:
             raise InputError(f"bounds names {item!r}, which is no item; if no option has it, list it in primary")
@@ -183,4 +196,4 @@ def build(options: Any, model: Model) -> Labeled:
         check_secondary({item: None for item, bounds in kinds.items() if bounds is None}, items)
     _check_idle(native, labels)
     native = native.at_least_once() if model.get("at_least_once") else native
-    return Labeled(native, labels, items, palette, any(map(is_float, costs.values())))
+    return Labeled(native, labels, items, palette, float_costs)

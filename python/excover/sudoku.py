@@ -17,7 +17,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _core, _files, _reading
 from ._errors import InputError, NoSolution, NotUnique, Unmet
@@ -58,10 +59,14 @@ __all__ = [
 Symmetry = Literal["none", "rotate180", "rotate90", "mirror", "flip", "diagonal", "anti-diagonal", "full"]
 
 
-def _grids(puzzles: Iterable[Puzzle], rules: Rules | None) -> Iterator[Grid]:
+def _several(puzzles: Iterable[Puzzle]) -> Iterable[Puzzle]:
     if isinstance(puzzles, str):
         raise TypeError("give a list of puzzles; sudoku.parse reads all those in a text")
-    return (Grid(puzzle, rules) for puzzle in puzzles)
+    return puzzles
+
+
+def _grids(puzzles: Iterable[Puzzle], rules: Rules | None) -> Iterator[Grid]:
+    return (Grid(puzzle, rules) for puzzle in _several(puzzles))
 
 
 def parse(text: str | bytes, *, rules: Rules | None = None) -> list[Grid]:
@@ -72,7 +77,7 @@ def parse(text: str | bytes, *, rules: Rules | None = None) -> list[Grid]:
     """
     rules = rules or CLASSIC
     data = _core.decode(text.encode() if isinstance(text, str) else text)
-    return [grid_of(rules, *written) for written in rules._native.read_all(data)]
+    return rules._native.read_all((Grid, rules), data)
 
 
 def read(path: FilePath, *, rules: Rules | None = None, encoding: str | None = None) -> list[Grid]:
@@ -113,12 +118,15 @@ def solve_all(puzzles: Iterable[Puzzle], *, rules: Rules | None = None, **settin
     >>> [answer.unique for answer in solve_all(["1.....2..3.....4", "." * 16])]
     [True, False]
     """
-    answers = []
-    for (shared, _), group in groupby(_grids(puzzles, rules), lambda grid: (grid.rules, grid.size)):
-        grids = list(group)
-        found = ask(shared._native.solve_all, settings, [grid.cells for grid in grids], 2)
-        for grid, (solutions, first) in zip(grids, found, strict=True):
-            answers.append(Answer(None if first is None else grid._filled(first), solutions == 1))
+    # The native module reads text and grids itself, which saves most of the time.
+    given: list[Any] = list(_several(puzzles))
+    kinds = set(map(type, given))
+    if kinds != {str} and kinds != {Grid}:
+        given = list(_grids(given, rules))
+    groups = [(rules or CLASSIC, given)] if rules or kinds == {str} else groupby(given, attrgetter("rules"))
+    answers: list[Answer] = []
+    for shared, group in groups:
+        answers += ask(shared._native.solve_all, settings, (Grid, shared), Answer, list(group))
     return answers
 
 

@@ -1,4 +1,5 @@
 import datetime
+import gc
 import pickle
 from xml.etree import ElementTree
 
@@ -163,3 +164,24 @@ def test_a_transposed_sudoku_is_a_duplicate():
 def test_sudoku_draw_themselves():
     assert is_svg(sudoku.solve(EASY)._repr_svg_())
     assert is_svg(sudoku.svg(sudoku.read("examples/sudoku/classic.txt"), title="<&>", solved=True))
+
+
+@pytest.mark.parametrize("rules", [None, sudoku.Rules(diagonal=True)])
+def test_solve_all_gives_what_solve_does_for_text_grids_and_rows_of_any_size(rules):
+    texts = ["1.....2..3.....4", "1" + "." * 80, "11" + "0" * 79, "." * 36, "." * 16]
+    grids = [sudoku.Grid(text) for text in texts]
+    for puzzles in (texts, grids, [*texts, sudoku.Grid("." * 16, sudoku.Rules(anti_knight=True)), grids[0].rows], []):
+        for puzzle, answer in zip(puzzles, sudoku.solve_all(iter(puzzles), rules=rules), strict=True):
+            alone = sudoku.solve(puzzle, rules=rules)
+            assert answer == (alone, sudoku.count(puzzle, rules=rules, limit=2) == 1)
+            assert alone is None or answer.solution.__reduce__() == alone.__reduce__()
+
+
+def test_a_long_list_of_answers_leaves_the_garbage_collector_as_it_was():
+    puzzles = ["1.....2..3.....4"] * 2**15
+    assert (len(sudoku.solve_all(puzzles)), gc.isenabled()) == (2**15, True)
+    gc.disable()
+    try:
+        assert (len(sudoku.solve_all(puzzles[1:])), gc.isenabled()) == (2**15 - 1, False)
+    finally:
+        gc.enable()

@@ -3,36 +3,58 @@
 //! Items and colours are numbered in the order they are met. A set has a different order in each process, so its members
 //! are met in the order of their names: the same program then makes the same problem, as a checkpoint needs.
 
+use std::fmt::Write;
+
 use excover::{Bounds, BuildError, ColorId, Cost, ItemId, ProblemBuilder, Use};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyList, PyMapping, PySet, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PyMapping, PySet, PyString, PyTuple};
 
 use crate::failure::input;
 use crate::problem::Problem;
+use crate::watch::{BREATH, breathe};
 
 /// Tuples within tuples are named part by part to this depth.
 const DEEPEST: usize = 8;
-/// The options between two chances for signals and other threads.
-const BREATH: usize = 1 << 14;
 
 /// What files and messages call a value: its `str`, but with tuples as one word, as in `(0,1)`.
 #[pyfunction]
 pub fn name(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    name_within(value, DEEPEST)
+    let mut name = String::new();
+    append_name(&mut name, value, DEEPEST)?;
+    Ok(name)
 }
 
-fn name_within(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<String> {
-    let parts = || value.try_iter()?.map(|part| name_within(&part?, depth - 1)).collect::<PyResult<Vec<_>>>();
-    if depth > 0 && value.is_exact_instance_of::<PyTuple>() {
-        Ok(format!("({})", parts()?.join(",")))
+fn append_name(name: &mut String, value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
+    if let Some(number) = small_int(value) {
+        write!(name, "{number}").expect("a string takes any text");
+    } else if depth > 0
+        && let Ok(parts) = value.cast_exact::<PyTuple>()
+    {
+        name.push('(');
+        for (place, part) in parts.iter_borrowed().enumerate() {
+            name.push_str(if place == 0 { "" } else { "," });
+            append_name(name, &part, depth - 1)?;
+        }
+        name.push(')');
     } else if depth > 0 && value.is_instance_of::<PyFrozenSet>() {
-        let mut parts = parts()?;
+        let mut parts = Vec::new();
+        for part in value.try_iter()? {
+            let mut name = String::new();
+            append_name(&mut name, &part?, depth - 1)?;
+            parts.push(name);
+        }
         parts.sort();
-        Ok(format!("{{{}}}", parts.join(",")))
+        name.extend(["{", &parts.join(","), "}"]);
     } else {
-        Ok(value.str()?.to_string_lossy().into_owned())
+        name.push_str(&value.str()?.to_string_lossy());
     }
+    Ok(())
+}
+
+/// The value of a plain `int` that fits, which need not go through Python's `str`.
+fn small_int(value: &Bound<'_, PyAny>) -> Option<i64> {
+    value.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
 struct Building<'py> {
@@ -45,6 +67,8 @@ struct Building<'py> {
     /// Whether an item that was not declared is an error.
     closed: bool,
     uses: Vec<Use>,
+    /// The names of a set's members, end to end.
+    names: String,
 }
 
 impl<'py> Building<'py> {
@@ -80,8 +104,8 @@ impl<'py> Building<'py> {
         Ok(Some(id))
     }
 
-    fn add_items(&mut self, items: &Bound<'py, PyAny>) -> PyResult<()> {
-        for item in items.try_iter()? {
+    fn add_items(&mut self, items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>) -> PyResult<()> {
+        for item in items {
             let item = self.item(&item?)?;
             self.uses.push(item.into());
         }
@@ -104,21 +128,28 @@ impl<'py> Building<'py> {
     }
 
     fn add_uses(&mut self, option: &Bound<'py, PyAny>) -> PyResult<()> {
-        if option.is_instance_of::<PyList>() || option.is_instance_of::<PyTuple>() {
-            self.add_items(option)
+        if let Ok(list) = option.cast_exact::<PyList>() {
+            self.add_items(list.iter().map(Ok))
+        } else if option.is_instance_of::<PyList>() || option.is_instance_of::<PyTuple>() {
+            self.add_items(option.try_iter()?)
         } else if option.is_instance_of::<PyString>() || option.is_instance_of::<PyBytes>() {
             let why =
                 format!("{option:?} could be one item or several: give a list, such as list(text) or text.split()");
             Err(PyTypeError::new_err(why))
         } else if option.is_instance_of::<PySet>() || option.is_instance_of::<PyFrozenSet>() {
-            let named = option.try_iter()?.map(|item| item.and_then(|item| Ok((name(&item)?, item))));
-            let mut named = named.collect::<PyResult<Vec<_>>>()?;
-            named.sort_by(|a, b| a.0.cmp(&b.0));
-            self.add_items(PyList::new(option.py(), named.into_iter().map(|(_, item)| item))?.as_any())
+            let mut members = Vec::new();
+            self.names.clear();
+            for item in option.try_iter()? {
+                let (item, start) = (item?, self.names.len());
+                append_name(&mut self.names, &item, DEEPEST)?;
+                members.push((start..self.names.len(), item));
+            }
+            members.sort_by_key(|(name, _)| &self.names.as_bytes()[name.clone()]);
+            self.add_items(members.into_iter().map(|(_, item)| Ok(item)))
         } else if let Ok(colors) = option.cast::<PyMapping>() {
             self.add_colors(colors)
         } else {
-            self.add_items(option)
+            self.add_items(option.try_iter()?)
         }
     }
 
@@ -165,8 +196,9 @@ pub fn build<'py>(
     costs: &Bound<'py, PyDict>,
 ) -> PyResult<(Problem, Bound<'py, PyDict>, Bound<'py, PyDict>)> {
     let py = options.py();
-    let (builder, uses) = (ProblemBuilder::new(), Vec::new());
-    let mut building = Building { builder, items: PyDict::new(py), colors: PyDict::new(py), kinds, closed, uses };
+    let (builder, uses, names) = Default::default();
+    let mut building =
+        Building { builder, items: PyDict::new(py), colors: PyDict::new(py), kinds, closed, uses, names };
     for item in declared.try_iter()? {
         building.declare(&item?)?;
     }
@@ -182,7 +214,8 @@ pub fn build<'py>(
             if cost.as_ref().is_some_and(|cost| cost.is_none()) {
                 building.builder.set_cost_unknown(id);
             } else if let Some(cost) = cost {
-                let parsed = cost.to_string().parse::<Cost>().map_err(|error| input(format!("{error}, not {cost}")))?;
+                let parsed = small_int(&cost).map_or_else(|| cost.to_string().parse(), |whole| Ok(Cost::from(whole)));
+                let parsed = parsed.map_err(|error| input(format!("{error}, not {cost}")))?;
                 building.builder.set_cost(id, parsed).map_err(|error| input(format!("{error}: round them")))?;
             }
             Ok(())
@@ -190,8 +223,7 @@ pub fn build<'py>(
         add()
             .map_err(|error| blame(py, error, label.map_or_else(|| index.to_string(), |label| format!("{label:?}"))))?;
         if index % BREATH == BREATH - 1 {
-            py.detach(|| ());
-            py.check_signals()?;
+            breathe(py)?;
         }
     }
     Ok((Problem(building.builder.build()), building.items, building.colors))

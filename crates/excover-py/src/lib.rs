@@ -4,6 +4,7 @@
 //! the user's own values, and `_core.pyi` there gives the types.
 
 mod failure;
+mod grids;
 mod labels;
 mod listing;
 mod pickle;

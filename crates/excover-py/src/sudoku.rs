@@ -8,21 +8,21 @@ use excover::Choice;
 use excover::{BigUint, Control};
 use excover_puzzles::sudoku::print::{self, Booklet, Exhibit};
 use excover_puzzles::sudoku::{
-    self, Alphabet, BoxShape, Cage, Entry, Error, Grid, Reader, Request, Rules, Solver, Switch, canonical, in_parallel,
+    self, BoxShape, Cage, Entry, Error, Grid, Reader, Request, Rules, Solver, Switch, canonical, in_parallel,
 };
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 use serde_json::json;
 
 use crate::failure::{Failure, Fallible, input};
+use crate::grids::{GridKind, alphabet, alphabet_index, long_list};
 use crate::listing::Listing;
 use crate::problem::{Problem, SHORT_TEXT};
 use crate::run::{Run, Terms, Threads, choose};
-use crate::watch::{INLINE, aside};
+use crate::watch::{BREATH, INLINE, aside, breathe};
 
 /// The puzzles that a thread takes at a time.
 const BATCH: usize = 1024;
-const ALPHABETS: [Alphabet; 4] = [Alphabet::Digits, Alphabet::FromZero, Alphabet::Letters, Alphabet::Numbers];
 
 type Cells = Vec<u8>;
 /// A grid, and the index of the alphabet it is written in.
@@ -36,11 +36,7 @@ type Sheet = (Py<Variant>, Written, Option<Cells>, Option<String>);
 type Rated = (f64, &'static str, Vec<(&'static str, usize)>);
 
 fn written(entry: Entry) -> Written {
-    (entry.grid.cells().into(), ALPHABETS.iter().position(|&known| known == entry.alphabet).unwrap_or(0))
-}
-
-fn alphabet(index: usize) -> Alphabet {
-    ALPHABETS.get(index).copied().unwrap_or_default()
+    (entry.grid.cells().into(), alphabet_index(entry.alphabet))
 }
 
 /// A kind of Sudoku, at any size that it allows.
@@ -66,6 +62,19 @@ impl Variant {
     fn grid(&self, cells: &[u8]) -> Fallible<(Arc<Rules>, Grid)> {
         let grid = Grid::from_cells(cells)?;
         Ok((self.rules(grid.size())?, grid))
+    }
+
+    /// The one puzzle in a text.
+    fn entry(&self, text: &str) -> Fallible<Entry> {
+        // The reader's quick way with a 9x9 puzzle needs the end of its line.
+        let mut line = [b'\n'; 82];
+        let text = if text.len() == 81 {
+            line[..81].copy_from_slice(text.as_bytes());
+            &line
+        } else {
+            text.as_bytes()
+        };
+        Ok(Reader::new(text).with_size(self.fixed_size()).only()?)
     }
 
     /// Puts a question about one puzzle to a new solver.
@@ -132,19 +141,30 @@ impl Variant {
         self.variant.fixed_size()
     }
 
-    fn read_one(&self, text: &str) -> Fallible<Written> {
-        Ok(written(Reader::new(text.as_bytes()).with_size(self.fixed_size()).only()?))
+    fn read_one<'py>(&self, kind: GridKind<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
+        let entry = self.entry(text)?;
+        self.rules(entry.grid.size())?;
+        kind.make(&entry.grid, entry.alphabet, None)
     }
 
-    fn read_all(&self, py: Python<'_>, text: Vec<u8>) -> PyResult<Vec<Written>> {
-        let size = self.fixed_size();
-        Ok(aside(py, text.len() <= SHORT_TEXT, move || {
-            Reader::new(&text[..]).with_size(size).map(|entry| Ok(written(entry?))).collect::<Fallible<_>>()
-        })??)
+    fn read_all<'py>(&self, py: Python<'py>, kind: GridKind<'py>, text: Vec<u8>) -> PyResult<Bound<'py, PyList>> {
+        let (size, is_short) = (self.fixed_size(), text.len() <= SHORT_TEXT);
+        let read = move || Reader::new(&text[..]).with_size(size).map(|entry| Ok(entry?)).collect::<Fallible<Vec<_>>>();
+        let entries = aside(py, is_short, read)??;
+        for same_size in entries.chunk_by(|a, b| a.grid.size() == b.grid.size()) {
+            self.rules(same_size[0].grid.size())?;
+        }
+        long_list(py, entries.iter().map(|entry| kind.make(&entry.grid, entry.alphabet, None)))
     }
 
-    fn line(&self, cells: &[u8], symbols: usize) -> Fallible<String> {
-        Ok(self.grid(cells)?.1.line(alphabet(symbols)))
+    fn make_grid<'py>(
+        &self,
+        kind: GridKind<'py>,
+        cells: &[u8],
+        symbols: usize,
+        givens: Option<&[u8]>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        kind.make(&self.grid(cells)?.1, alphabet(symbols), givens)
     }
 
     fn draw(&self, cells: &[u8], symbols: usize) -> Fallible<String> {
@@ -174,28 +194,51 @@ impl Variant {
         Ok(solution?.map(|grid| grid.cells().into()))
     }
 
-    /// For each of some puzzles of one size: its solutions up to `limit`, and the first.
-    fn solve_all(
+    /// For each puzzle, which is a grid or text: an `answer` with its first solution, and whether that is the only one.
+    fn solve_all<'py>(
         &self,
-        keywords: &Bound<'_, PyDict>,
-        puzzles: Vec<Cells>,
-        limit: u64,
-    ) -> PyResult<Vec<(u64, Option<Cells>)>> {
-        let Some(first) = puzzles.first() else { return Ok(Vec::new()) };
-        let (rules, _) = self.grid(first)?;
-        Run::new(keywords, Threads::All)?.ask(keywords.py(), move |terms| {
-            let batches: Vec<_> = puzzles.chunks(BATCH).collect();
-            let solved = in_parallel(&mut solver(rules, terms).team(), batches.len(), |solver, batch| {
-                let grids =
-                    batches[batch].iter().map(|cells| Grid::from_cells(cells)).collect::<Result<Vec<_>, _>>()?;
-                let mut answers = Vec::new();
-                solver.solve_all(&grids, limit, |answer| {
-                    answers.push((answer.solutions, answer.solution.map(|grid| grid.cells().into())));
-                })?;
-                Ok(answers)
+        keywords: &Bound<'py, PyDict>,
+        kind: GridKind<'py>,
+        answer: &Bound<'py, PyType>,
+        puzzles: &Bound<'py, PyList>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let py = keywords.py();
+        let (mut grids, mut alphabets) = (Vec::with_capacity(puzzles.len()), Vec::with_capacity(puzzles.len()));
+        for puzzle in puzzles {
+            let (grid, alphabet) = match kind.parts(&puzzle)? {
+                Some((cells, alphabet)) => (Grid::from_cells(cells.as_bytes()).map_err(Failure::from)?, alphabet),
+                None => self.entry(puzzle.cast::<PyString>()?.to_str()?).map(|entry| (entry.grid, entry.alphabet))?,
+            };
+            grids.push(grid);
+            alphabets.push(alphabet);
+            if grids.len().is_multiple_of(BREATH) {
+                breathe(py)?;
+            }
+        }
+        let same_size = |a: &Grid, b: &Grid| a.size() == b.size();
+        let rules = grids.chunk_by(same_size).map(|run| self.rules(run[0].size())).collect::<Fallible<Vec<_>>>()?;
+        let (grids, solved) = Run::new(keywords, Threads::All)?.ask(py, move |terms| {
+            let mut solved = Vec::new();
+            let outcome = grids.chunk_by(same_size).zip(rules).try_for_each(|(run, rules)| {
+                let batches: Vec<_> = run.chunks(BATCH).collect();
+                let answers = in_parallel(&mut solver(rules, terms).team(), batches.len(), |solver, batch| {
+                    let mut answers = Vec::with_capacity(batches[batch].len());
+                    solver.solve_all(batches[batch], 2, |own| answers.push((own.solution, own.solutions == 1)))?;
+                    Fallible::Ok(answers)
+                });
+                answers.into_iter().try_for_each(|batch| batch.map(|batch| solved.push(batch)))
             });
-            (solved.into_iter().collect::<Fallible<Vec<_>>>().map(|all| all.into_iter().flatten().collect()), None)
-        })
+            (outcome.map(|()| (grids, solved)), None)
+        })?;
+        let new_tuple = py.get_type::<PyTuple>().getattr("__new__")?;
+        let answers = solved.into_iter().flatten().zip(grids.iter().zip(alphabets));
+        long_list(
+            py,
+            answers.map(|((solution, is_unique), (puzzle, alphabet))| {
+                let solution = solution.map(|grid| kind.make(&grid, alphabet, Some(puzzle.cells()))).transpose()?;
+                new_tuple.call1((answer, (solution, is_unique)))
+            }),
+        )
     }
 
     fn count(&self, keywords: &Bound<'_, PyDict>, cells: &[u8], limit: Option<u64>) -> PyResult<BigUint> {

@@ -53,3 +53,12 @@ pub fn watch<T: Send + 'static>(
 pub fn aside<T: Send + 'static>(py: Python<'_>, quick: bool, work: impl FnOnce() -> T + Send + 'static) -> PyResult<T> {
     if quick { Ok(py.detach(work)) } else { watch(py, (&Cancel::new(), Duration::ZERO), || Ok(()), work) }
 }
+
+/// A long loop that holds the interpreter calls [`breathe`] after this many values, which take some milliseconds.
+pub const BREATH: usize = 1 << 14;
+
+/// Gives other threads and signals a chance.
+pub fn breathe(py: Python<'_>) -> PyResult<()> {
+    py.detach(|| ());
+    py.check_signals()
+}
