@@ -52,6 +52,7 @@ struct Row<'a> {
 #[derive(Serialize)]
 struct Solution {
     options: Vec<usize>,
+    /// Those of the options that no earlier solution had. JavaScript remembers the others.
     labels: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<String>,
@@ -86,10 +87,11 @@ fn indices(options: &[OptionId]) -> Vec<usize> {
 }
 
 impl Solution {
-    fn new(problem: &excover::Problem, options: &[OptionId]) -> Self {
+    fn new(problem: &excover::Problem, options: &[OptionId], is_labeled: &mut [bool]) -> Self {
+        let is_new = |option: &&OptionId| !std::mem::replace(&mut is_labeled[option.index()], true);
         Self {
             options: indices(options),
-            labels: options.iter().map(|&option| problem.describe(option).to_string()).collect(),
+            labels: options.iter().filter(is_new).map(|&option| problem.describe(option).to_string()).collect(),
             cost: (problem.has_costs() && problem.knows_costs(options))
                 .then(|| problem.total_cost(options).to_string()),
             stabilizer: None,
@@ -178,6 +180,7 @@ impl Problem {
             (false, false) => Scope::All,
         };
         let mut question = Some(if listing { Question::List } else { Question::Count });
+        let mut is_labeled = vec![false; self.problem.option_count()];
         Search::new(|control| {
             let mut solver = self.solver(control)?;
             solver.set_scope(scope);
@@ -191,7 +194,7 @@ impl Problem {
                     other => return Ok(tell(other, listing, |_| unreachable!("it is no solution"))),
                 };
                 let stabilizer = solver.stabilizer_order().map(ToString::to_string);
-                Ok(Some(json(&Solution { stabilizer, ..Solution::new(solver.problem(), &options) })))
+                Ok(Some(json(&Solution { stabilizer, ..Solution::new(solver.problem(), &options, &mut is_labeled) })))
             })
         })
     }

@@ -58,13 +58,19 @@ const MARKED: Partial<Record<string, string>> = { "255,254": "utf-16le", "254,25
 
 const isData = (input: ProblemInput): input is ProblemData => typeof input !== "string" && !("text" in Object(input));
 
+/** Whether an option needs no replacer, which makes `JSON.stringify` several times slower. */
+const isNames = (option: unknown): boolean =>
+  Array.isArray(option) && option.every((name) => typeof name === "string" || Number.isFinite(name));
+
 /** JSON with the items on line 1 and then an option a line, so that a line number names the option at fault. */
 function dataAsFile(data: ProblemData): ProblemFile {
   if (!Array.isArray(data?.options) || !Array.isArray(data.primary)) {
     refuse("a problem is DLX text, `{ text, format }`, or data with the arrays `primary` and `options`");
   }
   const { options, ...items } = data;
-  const lines = options.map((option) => JSON.stringify(option, plain)).join(",\n");
+  const lines = options
+    .map((option) => (isNames(option) ? JSON.stringify(option) : JSON.stringify(option, plain)))
+    .join(",\n");
   return { text: `${JSON.stringify(items, plain).slice(0, -1)},"options":[\n${lines}]}`, format: "json" };
 }
 

@@ -106,7 +106,12 @@ export async function count(problem: ProblemInput, options: ProblemOptions = {})
 
 /** The solutions, each found when it is asked for, in an order that the problem fixes. */
 export async function* solutions(problem: ProblemInput, options: ProblemOptions = {}): AsyncGenerator<Solution, void> {
-  for await (const solution of answers<Solution>(await search(problem, true, options), options)) {
+  // The module sends each option's label only with the first solution that has it.
+  const known = new Map<number, string>();
+  for await (const sent of answers<Solution>(await search(problem, true, options), options)) {
+    let next = 0;
+    for (const option of sent.options) if (!known.has(option)) known.set(option, sent.labels[next++]);
+    const solution = { ...sent, labels: sent.options.map((option) => known.get(option)!) };
     yield solution.stabilizer === undefined ? solution : { ...solution, stabilizer: BigInt(solution.stabilizer) };
   }
 }
