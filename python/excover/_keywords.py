@@ -41,7 +41,7 @@ class Settings(TypedDict, total=False):
     progress: bool | Callable[[Progress], object] | None
     stats: Callable[[Stats], object] | None
     engine: Literal["auto", "links", "bits", "sat"] | None
-    method: Literal["auto", "search", "memo", "sweep", "decomposition", "inclusion-exclusion"] | None
+    method: Literal["auto", "search", "memo", "sweep", "decomposition", "inclusion-exclusion", "learning"] | None
     branching: Literal["auto", "fewest", "first", "marked-first", "marked-last", "least-need", "failures"] | None
     look_ahead: bool | None
     preprocess: bool | None

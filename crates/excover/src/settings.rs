@@ -53,12 +53,14 @@ pub enum Method {
     Decomposition,
     /// Add up one term for each choice of signs for the items, as in Glynn's formula for the permanent. It only counts.
     InclusionExclusion,
+    /// Learn a clause from each dead end, and find the solutions one by one.
+    Learning,
 }
 
 impl Method {
     /// Whether it is an engine of its own, which uses no tree search.
     pub(crate) fn needs_no_engine(self) -> bool {
-        matches!(self, Self::Sweep | Self::Decomposition | Self::InclusionExclusion)
+        matches!(self, Self::Sweep | Self::Decomposition | Self::InclusionExclusion | Self::Learning)
     }
 }
 
@@ -70,6 +72,7 @@ impl Choice for Method {
         ("sweep", Self::Sweep, "a fixed order of items, merging equal states"),
         ("decomposition", Self::Decomposition, "count or optimise over a tree decomposition"),
         ("inclusion-exclusion", Self::InclusionExclusion, "count by inclusion and exclusion"),
+        ("learning", Self::Learning, "learn a clause from each dead end"),
     ];
 }
 

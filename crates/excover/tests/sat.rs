@@ -1,4 +1,4 @@
-//! The SAT engine and the files for other solvers, against brute force, and the hand-over from a stalled search.
+//! The SAT engine and the files for other solvers, against brute force.
 #![cfg(feature = "sat")]
 
 mod common;
@@ -9,8 +9,8 @@ use common::{
     brute_force, dominoes, listed, queens, random_job, random_problem, random_problem_of, rng, solver, sorted,
 };
 use excover::{
-    Advance, Bounds, Cancel, Control, Decision, Engine, Error, Explanation, Goal, ItemId, OptionId, Problem,
-    ProblemBuilder, Question, Settings, Solver, Stop, Use, format,
+    Advance, Bounds, Cancel, Control, Decision, Engine, Error, Explanation, Goal, OptionId, Problem, ProblemBuilder,
+    Question, Settings, Solver, Stop, format,
 };
 use rand::seq::index;
 
@@ -43,28 +43,6 @@ fn models(problem: &Problem, fixed: &[Vec<i32>]) -> Vec<Vec<Vec<OptionId>>> {
         sorted(found)
     };
     fixed.iter().map(under).collect()
-}
-
-/// Jobs to be put in an order in which each follows some other. That none can be first takes a tree search factorial
-/// time to see, and SAT does not need that. Returns the primary items too.
-fn endless_order(jobs: usize) -> (ProblemBuilder, Vec<ItemId>) {
-    let (mut builder, mut items) = (ProblemBuilder::new(), Vec::new());
-    let colors = [builder.color("after"), builder.color("before")];
-    let pairs: Vec<Vec<ItemId>> = (0..jobs).map(|job| (0..job).map(|_| builder.secondary("")).collect()).collect();
-    let before = |a: usize, b: usize| Use { item: pairs[a.max(b)][a.min(b)], color: Some(colors[usize::from(a < b)]) };
-    for a in 0..jobs {
-        let job = builder.primary("");
-        (0..jobs).filter(|&b| b != a).for_each(|b| _ = builder.option([job.into(), before(b, a)]).unwrap());
-        items.push(job);
-        for (b, c) in (0..a).flat_map(|b| (0..b).map(move |c| (b, c))) {
-            let triple = builder.primary("");
-            for [x, y, z] in [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]] {
-                builder.option([triple.into(), before(x, y), before(y, z), before(x, z)]).unwrap();
-            }
-            items.push(triple);
-        }
-    }
-    (builder, items)
 }
 
 #[test]
@@ -156,26 +134,6 @@ fn pausing_sat_changes_nothing() {
         }
     }
     assert_eq!((found, paused.stats()), (listed(&mut whole), whole.stats()));
-}
-
-#[test]
-fn a_stalled_search_shares_the_listing_with_sat_and_nothing_comes_twice() {
-    // Four options are solutions by themselves. A fifth, in their midst, leads into a search that stalls.
-    let (mut builder, mut items) = endless_order(12);
-    let switch = builder.primary("");
-    items.push(switch);
-    let mut expected: Vec<_> =
-        [&items[..], &items, &[switch], &items, &items].map(|own| vec![builder.option(own.to_vec()).unwrap()]).into();
-    expected.remove(2);
-    let problem = builder.build();
-    for threads in [1, 2] {
-        let mut settings = Settings::default();
-        settings.threads = threads;
-        let mut solver = solver(&problem, &[], &settings);
-        assert_eq!(sorted(listed(&mut solver)), expected);
-        let notes = solver.stats().decisions;
-        assert!(notes.iter().any(|note| note.starts_with("SAT found 4 solutions")), "{notes:?}");
-    }
 }
 
 #[test]

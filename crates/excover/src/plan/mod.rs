@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! plan     Race(candidates) | Product(independent parts) | Sum(weighted cases) | a method
-//! method   tree search, memo, sweep, SAT, local search, branch and bound, a puzzle's kernel, ...
+//! method   tree search, memo, sweep, clause learning, local search, branch and bound, a puzzle's kernel, ...
 //! ```
 //!
 //! The three combinators are [`Method`]s themselves, so they nest, and the [`Saved`] work of a plan is a tree of the

@@ -5,4 +5,4 @@ pub(crate) mod encoding;
 mod oracle;
 
 #[cfg(feature = "sat")]
-pub(crate) use oracle::{Answer, BYTES_PER_LITERAL, Oracle, TICKS_PER_LITERAL};
+pub(crate) use oracle::{Answer, BYTES_PER_LITERAL, Oracle};

@@ -17,7 +17,7 @@ use crate::search::Effort;
 use crate::{Control, OptionId};
 
 /// About what it costs to hand over one literal.
-pub(crate) const TICKS_PER_LITERAL: u64 = 450;
+const TICKS_PER_LITERAL: u64 = 450;
 /// About the memory that CaDiCaL takes for a literal of the encoding, whose clauses are short.
 pub(crate) const BYTES_PER_LITERAL: u64 = 70;
 /// About the work between two callbacks, apart from conflicts.

@@ -1,5 +1,7 @@
 //! Driving engines: through a whole tree with any number of threads, or down random paths to estimate it.
 
+mod beliefs;
+mod guided;
 mod pieces;
 mod probe;
 mod repair;
@@ -8,6 +10,7 @@ mod team;
 
 use std::sync::Arc;
 
+pub(crate) use guided::GuidedSearch;
 pub(crate) use pieces::{Backlog, OpenBranches};
 pub(crate) use probe::{Mean, Probe, Prober};
 pub(crate) use repair::Repair;
@@ -18,6 +21,24 @@ pub(crate) use team::Team;
 use crate::problem::matrix::Lists;
 use crate::reduce::Reduction;
 use crate::{Control, OptionId};
+
+/// How a search that gives one solution at a time has returned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Paused,
+    Solution(Vec<OptionId>),
+    /// There is no solution but those that it has given.
+    NoMore,
+}
+
+/// Term `index` of 1, 1, 2, 1, 1, 2, 4, ..., from 1. Luby, Sinclair and Zuckerman showed that restarting after such
+/// times is within a logarithmic factor of the best fixed time, which is never known.
+pub(crate) fn luby(mut index: u64) -> u64 {
+    while !(index + 1).is_power_of_two() {
+        index -= (1 << index.ilog2()) - 1;
+    }
+    index.div_ceil(2)
+}
 
 /// Where a listing puts its solutions until they are handed out.
 #[derive(Clone, Debug, Default)]

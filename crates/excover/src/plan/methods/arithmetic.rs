@@ -26,14 +26,12 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
 }
 
 /// The ticks of leading after which a race that is not prepared yet should [`glance`] at its problem, if ever.
-#[allow(dead_code)]
 pub(in crate::plan) fn glance_after(subject: &Subject) -> Option<u64> {
     let size = subject.matrix.size();
     (size >= GLANCE_FROM_SIZE && subject.job.is_empty()).then_some(GLANCE_TICKS_PER_ENTRY * size)
 }
 
 /// Looks briefly for an argument. Returns whether the problem is refuted, and the ticks that were spent.
-#[allow(dead_code)]
 pub(in crate::plan) fn glance(subject: &Subject, memory: usize) -> (bool, u64) {
     let mut refuter = Refuter::new(System::whole(&subject.matrix), memory / 4);
     let verdict = refuter.glance(GLANCE_TICKS_PER_ENTRY * subject.matrix.size());

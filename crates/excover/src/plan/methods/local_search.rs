@@ -12,7 +12,7 @@ use crate::search::Repair;
 /// Its time for each tick of a search that finds nothing, at first. It mostly succeeds soon or never, so the share is
 /// halved once it has had `PATIENCE_PER_ENTRY` ticks for each entry of the matrix, and falls on from there.
 const TIME_SHARE: f64 = 0.6;
-const PATIENCE_PER_ENTRY: u64 = 4_000;
+const PATIENCE_PER_ENTRY: u64 = 1_500;
 const SETUP_TICKS_PER_ENTRY: u64 = 30;
 const BYTES_PER_ENTRY: u64 = 40;
 

@@ -7,12 +7,15 @@ mod classes;
 mod decomposition;
 mod engines;
 mod enumeration;
+mod guided;
 mod inclusion_exclusion;
 mod large_classes;
+mod learning;
 mod local_search;
 mod lp_dive;
 mod memo;
 mod preparation;
+mod restarts;
 #[cfg(feature = "sat")]
 mod sat;
 mod shared_search;
@@ -20,6 +23,7 @@ mod sweep;
 mod symmetry;
 mod tree_search;
 
+pub(super) use arithmetic::{glance, glance_after};
 pub(crate) use engines::Plain;
 pub(super) use memo::ID as MEMO_ID;
 pub(super) use preparation::{Preparation, preparation_ticks};
@@ -58,13 +62,16 @@ const METHODS: &[MethodEntry] = &[
     },
     MethodEntry { applies: |on| is_free(on.settings), candidates: arithmetic::candidates },
     MethodEntry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
+    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: guided::candidates },
+    MethodEntry {
+        applies: |on| !on.optimizes() && (on.forces(Forced::Learning) || is_free(on.settings)),
+        candidates: learning::candidates,
+    },
+    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: restarts::candidates },
     MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: local_search::candidates },
     MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: lp_dive::candidates },
     #[cfg(feature = "sat")]
-    MethodEntry {
-        applies: |on| on.seeks_first() && is_free(on.settings) || !on.optimizes() && on.settings.engine == Engine::Sat,
-        candidates: sat::candidates,
-    },
+    MethodEntry { applies: |on| !on.optimizes() && on.settings.engine == Engine::Sat, candidates: sat::candidates },
     MethodEntry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
     MethodEntry {
         applies: |on| on.settings.symmetry.is_none() && is_free(on.settings),

@@ -1,41 +1,36 @@
-//! The SAT solver as a method. It learns from its dead ends, and so gets through trees that a search never would.
+//! CaDiCaL as a method. It enters a race only if it is forced, since [clause learning](super::learning) on the problem's
+//! own bounds is mostly faster.
 
 use num_bigint::BigUint;
 
 use super::{Methods, Preparation};
 use crate::plan::{Effort, Method, Ration, Stats, Subject};
 use crate::reduce::{self, Reduced, reduce};
-use crate::sat::{Answer, BYTES_PER_LITERAL, Oracle, TICKS_PER_LITERAL, encoding};
-use crate::{Engine, Error, Stop};
+use crate::sat::{Answer, BYTES_PER_LITERAL, Oracle, encoding};
+use crate::{Error, Stop};
 
-/// Its time for each tick of a search that finds nothing. With the other shares it then has over half of the time.
-const TIME_SHARE: f64 = 2.5;
 /// A shorter turn is not worth waking its thread for.
 const SHORTEST_TURN: u64 = 2_000_000;
 
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let Some(reduced) = &on.reduced else { return Vec::new() };
-    let is_forced = on.settings.engine == Engine::Sat;
-    let method = SatMethod {
+    vec![Box::new(SatMethod {
         original: on.original.clone(),
         simplify: on.settings.preprocess != Some(false),
         literals: encoding::literals(&reduced.matrix),
-        memory: if is_forced { on.settings.firm_memory() } else { on.memory },
-        is_forced,
+        memory: on.settings.firm_memory(),
         running: None,
         solutions: 0,
-    };
-    if is_forced || method.fits() { vec![Box::new(method)] } else { Vec::new() }
+    })]
 }
 
 struct SatMethod {
-    /// It does its own preprocessing, which has no budget, so it goes the same way whether it is forced or not.
+    /// It does its own preprocessing, which has no budget.
     original: Subject,
     simplify: bool,
     /// About how many the encoding has.
     literals: u64,
     memory: usize,
-    is_forced: bool,
     running: Option<(Oracle, Reduced)>,
     solutions: u64,
 }
@@ -84,14 +79,6 @@ impl Method for SatMethod {
         let Some((oracle, _)) = &self.running else { return Effort::default() };
         // A solution that took no conflict is a node too, so that a node limit ends any count.
         oracle.effort() + Effort { ticks: reduce::TICKS_PER_ENTRY * self.original.matrix.size(), nodes: self.solutions }
-    }
-
-    fn setup_ticks(&self) -> u64 {
-        self.literals * TICKS_PER_LITERAL
-    }
-
-    fn time_share(&self, _: u64) -> Option<f64> {
-        (!self.is_forced).then_some(TIME_SHARE)
     }
 
     fn solutions(&self) -> u64 {

@@ -34,6 +34,8 @@ const SETUP_TICKS_PER_ENTRY: u64 = 130;
 const BYTES_PER_ENTRY: u64 = 100;
 /// The share of the run for finding the group: at first, and once there is some symmetry to repay it.
 const FINDING_SHARES: (f64, f64) = (0.02, 0.1);
+/// The same in a listing, where a first solution or a proof may be a thousand times nearer with symmetry.
+const LISTING_FINDING_SHARES: (f64, f64) = (0.06, 0.25);
 /// Finding is given up after a second, and this many ticks for each unit of the problem's size.
 const FINDING_TICKS_PER_ENTRY: u64 = 20_000;
 /// Cases share no memo, so a smaller gain would be lost again.
@@ -43,8 +45,10 @@ const LEAST_GAIN: f64 = 1.3;
 const SPLITTING_MULTIPLE: f64 = 2.0;
 /// In a listing: its time for each tick of a search that finds nothing, and that while the cases look hopeless. They do if
 /// the plain tree over the group's order is more than these ticks, some hours.
-const TIME_SHARES: (f64, f64) = (4.0, 0.05);
+const TIME_SHARES: (f64, f64) = (10.0, 0.05);
 const HOPELESS_TICKS: f64 = 1e14;
+/// The cases get their gain as their share, up to this. Each is searched by all methods, so little is lost by much.
+const MOST_CASES_SHARE: f64 = 30.0;
 /// An optimisation branches on orbits until it has this many pieces, and gets at most this multiple of its rival's time.
 const MOST_PIECES: usize = 200;
 const MOST_OPTIMIZING_GAIN: f64 = 8.0;
@@ -338,7 +342,7 @@ impl Method for SymmetryMethod {
             Stage::Waiting | Stage::Finding(_) | Stage::Optimizing(_) => None,
             Stage::Splitting(splitter) if splitter.root_ticks / self.order > HOPELESS_TICKS => Some(TIME_SHARES.1),
             Stage::Splitting(_) => Some(TIME_SHARES.0),
-            Stage::Classes(_) | Stage::Cases(_) => Some(self.gain.min(TIME_SHARES.0)),
+            Stage::Classes(_) | Stage::Cases(_) => Some(self.gain.min(MOST_CASES_SHARE)),
         }
     }
 
@@ -347,9 +351,10 @@ impl Method for SymmetryMethod {
     }
 
     fn probe_share(&self) -> Option<f64> {
+        let (before, after) = if self.is_sharer() { LISTING_FINDING_SHARES } else { FINDING_SHARES };
         match &self.stage {
-            Stage::Finding(labeler) if !labeler.generators.is_empty() => Some(FINDING_SHARES.1),
-            Stage::Waiting | Stage::Finding(_) => Some(FINDING_SHARES.0),
+            Stage::Finding(labeler) if !labeler.generators.is_empty() => Some(after),
+            Stage::Waiting | Stage::Finding(_) => Some(before),
             // A count waits for the lead, since until then the best branching rule may change. A listing has its share.
             Stage::Classes(_) => Some(0.0),
             _ => self.is_sharer().then_some(0.0),

@@ -8,7 +8,7 @@
 //! |---|---|---|
 //! | Lead | The candidate with the best forecast | Most |
 //! | Probe | Any candidate that makes forecasts, to improve its own | Up to 8% of the forecast run |
-//! | Share | A candidate that makes none, such as SAT | What it asks for, while the leader lists no new solution |
+//! | Share | A candidate that makes none, such as clause learning | What it asks for, while the leader lists no new solution |
 //!
 //! Every candidate works on the whole problem, so the first that finishes has the answer.
 
@@ -86,12 +86,16 @@ pub(crate) struct Race {
     turn: Option<Turn>,
     /// Whether the other methods have entered.
     is_prepared: bool,
+    /// The ticks of leading after which arithmetic gets a short look, unless the race is prepared by then.
+    glance_after: Option<u64>,
     /// Whether it stands for only some of the solutions, as a job of a split does.
     is_partial: bool,
     /// The time spent on leading and on planning by all runs, in ticks of one thread, and the part of earlier runs.
     leading: u64,
     planning: u64,
     earlier_runs: u64,
+    /// The ticks that this run has given out as shares.
+    shared: u64,
     /// The time without a new solution from the leader for which no shares are given out yet.
     unshared: i64,
     /// The earliest time by which a leader has been forecast to end, when shares were given out.
@@ -116,6 +120,7 @@ impl Race {
         let mut race = Self::empty(subject, aim, settings, Origin::Question);
         let first = methods::first_leader(&race.subject, &race.aim, settings, plain)?;
         race.plain.clone_from(plain);
+        race.glance_after = methods::glance_after(&race.subject).filter(|_| methods::is_free(settings));
         race.enter(first).is_essential = true;
         Ok(race)
     }
@@ -170,10 +175,12 @@ impl Race {
             next_number: 0,
             turn: None,
             is_prepared: false,
+            glance_after: None,
             is_partial: false,
             leading: 0,
             planning: 0,
             earlier_runs: 0,
+            shared: 0,
             unshared: -schedule::HEAD_START,
             earliest_end: f64::INFINITY,
             past: Effort::default(),
@@ -230,6 +237,16 @@ impl Race {
             }
         }
         self.lead_turn(threads)
+    }
+
+    /// Tries the quickest arguments of arithmetic on a problem that is too large to be prepared yet.
+    fn glance(&mut self) {
+        let (is_refuted, ticks) = methods::glance(&self.subject, self.settings.memory);
+        self.past.ticks += ticks;
+        if is_refuted {
+            self.notes.push("arithmetic showed that there is no solution".into());
+            self.answer = Some(BigUint::ZERO);
+        }
     }
 
     /// Preprocesses the problem, and lets the other methods enter.
@@ -385,8 +402,12 @@ impl Method for Race {
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
         debug_assert_eq!(ration.found.is_some(), self.aim.is_listing());
-        if self.answer.is_none() && self.turn.is_none() && self.should_prepare() {
-            self.prepare();
+        if self.answer.is_none() && self.turn.is_none() {
+            if self.should_prepare() {
+                self.prepare();
+            } else if !self.is_prepared && self.glance_after.take_if(|after| self.leading >= *after).is_some() {
+                self.glance();
+            }
         }
         if self.answer.is_none() {
             let turn = self.turn.take().unwrap_or_else(|| self.next_turn(ration.threads));

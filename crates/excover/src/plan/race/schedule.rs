@@ -8,7 +8,7 @@ use crate::plan::{Aim, Forecast, Saved, methods};
 const WARM_UP: u64 = 150_000;
 /// The longest turn of one thread, 40 ms. A longer one would let a better method wait for it.
 const LONGEST_TURN: u64 = 120_000_000;
-/// The shortest turn that repays starting threads, or waking the SAT solver's.
+/// The shortest turn that repays starting threads.
 const THREAD_TURN: u64 = 2_000_000;
 /// The share of a run of up to a second that may go into planning. More finds the best rule for Knuth's files no sooner.
 const PLANNING_SHARE: f64 = 0.08;
@@ -22,8 +22,12 @@ const LEAST_CHANCE: f64 = 0.1;
 /// Such a method waits until the race has had this share of the best search's forecast, or these ticks, 0.5 s.
 const COMPARISON_SHARE: f64 = 0.02;
 const COMPARISON: f64 = 1.5e9;
-/// The leader runs this long, 3 ms, before it shares the time, so a first solution that comes at once is cheap.
-pub(super) const HEAD_START: i64 = 10_000_000;
+/// The leader runs this long, 0.5 ms, before it shares the time, so a first solution that comes at once is cheap.
+pub(super) const HEAD_START: i64 = 1_500_000;
+/// The shortest turn of a method with a share, 0.1 ms. In a shorter one it would mostly refill the processor's caches.
+const SHORTEST_SHARE: u64 = 300_000;
+/// A leader has had its chance after this long, 3 ms.
+const FIRST_CHANCE: u64 = 10_000_000;
 /// After a solution it runs this long, 50 ms, since the next one is likely to be near.
 const HEAD_START_AFTER_SOLUTION: i64 = 150_000_000;
 /// A new leader takes over the old one's tree if this share of it is finished. Open pieces are shaped by the old rule,
@@ -35,7 +39,11 @@ const HORIZON: f64 = 100.0;
 /// A race for a first solution gives out full shares after this long, 0.13 s, and `EARLY_SHARE` of them at first. The
 /// longer a tree search has found nothing, the less likely it is to.
 const FULL_SHARES_AFTER: f64 = 4e8;
-const EARLY_SHARE: f64 = 0.4;
+const EARLY_SHARE: f64 = 0.7;
+/// A count gives out shares only while its leader has met no more solutions than this, and then at most this part of
+/// them, which falls after the first second. Methods that list solutions one by one win only counts that are small.
+const FEW_SOLUTIONS: u64 = 100;
+const COUNT_SHARE: f64 = 0.1;
 
 impl Race {
     /// A candidate's forecast. After an overrun, the time left is taken to be at least twice the overrun, so a wrong
@@ -109,7 +117,7 @@ impl Race {
             }
             Aim::Optimize(_) => self.leading / 16,
             Aim::List if self.awaits_first_solution() => {
-                self.leading.min(HEAD_START as u64) / 2 + self.leading / 16 + loading / 10
+                self.leading.min(FIRST_CHANCE) / 2 + self.leading / 16 + loading / 10
             }
             Aim::List | Aim::Count => 3 * self.leading + loading / 10,
         };
@@ -125,7 +133,9 @@ impl Race {
             return self.leading > 0 || self.aim.incumbents().is_none();
         }
         let cost = if self.origin == Origin::Part { 0 } else { methods::preparation_ticks(&self.subject) };
-        self.is_open() && self.leading >= WARM_UP && self.allowance() >= self.planning + cost
+        // A search that has found nothing for as long as preparing takes may well never find anything.
+        let is_stalled = self.awaits_first_solution() && self.leading >= cost.max(HEAD_START as u64);
+        self.is_open() && self.leading >= WARM_UP && (is_stalled || self.allowance() >= self.planning + cost)
     }
 
     pub(super) fn look_ahead_budget(&self) -> u64 {
@@ -141,7 +151,7 @@ impl Race {
         // Until the leader has been probed too, its forecast can't be set against theirs. A leader that is a plan of its
         // own needs longer, since it probes only when it has worked for a while.
         let was_probed = match self.origin {
-            Origin::Rivals => self.leading > HEAD_START as u64,
+            Origin::Rivals => self.leading > FIRST_CHANCE,
             Origin::Question | Origin::Part | Origin::Case => self.candidates[self.leader].turns > 2,
         };
         let is_comparable = lead.error_factor.is_finite() || was_probed;
@@ -160,7 +170,7 @@ impl Race {
 
     /// The rival to lead when no forecast helps, once the leader has had its chance and has had to backtrack.
     fn first_solution_specialist(&self) -> Option<usize> {
-        let is_stuck = self.leading >= HEAD_START as u64 / 2 + self.loading_ticks()
+        let is_stuck = self.leading >= FIRST_CHANCE / 2 + self.loading_ticks()
             && self.leading_method().effort().nodes > 2 * self.subject.matrix.item_count() as u64;
         let specialist = self.candidates.iter().position(|candidate| candidate.method.learns_from_dead_ends());
         specialist.filter(|&rival| rival != self.leader && is_stuck)
@@ -216,7 +226,10 @@ impl Race {
                 self.planning += used;
                 candidate.probe_ticks += used;
             }
-            Role::Share => candidate.credit -= used as f64,
+            Role::Share => {
+                self.shared += used;
+                candidate.credit -= used as f64;
+            }
         }
     }
 
@@ -227,13 +240,18 @@ impl Race {
         }
         // A listing that is forecast to end soon gives little, and one that may well need 28 times as long as it has had
         // gives all that it can. Forecasts can stay too low for ever, so an overrun makes up for them.
-        // `bench/sat.py` settled the factor: with 64 in its place, SAT gets too little time for the random clauses.
+        // `bench/sat.py` settled the factor: with 300 in its place, learning gets too little time for the random clauses.
         let so_far = (self.leading + self.planning) as f64;
         let left = self.forecast_of(self.leader).cautious_time();
         self.earliest_end = self.earliest_end.min(so_far + left);
         let need = (left / so_far / 28.0).max((so_far / self.earliest_end - 1.0) / 2.0);
         let most = (so_far / FULL_SHARES_AFTER).clamp(EARLY_SHARE, 1.0);
-        let rate = if self.aim.is_listing() { need.clamp(0.03, most) } else { 1.0 };
+        let rate = match self.aim {
+            Aim::Optimize(_) => 1.0,
+            Aim::List if !self.is_exhaustive => need.clamp(0.03, most),
+            _ if self.leading_method().solutions() > FEW_SOLUTIONS => 0.0,
+            _ => (need / 100.0).min(COUNT_SHARE * (TICKS_PER_SECOND / so_far).min(1.0).sqrt()),
+        };
         let ticks = rate * std::mem::take(&mut self.unshared) as f64;
         for candidate in 0..self.candidates.len() {
             self.candidates[candidate].credit += ticks * self.time_share(candidate).unwrap_or(0.0);
@@ -251,7 +269,7 @@ impl Race {
         let is_due = |&candidate: &usize| {
             let own = &self.candidates[candidate];
             let setup = if own.turns == 0 { own.method.setup_ticks() } else { 0 };
-            own.credit >= setup.max(THREAD_TURN) as f64
+            own.credit >= setup.max(SHORTEST_SHARE) as f64
         };
         let credit = |candidate: usize| self.candidates[candidate].credit;
         (0..self.candidates.len()).filter(is_due).max_by(|&a, &b| credit(a).total_cmp(&credit(b)))
@@ -291,7 +309,7 @@ impl Race {
     fn has_own_probe_due(&self, candidate: usize) -> bool {
         let own = &self.candidates[candidate];
         let Some(share) = own.method.probe_share() else { return false };
-        let so_far = (self.loading_ticks() + self.leading + self.planning) as f64;
+        let so_far = (self.loading_ticks() + self.leading + self.planning + self.shared) as f64;
         let ahead = if matches!(self.aim, Aim::Count) { 3.0 * so_far } else { 0.0 };
         let run = so_far + self.forecast_of(self.leader).time().min(ahead);
         own.probe_ticks.max(own.method.setup_ticks()) as f64 <= share * run

@@ -1,0 +1,207 @@
+//! A problem as constraints on Boolean variables. Bounds stay whole, and are not spelt out as clauses.
+//!
+//! | In the problem | In the formula |
+//! |---|---|
+//! | An option | A variable |
+//! | An item that needs an option | A clause |
+//! | An upper bound | At most so many of the options are true. |
+//! | A lower bound above one | At most so many of the options are false. |
+//! | A colour of an item | A variable, which each option with that colour implies. Two colours share one. |
+//! | An item whose options only set such shared variables | The clauses of its [truth table](super::truth_table) |
+//!
+//! Every solution agrees with some model, and every model gives a solution. A colour that no chosen option gives may
+//! have either value.
+
+use super::literal::Literal;
+use super::truth_table;
+use crate::Bounds;
+use crate::problem::matrix::{Entry, Lists, Matrix, NO_COLOR};
+use crate::reduce::FREE;
+
+/// Up to this many literals exclude each other pair by pair, which spares the look at a group.
+const PAIRWISE: usize = 3;
+
+/// What follows when a literal becomes true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effect {
+    /// The literal counts against the limit of this group.
+    Counts(u32),
+    Implies(Literal),
+    /// The other literals of this group are false.
+    Excludes(u32),
+}
+
+impl Default for Effect {
+    fn default() -> Self {
+        Self::Counts(0)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Formula {
+    pub variables: u32,
+    /// For each option, the literals that are all true exactly when it is taken.
+    pub options: Lists<Literal>,
+    /// For each literal, its effects. Those that count come first.
+    pub effects: Lists<Effect>,
+    /// Sets of literals, each with the most that may be true.
+    pub groups: Lists<Literal>,
+    pub limits: Vec<u32>,
+    /// The clauses that don't have two literals.
+    pub clauses: Lists<Literal>,
+}
+
+#[derive(Default)]
+struct Builder {
+    formula: Formula,
+    effects: Vec<(u32, Effect)>,
+    /// For each item, its colours in ascending order, each with its literal.
+    colors: Lists<(u32, Literal)>,
+    /// For each item, whether it has two colours that share a variable.
+    is_boolean: Vec<bool>,
+}
+
+impl Formula {
+    /// The formula of a reduced matrix.
+    pub fn new(matrix: &Matrix) -> Self {
+        let (mut builder, columns) = (Builder::default(), matrix.colored_columns());
+        columns.iter().for_each(|column| builder.add_colors(column));
+        let is_tabled = builder.add_truth_tables(matrix, &columns);
+        for (entries, &is_tabled) in matrix.options.iter().zip(&is_tabled) {
+            builder.add_option(entries, is_tabled);
+        }
+        for (item, (column, &bounds)) in columns.iter().zip(&matrix.bounds).enumerate() {
+            if bounds == Bounds::ONCE && column.first().is_some_and(|&(option, _)| is_tabled[option as usize]) {
+                continue;
+            }
+            let plain = column.iter().filter(|&&(option, color)| color == NO_COLOR && !is_tabled[option as usize]);
+            let mut literals: Vec<Literal> = plain.map(|&(option, _)| builder.formula.options[option][0]).collect();
+            if !builder.is_boolean[item] {
+                literals.extend(builder.colors[item as u32].iter().map(|&(_, literal)| literal));
+                builder.add_bounds(literals, bounds);
+            }
+            if bounds.min > 0 && !builder.colors.values().is_empty() {
+                builder.add_supports(matrix, column);
+            }
+        }
+        let mut formula = builder.formula;
+        let counts = |own: &&(u32, Effect)| matches!(own.1, Effect::Counts(_));
+        let in_order = builder.effects.iter().filter(counts).chain(builder.effects.iter().filter(|own| !counts(own)));
+        formula.effects = Lists::grouped(2 * formula.variables as usize, in_order.copied());
+        formula
+    }
+}
+
+impl Builder {
+    fn new_variable(&mut self) -> Literal {
+        self.formula.variables += 1;
+        Literal::of(self.formula.variables - 1)
+    }
+
+    fn add_clause(&mut self, literals: &[Literal]) {
+        if let &[first, second] = literals {
+            self.effects.push(((!first).0, Effect::Implies(second)));
+            self.effects.push(((!second).0, Effect::Implies(first)));
+        } else {
+            self.formula.clauses.push(literals.iter().copied());
+        }
+    }
+
+    fn add_colors(&mut self, column: &[(u32, u32)]) {
+        let mut colors: Vec<u32> = column.iter().map(|&(_, color)| color).filter(|&color| color != NO_COLOR).collect();
+        let has_plain_use = colors.len() < column.len();
+        colors.sort_unstable();
+        colors.dedup();
+        let is_boolean = colors.len() == 2 && !has_plain_use;
+        let mut literals: Vec<Literal> = Vec::new();
+        for place in 0..colors.len() {
+            literals.push(if is_boolean && place == 1 { !literals[0] } else { self.new_variable() });
+        }
+        self.colors.push(colors.into_iter().zip(literals));
+        self.is_boolean.push(is_boolean);
+    }
+
+    fn color_literal(&self, entry: &Entry) -> Option<Literal> {
+        let colors = &self.colors[entry.item];
+        Some(colors[colors.binary_search_by_key(&entry.color, |&(color, _)| color).ok()?].1)
+    }
+
+    /// Replaces each exact item by clauses if its options only set Boolean items, and no two of them agree. Returns for
+    /// each option whether it belongs to such an item.
+    fn add_truth_tables(&mut self, matrix: &Matrix, columns: &Lists<(u32, u32)>) -> Vec<bool> {
+        let mut is_tabled = vec![false; matrix.option_count()];
+        for item in (0..matrix.item_count() as u32).filter(|&item| matrix.bounds[item as usize] == Bounds::ONCE) {
+            let row = |&(option, _): &(u32, u32)| {
+                let binds = |entry: &&Entry| entry.item != item && matrix.bounds[entry.item as usize] != FREE;
+                let literal =
+                    |entry: &Entry| self.is_boolean[entry.item as usize].then(|| self.color_literal(entry))?;
+                matrix.options[option].iter().filter(binds).map(literal).collect::<Option<Vec<Literal>>>()
+            };
+            let Some(rows) = columns[item].iter().map(row).collect::<Option<Vec<_>>>() else { continue };
+            let Some(clauses) = truth_table::clauses(&rows).filter(|_| !rows.is_empty()) else { continue };
+            clauses.iter().for_each(|clause| self.add_clause(clause));
+            columns[item].iter().for_each(|&(option, _)| is_tabled[option as usize] = true);
+        }
+        is_tabled
+    }
+
+    fn add_option(&mut self, entries: &[Entry], is_tabled: bool) {
+        let colors: Vec<Literal> = entries.iter().filter_map(|entry| self.color_literal(entry)).collect();
+        if is_tabled {
+            return self.formula.options.push(colors);
+        }
+        let option = self.new_variable();
+        self.formula.options.push([option]);
+        colors.into_iter().for_each(|color| self.add_clause(&[!option, color]));
+    }
+
+    fn add_bounds(&mut self, literals: Vec<Literal>, Bounds { min, max }: Bounds) {
+        match literals.len().checked_sub(min as usize) {
+            None => self.add_clause(&[]),
+            Some(_) if min == 0 => {}
+            Some(_) if min == 1 => self.add_clause(&literals),
+            Some(spare) => self.add_at_most(literals.iter().map(|&literal| !literal).collect(), spare as u32),
+        }
+        self.add_at_most(literals, max);
+    }
+
+    fn add_at_most(&mut self, literals: Vec<Literal>, most: u32) {
+        if literals.len() <= most as usize {
+            return;
+        }
+        if most == 0 {
+            return literals.into_iter().for_each(|literal| self.add_clause(&[!literal]));
+        }
+        if most == 1 && literals.len() <= PAIRWISE {
+            for (place, &first) in literals.iter().enumerate() {
+                literals[..place].iter().for_each(|&second| self.add_clause(&[!first, !second]));
+            }
+            return;
+        }
+        let group = self.formula.limits.len() as u32;
+        let effect = if most == 1 { Effect::Excludes(group) } else { Effect::Counts(group) };
+        self.effects.extend(literals.iter().map(|literal| (literal.0, effect)));
+        self.formula.groups.push(literals);
+        self.formula.limits.push(most);
+    }
+
+    /// For an item that needs one of these options: if they all colour some other item, a colour of that item implies
+    /// one of the options that give it. So a colour is ruled out as soon as the last of those options is.
+    fn add_supports(&mut self, matrix: &Matrix, column: &[(u32, u32)]) {
+        let colored = |option: u32| matrix.options[option].iter().filter(|entry| entry.color != NO_COLOR);
+        if column.iter().any(|&(option, _)| colored(option).next().is_none()) {
+            return;
+        }
+        let uses = column.iter().flat_map(|&(option, _)| colored(option).map(move |own| (own.item, own.color, option)));
+        let mut uses: Vec<(u32, u32, u32)> = uses.collect();
+        uses.sort_unstable();
+        for of_item in uses.chunk_by(|a, b| a.0 == b.0).filter(|of_item| of_item.len() == column.len()) {
+            for alike in of_item.chunk_by(|a, b| a.1 == b.1) {
+                let color = self.color_literal(&Entry { item: alike[0].0, color: alike[0].1 });
+                let options = alike.iter().map(|&(.., option)| self.formula.options[option][0]);
+                let clause: Vec<Literal> = color.map(|color| !color).into_iter().chain(options).collect();
+                self.add_clause(&clause);
+            }
+        }
+    }
+}
