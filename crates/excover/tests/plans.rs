@@ -129,7 +129,7 @@ fn a_long_strip_is_optimised_by_the_sweep_with_no_setting() {
 }
 
 #[test]
-fn local_search_fills_a_roster_in_which_a_tree_search_is_lost() {
+fn another_method_fills_a_roster_in_which_a_tree_search_is_lost() {
     let (people, days, mut builder) = (12, 28, ProblemBuilder::new());
     let mut bounded = |min, max| builder.bounded("", Bounds::new(min, max)).unwrap();
     let shifts: Vec<_> = (0..days).map(|_| [(); 3].map(|()| bounded(3, 3))).collect();
@@ -149,7 +149,7 @@ fn local_search_fills_a_roster_in_which_a_tree_search_is_lost() {
     let problem = builder.build();
     let mut solver = Solver::new(&problem);
     solver.first().unwrap();
-    assert_eq!(solver.stats().method, "local search");
+    assert!(["local search", "clause learning"].contains(&&*solver.stats().method), "{:?}", solver.stats());
     let found: Vec<_> = solver.solutions().take(20).collect::<Result<_, _>>().unwrap();
     assert!(found.iter().all(|options| verify(&problem, options).is_ok()));
     assert!(sorted(found).is_sorted_by(|a, b| a < b));
@@ -157,15 +157,16 @@ fn local_search_fills_a_roster_in_which_a_tree_search_is_lost() {
 
 #[test]
 fn failure_weights_lead_the_search_for_a_first_solution_when_every_tree_is_too_large() {
-    // A cyclic Latin square of even order has no transversal, and no search can show that for order 30.
-    let (order, mut builder) = (30, ProblemBuilder::new());
-    let items: Vec<_> = (0..3 * order).map(|_| builder.primary("")).collect();
-    for (row, column) in (0..order).flat_map(|row| (0..order).map(move |column| (row, column))) {
-        builder.option([items[row], items[order + column], items[2 * order + (row + column) % order]]).unwrap();
+    // One solution is hidden among random triples, of which there are too few for any other.
+    let (size, rng, mut builder) = (400, &mut rng(1), ProblemBuilder::new());
+    let items: Vec<_> = (0..3 * size).map(|_| builder.primary("")).collect();
+    for place in 0..6 * size {
+        let own = |side: usize| items[side * size + if place % 6 == 3 { place / 6 } else { rng.random_range(0..size) }];
+        builder.option([0, 1, 2].map(own)).unwrap();
     }
     let mut solver = Solver::with_settings(&builder.build(), with(|settings| settings.threads = 1));
     solver.begin(Question::First).unwrap();
-    while solver.stats().ticks < 30_000_000 {
+    while solver.stats().ticks < 150_000_000 {
         assert_eq!(solver.advance(1_000_000), Ok(excover::Advance::Paused));
     }
     assert_eq!(solver.stats().method, "bits, items weighted by failures");

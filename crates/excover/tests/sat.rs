@@ -61,6 +61,12 @@ fn sat_lists_and_counts_what_brute_force_finds() {
 }
 
 #[test]
+fn sat_loses_no_solution_while_independent_parts_look_for_the_first() {
+    let problem: Problem = format!("0:99|a{}", "\na".repeat(9)).parse().unwrap();
+    assert_eq!(sorted(listed(&mut solver(&problem, &[], &on_sat(true)))), brute_force(&problem, &[]));
+}
+
+#[test]
 fn long_columns_are_encoded_as_the_search_reads_them() {
     let mut solved = 0;
     for seed in 0..150 {

@@ -124,7 +124,8 @@ pub trait Method: Send {
     }
 
     /// For a method whose first probes decide whether it can be of any use: the share of the forecast run that they may
-    /// take. They then come before those of the others.
+    /// take. They then come before those of the others. With a share of 0 it is never probed, as it must not be if it
+    /// would not find a solution again that a probe had no place for.
     fn probe_share(&self) -> Option<f64> {
         None
     }

@@ -83,6 +83,10 @@ impl Method for Learning {
         (!self.is_forced).then_some(TIME_SHARE)
     }
 
+    fn probe_share(&self) -> Option<f64> {
+        Some(0.0)
+    }
+
     fn solutions(&self) -> u64 {
         self.solutions
     }

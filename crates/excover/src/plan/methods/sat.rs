@@ -81,6 +81,10 @@ impl Method for SatMethod {
         oracle.effort() + Effort { ticks: reduce::TICKS_PER_ENTRY * self.original.matrix.size(), nodes: self.solutions }
     }
 
+    fn probe_share(&self) -> Option<f64> {
+        Some(0.0)
+    }
+
     fn solutions(&self) -> u64 {
         self.solutions
     }

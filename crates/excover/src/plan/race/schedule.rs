@@ -40,10 +40,12 @@ const HORIZON: f64 = 100.0;
 /// longer a tree search has found nothing, the less likely it is to.
 const FULL_SHARES_AFTER: f64 = 4e8;
 const EARLY_SHARE: f64 = 0.7;
-/// A count gives out shares only while its leader has met no more solutions than this, and then at most this part of
-/// them, which falls after the first second. Methods that list solutions one by one win only counts that are small.
+/// Methods that find solutions one by one win only counts of no more than about this many.
 const FEW_SOLUTIONS: u64 = 100;
-const COUNT_SHARE: f64 = 0.1;
+/// A count gives them this part of their shares, and less after its first second, if its leader is forecast to need
+/// `HOPELESS_MULTIPLE` times as long as the race has had. Learning wins none of Knuth's files, so they must pay little.
+const COUNT_SHARE: f64 = 0.25;
+const HOPELESS_MULTIPLE: f64 = 2000.0;
 
 impl Race {
     /// A candidate's forecast. After an overrun, the time left is taken to be at least twice the overrun, so a wrong
@@ -238,24 +240,36 @@ impl Race {
         if self.unshared <= 0 || (0..self.candidates.len()).all(|candidate| self.time_share(candidate).is_none()) {
             return;
         }
-        // A listing that is forecast to end soon gives little, and one that may well need 28 times as long as it has had
-        // gives all that it can. Forecasts can stay too low for ever, so an overrun makes up for them.
-        // `bench/sat.py` settled the factor: with 300 in its place, learning gets too little time for the random clauses.
-        let so_far = (self.leading + self.planning) as f64;
-        let left = self.forecast_of(self.leader).cautious_time();
-        self.earliest_end = self.earliest_end.min(so_far + left);
-        let need = (left / so_far / 28.0).max((so_far / self.earliest_end - 1.0) / 2.0);
-        let most = (so_far / FULL_SHARES_AFTER).clamp(EARLY_SHARE, 1.0);
         let rate = match self.aim {
             Aim::Optimize(_) => 1.0,
-            Aim::List if !self.is_exhaustive => need.clamp(0.03, most),
-            _ if self.leading_method().solutions() > FEW_SOLUTIONS => 0.0,
-            _ => (need / 100.0).min(COUNT_SHARE * (TICKS_PER_SECOND / so_far).min(1.0).sqrt()),
+            Aim::List if !self.is_exhaustive => self.listing_rate(),
+            Aim::List | Aim::Count => self.counting_rate(),
         };
         let ticks = rate * std::mem::take(&mut self.unshared) as f64;
         for candidate in 0..self.candidates.len() {
             self.candidates[candidate].credit += ticks * self.time_share(candidate).unwrap_or(0.0);
         }
+    }
+
+    /// The part of their shares that candidates get in a listing. It is small if the leader is forecast to end soon, and
+    /// whole if that may well take 28 times as long as it has had. `bench/sat.py` settled the factor: with 300 in its
+    /// place, learning gets too little time for the random clauses.
+    fn listing_rate(&mut self) -> f64 {
+        let (so_far, left) = ((self.leading + self.planning) as f64, self.forecast_of(self.leader).cautious_time());
+        // Forecasts can stay too low for ever, so an overrun makes up for them.
+        self.earliest_end = self.earliest_end.min(so_far + left);
+        let need = (left / so_far / 28.0).max((so_far / self.earliest_end - 1.0) / 2.0);
+        need.clamp(0.03, (so_far / FULL_SHARES_AFTER).clamp(EARLY_SHARE, 1.0))
+    }
+
+    /// The same in a count, where they get time only while few solutions are met and the leader's end is far off.
+    fn counting_rate(&self) -> f64 {
+        let so_far = (self.leading + self.planning) as f64;
+        if self.leading < FIRST_CHANCE || self.candidates.iter().any(|own| own.method.solutions() > FEW_SOLUTIONS) {
+            return 0.0;
+        }
+        let most = COUNT_SHARE * (TICKS_PER_SECOND / so_far).min(1.0).sqrt();
+        most * (self.leaders_time() / so_far / HOPELESS_MULTIPLE).min(1.0)
     }
 
     /// The leader has listed a solution, so nobody is owed time.
@@ -308,7 +322,7 @@ impl Race {
     /// wrong, the run is taken to be at most a few times as long as it has been.
     fn has_own_probe_due(&self, candidate: usize) -> bool {
         let own = &self.candidates[candidate];
-        let Some(share) = own.method.probe_share() else { return false };
+        let Some(share) = own.method.probe_share().filter(|&share| share > 0.0) else { return false };
         let so_far = (self.loading_ticks() + self.leading + self.planning + self.shared) as f64;
         let ahead = if matches!(self.aim, Aim::Count) { 3.0 * so_far } else { 0.0 };
         let run = so_far + self.forecast_of(self.leader).time().min(ahead);
