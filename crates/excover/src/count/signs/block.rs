@@ -18,7 +18,8 @@ pub(super) const MOST_BITS: u32 = 254 - (CHUNK * BLOCK as u64).ilog2();
 /// times on its way into the sum of 2^9 products, each time by at most 2^-53 of that sum's bound. With products of up to
 /// 2^96, the error is below 2^(96 + 9 + 10 - 53).
 const LARGE: f64 = (1u128 << 96) as f64;
-const TICKS_PER_LARGE_WORD: u64 = 40;
+/// Measured on a nearly complete matching of 32 rows, where such products take half of the time.
+const TICKS_PER_LARGE_WORD: u64 = 15;
 /// The vectors of a pack that are multiplied side by side. Every level has registers for this many.
 const TILE: usize = 8;
 
