@@ -43,6 +43,33 @@ test("6x10 pentominoes", async ({ page, site }) => {
   console.log(`excover ${ours.toFixed(0)} ms, dancing-links ${theirs.toFixed(0)} ms: ${(theirs / ours).toFixed(1)}x`);
 });
 
+test("large inputs and listings", async ({ page }) => {
+  const times = await page.evaluate(async () => {
+    const range = (length: number): number[] => [...Array(length).keys()];
+    const primary = range(5000);
+    const options = range(500_000).map((index) => range(5).map((part) => 1000 * part + (index % (1000 - part))));
+    const text = [primary, ...options].map((line) => line.join(" ")).join("\n");
+    const twins = { primary: range(16), options: range(32).map((option) => [option % 16]) };
+    const calls = {
+      "500,000 options as data": () => excover.inspect({ primary, options }),
+      "500,000 options as text": () => excover.inspect(text),
+      "65,536 solutions": async () => {
+        for await (const { labels } of excover.solutions(twins)) if (labels.length !== 16) throw new Error("no labels");
+      },
+    };
+    const times: Record<string, number[]> = {};
+    for (const [name, call] of Object.entries(calls)) {
+      for (times[name] = []; times[name].length < 5;) {
+        const started = performance.now();
+        await call();
+        times[name].push(performance.now() - started);
+      }
+    }
+    return times;
+  });
+  for (const [name, own] of Object.entries(times)) report(name, own);
+});
+
 test("solving Sudoku", async ({ page }) => {
   const puzzles = readFileSync(setting("PUZZLES"), "utf8").match(/^[\d.]{81}/gm)!;
   const times = await page.evaluate(async (puzzles) => {
