@@ -1,11 +1,11 @@
 //! Where to branch: the splits that cut off a relaxed solution, and what each is expected to gain.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Model;
 use super::node::NodeSplit;
 use super::simplex::WHOLE;
-use crate::problem::matrix::NO_COLOR;
+use crate::problem::matrix::{Entry, NO_COLOR};
 use crate::reduce::Propagator;
 
 /// The search for pairs of items ends after this many entries, so that it stays cheap beside solving a node.
@@ -28,8 +28,9 @@ pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<SplitC
     fractional.map(|&(option, value)| SplitCandidate { split: NodeSplit::Option(option), value }).collect()
 }
 
-/// The pairs of items such that some fractional `options` of the first have the second and some don't, so that either
-/// answer bans one. Of pairs that the same options have, one is given. Also returns the entries that were looked at.
+/// The pairs of an exact item and an entry such that some fractional `options` of the item have the entry and some don't, so that
+/// either answer bans one. Of pairs that the same options have, one is given, and so it is of those that ask for one colour. Also
+/// returns the entries that were looked at.
 pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCandidate>, usize) {
     let mut uses = Vec::new();
     for candidate in options {
@@ -38,29 +39,33 @@ pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCand
         uses.extend(exact.map(|item| (item, option, candidate.value)));
     }
     uses.sort_unstable_by_key(|&(item, option, _)| (item, option));
-    // For each second item: its weight, and the number and a signature of the options that make that up.
-    let mut sums: FxHashMap<u32, (f64, usize, u64)> = FxHashMap::default();
-    let (mut pairs, mut work) = (Vec::new(), 0);
+    // For each entry: its weight, and the number and a signature of the options that make that up.
+    let mut sums: FxHashMap<Entry, (f64, usize, u64)> = FxHashMap::default();
+    let (mut pairs, mut work, mut seen) = (Vec::new(), 0, FxHashSet::default());
+    let signature = |number: u64| (number + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
     for column in uses.chunk_by(|a, b| a.0 == b.0) {
         for &(_, option, value) in column {
-            let signature = (u64::from(option) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
-            for second in model.matrix.items(option).filter(|&item| !model.implied[item as usize]) {
+            for &second in model.matrix.options[option].iter().filter(|entry| !model.implied[entry.item as usize]) {
                 let sum = sums.entry(second).or_default();
-                *sum = (sum.0 + value, sum.1 + 1, sum.2.wrapping_add(signature));
+                *sum = (sum.0 + value, sum.1 + 1, sum.2.wrapping_add(signature(option.into())));
                 work += 1;
             }
         }
-        let partial = sums.drain().filter(|&(_, (value, count, _))| count < column.len() && is_fraction(value));
-        pairs.extend(
-            partial.map(|(second, (value, _, signature))| (signature, NodeSplit::Pair(column[0].0, second), value)),
-        );
+        // The order of a hash table differs between machines.
+        let mut partial: Vec<_> =
+            sums.drain().filter(|&(_, (value, count, _))| count < column.len() && is_fraction(value)).collect();
+        partial.sort_unstable_by_key(|&(second, _)| (second.item, second.color));
+        for (second, (value, _, of_options)) in partial {
+            let of_color = signature(u64::from(second.color) << 32 | u64::from(second.item));
+            if seen.insert(if second.color == NO_COLOR { of_options } else { of_color }) {
+                pairs.push(SplitCandidate { split: NodeSplit::Pair(column[0].0, second), value });
+            }
+        }
         if work > MAX_WORK {
             break;
         }
     }
-    pairs.sort_unstable_by_key(|&(signature, split, _)| (signature, split));
-    pairs.dedup_by_key(|&mut (signature, ..)| signature);
-    (pairs.into_iter().map(|(_, split, value)| SplitCandidate { split, value }).collect(), work)
+    (pairs, work)
 }
 
 /// A live option to branch on when none is fractional: one whose colour clashes with another's, or else one that is
@@ -81,7 +86,8 @@ pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagato
 #[derive(Clone, Default)]
 pub(super) struct Pseudocosts {
     gains: FxHashMap<NodeSplit, ([f64; 2], u32)>,
-    all: ([f64; 2], u32),
+    /// The same for all options together, and for all pairs.
+    all: [([f64; 2], u32); 2],
 }
 
 impl Pseudocosts {
@@ -94,7 +100,9 @@ impl Pseudocosts {
         if self.gains.len() >= Self::MAX_SPLITS.min(bytes / Self::BYTES_PER_SPLIT) {
             self.gains.clear();
         }
-        for (sums, count) in [self.gains.entry(split).or_default(), &mut self.all] {
+        for (sums, count) in
+            [self.gains.entry(split).or_default(), &mut self.all[usize::from(matches!(split, NodeSplit::Pair(..)))]]
+        {
             *sums = [sums[0] + gains[0] / value.max(0.01), sums[1] + gains[1] / (1.0 - value).max(0.01)];
             *count = count.saturating_add(1);
         }
@@ -105,16 +113,28 @@ impl Pseudocosts {
         self.gains.get(&split).map_or(0, |&(_, count)| count)
     }
 
+    /// Whether pairs have gained more than options, or have not been tried enough to tell.
+    pub fn favor_pairs(&self) -> bool {
+        const ENOUGH_TRIALS: u32 = 20;
+        let [options, pairs] = self.all.map(|(sums, count)| mean_gain(sums) / f64::from(count.max(1)));
+        self.all[1].1 < ENOUGH_TRIALS || pairs > options
+    }
+
     /// The gains to expect of the answers no and yes.
     pub fn expected(&self, SplitCandidate { split, value }: SplitCandidate) -> [f64; 2] {
-        let (sums, count) = self.gains.get(&split).unwrap_or(&self.all);
+        let (sums, count) =
+            self.gains.get(&split).unwrap_or(&self.all[usize::from(matches!(split, NodeSplit::Pair(..)))]);
+        if *count == 0 {
+            // A kind of split that has never been tried comes first.
+            return [1e30 * value, 1e30 * (1.0 - value)];
+        }
         let mean = |sum: f64| (sum + 1.0) / f64::from(*count).max(1.0);
         [mean(sums[0]) * value, mean(sums[1]) * (1.0 - value)]
     }
 }
 
-/// The product rule: a split is worth most when both answers raise the bound.
-pub(super) fn score([no, yes]: [f64; 2]) -> f64 {
+/// What a split is worth: the geometric mean of its gains, so most when both answers raise the bound.
+pub(super) fn mean_gain([no, yes]: [f64; 2]) -> f64 {
     let floor = 1e-3 * no.max(yes);
-    no.max(floor) * yes.max(floor)
+    (no.max(floor) * yes.max(floor)).sqrt()
 }

@@ -32,10 +32,14 @@ impl Feasibility {
     pub fn new(domain: &Propagator) -> Self {
         let (matrix, model) = (domain.matrix(), Arc::new(Model::without_costs(domain.matrix())));
         let items: Vec<u32> = Program::binding_items(&model, domain).collect();
-        let program = Program::of_items(&items, domain);
+        let program = Program::new(items.clone(), Vec::new(), domain);
         let is_own = |item: u32| matrix.bounds[item as usize].max < domain.size(item) + domain.uses(item);
         let items = items.into_iter().map(|item| (item, is_own(item))).collect();
-        Self { simplex: Simplex::new(&model, program, domain), items, item_count: matrix.item_count() }
+        Self {
+            simplex: Simplex::new(&model, program, domain.kept().collect(), domain),
+            items,
+            item_count: matrix.item_count(),
+        }
     }
 
     /// Works for about `ticks`, and returns the answer once there is one.
@@ -56,7 +60,7 @@ impl Feasibility {
     }
 
     pub fn ticks(&self) -> u64 {
-        self.simplex.ticks
+        self.simplex.ticks()
     }
 
     /// About the memory that it takes beyond a few copies of the matrix.

@@ -4,19 +4,33 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::model::Model;
+use super::scaled_costs::to_float;
 use crate::reduce::{Fate, Propagator};
 use crate::{Decision, OptionId};
 
+/// An option that the relaxed solution takes wholly seems this many times cheaper. On set covers, 3 leads to dearer covers.
+const TRUST_IN_RELAXATION: f64 = 50.0;
+
+/// Whether taking options one by one is sure to lead to a solution, as in set covering and set packing: no item that needs options
+/// can have too many.
+pub(super) fn applies(root: &Propagator) -> bool {
+    let mut items = root.matrix().bounds.iter().zip(0..);
+    items.all(|(bounds, item)| bounds.min == 0 || bounds.max >= root.size(item) + root.uses(item) && bounds.max > 1)
+}
+
 /// A solution within `root`, with no option that it could do without for less. Upper bounds may leave it with none.
-pub(super) fn cover(model: &Model, root: &Propagator) -> Option<Vec<u32>> {
-    let mut domain = root.clone();
+/// The options of a relaxed solution, `support`, seem the better the higher their values are.
+pub(super) fn cover(model: &Model, root: &Propagator, support: &[(u32, f64)]) -> Option<Vec<u32>> {
+    let (mut domain, mut values) = (root.clone(), vec![0.0; model.matrix.option_count()]);
+    support.iter().for_each(|&(option, value)| values[option as usize] = value.min(1.0));
     let cost = |option: u32| model.costs.steps[option as usize];
     // An option's rank only rises as others are taken. The bits of floats that aren't negative sort as they do.
     let rank = |option: u32, domain: &Propagator| {
         let helped = model.matrix.items(option).filter(|&item| domain.need(item) > 0).count();
-        match cost(option) {
-            cost if cost < 0 => Some((false, !(-cost as f64).to_bits())),
-            cost => (helped > 0).then(|| (true, (cost as f64 / helped as f64).to_bits())),
+        let discount = 1.0 + TRUST_IN_RELAXATION * values[option as usize];
+        match to_float(cost(option)) {
+            cost if cost < 0.0 => Some((false, !(-cost * discount).to_bits())),
+            cost => (helped > 0).then(|| (true, (cost / discount / helped as f64).to_bits())),
         }
     };
     let mut queue: BinaryHeap<_> =

@@ -19,10 +19,17 @@ use super::worker::{NodeWorker, WorkerRole};
 use crate::{Decision, OptionId};
 
 /// A dive is given up after this many dead ends, since a fresh dive elsewhere is then the better use of the time.
-const MAX_LEAVES: u64 = 30;
+const MAX_LEAVES: u64 = 10;
+/// The heuristic has as much time as the proof while it finds solutions. After `n` dives that found none it has `n + 1` times
+/// less, down to this many times less.
+const MAX_WEIGHT: u64 = 16;
 
 pub(super) struct PrimalHeuristic {
     pub worker: NodeWorker,
+    /// Whether the worker has been made for the present root.
+    has_root: bool,
+    /// Its ticks, where those count for more that follow dives which found nothing.
+    pub weighted_ticks: u64,
     rng: ChaCha8Rng,
     /// The dives begun, and those since the last that found a solution.
     pub dives: u32,
@@ -35,9 +42,26 @@ pub(super) struct PrimalHeuristic {
 }
 
 impl PrimalHeuristic {
-    pub fn new(root: &Root, seed: u64) -> Self {
-        let (worker, rng) = (NodeWorker::new(WorkerRole::Diver { pairs: true }, root), ChaCha8Rng::seed_from_u64(seed));
-        Self { worker, rng, dives: 0, failures: 0, start: (0, 0), freed_share: 0.4, is_lns: false }
+    pub fn new(seed: u64) -> Self {
+        let (worker, rng) = (NodeWorker::default(), ChaCha8Rng::seed_from_u64(seed));
+        Self {
+            worker,
+            rng,
+            has_root: false,
+            weighted_ticks: 0,
+            dives: 0,
+            failures: 0,
+            start: (0, 0),
+            freed_share: 0.4,
+            is_lns: false,
+        }
+    }
+
+    /// Drops the dive under way and the effort so far, since the root has changed.
+    pub fn forget_root(&mut self) {
+        self.worker = NodeWorker::default();
+        self.has_root = false;
+        self.weighted_ticks = 0;
     }
 
     pub fn is_between_dives(&self) -> bool {
@@ -45,9 +69,20 @@ impl PrimalHeuristic {
     }
 
     pub fn step(&mut self, root: &Root, context: Context<'_>) {
-        if !self.is_between_dives() {
-            return self.worker.step(root, context);
+        if !std::mem::replace(&mut self.has_root, true) {
+            self.worker = NodeWorker::new(WorkerRole::Diver, root);
         }
+        let before = self.worker.effort().ticks;
+        if self.is_between_dives() {
+            self.begin_dive(root, context)
+        } else {
+            self.worker.step(root, context)
+        }
+        let weight = MAX_WEIGHT.min(1 + u64::from(self.failures));
+        self.weighted_ticks += weight * (self.worker.effort().ticks - before);
+    }
+
+    fn begin_dive(&mut self, root: &Root, context: Context<'_>) {
         let (improvements, best) = (context.incumbents.improvements(), context.incumbents.best_options());
         self.failures = if improvements > self.start.1 { 0 } else { self.failures + 1 };
         if self.is_lns {
@@ -56,7 +91,6 @@ impl PrimalHeuristic {
             self.freed_share = (self.freed_share * if self.worker.is_idle() { 1.15 } else { 0.85 }).clamp(0.001, 0.9);
         }
         self.start = (self.worker.leaves, improvements);
-        self.worker.role = WorkerRole::Diver { pairs: self.dives == 0 || self.rng.random_bool(0.5) };
         self.is_lns = best.is_some() && self.dives % 4 > 1;
         let decisions = match best {
             Some(best) if self.is_lns => self.lns(&best, root, context),
@@ -70,7 +104,7 @@ impl PrimalHeuristic {
 
     /// Bans all but the options of least reduced cost, and after the first time takes one that the relaxation uses.
     fn core(&mut self, root: &Root) -> Vec<Decision> {
-        let size = (10 * root.simplex.program.row_count() + 100) << (self.failures % 6);
+        let size = (10 * root.support.len() + 100) << (self.failures % 6);
         let mut options = root.proof.reduced.clone();
         let mut decisions = Vec::new();
         if size < options.len() {
@@ -96,10 +130,7 @@ impl PrimalHeuristic {
         let matrix = &context.model.matrix;
         let mut holders = vec![Vec::new(); matrix.item_count()];
         best.iter().for_each(|option| matrix.items(option.0).for_each(|item| holders[item as usize].push(option.0)));
-        let reduced = |option: u32| {
-            let place = root.proof.reduced.binary_search_by_key(&option, |&(own, _)| own);
-            place.map_or(i128::MAX, |place| root.proof.reduced[place].1)
-        };
+        let reduced = |option: u32| root.reduced_cost(option).unwrap_or(i128::MAX);
         let wanted = ((self.freed_share * best.len() as f64) as usize + 2).min(best.len());
         let (mut freed, mut queue, mut work) = (FxHashSet::default(), VecDeque::new(), 0);
         while freed.len() < wanted {
@@ -111,6 +142,9 @@ impl PrimalHeuristic {
                 let entries = &matrix.options[option];
                 let item = entries[self.rng.random_range(0..entries.len())].item;
                 let column = root.domain.whole_column(item);
+                if column.is_empty() {
+                    continue;
+                }
                 let drawn = (0..16).map(|_| column[self.rng.random_range(0..column.len())].0);
                 let rivals = drawn.filter(|&rival| rival != option);
                 let Some(rival) = rivals.min_by_key(|&rival| reduced(rival)) else { continue };
@@ -121,6 +155,9 @@ impl PrimalHeuristic {
             }
         }
         self.worker.charge(work + 50 * holders.len() as u64);
-        best.iter().filter(|option| !freed.contains(&option.0)).copied().map(Decision::Take).collect()
+        // An option that no better solution has is set free too.
+        let gap = context.limit().saturating_sub(root.proof.bound);
+        let stays = |option: &&OptionId| !freed.contains(&option.0) && reduced(option.0) <= gap;
+        best.iter().filter(stays).copied().map(Decision::Take).collect()
     }
 }

@@ -7,6 +7,7 @@
 
 mod branching;
 mod cuts;
+mod domains;
 #[allow(dead_code)]
 pub(crate) mod feasibility;
 mod greedy;
@@ -29,7 +30,7 @@ use std::sync::{Arc, Mutex};
 use heuristic::PrimalHeuristic;
 pub(crate) use incumbents::{Incumbents, Ranking, cheapest_unions};
 use model::Model;
-use node::OpenNode;
+use node::{Link, OpenNode};
 use root::Root;
 use shared::{Context, NodeQueue};
 pub(crate) use terms::CostUnits;
@@ -38,7 +39,7 @@ use worker::{NodeWorker, WorkerRole};
 
 use crate::search::Effort;
 use crate::threads::{lock, run_workers};
-use crate::{Bounds, Control, Decision, Settings};
+use crate::{Control, Decision, Settings};
 
 /// About the longest that one step of the simplex method runs.
 const STEP_TICKS: u64 = 1_000_000;
@@ -65,12 +66,11 @@ impl ThreadState {
 
     /// Takes one step. Returns whether the tree may have more.
     fn step(&mut self, root: &Root, context: Context<'_>) -> bool {
-        let heuristic = self.heuristic.get_or_insert_with(|| PrimalHeuristic::new(root, self.seed));
+        let heuristic = self.heuristic.get_or_insert_with(|| PrimalHeuristic::new(self.seed));
         let proving = self.prover.as_ref().map_or(0, |prover| prover.effort().ticks);
         // The first dive runs to its end. After it, the heuristic gets less time the longer it has found nothing.
         let is_first = heuristic.dives == 0 || heuristic.dives == 1 && !heuristic.is_between_dives();
-        let weight = u64::from(1 + heuristic.failures / 4).min(10);
-        if is_first || weight * heuristic.worker.effort().ticks < proving + root.simplex.ticks {
+        if is_first || heuristic.weighted_ticks < proving + root.ticks() {
             heuristic.step(root, context);
             return true;
         }
@@ -120,13 +120,13 @@ impl Search {
         pieces: Vec<(Vec<Decision>, Option<i128>)>,
         settings: &Settings,
     ) -> Self {
-        let (model, domain) = Model::new(&incumbents.matrix, incumbents.costs.clone(), job);
+        let (model, domain) = Model::new(&incumbents.matrix, incumbents.costs.clone(), job, settings.vectors);
         let model = Arc::new(model);
         let root = domain.map(|domain| Root::new(&model, domain));
         let mut notes = Vec::new();
         if let Some(root) = &root {
             let (options, rows) = (root.domain.live_count(), root.simplex.program.row_count());
-            notes.push(format!("the relaxation has {options} options and {rows} items"));
+            notes.push(format!("the relaxation has {options} options and {rows} rows"));
         }
         let node = |(decisions, bound): (_, Option<i128>)| {
             OpenNode::new(decisions, bound.map_or(i128::MIN, |bound| model.costs.fine_at_most(bound)))
@@ -153,16 +153,19 @@ impl Search {
     /// Starts the tree from its pieces. The solutions found and the root's bound stay.
     fn restart(&mut self) {
         let Some(root) = &self.root else { return };
-        self.past += self.threads.drain(..).map(|thread| thread.effort()).sum();
+        for thread in &mut self.threads {
+            self.past += thread.effort();
+            thread.prover = None;
+            thread.heuristic.iter_mut().for_each(PrimalHeuristic::forget_root);
+        }
         let bounded = |piece: &OpenNode| OpenNode { bound: piece.bound.max(root.bound), ..piece.clone() };
         lock(&self.queue).restart(self.pieces.iter().map(bounded));
     }
 
     /// Gives a covering problem its greedy cover as a first solution.
     pub fn offer_greedy_cover(&mut self) {
-        let covering = self.model.matrix.bounds.iter().all(|bounds| bounds.min == 0 || bounds.max == Bounds::UNLIMITED);
-        let root = self.root.as_ref().filter(|_| covering);
-        if let Some(cover) = root.and_then(|root| greedy::cover(&self.model, &root.domain)) {
+        let root = self.root.as_ref().filter(|root| greedy::applies(&root.domain));
+        if let Some(cover) = root.and_then(|root| greedy::cover(&self.model, &root.domain, &[])) {
             self.incumbents.offer(cover.into_iter());
             self.notes.push("started from the greedy cover".into());
         }
@@ -183,7 +186,7 @@ impl Search {
         if self.lowest().is_none_or(|lowest| lowest > self.limit())
             && let Some(root) = self.root.take()
         {
-            self.past.ticks += root.simplex.ticks;
+            self.past.ticks += root.ticks();
             self.notes.extend(root.summary());
         }
     }
@@ -203,17 +206,20 @@ impl Search {
         let worker_bytes = self.memory / 8 / (2 * self.threads());
         let context =
             Context { model: &self.model, incumbents: &self.incumbents, queue: &self.queue, control, worker_bytes };
+        let may_restart = self.may_restart(threads);
         let Some(root) = &mut self.root else { return };
         if !root.is_solved() {
             root.step(context);
             self.share_reduced_costs();
             return self.finish_if_proved();
         }
-        if root.refine(context) {
-            // The tree so far has branched on costs in which the differences that now matter could not be seen.
+        if root.refine(context) || may_restart && root.shrink(context) {
+            // The tree so far has branched on far more options than are left, or on costs in which the differences that now
+            // matter could not be seen.
             let lowest = self.lowest();
             self.root.iter_mut().for_each(|root| root.bound = lowest.unwrap_or(root.bound));
-            return self.restart();
+            self.restart();
+            return self.finish_if_proved();
         }
         let root = &*root;
         while self.threads.len() < threads {
@@ -236,10 +242,20 @@ impl Search {
         self.finish_if_proved();
     }
 
+    /// Whether starting the tree afresh would lose little: it has had no more time than all that came before it, and no dive is
+    /// under way. Several threads are seldom all between dives, so theirs don't count.
+    fn may_restart(&self, threads: usize) -> bool {
+        let proving: Effort = self.provers().map(NodeWorker::effort).sum();
+        let mut heuristics = self.threads.iter().flat_map(|thread| &thread.heuristic);
+        proving.ticks < self.past.ticks + self.root.as_ref().map_or(0, Root::ticks)
+            && (threads > 1 || heuristics.all(PrimalHeuristic::is_between_dives))
+    }
+
     /// Lets other methods ask which options the root's reduced costs rule out, once the root is solved.
     fn share_reduced_costs(&self) {
         let Some(root) = self.root.as_ref().filter(|root| root.is_solved()) else { return };
-        let (proof, model, job) = (root.proof.clone(), self.model.clone(), self.job.clone());
+        let (proof, model) = (root.proof.clone(), self.model.clone());
+        let job: Vec<Decision> = self.job.iter().copied().chain(root.fixed()).collect();
         self.incumbents.set_fixings(move |ceiling| {
             job.iter().copied().chain(proof.fixings(model.costs.fine_at_most(ceiling))).collect()
         });
@@ -281,13 +297,13 @@ impl Search {
         let open = self.provers().flat_map(NodeWorker::open).chain(&queue.waiting);
         let mut nodes: Vec<&OpenNode> = open.filter(|node| node.bound <= limit).collect();
         nodes.sort_unstable_by(|a, b| b.cmp(a));
-        let mut domain = root.domain.clone();
+        let mut domain = root.whole_domain().clone();
         let piece = |node: &OpenNode| {
             // Each answer is spelt out only for the options that those before it have left.
-            domain.undo(root.domain.trail().len());
+            domain.undo(root.whole_domain().trail().len());
             let mut decisions = node.start.to_vec();
             domain.decide(decisions.iter().copied())?;
-            for (split, yes) in node.answers() {
+            for &Link { split, yes, .. } in node.links() {
                 decisions.extend(split.decisions(yes, &self.model, &domain));
                 split.answer(yes, &self.model, &mut domain)?;
             }
@@ -297,7 +313,7 @@ impl Search {
     }
 
     pub fn effort(&self) -> Effort {
-        let ticks = self.root.as_ref().map_or(0, |root| root.simplex.ticks);
+        let ticks = self.root.as_ref().map_or(0, |root| root.ticks());
         self.past + Effort { ticks, nodes: 0 } + self.threads.iter().map(ThreadState::effort).sum()
     }
 
@@ -310,7 +326,7 @@ impl Search {
     /// took.
     pub fn has_repaid_its_root(&self) -> bool {
         let tree: Effort = self.provers().map(NodeWorker::effort).sum();
-        tree.nodes > self.threads() as u64 && self.root.as_ref().is_none_or(|root| tree.ticks >= root.simplex.ticks)
+        tree.nodes > self.threads() as u64 && self.root.as_ref().is_none_or(|root| tree.ticks >= root.ticks())
     }
 
     pub fn threads(&self) -> usize {

@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use super::model::Model;
 use super::simplex::Basis;
+use crate::problem::matrix::{Entry, NO_COLOR};
 use crate::reduce::{Fate, Propagator};
 use crate::{Decision, OptionId};
 
 /// A question with two answers, which splits the solutions in two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum NodeSplit {
     /// Is this option taken?
     Option(u32),
-    /// Ryan and Foster's: does the one option of the first item, which is exact, have the second item?
-    Pair(u32, u32),
+    /// Does the one option of this item, which is exact, have this entry? Without a colour that is Ryan and Foster's split. With
+    /// one it asks for the colour of the entry's item.
+    Pair(u32, Entry),
 }
 
 impl NodeSplit {
@@ -24,10 +26,18 @@ impl NodeSplit {
             Self::Option(option) if yes => vec![Decision::Take(OptionId(option))],
             Self::Option(option) => vec![Decision::Ban(OptionId(option))],
             Self::Pair(first, second) => {
-                let (matrix, options) = (&model.matrix, |item| domain.live_options(item));
-                let mut banned: Vec<u32> = options(first).filter(|&option| matrix.has(option, second) != yes).collect();
-                if yes && model.is_exclusive(second) {
-                    banned.extend(options(second).filter(|&option| !matrix.has(option, first)));
+                let (matrix, options) = (&model.matrix, domain.live_options(first));
+                let has_second = |option: u32| matrix.options[option].contains(&second);
+                let mut banned: Vec<u32> = options.clone().filter(|&option| has_second(option) != yes).collect();
+                let others = domain.column(second.item).filter(|&(option, _)| !matrix.has(option, first));
+                let agrees = |color: u32| color == second.color && color != NO_COLOR;
+                if domain.uses(first) > 0 || matrix.bounds[second.item as usize].max != 1 {
+                    // The answer says nothing of the other options of the second item.
+                } else if yes {
+                    banned.extend(others.filter(|&(_, color)| !agrees(color)).map(|(option, _)| option));
+                } else if second.color != NO_COLOR && options.clone().all(|option| matrix.has(option, second.item)) {
+                    // The second item is then used in some other way.
+                    banned.extend(others.filter(|&(_, color)| agrees(color)).map(|(option, _)| option));
                 }
                 banned.into_iter().map(|option| Decision::Ban(OptionId(option))).collect()
             }
@@ -37,10 +47,10 @@ impl NodeSplit {
     /// Gives the answer in a domain. `None` if that leaves no solution.
     pub fn answer(self, yes: bool, model: &Model, domain: &mut Propagator) -> Option<()> {
         if let Self::Pair(first, second) = self {
-            domain.ticks += 20 * u64::from(domain.size(first) + domain.size(second));
+            domain.ticks += 20 * u64::from(domain.size(first) + domain.size(second.item));
             if domain.uses(first) > 0 {
                 let &(taken, _) = domain.whole_column(first).iter().find(|own| domain.fate(own.0) == Fate::Taken)?;
-                return if model.matrix.has(taken, second) == yes { Some(()) } else { None };
+                return if model.matrix.options[taken].contains(&second) == yes { Some(()) } else { None };
             }
         }
         domain.decide(self.decisions(yes, model, domain))
@@ -49,9 +59,9 @@ impl NodeSplit {
 
 /// The answers on the way from the root, last first.
 pub(super) struct Link {
-    split: NodeSplit,
-    yes: bool,
-    before: Option<Arc<Link>>,
+    pub split: NodeSplit,
+    pub yes: bool,
+    pub before: Option<Arc<Link>>,
 }
 
 impl Drop for Link {
@@ -87,11 +97,10 @@ impl OpenNode {
     }
 
     /// The answers that lead here, from the root down.
-    pub fn answers(&self) -> Vec<(NodeSplit, bool)> {
-        let links = std::iter::successors(self.last.as_deref(), |link| link.before.as_deref());
-        let mut answers: Vec<_> = links.map(|link| (link.split, link.yes)).collect();
-        answers.reverse();
-        answers
+    pub fn links(&self) -> Vec<&Link> {
+        let mut links: Vec<_> = std::iter::successors(self.last.as_deref(), |link| link.before.as_deref()).collect();
+        links.reverse();
+        links
     }
 
     /// About the bytes that the node takes while it waits.

@@ -1,15 +1,16 @@
 //! The linear relaxation, and the bounds that it proves.
 //!
-//! A row says that the number of chosen options in some set lies between two limits. Any multipliers for the rows
+//! A row says that a sum over the chosen options lies between two limits. Any multipliers for the rows
 //! give a Lagrangian lower bound, and here it is added up in integers. So floating-point errors in the simplex method,
 //! which only proposes multipliers, can weaken a bound but never make it wrong.
 
 use std::ops::{Add, Mul, Sub};
+use std::sync::Arc;
 
 use super::model::Model;
 use crate::problem::matrix::{Entry, Lists, NO_COLOR};
 use crate::reduce::{Fate, Propagator};
-use crate::{Bounds, Decision, OptionId};
+use crate::{Decision, OptionId};
 
 /// A cost or dual value in fine units times `WIDE_PER_FINE`. It holds any sum of costs, with fractions to spare.
 pub(super) type Wide = ethnum::I256;
@@ -18,7 +19,7 @@ pub(super) const WIDE_PER_FINE: f64 = (1u64 << WIDE_BITS) as f64;
 
 /// An integer that a bound is added up in: fine units in an `i128`, which is quicker, or [`Wide`].
 pub(super) trait BoundSum:
-    Copy + Ord + Default + From<u32> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + std::iter::Sum
+    Copy + Ord + Default + From<i64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + std::iter::Sum
 {
     fn from_fine(fine: i128) -> Self;
 
@@ -57,18 +58,49 @@ impl BoundSum for Wide {
     }
 }
 
-/// An inequality that every solution satisfies: at most `max` of these options are taken.
-pub(super) struct Cut {
-    pub options: Vec<u32>,
-    pub max: u32,
+/// A coefficient, with its option in a row, or its row in a column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Term {
+    pub index: u32,
+    pub times: i32,
 }
 
+impl Term {
+    pub fn once(index: u32) -> Self {
+        Self { index, times: 1 }
+    }
+}
+
+/// A row that is not an item's: in every solution, the coefficients of the chosen options add up to within the limits.
+#[derive(Debug)]
+pub(super) struct Cut {
+    pub terms: Vec<Term>,
+    pub limits: [i64; 2],
+}
+
+impl Cut {
+    pub fn at_most(terms: Vec<Term>, most: i64) -> Self {
+        let least: i64 = terms.iter().map(|term| i64::from(term.times.min(0))).sum();
+        Self { terms, limits: [least.min(most), most] }
+    }
+
+    pub fn of_clique(options: &[u32]) -> Self {
+        Self::at_most(options.iter().copied().map(Term::once).collect(), 1)
+    }
+}
+
+/// Its rows are those of some items, then the cuts that it always keeps, and then the others.
 #[derive(Default)]
 pub(super) struct Program {
-    /// For each option, its rows.
-    pub columns: Lists<u32>,
-    /// For each row, the fewest and the most options that it may have. The most is always finite.
-    pub limits: Vec<Bounds>,
+    items: Arc<Vec<u32>>,
+    /// For each option, the rows of its items.
+    columns: Arc<Lists<u32>>,
+    cuts: Vec<Arc<Cut>>,
+    lasting_rows: usize,
+    /// For each row, the least and the most that its sum may be.
+    pub limits: Vec<[i64; 2]>,
+    /// About the memory that it does not share with the program that it was made from.
+    pub own_bytes: usize,
 }
 
 /// A lower bound on the solutions of a domain, in fine units, and how it rises when an option is decided.
@@ -100,14 +132,14 @@ impl Program {
         })
     }
 
-    /// A row for each of these items. Uses with a colour are left to cuts and to the domain.
-    pub fn of_items(items: &[u32], root: &Propagator) -> Self {
+    /// A row for each of these items, and these cuts for good. An item's row leaves out the uses with a colour.
+    pub fn new(items: Vec<u32>, cuts: Vec<Cut>, root: &Propagator) -> Self {
         let matrix = root.matrix();
         let (mut rows, mut limits) = (vec![None; matrix.item_count()], Vec::new());
-        for &item in items {
+        for &item in &items {
             let bounds = matrix.bounds[item as usize];
             rows[item as usize] = Some(limits.len() as u32);
-            limits.push(Bounds::new(bounds.min, bounds.max.min(root.size(item) + root.uses(item))));
+            limits.push([bounds.min, bounds.max.min(root.size(item) + root.uses(item))].map(i64::from));
         }
         let mut columns = Lists::default();
         for (entries, option) in matrix.options.iter().zip(0..) {
@@ -115,41 +147,94 @@ impl Program {
             let plain = entries.iter().filter(|entry| entry.color == NO_COLOR);
             columns.push(plain.filter_map(|entry| rows[entry.item as usize]));
         }
-        Self { columns, limits }
+        limits.extend(cuts.iter().map(|cut| cut.limits));
+        let cuts = cuts.into_iter().map(Arc::new).collect();
+        Self { items: items.into(), columns: columns.into(), cuts, lasting_rows: limits.len(), limits, own_bytes: 0 }
     }
 
     pub fn row_count(&self) -> usize {
         self.limits.len()
     }
 
-    /// The same program with more rows after its own.
-    pub fn with_cuts(&self, cuts: &[Cut]) -> Self {
-        let rows = cuts.iter().zip(self.row_count() as u32..);
-        let entries = rows.flat_map(|(cut, row)| cut.options.iter().map(move |&option| (option, row)));
-        let added = Lists::grouped(self.columns.len(), entries);
-        let columns =
-            self.columns.iter().zip(added.iter()).map(|(own, more)| own.iter().chain(more).copied()).collect();
-        let limits = self.limits.iter().copied().chain(cuts.iter().map(|cut| Bounds::new(0, cut.max))).collect();
-        Self { columns, limits }
+    pub fn option_count(&self) -> usize {
+        self.columns.len()
     }
 
-    /// What the multipliers `duals` prove under `costs`. `options` must hold all that the domain has not dropped.
+    pub fn item_rows(&self, option: u32) -> &[u32] {
+        &self.columns[option]
+    }
+
+    /// The cuts, each with its row.
+    pub fn cuts(&self) -> impl Iterator<Item = (u32, &Cut)> {
+        (self.items.len() as u32..).zip(self.cuts.iter().map(|cut| &**cut))
+    }
+
+    /// Whether a row was added against a relaxed solution, and so may be removed again.
+    pub fn is_cut(&self, row: u32) -> bool {
+        row as usize >= self.lasting_rows
+    }
+
+    pub fn added_cuts(&self) -> usize {
+        self.row_count() - self.lasting_rows
+    }
+
+    /// Visits the terms of a row. Some may be of options that the domain has dropped.
+    pub fn for_each_term(&self, row: u32, domain: &Propagator, visit: impl FnMut(Term)) {
+        match self.items.get(row as usize) {
+            Some(&item) => {
+                let plain = domain.whole_column(item).iter().filter(|&&(_, color)| color == NO_COLOR);
+                plain.map(|&(option, _)| Term::once(option)).for_each(visit);
+            }
+            None => self.cuts[row as usize - self.items.len()].terms.iter().copied().for_each(visit),
+        }
+    }
+
+    /// The program of the rows that stay, with more cuts after them.
+    pub fn with_cuts(&self, stays: &[bool], added: Vec<Cut>) -> Self {
+        debug_assert!(!stays[..self.lasting_rows].contains(&false), "only added cuts are removed");
+        let own_bytes =
+            24 * self.row_count() + added.iter().map(|cut| 100 + size_of_val(&cut.terms[..])).sum::<usize>();
+        let kept = self.cuts.iter().zip(&stays[self.items.len()..]).filter(|(_, stays)| **stays);
+        let cuts: Vec<Arc<Cut>> = kept.map(|(cut, _)| cut.clone()).chain(added.into_iter().map(Arc::new)).collect();
+        let limits = self.limits[..self.items.len()].iter().copied().chain(cuts.iter().map(|cut| cut.limits)).collect();
+        Self { items: self.items.clone(), columns: self.columns.clone(), cuts, limits, own_bytes, ..*self }
+    }
+
+    /// Every option that the domain has not dropped, with the sum of the `duals` of its rows.
+    pub fn payments<'a, D: Copy + Into<S>, S: BoundSum + 'a>(
+        &'a self,
+        duals: &'a [D],
+        domain: &'a Propagator,
+    ) -> impl Iterator<Item = (u32, S)> {
+        let mut by_cuts = Vec::new();
+        for (row, cut) in self.cuts().filter(|&(row, _)| duals[row as usize].into() != S::default()) {
+            by_cuts.resize(self.option_count(), S::default());
+            for term in &cut.terms {
+                let own = &mut by_cuts[term.index as usize];
+                *own = *own + duals[row as usize].into() * S::from(term.times.into());
+            }
+        }
+        domain.kept().map(move |option| {
+            let by_items: S = self.columns[option].iter().map(|&row| duals[row as usize].into()).sum();
+            (option, by_items + by_cuts.get(option as usize).copied().unwrap_or_default())
+        })
+    }
+
+    /// What the multipliers `duals` prove under `costs`. The `payments` must be of all options that the domain has not dropped.
     pub fn prove<D: Copy + Into<S>, S: BoundSum>(
         &self,
         duals: &[D],
         costs: impl Fn(u32) -> i128,
-        options: &[u32],
+        payments: impl Iterator<Item = (u32, S)>,
         domain: &Propagator,
         proof: &mut Proof,
     ) {
         let zero = S::default();
-        let demand = |(&dual, limits): (&D, &Bounds)| {
-            dual.into() * S::from(if dual.into() > zero { limits.min } else { limits.max })
-        };
+        let demand = |(&dual, limits): (&D, &[i64; 2])| dual.into() * S::from(limits[usize::from(dual.into() <= zero)]);
         let mut bound: S = duals.iter().zip(&self.limits).map(demand).sum();
         proof.reduced.clear();
-        for &option in options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped) {
-            let paid: S = self.columns[option].iter().map(|&row| duals[row as usize].into()).sum();
+        let mut count = 0;
+        payments.for_each(|(option, paid)| {
             let reduced = S::from_fine(costs(option)) - paid;
             if domain.is_live(option) {
                 bound = bound + reduced.min(zero);
@@ -157,23 +242,25 @@ impl Program {
             } else {
                 bound = bound + reduced;
             }
-        }
+            count += 1;
+        });
+        debug_assert_eq!(count, domain.kept_count(), "a bound that overlooks an option could be too high");
         proof.bound = bound.round_up();
     }
 
     /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.
-    pub fn quick_bound(&self, model: &Model, root: &Propagator) -> i128 {
-        let cost = |option: u32| model.costs.fine(option);
-        let options: Vec<u32> = root.kept().collect();
-        let mut duals: Vec<i128> =
-            self.limits.iter().map(|limits| if limits.min > 0 { i128::MAX } else { 0 }).collect();
-        for &option in &options {
-            let needy = self.columns[option].iter().filter(|&&row| self.limits[row as usize].min > 0).count();
-            let share = cost(option).max(0) / needy.max(1) as i128;
-            self.columns[option].iter().for_each(|&row| duals[row as usize] = duals[row as usize].min(share));
+    pub fn quick_proof(&self, model: &Model, root: &Propagator) -> Proof {
+        let is_needy = |row: usize| row < self.items.len() && self.limits[row][0] > 0;
+        let mut shares: Vec<f64> =
+            (0..self.row_count()).map(|row| if is_needy(row) { f64::MAX } else { 0.0 }).collect();
+        for option in root.kept() {
+            let needy = self.columns[option].iter().filter(|&&row| is_needy(row as usize)).count();
+            let share = model.costs.rounded(option).max(0.0) / needy.max(1) as f64;
+            self.columns[option].iter().for_each(|&row| shares[row as usize] = shares[row as usize].min(share));
         }
-        let mut proof = Proof::default();
-        self.prove::<_, i128>(&duals, cost, &options, root, &mut proof);
-        proof.bound
+        let (duals, mut proof): (Vec<i128>, _) =
+            (shares.into_iter().map(|share| share as i128).collect(), Proof::default());
+        self.prove::<_, i128>(&duals, |option| model.costs.fine(option), self.payments(&duals, root), root, &mut proof);
+        proof
     }
 }

@@ -13,6 +13,12 @@ use rand_chacha::ChaCha8Rng;
 /// Costs that have more bits in steps are not shifted, and their bounds are added up in wider integers.
 const FINE_BITS: u32 = 52;
 
+/// About the nearest floating-point number. A processor converts an `i64` in one instruction, and an `i128` in dozens.
+pub(super) fn to_float(whole: i128) -> f64 {
+    let low = whole as i64;
+    ((whole.saturating_sub(low.into()) >> 64) as i64) as f64 * (1u128 << 64) as f64 + low as f64
+}
+
 #[derive(Default)]
 pub(super) struct ScaledCosts {
     /// One step, in the units that the costs were given in.
@@ -46,8 +52,7 @@ impl ScaledCosts {
 
     /// An option's cost in fine units, as the nearest floating-point number.
     pub fn rounded(&self, option: u32) -> f64 {
-        // A processor converts an `i64` in one instruction, and an `i128` in dozens.
-        if self.is_narrow { self.fine(option) as i64 as f64 } else { self.fine(option) as f64 }
+        to_float(self.fine(option))
     }
 
     /// One step, in fine units.

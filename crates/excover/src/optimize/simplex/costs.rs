@@ -3,12 +3,17 @@
 use std::sync::Arc;
 
 use super::{Ending, Simplex};
-use crate::optimize::program::{BoundSum, Proof, Wide};
+use crate::optimize::program::{BoundSum, Proof, Term, Wide};
+use crate::optimize::scaled_costs::to_float;
 use crate::optimize::scaling::Scaling;
 use crate::reduce::{Fate, Propagator};
 
 /// About the relative error of a dual value, after the solves that gave it.
 pub(super) const ROUNDING: f64 = 1e-14;
+
+fn whole(duals: &[f64], scale: f64) -> Vec<i64> {
+    duals.iter().map(|dual| (dual * scale) as i64).collect()
+}
 
 impl Simplex {
     /// Works out the rough costs, and the origin that the objective is measured from.
@@ -28,15 +33,18 @@ impl Simplex {
         }
         // Each variable's origin is the bound that its cost favours. Large costs then add nothing to the objective.
         let mut origin_cost = Wide::ZERO;
-        for (row, limits) in self.program.limits.iter().enumerate() {
+        for (row, &[least, most]) in self.program.limits.iter().enumerate() {
             let dual = scaling.dual(row);
-            let uses = if dual > 0 { limits.min } else { limits.max };
+            let uses = if dual > 0 { least } else { most };
             origin_cost += dual * Wide::from(uses);
-            self.costs.push(if limits.min == limits.max { 0.0 } else { scaling.to_rough(-dual) });
-            self.origin.push(-f64::from(uses));
+            self.costs.push(if least == most { 0.0 } else { scaling.to_rough(-dual) });
+            self.origin.push(-uses as f64);
         }
         for &option in &self.options {
-            let paid: Wide = self.program.columns[option].iter().map(|&row| scaling.dual(row as usize)).sum();
+            let paid: Wide = self.columns[self.variables[option as usize]]
+                .iter()
+                .map(|term| scaling.dual(term.index as usize) * Wide::from(term.times))
+                .sum();
             let cost = Wide::from_fine(costs.fine(option)) - paid;
             let taken = if domain.is_live(option) { cost < 0 } else { domain.fate(option) == Fate::Taken };
             if taken {
@@ -51,7 +59,8 @@ impl Simplex {
 
     /// Takes the dual values of the basis off the costs, and makes `fine_per_rough` a rough cost of 1.
     pub fn refine(&mut self, fine_per_rough: f64, domain: &Propagator) {
-        let duals = self.scaling.whole_duals(&self.duals());
+        let duals = self.duals();
+        let duals = self.scaling.whole_duals(&duals);
         self.scaling = Arc::new(Scaling::new(duals, fine_per_rough, domain.live_count(), &self.model.costs));
         self.set_costs(domain);
     }
@@ -61,38 +70,72 @@ impl Simplex {
         if self.is_up_to_date {
             self.audit();
         }
-        let whole = |duals: &[f64], scale: f64| duals.iter().map(|dual| (dual * scale) as i64).collect::<Vec<_>>();
-        self.ticks += 4 * self.columns.values().len() as u64 + 2 * self.inverse.size() as u64;
-        if ending == Ending::Infeasible {
-            // With no costs every solution costs zero, so a bound above zero leaves none.
-            let ray = self.scratch.ray();
-            let largest = ray.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-            self.program.prove::<_, i128>(&whole(&ray, 1e15 / largest), |_| 0, &self.options, domain, proof);
-            if proof.bound > 0 {
-                return None;
-            }
+        if ending == Ending::Infeasible && self.refutes(domain, proof) {
+            return None;
         }
-        let (costs, duals) = (&self.model.costs, self.duals());
-        let cost = |option| costs.fine(option);
-        if costs.is_narrow && !self.scaling.is_refined() {
-            let duals = whole(&duals, self.scaling.fine_per_rough);
-            self.program.prove::<_, i128>(&duals, cost, &self.options, domain, proof);
+        let duals = self.duals();
+        self.prove_by(&duals, domain, proof);
+        Some(())
+    }
+
+    /// After [`Ending::Infeasible`]: whether the ray shows that the domain has no solution. If not, the options that it overlooked
+    /// have negative reduced costs in `proof`.
+    pub fn refutes(&mut self, domain: &Propagator, proof: &mut Proof) -> bool {
+        // With no costs every solution costs zero, so a bound above zero leaves none.
+        let ray = self.ray();
+        let largest = ray.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+        self.add_up::<_, i128>(&whole(&ray, 1e15 / largest), |_| 0, domain, proof);
+        proof.bound > 0
+    }
+
+    /// Fills `proof` with what these dual values of the rough costs prove.
+    pub fn prove_by(&mut self, duals: &[f64], domain: &Propagator, proof: &mut Proof) {
+        let model = self.model.clone();
+        let cost = |option| model.costs.fine(option);
+        if model.costs.is_narrow && !self.scaling.is_refined() {
+            let duals = whole(duals, self.scaling.fine_per_rough);
+            self.add_up::<_, i128>(&duals, cost, domain, proof);
         } else {
-            self.program.prove::<_, Wide>(&self.scaling.whole_duals(&duals), cost, &self.options, domain, proof);
+            self.add_up::<_, Wide>(&self.scaling.whole_duals(duals), cost, domain, proof);
             self.ticks += 2 * self.columns.values().len() as u64 + 20 * self.costs.len() as u64;
         }
-        Some(())
+    }
+
+    fn add_up<D: Copy + Into<S>, S: BoundSum>(
+        &mut self,
+        duals: &[D],
+        costs: impl Fn(u32) -> i128,
+        domain: &Propagator,
+        proof: &mut Proof,
+    ) {
+        if self.is_partial {
+            self.program.prove(duals, costs, self.program.payments(duals, domain), domain, proof);
+            self.ticks += 3 * self.model.matrix.entry_count() as u64 + 15 * self.variables.len() as u64;
+            return;
+        }
+        let columns = self.options.iter().zip(self.columns.iter().skip(duals.len()));
+        let kept = columns.filter(|&(&option, _)| domain.fate(option) != Fate::Dropped);
+        let payment = |term: &Term| duals[term.index as usize].into() * S::from(term.times.into());
+        let payments = kept.map(|(&option, terms)| (option, terms.iter().map(payment).sum()));
+        self.program.prove(duals, costs, payments, domain, proof);
+        self.ticks += self.refresh_ticks();
+    }
+
+    /// An option's exact reduced cost as the method would see it.
+    pub fn rough_reduced(&self, option: u32, reduced: i128) -> f64 {
+        to_float(reduced) / self.scaling.fine_per_rough + self.scaling.noise * self.model.costs.jitter[option as usize]
     }
 
     /// About how far a `bound` that was just proved may be below the optimum of the exact relaxation, in fine units.
     pub fn shortfall(&self, bound: i128) -> f64 {
-        let rounding = ROUNDING * (self.objective.abs() + self.largest_dual);
-        (self.objective + rounding) * self.scaling.fine_per_rough - bound.saturating_sub(self.origin_cost) as f64
+        let rounding = ROUNDING * (self.point.objective.abs() + self.largest_dual);
+        (self.point.objective + rounding) * self.scaling.fine_per_rough - bound.saturating_sub(self.origin_cost) as f64
     }
 
     /// The objective past which a proof should exceed this fine `limit`.
     pub fn cutoff(&self, limit: i128) -> f64 {
         let Scaling { fine_per_rough, noise, .. } = *self.scaling;
-        limit.saturating_sub(self.origin_cost) as f64 / fine_per_rough + 4.0 * noise * (self.basic.len() + 1) as f64
+        limit.saturating_sub(self.origin_cost) as f64 / fine_per_rough
+            + 4.0 * noise * (self.point.basic.len() + 1) as f64
     }
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Methods, Plain, Preparation};
+use super::{Methods, Plain, Preparation, is_free};
 use crate::optimize::Incumbents;
-use crate::plan::{Aim, Effort, Found, Method, Race, Ration, Stats, Subject};
+use crate::plan::{Aim, Effort, Forecast, Found, Method, Race, Ration, Stats, Subject};
 use crate::{Error, Settings};
 
 /// The listing starts again when the options that are left have shrunk to this share.
@@ -59,7 +59,12 @@ impl Enumeration {
         self.past += self.listing.take().iter().map(Race::effort).sum();
         self.past.ticks += 50 * matrix.size();
         let subject = Subject { job: [&self.subject.job[..], &fixings].concat(), ..self.subject.clone() };
-        self.listing = Some(Race::new(subject, Aim::List, &self.settings, &mut self.plain)?);
+        let mut settings = self.settings.clone();
+        if self.incumbents.is_full() && is_free(&settings) {
+            // No first solution is needed any more, and the sweep is in the race for the optimum already.
+            settings.method = crate::Method::Search;
+        }
+        self.listing = Some(Race::new(subject, Aim::List, &settings, &mut self.plain)?);
         self.open_options = open_options;
         Ok(())
     }
@@ -92,14 +97,15 @@ impl Method for Enumeration {
         1_000_000 + 100 * self.subject.matrix.size()
     }
 
-    /// As much time as the leader if it may end soon, less while there is no solution, and else little.
+    /// More time than the leader if it should end soon, as much if it may, less while there is no solution, and else little.
     fn time_share(&self, race_ticks: u64) -> Option<f64> {
-        let may_end_soon =
-            self.listing.as_ref().is_some_and(|listing| listing.forecast().cautious_time() < 30.0 * race_ticks as f64);
+        let (forecast, so_far) = (self.listing.as_ref().map_or(Forecast::UNKNOWN, Race::forecast), race_ticks as f64);
         Some(match self.incumbents.best_cost() {
-            _ if may_end_soon => 1.0,
+            _ if forecast.cautious_time() < 8.0 * so_far => 4.0,
+            _ if forecast.cautious_time() < 30.0 * so_far => 1.0,
             None if self.incumbents.fixings_version().1 > 0 => 0.75,
             None => 0.25,
+            Some(_) if forecast.ticks.is_finite() && forecast.time() > 1e4 * so_far => 1.0 / 64.0,
             Some(_) => 1.0 / 16.0,
         })
     }

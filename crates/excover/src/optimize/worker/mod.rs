@@ -1,54 +1,34 @@
-//! Searching nodes, a short step at a time: solve the relaxation, fix options by their reduced costs, and branch.
+//! Searching nodes, a short step at a time: solve the relaxation, fix options by their reduced costs, cut, and branch.
 //!
 //! A *prover* searches nodes of the one tree that covers all solutions. A *diver* looks for good solutions in nodes of
 //! its own, which may be given up.
 
+mod splitting;
+
 use std::sync::Arc;
 
+use splitting::{Probing, RatedSplit};
+
 use super::STEP_TICKS;
-use super::branching::{self, Pseudocosts, SplitCandidate, score};
-use super::node::{NodeSplit, OpenNode};
+use super::branching::Pseudocosts;
+use super::cuts::{CutPolicy, Rounds, Separator};
+use super::domains::Ancestry;
+use super::node::OpenNode;
 use super::program::Proof;
 use super::root::Root;
 use super::scaling::Refiner;
 use super::shared::Context;
-use super::simplex::{Ending, ProbeStart, Simplex};
+use super::simplex::{Ending, Simplex};
 use crate::reduce::{Fate, Propagator};
 use crate::search::Effort;
 
-/// Strong branching tries at most this many splits, for this many iterations on each side. More of either gives a
-/// smaller tree, but dearer nodes.
-const PROBED_SPLITS: usize = 10;
-const PROBE_ITERATIONS: u32 = 30;
-/// Strong branching ends early when this many splits in a row are no better than the best.
-const LOOK_AHEAD: usize = 5;
-/// A split that was tried this often is judged by its pseudocosts, as in reliability branching.
-const RELIABLE: u32 = 3;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum WorkerRole {
-    /// Chooses the splits that raise the bound most.
+    /// Adds cuts, and chooses the splits that raise the bound most.
     #[default]
     Prover,
-    /// Says yes to the heaviest pair of items, or to the heaviest option, depth first.
-    Diver { pairs: bool },
-}
-
-/// A split, with what is known of its answers no and yes.
-#[derive(Clone, Copy)]
-struct RatedSplit {
-    split: NodeSplit,
-    gains: [f64; 2],
-    bounds: [i128; 2],
-}
-
-/// Strong branching under way.
-struct Probing {
-    probe_start: Option<ProbeStart>,
-    /// The splits that are still to be tried, the next one last.
-    untried: Vec<SplitCandidate>,
-    best: Option<RatedSplit>,
-    since_best: usize,
+    /// Takes the heaviest option, depth first.
+    Diver,
 }
 
 enum Phase {
@@ -65,11 +45,12 @@ type ActiveNode = (OpenNode, Phase);
 
 #[derive(Default)]
 pub(super) struct NodeWorker {
-    pub role: WorkerRole,
+    role: WorkerRole,
     domain: Propagator,
-    /// The length of the domain's trail that holds for the whole tree, and the limit that its fixings were made for.
-    base_length: usize,
-    base_limit: i128,
+    ancestry: Ancestry,
+    separator: Separator,
+    cut_policy: CutPolicy,
+    rounds: Rounds,
     pub simplex: Simplex,
     current: Option<ActiveNode>,
     /// The nodes that this worker will search itself, the next one last.
@@ -84,15 +65,13 @@ pub(super) struct NodeWorker {
 
 impl NodeWorker {
     pub fn new(role: WorkerRole, root: &Root) -> Self {
-        let (mut domain, mut simplex) = (root.domain.clone(), root.simplex.clone());
+        let (mut domain, simplex) = (root.domain.clone(), root.simplex.fork());
         domain.ticks = 0;
-        simplex.ticks = 0;
-        simplex.iterations = 0;
-        Self { role, base_length: domain.trail().len(), base_limit: i128::MAX, domain, simplex, ..Self::default() }
+        Self { role, ancestry: Ancestry::new(&domain), cut_policy: root.cut_policy, domain, simplex, ..Self::default() }
     }
 
     pub fn effort(&self) -> Effort {
-        Effort { ticks: self.domain.ticks + self.simplex.ticks, nodes: self.nodes }
+        Effort { ticks: self.domain.ticks + self.simplex.ticks() + self.separator.ticks(), nodes: self.nodes }
     }
 
     /// Adds ticks for work that was done on this worker's behalf.
@@ -129,25 +108,17 @@ impl NodeWorker {
     }
 
     fn jump(&mut self, node: OpenNode, root: &Root, context: Context<'_>) -> Option<ActiveNode> {
-        self.domain.undo(self.base_length);
-        let limit = context.limit();
-        if limit < self.base_limit {
-            self.domain.ticks += 3 * root.proof.reduced.len() as u64;
-            self.domain.decide(root.proof.fixings(limit))?;
-            self.base_length = self.domain.trail().len();
-            self.base_limit = limit;
-        }
-        self.domain.decide(node.start.iter().copied())?;
-        for (split, yes) in node.answers() {
-            split.answer(yes, context.model, &mut self.domain)?;
-        }
-        self.simplex.jump(&self.domain, node.basis.as_deref().or(root.basis.as_ref()).expect("the root is solved"));
+        self.ancestry.follow_limit(context.limit(), &root.proof, &mut self.domain)?;
+        self.ancestry.move_to(&node, context.model, &mut self.domain)?;
+        let basis = node.basis.as_deref().or(root.basis.as_ref()).expect("the root is solved");
+        self.simplex.jump(&self.domain, basis, &self.ancestry.base_options);
         Some(self.begin(node))
     }
 
     fn begin(&mut self, node: OpenNode) -> ActiveNode {
         self.nodes += 1;
         self.refiner = Refiner::default();
+        self.rounds = Rounds::default();
         (node, Phase::Solving { since: self.simplex.iterations, cutoff: true })
     }
 
@@ -182,6 +153,14 @@ impl NodeWorker {
         if ending == Ending::Optimal && !self.allows(&support) && self.simplex.iterations > since {
             return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff }));
         }
+        let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && self.allows(&support);
+        if may_cut && self.cut_policy.go_on(&mut self.rounds, self.proof.bound, gap as f64) {
+            let cuts = self.separator.separate(&support, &self.simplex, &self.domain);
+            if !cuts.is_empty() {
+                self.simplex.change_cuts(cuts, &self.domain);
+                return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));
+            }
+        }
         self.choose(node, &support, context)
     }
 
@@ -193,71 +172,9 @@ impl NodeWorker {
             && support.iter().filter(is_taken).count() == domain.kept_count() - domain.live_count()
     }
 
-    fn choose(&mut self, node: OpenNode, support: &[(u32, f64)], context: Context<'_>) -> Option<ActiveNode> {
-        let mut candidates = branching::options(support, &self.domain);
-        self.domain.ticks += 50 * support.len() as u64;
-        if self.role != (WorkerRole::Diver { pairs: false }) {
-            let (pairs, work) = branching::pairs(&candidates, context.model);
-            self.domain.ticks += 60 * work as u64 + 200 * pairs.len() as u64;
-            if !pairs.is_empty() {
-                candidates = pairs;
-            }
-        }
-        let unrated = |split| RatedSplit { split, gains: [1.0, 0.0], bounds: [node.bound; 2] };
-        if self.role != WorkerRole::Prover || candidates.len() < 2 {
-            let heaviest = candidates.iter().max_by(|a, b| a.value.total_cmp(&b.value)).map(|best| best.split);
-            let split = heaviest.or_else(|| branching::fallback(support, context.model, &self.domain));
-            return self.branch(&node, unrated(split.expect("some option is live")), context);
-        }
-        let mut ranked: Vec<_> =
-            candidates.into_iter().map(|own| (score(self.pseudocosts.expected(own)), own)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (known, unknown): (Vec<SplitCandidate>, Vec<SplitCandidate>) =
-            ranked.into_iter().map(|(_, own)| own).partition(|own| self.pseudocosts.trials(own.split) >= RELIABLE);
-        let best = known.first().map(|&own| RatedSplit { gains: self.pseudocosts.expected(own), ..unrated(own.split) });
-        let untried = unknown.into_iter().take(PROBED_SPLITS).rev().collect();
-        Some((node, Phase::Probing(Probing { probe_start: None, untried, best, since_best: 0 })))
-    }
-
-    /// Tries both answers to one more split, or branches on the best.
-    fn probe(&mut self, mut node: OpenNode, mut probing: Probing, context: Context<'_>) -> Option<ActiveNode> {
-        let Some(&candidate) = probing.untried.last().filter(|_| probing.since_best < LOOK_AHEAD) else {
-            return self.branch(&node, probing.best.expect("there were candidates"), context);
-        };
-        probing.probe_start = probing.probe_start.or_else(|| self.simplex.probe_start(context.control));
-        let Some(probe_start) = &probing.probe_start else { return Some((node, Phase::Probing(probing))) };
-        probing.untried.pop();
-        let (limit, mark, before) = (context.limit(), self.domain.trail().len(), self.proof.bound);
-        let mut proof = Proof::default();
-        let bounds = [false, true].map(|yes| {
-            let bound = candidate.split.answer(yes, context.model, &mut self.domain).and_then(|()| {
-                let ending = self.simplex.probe(&self.domain, PROBE_ITERATIONS, self.simplex.cutoff(limit));
-                let feasible = self.simplex.prove(ending, &self.domain, &mut proof);
-                self.simplex.return_to(probe_start);
-                feasible.map(|()| proof.bound)
-            });
-            self.domain.undo(mark);
-            bound.unwrap_or(i128::MAX)
-        });
-        let gains = bounds.map(|bound| bound.min(limit).saturating_sub(before).max(0) as f64);
-        let choice = RatedSplit { split: candidate.split, gains, bounds };
-        node.bound = node.bound.max(bounds[0].min(bounds[1]));
-        if !bounds.contains(&i128::MAX) {
-            self.pseudocosts.record(candidate, gains, context.worker_bytes);
-        }
-        if bounds.iter().any(|&bound| bound > limit || bound == i128::MAX) {
-            return self.branch(&node, choice, context);
-        }
-        probing.since_best += 1;
-        if probing.best.is_none_or(|best| score(gains) > score(best.gains)) {
-            probing.best = Some(choice);
-            probing.since_best = 0;
-        }
-        Some((node, Phase::Probing(probing)))
-    }
-
     /// Goes on with the child that gains less, unless the tree has a far better node, and leaves the other to wait.
     fn branch(&mut self, node: &OpenNode, choice: RatedSplit, context: Context<'_>) -> Option<ActiveNode> {
+        self.ancestry.note_branching(node, &self.domain);
         let (limit, yes) = (context.limit(), choice.gains[1] <= choice.gains[0]);
         let [mut near, mut far] = [yes, !yes].map(|yes| node.child(choice.split, yes, choice.bounds[usize::from(yes)]));
         let yes = yes != (near.bound > limit);
@@ -268,7 +185,7 @@ impl NodeWorker {
             let basis = Arc::new(self.simplex.basis());
             far.basis = Some(basis.clone());
             let mut queue = context.queue();
-            if self.role != WorkerRole::Prover || queue.room <= context.incumbents.bytes() as isize {
+            if self.role == WorkerRole::Diver || queue.room <= context.incumbents.bytes() as isize {
                 // Bases on a deep stack take memory in the square of the rows. A node without one starts at the root's.
                 far.basis = far.basis.filter(|basis| self.stack.len() * basis.bytes() <= context.worker_bytes);
                 self.stack.push(far);
