@@ -23,6 +23,7 @@
 //! - Build a problem with a [`ProblemBuilder`] or a [`LabeledBuilder`], or [read](format::read) it.
 //! - Ask a [`Solver`] to count, list, estimate or sample. It picks its own method, unless [`Settings`] force one.
 //! - Ask it for the [cheapest](Solver::optimize) solutions, or to [explain](Solver::explain) why there is none.
+//! - Ask it to [refute](Solver::refute) a problem by an [`Argument`] that a person can check.
 //! - Ask it for the problem's [symmetries](Solver::symmetries), or for [one solution of each class](Solver::set_scope).
 //! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
 //! - Save a search, resume it, or share it among machines with the [`work`] module.
@@ -64,6 +65,7 @@ mod zdd;
 #[cfg(test)]
 extern crate self as excover;
 
+pub use arithmetic::Argument;
 pub use choice::Choice;
 pub use control::{Cancel, Control, Stop};
 pub use engine::links::Event;

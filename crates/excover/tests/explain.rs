@@ -130,8 +130,8 @@ fn roster(people: usize, shifts: usize, each: u32, most: u32) -> Problem {
 }
 
 #[test]
-fn a_stalled_search_learns_from_the_relaxation_that_there_are_too_few_people() {
-    let mut solver = Solver::new(&roster(30, 38, 4, 5)).with_control(Control::new().with_node_limit(50_000_000));
+fn a_stalled_search_learns_from_a_count_that_there_are_too_few_people() {
+    let mut solver = Solver::new(&roster(30, 38, 4, 5)).with_control(Control::new().with_node_limit(1_000_000));
     assert_eq!(solver.first(), Ok(None));
-    assert_eq!(solver.stats().method, "the linear relaxation");
+    assert!(solver.refute_briefly().is_some_and(|argument| argument.modulus.is_none()));
 }

@@ -105,7 +105,8 @@ pub(super) fn set_against(system: &System, needy: &[u32], limited: &[u32]) -> Ve
     limited.iter().for_each(|&item| weights[item as usize] = -1);
     let mut heaviest = vec![None; weights.len()];
     for &option in &system.options {
-        if let Some(other) = system.matrix.items(option).find(|&item| weights[item as usize] == 0) {
+        let is_other = |&item: &u32| weights[item as usize] == 0 && system.bounds[item as usize] != FREE;
+        if let Some(other) = system.matrix.items(option).find(is_other) {
             heaviest[other as usize] = heaviest[other as usize].max(Some(system.weight_of(option, &weights) as i64));
         }
     }

@@ -34,7 +34,7 @@ impl Modulus {
 
     /// The remainder by Barrett's method, which vectors can do.
     #[inline(always)]
-    fn reduce(self, number: u16) -> u16 {
+    pub fn reduce(self, number: u16) -> u16 {
         let quotient = ((u32::from(number) * u32::from(self.reciprocal)) >> 16) as u16;
         let rest = number - quotient * self.value;
         rest.min(rest.wrapping_sub(self.value))

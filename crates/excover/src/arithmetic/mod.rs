@@ -10,14 +10,20 @@
 //!
 //! Weights are proposed by comparing classes of items, by elimination modulo prime powers, by a flow, or by the linear
 //! relaxation. Each proposal is checked in integers against all options before it counts.
-#![allow(dead_code)]
 
+mod argument;
 mod assignment;
 mod classes;
 mod elimination;
 mod order;
 mod refuter;
+mod rule_out;
+mod simplify;
 mod system;
+mod wording;
 
-pub(crate) use refuter::{Refuter, Verdict};
+pub use argument::Argument;
+pub(crate) use refuter::{Refutation, Refuter, Verdict};
+pub(crate) use rule_out::ruled_out;
 pub(crate) use system::{FREE, System};
+pub(crate) use wording::join_names;

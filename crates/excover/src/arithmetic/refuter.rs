@@ -28,6 +28,11 @@ impl Refutation {
     pub(super) fn by_count(system: &System, weights: Vec<i64>) -> Option<Self> {
         system.is_refuted_by_count(&weights).then_some(Self { weights, modulus: None, tight: None })
     }
+
+    /// The counting argument that an item has too few options, if that is so.
+    pub fn by_one_item(system: &System, item: u32) -> Option<Self> {
+        Self::by_count(system, (0..system.bounds.len() as u32).map(|own| i64::from(own == item)).collect())
+    }
 }
 
 /// What a [`Refuter`] knows.
@@ -106,6 +111,11 @@ impl Refuter {
                 Stage::Flow(assignment) => assignment.ticks,
                 Stage::Classes | Stage::Order | Stage::Network | Stage::Finished => 0,
             }
+    }
+
+    /// Whether it has nothing more to try.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.stage, Stage::Finished)
     }
 
     /// Works for about `ticks`. How the work is cut into calls changes nothing else.

@@ -33,8 +33,6 @@ pub(super) struct Balance {
     /// The weights of the options that weigh more than zero, added up, and the number of those options.
     pub excess: i128,
     pub heavy_options: usize,
-    /// Whether some option weighs less than zero.
-    pub has_light_options: bool,
 }
 
 impl Balance {
@@ -81,7 +79,6 @@ impl System {
             let weight = self.weight_of(option, weights);
             balance.excess += weight.max(0);
             balance.heavy_options += usize::from(weight > 0);
-            balance.has_light_options |= weight < 0;
         }
         Some(balance)
     }

@@ -15,7 +15,7 @@ pub(crate) use record::{Reading, Reduction, ReductionStep};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use crate::arithmetic::FREE;
-use crate::arithmetic::System;
+use crate::arithmetic::{System, ruled_out};
 use crate::engine::bits::{Bits, Tables};
 use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
 use crate::{Bounds, Decision, OptionId};
@@ -52,8 +52,8 @@ pub(crate) fn reduce(matrix: &Arc<Matrix>, job: &[Decision], simplify: bool) -> 
     what_is_left(&state, simplify)
 }
 
-/// Simplifies as [`reduce`] does, and also drops the options that conflict with all options of some item. That
-/// look-ahead takes about `budget` ticks, which are added to `ticks`.
+/// Simplifies as [`reduce`] does, and also drops the options that conflict with all options of some item, and
+/// those that arithmetic rules out. The look-ahead takes about `budget` ticks. All work is added to `ticks`.
 pub(crate) fn reduce_with_look_ahead(
     tables: &Arc<Tables>,
     job: &[Decision],
@@ -65,6 +65,21 @@ pub(crate) fn reduce_with_look_ahead(
     let (decisions, spent) = Bits::look_ahead_at_root(tables.clone(), job, budget);
     *ticks += spent;
     state.assign(decisions?, Reason::Presolved)?;
+    state.propagate()?;
+    what_arithmetic_leaves(state, ticks)
+}
+
+/// Simplifies as [`reduce`] does, and also drops the options that arithmetic rules out. Adds that work to `ticks`.
+#[allow(dead_code)]
+pub(crate) fn reduce_with_arithmetic(matrix: &Arc<Matrix>, job: &[Decision], ticks: &mut u64) -> Option<Reduced> {
+    let mut state = Propagator::new(matrix);
+    state.decide(job.iter().copied())?;
+    what_arithmetic_leaves(state, ticks)
+}
+
+fn what_arithmetic_leaves(mut state: Propagator, ticks: &mut u64) -> Option<Reduced> {
+    let dropped = ruled_out(&state.system(), ticks)?;
+    state.assign(dropped.into_iter().map(|option| Decision::Ban(OptionId(option))), Reason::Arithmetic)?;
     state.propagate()?;
     what_is_left(&state, true)
 }

@@ -27,6 +27,8 @@ pub(crate) enum Reason {
     Full(u32),
     /// Presolve or look-ahead found that every solution agrees with the decision.
     Presolved,
+    /// The option is dropped, because a count, a flow or a residue shows that it is in no solution.
+    Arithmetic,
 }
 
 /// A method returns `None` when no solution is left. After that only [`undo`](Self::undo) may be called.
@@ -221,7 +223,7 @@ impl Propagator {
         match reason {
             Reason::Needed(item) => self.size(item) <= self.need(item),
             Reason::Full(item) => self.uses(item) >= self.matrix.bounds[item as usize].max,
-            Reason::Decided | Reason::Presolved => true,
+            Reason::Decided | Reason::Presolved | Reason::Arithmetic => true,
         }
     }
 

@@ -63,6 +63,11 @@ impl Reduction {
         }
     }
 
+    /// How many options arithmetic has dropped. A search would find out about each only deep in its tree.
+    pub fn dropped_by_arithmetic(&self) -> usize {
+        self.steps.iter().filter(|step| matches!(step, ReductionStep::Dropped(_, Reason::Arithmetic))).count()
+    }
+
     /// A sentence on what the reduction did beyond the caller's decisions, if it did anything.
     pub fn summary(&self) -> Option<String> {
         let (mut forced, mut dropped, mut implied) = (0, 0, 0);
@@ -75,8 +80,12 @@ impl Reduction {
             }
         }
         let left = self.origins.len();
+        let share = match self.dropped_by_arithmetic() {
+            0 => String::new(),
+            options => format!(" ({options} by arithmetic)"),
+        };
         (forced + dropped + implied > 0).then(|| {
-            format!("preprocessing left {left} of the options: {forced} forced, {dropped} dropped; implied bounds: {implied}")
+            format!("preprocessing left {left} of the options: {forced} forced, {dropped} dropped{share}; implied bounds: {implied}")
         })
     }
 }

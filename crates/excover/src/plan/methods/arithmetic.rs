@@ -3,9 +3,11 @@
 use num_bigint::BigUint;
 
 use super::{Methods, Preparation};
-use crate::arithmetic::{Refuter, System, Verdict};
+use crate::arithmetic::{Refutation, Refuter, System, Verdict};
+use crate::optimize::feasibility::{Feasibility, Relaxed};
 use crate::plan::{Effort, Method, Ration, Subject};
-use crate::{Error, reduce};
+use crate::reduce::{self, Propagator};
+use crate::{Error, Stop};
 
 /// Its share of the run at first, and in the end. Regular problems are refuted within `QUICK_TICKS`, 1 ms, and after
 /// that the share falls with the square root of the work done, since an argument gets less likely.
@@ -14,6 +16,9 @@ const LAST_SHARE: f64 = 0.02;
 const QUICK_TICKS: f64 = 3e6;
 /// A race takes the run of a count to be this many times as long as it has been, and so gives shares that much earlier.
 const COUNT_ADVANCE: f64 = 3.0;
+/// About what the linear relaxation takes to set up.
+const RELAXATION_TICKS_PER_ENTRY: u64 = 80;
+const RELAXATION_BYTES_PER_ENTRY: u64 = 200;
 /// A problem of this size is prepared only after some milliseconds. If it has few items for its options, arithmetic needs
 /// far less, so it gets about a sixth of the time that reading the problem took before that.
 const GLANCE_FROM_SIZE: u64 = 50_000;
@@ -21,8 +26,13 @@ const GLANCE_TICKS_PER_ENTRY: u64 = 15;
 
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let subject = on.reduced.as_ref().map_or_else(|| on.subject.clone(), Subject::from);
-    let scale = if on.counts() { 1.0 / COUNT_ADVANCE } else { 1.0 };
-    vec![Box::new(Arithmetic { subject, memory: on.memory / 2, scale, refuter: None })]
+    vec![Box::new(Arithmetic {
+        subject,
+        memory: on.memory / 2,
+        is_count: on.counts(),
+        stage: Stage::Start,
+        past_ticks: 0,
+    })]
 }
 
 /// The ticks of leading after which a race that is not prepared yet should [`glance`] at its problem, if ever.
@@ -41,9 +51,37 @@ pub(in crate::plan) fn glance(subject: &Subject, memory: usize) -> (bool, u64) {
 struct Arithmetic {
     subject: Subject,
     memory: usize,
-    /// The factor on its share of the run.
-    scale: f64,
-    refuter: Option<Refuter>,
+    /// Whether it goes on to the linear relaxation. Races for other questions have a method that solves that.
+    is_count: bool,
+    stage: Stage,
+    /// The work of the stages that have ended.
+    past_ticks: u64,
+}
+
+enum Stage {
+    Start,
+    Weights(Box<Refuter>),
+    Relaxation(Box<Feasibility>, System),
+}
+
+impl Arithmetic {
+    fn start_relaxation(&mut self) -> Result<Option<BigUint>, Error> {
+        let size = self.subject.matrix.size();
+        if !self.is_count || size * RELAXATION_BYTES_PER_ENTRY > self.memory as u64 {
+            return Err(no_argument());
+        }
+        let mut state = Propagator::new(&self.subject.matrix);
+        if state.decide(self.subject.job.iter().copied()).is_none() {
+            return Ok(Some(BigUint::ZERO));
+        }
+        self.past_ticks = self.effort().ticks + RELAXATION_TICKS_PER_ENTRY * size;
+        self.stage = Stage::Relaxation(Box::new(Feasibility::new(&state)), state.system());
+        Ok(None)
+    }
+}
+
+fn no_argument() -> Error {
+    Error::Declined("it found no argument".into())
 }
 
 impl Method for Arithmetic {
@@ -52,24 +90,43 @@ impl Method for Arithmetic {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
-        let Some(refuter) = &mut self.refuter else {
-            let system = reduce::system(&self.subject.matrix, &self.subject.job);
-            self.refuter = system.map(|system| Refuter::new(system, self.memory));
-            return Ok(self.refuter.is_none().then_some(BigUint::ZERO));
+        let is_refuted = match &mut self.stage {
+            Stage::Start => match reduce::system(&self.subject.matrix, &self.subject.job) {
+                Some(system) => {
+                    self.stage = Stage::Weights(Box::new(Refuter::new(system, self.memory)));
+                    false
+                }
+                None => true,
+            },
+            Stage::Weights(refuter) if refuter.is_finished() => return self.start_relaxation(),
+            Stage::Weights(refuter) => matches!(refuter.advance(ration.ticks), Verdict::Refuted(_)),
+            Stage::Relaxation(relaxation, _) if relaxation.bytes() > self.memory => return Err(Stop::Memory.into()),
+            Stage::Relaxation(relaxation, system) => match relaxation.advance(ration.ticks, ration.control) {
+                None => false,
+                Some(Relaxed::Refuted(values)) if Refutation::from_multipliers(system, &values).is_some() => true,
+                Some(_) => return Err(no_argument()),
+            },
         };
-        match refuter.advance(ration.ticks) {
-            Verdict::Unfinished => Ok(None),
-            Verdict::Refuted(_) => Ok(Some(BigUint::ZERO)),
-            Verdict::NoArgument => Err(Error::Declined("it found no argument".into())),
-        }
+        Ok(is_refuted.then_some(BigUint::ZERO))
     }
 
     fn effort(&self) -> Effort {
-        Effort { ticks: self.refuter.as_ref().map_or(0, Refuter::ticks), ..Effort::default() }
+        let own = match &self.stage {
+            Stage::Start => 0,
+            Stage::Weights(refuter) => refuter.ticks(),
+            Stage::Relaxation(relaxation, _) => relaxation.ticks(),
+        };
+        Effort { ticks: self.past_ticks + own, ..Effort::default() }
     }
 
     fn probe_share(&self) -> Option<f64> {
-        let share = FIRST_SHARE * (QUICK_TICKS / self.effort().ticks as f64).sqrt();
-        Some(self.scale * share.clamp(LAST_SHARE, FIRST_SHARE))
+        let share = match &self.stage {
+            Stage::Weights(refuter) if !refuter.is_finished() => {
+                (FIRST_SHARE * (QUICK_TICKS / refuter.ticks() as f64).sqrt()).clamp(LAST_SHARE, FIRST_SHARE)
+            }
+            Stage::Weights(_) | Stage::Relaxation(..) if self.is_count => LAST_SHARE,
+            _ => FIRST_SHARE,
+        };
+        Some(if self.is_count { share / COUNT_ADVANCE } else { share })
     }
 }

@@ -1,18 +1,25 @@
 //! A reason why there is no solution, and how to say it.
 
+use crate::arithmetic::join_names;
 use crate::problem::printable;
-use crate::{Bounds, ItemId, Problem, Stop};
+use crate::{Argument, Bounds, ItemId, Problem, Stop};
 
 /// Primary items whose demands can't all be met, even if every other item's `min` is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
-    /// The items, ascending. Without the demand of any one, the rest can be met. There are none if the assumptions
-    /// contradict each other.
+    /// The items, ascending. If it is `minimal`, the rest can be met without the demand of any one. There are none if
+    /// the assumptions contradict each other.
     pub items: Vec<ItemId>,
     /// The other items whose upper bounds are to blame, ascending: the conflict stays if all the rest have none.
     pub contested: Vec<ItemId>,
     /// What ended the work early, if anything did. Then some of `items` may not be needed.
     pub stopped: Option<Stop>,
+    /// Whether all `items` are known to be needed. That is so unless the work was `stopped`, or there is an `argument`
+    /// and leaving out items would have taken long.
+    pub minimal: bool,
+    /// An argument by arithmetic that there is no solution, if one was found. If possible, it uses only the
+    /// demands of `items`.
+    pub argument: Option<Argument>,
     /// Whether every option of the items has a contested one.
     pub(super) unavoidable: bool,
     /// How many options the items have in all.
@@ -30,15 +37,17 @@ fn list(items: &[ItemId], problem: &Problem, conjunction: &str, remark: impl Fn(
         (name, Some(remark)) if shared.is_none() => format!("{name} ({remark})"),
         (name, _) => name.into_owned(),
     };
-    let mut names: Vec<String> = items.iter().zip(&remarks).map(entry).collect();
-    let separator = if names.iter().any(|name| name.contains(',')) { "; " } else { ", " };
-    let last = names.pop().unwrap_or_default() + &shared.map_or_else(String::new, |remark| format!(" ({remark} each)"));
-    if names.is_empty() { last } else { format!("{} {conjunction} {last}", names.join(separator)) }
+    let names = join_names(items.iter().zip(&remarks).map(entry).collect(), conjunction);
+    names + &shared.map_or_else(String::new, |remark| format!(" ({remark} each)"))
 }
 
 impl Conflict {
     /// A sentence in the problem's own names, such as `mon, tue and wed can't all be covered: each needs ann or bob`.
+    /// If the argument has made a minimal conflict needless, these are the words of the argument.
     pub fn describe(&self, problem: &Problem) -> String {
+        if let Some(argument) = self.argument.as_ref().filter(|_| !self.minimal && self.stopped.is_none()) {
+            return argument.describe(problem);
+        }
         let demand = |Bounds { min, .. }| (min != 1).then(|| format!("{min} times"));
         let supply = |Bounds { max, .. }| (max != 1).then(|| format!("at most {max} times"));
         let supplies = |conjunction| list(&self.contested, problem, conjunction, supply);

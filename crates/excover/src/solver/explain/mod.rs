@@ -2,20 +2,31 @@
 //!
 //! Demands are dropped, many at a time, for as long as what is left stays impossible. Each test is a small problem of
 //! its own, with only the options that help a demand. Then the same is done to the upper bounds of the other items.
+//!
+//! A problem that arithmetic refutes can have parts that are very hard to solve. Its argument is already an answer, so
+//! demands are dropped only while that goes quickly.
 
 mod conflict;
+mod refute;
 
 pub use conflict::Conflict;
 
+use crate::problem::matrix::Matrix;
 use crate::{
-    Advance, Bounds, Decision, Error, Goal, ItemId, OptionId, Problem, ProblemBuilder, Progress, Question, Solver,
-    Stop, Use,
+    Advance, Argument, Bounds, Decision, Error, Goal, ItemId, OptionId, Problem, ProblemBuilder, Progress, Question,
+    Solver, Stop, Use,
 };
 
 /// A test starts with plain search for this long. Then the optimiser takes over, whose relaxation sees at once what
 /// defeats search and SAT alike: that twenty people can't fill twenty-one shifts.
 const SEARCH_TICKS: u64 = 3_000_000;
 const TURN: u64 = 10_000_000;
+/// With an argument at hand, dropping demands gets 0.1 s, and up to 2 s more as the share that it has judged grows.
+const FIRST_SHRINKING_TICKS: f64 = 3e8;
+const MORE_SHRINKING_TICKS: f64 = 6e9;
+/// If there are more demands than this, the conflict starts from those that the argument uses. Up to here, dropping them
+/// all in order is quick, and gives the conflict among the earliest items.
+const FEW_DEMANDS: usize = 64;
 
 /// A solution, or the reason why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +45,8 @@ enum Verdict {
 
 impl Solver {
     /// Finds a solution, or else a minimal conflict. A limit gives an error only until it is known that there is no
-    /// solution; after that it gives the conflict so far.
+    /// solution; after that it gives the conflict so far. If arithmetic [refutes](Self::refute) the problem, the conflict
+    /// has that argument, and is [`minimal`](Conflict::minimal) only if that is quick to achieve.
     ///
     /// ```
     /// use excover::{Explanation, Problem, Solver};
@@ -52,6 +64,12 @@ impl Solver {
         self.run = None;
         explanation
     }
+}
+
+/// Whether the argument relies on the item's lower bound.
+fn uses_demand(argument: &Argument, item: ItemId) -> bool {
+    // The weights of a residue are never negative.
+    argument.weight(item) > 0 || argument.tight.binary_search_by_key(&item, |&(own, _)| own).is_ok()
 }
 
 struct Inquiry<'a> {
@@ -78,15 +96,35 @@ impl<'a> Inquiry<'a> {
 
     fn explain(&mut self) -> Result<Explanation, Error> {
         let (problem, assumptions) = (self.problem, &self.solver.assumptions);
-        if let Verdict::Solved(solution) = self.test(problem, assumptions, u64::MAX)? {
-            return Ok(Explanation::Solution(solution));
+        let mut argument = self.solver.refute_within(self.solver.brief_ticks(0))?;
+        if argument.is_none() {
+            if let Verdict::Solved(solution) = self.test(problem, assumptions, u64::MAX)? {
+                return Ok(Explanation::Solution(solution));
+            }
+            if self.effort.ticks > self.solver.brief_ticks(0) {
+                argument = self.solver.refute_within(self.effort.ticks).unwrap_or(None);
+            }
         }
         let all: Vec<ItemId> = problem.items().collect();
         let mut items: Vec<ItemId> = match problem.starved_items(assumptions).first() {
             Some(&(starved, _)) => vec![starved],
             None => problem.items().filter(|&item| problem.bounds(item).min > 0).collect(),
         };
-        let stopped = self.shrink(&mut items, |inquiry, items| inquiry.is_impossible(items, &all, u64::MAX))?;
+        if let Some(argument) = argument.as_ref().filter(|_| items.len() > FEW_DEMANDS) {
+            items.retain(|&item| uses_demand(argument, item));
+        }
+        let (start, mut has_given_up) = (self.effort.ticks, false);
+        let stopped = self.shrink(&mut items, |inquiry, items| {
+            let until = start + (FIRST_SHRINKING_TICKS + MORE_SHRINKING_TICKS * inquiry.fraction) as u64;
+            let ticks = if argument.is_some() { until.saturating_sub(inquiry.effort.ticks) } else { u64::MAX };
+            let is_impossible = if ticks > 0 { inquiry.is_impossible(items, &all, ticks)? } else { None };
+            has_given_up = is_impossible.is_none();
+            Ok(is_impossible)
+        })?;
+        let minimal = stopped.is_none() && !has_given_up;
+        if minimal {
+            argument = self.argument_about(&items).or(argument);
+        }
 
         let options = self.options_of(&items);
         let mut uses = vec![0; problem.item_count()];
@@ -94,12 +132,12 @@ impl<'a> Inquiry<'a> {
         let is_contested =
             |item: &ItemId| uses[item.index()] > problem.bounds(*item).max && items.binary_search(item).is_err();
         let mut contested: Vec<ItemId> = problem.items().filter(is_contested).collect();
-        if stopped.is_none() {
+        if minimal {
             // A shorter list is only a courtesy, so it may take no longer than the rest did.
             let until = 2 * self.effort.ticks + 100 * SEARCH_TICKS;
             self.shrink(&mut contested, |inquiry, limited| {
                 let ticks = until.saturating_sub(inquiry.effort.ticks) / 4;
-                Ok(ticks > SEARCH_TICKS && inquiry.is_impossible(&items, limited, ticks)?)
+                Ok(Some(ticks > SEARCH_TICKS && inquiry.is_impossible(&items, limited, ticks)? == Some(true)))
             })?;
         }
         let has =
@@ -107,14 +145,36 @@ impl<'a> Inquiry<'a> {
         let own = || options.iter().filter(|&&option| has(option, &items));
         let (unavoidable, options) = (own().all(|&option| has(option, &contested)), own().count());
         let assumed = !assumptions.is_empty();
-        Ok(Explanation::Conflict(Conflict { items, contested, stopped, unavoidable, options, assumed }))
+        Ok(Explanation::Conflict(Conflict {
+            items,
+            contested,
+            stopped,
+            minimal,
+            argument,
+            unavoidable,
+            options,
+            assumed,
+        }))
     }
 
-    /// Takes from `set` all that it can spare while it `suffices`. Returns what stopped that, if anything did.
+    /// An argument that uses only the demands of these items, ascending.
+    fn argument_about(&self, demanded: &[ItemId]) -> Option<Argument> {
+        let mut matrix = Matrix::clone(self.problem.matrix());
+        let others = self.problem.items().filter(|item| demanded.binary_search(item).is_err());
+        others.for_each(|item| matrix.bounds[item.index()].min = 0);
+        let problem = Problem::bare(matrix.into(), &self.problem.secondary_items());
+        let control = self.solver.control.clone();
+        let mut solver = Solver::with_settings(&problem, self.solver.settings.clone()).with_control(control);
+        solver.assume(self.solver.assumptions.iter().copied()).ok()?;
+        solver.refute_briefly()
+    }
+
+    /// Takes from `set` all that it can spare while it `suffices`, or until that can't be told. Returns the limit that
+    /// stopped it, if one did.
     fn shrink(
         &mut self,
         set: &mut Vec<ItemId>,
-        mut suffices: impl FnMut(&mut Self, &[ItemId]) -> Result<bool, Error>,
+        mut suffices: impl FnMut(&mut Self, &[ItemId]) -> Result<Option<bool>, Error>,
     ) -> Result<Option<Stop>, Error> {
         // Those from `open` on are needed. The `step` before them are the next to try without.
         let (mut open, mut step, all) = (set.len(), set.len().div_ceil(2), set.len());
@@ -122,9 +182,10 @@ impl<'a> Inquiry<'a> {
             step = step.min(open);
             let rest = [&set[..open - step], &set[open..]].concat();
             match suffices(self, &rest) {
-                Ok(true) => (*set, open, step) = (rest, open - step, 2 * step),
-                Ok(false) if step == 1 => open -= 1,
-                Ok(false) => step /= 2,
+                Ok(Some(true)) => (*set, open, step) = (rest, open - step, 2 * step),
+                Ok(Some(false)) if step == 1 => open -= 1,
+                Ok(Some(false)) => step /= 2,
+                Ok(None) => break,
                 Err(Error::Stopped(stop)) => return Ok(Some(stop)),
                 Err(other) => return Err(other),
             }
@@ -140,9 +201,9 @@ impl<'a> Inquiry<'a> {
         self.problem.options().filter(matters).collect()
     }
 
-    /// Whether it is proved within `ticks` that the `demanded` items can't keep their bounds, and the `limited` ones
-    /// their upper bounds. Both lists are ascending.
-    fn is_impossible(&mut self, demanded: &[ItemId], limited: &[ItemId], ticks: u64) -> Result<bool, Error> {
+    /// Whether the `demanded` items can't keep their bounds, and the `limited` ones their upper bounds, if that is
+    /// settled within `ticks`. Both lists are ascending.
+    fn is_impossible(&mut self, demanded: &[ItemId], limited: &[ItemId], ticks: u64) -> Result<Option<bool>, Error> {
         const VALID: &str = "a part of a valid problem is valid";
         let (problem, mut builder) = (self.problem, ProblemBuilder::new());
         let copy = |item: ItemId| {
@@ -171,7 +232,11 @@ impl<'a> Inquiry<'a> {
             );
         }
         self.effort.ticks += 30 * problem.matrix().size();
-        Ok(matches!(self.test(&builder.build(), &job, ticks)?, Verdict::Impossible))
+        Ok(match self.test(&builder.build(), &job, ticks)? {
+            Verdict::Solved(_) => Some(false),
+            Verdict::Impossible => Some(true),
+            Verdict::Unknown => None,
+        })
     }
 
     fn test(&mut self, problem: &Problem, job: &[Decision], ticks: u64) -> Result<Verdict, Error> {
