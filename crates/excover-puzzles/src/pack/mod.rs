@@ -17,6 +17,7 @@
 //! ```
 
 mod board;
+mod coloring;
 mod grid;
 mod obstacle;
 mod parts;
@@ -108,6 +109,16 @@ impl Packing {
     /// The pieces that are in place from the start.
     pub fn start(&self) -> Packed {
         self.packed(&(0..self.fixed).map(OptionId::new).collect::<Vec<_>>())
+    }
+
+    fn advice_to_flip(&self, settings: &Settings, control: &Control) -> Option<String> {
+        if self.spec.flips != Some(false) || self.board.lattice == Lattice::Cubic {
+            return None;
+        }
+        let flipped = Self::new(Spec { flips: Some(true), ..self.spec.clone() }).ok()?;
+        let control = control.clone().with_node_limit(control.node_limit().unwrap_or(u64::MAX).min(ADVICE_NODES));
+        let solver = PuzzleSolver::with_settings(flipped, settings.clone()).with_control(control);
+        solver.first().ok()?.map(|_| "it is solvable with flips = true".into())
     }
 
     fn fixed(&self) -> &[Placement] {
@@ -203,12 +214,7 @@ impl Puzzle for Packing {
     }
 
     fn advice(&self, settings: &Settings, control: &Control) -> Option<String> {
-        if self.spec.flips != Some(false) || self.board.lattice == Lattice::Cubic {
-            return None;
-        }
-        let flipped = Self::new(Spec { flips: Some(true), ..self.spec.clone() }).ok()?;
-        let control = control.clone().with_node_limit(control.node_limit().unwrap_or(u64::MAX).min(ADVICE_NODES));
-        let solver = PuzzleSolver::with_settings(flipped, settings.clone()).with_control(control);
-        solver.first().ok()?.map(|_| "it is solvable with flips = true".into())
+        let argument = || self.obstacle().is_none().then(|| self.any_argument(settings, control))?;
+        self.advice_to_flip(settings, control).or_else(argument)
     }
 }

@@ -1,18 +1,11 @@
 //! The plain reasons why a packing has no solution. Each is a proof.
 
-use std::collections::BTreeSet;
-
+use excover::Bounds;
 use excover::internal::printable;
-use excover::{BigUint, Bounds};
 
 use super::Packing;
-use super::grid::Lattice;
 use super::place::covered;
 use super::regions::ReachableAreas;
-
-/// The most bits that the parity argument shifts before it is given up. The argument is only a shortcut, so it must not
-/// hold up the search.
-const PARITY_WORK: u64 = 4_000_000_000;
 
 impl Packing {
     pub(super) fn find_obstacle(&self) -> Option<String> {
@@ -21,7 +14,7 @@ impl Packing {
         }
         (self.areas_differ().or_else(|| self.piece_without_room()).or_else(|| self.cell_without_piece()))
             .or_else(|| self.region_without_pieces())
-            .or_else(|| self.parity())
+            .or_else(|| self.chessboard_argument())
     }
 
     fn required_cells(&self) -> usize {
@@ -75,54 +68,5 @@ impl Packing {
     fn region_without_pieces(&self) -> Option<String> {
         let (cell, size) = self.unfillable_region()?;
         Some(format!("no choice of pieces has the area of the region of {size} cells at {}", self.board.describe(cell)))
-    }
-
-    /// Colours the cells like a chessboard, and asks whether the pieces can cover the right surplus of black ones.
-    fn parity(&self) -> Option<String> {
-        let board = &self.board;
-        let black: Vec<bool> = board.cells.iter().map(|&cell| board.lattice.is_black(cell)).collect::<Option<_>>()?;
-        let mut blacks = vec![BTreeSet::new(); self.pieces.kinds.len()];
-        for placement in self.placements.iter() {
-            blacks[placement.kind].insert(placement.cells.iter().filter(|&&cell| black[cell]).count());
-        }
-        // Bit `zero + surplus` says that the pieces so far can cover that many more black cells than white.
-        let (mut reached, mut zero, mut work) = (BigUint::from(1u32), 0, 0);
-        for (kind, blacks) in self.pieces.kinds.iter().zip(blacks) {
-            if blacks.iter().all(|&blacks| 2 * blacks == kind.size()) {
-                continue;
-            }
-            let (min, max) = self.copies_by_area(kind.copies, kind.size());
-            for copy in 0..max {
-                work += (reached.bits() + kind.size() as u64) * blacks.len() as u64;
-                if work > PARITY_WORK {
-                    return None;
-                }
-                let without = if copy < min { BigUint::ZERO } else { &reached << kind.size() };
-                reached = blacks.iter().fold(without, |sum, &blacks| sum | (&reached << (2 * blacks)));
-                zero += kind.size();
-            }
-        }
-        let count = |color, required| {
-            (0..board.len()).filter(|&cell| (black[cell], board.required[cell]) == (color, required)).count()
-        };
-        let (blacks, whites) = (count(true, true), count(false, true));
-        let mut allowed = (zero + blacks).saturating_sub(whites + count(false, false))
-            ..(zero + blacks + count(true, false) + 1).saturating_sub(whites);
-        if allowed.any(|bit| reached.bit(bit as u64)) {
-            return None;
-        }
-        let cells = match board.lattice {
-            Lattice::Triangular => format!("{blacks} triangles that point up and {whites} that point down"),
-            _ => format!("{blacks} black and {whites} white cells"),
-        };
-        Some(format!("chessboard parity: the board has {cells} to fill, and the pieces can't cover those numbers"))
-    }
-
-    /// The fewest and most copies of one kind that the areas of the board and of the other kinds allow.
-    fn copies_by_area(&self, copies: Bounds, size: usize) -> (u64, u64) {
-        let (min, max, size) = (u64::from(copies.min), u64::from(copies.max), size as u64);
-        let (least, most) = self.piece_areas();
-        let needed = (self.required_cells() as u64).saturating_sub(most - max * size).div_ceil(size);
-        (min.max(needed), max.min((self.board.len() as u64).saturating_sub(least - min * size) / size))
     }
 }

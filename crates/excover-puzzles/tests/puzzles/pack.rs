@@ -172,6 +172,14 @@ fn plain_reasons_are_given() {
         ("box = [4, 5]\nset = 'tetrominoes'".into(), "chessboard parity"),
         ("box = [10, 10]\npieces.T = { shape = '###/.#.', count = 'any' }".into(), "chessboard parity"),
         (
+            "box = [6, 6]\npieces.I = { shape = '####', count = 'any' }".into(),
+            "with the cells numbered as below, no placement adds up to more than 0, but a solution would add up to at least",
+        ),
+        (
+            "box = [6, 6]\npieces.L = { shape = '###/#..', count = 'any' }".into(),
+            "with the cells numbered as below, every placement adds up to a multiple of 4, but a solution would add up to",
+        ),
+        (
             "board = '.##/##.'\nflips = false\npieces.Z = '##./.##'".into(),
             "fits nowhere; it is solvable with flips = true",
         ),
