@@ -15,7 +15,7 @@ Each option is a set of items. A solution is a choice of options that covers eve
 
 from typing import TYPE_CHECKING
 
-from ._answers import Analysis, Conflict, Diagram, Estimate, Figure, Optimum, Progress, Stats
+from ._answers import Analysis, Argument, Conflict, Diagram, Estimate, Figure, Optimum, Progress, Stats
 from ._core import VERSION as __version__
 from ._errors import (
     CheckpointError,
@@ -40,6 +40,7 @@ from ._shortcuts import (
     estimate,
     explain,
     optimize,
+    refute,
     sample,
     solutions,
     solve,
@@ -50,6 +51,7 @@ from ._symmetry import Group, SolutionClass, Symmetry
 
 __all__ = [
     "Analysis",
+    "Argument",
     "CheckpointError",
     "Conflict",
     "Diagram",
@@ -81,6 +83,7 @@ __all__ = [
     "estimate",
     "explain",
     "optimize",
+    "refute",
     "sample",
     "solutions",
     "solve",

@@ -20,15 +20,39 @@ class Optimum(NamedTuple):
     optimal: bool
 
 
-class Conflict(NamedTuple):
-    """Why there is no solution: the demands of `items` can't all be met within the limits of the `contested` items.
+class Argument(NamedTuple):
+    """Weights for some items which show that there is no solution. An option weighs what its items do together.
 
-    Without the demand of any one of `items`, the rest can be met.
+    Without a `modulus`, the items that must be covered weigh more than all options of positive weight together. With
+    one, every option weighs a multiple of it, and the items can't. If `tight` is not empty, it has the weights of a
+    count without slack that comes first, and holds each of its items to one of its bounds.
     """
 
+    weights: dict[Any, int]
+    modulus: int | None
+    tight: dict[Any, int]
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class _ConflictFields(NamedTuple):
     items: list[Any]
     contested: list[Any]
     message: str
+
+
+class Conflict(_ConflictFields):
+    """Why there is no solution: the demands of `items` can't all be met within the limits of the `contested` items.
+
+    If it is `minimal`, the rest can be met without the demand of any one of `items`. It may not be if a limit was
+    reached, or if there is an `argument` by arithmetic and leaving out items would have taken long. Those two are
+    attributes only, so that a conflict unpacks into three values.
+    """
+
+    minimal: bool = True
+    argument: Argument | None = None
 
     def __str__(self) -> str:
         return self.message

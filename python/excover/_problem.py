@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from . import _core, _files, _reading
-from ._answers import Analysis, Conflict, Cost, Diagram, Estimate, Optimum, estimate_of
+from ._answers import Analysis, Argument, Conflict, Cost, Diagram, Estimate, Optimum, estimate_of
 from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import Model, Question, SavedQuestion, ask, native_keywords, seeded
@@ -452,7 +452,25 @@ class Problem:
         if found is None:
             return None
         items, contested = ([self._items[item] for item in group] for group in found[:2])
-        return unless_stopped(Conflict(items, contested, found[2]), limit)
+        conflict = Conflict(items, contested, found[2])
+        conflict.minimal = found[3]
+        conflict.argument = None if found[4] is None else self._argument(*found[4])
+        return unless_stopped(conflict, limit)
+
+    def refute(self, **question: Unpack[Question]) -> Argument | None:
+        """An argument by arithmetic that there is no solution. It does not search, so None proves nothing.
+
+        >>> print(Problem([["a", "b"], ["b", "c"], ["a", "c"]]).refute())
+        every option covers an even number of a, b and c, but they must be covered 3 times in all
+        """
+        found = ask(self._labeled.native.refute, self._assumed(question))
+        return None if found is None else self._argument(*found)
+
+    def _argument(
+        self, weights: list[tuple[int, int]], modulus: int | None, tight: list[tuple[int, int]], message: str
+    ) -> Argument:
+        own, before = ({self._items[item]: weight for item, weight in pairs} for pairs in (weights, tight))
+        return Argument(own, modulus, before, message)
 
     def zdd(self, **question: Unpack[Question]) -> Diagram:
         """All solutions as a decision diagram, which finds any of them by its rank.

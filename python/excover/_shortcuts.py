@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ._answers import Analysis, Conflict, Estimate, Optimum
+from ._answers import Analysis, Argument, Conflict, Estimate, Optimum
 from ._keywords import Model, SavedShortcut, Shortcut
 from ._problem import Options, Problem
 from ._symmetry import Group, SolutionClass
@@ -150,6 +150,16 @@ def explain(options: Options, **keywords: Unpack[Shortcut]) -> Conflict | None:
     """
     problem, question = split(options, keywords)
     return problem.explain(**question)
+
+
+def refute(options: Options, **keywords: Unpack[Shortcut]) -> Argument | None:
+    """An argument by arithmetic that there is no solution. It does not search, so None proves nothing.
+
+    >>> refute([[1, 2], [2, 3], [1, 3]]).weights
+    {1: 1, 2: 1, 3: 1}
+    """
+    problem, question = split(options, keywords)
+    return problem.refute(**question)
 
 
 def verify(options: Options, solution: Iterable[Any], **model: Unpack[Model]) -> bool:

@@ -186,6 +186,10 @@ impl Problem {
         questions::ask(keywords, &self.0, Threads::One, move |solver| questions::estimate(|| solver.estimate(probes)))
     }
 
+    fn refute(&self, keywords: Keywords) -> PyResult<Option<questions::Argument>> {
+        questions::ask(keywords, &self.0, Threads::One, questions::refute)
+    }
+
     fn explain(&self, keywords: Keywords) -> PyResult<Explanation> {
         let (explanation, stop) = questions::ask(keywords, &self.0, Threads::One, questions::explain)?;
         Ok(questions::with_limit(keywords.py(), explanation, stop))

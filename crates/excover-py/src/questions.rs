@@ -23,8 +23,10 @@ use crate::watch::aside;
 pub type Partial<T> = (T, Option<Py<PyBaseException>>);
 /// The nodes, solutions and seconds, each with its error, and the probes.
 pub type Estimate = ((f64, f64), (f64, f64), (f64, f64), u64);
-/// The items, the contested items and the message, or nothing if there is a solution.
-pub type Conflict = Option<(Vec<usize>, Vec<usize>, String)>;
+/// The weights, the modulus, the weights of a count without slack, and the message.
+pub type Argument = (Vec<(usize, i64)>, Option<u32>, Vec<(usize, i64)>, String);
+/// The items, the contested items, the message, whether it is minimal and the argument, or nothing if there is a solution.
+pub type Conflict = Option<(Vec<usize>, Vec<usize>, String, bool, Option<Argument>)>;
 pub type Explanation = Partial<Conflict>;
 /// Solutions, each with its cost and bound.
 pub type Ranking = Vec<(Vec<usize>, String, String)>;
@@ -149,7 +151,18 @@ pub fn explain(solver: &mut Solver) -> Fallible<(Conflict, Option<Stop>)> {
     let excover::Explanation::Conflict(conflict) = solver.explain()? else { return Ok((None, None)) };
     let indices = |items: &[ItemId]| items.iter().map(|item| item.index()).collect();
     let message = conflict.describe(solver.problem());
-    Ok((Some((indices(&conflict.items), indices(&conflict.contested), message)), conflict.stopped))
+    let argument = conflict.argument.as_ref().map(|argument| plain_argument(argument, solver.problem()));
+    let (items, contested) = (indices(&conflict.items), indices(&conflict.contested));
+    Ok((Some((items, contested, message, conflict.minimal, argument)), conflict.stopped))
+}
+
+pub fn refute(solver: &mut Solver) -> Fallible<Option<Argument>> {
+    Ok(solver.refute()?.map(|argument| plain_argument(&argument, solver.problem())))
+}
+
+fn plain_argument(argument: &excover::Argument, problem: &Problem) -> Argument {
+    let indexed = |weights: &[(ItemId, i64)]| weights.iter().map(|&(item, weight)| (item.index(), weight)).collect();
+    (indexed(&argument.weights), argument.modulus, indexed(&argument.tight), argument.describe(problem))
 }
 
 pub fn goal(objective: &str, best: usize) -> Fallible<Goal> {

@@ -12,7 +12,7 @@ use crate::watchdog::leave_time_to_answer;
 
 #[derive(Debug, Args)]
 pub struct Explain {
-    /// Print {"items":[…],"contested":[…],"minimal":…,"message":…}, or a solution as `solve` does
+    /// Print {"items":[…],"contested":[…],"minimal":…,"message":…,"argument":…}, or a solution as `solve` does
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -35,17 +35,23 @@ impl Explain {
             }
         };
         let names = |items: &[ItemId]| json!(items.iter().map(|&item| problem.item_name(item)).collect::<Vec<_>>());
-        let (message, minimal) = (conflict.describe(problem), conflict.stopped.is_none());
+        let (message, minimal) = (conflict.describe(problem), conflict.minimal);
+        let argument = conflict.argument.as_ref();
         let printed = match self.json {
             true => print_line(format_args!(
-                r#"{{"items":{},"contested":{},"minimal":{minimal},"message":{}}}"#,
+                r#"{{"items":{},"contested":{},"minimal":{minimal},"message":{},"argument":{}}}"#,
                 names(&conflict.items),
                 names(&conflict.contested),
-                json!(message)
+                json!(message),
+                argument.map_or_else(|| "null".into(), |argument| argument.to_json(problem))
             )),
-            false => print_line(message),
+            // The sentence about one item has its numbers already.
+            false => match argument.filter(|own| own.weights.len() > 1).map(|own| own.describe(problem)) {
+                Some(words) if words != message => print_line(format_args!("{message}\n{words}")),
+                _ => print_line(message),
+            },
         };
-        if !minimal {
+        if conflict.stopped.is_some() {
             report::note("this conflict may not be minimal");
         }
         Err(match (printed, conflict.stopped) {

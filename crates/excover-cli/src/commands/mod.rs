@@ -144,6 +144,9 @@ fn no_solution(solver: &Solver) -> Failure {
     if solver.scope() == Scope::Invariant {
         return Failure::No("no solution that the group leaves unchanged".into());
     }
+    if reasons.is_empty() {
+        reasons.extend(solver.refute_briefly().map(|argument| argument.describe(problem)));
+    }
     let verdict = if assumed { "no solution with the options taken and banned" } else { "no solution" };
     let reasons = if reasons.is_empty() { String::new() } else { format!(": {}", reasons.join("; ")) };
     Failure::No(format!("{verdict}{reasons}\n`excover explain` names the items that conflict"))
