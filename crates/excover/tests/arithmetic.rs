@@ -94,7 +94,7 @@ fn regular_problem(items: usize, options: usize, rng: &mut ChaCha8Rng) -> Proble
         let length = if kind == 0 { length } else { rng.random_range(1..4) };
         let mut own: Vec<ItemId> = ids.choose_multiple(rng, length).copied().collect();
         if kind == 1 {
-            let others = ids[side..].choose_multiple(rng, 1 + usize::from(items % 3 == 0 && length == 3));
+            let others = ids[side..].choose_multiple(rng, 1 + usize::from(items.is_multiple_of(3) && length == 3));
             own = others.chain(ids[..side].choose(rng)).copied().collect();
         } else if special.is_some() && added % 2 == 0 {
             own.truncate(1);
