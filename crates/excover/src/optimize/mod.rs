@@ -8,7 +8,6 @@
 mod branching;
 mod cuts;
 mod domains;
-#[allow(dead_code)]
 pub(crate) mod feasibility;
 mod greedy;
 mod heuristic;
