@@ -1,9 +1,13 @@
 //! Counting without visiting every solution, by recognising subproblems that have been met before.
 
+pub(crate) mod decomposition;
+mod field;
+mod layer;
 pub(crate) mod memo;
 mod order;
 pub(crate) mod signs;
 pub(crate) mod sweep;
+mod tasks;
 
 pub(crate) use order::Order;
 

@@ -61,8 +61,9 @@ impl Part {
 
     fn begin(&mut self, question: Question, job: &[Decision]) -> Result<(), Error> {
         self.solver.earlier = self.effort();
+        let can_list = !matches!(self.method, Method::Memo | Method::Decomposition | Method::InclusionExclusion);
         self.solver.settings.method =
-            if question == Question::List && self.method == Method::Memo { Method::Search } else { self.method };
+            if question == Question::List && !can_list { Method::Search } else { self.method };
         self.solver.begin_with(question, job)
     }
 
@@ -198,7 +199,7 @@ impl Part {
         // Either visit a solution of every class, or count once more for each orbit.
         let classes = (&count / &order).to_f64().unwrap_or(f64::INFINITY);
         let mut frequencies = vec![BigUint::ZERO; options];
-        if self.method == Method::Sweep
+        if matches!(self.method, Method::Sweep | Method::Decomposition)
             || order > SMALL_ORDER.into()
             || 1000.0 * classes > ticks as f64 * (orbits.len() as f64).max(20.0)
         {

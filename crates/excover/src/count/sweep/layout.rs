@@ -12,35 +12,12 @@ use rustc_hash::FxHashMap;
 use crate::Bounds;
 use crate::bitset;
 use crate::count::Order;
+use crate::count::field::{Field, is_counter};
 use crate::problem::matrix::{Entry, Lists, Matrix, NO_COLOR};
 use crate::reduce::FREE;
 
 /// A frontier wider than this many words has far too many states anyway.
 const MAX_WORDS: usize = 32;
-
-/// Some adjacent bits within one word of a key.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Field {
-    word: u32,
-    shift: u8,
-    bits: u8,
-}
-
-impl Field {
-    fn all(self) -> u64 {
-        (1 << self.bits) - 1
-    }
-
-    #[inline(always)]
-    pub fn get(self, key: &[u64]) -> u64 {
-        key[self.word as usize] >> self.shift & self.all()
-    }
-
-    #[inline(always)]
-    pub fn set(self, key: &mut [u64], value: u64) {
-        key[self.word as usize] = key[self.word as usize] & !(self.all() << self.shift) | value << self.shift;
-    }
-}
 
 /// A counter that an option or a step touches.
 #[derive(Clone, Copy, Debug)]
@@ -79,10 +56,6 @@ pub(super) struct KeyLayout {
     codes: FxHashMap<Entry, u64>,
     /// For each item, the steps of its options, ascending.
     steps: Lists<u32>,
-}
-
-fn is_counter(bounds: Bounds) -> bool {
-    bounds.min > 1 || (2..Bounds::UNLIMITED).contains(&bounds.max)
 }
 
 impl KeyLayout {

@@ -5,7 +5,6 @@
 //! and not of solutions. When a layer outgrows its memory, the states made so far go on ahead and the rest follow
 //! later: some merges are lost, and nothing else.
 
-mod layer;
 mod layout;
 mod saved;
 mod step;
@@ -13,7 +12,7 @@ mod totals;
 
 use std::sync::Arc;
 
-use layer::Layer;
+use super::layer::Layer;
 use layout::{CompiledStep, KeyLayout};
 use num_bigint::BigUint;
 pub(crate) use saved::SavedSweep;

@@ -1,9 +1,9 @@
 //! Taking states across one step.
 
-use super::layer::Layer;
 use super::layout::CompiledStep;
 use super::totals::Totals;
 use crate::bitset::{self, ones, words_for};
+use crate::count::layer::Layer;
 
 /// In an edge: the step takes none of its options.
 pub(super) const SKIP: u32 = u32::MAX;

@@ -6,9 +6,9 @@
 //! | Diagram | The same, and each way is recorded as an edge | Become nodes, in a pass from the last step back |
 //! | Least costs | The costs of the cheapest ways, each with a link to its options | Are merged, and the dearest dropped |
 
-use super::layer::Layer;
 use super::step::SKIP;
 use crate::OptionId;
+use crate::count::layer::Layer;
 use crate::problem::matrix::Lists;
 use crate::zdd::{BOTTOM, Builder, TOP};
 

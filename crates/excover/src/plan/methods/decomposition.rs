@@ -1,7 +1,134 @@
-//! Tree decomposition as a method. It has no candidate yet.
+//! Tree decomposition as a method. It adds up counts or least costs.
+//!
+//! It keeps every edge of a path through its tree in memory, so a run that fits is short, and nothing of it is saved.
 
-use super::{Methods, Preparation};
+use std::sync::Arc;
 
-pub(super) fn candidates(_: &Preparation<'_>) -> Methods {
-    Vec::new()
+use num_bigint::BigUint;
+
+use super::{Forced, Methods, Preparation};
+use crate::count::decomposition::{Decomposition, Measure, Obstacle};
+use crate::count::sweep::LeastCosts;
+use crate::optimize::Incumbents;
+use crate::plan::{Effort, Forecast, Method, Ration, Stats};
+use crate::reduce::Reduced;
+use crate::{Error, OptionId, Stop};
+
+/// Building the graph can't pause, and for a larger matrix would take more than some 50 ms.
+const LARGEST_MATRIX: u64 = 1_500_000;
+/// It may take this much whatever the budget, as the engines may.
+const LEAST_MEMORY: usize = 4 << 20;
+/// Its probes get one of these shares of the run. The first is for a walk that is forecast to fit in memory, and the second
+/// for one that a better tree might make fit, or for finding the first tree of a sparse problem. The last keeps the cost
+/// for Knuth's files below 1%.
+const FEASIBLE_SHARE: f64 = 0.12;
+const HOPEFUL_SHARE: f64 = 0.03;
+const HOPELESS_SHARE: f64 = 0.002;
+/// A problem is sparse if its items have at most this many options on average.
+const SPARSE_COLUMN: usize = 16;
+/// A walk fills about a byte of memory in this many ticks.
+const TICKS_PER_BYTE: f64 = 20.0;
+/// Annealing, and the better forecasts of a longer walk, often gain this factor over the first forecast.
+const LIKELY_GAIN: f64 = 1000.0;
+
+pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
+    let Some(reduced) = on.reduced.clone() else { return Vec::new() };
+    let (incumbents, memory) = (on.aim.incumbents().cloned(), on.memory.max(LEAST_MEMORY));
+    let is_too_large =
+        reduced.matrix.size() > LARGEST_MATRIX || Decomposition::least_bytes(&reduced.matrix) > memory as u64;
+    if is_too_large && !on.forces(Forced::Decomposition)
+        || incumbents.as_ref().is_some_and(|incumbents| incumbents.places > LeastCosts::MOST_PLACES)
+    {
+        return Vec::new();
+    }
+    let may_rename = on.settings.symmetry != Some(false);
+    vec![Box::new(DecompositionMethod { reduced, incumbents, memory, may_rename, decomposition: None })]
+}
+
+struct DecompositionMethod {
+    reduced: Reduced,
+    incumbents: Option<Arc<Incumbents>>,
+    memory: usize,
+    may_rename: bool,
+    /// Made at its first turn.
+    decomposition: Option<Decomposition>,
+}
+
+impl DecompositionMethod {
+    fn start(&self) -> Decomposition {
+        let Reduced { matrix, reduction } = &self.reduced;
+        let measure = self.incumbents.as_ref().map_or(Measure::Count, |incumbents| {
+            let costs = reduction.origins.iter().map(|option| incumbents.costs[option.index()]).collect();
+            Measure::LeastCosts(costs, incumbents.places)
+        });
+        Decomposition::new(matrix.clone(), measure, self.memory, self.may_rename)
+    }
+
+    /// The ticks of the longest walk that is likely to fit in memory.
+    fn longest_walk(&self) -> f64 {
+        TICKS_PER_BYTE * self.memory as f64
+    }
+}
+
+impl Method for DecompositionMethod {
+    fn name(&self) -> String {
+        "tree decomposition".into()
+    }
+
+    fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        let Some(decomposition) = &mut self.decomposition else {
+            self.decomposition = Some(self.start());
+            return Ok(None);
+        };
+        let until = decomposition.effort().ticks + ration.ticks * ration.threads as u64;
+        match (decomposition.run(until, ration.threads), &self.incumbents) {
+            (Err(Obstacle::TooWide), _) => Err(Error::Declined("the problem has no narrow tree decomposition".into())),
+            (Err(Obstacle::Memory), _) => Err(Stop::Memory.into()),
+            (Ok(false), _) => Ok(None),
+            (Ok(true), None) => Ok(Some(decomposition.count())),
+            (Ok(true), Some(incumbents)) => {
+                for options in decomposition.cheapest() {
+                    let mut options = options.into_iter().map(OptionId).collect();
+                    self.reduced.reduction.lift(&mut options, 0);
+                    incumbents.offer(options.iter().map(|option| option.0));
+                }
+                Ok(Some(BigUint::ZERO))
+            }
+        }
+    }
+
+    fn effort(&self) -> Effort {
+        self.decomposition.iter().map(Decomposition::effort).sum()
+    }
+
+    fn forecast(&self) -> Forecast {
+        let forecast = self.decomposition.as_ref().and_then(Decomposition::forecast);
+        forecast.map_or(Forecast::UNKNOWN, |(ticks, error_factor)| {
+            // A walk that will run out of memory must not take the lead.
+            Forecast::new(ticks, if ticks < 30.0 * self.longest_walk() { error_factor } else { f64::INFINITY })
+        })
+    }
+
+    fn setup_ticks(&self) -> u64 {
+        Decomposition::setup_ticks(&self.reduced.matrix)
+    }
+
+    fn probe_share(&self) -> Option<f64> {
+        let (matrix, walks) = (&self.reduced.matrix, self.forecast().ticks / self.longest_walk());
+        let is_sparse = matrix.entry_count() <= SPARSE_COLUMN * matrix.item_count();
+        Some(match walks {
+            ..1.0 if is_sparse => FEASIBLE_SHARE,
+            ..LIKELY_GAIN => HOPEFUL_SHARE,
+            f64::INFINITY if is_sparse => HOPEFUL_SHARE,
+            _ => HOPELESS_SHARE,
+        })
+    }
+
+    fn threads(&self, offered: usize) -> usize {
+        offered
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        stats.decisions.extend(self.decomposition.as_ref().and_then(Decomposition::summary));
+    }
 }

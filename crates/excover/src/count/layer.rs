@@ -59,6 +59,40 @@ impl Layer {
         self.records[state * (words + self.limbs)..][..words + self.limbs].split_at(words)
     }
 
+    /// The keys of some states, each followed by what it carries.
+    pub fn records(&self, states: std::ops::Range<usize>) -> &[u64] {
+        &self.records[states.start * (self.words + self.limbs)..states.end * (self.words + self.limbs)]
+    }
+
+    /// Adds keys that carry nothing, and tells `note` the place of each among them and the number of its state.
+    pub fn add_keys(&mut self, keys: &[u64], note: impl FnMut(usize, u32)) {
+        match self.words {
+            1 => self.add_keys_as::<1>(keys, note),
+            2 => self.add_keys_as::<2>(keys, note),
+            _ => self.add_keys_as::<0>(keys, note),
+        }
+    }
+
+    #[inline(always)]
+    fn add_keys_as<const K: usize>(&mut self, keys: &[u64], mut note: impl FnMut(usize, u32)) {
+        const GROUP: usize = 64;
+        let words = if K == 0 { self.words } else { K };
+        for (number, group) in keys.chunks(GROUP * words).enumerate() {
+            if self.slots.len() > 1 << 16 {
+                // These reads don't depend on each other, so the processor fetches their memory all at once.
+                let first_word = |key: &[u64]| {
+                    let state = self.slots[self.slot_of(key)] as usize;
+                    self.records.get(state.min(self.states.max(1) - 1) * words).copied().unwrap_or(0)
+                };
+                std::hint::black_box(group.chunks_exact(words).fold(0, |any, key| any | first_word(key)));
+            }
+            for (place, key) in group.chunks_exact(words).enumerate() {
+                let state = self.find(key).unwrap_or_else(|slot| self.insert(slot, key, &[]) as usize);
+                note(GROUP * number + place, state as u32);
+            }
+        }
+    }
+
     #[inline(always)]
     fn slot_of(&self, key: &[u64]) -> usize {
         (hash(key) >> (64 - self.slots.len().trailing_zeros())) as usize
