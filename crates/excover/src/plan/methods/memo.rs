@@ -1,12 +1,15 @@
 //! Counting with the memo. It is worth something only while it gets through the tree faster than a plain search.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::engines::allowed_strategies;
 use super::{Methods, Preparation};
 use crate::count::memo::Memo;
-use crate::engine::bits::{Batching, Strategy};
+use crate::engine::bits::{Batching, Strategy, Tables};
 use crate::plan::{Effort, Forecast, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
+use crate::problem::matrix::{Matrix, NO_COLOR};
 use crate::{Error, Stop};
 
 pub(in crate::plan) const ID: &str = "memo";
@@ -15,15 +18,47 @@ pub(in crate::plan) const ID: &str = "memo";
 const PLAIN_NODE_TICKS: f64 = 70.0;
 /// A memo that gains less than this factor over a plain search is not worth its memory, and makes no firm forecast.
 const LEAST_GAIN: f64 = 1.5;
+/// Only a matrix of up to this size gets tables in an order of its own. They take some 0.2 ms, whether the memo runs or not.
+const LARGEST_REORDERED: u64 = 10_000;
 
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let Some(tables) = on.tables.as_ref().filter(|_| on.counts()) else { return Vec::new() };
     let strategy = Strategy { batching: Batching::Never, ..allowed_strategies(&on.subject.matrix, on.settings)[0] };
+    let reordered =
+        busiest_first(&on.subject.matrix).and_then(|matrix| Tables::new(Arc::new(matrix), on.settings).ok());
+    let tables = reordered.map_or_else(|| tables.clone(), Arc::new);
     let Some(memo) = Memo::new(tables.clone(), strategy, on.subject.whole_tree(), on.settings, on.memory) else {
         return Vec::new();
     };
     let (subject, scan_ticks) = (on.subject.clone(), tables.scan_ticks());
     vec![Box::new(MemoMethod { memo, subject, scan_ticks, marks: [(0.0, 0.0); 2], is_finished: false })]
+}
+
+/// The same options, with the items ordered by how many options they share a coloured item with, the most first. The
+/// search breaks ties by that order. It then colours the busiest items early, so the rest falls apart sooner, which makes
+/// the count of random clauses 1.5 to 2 times as fast. There is no such order for a problem without many colours.
+fn busiest_first(matrix: &Matrix) -> Option<Matrix> {
+    let colored = || matrix.options.values().iter().filter(|entry| entry.color != NO_COLOR).count();
+    if matrix.size() > LARGEST_REORDERED || 2 * colored() < matrix.entry_count() {
+        return None;
+    }
+    let (sizes, columns) = (matrix.sizes(), matrix.columns());
+    let traffic = |item: u32| {
+        let entries = columns[item].iter().flat_map(|&option| &matrix.options[option]);
+        let mut others: Vec<u32> = entries.filter(|entry| entry.color != NO_COLOR).map(|entry| entry.item).collect();
+        others.sort_unstable();
+        others.dedup();
+        others.iter().map(|&other| u64::from(sizes[other as usize])).sum::<u64>()
+    };
+    let mut order: Vec<u32> = (0..matrix.item_count() as u32).collect();
+    order.sort_by_cached_key(|&item| u64::MAX - traffic(item));
+    let (mut reordered, mut numbers) =
+        (Matrix { options: matrix.options.clone(), ..Matrix::default() }, vec![0; order.len()]);
+    for item in order.into_iter().map(|item| item as usize) {
+        numbers[item] = reordered.add_item(matrix.bounds[item], matrix.marked[item]);
+    }
+    reordered.options.values_mut().iter_mut().for_each(|entry| entry.item = numbers[entry.item as usize]);
+    Some(reordered)
 }
 
 struct MemoMethod {
