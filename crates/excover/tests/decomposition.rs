@@ -1,11 +1,14 @@
-//! Counts and least costs over a tree decomposition, against brute force and the other methods.
+//! Counts and least costs over a tree decomposition, and sweeps through large layers, against brute force and the other methods.
 
 mod common;
 
 use std::fmt::Write;
 
 use common::{brute_force, dominoes, queens, random_job, random_problem, rng, solver, sorted};
-use excover::{BigUint, Control, Error, Goal, Method, Objective, Optimum, Problem, Settings, Solver, Status, Stop};
+use excover::work::Ledger;
+use excover::{
+    BigUint, Control, Error, Goal, Method, Objective, Optimum, Problem, Question, Settings, Solver, Status, Stop,
+};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -195,7 +198,20 @@ fn threads_change_no_answer() {
 
 #[test]
 fn the_planner_finds_the_tree_with_no_setting() {
-    let problem = colorings(300, 5, 4, &mut rng(1));
+    // The independent sets of a graph, in which an edge is a secondary item.
+    let (mut edges, mut at, rng) = (String::new(), vec![String::new(); 400], &mut rng(1));
+    for clique in cliques(400, 5, rng) {
+        for other in clique[..5].choose_multiple(rng, 3) {
+            let edge = format!(" e{other}.{}", clique[5]);
+            [&mut edges]
+                .into_iter()
+                .chain(at.get_disjoint_mut([*other, clique[5]]).unwrap())
+                .for_each(|to| *to += &edge);
+        }
+    }
+    let vertices: String = (0..400).map(|vertex| format!("v{vertex} ")).collect();
+    let options: String = (0..400).map(|vertex| format!("\nv{vertex}\nv{vertex}{}", at[vertex])).collect();
+    let problem: Problem = format!("{vertices}|{edges}{options}").parse().unwrap();
     let mut solver = Solver::new(&problem).with_control(Control::new().with_node_limit(20_000_000));
     solver.count().unwrap();
     assert!(format!("{:?}", solver.stats()).contains("tree decomposition"), "{:?}", solver.stats());
@@ -207,4 +223,37 @@ fn a_problem_that_is_too_wide_or_too_large_is_refused_if_the_method_is_forced() 
     assert!(matches!(solver(&queens(30), &[], &settings).count(), Err(Error::Declined(_))));
     settings.memory = 1 << 20;
     assert_eq!(solver(&dominoes(24, 24, &[], 1), &[], &settings).count(), Err(Stop::Memory.into()));
+}
+
+#[test]
+fn a_sweep_through_large_layers_gives_the_same_count_with_any_threads_and_memory_and_when_it_is_resumed() {
+    let (mut large, mut resumed) = (0, 0);
+    for seed in 0..24 {
+        let rng = &mut rng(seed);
+        let problem = match seed % 8 {
+            0 => dominoes(17, 18, &[], seed),
+            1 | 2 => colorings(26, 6, 5, rng),
+            _ => tree_like(26, 6, 4, rng),
+        };
+        let mut settings = forcing(Method::Sweep);
+        let mut whole = solver(&problem, &[], &settings).with_control(Control::new().with_node_limit(4_000_000));
+        let Ok(count) = whole.count() else { continue };
+        assert_eq!(solver(&problem, &[], &forcing(Method::Decomposition)).count().unwrap(), count, "seed {seed}");
+        let nodes = whole.stats().nodes;
+        large += usize::from(nodes > 300_000);
+        for (threads, memory) in [(3, 1 << 30), (1, 4 << 20), (2, 4 << 20)] {
+            (settings.threads, settings.memory) = (threads, memory);
+            let mut worker = solver(&problem, &[], &settings);
+            let mut ledger = Ledger::new(&worker, Question::Count);
+            for _ in 0..12 {
+                worker = solver(&problem, &[], &settings).with_control(Control::new().with_node_limit(nodes / 3 + 99));
+                if ledger.run(&mut worker, None).0.is_ok() {
+                    assert_eq!(ledger.count(), &count, "seed {seed}");
+                    resumed += usize::from(nodes > 300_000);
+                    break;
+                }
+            }
+        }
+    }
+    assert!(large > 4 && resumed > 10, "{large} {resumed}");
 }

@@ -1,8 +1,14 @@
-//! The states at one point of a sweep, each with what it carries, such as the number of ways to reach it.
+//! The states at one point of a sweep or of a tree decomposition, each with what it carries, such as the number of ways to reach it.
 
 use crate::count::hash;
 
 const EMPTY: u32 = u32::MAX;
+
+/// Whether a key differs from the one at the start of some words.
+#[inline(always)]
+pub(super) fn differ(key: &[u64], words: &[u64]) -> bool {
+    key.iter().zip(&words[..key.len()]).fold(0, |any, (one, other)| any | one ^ other) != 0
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layer {
@@ -59,6 +65,18 @@ impl Layer {
         self.records[state * (words + self.limbs)..][..words + self.limbs].split_at(words)
     }
 
+    /// Appends a state without looking for its key. The layer can then be read, but not added to in any other way.
+    #[inline(always)]
+    pub fn push(&mut self, key: &[u64], count: &[u64]) {
+        while self.limbs < count.len() {
+            self.widen(usize::MAX);
+        }
+        self.records.reserve(key.len() + self.limbs);
+        key.iter().for_each(|&word| self.records.push(word));
+        (0..self.limbs).for_each(|place| self.records.push(count.get(place).copied().unwrap_or(0)));
+        self.states += 1;
+    }
+
     /// The keys of some states, each followed by what it carries.
     pub fn records(&self, states: std::ops::Range<usize>) -> &[u64] {
         &self.records[states.start * (self.words + self.limbs)..states.end * (self.words + self.limbs)]
@@ -75,21 +93,35 @@ impl Layer {
 
     #[inline(always)]
     fn add_keys_as<const K: usize>(&mut self, keys: &[u64], mut note: impl FnMut(usize, u32)) {
-        const GROUP: usize = 64;
-        let words = if K == 0 { self.words } else { K };
+        const GROUP: usize = 128;
+        let (words, mut starts) = (if K == 0 { self.words } else { K }, [0; GROUP]);
         for (number, group) in keys.chunks(GROUP * words).enumerate() {
-            if self.slots.len() > 1 << 16 {
+            let most = self.states + group.len() / words;
+            while 2 * most > self.slots.len() {
+                self.grow();
+            }
+            self.records.resize(most * words, 0);
+            group.chunks_exact(words).zip(&mut starts).for_each(|(key, start)| *start = self.slot_of(key));
+            let (records, slots, mut states) = (&mut self.records[..], &mut self.slots[..], self.states as u32);
+            if slots.len() > 1 << 14 {
                 // These reads don't depend on each other, so the processor fetches their memory all at once.
-                let first_word = |key: &[u64]| {
-                    let state = self.slots[self.slot_of(key)] as usize;
-                    self.records.get(state.min(self.states.max(1) - 1) * words).copied().unwrap_or(0)
-                };
-                std::hint::black_box(group.chunks_exact(words).fold(0, |any, key| any | first_word(key)));
+                let first_word = |&start: &usize| records[slots[start].min(states) as usize * words];
+                std::hint::black_box(starts.iter().map(first_word).fold(0, |any, word| any | word));
             }
-            for (place, key) in group.chunks_exact(words).enumerate() {
-                let state = self.find(key).unwrap_or_else(|slot| self.insert(slot, key, &[]) as usize);
-                note(GROUP * number + place, state as u32);
+            for (place, (key, mut slot)) in group.chunks_exact(words).zip(starts).enumerate() {
+                // The key is first stored as if it were new, and an empty slot finds it there. So no branch, which the
+                // processor could not predict, depends on whether it is new.
+                records[states as usize * words..][..words].copy_from_slice(key);
+                while differ(key, &records[slots[slot].min(states) as usize * words..]) {
+                    slot = (slot + 1) & (slots.len() - 1);
+                }
+                let state = slots[slot].min(states);
+                slots[slot] = state;
+                states += u32::from(state == states);
+                note(GROUP * number + place, state);
             }
+            self.states = states as usize;
+            self.records.truncate(self.states * words);
         }
     }
 

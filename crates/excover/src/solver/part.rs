@@ -138,7 +138,7 @@ impl Part {
         };
         while swept == Swept::Paused && may_finish(&sweep) {
             self.solver.control.check(self.effort().nodes + sweep.effort().nodes)?;
-            swept = sweep.run(sweep.effort().ticks + (ticks / 64).min(REPORT_TICKS / 4));
+            swept = sweep.run(sweep.effort().ticks + (ticks / 64).min(REPORT_TICKS / 4), 1);
         }
         self.solver.earlier += sweep.effort();
         let bits = sweep.count().bits();

@@ -92,6 +92,14 @@ impl KeyLayout {
         Some(layout)
     }
 
+    /// Sets in `mask` the fields of a step's items that were in the frontier before the step `first`.
+    pub fn mark_touched(&self, matrix: &Matrix, order: &Order, first: u32, step: u32, mask: &mut [u64]) {
+        let items = order.steps[step].iter().flat_map(|&option| matrix.items(option));
+        for field in items.filter(|&item| self.steps[item][0] < first).map(|item| self.fields[item as usize]) {
+            field.set(mask, field.all());
+        }
+    }
+
     /// Fills `code` with the operations of one step.
     pub fn compile(&self, matrix: &Matrix, order: &Order, step: u32, code: &mut CompiledStep) {
         let options = &order.steps[step];

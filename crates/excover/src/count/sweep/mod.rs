@@ -4,7 +4,11 @@
 //! earlier options leads to, with the [`Totals`] of such choices. Equal states merge, so the work is the number of states
 //! and not of solutions. When a layer outgrows its memory, the states made so far go on ahead and the rest follow
 //! later: some merges are lost, and nothing else.
+//!
+//! A count takes its large layers across several steps at a time, on all threads: see `blocks`.
 
+mod blocks;
+mod bucket;
 mod layout;
 mod saved;
 mod step;
@@ -13,6 +17,7 @@ mod totals;
 use std::sync::Arc;
 
 use super::layer::Layer;
+use blocks::Blocks;
 use layout::{CompiledStep, KeyLayout};
 use num_bigint::BigUint;
 pub(crate) use saved::SavedSweep;
@@ -58,6 +63,8 @@ pub(crate) struct Sweep {
     next: Layer,
     code: CompiledStep,
     tables: FitTables,
+    /// While a count goes block by block, its states are here, and both layers are empty.
+    blocks: Option<Blocks>,
     /// The states left behind for want of memory, each with its step, and the bytes they take.
     behind: Vec<(u32, Layer)>,
     held: usize,
@@ -85,7 +92,18 @@ impl Sweep {
     }
 
     fn at_end(&self) -> bool {
-        self.step as usize == self.order.steps.len() || self.layer.len() == 0
+        self.step as usize == self.order.steps.len() || self.states_before_step() == 0
+    }
+
+    fn states_before_step(&self) -> usize {
+        self.blocks.as_ref().map_or(self.layer.len(), |blocks| blocks.states)
+    }
+
+    fn leave_behind(&mut self, step: u32, layer: Layer) {
+        if layer.len() > 0 {
+            self.held += layer.bytes();
+            self.behind.push((step, layer));
+        }
     }
 
     fn enter_step(&mut self) {
@@ -94,10 +112,11 @@ impl Sweep {
             self.sizes.push(self.layer.len());
         }
         if self.at_end() {
-            match &mut self.totals {
-                _ if self.layer.len() == 0 => {}
-                Totals::LeastCosts(costs) => costs.complete(self.layer.state::<0>(0).1),
-                Totals::Counts | Totals::Diagram(_) => self.total += from_limbs(self.layer.state::<0>(0).1),
+            for value in (0..self.layer.len()).map(|state| self.layer.state::<0>(state).1) {
+                match &mut self.totals {
+                    Totals::LeastCosts(costs) => costs.complete(value),
+                    Totals::Counts | Totals::Diagram(_) => self.total += from_limbs(value),
+                }
             }
             return;
         }
@@ -113,10 +132,10 @@ impl Sweep {
         (self.memory.saturating_sub(self.held) / 3 / self.layer.bytes_per_state()).clamp(1, 1 << 30)
     }
 
-    /// Works until the ticks of the effort reach `until`.
-    pub fn run(&mut self, until: u64) -> Swept {
+    /// Works until the ticks of the effort reach `until`. Only a count uses more than one of the `threads`.
+    pub fn run(&mut self, until: u64, threads: usize) -> Swept {
         loop {
-            if self.at_end() {
+            if self.at_end() && self.blocks.is_none() {
                 let Some((step, layer)) = self.behind.pop() else { return self.build_diagram(until) };
                 self.held -= layer.bytes();
                 self.step = step;
@@ -129,6 +148,13 @@ impl Sweep {
             }
             if self.effort.ticks >= until {
                 return Swept::Paused;
+            }
+            if self.done == 0 && self.next.len() == 0 && self.blocks.is_none() && self.suits_blocks(self.layer.len()) {
+                self.begin_blocks();
+            }
+            if let Some(blocks) = self.blocks.take() {
+                self.cross_block(blocks, until, threads);
+                continue;
             }
             match self.layout.words {
                 1 => self.cross::<1>(until),
@@ -144,8 +170,7 @@ impl Sweep {
             if full && !crossed {
                 let mut rest = std::mem::take(&mut self.layer);
                 rest.keep_from(self.done);
-                self.held += rest.bytes();
-                self.behind.push((self.step, rest));
+                self.leave_behind(self.step, rest);
             }
             if full || crossed {
                 std::mem::swap(&mut self.layer, &mut self.next);
@@ -153,6 +178,18 @@ impl Sweep {
                 self.enter_step();
             }
         }
+    }
+
+    /// Whether a layer of this size is better taken across in blocks. Those need memory for some whole buckets.
+    fn suits_blocks(&self, states: usize) -> bool {
+        matches!(self.totals, Totals::Counts)
+            && states >= blocks::LEAST_STATES
+            && self.room() >= 4 * blocks::LEAST_STATES
+    }
+
+    /// How many of the threads `offered` it can use for a while.
+    pub fn threads(&self, offered: usize) -> usize {
+        if self.suits_blocks(self.states_before_step()) { offered } else { 1 }
     }
 
     /// Takes states across, one at least, until all are, the ticks reach `until`, or memory is short.
@@ -167,9 +204,10 @@ impl Sweep {
             let states_before = self.next.len();
             self.totals.begin_state(value);
             let (code, tables, next, totals) = (&self.code, &self.tables, &mut self.next, &mut self.totals);
+            let arrive = |key: &[u64], option| totals.add::<K>(next, key, value, option);
             let mut crossing =
-                Crossing { code, tables, next, totals, key: &mut key, fitting: &mut fitting, tries: 0, looks: 0 };
-            crossing.expand::<K>(old, value);
+                Crossing { code, tables, arrive, key: &mut key, fitting: &mut fitting, tries: 0, looks: 0 };
+            crossing.expand::<K>(old);
             self.effort.ticks += TICKS_PER_STATE + per_try * crossing.tries + crossing.looks;
             self.effort.nodes += crossing.tries;
             let fresh = self.next.len().saturating_sub(states_before.max(self.layer.len()));
@@ -229,10 +267,10 @@ impl Sweep {
             return 5.0 * self.totals.bytes() as f64 + self.ticks_behind();
         }
         let entropy = |layer: usize, states: usize| (states as f64).ln() / f64::from(widths[layer.max(1) - 1].max(1));
-        let now = if self.next.len() > self.layer.len() {
+        let now = if self.next.len() > self.states_before_step() {
             entropy(step + 1, self.next.len())
         } else {
-            entropy(step, self.layer.len())
+            entropy(step, self.states_before_step())
         };
         let back = step.div_ceil(3);
         let slope = (now - entropy(step - back, self.sizes[step - back])).max(0.0) / back.max(1) as f64;
@@ -241,10 +279,15 @@ impl Sweep {
             let growth = slope * (later - step).min(back).min(widths.len() - later) as f64;
             ((now + growth).min(std::f64::consts::LN_2) * f64::from(widths[later])).exp() * stride as f64
         };
-        let states =
-            (self.layer.len() - self.done) as f64 + (step..widths.len()).step_by(stride).map(states_after).sum::<f64>();
+        let states = (self.states_before_step() - self.done) as f64
+            + (step..widths.len()).step_by(stride).map(states_after).sum::<f64>();
         let per_state = (self.effort.nodes * (TICKS_PER_TRY + 10)) as f64 / (self.states + 1) as f64;
-        let misses = if states / (widths.len() - step) as f64 > 2e5 { 3.0 } else { 1.0 };
+        let layer = states / (widths.len() - step) as f64;
+        let misses = match layer {
+            _ if self.suits_blocks(layer as usize) => 0.5,
+            2e5.. => 3.0,
+            _ => 1.0,
+        };
         let recording = match self.totals {
             Totals::Counts => 1.0,
             Totals::Diagram(_) => 3.0,

@@ -73,13 +73,30 @@ impl SavedLayer {
 impl Sweep {
     /// The data to store. It is `None` if the sweep is finished, or adds up anything but counts.
     pub fn save(&self) -> Option<SavedSweep> {
-        let behind = self.behind.iter().map(|(step, layer)| (*step, layer, 0));
-        let layers = behind.chain([(self.step, &self.layer, self.done), (self.step + 1, &self.next, 0)]);
-        (matches!(self.totals, Totals::Counts) && !self.at_end()).then(|| SavedSweep {
+        if !matches!(self.totals, Totals::Counts) || self.at_end() {
+            return None;
+        }
+        let (words, count, mut sizes) = (self.layout.words, self.total.clone(), self.sizes.clone());
+        let mut layers: Vec<_> =
+            self.behind.iter().map(|(step, layer)| SavedLayer::new(*step, layer, 0, words)).collect();
+        let mut next = SavedLayer::new(self.step + 1, &self.next, 0, words);
+        if let Some(blocks) = &self.blocks {
+            // The two sides of a block would never merge again, so the states are stored as they will be after it.
+            let (steps, layer) = blocks.finished_copy();
+            let step = self.step + steps;
+            sizes.resize(sizes.len().max(step as usize + 1), layer.len());
+            layers.extend((layer.len() > 0).then(|| SavedLayer::new(step, &layer, 0, words)));
+            let last = layers.last()?;
+            next = SavedLayer { step: last.step + 1, states: Vec::new(), ..*last };
+        } else {
+            layers.push(SavedLayer::new(self.step, &self.layer, self.done, words));
+        }
+        layers.push(next);
+        Some(SavedSweep {
             order: self.order.save(),
-            layers: layers.map(|(step, layer, first)| SavedLayer::new(step, layer, first, self.layout.words)).collect(),
-            count: self.total.clone(),
-            sizes: self.sizes.clone(),
+            layers,
+            count,
+            sizes,
             ticks: self.earlier_ticks + self.effort.ticks,
         })
     }
@@ -99,8 +116,7 @@ impl Sweep {
         for saved in behind {
             let mut layer = saved.restore(sweep.layout.words)?;
             layer.keep_from(0);
-            sweep.held += layer.bytes();
-            sweep.behind.push((saved.step, layer));
+            sweep.leave_behind(saved.step, layer);
         }
         sweep.step = current.step;
         sweep.layer = current.restore(sweep.layout.words)?;

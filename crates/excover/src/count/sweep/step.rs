@@ -1,9 +1,7 @@
 //! Taking states across one step.
 
 use super::layout::CompiledStep;
-use super::totals::Totals;
 use crate::bitset::{self, ones, words_for};
-use crate::count::layer::Layer;
 
 /// In an edge: the step takes none of its options.
 pub(super) const SKIP: u32 = u32::MAX;
@@ -49,11 +47,11 @@ impl FitTables {
 }
 
 /// One step, and all that it writes to.
-pub(super) struct Crossing<'a> {
+pub(super) struct Crossing<'a, F> {
     pub code: &'a CompiledStep,
     pub tables: &'a FitTables,
-    pub next: &'a mut Layer,
-    pub totals: &'a mut Totals,
+    /// It is called for each way across, with the new key and the option or `SKIP`.
+    pub arrive: F,
     /// Space for a key, and for a set of options.
     pub key: &'a mut [u64],
     pub fitting: &'a mut [u64],
@@ -62,15 +60,15 @@ pub(super) struct Crossing<'a> {
     pub looks: u64,
 }
 
-impl Crossing<'_> {
+impl<F: FnMut(&[u64], u32)> Crossing<'_, F> {
     /// Takes one state across in every way it can go. `K` is the length of a key, or 0.
     #[inline(always)]
-    pub fn expand<const K: usize>(&mut self, key: &[u64], value: &[u64]) {
+    pub fn expand<const K: usize>(&mut self, key: &[u64]) {
         let (code, words) = (self.code, if K == 0 { key.len() } else { K });
         let overlaps =
             |mask: &[u64]| key[..words].iter().zip(&mask[..words]).fold(0, |any, (key, mask)| any | key & mask) != 0;
         self.key[..words].copy_from_slice(&key[..words]);
-        self.arrive::<K>(SKIP, value);
+        self.finish::<K>(SKIP);
         if overlaps(&code.blocked) {
             return;
         }
@@ -78,7 +76,7 @@ impl Crossing<'_> {
             self.looks += (2 * code.forbids.len()) as u64;
             for (option, forbid) in code.forbids.chunks_exact(words).enumerate() {
                 if !overlaps(forbid) {
-                    self.take::<K>(option, key, value);
+                    self.take::<K>(option, key);
                 }
             }
             return;
@@ -93,13 +91,13 @@ impl Crossing<'_> {
         }
         for index in 0..length {
             for option in ones(self.fitting[index], index) {
-                self.take::<K>(option, key, value);
+                self.take::<K>(option, key);
             }
         }
     }
 
     #[inline(always)]
-    fn take<const K: usize>(&mut self, option: usize, key: &[u64], value: &[u64]) {
+    fn take<const K: usize>(&mut self, option: usize, key: &[u64]) {
         let words = if K == 0 { key.len() } else { K };
         for ((new, old), set) in self.key[..words].iter_mut().zip(key).zip(&self.code.sets[option * words..][..words]) {
             *new = old | set;
@@ -109,12 +107,12 @@ impl Crossing<'_> {
                 field.set(self.key, field.get(self.key) + 1);
             }
         }
-        self.arrive::<K>(self.code.options[option], value);
+        self.finish::<K>(self.code.options[option]);
     }
 
-    /// Adds the key just made to the next layer, unless it breaks a bound or no longer can keep one.
+    /// Hands on the key just made, unless it breaks a bound or no longer can keep one.
     #[inline(always)]
-    fn arrive<const K: usize>(&mut self, option: u32, value: &[u64]) {
+    fn finish<const K: usize>(&mut self, option: u32) {
         let words = if K == 0 { self.key.len() } else { K };
         let key = &mut self.key[..words];
         if key.iter().zip(&self.code.required[..words]).fold(0, |missing, (key, required)| missing | required & !key)
@@ -135,6 +133,6 @@ impl Crossing<'_> {
         }
         key.iter_mut().zip(&self.code.kept[..words]).for_each(|(key, kept)| *key &= kept);
         self.tries += 1;
-        self.totals.add::<K>(self.next, key, value, option);
+        (self.arrive)(key, option);
     }
 }

@@ -148,7 +148,7 @@ impl Method for SweepMethod {
             self.stage = Stage::Sweeping(Box::new(self.start()?));
             return Ok(None);
         };
-        let swept = sweep.run(sweep.effort().ticks + ration.ticks);
+        let swept = sweep.run(sweep.effort().ticks + ration.ticks * ration.threads as u64, ration.threads);
         self.widest = sweep.widest();
         if swept == Swept::Finished {
             return self.conclude(*sweep);
@@ -176,6 +176,10 @@ impl Method for SweepMethod {
 
     fn setup_ticks(&self) -> u64 {
         Order::ticks(&self.reduced.matrix) / 2
+    }
+
+    fn threads(&self, offered: usize) -> usize {
+        if let Stage::Sweeping(sweep) = &self.stage { sweep.threads(offered) } else { 1 }
     }
 
     fn solutions(&self) -> u64 {
