@@ -3,24 +3,29 @@
 //! The minimum degree rule is poor on grids and on graphs that are far from being trees, and annealing seldom gets away
 //! from its choices. There the best trees are close to a path. This search places the vertices one by one, and keeps the
 //! few sets of placed vertices whose *boundaries* weigh least: the placed vertices that have a neighbour which is not.
+//!
+//! A wide beam is often misled by a good start, and the best of several narrow ones is better.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 
 use super::graph::Graph;
 use crate::count::hash;
 
-const TICKS_PER_VERTEX: u64 = 14;
+const TICKS_PER_VERTEX: u64 = 25;
 const TICKS_PER_NEIGHBOR: u64 = 3;
 /// A wider beam seldom finds a better line, and one level of it would take too long without a pause.
 const WIDEST: u64 = 1024;
 /// A boundary is taken to last for this many more steps, when its states are set against those of the steps so far.
 const STEPS_AHEAD: f32 = 30.0;
-/// A vertex with one neighbour left will soon leave the boundary, so it counts for this share less. No value is best for
-/// all sparse graphs and grids of the wide suite, so searches of different lengths take different ones.
-const LENIENCIES: [f32; 4] = [0.3, 0.15, 0.35, 0.22];
+/// A vertex with one neighbour left will soon leave the boundary, so it counts for some share less. No share is best for
+/// all sparse graphs and grids of the wide suite, so each search draws its own.
+const LENIENCY: Range<f32> = 0.1..0.38;
 
 #[derive(Clone)]
 struct Prefix {
@@ -41,32 +46,61 @@ pub(super) struct Beam {
     placed: usize,
     /// Placed vertices, each with the entry before it.
     trail: Vec<(u32, usize)>,
-    pub ticks: u64,
     leniency: f32,
+    searches_left: u64,
+    /// The cost of the best line so far, and its vertices from the last to the first.
+    best: (f32, Vec<u32>),
+    rng: ChaCha8Rng,
+    pub ticks: u64,
 }
 
 impl Beam {
-    /// The widest search that takes about these ticks and fits in these bytes, if any does.
+    /// The searches that take about these ticks and fit in these bytes, if any does.
     pub fn new(graph: &Graph, ticks: u64, memory: usize) -> Option<Self> {
-        let count = graph.len() as u64;
+        let count = (graph.len() - graph.links.len()) as u64;
         let per_prefix = TICKS_PER_VERTEX * count + TICKS_PER_NEIGHBOR * graph.neighbors.values().len() as u64;
-        let width = (ticks / (count * per_prefix + 1)).min(memory as u64 / (100 * count + 1)).min(WIDEST) as usize;
-        let left = graph.neighbors.iter().map(|own| own.len() as u32).collect();
-        let first =
-            Prefix { is_placed: vec![false; graph.len()], left, name: 0, bits: 0.0, cost: 0.0, last: usize::MAX };
-        let leniency = LENIENCIES[ticks.ilog2() as usize % LENIENCIES.len()];
-        (width > 0).then(|| Self { prefixes: vec![first], width, placed: 0, trail: Vec::new(), ticks: 0, leniency })
+        let lines = ticks / (count * per_prefix + 1);
+        let width = lines.isqrt().min(memory as u64 / (100 * graph.len() as u64 + 1)).min(WIDEST);
+        Some(Self {
+            searches_left: lines.checked_div(width)?,
+            width: width as usize,
+            prefixes: Vec::new(),
+            placed: 0,
+            trail: Vec::new(),
+            leniency: 0.0,
+            best: (f32::INFINITY, Vec::new()),
+            rng: ChaCha8Rng::seed_from_u64(ticks),
+            ticks: 0,
+        })
     }
 
-    /// Places one more vertex. Once all are placed, it returns them from the last to the first.
-    pub fn step(&mut self, graph: &Graph) -> Option<Vec<u32>> {
+    fn start_search(&mut self, graph: &Graph) {
+        let left = graph.neighbors.iter().map(|own| own.len() as u32).collect();
+        let mut first =
+            Prefix { is_placed: vec![false; graph.len()], left, name: 0, bits: 0.0, cost: 0.0, last: usize::MAX };
         // The links have no neighbours, so they are in no context wherever they are placed.
-        if self.placed + graph.links.len() == graph.len() {
-            let entries = std::iter::successors(self.trail.get(self.prefixes[0].last), |entry| self.trail.get(entry.1));
-            return Some(entries.map(|&(vertex, _)| vertex).chain(graph.links.iter().map(|link| link.0)).collect());
+        graph.links.iter().for_each(|&(link, _)| first.is_placed[link as usize] = true);
+        self.prefixes = vec![first];
+        self.placed = graph.links.len();
+        self.trail.clear();
+        self.leniency = LENIENCY.start + self.rng.random::<f32>() * (LENIENCY.end - LENIENCY.start);
+    }
+
+    /// Places one more vertex. After the last search, it returns the vertices of the best line from its end to its start.
+    pub fn step(&mut self, graph: &Graph) -> Option<Vec<u32>> {
+        if let Some(prefix) = self.prefixes.first().filter(|_| self.placed == graph.len()) {
+            if prefix.cost < self.best.0 {
+                let entries = std::iter::successors(self.trail.get(prefix.last), |entry| self.trail.get(entry.1));
+                let links = graph.links.iter().map(|&(link, _)| link);
+                self.best = (prefix.cost, entries.map(|&(vertex, _)| vertex).chain(links).collect());
+            }
+            self.prefixes.clear();
+            self.searches_left -= 1;
+            return (self.searches_left == 0).then(|| std::mem::take(&mut self.best.1));
         }
-        if self.placed == 0 {
-            graph.links.iter().for_each(|&(link, _)| self.prefixes[0].is_placed[link as usize] = true);
+        if self.prefixes.is_empty() {
+            self.start_search(graph);
+            return None;
         }
         let choices = self.choices(graph);
         // Floats that are not negative have the order of their bits.
@@ -111,7 +145,11 @@ impl Beam {
             }
             let first = choices.len();
             for vertex in (0..graph.len()).filter(|&own| !prefix.is_placed[own]) {
-                let change = graph.weights[vertex] * share(prefix.left[vertex]) - relief[vertex];
+                let mut change = graph.weights[vertex] * share(prefix.left[vertex]) - relief[vertex];
+                if prefix.last == usize::MAX {
+                    // Searches start in different places.
+                    change += self.rng.random::<f32>();
+                }
                 // A vertex without neighbours left can only narrow the boundary, so nothing else is tried.
                 let is_free = prefix.left[vertex] == 0;
                 if is_free {
@@ -122,7 +160,7 @@ impl Beam {
                     number,
                     vertex as u32,
                 ));
-                self.ticks += 3 * TICKS_PER_VERTEX;
+                self.ticks += 2 * TICKS_PER_VERTEX;
                 if is_free {
                     break;
                 }
@@ -134,7 +172,7 @@ impl Beam {
 }
 
 fn states(bits: f32) -> f32 {
-    bits.min(100.0).exp2()
+    bits.min(90.0).exp2()
 }
 
 impl Prefix {

@@ -46,6 +46,7 @@ pub(super) struct Kernel {
     rules: Vec<u64>,
     /// For each bit the rules that it is a condition of, and last the rules that are always tried.
     watchers: Lists<u32>,
+    watched: Vec<u64>,
     planes: Vec<Field>,
 }
 
@@ -104,6 +105,10 @@ impl Kernel {
             first_part: transition.first_part,
             rules: masks(rules.iter().flat_map(|own| [&own.condition[..], own.bans.as_deref().unwrap_or(&[])]), width),
             watchers: Lists::grouped(always as usize + 1, watches),
+            watched: masks(
+                [&rules.iter().flat_map(|own| &own.condition).copied().collect::<Vec<_>>()[..]].into_iter(),
+                width,
+            ),
             planes: layout.planes.clone(),
         }
     }
@@ -131,7 +136,7 @@ impl Kernel {
         outboxes: &mut [Outbox],
     ) -> u64 {
         let (sets, clears) = (self.sets.as_chunks::<W>().0, self.clears.as_chunks::<W>().0);
-        let (mut tries, mut rule_ticks) = (0, 0);
+        let (mut tries, mut rule_ticks, mut sorted) = (0, 0, [0; MOST_PLANES]);
         for (source, old) in keys.chunks_exact(self.old_words).enumerate().filter(|&(source, _)| is_wanted(source)) {
             let test = |masks: &[u64], way: usize, flip: u64| {
                 old.iter().zip(&masks[way * old.len()..]).fold(0, |any, (old, mask)| any | (old ^ flip) & mask) == 0
@@ -151,7 +156,7 @@ impl Kernel {
                     continue;
                 }
                 if !self.planes.is_empty() {
-                    sort_planes(&self.planes, &mut key);
+                    sort_planes(&self.planes, &mut key, &mut sorted);
                 }
                 let shards = outboxes.len() as u64;
                 let shard = if shards == 1 { 0 } else { (u64::from(hash(&key) as u32) * shards) >> 32 };
@@ -205,7 +210,7 @@ impl Kernel {
     #[inline(always)]
     fn propagate<const W: usize>(&self, carried: &[u64; W], key: &mut [u64; W], ticks: &mut u64) -> bool {
         let rules = self.rules.as_chunks::<W>().0.as_chunks::<2>().0;
-        let (mut seen, mut bit) = (*carried, 64 * W);
+        let (mut seen, mut bit): ([u64; W], _) = (std::array::from_fn(|at| carried[at] | !self.watched[at]), 64 * W);
         loop {
             let watchers = &self.watchers[bit as u32];
             *ticks += 12 + (watchers.len() * (4 + W / 2)) as u64;
@@ -226,8 +231,7 @@ impl Kernel {
 
 /// Puts a key in the one form that all its renamings share.
 #[inline(always)]
-fn sort_planes(planes: &[Field], key: &mut [u64]) {
-    let mut sorted = [0; MOST_PLANES];
+fn sort_planes(planes: &[Field], key: &mut [u64], sorted: &mut [u64]) {
     for (count, plane) in planes.iter().enumerate() {
         // This inserts without a branch that depends on the key.
         let mut value = plane.get(key);
@@ -236,5 +240,5 @@ fn sort_planes(planes: &[Field], key: &mut [u64]) {
         }
         sorted[count] = value;
     }
-    planes.iter().zip(&sorted).for_each(|(plane, &value)| plane.set(key, value));
+    planes.iter().zip(sorted).for_each(|(plane, &mut value)| plane.set(key, value));
 }

@@ -239,7 +239,7 @@ impl Decomposition {
 
     fn start_annealing(&mut self, tree: Tree) {
         self.past.ticks += 200 * self.graph.len() as u64;
-        self.task = Task::Annealing(Box::new(Annealing::new(tree.clone(), self.round / 2 + 1)));
+        self.task = Task::Annealing(Box::new(Annealing::new(tree.clone(), self.round / 3 + 1)));
         if tree.cost() < self.tree.cost() {
             self.tree = tree;
         }

@@ -41,8 +41,16 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     {
         return Vec::new();
     }
-    let may_rename = on.settings.symmetry != Some(false);
-    vec![Box::new(DecompositionMethod { reduced, incumbents, memory, may_rename, decomposition: None })]
+    let (may_rename, threads) = (on.settings.symmetry != Some(false), on.settings.threads);
+    vec![Box::new(DecompositionMethod {
+        reduced,
+        incumbents,
+        memory,
+        may_rename,
+        threads,
+        has_led: false,
+        decomposition: None,
+    })]
 }
 
 struct DecompositionMethod {
@@ -50,6 +58,8 @@ struct DecompositionMethod {
     incumbents: Option<Arc<Incumbents>>,
     memory: usize,
     may_rename: bool,
+    threads: usize,
+    has_led: bool,
     /// Made at its first turn.
     decomposition: Option<Decomposition>,
 }
@@ -76,6 +86,11 @@ impl Method for DecompositionMethod {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        self.has_led = true;
+        self.probe(ration)
+    }
+
+    fn probe(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
         let Some(decomposition) = &mut self.decomposition else {
             self.decomposition = Some(self.start());
             return Ok(None);
@@ -105,7 +120,8 @@ impl Method for DecompositionMethod {
         let forecast = self.decomposition.as_ref().and_then(Decomposition::forecast);
         forecast.map_or(Forecast::UNKNOWN, |(ticks, error_factor)| {
             // A walk that will run out of memory must not take the lead.
-            Forecast::new(ticks, if ticks < 30.0 * self.longest_walk() { error_factor } else { f64::INFINITY })
+            let error_factor = if ticks < LIKELY_GAIN * self.longest_walk() { error_factor } else { f64::INFINITY };
+            Forecast { ticks, error_factor, speedup: (self.threads.max(1) as f64).powf(0.75) }
         })
     }
 
@@ -114,6 +130,10 @@ impl Method for DecompositionMethod {
     }
 
     fn probe_share(&self) -> Option<f64> {
+        // A probe has only one thread, so a leader should get no more of them than any other method does.
+        if self.has_led {
+            return None;
+        }
         let (matrix, walks) = (&self.reduced.matrix, self.forecast().ticks / self.longest_walk());
         let is_sparse = matrix.entry_count() <= SPARSE_COLUMN * matrix.item_count();
         Some(match walks {
