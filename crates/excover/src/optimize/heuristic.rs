@@ -2,6 +2,7 @@
 //!
 //! | Dive | Searches |
 //! |---|---|
+//! | Aspiration | The solutions that cost no more than the bound, or a step more |
 //! | Core | The options of least reduced cost |
 //! | RINS, relaxation induced neighbourhood search | What is left where the best solution and the relaxation agree |
 //! | LNS, large neighbourhood search | A connected region of the best solution |
@@ -20,6 +21,11 @@ use crate::{Decision, OptionId};
 
 /// A dive is given up after this many dead ends, since a fresh dive elsewhere is then the better use of the time.
 const MAX_LEAVES: u64 = 10;
+const MAX_LEAVES_WITHOUT_SOLUTION: u64 = 30;
+/// This many dives have a target. A third found nothing more on ward rosters.
+const ASPIRATIONS: u32 = 2;
+/// The first core has this many options for each that the relaxed solution uses. With 10, that of `sppnw04` has no solution.
+const CORE_PER_USED_OPTION: usize = 20;
 /// The heuristic has as much time as the proof while it finds solutions. After `n` dives that found none it has `n + 1` times
 /// less, down to this many times less.
 const MAX_WEIGHT: u64 = 16;
@@ -31,27 +37,38 @@ pub(super) struct PrimalHeuristic {
     /// Its ticks, where those count for more that follow dives which found nothing.
     pub weighted_ticks: u64,
     rng: ChaCha8Rng,
+    is_first: bool,
+    /// The dive under way looks for solutions up to this fine cost, and ends when the worker has closed this many nodes.
+    target: i128,
+    max_leaves: u64,
+    /// How many dives have had a target.
+    aspirations: u32,
     /// The dives begun, and those since the last that found a solution.
     pub dives: u32,
     pub failures: u32,
-    /// The worker's leaves and the incumbents' improvements when this dive began.
-    start: (u64, u64),
+    /// The incumbents' improvements when this dive began.
+    improvements: u64,
     /// The share of the best solution that an LNS dive sets free, and whether the current dive is of that kind.
     freed_share: f64,
     is_lns: bool,
 }
 
 impl PrimalHeuristic {
-    pub fn new(seed: u64) -> Self {
+    /// Only the first thread makes the dives that are the same for every seed.
+    pub fn new(seed: u64, is_first: bool) -> Self {
         let (worker, rng) = (NodeWorker::default(), ChaCha8Rng::seed_from_u64(seed));
         Self {
             worker,
             rng,
             has_root: false,
             weighted_ticks: 0,
+            is_first,
+            target: i128::MAX,
+            aspirations: 0,
+            max_leaves: 0,
             dives: 0,
             failures: 0,
-            start: (0, 0),
+            improvements: 0,
             freed_share: 0.4,
             is_lns: false,
         }
@@ -65,7 +82,12 @@ impl PrimalHeuristic {
     }
 
     pub fn is_between_dives(&self) -> bool {
-        self.worker.is_idle() || self.worker.leaves >= self.start.0 + MAX_LEAVES
+        self.worker.is_idle() || self.worker.leaves >= self.max_leaves
+    }
+
+    pub fn is_on_first_dive(&self) -> bool {
+        let plain_dives = self.dives - self.aspirations;
+        self.is_first && (plain_dives == 0 || plain_dives == 1 && self.target == i128::MAX && !self.is_between_dives())
     }
 
     pub fn step(&mut self, root: &Root, context: Context<'_>) {
@@ -76,7 +98,7 @@ impl PrimalHeuristic {
         if self.is_between_dives() {
             self.begin_dive(root, context)
         } else {
-            self.worker.step(root, context)
+            self.worker.step(root, Context { target: self.target, ..context })
         }
         let weight = MAX_WEIGHT.min(1 + u64::from(self.failures));
         self.weighted_ticks += weight * (self.worker.effort().ticks - before);
@@ -84,17 +106,25 @@ impl PrimalHeuristic {
 
     fn begin_dive(&mut self, root: &Root, context: Context<'_>) {
         let (improvements, best) = (context.incumbents.improvements(), context.incumbents.best_options());
-        self.failures = if improvements > self.start.1 { 0 } else { self.failures + 1 };
+        self.failures = if improvements > self.improvements { 0 } else { self.failures + 1 };
         if self.is_lns {
             // The region grows after a dive that finished and shrinks after one that didn't, towards what a dive can
             // finish.
             self.freed_share = (self.freed_share * if self.worker.is_idle() { 1.15 } else { 0.85 }).clamp(0.001, 0.9);
         }
-        self.start = (self.worker.leaves, improvements);
-        self.is_lns = best.is_some() && self.dives % 4 > 1;
+        self.improvements = improvements;
+        self.target = self.next_target(root, context).unwrap_or(i128::MAX);
+        let leaves = if self.target < i128::MAX || best.is_some() { MAX_LEAVES } else { MAX_LEAVES_WITHOUT_SOLUTION };
+        self.max_leaves = self.worker.leaves + leaves;
+        let kind = (self.dives - self.aspirations) % 4;
+        self.is_lns = self.target == i128::MAX && best.is_some() && kind > 1;
         let decisions = match best {
+            _ if self.target < i128::MAX => {
+                self.aspirations += 1;
+                root.proof.fixings(self.target).collect()
+            }
             Some(best) if self.is_lns => self.lns(&best, root, context),
-            Some(best) if self.dives % 4 == 1 => self.rins(&best, root),
+            Some(best) if kind == 1 => self.rins(&best, root),
             _ => self.core(root),
         };
         self.worker.charge(40 * (root.proof.reduced.len() + decisions.len()) as u64);
@@ -102,16 +132,26 @@ impl PrimalHeuristic {
         self.dives += 1;
     }
 
+    /// Where splits hardly raise the bound, the best solution often costs no more than the bound, rounded up. So the first dives
+    /// aim at that cost and the next, where the reduced costs leave few options and a wrong turn shows at once.
+    fn next_target(&self, root: &Root, context: Context<'_>) -> Option<i128> {
+        let (costs, step) = (&context.model.costs, context.model.costs.one_step());
+        let least = costs.fine_at_most(costs.units_at_least(root.bound));
+        let target = least.saturating_add(i128::from(self.aspirations) * step as i128);
+        let is_due = self.is_first && self.dives == self.aspirations && self.aspirations < ASPIRATIONS;
+        (is_due && root.is_flat(context.model) && target < context.limit()).then_some(target)
+    }
+
     /// Bans all but the options of least reduced cost, and after the first time takes one that the relaxation uses.
     fn core(&mut self, root: &Root) -> Vec<Decision> {
-        let size = (10 * root.support.len() + 100) << (self.failures % 6);
+        let size = (CORE_PER_USED_OPTION * root.support.len() + 100) << (self.failures % 6);
         let mut options = root.proof.reduced.clone();
         let mut decisions = Vec::new();
         if size < options.len() {
             let (_, _, rest) = options.select_nth_unstable_by_key(size, |&(option, reduced)| (reduced, option));
             decisions.extend(rest.iter().map(|&(option, _)| Decision::Ban(OptionId(option))));
         }
-        if self.dives > 1 && !root.support.is_empty() {
+        if (self.dives > self.aspirations + 1 || !self.is_first) && !root.support.is_empty() {
             let (option, _) = root.support[self.rng.random_range(0..root.support.len())];
             decisions.push(Decision::Take(OptionId(option)));
         }

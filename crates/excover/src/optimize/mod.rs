@@ -26,6 +26,7 @@ mod worker;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use branching::Pseudocosts;
 use heuristic::PrimalHeuristic;
 pub(crate) use incumbents::{Incumbents, Ranking, cheapest_unions};
 use model::Model;
@@ -50,13 +51,12 @@ const THREAD_BYTES_PER_ENTRY: usize = 80;
 /// What one thread works with. Each part is made when it is first needed.
 struct ThreadState {
     prover: Option<NodeWorker>,
-    heuristic: Option<PrimalHeuristic>,
-    seed: u64,
+    heuristic: PrimalHeuristic,
 }
 
 impl ThreadState {
     fn workers(&self) -> impl Iterator<Item = &NodeWorker> {
-        self.prover.iter().chain(self.heuristic.as_ref().map(|heuristic| &heuristic.worker))
+        self.prover.iter().chain([&self.heuristic.worker])
     }
 
     fn effort(&self) -> Effort {
@@ -65,11 +65,10 @@ impl ThreadState {
 
     /// Takes one step. Returns whether the tree may have more.
     fn step(&mut self, root: &Root, context: Context<'_>) -> bool {
-        let heuristic = self.heuristic.get_or_insert_with(|| PrimalHeuristic::new(self.seed));
+        let heuristic = &mut self.heuristic;
         let proving = self.prover.as_ref().map_or(0, |prover| prover.effort().ticks);
         // The first dive runs to its end. After it, the heuristic gets less time the longer it has found nothing.
-        let is_first = heuristic.dives == 0 || heuristic.dives == 1 && !heuristic.is_between_dives();
-        if is_first || heuristic.weighted_ticks < proving + root.ticks() {
+        if heuristic.is_on_first_dive() || heuristic.weighted_ticks < proving + root.ticks() {
             heuristic.step(root, context);
             return true;
         }
@@ -99,6 +98,7 @@ pub(crate) struct Search {
     /// `None` once nothing is left to search.
     root: Option<Root>,
     queue: Mutex<NodeQueue>,
+    pseudocosts: Mutex<Pseudocosts>,
     /// The nodes that the tree starts from.
     pieces: Vec<OpenNode>,
     threads: Vec<ThreadState>,
@@ -138,6 +138,7 @@ impl Search {
             job: job.to_vec(),
             root,
             queue: Mutex::new(NodeQueue::new(settings.memory / 2)),
+            pseudocosts: Mutex::default(),
             threads: Vec::new(),
             seed: settings.seed,
             memory: settings.firm_memory(),
@@ -155,7 +156,7 @@ impl Search {
         for thread in &mut self.threads {
             self.past += thread.effort();
             thread.prover = None;
-            thread.heuristic.iter_mut().for_each(PrimalHeuristic::forget_root);
+            thread.heuristic.forget_root();
         }
         let bounded = |piece: &OpenNode| OpenNode { bound: piece.bound.max(root.bound), ..piece.clone() };
         lock(&self.queue).restart(self.pieces.iter().map(bounded));
@@ -201,10 +202,17 @@ impl Search {
     /// Takes one step, or with several `threads` works for at most about `ticks` on each.
     pub fn run(&mut self, ticks: u64, threads: usize, control: &Control) {
         self.finish_if_proved();
-        // The workers' stacks of nodes share an eighth of the memory, and so do their histories.
+        // The workers' stacks of nodes share an eighth of the memory, and the pseudocosts get as much as one of them.
         let worker_bytes = self.memory / 8 / (2 * self.threads());
-        let context =
-            Context { model: &self.model, incumbents: &self.incumbents, queue: &self.queue, control, worker_bytes };
+        let context = Context {
+            model: &self.model,
+            incumbents: &self.incumbents,
+            queue: &self.queue,
+            pseudocosts: &self.pseudocosts,
+            control,
+            target: i128::MAX,
+            worker_bytes,
+        };
         let may_restart = self.may_restart(threads);
         let Some(root) = &mut self.root else { return };
         if !root.is_solved() {
@@ -212,7 +220,11 @@ impl Search {
             self.share_reduced_costs();
             return self.finish_if_proved();
         }
-        if root.refine(context) || may_restart && root.shrink(context) {
+        let is_refined = root.refine(context);
+        if is_refined {
+            *lock(&self.pseudocosts) = Pseudocosts::default();
+        }
+        if is_refined || may_restart && root.shrink(context) {
             // The tree so far has branched on far more options than are left, or on costs in which the differences that now
             // matter could not be seen.
             let lowest = self.lowest();
@@ -223,7 +235,8 @@ impl Search {
         let root = &*root;
         while self.threads.len() < threads {
             let seed = self.seed.wrapping_add(self.threads.len() as u64);
-            self.threads.push(ThreadState { prover: None, heuristic: None, seed });
+            let heuristic = PrimalHeuristic::new(seed, self.threads.is_empty());
+            self.threads.push(ThreadState { prover: None, heuristic });
         }
         let is_alone = threads == 1;
         let is_over = AtomicBool::new(false);
@@ -245,7 +258,7 @@ impl Search {
     /// under way. Several threads are seldom all between dives, so theirs don't count.
     fn may_restart(&self, threads: usize) -> bool {
         let proving: Effort = self.provers().map(NodeWorker::effort).sum();
-        let mut heuristics = self.threads.iter().flat_map(|thread| &thread.heuristic);
+        let mut heuristics = self.threads.iter().map(|thread| &thread.heuristic);
         proving.ticks < self.past.ticks + self.root.as_ref().map_or(0, Root::ticks)
             && (threads > 1 || heuristics.all(PrimalHeuristic::is_between_dives))
     }
@@ -336,7 +349,7 @@ impl Search {
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.notes.clone();
         notes.extend(self.root.as_ref().and_then(Root::summary));
-        let heuristics = self.threads.iter().flat_map(|thread| &thread.heuristic);
+        let heuristics = self.threads.iter().map(|thread| &thread.heuristic);
         let dives: u32 = heuristics.clone().map(|heuristic| heuristic.dives).sum();
         let divers: Vec<&NodeWorker> = heuristics.map(|heuristic| &heuristic.worker).collect();
         for (what, workers) in

@@ -1,9 +1,10 @@
-//! What the threads of branch and bound share: the nodes that wait, and the best solutions.
+//! What the threads of branch and bound share: the nodes that wait, the pseudocosts, and the best solutions.
 
 use std::collections::BinaryHeap;
 use std::sync::{Mutex, MutexGuard};
 
 use super::Incumbents;
+use super::branching::Pseudocosts;
 use super::model::Model;
 use super::node::OpenNode;
 use crate::Control;
@@ -52,8 +53,11 @@ pub(super) struct Context<'a> {
     pub model: &'a Model,
     pub incumbents: &'a Incumbents,
     pub queue: &'a Mutex<NodeQueue>,
+    pub pseudocosts: &'a Mutex<Pseudocosts>,
     pub control: &'a Control,
-    /// The memory for the bases on one worker's stack, and that for its history.
+    /// A dive may look only for solutions up to this fine cost.
+    pub target: i128,
+    /// The memory for the bases on one worker's stack, and that for the pseudocosts.
     pub worker_bytes: usize,
 }
 
@@ -62,8 +66,17 @@ impl Context<'_> {
         lock(self.queue)
     }
 
+    pub fn pseudocosts(&self) -> MutexGuard<'_, Pseudocosts> {
+        lock(self.pseudocosts)
+    }
+
     /// No solution of a greater fine cost is wanted.
     pub fn limit(&self) -> i128 {
+        self.target.min(self.common_limit())
+    }
+
+    /// The limit of the tree and of every dive.
+    pub fn common_limit(&self) -> i128 {
         self.model.costs.fine_at_most(self.incumbents.ceiling())
     }
 

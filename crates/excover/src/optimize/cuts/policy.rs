@@ -4,8 +4,13 @@
 //! gets rounds for as long as each gains a good part of what a split does. Where they don't, as in most set covers and auctions,
 //! they are tried at ever fewer nodes.
 
-/// A round must gain this share of what a split does. At 0.4 set covers and auctions take a third longer, and tilings no less.
-const SHARE_OF_SPLIT: f64 = 0.7;
+use crate::optimize::program::Cut;
+use crate::reduce::Propagator;
+
+/// A round must gain this share of what a split does, and more the denser its cuts are: a third for tilings, whose cuts have 2%
+/// of the options, and all of it for auctions and set covers, whose cuts have 10%.
+const SHARE_OF_SPLIT: f64 = 0.1;
+const SHARE_PER_DENSITY: f64 = 9.0;
 /// It must also close this share of the node's gap, and a node gets at most this many.
 const SHARE_OF_GAP: f64 = 0.02;
 const MAX_ROUNDS: u32 = 20;
@@ -26,6 +31,8 @@ pub(in crate::optimize) struct CutPolicy {
     /// Moving averages of what a round and a split have raised the bound by, in fine units.
     pub round_gain: f64,
     pub split_gain: f64,
+    /// The share of the live options that a cut of the latest round had.
+    density: f64,
     /// The nodes that have gone without cuts since the last try, and how many must before the next.
     skipped: u32,
     pause: u32,
@@ -33,7 +40,14 @@ pub(in crate::optimize) struct CutPolicy {
 
 impl CutPolicy {
     pub fn least_gain(&self) -> f64 {
-        SHARE_OF_SPLIT * self.split_gain
+        (SHARE_OF_SPLIT + SHARE_PER_DENSITY * self.density) * self.split_gain
+    }
+
+    pub fn note_cuts(&mut self, cuts: &[Cut], domain: &Propagator) {
+        if !cuts.is_empty() {
+            let terms: usize = cuts.iter().map(|cut| cut.terms.len()).sum();
+            self.density = terms as f64 / cuts.len() as f64 / domain.live_count().max(1) as f64;
+        }
     }
 
     pub fn note_split(&mut self, gain: f64) {

@@ -3,6 +3,7 @@
 
 use super::Root;
 use crate::optimize::branching::{self, SplitCandidate, mean_gain};
+use crate::optimize::model::Model;
 use crate::optimize::shared::Context;
 use crate::optimize::simplex::Basis;
 
@@ -10,7 +11,7 @@ use crate::optimize::simplex::Basis;
 const MAX_ROUNDS: usize = 100;
 /// The gain of a round is the mean over this many, since one round often only moves to another solution of the same cost.
 const RECENT_ROUNDS: usize = 3;
-/// The cuts stay if they have gained as much as this many splits.
+/// The cuts stay if they have gained as much as this many splits. They also stay if the root is flat, for the sake of the dives.
 const LEAST_SPLITS: f64 = 2.0;
 /// The gain of a split is the best of this many.
 const PROBED_SPLITS: usize = 4;
@@ -31,6 +32,7 @@ impl Root {
         }
         if self.is_worth_a_round(context) {
             let cuts = self.separator.separate(&self.support, &self.simplex, &self.domain);
+            self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.rounds.uncut.get_or_insert_with(|| self.simplex.basis());
                 self.rounds.bounds.push(self.proof.bound);
@@ -41,12 +43,17 @@ impl Root {
         self.rounds.is_over = true;
         let Some(uncut) = self.rounds.uncut.take() else { return false };
         let gain = self.proof.bound.saturating_sub(self.rounds.bounds[0]) as f64;
-        if gain >= LEAST_SPLITS * self.cut_policy.split_gain {
+        if gain >= LEAST_SPLITS * self.cut_policy.split_gain || self.is_flat(context.model) {
             return false;
         }
         self.simplex.go_back(&uncut, &self.domain);
         self.cut_policy.round_gain = 0.0;
         true
+    }
+
+    /// Whether a split raises the bound by well under a step of the costs, as in rosters with small whole costs.
+    pub fn is_flat(&self, model: &Model) -> bool {
+        self.cut_policy.split_gain < 0.3 * model.costs.one_step() && !self.simplex.is_partial
     }
 
     fn is_worth_a_round(&mut self, context: Context<'_>) -> bool {

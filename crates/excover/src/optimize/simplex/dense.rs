@@ -1,7 +1,7 @@
 //! The inverse of a small basis, written out in full.
 //!
 //! An update is then one pass of vector instructions with no branch, which takes a fraction of the time of three sparse
-//! solves. No sum runs across a vector, so every level of instructions gives the same numbers.
+//! solves. Every sum is added up in a fixed order, so every level of instructions gives the same numbers.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
@@ -15,7 +15,7 @@ const BLOCK: usize = 32;
 #[repr(align(64))]
 struct Block([f64; BLOCK]);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct DenseInverse {
     size: usize,
     /// For each row of the program, its column of the inverse, by slots.
@@ -23,23 +23,22 @@ pub(super) struct DenseInverse {
     /// The latest forward solve, and the product of the latest pivot row with the inverse.
     pub column: Vec<f64>,
     pub products: Vec<f64>,
+    /// The blocks as they were at `save`, and for each column whether it has changed since.
+    saved: Vec<Block>,
+    is_changed: Vec<bool>,
     pub ticks: u64,
 }
 
-impl Clone for DenseInverse {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
+/// Copies the columns that have changed, and returns the ticks that it took.
+fn copy_changed(from: &[Block], to: &mut [Block], is_changed: &mut [bool]) -> u64 {
+    let (height, mut ticks) = (is_changed.len().div_ceil(BLOCK).max(1), is_changed.len());
+    for ((from, to), is_changed) in from.chunks_exact(height).zip(to.chunks_exact_mut(height)).zip(is_changed) {
+        if std::mem::take(is_changed) {
+            to.copy_from_slice(from);
+            ticks += 10 + 8 * height;
+        }
     }
-
-    /// Strong branching copies an inverse often, so this allocates nothing. The ticks are not copied.
-    fn clone_from(&mut self, other: &Self) {
-        self.size = other.size;
-        self.blocks.clone_from(&other.blocks);
-        self.column.clone_from(&other.column);
-        self.products.clone_from(&other.products);
-    }
+    ticks as u64
 }
 
 impl DenseInverse {
@@ -50,6 +49,7 @@ impl DenseInverse {
         self.blocks.clear();
         self.blocks.resize(size * height, Block::default());
         (0..size).for_each(|row| self.blocks[row * height + row / BLOCK].0[row % BLOCK] = 1.0);
+        self.is_changed = vec![true; size];
         self.column.resize(height * BLOCK, 0.0);
         self.products.resize(height * BLOCK, 0.0);
         self.ticks += 8 * self.blocks.len() as u64;
@@ -71,7 +71,17 @@ impl DenseInverse {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.blocks[..])
+        size_of_val(&self.blocks[..]) + size_of_val(&self.saved[..])
+    }
+
+    /// Remembers the inverse, for `restore`.
+    pub fn save(&mut self) {
+        self.saved.resize(self.blocks.len(), Block::default());
+        self.ticks += copy_changed(&self.blocks, &mut self.saved, &mut self.is_changed);
+    }
+
+    pub fn restore(&mut self) {
+        self.ticks += copy_changed(&self.saved, &mut self.blocks, &mut self.is_changed);
     }
 
     /// Multiplies a column vector, given by rows, by the inverse. The result is `column`.
@@ -110,26 +120,33 @@ impl DenseInverse {
     }
 
     /// Multiplies a row vector, given by slots, by the inverse. The result is by rows.
-    pub fn backward(&mut self, vector: &[f64]) -> Vec<f64> {
-        self.ticks += 20 * self.blocks.len() as u64;
+    pub fn backward(&mut self, level: Level, vector: &[f64]) -> Vec<f64> {
+        self.ticks += (Self::block_ticks(self.size) * self.blocks.len() / 2) as u64;
         self.products.fill(0.0);
         self.products[..self.size].copy_from_slice(vector);
-        let product = |column: &[Block]| {
-            let mut sums = [0.0; 8];
-            for (own, other) in column.iter().zip(self.products.chunks_exact(BLOCK)) {
-                for (own, other) in own.0.chunks_exact(8).zip(other.chunks_exact(8)) {
-                    sums = std::array::from_fn(|lane| sums[lane] + own[lane] * other[lane]);
+        dispatch!(level, simd => self.multiply_columns(simd))
+    }
+
+    #[inline(always)]
+    fn multiply_columns<S: Simd>(&self, simd: S) -> Vec<f64> {
+        let mut result = Vec::with_capacity(self.size);
+        for column in self.blocks.chunks_exact(self.height().max(1)) {
+            let mut sums = [f64x8::splat(simd, 0.0); BLOCK / 8];
+            for (block, factors) in column.iter().zip(self.products.chunks_exact(BLOCK)) {
+                for ((sum, own), factors) in sums.iter_mut().zip(block.0.chunks_exact(8)).zip(factors.chunks_exact(8)) {
+                    *sum += f64x8::from_slice(simd, own) * f64x8::from_slice(simd, factors);
                 }
             }
-            sums.iter().sum()
-        };
-        self.blocks.chunks_exact(self.height().max(1)).map(product).collect()
+            result.push(<[f64; 8]>::from((sums[0] + sums[1]) + (sums[2] + sums[3])).iter().sum());
+        }
+        result
     }
 
     /// Puts `column` in this slot, whose row of the inverse is `row`, and works out `products`.
     pub fn replace(&mut self, level: Level, slot: u32, row: &[(u32, f64)]) {
         let pivot = self.column[slot as usize];
         self.column[slot as usize] -= 1.0;
+        row.iter().for_each(|&(index, _)| self.is_changed[index as usize] = true);
         dispatch!(level, simd => self.subtract_rank_one(simd, row, 1.0 / pivot));
         self.ticks += (50 + Self::block_ticks(self.size) * row.len() * self.height()) as u64;
     }

@@ -142,7 +142,7 @@ impl Inverse {
     /// Multiplies a whole vector by slots by the inverse.
     pub fn backward(&mut self, vector: &[f64]) -> Vec<f64> {
         if self.is_dense {
-            return self.dense.backward(vector);
+            return self.dense.backward(self.level, vector);
         }
         let (mut entries, mut result) = (Vec::new(), vec![0.0; vector.len()]);
         self.factors.backward((0..).zip(vector.iter().copied()).filter(|&(_, value)| value != 0.0), &mut entries);

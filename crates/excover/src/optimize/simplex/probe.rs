@@ -1,6 +1,5 @@
 //! A few iterations in a smaller domain, and back: what strong branching needs.
 
-use super::dense::DenseInverse;
 use super::{Ending, Point, Simplex};
 use crate::Control;
 use crate::reduce::Propagator;
@@ -12,7 +11,6 @@ const PROBE_ITERATIONS: u32 = 12;
 #[derive(Clone, Default)]
 pub(super) struct ProbeStart {
     point: Point,
-    dense: DenseInverse,
     updates: usize,
     age: Option<u32>,
     growth_ticks: u64,
@@ -42,10 +40,10 @@ impl Simplex {
         let inverse = &mut self.inverse;
         inverse.growth_ticks += ITERATIONS * inverse.factors.update_ticks();
         self.make_current(control)?;
-        let (start, inverse) = (&mut self.probe_start, &self.inverse);
+        let (start, inverse) = (&mut self.probe_start, &mut self.inverse);
         start.point.copy_from(&self.point);
         if inverse.is_dense {
-            start.dense.clone_from(&inverse.dense);
+            inverse.dense.save();
         }
         start.updates = inverse.factors.update_count();
         start.age = inverse.age;
@@ -56,8 +54,7 @@ impl Simplex {
     }
 
     fn copy_ticks(&self) -> u64 {
-        let inverse = if self.inverse.is_dense { self.inverse.dense.bytes() / 32 } else { 0 };
-        (200 + self.point.bounds.len() + self.point.basic.len() + inverse) as u64
+        (200 + self.point.bounds.len() + self.point.basic.len()) as u64
     }
 
     /// Takes a few iterations in a domain that has more decisions than when probing started. `end_probe` must follow.
@@ -76,7 +73,7 @@ impl Simplex {
         debug_assert!(inverse.age >= start.age, "a probe only updates the inverse");
         self.point.copy_from(&start.point);
         if inverse.is_dense {
-            inverse.dense.clone_from(&start.dense);
+            inverse.dense.restore();
         } else {
             inverse.factors.truncate(start.updates);
         }

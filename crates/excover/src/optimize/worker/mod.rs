@@ -10,7 +10,6 @@ use std::sync::Arc;
 use splitting::{Probing, RatedSplit};
 
 use super::STEP_TICKS;
-use super::branching::Pseudocosts;
 use super::cuts::{CutPolicy, Rounds, Separator};
 use super::domains::Ancestry;
 use super::node::OpenNode;
@@ -57,7 +56,6 @@ pub(super) struct NodeWorker {
     stack: Vec<OpenNode>,
     proof: Proof,
     refiner: Refiner,
-    pseudocosts: Pseudocosts,
     nodes: u64,
     /// How many nodes this worker has closed.
     pub leaves: u64,
@@ -108,7 +106,7 @@ impl NodeWorker {
     }
 
     fn jump(&mut self, node: OpenNode, root: &Root, context: Context<'_>) -> Option<ActiveNode> {
-        self.ancestry.follow_limit(context.limit(), &root.proof, &mut self.domain)?;
+        self.ancestry.follow_limit(context.common_limit(), &root.proof, &mut self.domain)?;
         self.ancestry.move_to(&node, context.model, &mut self.domain)?;
         let basis = node.basis.as_deref().or(root.basis.as_ref()).expect("the root is solved");
         self.simplex.jump(&self.domain, basis, &self.ancestry.base_options);
@@ -156,6 +154,7 @@ impl NodeWorker {
         let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && self.allows(&support);
         if may_cut && self.cut_policy.go_on(&mut self.rounds, self.proof.bound, gap as f64) {
             let cuts = self.separator.separate(&support, &self.simplex, &self.domain);
+            self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.simplex.change_cuts(cuts, &self.domain);
                 return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));

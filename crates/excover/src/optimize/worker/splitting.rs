@@ -13,7 +13,7 @@ const PROBED_SPLITS: usize = 10;
 /// It ends early when this many splits in a row are no better than the best.
 const LOOK_AHEAD: usize = 5;
 /// A split that was tried this often is judged by its pseudocosts, as in reliability branching.
-const RELIABLE: u32 = 3;
+const RELIABLE: u32 = 2;
 /// Where pairs have gained less than options, they are still looked for at one node in this many.
 const PAIRS_ONE_IN: u64 = 32;
 
@@ -53,18 +53,20 @@ impl NodeWorker {
             let split = heaviest.or_else(|| branching::fallback(support, context.model, &self.domain));
             return self.branch(&node, unrated(split.expect("some option is live")), context);
         }
-        if self.pseudocosts.favor_pairs() || self.nodes.is_multiple_of(PAIRS_ONE_IN) {
+        if context.pseudocosts().favor_pairs() || self.nodes.is_multiple_of(PAIRS_ONE_IN) {
             let (pairs, work) = branching::pairs(&candidates, context.model);
             self.domain.ticks += 60 * work as u64 + 100 * pairs.len() as u64;
             candidates.extend(pairs);
         }
         self.domain.ticks += 150 * candidates.len() as u64;
-        let rate = |own: SplitCandidate| (mean_gain(self.pseudocosts.expected(own)), own);
+        let pseudocosts = context.pseudocosts();
+        let rate = |own: SplitCandidate| (mean_gain(pseudocosts.expected(own)), own);
         let (known, mut unknown): (Vec<_>, Vec<_>) =
-            candidates.into_iter().map(rate).partition(|(_, own)| self.pseudocosts.trials(own.split) >= RELIABLE);
+            candidates.into_iter().map(rate).partition(|(_, own)| pseudocosts.trials(own.split) >= RELIABLE);
         let best = known.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        let best = best
-            .map(|(_, own)| (RatedSplit { gains: self.pseudocosts.expected(own), ..unrated(own.split) }, [None, None]));
+        let best =
+            best.map(|(_, own)| (RatedSplit { gains: pseudocosts.expected(own), ..unrated(own.split) }, [None, None]));
+        drop(pseudocosts);
         unknown.sort_by(|a, b| b.0.total_cmp(&a.0));
         let untried = unknown.into_iter().take(PROBED_SPLITS).rev().map(|(_, own)| own).collect();
         Some((node, Phase::Probing(Probing { has_started: false, untried, best, since_best: 0 })))
@@ -92,7 +94,7 @@ impl NodeWorker {
         let (choice, duals) = self.rate(candidate, node.bound, to_beat, context);
         node.bound = node.bound.max(choice.bounds[0].min(choice.bounds[1]));
         if !choice.bounds.contains(&i128::MAX) {
-            self.pseudocosts.record(candidate, choice.gains, context.worker_bytes);
+            context.pseudocosts().record(candidate, choice.gains, context.worker_bytes);
         }
         let limit = context.limit();
         if choice.bounds.iter().any(|&bound| bound > limit || bound == i128::MAX) {
@@ -117,7 +119,7 @@ impl NodeWorker {
         let (limit, mark) = (context.limit(), self.domain.trail().len());
         let gap = limit.saturating_sub(self.proof.bound).max(0) as f64;
         let mut choice = RatedSplit { split: candidate.split, gains: [gap; 2], bounds: [bound; 2] };
-        let (mut duals, [no, yes]) = ([None, None], self.pseudocosts.expected(candidate));
+        let (mut duals, [no, yes]) = ([None, None], context.pseudocosts().expected(candidate));
         // The smaller gain comes first, since it may show that the split can't be the best.
         for yes in [yes < no, yes >= no] {
             let side = usize::from(yes);

@@ -15,6 +15,11 @@ use crate::{Error, Settings};
 /// The listing starts again when the options that are left have shrunk to this share.
 const WORTH_RESTARTING: f64 = 0.75;
 
+/// It gets no more time than the leader once it has worked this many times as long as a forecast said. The forecasts of a
+/// listing's first ticks, 10 ms, are too rough to be held against it.
+const OVERRUN: f64 = 2.0;
+const FIRST_TRUSTED: u64 = 30_000_000;
+
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let Some(incumbents) = on.aim.incumbents().cloned() else { return Vec::new() };
     vec![Box::new(Enumeration {
@@ -26,6 +31,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
         open_options: usize::MAX,
         fixings_version: None,
         solutions: 0,
+        due_by: f64::INFINITY,
         past: Effort::default(),
     })]
 }
@@ -40,6 +46,8 @@ struct Enumeration {
     open_options: usize,
     fixings_version: Option<(i128, u32)>,
     solutions: u64,
+    /// The earliest end that a forecast has given, in the ticks of all listings.
+    due_by: f64,
     /// The work of earlier listings, and of handing over solutions.
     past: Effort,
 }
@@ -81,6 +89,10 @@ impl Method for Enumeration {
         // One solution a call, since each may lower the ceiling, and pausing must change nothing.
         let mut found = Found::wanting(1);
         let count = listing.advance(Ration { found: Some(&mut found), ..ration })?;
+        if listing.effort().ticks >= FIRST_TRUSTED {
+            let left = listing.forecast().cautious_time();
+            self.due_by = self.due_by.min(self.effort().ticks as f64 + left);
+        }
         for options in found.solutions.iter() {
             self.past.ticks += 400 + 10 * options.len() as u64;
             self.incumbents.offer(options.iter().map(|option| option.0));
@@ -100,8 +112,9 @@ impl Method for Enumeration {
     /// More time than the leader if it should end soon, as much if it may, less while there is no solution, and else little.
     fn time_share(&self, race_ticks: u64) -> Option<f64> {
         let (forecast, so_far) = (self.listing.as_ref().map_or(Forecast::UNKNOWN, Race::forecast), race_ticks as f64);
+        let is_on_time = (self.effort().ticks as f64) < OVERRUN * self.due_by;
         Some(match self.incumbents.best_cost() {
-            _ if forecast.cautious_time() < 8.0 * so_far => 4.0,
+            _ if is_on_time && forecast.cautious_time() < 8.0 * so_far => 4.0,
             _ if forecast.cautious_time() < 30.0 * so_far => 1.0,
             None if self.incumbents.fixings_version().1 > 0 => 0.75,
             None => 0.25,
