@@ -16,6 +16,7 @@ mod listed;
 mod report;
 mod saving;
 mod schedule;
+mod together;
 
 use listed::Listed;
 use num_bigint::BigUint;
@@ -229,11 +230,11 @@ impl Race {
                 self.set_leader(rival);
             }
             self.give_out_shares();
-            if let Some(candidate) = self.most_owed() {
-                return self.share_turn(candidate);
-            }
             if let Some(candidate) = self.next_to_probe() {
                 return self.probe_turn(candidate);
+            }
+            if let Some(candidate) = self.most_owed(&[]) {
+                return self.share_turn(candidate, threads);
             }
         }
         self.lead_turn(threads)
@@ -312,16 +313,18 @@ impl Race {
         }
         match result {
             Ok(None) => self.turn = (turn.ticks > 0).then_some(turn),
-            Ok(count) => {
-                self.leader = turn.candidate;
-                self.answer = count;
-                if self.origin == Origin::Case {
-                    self.pass_on_rule();
-                }
-            }
+            Ok(Some(count)) => self.finish(turn.candidate, count),
             Err(error) => self.withdraw(turn.candidate, error)?,
         }
         Ok(())
+    }
+
+    fn finish(&mut self, winner: usize, count: BigUint) {
+        self.leader = winner;
+        self.answer = Some(count);
+        if self.origin == Origin::Case {
+            self.pass_on_rule();
+        }
     }
 
     /// Strikes the solutions that were listed before, and notes the others.
@@ -411,7 +414,11 @@ impl Method for Race {
         }
         if self.answer.is_none() {
             let turn = self.turn.take().unwrap_or_else(|| self.next_turn(ration.threads));
-            self.play(turn, ration)?;
+            if self.is_worth_company(turn, &ration) {
+                self.play_together(turn, ration)?;
+            } else {
+                self.play(turn, ration)?;
+            }
         }
         // One method's bound may prove another's solution to be the best.
         if self.aim.incumbents().is_some_and(|incumbents| self.bound() > incumbents.ceiling()) {

@@ -2,7 +2,7 @@
 
 use super::{Candidate, Origin, Race, Role, Turn};
 use crate::plan::stats::TICKS_PER_SECOND;
-use crate::plan::{Aim, Forecast, Saved, methods};
+use crate::plan::{Aim, Forecast, Ration, Saved, methods};
 
 /// The first leader runs this long, 50 µs, before anything else is thought of. It is the shortest turn, too.
 const WARM_UP: u64 = 150_000;
@@ -278,12 +278,12 @@ impl Race {
         self.candidates.iter_mut().for_each(|candidate| candidate.credit = candidate.credit.min(0.0));
     }
 
-    /// The candidate that is owed most, of those that are owed enough for a turn.
-    pub(super) fn most_owed(&self) -> Option<usize> {
+    /// The candidate that is owed most, of those that are owed enough for a turn and are not `playing`.
+    pub(super) fn most_owed(&self, playing: &[Turn]) -> Option<usize> {
         let is_due = |&candidate: &usize| {
             let own = &self.candidates[candidate];
             let setup = if own.turns == 0 { own.method.setup_ticks() } else { 0 };
-            own.credit >= setup.max(SHORTEST_SHARE) as f64
+            own.credit >= setup.max(SHORTEST_SHARE) as f64 && playing.iter().all(|turn| turn.candidate != candidate)
         };
         let credit = |candidate: usize| self.candidates[candidate].credit;
         (0..self.candidates.len()).filter(is_due).max_by(|&a, &b| credit(a).total_cmp(&credit(b)))
@@ -337,10 +337,19 @@ impl Race {
         self.planning - self.candidates.iter().map(|candidate| candidate.probe_ticks).sum::<u64>()
     }
 
-    pub(super) fn share_turn(&mut self, candidate: usize) -> Turn {
+    pub(super) fn share_turn(&mut self, candidate: usize, offered: usize) -> Turn {
         self.candidates[candidate].turns += 1;
-        let ticks = (self.candidates[candidate].credit as u64).min(LONGEST_TURN);
-        Turn { candidate, role: Role::Share, threads: 1, ticks }
+        // Credit piles up for a candidate that has a thread to itself, and its turns must stay short beside the run.
+        let longest = ((self.leading + self.shared) / 8).clamp(THREAD_TURN, LONGEST_TURN);
+        let ticks = (self.candidates[candidate].credit as u64).min(longest);
+        let threads = if ticks >= THREAD_TURN { self.candidates[candidate].method.threads(offered) } else { 1 };
+        Turn { candidate, role: Role::Share, threads, ticks }
+    }
+
+    /// Whether other candidates should work during this turn.
+    pub(super) fn is_worth_company(&self, turn: Turn, ration: &Ration<'_>) -> bool {
+        let is_long = turn.ticks.min(ration.ticks) >= THREAD_TURN;
+        turn.role == Role::Share && ration.threads > turn.threads && is_long
     }
 
     pub(super) fn probe_turn(&mut self, candidate: usize) -> Turn {

@@ -1,0 +1,86 @@
+//! Turns of several candidates at once.
+//!
+//! Most methods with a share of the time work on one thread. So that the other threads don't wait for it, more such
+//! methods and the leader work beside it, for as long as its turn lasts.
+
+use num_bigint::BigUint;
+
+use super::{Race, Role, Turn};
+use crate::Error;
+use crate::plan::{Found, Method, Ration};
+use crate::threads::run_workers;
+
+/// One candidate's turn, and what came of it.
+struct Player<'a> {
+    turn: Turn,
+    method: &'a mut dyn Method,
+    found: Option<Found>,
+    /// The ticks that it took on each of its threads.
+    used: u64,
+    result: Result<Option<BigUint>, Error>,
+}
+
+impl Race {
+    /// The turns to play with a share's: those of other candidates that are owed time, and then the leader's.
+    fn companions(&mut self, first: Turn, threads: usize) -> Vec<Turn> {
+        let (mut turns, mut free) = (vec![first], threads - first.threads);
+        while let Some(candidate) = self.most_owed(&turns).filter(|_| free > 0) {
+            self.candidates[candidate].turns += 1;
+            turns.push(Turn { candidate, threads: 1, ..first });
+            free -= 1;
+        }
+        if free > 0 {
+            turns.push(Turn { ticks: first.ticks, ..self.lead_turn(free) });
+        }
+        turns
+    }
+
+    /// Plays a share's turn and its companions, each until its ticks are used or it has something to tell.
+    pub(super) fn play_together(&mut self, first: Turn, ration: Ration<'_>) -> Result<(), Error> {
+        debug_assert_eq!(first.role, Role::Share);
+        let turns = self.companions(Turn { ticks: first.ticks.min(ration.ticks), ..first }, ration.threads);
+        let (control, lists) = (ration.control, ration.found.is_some());
+        let mut players: Vec<Player<'_>> = (self.candidates.iter_mut().enumerate())
+            .filter_map(|(candidate, own)| {
+                let turn = *turns.iter().find(|turn| turn.candidate == candidate)?;
+                let found = lists.then(|| Found::wanting(1));
+                Some(Player { turn, method: &mut *own.method, found, used: 0, result: Ok(None) })
+            })
+            .collect();
+        // The leader's solutions are noted last, since only they may come after the notes are full.
+        players.sort_by_cached_key(|player| u64::from(player.turn.role == Role::Lead));
+        run_workers(&mut players, |Player { turn, method, found, used, result }, _| {
+            let before = method.effort().ticks;
+            while *used < turn.ticks && *result == Ok(None) && !found.as_ref().is_some_and(Found::is_full) {
+                let own = Ration { ticks: turn.ticks - *used, threads: turn.threads, control, found: found.as_mut() };
+                *result = method.advance(own);
+                *used = (method.effort().ticks - before).div_ceil(turn.threads as u64);
+                if control.check(0).is_err() {
+                    break;
+                }
+            }
+        });
+        let played: Vec<_> = players.into_iter().map(|own| (own.turn, own.found, own.used, own.result)).collect();
+        let (mut listed, mut winner, mut failures) = (ration.found, None, Vec::new());
+        for (turn, found, used, result) in played {
+            self.book_time(turn, used);
+            let may_list = turn.role == Role::Lead || self.is_open();
+            if let Some((mut found, listed)) = found.filter(|own| own.is_full() && may_list).zip(listed.as_mut()) {
+                self.book_solutions(turn, &mut found);
+                found.solutions.iter().for_each(|options| listed.add(options.iter().copied()));
+            }
+            match result {
+                Ok(None) => {}
+                Ok(Some(count)) => winner = Some((turn.candidate, count)),
+                Err(error) => failures.push((turn.candidate, error)),
+            }
+        }
+        if let Some((winner, count)) = winner {
+            self.finish(winner, count);
+            return Ok(());
+        }
+        // Withdrawing a candidate changes the numbers of those after it.
+        failures.sort_by_cached_key(|&(candidate, _)| !(candidate as u64));
+        failures.into_iter().try_for_each(|(candidate, error)| self.withdraw(candidate, error))
+    }
+}
