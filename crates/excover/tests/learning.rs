@@ -118,6 +118,25 @@ fn learning_agrees_with_links_where_every_item_counts() {
 }
 
 #[test]
+fn learning_agrees_with_links_on_tasks_that_hold_machines_for_some_hours() {
+    let problem = |seed: u64| {
+        let (mut builder, rng) = (ProblemBuilder::new(), &mut rng(seed));
+        let machines: Vec<Vec<ItemId>> = (0..4).map(|_| (0..13).map(|_| builder.secondary("")).collect()).collect();
+        for _ in 0..9 {
+            let (task, length) = (builder.primary(""), rng.random_range(2..4));
+            let held: Vec<_> = machines.choose_multiple(rng, 2).collect();
+            for start in (0..=13 - length).filter(|_| rng.random_bool(0.6)) {
+                let hours = held.iter().flat_map(|machine| &machine[start..start + length]);
+                builder.option(hours.copied().chain([task])).unwrap();
+            }
+        }
+        builder.build()
+    };
+    let (solved, refuted, conflicts) = compare_with_links((0..150).map(problem));
+    assert!(solved > 5 && refuted > 5 && conflicts > 3000, "{solved} {refuted} {conflicts}");
+}
+
+#[test]
 fn learning_agrees_with_links_on_tables() {
     for (variables, values, count) in [(22, 2, 45), (12, 3, 40)] {
         let (solved, refuted, _) = compare_with_links((0..60).map(|seed| tables(variables, values, count, seed)));

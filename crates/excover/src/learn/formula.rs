@@ -7,6 +7,7 @@
 //! | An upper bound | At most so many of the options are true. |
 //! | A lower bound above one | At most so many of the options are false. |
 //! | A colour of an item | A variable, which each option with that colour implies. Two colours share one. |
+//! | The options of one exact item that share a secondary item | A variable that is true if one of them is |
 //! | An item whose options only set such shared variables | The clauses of its [truth table](super::truth_table) |
 //!
 //! Every solution agrees with some model, and every model gives a solution. A colour that no chosen option gives may
@@ -20,6 +21,11 @@ use crate::reduce::FREE;
 
 /// Up to this many literals exclude each other pair by pair, which spares the look at a group.
 const PAIRWISE: usize = 3;
+/// A claim stands for at least this many options, and the clauses of all claims have at most this many literals for each
+/// entry of the matrix.
+const FEWEST_CLAIMING: usize = 2;
+const CLAIM_LITERALS_PER_ENTRY: usize = 8;
+const NO_OWNER: u32 = u32::MAX;
 
 /// What follows when a literal becomes true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +55,8 @@ pub(super) struct Formula {
     pub limits: Vec<u32>,
     /// The clauses that don't have two literals.
     pub clauses: Lists<Literal>,
+    /// How many options have no variable of their own.
+    pub tabled: usize,
 }
 
 #[derive(Default)]
@@ -59,6 +67,8 @@ struct Builder {
     colors: Lists<(u32, Literal)>,
     /// For each item, whether it has two colours that share a variable.
     is_boolean: Vec<bool>,
+    /// How many more literals the clauses of claims may have.
+    claim_room: usize,
 }
 
 impl Formula {
@@ -70,12 +80,18 @@ impl Formula {
         for (entries, &is_tabled) in matrix.options.iter().zip(&is_tabled) {
             builder.add_option(entries, is_tabled);
         }
+        let owners: Vec<u32> = (0..matrix.option_count() as u32).map(|option| owner(matrix, option)).collect();
+        builder.claim_room = CLAIM_LITERALS_PER_ENTRY * matrix.entry_count();
         for (item, (column, &bounds)) in columns.iter().zip(&matrix.bounds).enumerate() {
             if bounds == Bounds::ONCE && column.first().is_some_and(|&(option, _)| is_tabled[option as usize]) {
                 continue;
             }
             let plain = column.iter().filter(|&&(option, color)| color == NO_COLOR && !is_tabled[option as usize]);
-            let mut literals: Vec<Literal> = plain.map(|&(option, _)| builder.formula.options[option][0]).collect();
+            let plain: Vec<u32> = plain.map(|&(option, _)| option).collect();
+            let mut literals = match bounds == Bounds::AT_MOST_ONCE {
+                true => builder.add_claims(plain, &owners, &columns),
+                false => plain.into_iter().map(|option| builder.formula.options[option][0]).collect(),
+            };
             if !builder.is_boolean[item] {
                 literals.extend(builder.colors[item as u32].iter().map(|&(_, literal)| literal));
                 builder.add_bounds(literals, bounds);
@@ -90,6 +106,12 @@ impl Formula {
         formula.effects = Lists::grouped(2 * formula.variables as usize, in_order.copied());
         formula
     }
+}
+
+/// The option's only exact item, or `NO_OWNER` if it has none or several.
+fn owner(matrix: &Matrix, option: u32) -> u32 {
+    let mut exact = matrix.items(option).filter(|&item| matrix.bounds[item as usize] == Bounds::ONCE);
+    exact.next().filter(|_| exact.next().is_none()).unwrap_or(NO_OWNER)
 }
 
 impl Builder {
@@ -148,11 +170,38 @@ impl Builder {
     fn add_option(&mut self, entries: &[Entry], is_tabled: bool) {
         let colors: Vec<Literal> = entries.iter().filter_map(|entry| self.color_literal(entry)).collect();
         if is_tabled {
+            self.formula.tabled += 1;
             return self.formula.options.push(colors);
         }
         let option = self.new_variable();
         self.formula.options.push([option]);
         colors.into_iter().for_each(|color| self.add_clause(&[!option, color]));
+    }
+
+    /// The literals for these options of a secondary item. Those that belong to one exact item share a *claim*, a variable
+    /// that is true if any of them is. It says, for instance, that a task runs at some hour, whenever it may start.
+    fn add_claims(&mut self, mut options: Vec<u32>, owners: &[u32], columns: &Lists<(u32, u32)>) -> Vec<Literal> {
+        options.sort_by_cached_key(|&option| u64::from(owners[option as usize]));
+        let mut literals = Vec::new();
+        for alike in options.chunk_by(|&a, &b| owners[a as usize] == owners[b as usize]) {
+            let owner = owners[alike[0] as usize];
+            let own: Vec<Literal> = alike.iter().map(|&option| self.formula.options[option][0]).collect();
+            if owner == NO_OWNER || own.len() < FEWEST_CLAIMING || columns[owner].len() > self.claim_room {
+                literals.extend(own);
+                continue;
+            }
+            self.claim_room -= columns[owner].len();
+            let claim = self.new_variable();
+            own.iter().for_each(|&option| self.add_clause(&[!option, claim]));
+            self.add_clause(&[&[!claim], &own[..]].concat());
+            // The claim holds as soon as the owner's other options are gone.
+            let others = columns[owner].iter().filter(|(option, _)| alike.binary_search(option).is_err());
+            let clause: Vec<Literal> =
+                others.map(|&(option, _)| self.formula.options[option][0]).chain([claim]).collect();
+            self.add_clause(&clause);
+            literals.push(claim);
+        }
+        literals
     }
 
     fn add_bounds(&mut self, literals: Vec<Literal>, Bounds { min, max }: Bounds) {

@@ -113,6 +113,11 @@ impl Learner {
         Effort { ticks, nodes: self.conflicts }
     }
 
+    /// The share of the options that truth tables stand in for.
+    pub fn tabled_share(&self) -> f64 {
+        self.formula.tabled as f64 / self.matrix.option_count().max(1) as f64
+    }
+
     /// Whether the clauses that can't be dropped have outgrown the memory.
     pub fn is_out_of_memory(&self) -> bool {
         self.clauses.bytes() > self.memory

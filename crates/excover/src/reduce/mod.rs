@@ -70,7 +70,6 @@ pub(crate) fn reduce_with_look_ahead(
 }
 
 /// Simplifies as [`reduce`] does, and also drops the options that arithmetic rules out. Adds that work to `ticks`.
-#[allow(dead_code)]
 pub(crate) fn reduce_with_arithmetic(matrix: &Arc<Matrix>, job: &[Decision], ticks: &mut u64) -> Option<Reduced> {
     let mut state = Propagator::new(matrix);
     state.decide(job.iter().copied())?;

@@ -14,7 +14,7 @@ use excover::{
     Advance, BigUint, Cancel, Control, Decision, Error, Explanation, Goal, Objective, OptionId, Problem, Question,
     Scope, Settings, Solver, Stop, verify,
 };
-use models::{latin_squares, leagues, pigeons, set_partitions, triple_systems};
+use models::{latin_squares, leagues, pigeons, quadruple_systems, set_partitions, triple_systems};
 
 fn forced(threads: usize) -> Settings {
     let mut settings = Settings::default();
@@ -109,6 +109,15 @@ fn a_time_limit_ends_the_test_of_a_solution_with_many_symmetries() {
     solver.set_scope(Scope::Distinct);
     assert_eq!(solver.count(), Err(Error::Stopped(Stop::Time)));
     assert!(solver.bookmark().is_some());
+}
+
+#[test]
+fn a_design_that_no_search_finds_is_found_with_a_prescribed_symmetry() {
+    let problem = quadruple_systems(20);
+    let mut solver = Solver::new(&problem);
+    let found = solver.first().unwrap().unwrap();
+    assert_eq!(verify(&problem, &found), Ok(()));
+    assert!(solver.stats().method.starts_with("a prescribed symmetry"), "{:?}", solver.stats());
 }
 
 #[test]

@@ -199,6 +199,13 @@ pub fn triple_systems(points: usize, times: u32) -> Problem {
     shuffled(triples.collect(), times, 1)
 }
 
+/// Blocks of four points that hold every triple once.
+pub fn quadruple_systems(points: usize) -> Problem {
+    let triples = (0..points).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c])));
+    let blocks = triples.flat_map(|[a, b, c]| (0..c).map(move |d| vec![[a, b, c], [a, b, d], [a, c, d], [b, c, d]]));
+    shuffled(blocks.collect(), 1, 4)
+}
+
 pub fn latin_squares(order: usize) -> Problem {
     let entries = (0..order.pow(3)).map(|at| [at / order / order, at / order % order, at % order]);
     shuffled(entries.map(|[r, c, s]| vec![[0, r, c], [1, r, s], [2, c, s]]).collect(), 1, 2)

@@ -10,8 +10,9 @@ use crate::reduce::Reduced;
 use crate::search::Outcome;
 use crate::{Error, Stop};
 
-/// Its time for each tick of a search that finds nothing.
-const TIME_SHARE: f64 = 2.0;
+/// Its time for each tick of a search that finds nothing, and what is added if truth tables stand in for all options.
+/// Such a problem is plain logic, on which no other method has come near it.
+const TIME_SHARES: (f64, f64) = (2.0, 10.0);
 /// Unless it is forced, it leaves a count after this many solutions. There are then likely to be far too many for it.
 const MOST_COUNTED: u64 = 100;
 
@@ -80,7 +81,8 @@ impl Method for Learning {
     }
 
     fn time_share(&self, _: u64) -> Option<f64> {
-        (!self.is_forced).then_some(TIME_SHARE)
+        let tabled = self.learner.as_ref().map_or(0.0, Learner::tabled_share);
+        (!self.is_forced).then_some(TIME_SHARES.0 + TIME_SHARES.1 * tabled)
     }
 
     fn probe_share(&self) -> Option<f64> {

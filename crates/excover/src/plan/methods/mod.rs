@@ -15,6 +15,7 @@ mod local_search;
 mod lp_dive;
 mod memo;
 mod preparation;
+mod prescribed;
 mod restarts;
 #[cfg(feature = "sat")]
 mod sat;

@@ -87,6 +87,11 @@ impl<'a> Preparation<'a> {
         self.aim.incumbents().is_some()
     }
 
+    /// Whether the race is not that of a case, which symmetry has been used on already.
+    pub(super) fn is_question(&self) -> bool {
+        self.origin != Origin::Case
+    }
+
     pub(super) fn has_rivals(&self) -> bool {
         self.origin == Origin::Rivals
     }
@@ -110,7 +115,7 @@ impl<'a> Preparation<'a> {
             }
         }
         let Some(reduced) = self.preprocess(budget, &mut entered.ticks) else {
-            entered.notes.push("preprocessing left an item with too few options".into());
+            entered.notes.push("preprocessing showed that there is no solution".into());
             return Entered { is_impossible: true, ..entered };
         };
         entered.notes.extend(reduced.reduction.summary());
@@ -190,6 +195,9 @@ impl<'a> Preparation<'a> {
         match self.plain.as_ref().and_then(Plain::tables) {
             Some(tables) if simplify && self.settings.look_ahead != Some(false) => {
                 reduce::reduce_with_look_ahead(tables, job, budget, ticks)
+            }
+            None if simplify && self.settings.look_ahead != Some(false) && super::is_free(self.settings) => {
+                reduce::reduce_with_arithmetic(matrix, job, ticks)
             }
             _ => reduce::reduce(matrix, job, simplify),
         }

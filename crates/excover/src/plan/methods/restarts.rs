@@ -10,8 +10,10 @@ use crate::engine::bits::{Batching, Rule, Strategy};
 use crate::plan::{Effort, Method, Ration, Subject};
 use crate::search::{Prober, luby};
 
-/// Its time for each tick of a search that finds nothing.
+/// Its time for each tick of a search that finds nothing, at first. That is halved after `PATIENCE` runs, and falls on
+/// from there.
 const TIME_SHARE: f64 = 0.6;
+const PATIENCE: f64 = 30.0;
 /// It looks ahead from items with at most this many options. On tilings 4 prunes too little, and 64 takes twice as long.
 const LOOK_AHEAD: u32 = 8;
 /// Each run begins with random options, until it has chosen one of this many subtrees.
@@ -67,7 +69,7 @@ impl Method for Restarts {
     }
 
     fn time_share(&self, _: u64) -> Option<f64> {
-        Some(TIME_SHARE)
+        Some(TIME_SHARE / (1.0 + self.runs as f64 / PATIENCE / (1 + self.solutions) as f64))
     }
 
     fn solutions(&self) -> u64 {

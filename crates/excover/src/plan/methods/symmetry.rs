@@ -12,6 +12,8 @@
 //! | List | They are searched for the first solution, or shown to have none. The rest is left to other methods. |
 //! | Optimise | They are the first open nodes of a branch and bound. |
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -19,6 +21,7 @@ use super::branch_and_bound::BranchAndBound;
 use super::cases::{CaseContext, CaseSearch, SavedCases};
 use super::classes::{ClassSearch, Tally};
 use super::large_classes::{FoundGroup, LargeClasses};
+use super::prescribed::{HasSymmetry, Prescribed};
 use super::{Methods, Preparation};
 use crate::plan::{Aim, Effort, Forecast, Found, Loss, Method, Parts, Ration, Saved, Splitting, Stats, Subject};
 use crate::symmetry::SMALL_ORDER;
@@ -67,10 +70,15 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let (context, found) =
         (CaseContext { subject, aim, settings, shared_search: on.shared_search.clone() }, FoundGroup::default());
     let rival = has_rival.then(|| Box::new(LargeClasses::new(context.clone(), found.clone())) as Box<dyn Method>);
+    let (has_symmetry, prescribes) =
+        (HasSymmetry::default(), on.seeks_first() && on.is_question() && on.settings.symmetry.is_none());
+    let prescribed =
+        prescribes.then(|| Box::new(Prescribed::new(context.clone(), has_symmetry.clone())) as Box<dyn Method>);
     let own: Box<dyn Method> = Box::new(SymmetryMethod {
         is_bound_to_finish: context.settings.symmetry == Some(true),
         context,
         found,
+        has_symmetry,
         stage: Stage::Waiting,
         drops_twins: false,
         order: 1.0,
@@ -79,7 +87,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
         past: Effort::default(),
         summary: String::new(),
     });
-    [own].into_iter().chain(rival).collect()
+    [own].into_iter().chain(rival).chain(prescribed).collect()
 }
 
 enum Stage {
@@ -94,6 +102,7 @@ enum Stage {
 struct SymmetryMethod {
     context: CaseContext,
     found: FoundGroup,
+    has_symmetry: HasSymmetry,
     stage: Stage,
     /// Whether it may not leave the race for a small gain, since it is forced or holds saved work.
     is_bound_to_finish: bool,
@@ -157,6 +166,7 @@ impl SymmetryMethod {
         let CaseContext { subject, settings, .. } = &self.context;
         let most = 3_000_000_000 + FINDING_TICKS_PER_ENTRY * subject.matrix.size();
         labeler.run((labeler.ticks() + ration.ticks.clamp(1, 30_000_000)).min(most));
+        self.has_symmetry.store(!labeler.generators.is_empty(), Relaxed);
         if !labeler.is_finished() && labeler.ticks() < most && labeler.bytes() < settings.firm_memory() / 8 {
             self.stage = Stage::Finding(labeler);
             return Ok(());

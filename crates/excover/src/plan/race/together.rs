@@ -84,3 +84,42 @@ impl Race {
         failures.into_iter().try_for_each(|(candidate, error)| self.withdraw(candidate, error))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Aim, Subject};
+    use crate::testing::{listed, random_problem_of, rng, solver, sorted};
+    use crate::{Control, Engine, Settings};
+
+    #[test]
+    fn methods_that_work_side_by_side_list_every_solution_once() {
+        let mut finders = std::collections::BTreeSet::new();
+        for seed in 0..60 {
+            let problem = random_problem_of(10, 24, 2..=3, usize::MAX, &mut rng(seed));
+            let expected =
+                listed(&mut solver(&problem, &[], &Settings { engine: Engine::Links, ..Settings::default() }));
+            let settings = Settings { parts: Some(false), threads: 4, ..Settings::default() };
+            let mut race = Race::new(Subject::new(&problem, []), Aim::List, &settings, &mut None).unwrap();
+            race.prepare();
+            let (mut solutions, mut round) = (Vec::new(), seed as usize);
+            while race.answer.is_none() {
+                let sharers: Vec<usize> =
+                    (0..race.candidates.len()).filter(|&own| race.time_share(own).is_some()).collect();
+                round += 1;
+                race.candidates[sharers[round * 7 / 3 % sharers.len()]].credit = 1e9;
+                let turn =
+                    Turn { candidate: sharers[round % sharers.len()], role: Role::Share, threads: 1, ticks: 3000 };
+                let (mut found, control) = (Found::wanting(1), Control::new());
+                let ration = Ration { ticks: u64::MAX, threads: 4, control: &control, found: Some(&mut found) };
+                race.play_together(turn, ration).unwrap();
+                race.candidates.iter_mut().for_each(|candidate| candidate.credit = 0.0);
+                solutions.extend(found.solutions.iter().map(<[_]>::to_vec));
+                finders.insert(race.name());
+            }
+            assert_eq!(race.answer, Some(expected.len().into()), "seed {seed}");
+            assert_eq!(sorted(solutions), sorted(expected), "seed {seed}");
+        }
+        assert!(finders.len() >= 4, "{finders:?}");
+    }
+}

@@ -207,7 +207,7 @@ impl Chain {
 }
 
 /// Members of a group that are random enough, by product replacement.
-struct RandomProducts {
+pub(super) struct RandomProducts {
     pool: Vec<Permutation>,
     product: Permutation,
     rng: ChaCha8Rng,
@@ -215,12 +215,12 @@ struct RandomProducts {
 
 impl RandomProducts {
     /// There must be a generator.
-    fn new(generators: &[Permutation], seed: u64) -> Self {
+    pub fn new(generators: &[Permutation], seed: u64) -> Self {
         let pool = generators.iter().cycle().take(generators.len() + 3).cloned().collect();
         Self { pool, product: identity(generators[0].len()), rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
-    fn next(&mut self, meter: &mut Meter) -> Permutation {
+    pub fn next(&mut self, meter: &mut Meter) -> Permutation {
         // Half of the pool goes into each product, so a member outside any proper subgroup comes soon.
         let size = self.pool.len();
         for place in 0..size {

@@ -20,6 +20,14 @@ pub struct Members {
 }
 
 impl Group {
+    /// The problem of the solutions that agree with `decisions`, and that a member leaves unchanged.
+    pub(crate) fn kept_by(&self, member: &[u32], decisions: &[Decision]) -> Invariant {
+        let action = self.action();
+        let options: Vec<u32> = (0..action.option_count() as u32).map(|own| action.image(member, own)).collect();
+        let moves = (moves_of(member), moves_of(&options));
+        Invariant::of_moves(self, [(&moves.0, &moves.1)].into_iter(), decisions)
+    }
+
     /// All members, unless they are more than some thousands.
     pub fn members(&self, control: &Control) -> Result<Option<Members>, Error> {
         let (meter, points) = (&mut Meter::new(control, usize::MAX), self.0.points.len());
@@ -73,9 +81,6 @@ impl Members {
 
     /// The problem of the solutions that agree with `decisions`, and that one member leaves unchanged.
     pub(crate) fn kept_by(&self, place: usize, decisions: &[Decision]) -> Problem {
-        let (permutation, action) = (&self.permutations[place], self.group.action());
-        let options: Vec<u32> = (0..action.option_count() as u32).map(|own| action.image(permutation, own)).collect();
-        let moves = (moves_of(permutation), moves_of(&options));
-        Invariant::of_moves(&self.group, [(&moves.0, &moves.1)].into_iter(), decisions).problem
+        self.group.kept_by(&self.permutations[place], decisions).problem
     }
 }

@@ -2,6 +2,7 @@
 
 mod action;
 mod chain;
+mod cyclic;
 mod members;
 mod points;
 
@@ -10,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use action::{ActingGroup, Action, Mapping};
 use chain::{Chain, Permutation, identity};
 pub(crate) use chain::{Meter, Subgroup, Transversal};
+pub(crate) use cyclic::{Cyclic, CyclicSubgroups};
 pub use members::Members;
 use num_bigint::BigUint;
 use points::Points;
