@@ -21,10 +21,15 @@ SEARCHES = {
     **{f"bits, {rule}, look-ahead": f"--method search --branching {rule} --look-ahead on" for rule in RULES[:2]},
 }
 SYMMETRY = {"symmetry": "--symmetry on"}
+METHODS = {name: f"--method {name}" for name in ("sweep", "decomposition", "memo", "inclusion-exclusion", "learning")}
 FORCED = {
-    "count": {**SEARCHES, **SYMMETRY, "memo": "--method memo", "sweep": "--method sweep"},
-    "solve": {**SEARCHES, **SYMMETRY, "sweep": "--method sweep", "SAT": "--engine sat"},
-    "optimize": {"branch and bound": "--method search --parts off", "sweep": "--method sweep", **SYMMETRY},
+    "count": {**METHODS, **SEARCHES, **SYMMETRY},
+    "solve": {"learning": METHODS["learning"], **SEARCHES, **SYMMETRY, "sweep": METHODS["sweep"], "SAT": "--engine sat"},
+    "optimize": {
+        "branch and bound": "--method search --parts off",
+        **{name: METHODS[name] for name in ("sweep", "decomposition")},
+        **SYMMETRY,
+    },
 }
 # Exit statuses with an answer, which may be that there is no solution.
 ANSWERED = (0, 1)

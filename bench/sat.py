@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Sets search against SAT, on first solutions and on impossible problems, and prints a Markdown table.
+"""Sets search against learning, on first solutions and on impossible problems, and prints a Markdown table.
 
     bench/sat.py [--limit SECONDS] [FILE...]
 
 It times `excover solve` on one thread, for the files given or else for problems that it makes from fixed seeds.
-Every solution goes through `excover verify`, and the three ways must agree on whether there is one.
+Every solution goes through `excover verify`, and all ways must agree on whether there is one.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from timing import best_of, excover, print_header, print_row
 
-WAYS = {"Search": ["--method", "search"], "SAT": ["--engine", "sat"], "Default": []}
+WAYS = {"Search": ["--method", "search"], "Learning": ["--method", "learning"], "CaDiCaL": ["--engine", "sat"], "Default": []}
 
 
 def dlx(primary: Iterable[str], options: Iterable[Iterable[str]]) -> str:

@@ -21,6 +21,8 @@ METHODS = {
     "bits with look-ahead": "count --method search --branching fewest --look-ahead on",
     "memo": "count --method memo",
     "sweep": "count --method sweep",
+    "decomposition": "count --method decomposition",
+    "learning": "solve --method learning",
     "SAT": "solve --engine sat",
 }
 # The exit statuses of a run that has worked: an answer, no solution, or a limit.

@@ -44,6 +44,9 @@ impl Solver {
             Question::List if self.settings().engine == Engine::Sat => {
                 "a listing by the SAT engine can't be saved: use another engine"
             }
+            Question::List if self.settings().method == crate::Method::Learning => {
+                "a listing by clause learning can't be saved: use another method"
+            }
             Question::Optimum(_) => "a bookmark does not hold the best solutions so far: use a ledger",
             _ => return self.restore(question, &bookmark.0),
         };
