@@ -5,17 +5,21 @@ use num_bigint::BigUint;
 use super::{Methods, Preparation};
 use crate::arithmetic::{Refutation, Refuter, System, Verdict};
 use crate::optimize::feasibility::{Feasibility, Relaxed};
-use crate::plan::{Effort, Method, Ration, Subject};
+use crate::plan::{Aim, Effort, Method, Ration, Subject};
 use crate::reduce::{self, Propagator};
 use crate::{Error, Stop};
 
-/// Its share of the run at first, and in the end. Regular problems are refuted within `QUICK_TICKS`, 1 ms, and after
-/// that the share falls with the square root of the work done, since an argument gets less likely.
+/// Its share of the run at first, and in the end. Regular problems are refuted within about `QUICK_TICKS_PER_ENTRY` and
+/// `LEAST_QUICK_TICKS`. After that an argument gets less likely, and the share falls with the square root of the work.
 const FIRST_SHARE: f64 = 0.15;
-const LAST_SHARE: f64 = 0.02;
-const QUICK_TICKS: f64 = 3e6;
-/// A race takes the run of a count to be this many times as long as it has been, and so gives shares that much earlier.
-const COUNT_ADVANCE: f64 = 3.0;
+const LAST_SHARE: f64 = 0.03;
+const QUICK_TICKS_PER_ENTRY: u64 = 80;
+const LEAST_QUICK_TICKS: u64 = 300_000;
+/// A count gets this part of those shares, which a race multiplies by up to four. What is counted mostly has solutions,
+/// and more would delay the comparison of branching rules on Knuth's quick files.
+const COUNT_FACTOR: f64 = 0.06;
+/// About what the first steps take, which can't pause.
+const SETUP_TICKS_PER_ENTRY: u64 = 30;
 /// About what the linear relaxation takes to set up.
 const RELAXATION_TICKS_PER_ENTRY: u64 = 80;
 const RELAXATION_BYTES_PER_ENTRY: u64 = 200;
@@ -29,7 +33,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     vec![Box::new(Arithmetic {
         subject,
         memory: on.memory / 2,
-        is_count: on.counts(),
+        aim: on.aim.clone(),
         stage: Stage::Start,
         past_ticks: 0,
     })]
@@ -51,8 +55,7 @@ pub(in crate::plan) fn glance(subject: &Subject, memory: usize) -> (bool, u64) {
 struct Arithmetic {
     subject: Subject,
     memory: usize,
-    /// Whether it goes on to the linear relaxation. Races for other questions have a method that solves that.
-    is_count: bool,
+    aim: Aim,
     stage: Stage,
     /// The work of the stages that have ended.
     past_ticks: u64,
@@ -65,9 +68,14 @@ enum Stage {
 }
 
 impl Arithmetic {
+    fn is_count(&self) -> bool {
+        matches!(self.aim, Aim::Count)
+    }
+
+    /// Goes on to the linear relaxation for a count. Races for other questions have a method that solves it.
     fn start_relaxation(&mut self) -> Result<Option<BigUint>, Error> {
         let size = self.subject.matrix.size();
-        if !self.is_count || size * RELAXATION_BYTES_PER_ENTRY > self.memory as u64 {
+        if !self.is_count() || size * RELAXATION_BYTES_PER_ENTRY > self.memory as u64 {
             return Err(no_argument());
         }
         let mut state = Propagator::new(&self.subject.matrix);
@@ -90,6 +98,9 @@ impl Method for Arithmetic {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        if self.aim.incumbents().is_some_and(|incumbents| incumbents.best_cost().is_some()) {
+            return Err(Error::Declined("there is a solution".into()));
+        }
         let is_refuted = match &mut self.stage {
             Stage::Start => match reduce::system(&self.subject.matrix, &self.subject.job) {
                 Some(system) => {
@@ -119,14 +130,13 @@ impl Method for Arithmetic {
         Effort { ticks: self.past_ticks + own, ..Effort::default() }
     }
 
+    fn setup_ticks(&self) -> u64 {
+        SETUP_TICKS_PER_ENTRY * self.subject.matrix.size()
+    }
+
     fn probe_share(&self) -> Option<f64> {
-        let share = match &self.stage {
-            Stage::Weights(refuter) if !refuter.is_finished() => {
-                (FIRST_SHARE * (QUICK_TICKS / refuter.ticks() as f64).sqrt()).clamp(LAST_SHARE, FIRST_SHARE)
-            }
-            Stage::Weights(_) | Stage::Relaxation(..) if self.is_count => LAST_SHARE,
-            _ => FIRST_SHARE,
-        };
-        Some(if self.is_count { share / COUNT_ADVANCE } else { share })
+        let quick = QUICK_TICKS_PER_ENTRY * self.subject.matrix.size() + LEAST_QUICK_TICKS;
+        let share = (FIRST_SHARE * (quick as f64 / self.effort().ticks as f64).sqrt()).clamp(LAST_SHARE, FIRST_SHARE);
+        Some(if self.is_count() { COUNT_FACTOR * share } else { share })
     }
 }
