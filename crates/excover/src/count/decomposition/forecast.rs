@@ -9,6 +9,9 @@ use crate::search::Effort;
 
 /// Steps are tallied by their bits, in this many parts of a bit.
 const PARTS: f64 = 2.0;
+/// The exponent tends to rise, and large layers miss the cache. So a forecast is raised by this power of its ratio to the
+/// work so far. Without that, the walk keeps the lead on domino tilings from a sweep that is five times as fast.
+const CAUTION: f64 = 0.2;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Growth {
@@ -69,9 +72,10 @@ impl Growth {
         let per_step = (self.making + 3 * TICKS_PER_TRANSITION) as f64 / (states_of(&self.begun, 0.0) + 1.0);
         let work = self.expanding.ticks as f64 + per_edge * self.expanding.nodes as f64;
         // The first few states cost far more than most will, so they are mixed with some of a usual cost.
-        let per_state = (work + 2000.0 * 200.0) / (self.expanded as f64 + 2000.0);
-        (states_of(&self.ahead, self.exponent) + states_left as f64) * per_state
-            + states_of(&self.ahead, 0.0) * per_step
+        let per_state = (work + 2000.0 * 150.0) / (self.expanded as f64 + 2000.0);
+        let expanding = (states_of(&self.ahead, self.exponent) + states_left as f64) * per_state;
+        let caution = (expanding / (work + 1.0)).powf(CAUTION).clamp(1.0, 4.0);
+        caution * expanding + states_of(&self.ahead, 0.0) * per_step
     }
 
     /// The factor by which `ticks_left` may well be too low. It grows with the bits by which the widest layer ahead

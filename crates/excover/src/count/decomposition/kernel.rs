@@ -167,8 +167,8 @@ impl Kernel {
             }
         }
         let digits = (self.digits.len() / W) >> self.digit_bits;
-        let per_state = 10 + digits * (2 + W / 2) + sets.len() * (3 + self.old_words);
-        let per_try = 15 + 2 * W + 12 * self.counters.len() + self.planes.len() * (8 + self.planes.len());
+        let per_state = 6 + digits * (1 + W / 2) + sets.len() * (2 + self.old_words);
+        let per_try = 10 + W + 12 * self.counters.len() + self.planes.len() * (3 + self.planes.len());
         (keys.len() / self.old_words) as u64 * per_state as u64 + tries * per_try as u64 + rule_ticks
     }
 
@@ -213,7 +213,7 @@ impl Kernel {
         let (mut seen, mut bit): ([u64; W], _) = (std::array::from_fn(|at| carried[at] | !self.watched[at]), 64 * W);
         loop {
             let watchers = &self.watchers[bit as u32];
-            *ticks += 12 + (watchers.len() * (4 + W / 2)) as u64;
+            *ticks += 8 + (watchers.len() * (2 + W / 2)) as u64;
             for [condition, bans] in watchers.iter().map(|&rule| &rules[rule as usize]) {
                 if (0..W).fold(0, |missing, at| missing | condition[at] & !key[at]) == 0 {
                     if bitset::is_empty(bans) {

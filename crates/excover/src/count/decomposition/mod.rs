@@ -134,6 +134,7 @@ impl Decomposition {
 
     /// Works until the ticks of the effort reach `until`. Returns whether it is finished.
     pub fn run(&mut self, until: u64, threads: usize) -> Result<bool, Obstacle> {
+        let threads = threads.min(self.memory / 4 / pass::BYTES_PER_THREAD).max(1);
         while self.effort().ticks < until {
             match std::mem::take(&mut self.task) {
                 Task::Eliminating(elimination) => self.eliminate(elimination)?,

@@ -15,11 +15,13 @@ use crate::search::Effort;
 /// A batch has about this many edges at most, so that its keys stay in the processor's cache.
 const BATCH_EDGES: usize = 8192;
 /// Each thread expands this many batches before the keys are added. That takes long enough to repay starting it.
-const BATCHES_PER_THREAD: usize = 24;
+const BATCHES_PER_THREAD: usize = 64;
+/// About what those batches take while they wait, with keys of three words.
+pub(super) const BYTES_PER_THREAD: usize = BATCHES_PER_THREAD * BATCH_EDGES * 32;
 /// A layer has another shard, and so another thread, for each so many moves that lead to it.
 const MOVES_PER_SHARD: usize = 12_000;
-const TICKS_PER_EDGE: u64 = 15;
-const TICKS_PER_NEW_WORD: u64 = 12;
+const TICKS_PER_EDGE: u64 = 10;
+const TICKS_PER_NEW_WORD: u64 = 7;
 /// The extra cost of an edge into a shard that is too large for the processor's cache.
 const TICKS_PER_MISS: u64 = 15;
 const CACHE_BYTES: usize = 2 << 20;

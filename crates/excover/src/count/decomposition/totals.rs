@@ -92,8 +92,8 @@ impl Measure {
     /// About what adding up an edge costs, if counts are short.
     pub(super) fn ticks_per_edge(&self) -> u64 {
         match self {
-            Self::Count => 14,
-            Self::LeastCosts(_, places) => 10 + 12 * *places as u64,
+            Self::Count => 8,
+            Self::LeastCosts(_, places) => 4 + 8 * *places as u64,
         }
     }
 }

@@ -110,7 +110,11 @@ impl Walk {
         let working = match &self.phase {
             // The numbers of states have 32 bits, and a layer that grows needs its old space and twice that.
             Phase::Expanding(own, _) if own.to.len() > 1 << 30 => usize::MAX,
-            Phase::Expanding(own, _) => own.from.bytes() + 2 * own.to.bytes() + own.pass.bytes(),
+            Phase::Expanding(own, _) => {
+                let waiting: usize =
+                    self.outboxes.iter().map(|own| 8 * (own.keys.capacity() + own.edges.capacity())).sum();
+                own.from.bytes() + 2 * own.to.bytes() + own.pass.bytes() + waiting
+            }
             Phase::Adding(own) => own.bytes(),
             _ => 0,
         };

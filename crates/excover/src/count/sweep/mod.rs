@@ -283,8 +283,9 @@ impl Sweep {
             + (step..widths.len()).step_by(stride).map(states_after).sum::<f64>();
         let per_state = (self.effort.nodes * (TICKS_PER_TRY + 10)) as f64 / (self.states + 1) as f64;
         let layer = states / (widths.len() - step) as f64;
+        // Blocks are quicker than single steps, which slow down once a layer has left the cache.
         let misses = match layer {
-            _ if self.suits_blocks(layer as usize) => 0.5,
+            _ if self.suits_blocks(layer as usize) => 0.3,
             2e5.. => 3.0,
             _ => 1.0,
         };

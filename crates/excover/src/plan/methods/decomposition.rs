@@ -27,7 +27,7 @@ const HOPELESS_SHARE: f64 = 0.002;
 /// A problem is sparse if its items have at most this many options on average.
 const SPARSE_COLUMN: usize = 16;
 /// A walk fills about a byte of memory in this many ticks.
-const TICKS_PER_BYTE: f64 = 20.0;
+const TICKS_PER_BYTE: f64 = 15.0;
 /// Annealing, and the better forecasts of a longer walk, often gain this factor over the first forecast.
 const LIKELY_GAIN: f64 = 1000.0;
 
@@ -41,7 +41,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     {
         return Vec::new();
     }
-    let (may_rename, threads) = (on.settings.symmetry != Some(false), on.settings.threads);
+    let (may_rename, threads) = (on.settings.symmetry != Some(false), on.settings.usable_threads());
     vec![Box::new(DecompositionMethod {
         reduced,
         incumbents,
@@ -121,7 +121,7 @@ impl Method for DecompositionMethod {
         forecast.map_or(Forecast::UNKNOWN, |(ticks, error_factor)| {
             // A walk that will run out of memory must not take the lead.
             let error_factor = if ticks < LIKELY_GAIN * self.longest_walk() { error_factor } else { f64::INFINITY };
-            Forecast { ticks, error_factor, speedup: (self.threads.max(1) as f64).powf(0.75) }
+            Forecast { ticks, error_factor, speedup: super::sweep::speedup(self.threads) }
         })
     }
 

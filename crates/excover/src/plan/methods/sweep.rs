@@ -29,12 +29,18 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
         aim: on.aim.clone(),
         memory: if is_capped { on.memory.min(LISTING_MEMORY) } else { on.memory },
         whole_memory: on.settings.memory,
+        threads: on.settings.usable_threads(),
         stage: Stage::Waiting,
         order: None,
         position: None,
         past: Effort::default(),
         widest: (0, 0),
     })]
+}
+
+/// How many times faster than one these threads get through large layers. They share the bandwidth of the memory.
+pub(super) fn speedup(threads: usize) -> f64 {
+    (threads as f64).powf(0.75)
 }
 
 enum Stage {
@@ -60,6 +66,7 @@ struct SweepMethod {
     memory: usize,
     /// What a listing that is restored may take, since no other method can go on with it.
     whole_memory: usize,
+    threads: usize,
     stage: Stage,
     /// Found at its first turn, unless saved work gave it.
     order: Option<Order>,
@@ -164,7 +171,10 @@ impl Method for SweepMethod {
     fn forecast(&self) -> Forecast {
         match &self.stage {
             Stage::Waiting => Forecast::UNKNOWN,
-            Stage::Sweeping(sweep) => Forecast::new(sweep.ticks_left(), sweep.error_factor()),
+            Stage::Sweeping(sweep) => {
+                let threads = if matches!(self.aim, Aim::Count) { self.threads } else { 1 };
+                Forecast { ticks: sweep.ticks_left(), error_factor: sweep.error_factor(), speedup: speedup(threads) }
+            }
             // No search can list them faster, however many they are.
             Stage::Listing(..) if self.position.is_none() => Forecast::new(1.0, 1.0),
             Stage::Listing(_, count) => {
