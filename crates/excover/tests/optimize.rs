@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use common::{brute_force, dominoes, queens, random_job, random_problem, random_problem_of, rng};
 use excover::{
-    Bounds, Cancel, Control, Cost, Decision, Goal, Objective, Optimum, OptionId, Problem, ProblemBuilder, Settings,
-    Solver, Status, Stop, Use, verify,
+    Bounds, Cancel, Control, Cost, Decision, Goal, Method, Objective, Optimum, OptionId, Problem, ProblemBuilder,
+    Settings, Solver, Stats, Status, Stop, Use, verify,
 };
 use rand::Rng;
 use rand::seq::{IndexedRandom, index};
@@ -135,6 +135,82 @@ fn branching_and_cuts_lose_no_optimum() {
         branched += u32::from(optimizer.stats().nodes > 10);
     }
     assert!(branched > 200, "only {branched} problems needed a tree");
+}
+
+/// The least cost of giving each of `count` items one of three colours, where some pairs cost something for each two colours.
+/// The relaxation is weak, so it needs cuts below the root and splits on colours.
+#[test]
+fn colourings_of_least_cost_are_those_of_brute_force() {
+    let mut branched = 0;
+    for seed in 0..40 {
+        let (rng, count) = (&mut rng(seed), 9);
+        let mut builder = ProblemBuilder::new();
+        let vertices: Vec<_> = (0..count).map(|_| builder.secondary("")).collect();
+        let colors = ["a", "b", "c"].map(|name| Some(builder.color(name)));
+        let mut edges = Vec::new();
+        for _ in 0..30 {
+            let (edge, ends) = (builder.bounded("", Bounds::ONCE).unwrap(), index::sample(rng, count, 2).into_vec());
+            let costs: [i128; 9] =
+                std::array::from_fn(|both| rng.random_range(0..4) + 20 * i128::from(both / 3 == both % 3));
+            for (both, &cost) in costs.iter().enumerate() {
+                let end = |side: usize, color: usize| Use { item: vertices[ends[side]], color: colors[color] };
+                let option = builder.option([edge.into(), end(0, both / 3), end(1, both % 3)]).unwrap();
+                builder.set_cost(option, Cost::new(cost, 0)).unwrap();
+            }
+            edges.push((ends, costs));
+        }
+        let cost_of = |coloring: usize| {
+            let color = |vertex: usize| coloring / 3usize.pow(vertex as u32) % 3;
+            edges.iter().map(|(ends, costs)| costs[3 * color(ends[0]) + color(ends[1])]).sum::<i128>()
+        };
+        let least = (0..3usize.pow(count as u32)).map(cost_of).min().unwrap();
+        let (optimum, stats) = by_branch_and_bound(&builder.build(), Goal::default());
+        assert_eq!(optimum.solutions[0].cost, Cost::new(least, 0), "seed {seed}");
+        branched += u32::from(stats.decisions.iter().any(|note| note.starts_with("the proof took")));
+    }
+    assert!(branched > 20, "only {branched} proofs needed a tree");
+}
+
+fn by_branch_and_bound(problem: &Problem, goal: Goal) -> (Optimum, Stats) {
+    let mut settings = Settings::default();
+    settings.method = Method::Search;
+    let mut optimizer = Solver::with_settings(problem, settings).optimizer(goal).unwrap();
+    (optimizer.run().unwrap(), optimizer.stats())
+}
+
+/// There are far more options than items, so the root is sifted, and shrinks once a good solution is known.
+#[test]
+fn wide_partitions_are_those_of_dynamic_programming() {
+    let mut shrunk = 0;
+    for seed in 0..60 {
+        let (rng, count) = (&mut rng(seed), 13);
+        let mut builder = ProblemBuilder::new();
+        let items: Vec<_> = (0..count).map(|_| builder.bounded("", Bounds::ONCE).unwrap()).collect();
+        let (mut sets, lengths) = (Vec::new(), [3..=4, 4..=5, 3..=3, 2..=6].choose(rng).unwrap().clone());
+        for _ in 0..900 {
+            let length = rng.random_range(lengths.clone());
+            let (members, cost) = (index::sample(rng, count, length), rng.random_range(-50..1000));
+            let option = builder.option(members.iter().map(|at| Use::from(items[at]))).unwrap();
+            builder.set_cost(option, Cost::new(cost, 0)).unwrap();
+            sets.push((members.iter().map(|at| 1usize << at).sum::<usize>(), cost));
+        }
+        // For each set of items, the three least costs of covering it.
+        let mut least = vec![vec![0]];
+        for covered in 1usize..1 << count {
+            let lowest = covered & covered.wrapping_neg();
+            let fitting = sets.iter().filter(|&&(set, _)| set & lowest != 0 && set & !covered == 0);
+            let mut costs: Vec<i128> =
+                fitting.flat_map(|&(set, cost)| least[covered ^ set].iter().map(move |rest| rest + cost)).collect();
+            costs.sort_unstable();
+            costs.truncate(3);
+            least.push(costs);
+        }
+        let (optimum, stats) = by_branch_and_bound(&builder.build(), Goal::default().with_best(3));
+        let expected = least[(1 << count) - 1].iter().map(|&cost| Cost::new(cost, 0));
+        assert!(optimum.solutions.iter().map(|found| found.cost).eq(expected), "seed {seed}");
+        shrunk += u32::from(stats.decisions.iter().any(|note| note.contains("options in the end")));
+    }
+    assert!(shrunk > 10, "only {shrunk} roots shrank");
 }
 
 #[test]

@@ -26,8 +26,8 @@ const MAX_LEAVES_WITHOUT_SOLUTION: u64 = 30;
 const ASPIRATIONS: u32 = 2;
 /// The first core has this many options for each that the relaxed solution uses. With 10, that of `sppnw04` has no solution.
 const CORE_PER_USED_OPTION: usize = 20;
-/// The heuristic has as much time as the proof while it finds solutions. After `n` dives that found none it has `n + 1` times
-/// less, down to this many times less.
+/// The heuristic has half as much time as the proof while it finds solutions. After `n` dives that found none it has `n + 2`
+/// times less, down to this many times less.
 const MAX_WEIGHT: u64 = 16;
 
 pub(super) struct PrimalHeuristic {
@@ -100,7 +100,7 @@ impl PrimalHeuristic {
         } else {
             self.worker.step(root, Context { target: self.target, ..context })
         }
-        let weight = MAX_WEIGHT.min(1 + u64::from(self.failures));
+        let weight = MAX_WEIGHT.min(2 + u64::from(self.failures));
         self.weighted_ticks += weight * (self.worker.effort().ticks - before);
     }
 

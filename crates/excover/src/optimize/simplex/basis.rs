@@ -131,7 +131,7 @@ impl Simplex {
     }
 
     fn has_many_dropped(&self, domain: &Propagator) -> bool {
-        3 * (domain.kept_count() + self.point.basic.len()) < 2 * self.options.len()
+        2 * (domain.kept_count() + self.point.basic.len()) < self.options.len()
     }
 
     /// Fixes the options on the trail from this place on, and keeps the values up to date.

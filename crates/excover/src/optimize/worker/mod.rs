@@ -191,7 +191,7 @@ impl NodeWorker {
             } else {
                 queue.push(far);
                 let lowest = queue.waiting.peek().map_or(near.bound, |best| best.bound);
-                if context.incumbents.is_full() && near.bound - lowest > limit.saturating_sub(lowest) / 4 {
+                if context.incumbents.is_full() && near.bound - lowest > limit.saturating_sub(lowest) / 2 {
                     near.basis = Some(basis);
                     queue.push(near);
                     return None;
