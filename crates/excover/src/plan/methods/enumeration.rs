@@ -15,9 +15,9 @@ use crate::{Error, Settings};
 /// The listing starts again when the options that are left have shrunk to this share.
 const WORTH_RESTARTING: f64 = 0.75;
 
-/// It gets no more time than the leader once it has worked this many times as long as a forecast said. The forecasts of a
-/// listing's first ticks, 10 ms, are too rough to be held against it.
-const OVERRUN: f64 = 2.0;
+/// Its forecasts no longer count once it has worked this many times as long as one of them said. Those of a listing's first
+/// ticks, 10 ms, are too rough to be held against it.
+const MOST_OVERRUN: f64 = 3.0;
 const FIRST_TRUSTED: u64 = 30_000_000;
 
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
@@ -112,10 +112,10 @@ impl Method for Enumeration {
     /// More time than the leader if it should end soon, as much if it may, less while there is no solution, and else little.
     fn time_share(&self, race_ticks: u64) -> Option<f64> {
         let (forecast, so_far) = (self.listing.as_ref().map_or(Forecast::UNKNOWN, Race::forecast), race_ticks as f64);
-        let is_on_time = (self.effort().ticks as f64) < OVERRUN * self.due_by;
+        let overrun = self.effort().ticks as f64 / self.due_by;
         Some(match self.incumbents.best_cost() {
-            _ if is_on_time && forecast.cautious_time() < 8.0 * so_far => 4.0,
-            _ if forecast.cautious_time() < 30.0 * so_far => 1.0,
+            _ if overrun < 1.0 && forecast.cautious_time() < 8.0 * so_far => 4.0,
+            _ if overrun < MOST_OVERRUN && forecast.cautious_time() < 30.0 * so_far => 1.0,
             None if self.incumbents.fixings_version().1 > 0 => 0.75,
             None => 0.25,
             Some(_) if forecast.ticks.is_finite() && forecast.time() > 1e4 * so_far => 1.0 / 64.0,
