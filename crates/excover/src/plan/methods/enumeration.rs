@@ -109,13 +109,13 @@ impl Method for Enumeration {
         1_000_000 + 100 * self.subject.matrix.size()
     }
 
-    /// More time than the leader if it should end soon, as much if it may, less while there is no solution, and else little.
+    /// More time than the leader if it should end soon, some if it may or while there is no solution, and else little.
     fn time_share(&self, race_ticks: u64) -> Option<f64> {
         let (forecast, so_far) = (self.listing.as_ref().map_or(Forecast::UNKNOWN, Race::forecast), race_ticks as f64);
         let overrun = self.effort().ticks as f64 / self.due_by;
         Some(match self.incumbents.best_cost() {
             _ if overrun < 1.0 && forecast.cautious_time() < 8.0 * so_far => 4.0,
-            _ if overrun < MOST_OVERRUN && forecast.cautious_time() < 30.0 * so_far => 1.0,
+            _ if overrun < MOST_OVERRUN && forecast.cautious_time() < 30.0 * so_far => 0.4,
             None if self.incumbents.fixings_version().1 > 0 => 0.75,
             None => 0.25,
             Some(_) if forecast.ticks.is_finite() && forecast.time() > 1e4 * so_far => 1.0 / 64.0,
