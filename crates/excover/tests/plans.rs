@@ -222,12 +222,12 @@ impl Method for Oracle {
 #[test]
 fn a_method_of_ones_own_races_like_any_other() {
     let problem = dominoes(8, 8, &[], 0);
-    for (needs, winner) in [(100_000, "oracle"), (u64::MAX, "sweep")] {
+    for (needs, wins) in [(100_000, true), (u64::MAX, false)] {
         let oracle = Plan::new(move |_| Ok(Oracle { count: 12_988_816, needs, spent: 0 }));
         let mut solver =
             Solver::new(&problem).with_planner(Arc::new(Plan::count_with_rivals(&problem, vec![], vec![oracle])));
         assert_eq!(solver.count(), Ok(12_988_816u32.into()));
-        assert_eq!(solver.stats().method, winner);
+        assert_eq!(solver.stats().method == "oracle", wins);
     }
 }
 

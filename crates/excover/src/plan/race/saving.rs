@@ -103,9 +103,15 @@ impl Race {
         if !self.is_open() || self.is_partial || self.leading + self.planning >= PATIENCE {
             return true;
         }
-        let was_tried = |candidate: usize| self.candidates[candidate].turns > 0 || self.time_share(candidate).is_some();
-        let rivals_were_tried = (0..self.candidates.len()).filter(|&candidate| candidate != self.leader).all(was_tried);
         let left = self.forecast_of(self.leader);
+        let whole_run = (self.leading + self.planning) as f64 + left.time();
+        let has_had_chance = |candidate: usize| {
+            let Candidate { method, turns, .. } = &self.candidates[candidate];
+            let is_never_due =
+                method.probe_share().is_some_and(|share| method.setup_ticks() as f64 > share * whole_run);
+            candidate == self.leader || *turns > 0 || is_never_due || self.time_share(candidate).is_some()
+        };
+        let rivals_were_tried = (0..self.candidates.len()).all(has_had_chance);
         let is_short = left.ticks * left.error_factor <= TRUSTED_MULTIPLE * (self.leading + self.planning) as f64;
         self.is_prepared && (self.candidates.len() == 1 || rivals_were_tried && is_short)
     }

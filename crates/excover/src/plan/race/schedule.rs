@@ -324,6 +324,9 @@ impl Race {
         let own = &self.candidates[candidate];
         let Some(share) = own.method.probe_share().filter(|&share| share > 0.0) else { return false };
         let so_far = (self.loading_ticks() + self.leading + self.planning + self.shared) as f64;
+        // Probes begin again in every run, so those of a short one must leave the leader time to get on.
+        let worked = self.loading_ticks() + self.ticks_of_this_run() + self.shared - self.planning_of_this_run();
+        let so_far = so_far.min(2.0 * worked as f64);
         let ahead = if matches!(self.aim, Aim::Count) { 3.0 * so_far } else { 0.0 };
         let run = so_far + self.forecast_of(self.leader).time().min(ahead);
         own.probe_ticks.max(own.method.setup_ticks()) as f64 <= share * run
@@ -334,7 +337,11 @@ impl Race {
     }
 
     fn planning_before_this_run(&self) -> u64 {
-        self.planning - self.candidates.iter().map(|candidate| candidate.probe_ticks).sum::<u64>()
+        self.planning - self.planning_of_this_run()
+    }
+
+    fn planning_of_this_run(&self) -> u64 {
+        self.candidates.iter().map(|candidate| candidate.probe_ticks).sum()
     }
 
     pub(super) fn share_turn(&mut self, candidate: usize, offered: usize) -> Turn {
