@@ -199,6 +199,12 @@ impl Problem {
         })
     }
 
+    /// An argument by arithmetic that there is no solution, or null if a brief look finds none.
+    pub fn refute(&self) -> Reply<String> {
+        let argument = self.solver(Control::new())?.refute_briefly();
+        Ok(argument.map_or_else(|| "null".into(), |argument| argument.to_json(&self.problem)))
+    }
+
     /// Begins to find its symmetries. They are the search's first answer.
     pub fn symmetries(&self) -> Reply<Search> {
         Search::new(|control| {

@@ -49,6 +49,18 @@ export interface Symmetries {
   generators: string[];
 }
 
+/** Weights for some items which show that there is no solution. An option weighs what its items do together. */
+export interface Argument {
+  /** The argument in words. */
+  message: string;
+  /** The items whose weight is not zero, by name. */
+  weights: [string, number][];
+  /** Every option weighs a multiple of this, and the items can't. If it is null, the items outweigh the options. */
+  modulus: number | null;
+  /** The weights of a count without slack that comes first. There are usually none. */
+  tight: [string, number][];
+}
+
 export interface Summary {
   /** How many there are of each. */
   primary: number;
@@ -126,6 +138,20 @@ export async function symmetries(problem: ProblemInput, options: SymmetryOptions
 /** A solution, or null if there is none. */
 export function solve(problem: ProblemInput, options: ProblemOptions = {}): Promise<Solution | null> {
   return first(solutions(problem, options));
+}
+
+/** An argument by arithmetic that there is no solution. It looks briefly and does not search, so null proves nothing. */
+export async function refute(
+  problem: ProblemInput,
+  options: Pick<SymmetryOptions, "take" | "ban"> = {},
+): Promise<Argument | null> {
+  const { take = [], ban = [] } = settings(options, "take", "ban");
+  await load();
+  const found = lend(read(problem), (handle) => {
+    handle.assume(wholes("`take`", take), wholes("`ban`", ban), undefined);
+    return handle.refute();
+  });
+  return JSON.parse(found) as Argument | null;
 }
 
 /** Reads a problem without searching it. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { count, ExcoverError, inspect, matrix, solutions, solve, trace } from "excover";
+import { count, ExcoverError, inspect, matrix, refute, solutions, solve, trace } from "excover";
 
 const example = (name) => readFile(new URL(`../../../examples/${name}`, import.meta.url));
 const TOY = String(await example("toy.dlx"));
@@ -120,4 +120,12 @@ test("a trace relinks all that it unlinks", async () => {
   assert.deepEqual(steps[0], { kind: "choose", item: 0, count: 2 });
   assert.deepEqual([of("solution"), of("deadEnd"), of("unlink")], [1, 1, of("relink")]);
   assert.deepEqual((await matrix(TOY)).options[0], { label: "c e", items: [2, 4], colors: [null, null] });
+});
+
+test("an argument names the items and the modulus", async () => {
+  const pairs = "a b c\na b\nb c\na c\nc";
+  assert.equal(await refute(pairs), null);
+  const { modulus, weights, message } = await refute(pairs, { ban: [3] });
+  assert.deepEqual([modulus, Object.fromEntries(weights)], [2, { a: 1, b: 1, c: 1 }]);
+  assert.match(message, /an even number of a, b and c/);
 });
