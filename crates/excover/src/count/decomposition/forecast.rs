@@ -79,10 +79,11 @@ impl Growth {
     }
 
     /// The factor by which `ticks_left` may well be too low. It grows with the bits by which the widest layer ahead
-    /// exceeds all so far, and with the share of those bits that the exponent leaves out.
+    /// exceeds all so far, and with the bits of that layer that the exponent leaves out. A dense problem has many of
+    /// those, and its layers go on growing long after their bits have stopped.
     pub fn error_factor(&self) -> f64 {
         let widest = |steps: &[u32]| steps.iter().rposition(|&count| count > 0).unwrap_or(0) as f64 / PARTS;
         let unseen = (widest(&self.ahead) - widest(&self.begun)).max(0.0);
-        1.5 * (unseen * (0.05 + (1.0 - self.exponent).max(0.0) / 3.0)).exp2()
+        1.5 * (unseen / 20.0 + widest(&self.ahead) * (1.0 - self.exponent).max(0.0) / 2.5).exp2()
     }
 }

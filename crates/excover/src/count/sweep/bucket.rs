@@ -18,6 +18,9 @@ const SLOTS_PER_KEY: usize = 8;
 const TICKS_PER_TEST: u64 = 3;
 const TICKS_PER_LOOKED_UP_TRY: u64 = 20;
 const TICKS_PER_TRY: u64 = 10;
+/// The extra cost of a try in a step with so many that the bucket has left the cache.
+const TICKS_PER_MISS: u64 = 20;
+const CACHED_WAYS: usize = 16_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Bucket {
@@ -85,7 +88,8 @@ impl Bucket {
             self.limbs += 1;
         }
         std::mem::swap(&mut self.counts, &mut self.new_counts);
-        let per_try = TICKS_PER_TRY + (8 * (self.words - 1) + 2 * self.limbs) as u64;
+        let misses = if ways > CACHED_WAYS { TICKS_PER_MISS } else { 0 };
+        let per_try = TICKS_PER_TRY + misses + (8 * (self.words - 1) + 2 * self.limbs) as u64;
         Effort { ticks: 200 + ticks + per_try * ways as u64, nodes: ways as u64 }
     }
 

@@ -18,14 +18,15 @@ use crate::{Error, OptionId, Stop};
 const LARGEST_MATRIX: u64 = 1_500_000;
 /// It may take this much whatever the budget, as the engines may.
 const LEAST_MEMORY: usize = 4 << 20;
-/// Its probes get one of these shares of the run. The first is for a walk that is forecast to fit in memory, and the second
-/// for one that a better tree might make fit, or for finding the first tree of a sparse problem. The last keeps the cost
-/// for Knuth's files below 1%.
+/// Its probes get one of these shares of the run. The first is for a sparse problem whose walk will surely fit in memory, and
+/// the second for one whose walk a better tree might make fit. The last keeps the cost for Knuth's files below 1%.
 const FEASIBLE_SHARE: f64 = 0.12;
 const HOPEFUL_SHARE: f64 = 0.03;
 const HOPELESS_SHARE: f64 = 0.002;
 /// A problem is sparse if its items have at most this many options on average.
 const SPARSE_COLUMN: usize = 16;
+/// Its first turn is taken to cost this much more, so that runs of a few milliseconds, which others win, never pay for it.
+const LEAST_SETUP: u64 = 2_000_000;
 /// A walk fills about a byte of memory in this many ticks.
 const TICKS_PER_BYTE: f64 = 15.0;
 /// Annealing, and the better forecasts of a longer walk, often gain this factor over the first forecast.
@@ -126,7 +127,7 @@ impl Method for DecompositionMethod {
     }
 
     fn setup_ticks(&self) -> u64 {
-        Decomposition::setup_ticks(&self.reduced.matrix)
+        LEAST_SETUP + Decomposition::setup_ticks(&self.reduced.matrix)
     }
 
     fn probe_share(&self) -> Option<f64> {
@@ -134,13 +135,17 @@ impl Method for DecompositionMethod {
         if self.has_led {
             return None;
         }
-        let (matrix, walks) = (&self.reduced.matrix, self.forecast().ticks / self.longest_walk());
-        let is_sparse = matrix.entry_count() <= SPARSE_COLUMN * matrix.item_count();
-        Some(match walks {
-            ..1.0 if is_sparse => FEASIBLE_SHARE,
-            ..LIKELY_GAIN => HOPEFUL_SHARE,
-            f64::INFINITY if is_sparse => HOPEFUL_SHARE,
-            _ => HOPELESS_SHARE,
+        let (matrix, forecast) = (&self.reduced.matrix, self.decomposition.as_ref().and_then(Decomposition::forecast));
+        if matrix.entry_count() > SPARSE_COLUMN * matrix.item_count() {
+            return Some(HOPELESS_SHARE);
+        }
+        // The race takes a count to last four times as long as it has so far, which gets the first tree found sooner.
+        let scale = if self.incumbents.is_none() { 0.25 } else { 1.0 };
+        Some(match forecast.map(|(ticks, error_factor)| ticks * error_factor / self.longest_walk()) {
+            None => HOPEFUL_SHARE,
+            Some(..1.0) => scale * FEASIBLE_SHARE,
+            Some(..LIKELY_GAIN) => scale * HOPEFUL_SHARE,
+            Some(_) => HOPELESS_SHARE,
         })
     }
 
