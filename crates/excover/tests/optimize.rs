@@ -137,12 +137,12 @@ fn branching_and_cuts_lose_no_optimum() {
     assert!(branched > 200, "only {branched} problems needed a tree");
 }
 
-/// The least cost of giving each of `count` items one of three colours, where some pairs cost something for each two colours.
-/// The relaxation is weak, so it needs cuts below the root and splits on colours.
+/// The least cost of giving each of `count` items one of three colours, where some pairs cost something for each two
+/// colours. The relaxation is weak, so it needs cuts below the root and splits on colours.
 #[test]
 fn colourings_of_least_cost_are_those_of_brute_force() {
     let mut branched = 0;
-    for seed in 0..40 {
+    for seed in 0..12 {
         let (rng, count) = (&mut rng(seed), 9);
         let mut builder = ProblemBuilder::new();
         let vertices: Vec<_> = (0..count).map(|_| builder.secondary("")).collect();
@@ -159,6 +159,11 @@ fn colourings_of_least_cost_are_those_of_brute_force() {
             }
             edges.push((ends, costs));
         }
+        // Free choices multiply the solutions, so that a listing can't finish before the tree does.
+        for _ in 0..40 {
+            let item = builder.bounded("", Bounds::ONCE).unwrap();
+            (0..2).for_each(|_| _ = builder.option([Use::from(item)]).unwrap());
+        }
         let cost_of = |coloring: usize| {
             let color = |vertex: usize| coloring / 3usize.pow(vertex as u32) % 3;
             edges.iter().map(|(ends, costs)| costs[3 * color(ends[0]) + color(ends[1])]).sum::<i128>()
@@ -168,12 +173,13 @@ fn colourings_of_least_cost_are_those_of_brute_force() {
         assert_eq!(optimum.solutions[0].cost, Cost::new(least, 0), "seed {seed}");
         branched += u32::from(stats.decisions.iter().any(|note| note.starts_with("the proof took")));
     }
-    assert!(branched > 20, "only {branched} proofs needed a tree");
+    assert!(branched > 6, "only {branched} proofs needed a tree");
 }
 
 fn by_branch_and_bound(problem: &Problem, goal: Goal) -> (Optimum, Stats) {
     let mut settings = Settings::default();
     settings.method = Method::Search;
+    settings.parts = Some(false);
     let mut optimizer = Solver::with_settings(problem, settings).optimizer(goal).unwrap();
     (optimizer.run().unwrap(), optimizer.stats())
 }

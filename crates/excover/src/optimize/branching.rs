@@ -28,9 +28,9 @@ pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<SplitC
     fractional.map(|&(option, value)| SplitCandidate { split: NodeSplit::Option(option), value }).collect()
 }
 
-/// The pairs of an exact item and an entry such that some fractional `options` of the item have the entry and some don't, so that
-/// either answer bans one. Of pairs that the same options have, one is given, and so it is of those that ask for one colour. Also
-/// returns the entries that were looked at.
+/// The pairs of an exact item and an entry such that some fractional `options` of the item have the entry and some
+/// don't, so that either answer bans one. Of pairs that the same options have, one is given, and so it is of those that
+/// ask for one colour. Also returns the entries that were looked at.
 pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCandidate>, usize) {
     let mut uses = Vec::new();
     for candidate in options {

@@ -17,7 +17,8 @@ pub(super) fn decisions_since(domain: &Propagator, length: usize) -> impl Iterat
     })
 }
 
-/// The same domain, with the same trail, on a matrix in which the dropped options have no items. No step looks at them again.
+/// The same domain, with the same trail, on a matrix in which the dropped options have no items. No step looks at them
+/// again.
 pub(super) fn without_dropped(domain: &Propagator) -> Propagator {
     let (matrix, mut options) = (domain.matrix(), Lists::default());
     for (entries, option) in matrix.options.iter().zip(0..) {
@@ -52,7 +53,8 @@ impl Ancestry {
         Self { base_length, base_options: root.kept().collect(), listed_options, ..Self::default() }
     }
 
-    /// Fixes the options that the root's proof decides under this limit, for the whole tree. `None` if no solution is left.
+    /// Fixes the options that the root's proof decides under this limit, for the whole tree. `None` if no solution is
+    /// left.
     pub fn follow_limit(&mut self, limit: i128, proof: &Proof, domain: &mut Propagator) -> Option<()> {
         if self.base_limit.is_some_and(|known| known <= limit) {
             return Some(());
@@ -71,8 +73,8 @@ impl Ancestry {
         Some(())
     }
 
-    /// Takes the domain to a node. The ancestors that it shares with the latest node keep their decisions, and with them the
-    /// options that reduced costs fixed there. `None` if the node has no solution.
+    /// Takes the domain to a node. The ancestors that it shares with the latest node keep their decisions, and with
+    /// them the options that reduced costs fixed there. `None` if the node has no solution.
     pub fn move_to(&mut self, node: &OpenNode, model: &Model, domain: &mut Propagator) -> Option<()> {
         let links = node.links();
         let same_tree = self.start.as_ref().is_some_and(|start| Arc::ptr_eq(start, &node.start));

@@ -28,8 +28,8 @@ pub(crate) struct Feasibility {
 }
 
 impl Feasibility {
-    /// The relaxation of a domain. Its forced moves need not have been made, as long as every item has the options that it
-    /// needs. Setting it up takes about 50 ticks for each entry.
+    /// The relaxation of a domain. Its forced moves need not have been made, as long as every item has the options that
+    /// it needs. Setting it up takes about 50 ticks for each entry.
     pub fn new(domain: &Propagator) -> Self {
         let (matrix, model) = (domain.matrix(), Arc::new(Model::without_costs(domain.matrix())));
         let items: Vec<u32> = Program::binding_items(&model, domain).collect();

@@ -8,11 +8,12 @@ use super::scaled_costs::to_float;
 use crate::reduce::{Fate, Propagator};
 use crate::{Decision, OptionId};
 
-/// An option that the relaxed solution takes wholly seems this many times cheaper. On set covers, 3 leads to dearer covers.
+/// An option that the relaxed solution takes wholly seems this many times cheaper. On set covers, 3 leads to dearer
+/// covers.
 const TRUST_IN_RELAXATION: f64 = 50.0;
 
-/// Whether taking options one by one is sure to lead to a solution, as in set covering and set packing: no item that needs options
-/// can have too many.
+/// Whether taking options one by one is sure to lead to a solution, as in set covering and set packing: no item that
+/// needs options can have too many.
 pub(super) fn applies(root: &Propagator) -> bool {
     let mut items = root.matrix().bounds.iter().zip(0..);
     items.all(|(bounds, item)| bounds.min == 0 || bounds.max >= root.size(item) + root.uses(item) && bounds.max > 1)

@@ -24,10 +24,11 @@ const MAX_LEAVES: u64 = 10;
 const MAX_LEAVES_WITHOUT_SOLUTION: u64 = 30;
 /// This many dives have a target. A third found nothing more on ward rosters.
 const ASPIRATIONS: u32 = 2;
-/// The first core has this many options for each that the relaxed solution uses. With 10, that of `sppnw04` has no solution.
+/// The first core has this many options for each that the relaxed solution uses. With 10, that of `sppnw04` has no
+/// solution.
 const CORE_PER_USED_OPTION: usize = 20;
-/// The heuristic has half as much time as the proof while it finds solutions. After `n` dives that found none it has `n + 2`
-/// times less, down to this many times less.
+/// The heuristic has half as much time as the proof while it finds solutions. After `n` dives that found none it has `n
+/// + 2` times less, down to this many times less.
 const MAX_WEIGHT: u64 = 16;
 
 pub(super) struct PrimalHeuristic {
@@ -38,7 +39,8 @@ pub(super) struct PrimalHeuristic {
     pub weighted_ticks: u64,
     rng: ChaCha8Rng,
     is_first: bool,
-    /// The dive under way looks for solutions up to this fine cost, and ends when the worker has closed this many nodes.
+    /// The dive under way looks for solutions up to this fine cost, and ends when the worker has closed this many
+    /// nodes.
     target: i128,
     max_leaves: u64,
     /// How many dives have had a target.
@@ -132,8 +134,9 @@ impl PrimalHeuristic {
         self.dives += 1;
     }
 
-    /// Where splits hardly raise the bound, the best solution often costs no more than the bound, rounded up. So the first dives
-    /// aim at that cost and the next, where the reduced costs leave few options and a wrong turn shows at once.
+    /// Where splits hardly raise the bound, the best solution often costs no more than the bound, rounded up. So the
+    /// first dives aim at that cost and the next, where the reduced costs leave few options and a wrong turn shows at
+    /// once.
     fn next_target(&self, root: &Root, context: Context<'_>) -> Option<i128> {
         let (costs, step) = (&context.model.costs, context.model.costs.one_step());
         let least = costs.fine_at_most(costs.units_at_least(root.bound));

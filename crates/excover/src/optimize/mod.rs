@@ -225,8 +225,8 @@ impl Search {
             *lock(&self.pseudocosts) = Pseudocosts::default();
         }
         if is_refined || may_restart && root.shrink(context) {
-            // The tree so far has branched on far more options than are left, or on costs in which the differences that now
-            // matter could not be seen.
+            // The tree so far has branched on far more options than are left, or on costs in which the differences that
+            // now matter could not be seen.
             let lowest = self.lowest();
             self.root.iter_mut().for_each(|root| root.bound = lowest.unwrap_or(root.bound));
             self.restart();
@@ -254,8 +254,8 @@ impl Search {
         self.finish_if_proved();
     }
 
-    /// Whether starting the tree afresh would lose little: it has had no more time than all that came before it, and no dive is
-    /// under way. Several threads are seldom all between dives, so theirs don't count.
+    /// Whether starting the tree afresh would lose little: it has had no more time than all that came before it, and no
+    /// dive is under way. Several threads are seldom all between dives, so theirs don't count.
     fn may_restart(&self, threads: usize) -> bool {
         let proving: Effort = self.provers().map(NodeWorker::effort).sum();
         let mut heuristics = self.threads.iter().map(|thread| &thread.heuristic);

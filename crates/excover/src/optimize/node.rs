@@ -14,8 +14,8 @@ use crate::{Decision, OptionId};
 pub(super) enum NodeSplit {
     /// Is this option taken?
     Option(u32),
-    /// Does the one option of this item, which is exact, have this entry? Without a colour that is Ryan and Foster's split. With
-    /// one it asks for the colour of the entry's item.
+    /// Does the one option of this item, which is exact, have this entry? Without a colour that is Ryan and Foster's
+    /// split. With one it asks for the colour of the entry's item.
     Pair(u32, Entry),
 }
 

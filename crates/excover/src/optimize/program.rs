@@ -107,7 +107,8 @@ pub(super) struct Program {
 #[derive(Clone, Default)]
 pub(super) struct Proof {
     pub bound: i128,
-    /// The live options. Taking one adds its reduced cost if that is positive, and banning it takes away a negative one.
+    /// The live options. Taking one adds its reduced cost if that is positive, and banning it takes away a negative
+    /// one.
     pub reduced: Vec<(u32, i128)>,
 }
 
@@ -220,7 +221,8 @@ impl Program {
         })
     }
 
-    /// What the multipliers `duals` prove under `costs`. The `payments` must be of all options that the domain has not dropped.
+    /// What the multipliers `duals` prove under `costs`. The `payments` must be of all options that the domain has not
+    /// dropped.
     pub fn prove<D: Copy + Into<S>, S: BoundSum>(
         &self,
         duals: &[D],

@@ -45,8 +45,8 @@ impl Solver {
         Ok(Optimizer { solver, shared_decisions: Piece::shared_decisions(pieces) })
     }
 
-    /// Checks that an optimisation can start from these options: they are a solution, agree with the assumptions, and are
-    /// invariant if the scope asks for that. If not, the error is [`Error::Declined`] and says why.
+    /// Checks that an optimisation can start from these options: they are a solution, agree with the assumptions, and
+    /// are invariant if the scope asks for that. If not, the error is [`Error::Declined`] and says why.
     ///
     /// ```
     /// use excover::{Goal, OptionId, Problem, Solver};
@@ -190,8 +190,8 @@ impl Optimizer {
     }
 
     /// What is left to search, most promising first. The pieces have no solution in common, and hold every one that
-    /// could still improve on those found and on the cutoff, or a symmetric one of the same cost. There is just one before the first branching, and while
-    /// independent parts are searched.
+    /// could still improve on those found and on the cutoff, or a symmetric one of the same cost. There is just one
+    /// before the first branching, and while independent parts are searched.
     pub fn open_work(&self) -> Vec<Piece> {
         let Some(bound) = self.solver.run().bound() else { return Vec::new() };
         let whole =

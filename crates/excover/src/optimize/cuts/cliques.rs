@@ -1,7 +1,7 @@
 //! Cliques of conflicting options that weigh more than one in the relaxed solution.
 //!
-//! The items are such cliques themselves, but there are others: three options that overlap in pairs, or options that give
-//! one item different colours.
+//! The items are such cliques themselves, but there are others: three options that overlap in pairs, or options that
+//! give one item different colours.
 
 use super::conflicts::{clash, has_room_for_one};
 use super::{VIOLATION, ones};
@@ -13,8 +13,8 @@ const RIVALS: usize = 64;
 /// The search around one option ends after this many steps. It tries the heaviest options first.
 const MAX_STEPS: u32 = 100;
 
-/// Heavy cliques among the options of `support`, which are live and sorted with the heaviest first. No option starts a search
-/// if it is in a clique that was found.
+/// Heavy cliques among the options of `support`, which are live and sorted with the heaviest first. No option starts a
+/// search if it is in a clique that was found.
 pub(super) fn heavy_cliques(support: &[(u32, f64)], domain: &Propagator, ticks: &mut u64) -> Vec<Vec<u32>> {
     let rivals = rivals(support, domain, ticks);
     let (mut bits, mut is_used) = (vec![0u64; support.len()], vec![false; support.len()]);

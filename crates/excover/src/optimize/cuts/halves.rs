@@ -1,7 +1,7 @@
 //! The search for sets of rows whose [{0, 1/2}-cut](super::rounding) the relaxed solution violates.
 //!
-//! It does so if the limits of the rows add up to an odd number, and the *loss* is below 1. That is the slack of the rows, plus the
-//! values of the options whose coefficients add up to an odd number.
+//! It does so if the limits of the rows add up to an odd number, and the *loss* is below 1. That is the slack of the
+//! rows, plus the values of the options whose coefficients add up to an odd number.
 
 use super::rounding::Side;
 use super::{VIOLATION, ones};
@@ -14,7 +14,8 @@ const MAX_GROWN_ROWS: usize = 8;
 const MAX_GROWN_LOSS: f64 = 3.0;
 /// Growing sets ends after this many ticks for each entry of the system.
 const GROWING_TICKS: u64 = 2000;
-/// The elimination takes memory in the square of the rows and options, and time in up to the cube, so they are at most this many.
+/// The elimination takes memory in the square of the rows and options, and time in up to the cube, so they are at most
+/// this many.
 const MAX_ELIMINATED: usize = 3000;
 
 /// A row that is at or near one of its limits.
@@ -138,14 +139,15 @@ impl TightSystem {
         found
     }
 
-    /// Sets of any number of rows, by Gaussian elimination of the heaviest options first, as Koster, Zymolka and Kutschka do.
+    /// Sets of any number of rows, by Gaussian elimination of the heaviest options first, as Koster, Zymolka and
+    /// Kutschka do.
     pub fn eliminate(&mut self) -> Vec<Vec<Side>> {
         let (count, words, mut found) = (self.rows.len(), self.weights.len().div_ceil(64), Vec::new());
         if count == 0 || count + self.weights.len() > MAX_ELIMINATED {
             return found;
         }
-        // A sum of rows is a bit for each odd column, and then a bit for each row in the sum. A row with slack is never added
-        // to another, so the slack of a sum is that of the row that it began as.
+        // A sum of rows is a bit for each odd column, and then a bit for each row in the sum. A row with slack is never
+        // added to another, so the slack of a sum is that of the row that it began as.
         let width = words + count.div_ceil(64);
         let mut bits = vec![0u64; count * width];
         for (row, sum) in bits.chunks_exact_mut(width).enumerate() {

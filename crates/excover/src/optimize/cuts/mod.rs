@@ -1,7 +1,7 @@
 //! Cutting planes: inequalities that every solution of a domain satisfies, and that its relaxed solution violates.
 //!
-//! Every cut is built in integers, from the matrix and from earlier cuts. It holds in the domain that it was made for, and so
-//! in the subtree of that node.
+//! Every cut is built in integers, from the matrix and from earlier cuts. It holds in the domain that it was made for,
+//! and so in the subtree of that node.
 
 mod cliques;
 mod conflicts;
@@ -27,8 +27,8 @@ use crate::reduce::Propagator;
 const VIOLATION: f64 = 0.02;
 /// A cut has at most a tenth of the live options and this many more. Longer ones fill the factors of the basis.
 const LONGEST_CUT: usize = 10;
-/// A cut must lie at least this share as far from the relaxed solution as the best of its round. It is passed over if the
-/// better ones have each of its fractional options this many times. Tilings settled both.
+/// A cut must lie at least this share as far from the relaxed solution as the best of its round. It is passed over if
+/// the better ones have each of its fractional options this many times. Tilings settled both.
 const SHARE_OF_BEST: f64 = 0.15;
 const ENOUGH_CUTS: u32 = 2;
 

@@ -1,14 +1,14 @@
 //! Where cuts are worth their rows.
 //!
-//! A split raises the bound and doubles the work, and a round of cuts raises it and slows every later iteration. So a node
-//! gets rounds for as long as each gains a good part of what a split does. Where they don't, as in most set covers and auctions,
-//! they are tried at ever fewer nodes.
+//! A split raises the bound and doubles the work, and a round of cuts raises it and slows every later iteration. So a
+//! node gets rounds for as long as each gains a good part of what a split does. Where they don't, as in most set covers
+//! and auctions, they are tried at ever fewer nodes.
 
 use crate::optimize::program::Cut;
 use crate::reduce::Propagator;
 
-/// A round must gain this share of what a split does, and more the denser its cuts are: a third for tilings, whose cuts have 2%
-/// of the options, and all of it for auctions and set covers, whose cuts have 10%.
+/// A round must gain this share of what a split does, and more the denser its cuts are: a third for tilings, whose cuts
+/// have 2% of the options, and all of it for auctions and set covers, whose cuts have 10%.
 const SHARE_OF_SPLIT: f64 = 0.1;
 const SHARE_PER_DENSITY: f64 = 9.0;
 /// It must also close this share of the node's gap, and a node gets at most this many.

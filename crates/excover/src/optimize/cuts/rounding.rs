@@ -1,7 +1,7 @@
 //! Caprara and Fischetti's {0, 1/2}-cuts: add up some rows, halve the sum, and round every number in it down.
 //!
-//! The simplest says that an odd set of items, each covered at most once, holds at most half as many pairs. Any rows give a
-//! valid cut, so floating point only guides [the search](super::halves) for good ones.
+//! The simplest says that an odd set of items, each covered at most once, holds at most half as many pairs. Any rows
+//! give a valid cut, so floating point only guides [the search](super::halves) for good ones.
 
 use crate::optimize::program::{Cut, Program, Term};
 use crate::reduce::{Fate, Propagator};
@@ -20,8 +20,8 @@ pub(super) struct Rounder {
 }
 
 impl Rounder {
-    /// The cut of these rows. For an option that `is_whole` in the relaxed solution, its upper bound of 1 is added as a row
-    /// if that makes its coefficient even.
+    /// The cut of these rows. For an option that `is_whole` in the relaxed solution, its upper bound of 1 is added as a
+    /// row if that makes its coefficient even.
     pub fn cut(
         &mut self,
         rows: &[Side],

@@ -1,7 +1,8 @@
 //! The rows that the relaxation starts with.
 //!
-//! A side rule is often written as many small secondary items, one for each pair of options that don't go together. Each
-//! is replaced by a maximal clique that holds it, and those that then coincide become one row. Colours give equations.
+//! A side rule is often written as many small secondary items, one for each pair of options that don't go together.
+//! Each is replaced by a maximal clique that holds it, and those that then coincide become one row. Colours give
+//! equations.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,8 +47,8 @@ pub(in crate::optimize) fn first_program(model: &Model, domain: &Propagator) -> 
     (Program::new(items, rows, domain), lifter.ticks + 10 * model.matrix.size())
 }
 
-/// An exact item *sets* a coloured item if all of its options give that a colour. If two items set it, then for each colour
-/// as many options of the one give it as of the other: whoever works on Saturday works on Sunday.
+/// An exact item *sets* a coloured item if all of its options give that a colour. If two items set it, then for each
+/// colour as many options of the one give it as of the other: whoever works on Saturday works on Sunday.
 fn color_equations(model: &Model, domain: &Propagator) -> Vec<Cut> {
     let matrix = &model.matrix;
     let color_of = |option: u32, item: u32| {
@@ -61,7 +62,8 @@ fn color_equations(model: &Model, domain: &Propagator) -> Vec<Cut> {
             if domain.live_options(setter).any(|option| color_of(option, item) == NO_COLOR) {
                 continue;
             }
-            // Each setter is compared with the one before, so that the equations are together no larger than twice the matrix.
+            // Each setter is compared with the one before, so that the equations are together no larger than twice the
+            // matrix.
             let Some(other) = last_setters.insert(item, setter) else { continue };
             let side = |own: u32, times: i32| {
                 domain.live_options(own).map(move |index| (color_of(index, item), Term { index, times }))

@@ -48,8 +48,8 @@ fn assert_holds(cut: &Cut, solutions: &[Vec<OptionId>], seed: u64) {
     }
 }
 
-/// Checks the rows of some rounds of cuts, with a decision now and then. Returns how many merged cliques, equations, clique cuts
-/// and rounded cuts there were.
+/// Checks the rows of some rounds of cuts, with a decision now and then. Returns how many merged cliques, equations,
+/// clique cuts and rounded cuts there were.
 fn check_rounds(problem: &Problem, job: &[Decision], mut solutions: Vec<Vec<OptionId>>, seed: u64) -> [usize; 4] {
     let (rng, mut counts) = (&mut rng(seed), [0; 4]);
     let costs = problem.options().map(|_| rng.random_range(-30..50)).collect();

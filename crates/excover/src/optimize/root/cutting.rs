@@ -1,5 +1,5 @@
-//! The root's rounds of cuts. They go on while a round raises the bound about as much as a split would, which a few probes
-//! tell. If all of them together have gained little, the cuts are taken out again.
+//! The root's rounds of cuts. They go on while a round raises the bound about as much as a split would, which a few
+//! probes tell. If all of them together have gained little, the cuts are taken out again.
 
 use super::Root;
 use crate::optimize::branching::{self, SplitCandidate, mean_gain};
@@ -9,9 +9,11 @@ use crate::optimize::simplex::Basis;
 
 /// This bounds the time of rounds whose gain can't be set against that of a split, as when only colours clash.
 const MAX_ROUNDS: usize = 100;
-/// The gain of a round is the mean over this many, since one round often only moves to another solution of the same cost.
+/// The gain of a round is the mean over this many, since one round often only moves to another solution of the same
+/// cost.
 const RECENT_ROUNDS: usize = 3;
-/// The cuts stay if they have gained as much as this many splits. They also stay if the root is flat, for the sake of the dives.
+/// The cuts stay if they have gained as much as this many splits. They also stay if the root is flat, for the sake of
+/// the dives.
 const LEAST_SPLITS: f64 = 2.0;
 /// The gain of a split is the best of this many.
 const PROBED_SPLITS: usize = 4;

@@ -1,7 +1,7 @@
 //! The root of the tree: its relaxation is solved, and tightened with cuts, before anything branches.
 //!
-//! A solved root becomes unsolved again when its costs must be *refined*, or when a good solution lets it *shrink* to the
-//! options that its reduced costs leave. The tree then starts afresh.
+//! A solved root becomes unsolved again when its costs must be *refined*, or when a good solution lets it *shrink* to
+//! the options that its reduced costs leave. The tree then starts afresh.
 
 mod cutting;
 mod sifting;
@@ -139,8 +139,8 @@ impl Root {
         true
     }
 
-    /// Makes the root unsolved, and lets rounds of cuts begin. A wide relaxation waits for them until it has shrunk, unless
-    /// it needs them to keep colours apart.
+    /// Makes the root unsolved, and lets rounds of cuts begin. A wide relaxation waits for them until it has shrunk,
+    /// unless it needs them to keep colours apart.
     fn start_cutting(&mut self, model: &Model) {
         self.basis = None;
         self.round_start_iterations = self.simplex.iterations;

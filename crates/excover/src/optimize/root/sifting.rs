@@ -1,5 +1,5 @@
-//! Sifting, for a relaxation with many options for each row: the simplex method works with the cheapest few of each row,
-//! and is given more for as long as some other option could improve its solution.
+//! Sifting, for a relaxation with many options for each row: the simplex method works with the cheapest few of each
+//! row, and is given more for as long as some other option could improve its solution.
 
 use crate::optimize::model::Model;
 use crate::optimize::program::{Program, Proof};
@@ -7,11 +7,11 @@ use crate::optimize::scaled_costs::to_float;
 use crate::optimize::simplex::{Ending, Simplex};
 use crate::reduce::Propagator;
 
-/// A relaxation with more options than this for each row is wide. With 10, sifting doubles the iterations of the OR-Library's
-/// `aa` problems, which their shorter rows don't repay.
+/// A relaxation with more options than this for each row is wide. With 10, sifting doubles the iterations of the
+/// OR-Library's `aa` problems, which their shorter rows don't repay.
 const WIDE: usize = 20;
-/// A round admits this many options of each row, and more where the rows are very long. Half as many take more rounds, and
-/// are no quicker on assignments or on facility location.
+/// A round admits this many options of each row, and more where the rows are very long. Half as many take more rounds,
+/// and are no quicker on assignments or on facility location.
 const ADMITTED: usize = 6;
 
 pub(super) fn is_wide(program: &Program, domain: &Propagator) -> bool {

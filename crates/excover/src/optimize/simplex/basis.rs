@@ -118,7 +118,8 @@ impl Simplex {
         basis.variables.iter().map(|&(name, weight)| (variable(name), weight.into())).collect()
     }
 
-    /// Follows the decisions that a domain has made since the last move, and sheds the dropped options if they are many.
+    /// Follows the decisions that a domain has made since the last move, and sheds the dropped options if they are
+    /// many.
     pub fn descend(&mut self, domain: &Propagator) {
         if self.has_many_dropped(domain) {
             self.rebuild(self.options.clone(), domain, &self.basis());

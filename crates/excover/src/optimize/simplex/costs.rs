@@ -78,8 +78,8 @@ impl Simplex {
         Some(())
     }
 
-    /// After [`Ending::Infeasible`]: whether the ray shows that the domain has no solution. If not, the options that it overlooked
-    /// have negative reduced costs in `proof`.
+    /// After [`Ending::Infeasible`]: whether the ray shows that the domain has no solution. If not, the options that it
+    /// overlooked have negative reduced costs in `proof`.
     pub fn refutes(&mut self, domain: &Propagator, proof: &mut Proof) -> bool {
         // With no costs every solution costs zero, so a bound above zero leaves none.
         let ray = self.ray();

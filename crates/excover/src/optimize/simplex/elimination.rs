@@ -1,7 +1,7 @@
 //! Sparse Gaussian elimination, which factors a basis into a lower and an upper triangle.
 //!
-//! Most of a basis is triangular already, and is found by counting. Only the *nucleus* that is left needs arithmetic, and
-//! there the pivots are chosen by Markowitz's rule.
+//! Most of a basis is triangular already, and is found by counting. Only the *nucleus* that is left needs arithmetic,
+//! and there the pivots are chosen by Markowitz's rule.
 
 use super::TINY;
 use crate::Control;
@@ -178,7 +178,8 @@ impl Elimination {
         self.met.resize(size, 0);
     }
 
-    /// A pivot that causes little fill: one that is alone in its column or row, or else the best of a few short columns.
+    /// A pivot that causes little fill: one that is alone in its column or row, or else the best of a few short
+    /// columns.
     fn choose_pivot(&mut self) -> Option<(u32, u32)> {
         const COLUMNS_TRIED: usize = 4;
         let (mut best, mut tried) = ((usize::MAX, NONE, NONE), 0);

@@ -1,8 +1,9 @@
 //! The inverse of a sparse basis, as triangular factors with Forrest and Tomlin's updates.
 //!
-//! Vectors are indexed by *places*, which are the pivots in their order. An update retires the place of the variable that
-//! leaves, by giving it a scale of zero, and adds a place at the end. Nothing is ever deleted, so updates are undone by
-//! truncation. A bitset holds the places that may be nonzero, so a solve takes time in the entries that it meets.
+//! Vectors are indexed by *places*, which are the pivots in their order. An update retires the place of the variable
+//! that leaves, by giving it a scale of zero, and adds a place at the end. Nothing is ever deleted, so updates are
+//! undone by truncation. A bitset holds the places that may be nonzero, so a solve takes time in the entries that it
+//! meets.
 
 use super::TINY;
 use super::elimination::{Elimination, NONE};
@@ -139,8 +140,8 @@ impl Factors {
         }
     }
 
-    /// Multiplies two column vectors, given by rows, by the inverse. The `result` is by slots. `is_entering` says that the
-    /// first vector is the column of the next update.
+    /// Multiplies two column vectors, given by rows, by the inverse. The `result` is by slots. `is_entering` says that
+    /// the first vector is the column of the next update.
     pub fn forward(
         &mut self,
         entries: impl Iterator<Item = (u32, [f64; 2])>,
@@ -288,8 +289,8 @@ impl Factors {
         self.ticks += if DENSE { 2 * work + 4 * size } else { 3 * work + size / 8 } as u64 + self.update_ticks() / 2;
     }
 
-    /// Puts the latest entering column in this slot, whose row of the inverse was the latest backward solve. The `pivot`
-    /// is the product of the two.
+    /// Puts the latest entering column in this slot, whose row of the inverse was the latest backward solve. The
+    /// `pivot` is the product of the two.
     pub fn replace(&mut self, slot: u32, pivot: f64) {
         let place = self.slot_places[slot as usize];
         let scale = std::mem::take(&mut self.scales[place as usize]);

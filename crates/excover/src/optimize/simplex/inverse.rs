@@ -1,7 +1,8 @@
-//! The inverse of the basis, in whichever form suits its size: [written out](super::dense) or [factored](super::factors).
+//! The inverse of the basis, in whichever form suits its size: [written out](super::dense) or
+//! [factored](super::factors).
 //!
-//! Each basic variable has a *slot*. A forward solve takes a vector by rows to one by slots, and a backward solve the other
-//! way.
+//! Each basic variable has a *slot*. A forward solve takes a vector by rows to one by slots, and a backward solve the
+//! other way.
 
 use fearless_simd::Level;
 
@@ -12,15 +13,16 @@ use crate::Control;
 
 /// Rounding errors build up with each pivot, so the basis is inverted afresh at least this often.
 const MAX_AGE: u32 = 400;
-/// A basis of up to `ALWAYS_DENSE` rows is written out, and one of more than `NEVER_DENSE`, 2 MB, is factored. In between, the
-/// choice goes by at least `LEAST_PIVOTS` pivots.
+/// A basis of up to `ALWAYS_DENSE` rows is written out, and one of more than `NEVER_DENSE`, 2 MB, is factored. In
+/// between, the choice goes by at least `LEAST_PIVOTS` pivots.
 const ALWAYS_DENSE: usize = 128;
 const NEVER_DENSE: usize = 512;
 const LEAST_PIVOTS: u64 = 50;
 /// A variable that would enter a dense inverse on a smaller pivot is taken to depend on the others.
 const LEAST_PIVOT: f64 = 1e-7;
 
-/// The pivots since the form of the inverse was last chosen, the entries of their rows, and the factors' ticks before them.
+/// The pivots since the form of the inverse was last chosen, the entries of their rows, and the factors' ticks before
+/// them.
 #[derive(Clone, Copy, Default)]
 struct Usage {
     pivots: u64,
@@ -122,8 +124,8 @@ impl Inverse {
         }
     }
 
-    /// Whether a basis of this size should be written out. Between the sizes where one form always wins, that is so if it would
-    /// have been quicker than the factors have lately been.
+    /// Whether a basis of this size should be written out. Between the sizes where one form always wins, that is so if
+    /// it would have been quicker than the factors have lately been.
     fn should_be_dense(&mut self, size: usize) -> bool {
         let Usage { pivots, row_entries, ticks } = self.usage;
         if size <= ALWAYS_DENSE || size > NEVER_DENSE {
@@ -165,7 +167,8 @@ impl Inverse {
 }
 
 impl Simplex {
-    /// Inverts the basis afresh, unless `control` stops that. A slack stands in for a column that depends on the others.
+    /// Inverts the basis afresh, unless `control` stops that. A slack stands in for a column that depends on the
+    /// others.
     pub(super) fn invert(&mut self, control: &Control) -> Option<()> {
         let size = self.point.basic.len();
         self.inverse.age = None;

@@ -152,7 +152,8 @@ fn excess(value: f64, lower: f64, upper: f64) -> f64 {
     value - if above_lower < upper { above_lower } else { upper }
 }
 
-/// How far a variable is outside its bounds for the length of its edge, as the bits of a float. Those sort as the floats do.
+/// How far a variable is outside its bounds for the length of its edge, as the bits of a float. Those sort as the
+/// floats do.
 #[inline(always)]
 fn merit(excess: f64, weight: f64) -> u32 {
     let merit = ((excess * excess) as f32 / weight as f32).to_bits() | 1;

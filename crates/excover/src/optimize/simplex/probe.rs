@@ -33,7 +33,8 @@ impl Point {
 }
 
 impl Simplex {
-    /// Makes this basis, in the domain of the last move, the one that probes come back to. `None` if `control` stopped that.
+    /// Makes this basis, in the domain of the last move, the one that probes come back to. `None` if `control` stopped
+    /// that.
     pub fn start_probing(&mut self, domain: &Propagator, control: &Control) -> Option<()> {
         // Every iteration of every probe pays for the updates that the factors have now.
         const ITERATIONS: u64 = 100;

@@ -1,5 +1,5 @@
-//! Choosing the split of a node. A diver takes the heaviest option. A prover goes by pseudocosts where it has learnt them,
-//! and else by *strong branching*, which probes both answers with a few iterations.
+//! Choosing the split of a node. A diver takes the heaviest option. A prover goes by pseudocosts where it has learnt
+//! them, and else by *strong branching*, which probes both answers with a few iterations.
 
 use super::{ActiveNode, NodeWorker, Phase, WorkerRole};
 use crate::optimize::branching::{self, SplitCandidate, mean_gain};
@@ -25,8 +25,8 @@ pub(super) struct RatedSplit {
     pub bounds: [i128; 2],
 }
 
-/// For each answer, the dual values that its probe ended with. Turning them into a bound costs as much as a few iterations, so
-/// that is done only for the split that is chosen.
+/// For each answer, the dual values that its probe ended with. Turning them into a bound costs as much as a few
+/// iterations, so that is done only for the split that is chosen.
 type ProbedDuals = [Option<Vec<f64>>; 2];
 
 /// Strong branching under way.
@@ -108,7 +108,8 @@ impl NodeWorker {
         Some((node, Phase::Probing(probing)))
     }
 
-    /// Probes both answers. An answer gets a bound above the node's `bound` only if it seems to have no solution that is wanted.
+    /// Probes both answers. An answer gets a bound above the node's `bound` only if it seems to have no solution that
+    /// is wanted.
     fn rate(
         &mut self,
         candidate: SplitCandidate,

@@ -1,7 +1,7 @@
 //! Optimising by listing the solutions that the reduced costs of branch and bound have left.
 //!
-//! Where the relaxation says little, as in a tiling, a listing finds the first solution, or shows that there is none, or
-//! goes through them all, long before the tree of bounds would.
+//! Where the relaxation says little, as in a tiling, a listing finds the first solution, or shows that there is none,
+//! or goes through them all, long before the tree of bounds would.
 
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ use crate::{Error, Settings};
 /// The listing starts again when the options that are left have shrunk to this share.
 const WORTH_RESTARTING: f64 = 0.75;
 
-/// Its forecasts no longer count once it has worked this many times as long as one of them said. Those of a listing's first
-/// ticks, 10 ms, are too rough to be held against it.
+/// Its forecasts no longer count once it has worked this many times as long as one of them said. Those of a listing's
+/// first ticks, 10 ms, are too rough to be held against it.
 const MOST_OVERRUN: f64 = 3.0;
 const FIRST_TRUSTED: u64 = 30_000_000;
 
