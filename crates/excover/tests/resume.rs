@@ -222,9 +222,9 @@ fn on_a_shaky_cluster(ledger: &mut Ledger, worker: &mut Solver, rng: &mut ChaCha
 fn slices_add_up_though_tasks_are_lost_and_repeated() {
     let links = with(|way| way.engine = Engine::Links);
     for (problem, way, count) in [
-        (queens(13), Settings::default(), 73_712u32),
+        (queens(14), Settings::default(), 365_596u32),
         (queens(9), links, 352),
-        (two_boards([4, 13]), Settings::default(), 147_424),
+        (two_boards([4, 14]), Settings::default(), 731_192),
     ] {
         let mut worker = solver(&problem, &[], &way);
         let mut ledger = Ledger::new(&worker, Query::Count);
