@@ -27,6 +27,8 @@ const HOPELESS_SHARE: f64 = 0.002;
 const SPARSE_COLUMN: usize = 16;
 /// Its first turn is taken to cost this much more, so that runs of a few milliseconds, which others win, never pay for it.
 const LEAST_SETUP: u64 = 2_000_000;
+/// A walk of fewer ticks than this, 50 ms, is short.
+const SHORT_WALK: f64 = 1.5e8;
 /// A walk fills about a byte of memory in this many ticks.
 const TICKS_PER_BYTE: f64 = 15.0;
 /// Annealing, and the better forecasts of a longer walk, often gain this factor over the first forecast.
@@ -139,12 +141,11 @@ impl Method for DecompositionMethod {
         if matrix.entry_count() > SPARSE_COLUMN * matrix.item_count() {
             return Some(HOPELESS_SHARE);
         }
-        // The race takes a count to last four times as long as it has so far, which gets the first tree found sooner.
-        let scale = if self.incumbents.is_none() { 0.25 } else { 1.0 };
-        Some(match forecast.map(|(ticks, error_factor)| ticks * error_factor / self.longest_walk()) {
-            None => HOPEFUL_SHARE,
-            Some(..1.0) => scale * FEASIBLE_SHARE,
-            Some(..LIKELY_GAIN) => scale * HOPEFUL_SHARE,
+        Some(match forecast.map(|(ticks, error_factor)| (ticks, ticks * error_factor / self.longest_walk())) {
+            // A short count takes the lead by its forecast, unless the sweep is quicker still.
+            Some((..SHORT_WALK, ..1.0)) if self.incumbents.is_none() => HOPEFUL_SHARE,
+            Some((_, ..1.0)) => FEASIBLE_SHARE,
+            None | Some((_, ..LIKELY_GAIN)) => HOPEFUL_SHARE,
             Some(_) => HOPELESS_SHARE,
         })
     }
