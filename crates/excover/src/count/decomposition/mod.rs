@@ -70,7 +70,7 @@ pub(crate) enum Obstacle {
 enum Task {
     Eliminating(Elimination),
     Labeling(Box<Labeler>),
-    Searching(Beam),
+    Searching(Box<Beam>),
     Annealing(Box<Annealing>),
     #[default]
     None,
@@ -198,7 +198,7 @@ impl Decomposition {
             self.past.ticks += if let Task::Labeling(labeler) = &self.task { labeler.ticks() } else { 0 };
         } else if self.is_worth_annealing(left) {
             match Beam::new(&self.graph, self.round, self.memory / 4) {
-                Some(beam) => self.task = Task::Searching(beam),
+                Some(beam) => self.task = Task::Searching(Box::new(beam)),
                 None => self.start_annealing(self.tree.clone()),
             }
         } else if let Some(obstacle) = self.obstacle {
@@ -228,7 +228,7 @@ impl Decomposition {
         }
     }
 
-    fn search(&mut self, mut beam: Beam) {
+    fn search(&mut self, mut beam: Box<Beam>) {
         let order = beam.step(&self.graph);
         self.past.ticks += std::mem::take(&mut beam.ticks);
         self.task = if order.is_some() {
