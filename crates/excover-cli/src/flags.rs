@@ -116,7 +116,7 @@ pub struct SearchFlags {
     /// The engine
     #[arg(long, default_value = "auto", value_parser = choice::<Engine>())]
     pub engine: Engine,
-    /// The method; `memo` only counts
+    /// The method; `memo` and `inclusion-exclusion` only count, and `decomposition` lists no solutions
     #[arg(long, default_value = "auto", value_parser = choice::<Method>(), hide_short_help = true)]
     method: Method,
     /// Which item to branch on

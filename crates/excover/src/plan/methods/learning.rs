@@ -20,7 +20,10 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let Some(reduced) = on.reduced.clone() else { return Vec::new() };
     let is_forced = on.forces(Forced::Learning);
     let memory = if is_forced { on.settings.firm_memory() } else { on.memory } as u64;
-    let Some(memory) = memory.checked_sub(BYTES_PER_ENTRY * reduced.matrix.size()) else { return Vec::new() };
+    let memory = memory.saturating_sub(BYTES_PER_ENTRY * reduced.matrix.size());
+    if memory == 0 && !is_forced {
+        return Vec::new();
+    }
     vec![Box::new(Learning {
         reduced,
         seed: on.settings.seed,
@@ -35,6 +38,7 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
 struct Learning {
     reduced: Reduced,
     seed: u64,
+    /// The bytes that the formula leaves for clauses.
     memory: usize,
     is_forced: bool,
     most_solutions: u64,
@@ -48,13 +52,13 @@ impl Method for Learning {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+        if self.memory == 0 || self.learner.as_ref().is_some_and(Learner::is_out_of_memory) {
+            return Err(Stop::Memory.into());
+        }
         let Some(learner) = &mut self.learner else {
             self.learner = Some(Learner::new(self.reduced.matrix.clone(), self.seed, self.memory));
             return Ok(None);
         };
-        if learner.is_out_of_memory() {
-            return Err(Stop::Memory.into());
-        }
         if self.solutions >= self.most_solutions {
             return Err(Error::Declined("there are too many solutions to find one by one".into()));
         }

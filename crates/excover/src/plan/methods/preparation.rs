@@ -150,7 +150,7 @@ impl<'a> Preparation<'a> {
         } else if self.optimizes() {
             let can_lead = entered.methods[first].time_share(0).is_none();
             entered.first_leads |= is_forced && can_lead;
-            if is_forced && !can_lead {
+            if (self.forces(Forced::Sweep) || self.forces(Forced::Decomposition)) && !can_lead {
                 entered.notes.push("the method that was asked for can't keep so many of the best solutions".into());
             }
         } else if !self.has_rivals() && (is_forced || !self.plain_is_running) {

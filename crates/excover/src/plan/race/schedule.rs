@@ -240,6 +240,9 @@ impl Race {
             let behind = forecast.time() / (lead * forecast.error_factor.min(4.0));
             let is_known = own.turns > 2 && forecast.ticks.is_finite() && !behind.is_nan();
             let weight = if is_known { (2.0 * behind).powi(2).clamp(0.3, 16.0) } else { 1.0 };
+            // The first probes of the searches can't be cut short, and may use up the allowance before a sweep is begun.
+            let is_cheap_to_begin = own.turns == 0 && (1..allowance / 8).contains(&own.method.setup_ticks());
+            let weight = if is_cheap_to_begin { 0.0 } else { weight };
             (weight * own.probe_ticks.max(own.method.setup_ticks()) as f64, candidate)
         };
         let forecasters = (0..self.candidates.len()).filter(|&candidate| {
