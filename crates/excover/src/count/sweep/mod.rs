@@ -294,7 +294,10 @@ impl Sweep {
             Totals::Diagram(_) => 3.0,
             Totals::LeastCosts(_) => 1.0 + self.layer.limbs() as f64 / 10.0,
         };
-        states * (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording + self.ticks_behind()
+        // A layer that outgrows memory goes on in pieces, and each piece may lead to nearly all later states again.
+        let pieces = (layer * (3 * self.layer.bytes_per_state()) as f64 / self.memory as f64).max(1.0);
+        let per_state = (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording;
+        states * per_state * pieces + self.ticks_behind()
     }
 
     /// The factor by which `ticks_left` may well be too low. Little is known of layers that are wider than any so far.
