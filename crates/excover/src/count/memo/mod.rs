@@ -57,6 +57,7 @@ impl Memo {
     pub fn run(&mut self, ration: &Ration<'_>) -> Option<BigUint> {
         const TICKS_BETWEEN_CHECKS: u64 = 1_000_000;
         let Some((job, _)) = &self.pieces.current else { return Some(self.pieces.count.clone()) };
+        let is_first_call = self.walkers.is_empty();
         while self.walkers.len() < ration.threads {
             let engine = Bits::new(self.tables.clone(), self.strategy);
             // A tiny problem is walked to its leaves: nothing is lost, and tests reach all of this with small inputs.
@@ -65,6 +66,9 @@ impl Memo {
             let mut walker = Walker::new(engine, self.walkers.len(), self.find_parts, small);
             walker.start(job, &self.table);
             self.walkers.push(walker);
+        }
+        if is_first_call {
+            return None;
         }
         let (table, ticks, control) = (&self.table, ration.ticks, ration.control);
         let over = AtomicBool::new(false);

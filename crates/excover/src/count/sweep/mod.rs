@@ -295,7 +295,8 @@ impl Sweep {
             Totals::LeastCosts(_) => 1.0 + self.layer.limbs() as f64 / 10.0,
         };
         // A layer that outgrows memory goes on in pieces, and each piece may lead to nearly all later states again.
-        let pieces = (layer * (3 * self.layer.bytes_per_state()) as f64 / self.memory as f64).max(1.0);
+        // That happens at several steps, and the widest layer is about twice the mean.
+        let pieces = (2.0 * layer * (3 * self.layer.bytes_per_state()) as f64 / self.memory as f64).max(1.0).powi(2);
         let per_state = (per_state.min(500.0) + 2.0 * TICKS_PER_STATE as f64) * misses * recording;
         states * per_state * pieces + self.ticks_behind()
     }

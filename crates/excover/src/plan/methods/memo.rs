@@ -80,7 +80,9 @@ impl Method for MemoMethod {
     }
 
     fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
-        let count = self.memo.run(&ration);
+        // It stops at the next mark, so that the marks don't depend on how it is paused.
+        let to_mark = (2.0 * self.marks[1].0 - self.memo.progress().0 as f64).max(1.0) as u64;
+        let count = self.memo.run(&Ration { ticks: ration.ticks.min(to_mark), ..ration });
         let (ticks, nodes, _) = self.memo.progress();
         if ticks as f64 >= 2.0 * self.marks[1].0 {
             self.marks = [self.marks[1], (ticks as f64, nodes)];
