@@ -24,7 +24,13 @@ SYMMETRY = {"symmetry": "--symmetry on"}
 METHODS = {name: f"--method {name}" for name in ("sweep", "decomposition", "memo", "inclusion-exclusion", "learning")}
 FORCED = {
     "count": {**METHODS, **SEARCHES, **SYMMETRY},
-    "solve": {"learning": METHODS["learning"], **SEARCHES, **SYMMETRY, "sweep": METHODS["sweep"], "SAT": "--engine sat"},
+    "solve": {
+        "learning": METHODS["learning"],
+        **SEARCHES,
+        **SYMMETRY,
+        "sweep": METHODS["sweep"],
+        "SAT": "--engine sat",
+    },
     "optimize": {
         "branch and bound": "--method search --parts off",
         **{name: METHODS[name] for name in ("sweep", "decomposition")},

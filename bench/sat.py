@@ -18,7 +18,12 @@ from pathlib import Path
 
 from timing import best_of, excover, print_header, print_row
 
-WAYS = {"Search": ["--method", "search"], "Learning": ["--method", "learning"], "CaDiCaL": ["--engine", "sat"], "Default": []}
+WAYS = {
+    "Search": ["--method", "search"],
+    "Learning": ["--method", "learning"],
+    "CaDiCaL": ["--engine", "sat"],
+    "Default": [],
+}
 
 
 def dlx(primary: Iterable[str], options: Iterable[Iterable[str]]) -> str:
