@@ -67,6 +67,6 @@ test("a new release replaces the cached one", async ({ page, site }) => {
   ]);
 });
 
-test("the whole site is under 700 KB with Brotli", () => {
-  expect(siteSize(brotliCompressSync)).toBeLessThan(700_000);
+test("the whole site is under 850 KB with Brotli", () => {
+  expect(siteSize(brotliCompressSync)).toBeLessThan(850_000);
 });

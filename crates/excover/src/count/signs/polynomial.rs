@@ -27,7 +27,7 @@ pub(crate) struct Polynomial {
 impl Polynomial {
     /// The polynomial for a problem, or the reason why it has none. Adds its work to `ticks`.
     pub fn of(matrix: &Matrix, ticks: &mut u64) -> Result<Self, &'static str> {
-        let unsuited = "inclusion and exclusion needs a problem like a matching: at most 128 items, no colours, no bound \
+        let unsuited = "this method needs a problem like a matching: at most 128 items, no colours, no bound \
                         above 1, and exact items that split the options into groups";
         let Groups { variables, mut options, uncovered } = Groups::find(matrix, ticks).ok_or(unsuited)?;
         options.push(vec![variables]);

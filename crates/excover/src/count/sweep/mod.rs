@@ -284,8 +284,10 @@ impl Sweep {
         let per_state = (self.effort.nodes * (TICKS_PER_TRY + 10)) as f64 / (self.states + 1) as f64;
         let layer = states / (widths.len() - step) as f64;
         // Blocks are quicker than single steps, which slow down once a layer has left the cache.
+        // They need steps that touch little of the frontier, as there are if the order is far longer than it is wide.
+        let is_long = widths.len() > 2 * widths.iter().copied().max().unwrap_or(0) as usize;
         let misses = match layer {
-            _ if self.suits_blocks(layer as usize) => 0.3,
+            _ if is_long && self.suits_blocks(layer as usize) => 0.3,
             2e5.. => 3.0,
             _ => 1.0,
         };
