@@ -284,10 +284,8 @@ impl Sweep {
         let per_state = (self.effort.nodes * (TICKS_PER_TRY + 10)) as f64 / (self.states + 1) as f64;
         let layer = states / (widths.len() - step) as f64;
         // Blocks are quicker than single steps, which slow down once a layer has left the cache.
-        // They need steps that touch little of the frontier, as there are if the order is far longer than it is wide.
-        let is_long = widths.len() > 2 * widths.iter().copied().max().unwrap_or(0) as usize;
         let misses = match layer {
-            _ if is_long && self.suits_blocks(layer as usize) => 0.3,
+            _ if self.is_long() && self.suits_blocks(layer as usize) => 0.3,
             2e5.. => 3.0,
             _ => 1.0,
         };
@@ -303,12 +301,19 @@ impl Sweep {
         states * per_state * pieces + self.ticks_behind()
     }
 
-    /// The factor by which `ticks_left` may well be too low. Little is known of layers that are wider than any so far.
+    /// Whether the order is far longer than it is wide, so that a step touches little of the frontier, as blocks need.
+    fn is_long(&self) -> bool {
+        self.layout.widths.len() > 2 * self.layout.widths.iter().copied().max().unwrap_or(0) as usize
+    }
+
+    /// The factor by which `ticks_left` may well be too low. Little is known of layers that are wider than any so far,
+    /// or of a short order, whose layers grow several times with each step: with less, it takes the lead on queens.
     pub fn error_factor(&self) -> f64 {
         let (behind, ahead) =
             self.layout.widths.split_at(self.sizes.len().saturating_sub(1).min(self.layout.widths.len()));
         let widest = |widths: &[u32]| f64::from(widths.iter().copied().max().unwrap_or(0) + 1);
-        2.0 * (widest(ahead) / widest(behind)).max(1.0).powi(3)
+        let least = if self.is_long() { 2.0 } else { 8.0 };
+        least * (widest(ahead) / widest(behind)).max(1.0).powi(3)
     }
 
     /// The ticks that the states left behind will take, if each takes as many as a state that went ahead.
