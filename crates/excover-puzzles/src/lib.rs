@@ -27,3 +27,5 @@ pub use planner::job_solver;
 pub use puzzle::{Answer, Invalid, Puzzle};
 pub use solutions::{ListingMark, Solutions};
 pub use solver::{PuzzleSolver, Which};
+#[doc(hidden)]
+pub use spelling::as_seen;

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The name with its accents composed, full-width letters as ordinary ones, and spaces for no-break spaces and the
 /// like.
-pub(crate) fn as_seen(name: &str) -> Cow<'_, str> {
+pub fn as_seen(name: &str) -> Cow<'_, str> {
     /// From `！` to `～`, these are the ASCII characters in order.
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     let plain = |character| match character {

@@ -13,12 +13,14 @@
 //! assert!(sheet.svg().starts_with("<svg"));
 //! ```
 
+mod chart;
 mod graph;
 mod paint;
 mod sheet;
 mod terminal;
 mod tiles;
 
+pub use chart::{Chart, ChartRow, Label};
 pub use paint::Paint;
 pub use sheet::Sheet;
 pub(crate) use sheet::escape;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use excover::internal::printable;
 
-use super::{Drawing, graph, tiles};
+use super::{Chart, Drawing, graph, tiles};
 
 pub(super) const INK: &str = "#22252a";
 const MARGIN: f64 = 16.0;
@@ -36,6 +36,11 @@ impl Sheet {
             Drawing::Mosaic(mosaic) => tiles::figure(mosaic),
             Drawing::Graph(graph) => graph::figure(graph),
         });
+    }
+
+    /// Adds a chart.
+    pub fn add_chart(&mut self, chart: &Chart) {
+        self.figures.push(chart.figure());
     }
 
     /// The document. Several drawings are numbered, in rows that make the sheet about square.
