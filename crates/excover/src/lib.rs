@@ -74,8 +74,8 @@ pub use num_bigint::BigUint;
 pub use optimize::{Goal, Objective, Optimum, Piece, Ranked, Status};
 pub use plan::{Question, Stats};
 pub use problem::{
-    Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_ENTRIES, OptionId, Problem,
-    ProblemBuilder, UnknownCost, Use,
+    Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_AMOUNT, MAX_ENTRIES,
+    MAX_REPEATS, OptionId, Problem, ProblemBuilder, UnknownCost, Use,
 };
 pub use progress::{Gap, Progress};
 pub use settings::{Branching, Engine, Method, Settings};

@@ -6,7 +6,7 @@
 use super::names::ProblemReader;
 use super::text::{Text, digits, split_once, to_name, words};
 use super::{Diagnostic, Parsed, ReadOptions, matrix, numbered};
-use crate::{Bounds, Cost, CostError};
+use crate::{Bounds, BuildError, Cost, CostError};
 
 const AS_MATRIX: &str = "this looks like a 0/1 matrix: read it with `--format matrix`";
 
@@ -74,13 +74,13 @@ fn read_lines<'a>(text: Text<'a>, mut lines: impl Iterator<Item = &'a [u8]> + Cl
             .with_help("the first line lists the items, and each further line is an option"));
     };
     let mut reader = ProblemReader::new(text, ReadOptions::default());
-    read_items(text, header, &mut reader).map_err(|error| advise(error, header, false))?;
+    let bounded = read_items(text, header, &mut reader).map_err(|error| advise(error, header, false))?;
     let first_option = lines.clone().next();
     for line in lines {
         if line.starts_with(b"//") && !starts_with_item(line, &reader) {
             continue;
         }
-        read_option(text, line, &mut reader).map_err(|error| {
+        read_option(text, line, &bounded, &mut reader).map_err(|error| {
             let unrelated = Some(line) == first_option && !words(line).any(|word| reader.is_declared(word));
             advise(error, header, unrelated)
         })?;
@@ -95,8 +95,9 @@ fn starts_with_item(line: &[u8], reader: &ProblemReader<'_>) -> bool {
     words(line).next().is_some_and(|word| reader.is_declared(split_once(word, b':').map_or(word, |(name, _)| name)))
 }
 
-fn read_items<'a>(text: Text<'a>, header: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
-    let mut primary = true;
+/// Returns, for each primary item, whether its bounds are written.
+fn read_items<'a>(text: Text<'a>, header: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<Vec<bool>, Diagnostic> {
+    let (mut primary, mut bounded) = (true, Vec::new());
     for mut word in words(header) {
         if let [b'|', rest @ ..] = word {
             if !std::mem::take(&mut primary) {
@@ -120,8 +121,11 @@ fn read_items<'a>(text: Text<'a>, header: &'a [u8], reader: &mut ProblemReader<'
                 .with_help("bounds are written as in `2:3|name`, and colours belong in options"));
         }
         reader.declare(name, word, primary.then_some(bounds))?;
+        if primary {
+            bounded.push(name.len() < word.len());
+        }
     }
-    Ok(())
+    Ok(bounded)
 }
 
 fn read_bounds(text: Text<'_>, bounds: &[u8], word: &[u8]) -> Result<Bounds, Diagnostic> {
@@ -138,9 +142,18 @@ fn read_bounds(text: Text<'_>, bounds: &[u8], word: &[u8]) -> Result<Bounds, Dia
     })
 }
 
-fn read_option<'a>(text: Text<'a>, line: &'a [u8], reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
+fn read_option<'a>(
+    text: Text<'a>,
+    line: &'a [u8],
+    bounded: &[bool],
+    reader: &mut ProblemReader<'a>,
+) -> Result<(), Diagnostic> {
     let mut cost = Cost::ZERO;
     for word in words(line) {
+        if let [b'|', b'*', times @ ..] = word {
+            reader.set_repeats(read_repeats(text, times, word)?, word)?;
+            continue;
+        }
         if let [b'|', number @ ..] = word {
             let more = str::from_utf8(number).map_or(Err(CostError::NotANumber), str::parse);
             let sum = more.and_then(|more| cost.checked_add(more).ok_or(CostError::TooManyDigits));
@@ -158,10 +171,43 @@ fn read_option<'a>(text: Text<'a>, line: &'a [u8], reader: &mut ProblemReader<'a
             None => reader.add_use(word, word, None)?,
             Some(([], _)) => return Err(text.at(word, "the item's name is missing before `:`")),
             Some((_, [])) => return Err(text.at(word, "the colour is missing after `:`")),
-            Some((name, color)) => reader.add_use(name, name, Some(color))?,
+            Some((name, tag)) => match reader.item(name).and_then(|item| bounded.get(item.index())) {
+                None => reader.add_use(name, name, Some(tag))?,
+                Some(&has_bounds) => reader.add_amount(name, name, read_amount(text, name, tag, has_bounds)?)?,
+            },
         }
     }
     reader.end_option(line, Some(cost)).map(drop)
+}
+
+/// A number too large for its type is read as one that the builder refuses.
+fn whole_number(word: &[u8]) -> Option<u32> {
+    word.iter().all(u8::is_ascii_digit).then(|| to_name(word).parse().unwrap_or(u32::MAX).min(u32::MAX - 1))
+}
+
+fn read_repeats(text: Text<'_>, times: &[u8], word: &[u8]) -> Result<u32, Diagnostic> {
+    if times.is_empty() {
+        return Ok(Bounds::UNLIMITED);
+    }
+    whole_number(times).ok_or_else(|| {
+        text.at(word, format!("`{}` is not a number of times", to_name(times)))
+            .with_help("`|*5` lets an option be taken up to 5 times, and `|*` as often as its items allow")
+    })
+}
+
+/// What follows the `:` after a primary item. Only an item with written bounds takes an amount, so that a forgotten `|`
+/// before the secondary items does not turn colours into amounts.
+fn read_amount(text: Text<'_>, name: &[u8], tag: &[u8], has_bounds: bool) -> Result<u32, Diagnostic> {
+    let no_color = || text.at(name, BuildError::ColoredPrimary { name: to_name(name), place: 0 });
+    match whole_number(tag) {
+        Some(amount) if has_bounds => Ok(amount),
+        Some(_) => Err(no_color().with_help(format!(
+            "list it after a `|` on the first line to make it secondary; for an amount, give it bounds, as in `0:100|{}`",
+            to_name(name)
+        ))),
+        None if has_bounds => Err(no_color().with_help("an amount is a whole number, as in `seats:30`")),
+        None => Err(no_color()),
+    }
 }
 
 /// Names the likely cause when the file as a whole is not what the format expects. `unrelated` says that the first

@@ -5,9 +5,9 @@
 use std::io::{self, Write};
 
 use super::WriteError;
-use crate::problem::matrix::NO_COLOR;
+use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::sat::encoding::{encode, fits};
-use crate::{Bounds, Cost, Problem};
+use crate::{Bounds, Cost, OptionId, Problem};
 
 fn comment(name: impl ToString) -> String {
     const LONGEST: usize = 180;
@@ -51,11 +51,12 @@ fn write_terms(terms: impl Iterator<Item = String>, nothing: &str, out: &mut imp
     if width == 0 { write!(out, " {nothing}") } else { Ok(()) }
 }
 
-/// Writes a CPLEX LP file whose minimum is the least cost. Variable `xK` is option number `K`, and `yI_C` says that
+/// Writes a CPLEX LP file whose minimum is the least cost. Variable `xK` is how often option number `K` is taken, and `yI_C` says that
 /// item number `I` has colour number `C`.
 pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
     problem.require_costs()?;
-    let columns = problem.matrix().colored_columns();
+    let uses = problem.matrix().entries().map(|(option, entry)| (entry.item, (option, entry.color(), entry.amount())));
+    let columns = Lists::grouped(problem.item_count(), uses);
     writeln!(out, "\\ An exact cover problem. Each x is an option.")?;
     for option in problem.options() {
         writeln!(out, "\\ x{}: {}", option.number(), comment(problem.describe(option)))?;
@@ -64,7 +65,10 @@ pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError
         writeln!(out, "\\ item{}: {}", item.index() + 1, comment(problem.item_name(item)))?;
     }
     // Readers want a variable in every sum and at least one row, so there is an `x1` even with no option.
-    let mut binaries: Vec<String> = (1..=problem.option_count().max(1)).map(|number| format!("x{number}")).collect();
+    let is_repeated = |option: &OptionId| problem.repeats(*option) > 1;
+    let options = (0..problem.option_count().max(1)).map(OptionId::new);
+    let variable = |option: OptionId| format!("x{}", option.number());
+    let mut binaries: Vec<String> = options.filter(|option| !is_repeated(option)).map(variable).collect();
     let priced = problem.options().filter(|&option| problem.cost(option) != Cost::ZERO).map(|option| {
         let cost = problem.cost(option).to_string();
         let (sign, size) = cost.strip_prefix('-').map_or(('+', &*cost), |size| ('-', size));
@@ -76,11 +80,14 @@ pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError
     write_terms(problem.idle_options().iter().map(|option| format!("+ x{}", option.number())), "0 x1", &mut out)?;
     writeln!(out, " = 0")?;
     for ((column, &Bounds { min, max }), item) in columns.iter().zip(&problem.matrix().bounds).zip(1..) {
-        let mut colors: Vec<u32> = column.iter().map(|&(_, color)| color).filter(|&color| color != NO_COLOR).collect();
+        let mut colors: Vec<u32> =
+            column.iter().map(|&(_, color, _)| color).filter(|&color| color != NO_COLOR).collect();
         colors.sort_unstable();
         colors.dedup();
-        let uses = column.iter().map(|&(option, color)| (option + 1, color));
-        let plain = uses.clone().filter(|&(_, color)| color == NO_COLOR).map(|(option, _)| format!("x{option}"));
+        let plain = column
+            .iter()
+            .filter(|used| used.1 == NO_COLOR)
+            .map(|&(option, _, amount)| times(amount, variable(OptionId(option))));
         let shared = colors.iter().map(|color| format!("y{item}_{color}"));
         let rows = [
             ("", "=", min, min == max),
@@ -92,12 +99,30 @@ pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError
             write_terms(plain.clone().chain(shared.clone()).map(|name| format!("+ {name}")), "0 x1", &mut out)?;
             writeln!(out, " {relation} {bound}")?;
         }
-        for (option, color) in uses.filter(|&(_, color)| color != NO_COLOR) {
-            writeln!(out, " color{item}_{option}: x{option} - y{item}_{color} <= 0")?;
+        for &(option, color, _) in column.iter().filter(|used| used.1 != NO_COLOR) {
+            let allowed = times(problem.repeats(OptionId(option)), format!("y{item}_{color}"));
+            writeln!(out, " color{item}_{0}: x{0} - {allowed} <= 0", option + 1)?;
         }
         binaries.extend(shared);
     }
-    writeln!(out, "Binary")?;
-    write_terms(binaries.into_iter(), "", &mut out)?;
-    Ok(writeln!(out, "\nEnd")?)
+    if problem.has_repeats() {
+        writeln!(out, "Bounds")?;
+        for option in problem.options().filter(is_repeated) {
+            writeln!(out, " 0 <= {} <= {}", variable(option), problem.repeats(option))?;
+        }
+        writeln!(out, "General")?;
+        write_terms(problem.options().filter(is_repeated).map(variable), "", &mut out)?;
+        writeln!(out)?;
+    }
+    if !binaries.is_empty() {
+        writeln!(out, "Binary")?;
+        write_terms(binaries.into_iter(), "", &mut out)?;
+        writeln!(out)?;
+    }
+    Ok(writeln!(out, "End")?)
+}
+
+/// A term with its coefficient, which is left out if it is 1.
+fn times(coefficient: u32, variable: String) -> String {
+    if coefficient == 1 { variable } else { format!("{coefficient} {variable}") }
 }

@@ -45,6 +45,10 @@ struct OptionObject<'a> {
     items: Vec<&'a RawValue>,
     #[serde(default, borrow, deserialize_with = "pairs")]
     colors: Vec<(&'a RawValue, &'a RawValue)>,
+    #[serde(default, borrow, deserialize_with = "pairs")]
+    amounts: Vec<(&'a RawValue, &'a RawValue)>,
+    #[serde(default, borrow, deserialize_with = "present")]
+    repeats: Option<&'a RawValue>,
     /// Absent, or as it is written, `null` included.
     #[serde(default, borrow, deserialize_with = "present")]
     cost: Option<&'a RawValue>,
@@ -61,7 +65,7 @@ fn pairs<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<(&'de RawValue, &'de
         type Value = Vec<(&'de RawValue, &'de RawValue)>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object that maps items to colours")
+            f.write_str("an object that maps items to colours or amounts")
         }
 
         fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
@@ -83,9 +87,9 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
             object @ [b'{', ..] => parse(text, object)?,
             _ => PrimaryItem { name: raw, min: None, max: None },
         };
-        let min = item.min.map_or(Ok(1), |min| bound(text, min))?;
+        let min = item.min.map_or(Ok(1), |min| whole_number(text, "the bound", min))?;
         let max = match item.max {
-            Some(Some(max)) => bound(text, max)?,
+            Some(Some(max)) => whole_number(text, "the bound", max)?,
             Some(None) => Bounds::UNLIMITED,
             None => min.max(1),
         };
@@ -101,10 +105,10 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
 }
 
 /// A whole number, which a program that has only floats writes as `2.0`.
-fn bound(text: Text<'_>, raw: &RawValue) -> Result<u32, Diagnostic> {
+fn whole_number(text: Text<'_>, what: &str, raw: &RawValue) -> Result<u32, Diagnostic> {
     match raw.get().parse::<f64>() {
         Ok(value) if f64::from(value as u32) == value => Ok(value as u32),
-        _ => Err(text.at(bytes(raw), format!("the bound {raw} is not a whole number from 0 to {}", u32::MAX))),
+        _ => Err(text.at(bytes(raw), format!("{what} {raw} is not a whole number from 0 to {}", u32::MAX))),
     }
 }
 
@@ -121,6 +125,17 @@ fn read_option<'a>(text: Text<'a>, place: &'a [u8], reader: &mut ProblemReader<'
     };
     for item in option.items.into_iter().map(bytes) {
         reader.add_use(&name(text, item)?, item, None)?;
+    }
+    for (item, amount) in option.amounts {
+        reader.add_amount(&name(text, bytes(item))?, bytes(item), whole_number(text, "the amount", amount)?)?;
+    }
+    if let Some(raw) = option.repeats {
+        let help = "`repeats` is how often the option may be taken, or \"*\" for as often as its items allow";
+        let times = match raw.get() {
+            "\"*\"" => Bounds::UNLIMITED,
+            _ => whole_number(text, "the number", raw).map_err(|error| error.with_help(help))?.min(u32::MAX - 1),
+        };
+        reader.set_repeats(times, bytes(raw))?;
     }
     for (item, color) in option.colors {
         reader.add_use(&name(text, bytes(item))?, bytes(item), Some(&name(text, bytes(color))?))?;

@@ -58,6 +58,9 @@ pub(super) struct ProblemReader<'a> {
     /// The option being read, and where each of its uses stands.
     uses: Vec<Use>,
     places: Vec<&'a [u8]>,
+    /// Its amounts, as far as the last that is not 1, and how often it may be taken if the input says so.
+    amounts: Vec<u32>,
+    repeats: Option<(u32, &'a [u8])>,
     first_idle: Option<&'a [u8]>,
     pub warnings: Vec<Diagnostic>,
     empty_cost: Option<Cost>,
@@ -80,8 +83,12 @@ impl<'a> ProblemReader<'a> {
         Ok(())
     }
 
+    pub fn item(&self, name: &[u8]) -> Option<ItemId> {
+        self.items.get(name)
+    }
+
     pub fn is_declared(&self, name: &[u8]) -> bool {
-        self.items.get(name).is_some()
+        self.item(name).is_some()
     }
 
     /// Adds an item to the option being read.
@@ -103,6 +110,22 @@ impl<'a> ProblemReader<'a> {
         true
     }
 
+    /// Adds an item that the option being read covers `amount` times.
+    pub fn add_amount(&mut self, name: &[u8], place: &'a [u8], amount: u32) -> Result<(), Diagnostic> {
+        self.add_use(name, place, None)?;
+        self.amounts.resize(self.uses.len() - 1, 1);
+        self.amounts.push(amount);
+        Ok(())
+    }
+
+    /// Lets the option being read be taken `times` times, as [`ProblemBuilder::set_repeats`] does.
+    pub fn set_repeats(&mut self, times: u32, place: &'a [u8]) -> Result<(), Diagnostic> {
+        match self.repeats.replace((times, place)) {
+            Some(_) => Err(self.text.at(place, "the option says twice how often it may be taken")),
+            None => Ok(()),
+        }
+    }
+
     #[cold]
     fn unknown(&self, name: &[u8], place: &[u8]) -> Diagnostic {
         let error = self.text.at(place, format!("unknown item `{}`", to_name(name)));
@@ -120,7 +143,16 @@ impl<'a> ProblemReader<'a> {
     /// Ends the option being read, which stands at `place`. Its cost may be unknown.
     pub fn end_option(&mut self, place: &'a [u8], cost: Option<Cost>) -> Result<OptionId, Diagnostic> {
         let refused = |error: BuildError| self.text.at(error.place().map_or(place, |at| self.places[at]), error);
-        let option = self.builder.option(self.uses.iter().copied()).map_err(refused)?;
+        let option = if self.amounts.is_empty() {
+            self.builder.option(self.uses.iter().copied())
+        } else {
+            self.amounts.resize(self.uses.len(), 1);
+            self.builder.option_with_amounts(self.uses.iter().copied().zip(self.amounts.drain(..)))
+        };
+        let option = option.map_err(refused)?;
+        if let Some((times, place)) = self.repeats.take() {
+            self.builder.set_repeats(option, times).map_err(|error| self.text.at(place, error))?;
+        }
         match cost {
             Some(cost) => self.builder.set_cost(option, cost).map_err(refused)?,
             None => self.builder.set_cost_unknown(option),

@@ -75,9 +75,10 @@ pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
     problem.require_costs()?;
     check_fits_dlx(problem)?;
     let (primary, secondary): (Vec<_>, Vec<_>) = problem.items().partition(|&item| problem.is_primary(item));
+    let weighted = problem.matrix().weighted();
     let declare = |&item: &ItemId| match (problem.bounds(item), problem.item_name(item)) {
-        // Without its bound, such a name could start a comment.
-        (Bounds::ONCE, name) if !name.starts_with("//") => name.to_string(),
+        // Without its bound, such a name could start a comment, and an item could take no amounts.
+        (Bounds::ONCE, name) if !name.starts_with("//") && !weighted[item.index()] => name.to_string(),
         (Bounds { min, max: Bounds::UNLIMITED }, name) => format!("{min}:|{name}"),
         (Bounds { min, max }, name) if min == max => format!("{min}|{name}"),
         (Bounds { min, max }, name) => format!("{min}:{max}|{name}"),
@@ -92,6 +93,9 @@ pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
             writeln!(out, "| {}", printable(name))?;
         }
         out.write_all(problem.join_items(option, " ").as_bytes())?;
+        if problem.repeats(option) > 1 {
+            write!(out, " |*{}", problem.repeats(option))?;
+        }
         match problem.cost(option) {
             Cost::ZERO => writeln!(out)?,
             cost => writeln!(out, " |{cost}")?,
@@ -120,7 +124,10 @@ pub fn write_json(problem: &Problem, mut out: impl Write) -> Result<(), WriteErr
 
 fn option_json(problem: &Problem, option: OptionId) -> String {
     let name = |item| json!(problem.item_name(item));
-    let items = list(problem.uses(option).filter(|used| used.color.is_none()).map(|used| name(used.item).to_string()));
+    let uses = problem.uses(option).zip(problem.amounts(option));
+    let plain = uses.clone().filter(|&(used, amount)| used.color.is_none() && amount == 1);
+    let items = list(plain.map(|(used, _)| name(used.item).to_string()));
+    let amounts = list(uses.filter(|used| used.1 > 1).map(|(used, amount)| format!("{}: {amount}", name(used.item))));
     let colors = list(problem.uses(option).filter_map(|used| {
         used.color.map(|color| format!("{}: {}", name(used.item), json!(problem.color_name(color))))
     }));
@@ -128,6 +135,8 @@ fn option_json(problem: &Problem, option: OptionId) -> String {
         problem.option_name(option).map(|name| format!("\"name\": {}", json!(name))),
         Some(format!("\"items\": [{items}]")),
         (!colors.is_empty()).then(|| format!("\"colors\": {{{colors}}}")),
+        (!amounts.is_empty()).then(|| format!("\"amounts\": {{{amounts}}}")),
+        (problem.repeats(option) > 1).then(|| format!("\"repeats\": {}", problem.repeats(option))),
         match problem.cost(option) {
             _ if !problem.knows_costs(&[option]) => Some("\"cost\": null".into()),
             Cost::ZERO => None,
@@ -135,7 +144,7 @@ fn option_json(problem: &Problem, option: OptionId) -> String {
         },
     ];
     match members {
-        [None, _, None, None] => format!("[{items}]"),
+        [None, _, None, None, None, None] => format!("[{items}]"),
         _ => format!("{{{}}}", list(members.into_iter().flatten())),
     }
 }

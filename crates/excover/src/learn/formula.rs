@@ -145,7 +145,7 @@ impl Builder {
 
     fn color_literal(&self, entry: &Entry) -> Option<Literal> {
         let colors = &self.colors[entry.item];
-        Some(colors[colors.binary_search_by_key(&entry.color, |&(color, _)| color).ok()?].1)
+        Some(colors[colors.binary_search_by_key(&entry.color(), |&(color, _)| color).ok()?].1)
     }
 
     /// Replaces each exact item by clauses if its options only set Boolean items, and no two of them agree. Returns for
@@ -237,16 +237,17 @@ impl Builder {
     /// For an item that needs one of these options: if they all colour some other item, a colour of that item implies
     /// one of the options that give it. So a colour is ruled out as soon as the last of those options is.
     fn add_supports(&mut self, matrix: &Matrix, column: &[(u32, u32)]) {
-        let colored = |option: u32| matrix.options[option].iter().filter(|entry| entry.color != NO_COLOR);
+        let colored = |option: u32| matrix.options[option].iter().filter(|entry| entry.color() != NO_COLOR);
         if column.iter().any(|&(option, _)| colored(option).next().is_none()) {
             return;
         }
-        let uses = column.iter().flat_map(|&(option, _)| colored(option).map(move |own| (own.item, own.color, option)));
+        let uses =
+            column.iter().flat_map(|&(option, _)| colored(option).map(move |own| (own.item, own.color(), option)));
         let mut uses: Vec<(u32, u32, u32)> = uses.collect();
         uses.sort_unstable();
         for of_item in uses.chunk_by(|a, b| a.0 == b.0).filter(|of_item| of_item.len() == column.len()) {
             for alike in of_item.chunk_by(|a, b| a.1 == b.1) {
-                let color = self.color_literal(&Entry { item: alike[0].0, color: alike[0].1 });
+                let color = self.color_literal(&Entry::colored(alike[0].0, alike[0].1));
                 let options = alike.iter().map(|&(.., option)| self.formula.options[option][0]);
                 let clause: Vec<Literal> = color.map(|color| !color).into_iter().chain(options).collect();
                 self.add_clause(&clause);

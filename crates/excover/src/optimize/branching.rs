@@ -54,10 +54,10 @@ pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCand
         // The order of a hash table differs between machines.
         let mut partial: Vec<_> =
             sums.drain().filter(|&(_, (value, count, _))| count < column.len() && is_fraction(value)).collect();
-        partial.sort_unstable_by_key(|&(second, _)| (second.item, second.color));
+        partial.sort_unstable_by_key(|&(second, _)| (second.item, second.color()));
         for (second, (value, _, of_options)) in partial {
-            let of_color = signature(u64::from(second.color) << 32 | u64::from(second.item));
-            if seen.insert(if second.color == NO_COLOR { of_options } else { of_color }) {
+            let of_color = signature(u64::from(second.color()) << 32 | u64::from(second.item));
+            if seen.insert(if second.color() == NO_COLOR { of_options } else { of_color }) {
                 pairs.push(SplitCandidate { split: NodeSplit::Pair(column[0].0, second), value });
             }
         }
@@ -75,7 +75,7 @@ pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagato
     let mut colors = FxHashMap::default();
     let clashes = |&option: &u32| {
         model.matrix.options[option].iter().filter(|entry| model.colored[entry.item as usize]).any(|entry| {
-            colors.insert(entry.item, entry.color).is_some_and(|before| before != entry.color || before == NO_COLOR)
+            colors.insert(entry.item, entry.color()).is_some_and(|before| before != entry.color() || before == NO_COLOR)
         })
     };
     let any = || domain.kept().find(|&option| domain.is_live(option));

@@ -95,7 +95,7 @@ mod tests {
             let demand: f64 =
                 limits.map(|(&own, bounds)| own * f64::from(if own > 0.0 { bounds.min } else { bounds.max })).sum();
             let supply = |option: u32| {
-                let plain = matrix.options[option].iter().filter(|entry| entry.color == NO_COLOR);
+                let plain = matrix.options[option].iter().filter(|entry| entry.color() == NO_COLOR);
                 let sum: f64 = plain.map(|entry| multipliers[entry.item as usize]).sum();
                 if domain.fate(option) == Fate::Taken { sum } else { sum.max(0.0) }
             };

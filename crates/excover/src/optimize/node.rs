@@ -30,12 +30,12 @@ impl NodeSplit {
                 let has_second = |option: u32| matrix.options[option].contains(&second);
                 let mut banned: Vec<u32> = options.clone().filter(|&option| has_second(option) != yes).collect();
                 let others = domain.column(second.item).filter(|&(option, _)| !matrix.has(option, first));
-                let agrees = |color: u32| color == second.color && color != NO_COLOR;
+                let agrees = |color: u32| color == second.color() && color != NO_COLOR;
                 if domain.uses(first) > 0 || matrix.bounds[second.item as usize].max != 1 {
                     // The answer says nothing of the other options of the second item.
                 } else if yes {
                     banned.extend(others.filter(|&(_, color)| !agrees(color)).map(|(option, _)| option));
-                } else if second.color != NO_COLOR && options.clone().all(|option| matrix.has(option, second.item)) {
+                } else if second.color() != NO_COLOR && options.clone().all(|option| matrix.has(option, second.item)) {
                     // The second item is then used in some other way.
                     banned.extend(others.filter(|&(_, color)| agrees(color)).map(|(option, _)| option));
                 }

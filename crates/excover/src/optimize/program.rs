@@ -145,7 +145,7 @@ impl Program {
         let mut columns = Lists::default();
         for (entries, option) in matrix.options.iter().zip(0..) {
             let entries: &[Entry] = if root.fate(option) == Fate::Dropped { &[] } else { entries };
-            let plain = entries.iter().filter(|entry| entry.color == NO_COLOR);
+            let plain = entries.iter().filter(|entry| entry.color() == NO_COLOR);
             columns.push(plain.filter_map(|entry| rows[entry.item as usize]));
         }
         limits.extend(cuts.iter().map(|cut| cut.limits));

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use super::matrix::{Entry, Matrix, NO_COLOR};
+use super::matrix::{Entry, MAX_AMOUNT, Matrix};
 use super::{Bounds, ColorId, Cost, Details, ItemId, OptionId, Problem, Use};
 
 /// The most items, options and uses of items that a problem may have in all.
 pub const MAX_ENTRIES: usize = 1 << 30;
+
+/// The most times that one option may be taken. A solution lists the option that often.
+pub const MAX_REPEATS: u32 = 1_000_000;
 
 /// Why an item, option or problem was refused. The builder is left as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,6 +48,31 @@ pub enum BuildError {
         /// Its place in the option, from 0.
         place: usize,
     },
+    /// An option gives an amount to a secondary item.
+    #[error("the item `{name}` is secondary, so it can't have an amount")]
+    SecondaryAmount {
+        /// The item's name.
+        name: String,
+        /// Its place in the option, from 0.
+        place: usize,
+    },
+    /// An amount is 0, or more than [`MAX_AMOUNT`].
+    #[error("the amount of `{name}` must be a whole number from 1 to {MAX_AMOUNT}")]
+    AmountOutOfRange {
+        /// The item's name.
+        name: String,
+        /// Its place in the option, from 0.
+        place: usize,
+    },
+    /// An item with a bound above [`MAX_AMOUNT`] has an amount or a repeated option.
+    #[error("the bounds of `{0}` must be at most {MAX_AMOUNT}, since it has amounts or repeated options")]
+    BoundsTooLarge(String),
+    /// An option may be taken no times, or more than [`MAX_REPEATS`].
+    #[error("an option may be taken from 1 to {MAX_REPEATS} times")]
+    RepeatsOutOfRange,
+    /// An option may be taken as often as its items allow, which is more than [`MAX_REPEATS`] times.
+    #[error("no item limits this option to {MAX_REPEATS} times or fewer, so say how often it may be taken")]
+    EndlessRepeats,
     /// The problem has grown past [`MAX_ENTRIES`].
     #[error("a problem has at most {MAX_ENTRIES} items, options and uses of items in all")]
     TooLarge,
@@ -57,9 +85,11 @@ impl BuildError {
     /// The place in the option, from 0, of the use at fault.
     pub fn place(&self) -> Option<usize> {
         match *self {
-            Self::UnknownItem { place, .. } | Self::RepeatedUse { place, .. } | Self::ColoredPrimary { place, .. } => {
-                Some(place)
-            }
+            Self::UnknownItem { place, .. }
+            | Self::RepeatedUse { place, .. }
+            | Self::ColoredPrimary { place, .. }
+            | Self::SecondaryAmount { place, .. }
+            | Self::AmountOutOfRange { place, .. } => Some(place),
             _ => None,
         }
     }
@@ -88,6 +118,8 @@ pub struct ProblemBuilder {
     details: Details,
     /// The sum of the sizes of all costs ever set, in units of `details.cost_decimals`.
     cost_range: i128,
+    /// What the binary digits of repeated options will add to the size of the matrix.
+    repeated_size: usize,
     /// For each item, the last call of `option` that used it.
     seen: Vec<u64>,
     calls: u64,
@@ -138,15 +170,40 @@ impl ProblemBuilder {
 
     /// Adds an option, from [`ItemId`]s, pairs of an item and a colour, or [`Use`]s.
     pub fn option(&mut self, uses: impl IntoIterator<Item = impl Into<Use>>) -> Result<OptionId, BuildError> {
+        self.option_with_amounts(uses.into_iter().map(|used| (used, 1)))
+    }
+
+    /// Adds an option whose uses each come with an *amount*: how many times the option covers that item. The amount of
+    /// a secondary item is 1.
+    ///
+    /// ```
+    /// use excover::{Bounds, ProblemBuilder, Solver};
+    ///
+    /// // The ways to seat ten at tables for two and at most one table for four.
+    /// let mut builder = ProblemBuilder::new();
+    /// let seats = builder.bounded("seats", Bounds::exactly(10))?;
+    /// builder.option_with_amounts([(seats, 4)])?;
+    /// let small = builder.option_with_amounts([(seats, 2)])?;
+    /// builder.set_repeats(small, Bounds::UNLIMITED)?;
+    /// assert_eq!(Solver::new(&builder.build()).count()?, 2u32.into());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn option_with_amounts(
+        &mut self,
+        uses: impl IntoIterator<Item = (impl Into<Use>, u32)>,
+    ) -> Result<OptionId, BuildError> {
         self.calls += 1;
         self.scratch.clear();
         let mut idle = true;
-        for (place, used) in uses.into_iter().enumerate() {
-            let entry = self.checked(used.into(), place)?;
+        for (place, (used, amount)) in uses.into_iter().enumerate() {
+            let mut entry = self.checked(used.into(), place)?;
+            if amount != 1 {
+                entry = self.checked_amount(entry.item, amount, place)?;
+            }
             idle &= !self.details.primary[entry.item as usize];
             self.scratch.push(entry);
         }
-        if self.matrix.size() as usize + self.scratch.len() >= MAX_ENTRIES {
+        if self.matrix.size() as usize + self.repeated_size + self.scratch.len() >= MAX_ENTRIES {
             return Err(BuildError::TooLarge);
         }
         let option = OptionId::new(self.matrix.option_count());
@@ -167,11 +224,61 @@ impl ProblemBuilder {
             return Err(BuildError::RepeatedUse { name: name(), place });
         }
         match color {
-            None => Ok(Entry { item: item.0, color: NO_COLOR }),
+            None => Ok(Entry::plain(item.0)),
             Some(_) if self.details.primary[item.index()] => Err(BuildError::ColoredPrimary { name: name(), place }),
             Some(color) if color.index() >= self.details.color_names.len() => Err(BuildError::UnknownColor(color)),
-            Some(color) => Ok(Entry { item: item.0, color: color.0 + 1 }),
+            Some(color) => Ok(Entry::colored(item.0, color.0 + 1)),
         }
+    }
+
+    fn checked_amount(&self, item: u32, amount: u32, place: usize) -> Result<Entry, BuildError> {
+        let name = || self.details.item_names[item as usize].to_string();
+        if !self.details.primary[item as usize] {
+            return Err(BuildError::SecondaryAmount { name: name(), place });
+        }
+        if !(1..=MAX_AMOUNT).contains(&amount) {
+            return Err(BuildError::AmountOutOfRange { name: name(), place });
+        }
+        self.check_bounds(item)?;
+        Ok(Entry::times(item, amount))
+    }
+
+    fn check_bounds(&self, item: u32) -> Result<(), BuildError> {
+        let Bounds { min, max } = self.matrix.bounds[item as usize];
+        if min > MAX_AMOUNT || (max > MAX_AMOUNT && max != Bounds::UNLIMITED) {
+            return Err(BuildError::BoundsTooLarge(self.details.item_names[item as usize].to_string()));
+        }
+        Ok(())
+    }
+
+    /// Lets a solution take the option up to `times` times, or with [`Bounds::UNLIMITED`] as often as its items allow.
+    /// Each time counts as a use of its items, and adds its cost.
+    ///
+    /// # Panics
+    /// If the option was not added to this builder.
+    pub fn set_repeats(&mut self, option: OptionId, mut times: u32) -> Result<(), BuildError> {
+        if times == Bounds::UNLIMITED {
+            times = self.matrix.room_for(option.0).max(1);
+            if times > MAX_REPEATS {
+                return Err(BuildError::EndlessRepeats);
+            }
+        }
+        if !(1..=MAX_REPEATS).contains(&times) {
+            return Err(BuildError::RepeatsOutOfRange);
+        }
+        if times == 1 && option.index() >= self.details.extra_repeats.len() {
+            return Ok(());
+        }
+        self.matrix.items(option.0).try_for_each(|item| self.check_bounds(item))?;
+        let digits = times.ilog2() as usize + 1;
+        let repeated_size = self.repeated_size + digits * (self.matrix.options[option.0].len() + 2);
+        if self.matrix.size() as usize + repeated_size >= MAX_ENTRIES {
+            return Err(BuildError::TooLarge);
+        }
+        self.add_to_range(self.details.costs.get(option.index()).copied().unwrap_or_default(), times)?;
+        self.repeated_size = repeated_size;
+        *slot(&mut self.details.extra_repeats, option, &self.matrix) = times - 1;
+        Ok(())
     }
 
     /// Names an option.
@@ -194,14 +301,22 @@ impl ProblemBuilder {
         if cost == Cost::ZERO && option.index() >= self.details.costs.len() {
             return Ok(());
         }
+        self.add_to_range(cost, self.details.repeats(option))?;
+        *slot(&mut self.details.costs, option, &self.matrix) = cost;
+        Ok(())
+    }
+
+    /// Makes sure that sums stay exact with one more option that has this cost and these repeats.
+    fn add_to_range(&mut self, cost: Cost, repeats: u32) -> Result<(), BuildError> {
         let decimals = self.details.cost_decimals.max(cost.decimals());
+        // The solver gives each binary digit of the repeats an option of its own.
+        let copies = (2i128 << repeats.ilog2()) - 1;
         let range = || {
             let so_far = Cost::new(self.cost_range, self.details.cost_decimals).units(decimals)?;
-            so_far.checked_add(cost.units(decimals)?.checked_abs()?)
+            so_far.checked_add(cost.units(decimals)?.checked_abs()?.checked_mul(copies)?)
         };
         self.cost_range = range().ok_or(BuildError::CostsTooLarge)?;
         self.details.cost_decimals = decimals;
-        *slot(&mut self.details.costs, option, &self.matrix) = cost;
         Ok(())
     }
 

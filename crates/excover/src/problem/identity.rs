@@ -15,7 +15,7 @@ impl Fingerprint {
         Self(format!("{:x}", Sha256::digest(bytes)))
     }
 
-    /// The fingerprint of a problem's bounds, options, colours and costs, and of some assumptions. Names don't count,
+    /// The fingerprint of a problem's bounds, options, colours, amounts, repeats and costs, and of some assumptions. Names don't count,
     /// nor does the order of the assumptions or of the items within an option.
     pub fn of_problem(problem: &Problem, assumptions: &[Decision]) -> Self {
         let mut hasher = Sha256::new();
@@ -31,7 +31,10 @@ impl Fingerprint {
             entries.sort_unstable_by_key(|entry| entry.item);
             let cost = problem.cost(option);
             put(entries.len() as u32, cost.decimals());
-            entries.iter().for_each(|entry| put(entry.item, entry.color));
+            entries.iter().for_each(|entry| put(entry.item, entry.code()));
+            if problem.repeats(option) > 1 {
+                put(u32::MAX, problem.repeats(option));
+            }
             let units = cost.units(cost.decimals()).unwrap_or(0);
             [0, 64].into_iter().for_each(|shift| put((units >> shift) as u32, (units >> shift >> 32) as u32));
         }

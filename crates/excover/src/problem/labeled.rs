@@ -107,11 +107,27 @@ impl<L: Hash + Eq + Debug, C: Hash + Eq + Debug> LabeledBuilder<L, C> {
         let colored = colored.into_iter().map(|(label, color)| (label, Some(color)));
         let mut uses = Vec::new();
         for (place, (label, color)) in plain.chain(colored).enumerate() {
-            let item = self.item(&label).ok_or_else(|| BuildError::UnknownItem { name: name_of(&label), place })?;
+            let item = self.known_item(&label, place)?;
             let color = color.map(|c| *self.colors.entry(c).or_insert_with_key(|c| self.builder.color(name_of(c))));
             uses.push(Use { item, color });
         }
         self.builder.option(uses)
+    }
+
+    /// Adds an option that covers each of these primary items a number of times.
+    pub fn option_with_amounts(&mut self, amounts: impl IntoIterator<Item = (L, u32)>) -> Result<OptionId, BuildError> {
+        let known = |(place, (label, amount))| Ok((self.known_item(&label, place)?, amount));
+        let uses: Vec<(ItemId, u32)> = amounts.into_iter().enumerate().map(known).collect::<Result<_, _>>()?;
+        self.builder.option_with_amounts(uses)
+    }
+
+    fn known_item(&self, label: &L, place: usize) -> Result<ItemId, BuildError> {
+        self.item(label).ok_or_else(|| BuildError::UnknownItem { name: name_of(label), place })
+    }
+
+    /// Lets an option be taken several times, as [`ProblemBuilder::set_repeats`] does.
+    pub fn set_repeats(&mut self, option: OptionId, times: u32) -> Result<(), BuildError> {
+        self.builder.set_repeats(option, times)
     }
 
     /// Names an option, as [`ProblemBuilder::set_name`] does.

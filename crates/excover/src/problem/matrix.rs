@@ -1,15 +1,19 @@
 //! The bare incidence structure that engines search: no names, no costs.
 //!
 //! Engines don't tell primary from secondary items. A secondary item is one with bounds `0:1` whose uses may carry a
-//! colour. Every option that can be taken has at least one item that no option colours.
+//! colour. The uses of other items may carry an amount. No option is taken twice, since the solver has replaced repeats
+//! by then. Every option that can be taken has at least one item that no option colours.
 
 /// The colour of a use that has none.
 pub(crate) const NO_COLOR: u32 = 0;
 
+/// The largest amount, and the largest finite bound of an item that has amounts or repeated options.
+pub const MAX_AMOUNT: u32 = 2_000_000_000;
+
 /// How often an item is to be covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
-    /// The fewest options of a solution that may contain the item.
+    /// The fewest times that a solution may cover the item.
     pub min: u32,
     /// The most, or [`Bounds::UNLIMITED`].
     pub max: u32,
@@ -38,6 +42,11 @@ impl Bounds {
         Self::new(min, Self::UNLIMITED)
     }
 
+    /// Whether an item may be covered this many times.
+    pub fn allow(self, times: u64) -> bool {
+        times >= self.min.into() && (self.max == Self::UNLIMITED || times <= self.max.into())
+    }
+
     /// Whether the bounds allow only one number of times.
     pub(crate) fn is_tight(self) -> bool {
         self.min == self.max
@@ -48,7 +57,54 @@ impl Bounds {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
     pub item: u32,
-    pub color: u32,
+    /// The colour if it is positive, and minus the amount if that is more than 1. A use never has both, and sharing
+    /// one word keeps problems without amounts as small as they can be.
+    tag: i32,
+}
+
+impl Entry {
+    /// A use with no colour, which counts once.
+    pub fn plain(item: u32) -> Self {
+        Self { item, tag: 0 }
+    }
+
+    /// A use that gives this colour, which may be [`NO_COLOR`].
+    pub fn colored(item: u32, color: u32) -> Self {
+        Self { item, tag: color as i32 }
+    }
+
+    /// A use that counts `amount` times.
+    pub fn times(item: u32, amount: u32) -> Self {
+        debug_assert!((1..=MAX_AMOUNT).contains(&amount));
+        Self { item, tag: if amount == 1 { 0 } else { -(amount as i32) } }
+    }
+
+    /// The same use of another item.
+    pub fn for_item(self, item: u32) -> Self {
+        Self { item, ..self }
+    }
+
+    #[inline(always)]
+    pub fn color(self) -> u32 {
+        self.tag.max(0) as u32
+    }
+
+    /// How many times the use covers its item.
+    #[inline(always)]
+    pub fn amount(self) -> u32 {
+        self.tag.min(-1).unsigned_abs()
+    }
+
+    /// The colour and the amount in one number, as fingerprints and stored work have them.
+    pub fn code(self) -> u32 {
+        self.tag as u32
+    }
+
+    /// The use that has this [code](Self::code), if any has.
+    pub fn of_code(item: u32, code: u32) -> Option<Self> {
+        let entry = Self { item, tag: code as i32 };
+        (entry.tag != -1 && entry.amount() <= MAX_AMOUNT).then_some(entry)
+    }
 }
 
 /// Lists of values, laid end to end.
@@ -199,6 +255,16 @@ impl Matrix {
         self.items(option).any(|own| own == item)
     }
 
+    /// How many times the upper bounds of its items would let the option be taken.
+    pub fn room_for(&self, option: u32) -> u32 {
+        let room = |entry: &Entry| match self.bounds[entry.item as usize].max {
+            _ if entry.color() != NO_COLOR => Bounds::UNLIMITED,
+            Bounds::UNLIMITED => Bounds::UNLIMITED,
+            max => max / entry.amount(),
+        };
+        self.options[option].iter().map(room).min().unwrap_or(0)
+    }
+
     /// Every entry, with its option.
     pub fn entries(&self) -> impl Iterator<Item = (u32, Entry)> + Clone {
         self.options.iter().zip(0..).flat_map(|(entries, option)| entries.iter().map(move |&entry| (option, entry)))
@@ -211,7 +277,7 @@ impl Matrix {
 
     /// For each item, its options in ascending order, each with the colour that it gives.
     pub fn colored_columns(&self) -> Lists<(u32, u32)> {
-        Lists::grouped(self.item_count(), self.entries().map(|(option, entry)| (entry.item, (option, entry.color))))
+        Lists::grouped(self.item_count(), self.entries().map(|(option, entry)| (entry.item, (option, entry.color()))))
     }
 
     /// For each item, how many options use it.
@@ -221,20 +287,41 @@ impl Matrix {
         sizes
     }
 
-    /// Whether these distinct options keep every item's bounds, where uses that agree on a colour count as one.
+    /// For each item, the sum of the amounts of its options.
+    #[allow(dead_code)]
+    pub fn supplies(&self) -> Vec<u64> {
+        let mut supplies = vec![0; self.item_count()];
+        self.options.values().iter().for_each(|entry| supplies[entry.item as usize] += u64::from(entry.amount()));
+        supplies
+    }
+
+    /// Whether some use counts more than once. It takes a pass over the entries.
+    pub fn has_amounts(&self) -> bool {
+        self.options.values().iter().fold(0, |tags, entry| tags | entry.tag) < 0
+    }
+
+    /// For each item, whether some use of it counts more than once.
+    pub fn weighted(&self) -> Vec<bool> {
+        let mut weighted = vec![false; self.item_count()];
+        self.options.values().iter().for_each(|entry| weighted[entry.item as usize] |= entry.amount() > 1);
+        weighted
+    }
+
+    /// Whether these options keep every item's bounds, where uses that agree on a colour count as one.
     pub fn is_solution(&self, options: impl Iterator<Item = u32>) -> bool {
-        let mut uses = vec![(0, NO_COLOR); self.item_count()];
+        let mut uses = vec![(0u64, NO_COLOR); self.item_count()];
         for entry in options.flat_map(|option| &self.options[option]) {
             let (count, color) = uses[entry.item as usize];
-            uses[entry.item as usize] = (count + u32::from(color == NO_COLOR || color != entry.color), entry.color);
+            let more = if color == NO_COLOR || color != entry.color() { entry.amount() } else { 0 };
+            uses[entry.item as usize] = (count + u64::from(more), entry.color());
         }
-        uses.iter().zip(&self.bounds).all(|((count, _), bounds)| (bounds.min..=bounds.max).contains(count))
+        uses.iter().zip(&self.bounds).all(|(&(count, _), bounds)| bounds.allow(count))
     }
 
     /// For each item, whether some option gives it a colour.
     pub fn colored(&self) -> Vec<bool> {
         let mut colored = vec![false; self.item_count()];
-        self.options.values().iter().for_each(|entry| colored[entry.item as usize] |= entry.color != NO_COLOR);
+        self.options.values().iter().for_each(|entry| colored[entry.item as usize] |= entry.color() != NO_COLOR);
         colored
     }
 }

@@ -14,11 +14,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-pub use builder::{BuildError, MAX_ENTRIES, ProblemBuilder};
+pub use builder::{BuildError, MAX_ENTRIES, MAX_REPEATS, ProblemBuilder};
 pub use cost::{Cost, CostError, UnknownCost};
 pub use identity::{Fingerprint, Identity};
 pub use labeled::LabeledBuilder;
-pub use matrix::Bounds;
+pub use matrix::{Bounds, MAX_AMOUNT};
 use matrix::{Matrix, NO_COLOR};
 
 macro_rules! id_type {
@@ -87,7 +87,7 @@ impl From<(ItemId, ColorId)> for Use {
 /// A choice about one option. Assumptions and pieces of work are lists of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Decision {
-    /// Only solutions with this option.
+    /// Only solutions with this option. If the option may be repeated, k of these ask for it at least k times.
     Take(OptionId),
     /// Only solutions without it.
     Ban(OptionId),
@@ -120,7 +120,7 @@ pub struct Problem {
     details: Arc<Details>,
 }
 
-/// The parts of a problem that engines don't need. Options past the end of a list have no name or cost.
+/// The parts of a problem that engines don't need. Options past the end of a list have no name, cost or repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     primary: Vec<bool>,
@@ -129,9 +129,17 @@ struct Details {
     option_names: Vec<Option<Box<str>>>,
     costs: Vec<Cost>,
     cost_decimals: u32,
+    /// How many times an option may be taken after the first.
+    extra_repeats: Vec<u32>,
     /// The options whose cost is unknown, and those with no primary item. Both lists are ascending.
     unknown_costs: Vec<OptionId>,
     idle: Vec<OptionId>,
+}
+
+impl Details {
+    fn repeats(&self, option: OptionId) -> u32 {
+        self.extra_repeats.get(option.index()).map_or(1, |extra| extra + 1)
+    }
 }
 
 impl Problem {
@@ -149,7 +157,9 @@ impl Problem {
 
     /// Whether both have the same items and options, whatever their names and costs.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.matrix == other.matrix && self.details.primary == other.details.primary
+        self.matrix == other.matrix
+            && self.details.primary == other.details.primary
+            && self.options().all(|option| self.repeats(option) == other.repeats(option))
     }
 
     pub(crate) fn secondary_items(&self) -> Vec<u32> {
@@ -213,8 +223,28 @@ impl Problem {
     pub fn uses(&self, option: OptionId) -> impl ExactSizeIterator<Item = Use> + Clone {
         self.matrix.options[option.0].iter().map(|entry| Use {
             item: ItemId(entry.item),
-            color: (entry.color != NO_COLOR).then(|| ColorId(entry.color - 1)),
+            color: (entry.color() != NO_COLOR).then(|| ColorId(entry.color() - 1)),
         })
+    }
+
+    /// How many times the option covers each of its items, in the order of its [uses](Self::uses).
+    pub fn amounts(&self, option: OptionId) -> impl ExactSizeIterator<Item = u32> + Clone {
+        self.matrix.options[option.0].iter().map(|entry| entry.amount())
+    }
+
+    /// Whether some option covers an item more than once.
+    pub fn has_amounts(&self) -> bool {
+        self.matrix.has_amounts()
+    }
+
+    /// How many times a solution may take the option.
+    pub fn repeats(&self, option: OptionId) -> u32 {
+        self.details.repeats(option)
+    }
+
+    /// Whether some option may be taken more than once.
+    pub fn has_repeats(&self) -> bool {
+        self.details.extra_repeats.iter().any(|&extra| extra > 0)
     }
 
     /// The option's cost: zero if it was given none, or if it is [unknown](Self::unknown_costs).
@@ -251,7 +281,7 @@ impl Problem {
         self.details.cost_decimals
     }
 
-    /// The sum of the costs of some distinct options.
+    /// The sum of the costs of some options, each listed at most as often as it may be taken.
     pub fn total_cost(&self, options: &[OptionId]) -> Cost {
         let decimals = self.cost_decimals();
         let units = |&option: &OptionId| self.cost(option).units(decimals).expect("the builder checked the range");
@@ -263,19 +293,19 @@ impl Problem {
         &self.details.idle
     }
 
-    /// The items that have fewer options than they need, each with how many it has, leaving out those that
-    /// `assumptions` ban. One such item is enough to leave the problem without a solution.
+    /// The items that their options can't cover often enough, each with how often they can, leaving out the options
+    /// that `assumptions` ban. One such item is enough to leave the problem without a solution.
     pub fn starved_items(&self, assumptions: &[Decision]) -> Vec<(ItemId, u32)> {
-        let mut sizes = self.matrix.sizes();
         let mut banned = vec![false; self.option_count()];
-        for &decision in assumptions {
-            if let Decision::Ban(option) = decision
-                && !std::mem::replace(&mut banned[option.index()], true)
-            {
-                self.uses(option).for_each(|used| sizes[used.item.index()] -= 1);
+        assumptions.iter().for_each(|decision| banned[decision.option().index()] |= !decision.is_take());
+        let mut supplies = vec![0u32; self.item_count()];
+        for option in self.options().filter(|option| !banned[option.index()]) {
+            for entry in &self.matrix.options[option.0] {
+                let supply = &mut supplies[entry.item as usize];
+                *supply = supply.saturating_add(entry.amount().saturating_mul(self.repeats(option)));
             }
         }
-        self.items().zip(sizes).filter(|&(item, size)| size < self.bounds(item).min).collect()
+        self.items().zip(supplies).filter(|&(item, supply)| supply < self.bounds(item).min).collect()
     }
 
     /// The option on one line for people: its name, or else its items, as in `a b x:red`.
@@ -291,13 +321,15 @@ impl Problem {
         printable(&self.join_items(option, " ")).into_owned()
     }
 
-    /// The option's items as `item` or `item:colour`, with `separator` between them and nothing escaped.
+    /// The option's items as `item`, `item:colour` or `item:amount`, with `separator` between them and nothing escaped.
     pub(crate) fn join_items(&self, option: OptionId, separator: &str) -> String {
         let mut text = String::new();
-        for (place, used) in self.uses(option).enumerate() {
+        for (place, (used, amount)) in self.uses(option).zip(self.amounts(option)).enumerate() {
             text.extend([if place == 0 { "" } else { separator }, self.item_name(used.item)]);
             if let Some(color) = used.color {
                 text.extend([":", self.color_name(color)]);
+            } else if amount > 1 {
+                text.extend([":", &amount.to_string()]);
             }
         }
         text

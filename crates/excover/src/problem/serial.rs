@@ -70,7 +70,7 @@ pub mod digits {
     }
 }
 
-/// Each item is its bounds and its mark. Each option is a flat list of an item and a colour, an item and a colour...
+/// Each item is its bounds and its mark. Each option is a flat list of items, each followed by the code of its use.
 #[derive(Serialize, Deserialize)]
 struct StoredMatrix {
     items: Vec<(u32, u32, bool)>,
@@ -80,7 +80,7 @@ struct StoredMatrix {
 impl Serialize for Matrix {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let items = self.bounds.iter().zip(&self.marked).map(|(bounds, &marked)| (bounds.min, bounds.max, marked));
-        let flat = |entries: &[Entry]| entries.iter().flat_map(|entry| [entry.item, entry.color]).collect();
+        let flat = |entries: &[Entry]| entries.iter().flat_map(|entry| [entry.item, entry.code()]).collect();
         StoredMatrix { items: items.collect(), options: self.options.iter().map(flat).collect() }.serialize(serializer)
     }
 }
@@ -97,14 +97,16 @@ impl<'de> Deserialize<'de> for Matrix {
         let mut last_use = vec![usize::MAX; matrix.item_count()];
         for (option, flat) in stored.options.iter().enumerate() {
             let (pairs, odd) = flat.as_chunks();
-            let mut fits = |&[item, color]: &[u32; 2]| {
-                last_use.get_mut(item as usize).is_some_and(|last| std::mem::replace(last, option) != option)
-                    && (color == NO_COLOR || matrix.bounds[item as usize].min == 0)
+            let fitting = |&[item, code]: &[u32; 2]| {
+                let is_new = std::mem::replace(last_use.get_mut(item as usize)?, option) != option;
+                let may_have_color = matrix.bounds[item as usize].min == 0;
+                Entry::of_code(item, code).filter(|entry| is_new && (entry.color() == NO_COLOR || may_have_color))
             };
-            if !odd.is_empty() || !pairs.iter().all(&mut fits) {
+            let entries: Option<Vec<Entry>> = pairs.iter().map(fitting).collect();
+            let Some(entries) = entries.filter(|_| odd.is_empty()) else {
                 return Err(D::Error::custom(format!("option {} does not fit the items", option + 1)));
-            }
-            matrix.options.push(pairs.iter().map(|&[item, color]| Entry { item, color }));
+            };
+            matrix.options.push(entries);
         }
         Ok(matrix)
     }

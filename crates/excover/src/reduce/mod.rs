@@ -135,9 +135,8 @@ fn what_is_left(state: &Propagator, drop_implied: bool) -> Option<Reduced> {
         let entries = matrix.options[option.0].iter().filter(|entry| numbers[entry.item as usize].is_some());
         // Every option must keep an item that has no colours.
         let bare = entries.clone().all(|entry| colored[entry.item as usize]);
-        let filler =
-            bare.then(|| Entry { item: *spare.get_or_insert_with(|| small.add_item(FREE, false)), color: NO_COLOR });
-        let renumbered = entries.filter_map(|entry| Some(Entry { item: numbers[entry.item as usize]?, ..*entry }));
+        let filler = bare.then(|| Entry::plain(*spare.get_or_insert_with(|| small.add_item(FREE, false))));
+        let renumbered = entries.filter_map(|entry| Some(entry.for_item(numbers[entry.item as usize]?)));
         small.options.push(renumbered.chain(filler));
     }
     Some(Reduced { matrix: Arc::new(small), reduction: Arc::new(reduction) })

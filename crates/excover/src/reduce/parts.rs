@@ -39,7 +39,7 @@ impl Reduced {
         for item in items.into_iter().map(|item| item as usize) {
             numbers[item] = matrix.add_item(whole.bounds[item], whole.marked[item]);
         }
-        let renumber = |&entry: &Entry| Entry { item: numbers[entry.item as usize], ..entry };
+        let renumber = |&entry: &Entry| entry.for_item(numbers[entry.item as usize]);
         matrix.options = options.iter().map(|&option| whole.options[option].iter().map(renumber)).collect();
         let origins = options.iter().map(|&option| self.reduction.origins[option as usize]).collect();
         Self { matrix: Arc::new(matrix), reduction: Arc::new(Reduction { origins, ..Reduction::default() }) }

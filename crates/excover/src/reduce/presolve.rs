@@ -90,7 +90,7 @@ fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> b
     let mut options = state.live_options(item as u32);
     let Some(first) = options.next() else { return false };
     let stricter = state.matrix().options[first].iter().filter(|entry| {
-        entry.item as usize != item && entry.color == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max
+        entry.item as usize != item && entry.color() == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max
     });
     let has = |option: u32, other: u32| state.whole_column(other).binary_search(&(option, NO_COLOR)).is_ok();
     stricter.take(TRIES).any(|other| options.clone().all(|option| has(option, other.item)))

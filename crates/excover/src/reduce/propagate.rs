@@ -211,7 +211,7 @@ impl Propagator {
             let (item, bounds) = (entry.item as usize, self.matrix.bounds[entry.item as usize]);
             self.sizes[item] -= 1;
             self.uses[item] += u32::from(fate == Fate::Taken);
-            debug_assert!(fate == Fate::Dropped || self.uses[item] <= bounds.max || entry.color != NO_COLOR);
+            debug_assert!(fate == Fate::Dropped || self.uses[item] <= bounds.max || entry.color() != NO_COLOR);
             if fate == Fate::Dropped && self.sizes[item] + self.uses[item] == bounds.min {
                 self.queue.push(entry.item);
             }
@@ -232,7 +232,7 @@ impl Propagator {
         for place in self.matrix.options.span(option) {
             let entry = self.matrix.options.values()[place as usize];
             if self.uses(entry.item) == self.matrix.bounds[entry.item as usize].max {
-                self.drop_others(entry.item, entry.color);
+                self.drop_others(entry.item, entry.color());
             }
         }
     }

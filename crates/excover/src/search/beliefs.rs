@@ -127,7 +127,7 @@ impl Beliefs {
         for (option, odds) in &mut self.odds {
             let entries = &self.matrix.options[*option];
             let messages = &mut self.messages[span(*option)..][..entries.len()];
-            let plain = entries.iter().zip(&*messages).filter(|(entry, _)| entry.color == NO_COLOR);
+            let plain = entries.iter().zip(&*messages).filter(|(entry, _)| entry.color() == NO_COLOR);
             let competition: f64 =
                 plain.map(|(entry, &own)| self.items[entry.item as usize].competition(own)).product();
             *odds = self.priors[*option as usize] / competition;

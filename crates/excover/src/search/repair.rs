@@ -182,7 +182,8 @@ impl Repair {
     }
 
     /// Picks the options that must leave for this use of an item, and returns what that loses.
-    fn make_room(&mut self, &Entry { item, color }: &Entry) -> i64 {
+    fn make_room(&mut self, entry: &Entry) -> i64 {
+        let (item, color) = (entry.item, entry.color());
         let ItemState { uses, leaving, color: held, .. } = self.items[item as usize];
         let max = self.matrix.bounds[item as usize].max;
         if uses - leaving < max || color != NO_COLOR && color == held {
@@ -240,7 +241,7 @@ impl Repair {
             let item = &mut self.items[entry.item as usize];
             self.holders[(self.columns.span(entry.item).start + item.uses) as usize] = option;
             item.uses += 1;
-            item.color = entry.color;
+            item.color = entry.color();
             if item.uses == self.matrix.bounds[entry.item as usize].min {
                 let place = item.place;
                 self.short.swap_remove(place as usize);

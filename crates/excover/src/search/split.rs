@@ -166,7 +166,7 @@ impl Splitter<'_> {
     fn exclude_each_other(&self, options: &[Decision]) -> bool {
         let entries = |decision: &Decision| &self.matrix.options[decision.option().0];
         (entries(&options[0]).iter())
-            .filter(|entry| entry.color == NO_COLOR && self.matrix.bounds[entry.item as usize].max == 1)
+            .filter(|entry| entry.color() == NO_COLOR && self.matrix.bounds[entry.item as usize].max == 1)
             .any(|entry| options.iter().all(|other| entries(other).contains(entry)))
     }
 

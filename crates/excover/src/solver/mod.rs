@@ -217,6 +217,9 @@ impl Solver {
     fn begin_with(&mut self, question: Question, more: &[Decision]) -> Result<(), Error> {
         // The last run leaves its engine for this one.
         self.run = None;
+        if self.problem.has_amounts() || self.problem.has_repeats() {
+            return Err(Error::Declined("no method takes amounts or repeats yet".into()));
+        }
         self.prepare_scope()?;
         check_options(self.searched(), more)?;
         let aim = match question {

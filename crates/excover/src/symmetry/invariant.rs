@@ -45,7 +45,7 @@ impl Invariant {
         let copies: Vec<Option<ItemId>> = problem.items().map(&mut copy).collect();
         let bounds: Vec<Bounds> =
             problem.items().filter(|item| copies[item.index()].is_some()).map(|item| problem.bounds(item)).collect();
-        let colors = problem.matrix().options.values().iter().map(|entry| entry.color).max().unwrap_or(NO_COLOR);
+        let colors = problem.matrix().options.values().iter().map(|entry| entry.color()).max().unwrap_or(NO_COLOR);
         (0..colors).for_each(|_| _ = builder.color(""));
 
         let mut orbits = Orbits::new(problem.option_count());

@@ -22,7 +22,7 @@ pub(crate) fn without_twins(state: &Propagator, graph: &Graph, twins: &[Vec<u32>
     let matrix = state.matrix();
     let has_room_for_one = |item: u32| state.binding_bounds(item).is_some_and(|(_, room)| room == 1);
     let excludes_twins = |option: u32| {
-        matrix.options[option].iter().any(|entry| entry.color == NO_COLOR && has_room_for_one(entry.item))
+        matrix.options[option].iter().any(|entry| entry.color() == NO_COLOR && has_room_for_one(entry.item))
     };
     let options = |vertices: &Vec<u32>| vertices.iter().map(|&vertex| graph.option(vertex)).collect::<Vec<_>>();
     let sets: Vec<Vec<u32>> = twins.iter().map(options).filter(|set| excludes_twins(set[0])).collect();

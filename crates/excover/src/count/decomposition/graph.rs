@@ -50,7 +50,7 @@ impl Graph {
             groups.iter().zip(is_exact).map(|(own, is_exact)| log2(own.len() + usize::from(!is_exact))).collect();
         let uses = groups.iter().zip(0..).flat_map(|(options, group)| {
             let entries = options.iter().flat_map(|&option| &matrix.options[option]);
-            entries.map(move |entry| (entry.item, (group, entry.color)))
+            entries.map(move |entry| (entry.item, (group, entry.color())))
         });
         // Items that the same groups use are one vertex.
         let (mut vertex_of, mut edges) = (FxHashMap::<Vec<u32>, usize>::default(), Vec::new());

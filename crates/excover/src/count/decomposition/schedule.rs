@@ -86,7 +86,7 @@ impl Schedule {
     fn choose(&mut self, matrix: &Matrix, options: &[u32], bits: f32, exclusive: &mut Vec<u32>) {
         let takes_one = |item: &u32| {
             let has =
-                |&option: &u32| matrix.options[option].iter().any(|own| own.item == *item && own.color == NO_COLOR);
+                |&option: &u32| matrix.options[option].iter().any(|own| own.item == *item && own.color() == NO_COLOR);
             matrix.bounds[*item as usize].max == 1 && options.iter().all(has)
         };
         exclusive.retain(takes_one);
@@ -120,7 +120,7 @@ impl Schedule {
     pub fn rivals(&self, option: u32, range: &Range<u32>) -> impl Iterator<Item = u32> {
         let entries = self.matrix.options[option].iter();
         entries.filter(|entry| self.matrix.bounds[entry.item as usize].max == 1).flat_map(move |entry| {
-            clashing(self.uses(entry.item, range), entry.color).filter(move |&other| other != option)
+            clashing(self.uses(entry.item, range), entry.color()).filter(move |&other| other != option)
         })
     }
 

@@ -52,7 +52,7 @@ impl Groups {
     /// As many groups as a short search finds, if there are any. Adds its work to `ticks`.
     pub fn find(matrix: &Matrix, ticks: &mut u64) -> Option<Self> {
         *ticks += search_ticks(matrix);
-        if !may_have_groups(matrix) || matrix.options.values().iter().any(|entry| entry.color != NO_COLOR) {
+        if !may_have_groups(matrix) || matrix.options.values().iter().any(|entry| entry.color() != NO_COLOR) {
             return None;
         }
         let set = |items: &mut dyn Iterator<Item = u32>| items.fold(0, |set: Items, item| set | 1 << item);

@@ -130,7 +130,7 @@ impl KeyLayout {
                     field.set(&mut code.kept, 0);
                 }
                 if !is_counter(bounds) {
-                    let value = if entry.color == NO_COLOR { None } else { self.codes.get(entry).copied() };
+                    let value = if entry.color() == NO_COLOR { None } else { self.codes.get(entry).copied() };
                     field.set(set, value.unwrap_or(field.all()));
                     field.set(forbid, if bounds.max == 1 { field.all() & !value.unwrap_or(0) } else { 0 });
                     field.set(&mut code.required, u64::from(leaves && bounds.min == 1));
@@ -158,8 +158,8 @@ fn allocate(used: &mut [u64], bits: u8) -> Option<Field> {
 /// A code for each colour of each item, and for each item the bits that its codes take: one if it has none.
 fn color_codes(matrix: &Matrix) -> (FxHashMap<Entry, u64>, Vec<u8>) {
     let mut colors: Vec<Entry> =
-        matrix.options.values().iter().copied().filter(|entry| entry.color != NO_COLOR).collect();
-    colors.sort_unstable_by_key(|entry| (entry.item, entry.color));
+        matrix.options.values().iter().copied().filter(|entry| entry.color() != NO_COLOR).collect();
+    colors.sort_unstable_by_key(|entry| (entry.item, entry.color()));
     colors.dedup();
     let (mut codes, mut widths) = (FxHashMap::default(), vec![1; matrix.item_count()]);
     for own in colors.chunk_by(|one, other| one.item == other.item) {

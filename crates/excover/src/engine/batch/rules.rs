@@ -154,10 +154,10 @@ impl Rules {
                 self.touched.push(entry.item);
             }
             facts.uses += 1;
-            if facts.colors.first() != Some(&entry.color)
-                && let Err(place) = facts.colors.binary_search(&entry.color)
+            if facts.colors.first() != Some(&entry.color())
+                && let Err(place) = facts.colors.binary_search(&entry.color())
             {
-                facts.colors.insert(place, entry.color);
+                facts.colors.insert(place, entry.color());
             }
         }
         for &(item, _) in &subproblem.open {
@@ -265,8 +265,8 @@ impl Rules {
                 facts.bits.start
             }
             Kind::Colors => {
-                let own = facts.bits.start + facts.colors.partition_point(|&color| color < entry.color) as u32;
-                if entry.color != NO_COLOR {
+                let own = facts.bits.start + facts.colors.partition_point(|&color| color < entry.color()) as u32;
+                if entry.color() != NO_COLOR {
                     flip(own);
                 }
                 own

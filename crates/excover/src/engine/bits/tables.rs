@@ -93,7 +93,7 @@ impl Tables {
             option_caps.push(masks.clone().map(|(_, mask)| mask).filter(|&mask| (mask as usize) < caps.len()));
             option_masks.push(masks.filter(|&(_, mask)| mask as usize >= caps.len()).map(|(&entry, mask)| {
                 let next = (masked.len() + color_masks.len()) as u32;
-                if entry.color == NO_COLOR { mask } else { *color_masks.entry(entry).or_insert(next) }
+                if entry.color() == NO_COLOR { mask } else { *color_masks.entry(entry).or_insert(next) }
             }));
             option_lanes.push(entries.iter().map(|entry| lane_of[entry.item as usize]).filter(|&lane| lane != NONE));
         }

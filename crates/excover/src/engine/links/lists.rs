@@ -111,7 +111,7 @@ impl LinkedLists {
 
     #[inline(always)]
     pub fn color(&self, node: u32) -> u32 {
-        self.matrix.options.values()[(node - self.root()) as usize].color
+        self.matrix.options.values()[(node - self.root()) as usize].color()
     }
 
     /// How many more options the item can take.
@@ -124,7 +124,7 @@ impl LinkedLists {
     pub fn admits(&self, option: u32) -> bool {
         self.matrix.options[option].iter().all(|entry| match self.claims[entry.item as usize] {
             Claims { color: NO_COLOR, .. } => self.room(entry.item) > 0,
-            Claims { color, .. } => color == entry.color,
+            Claims { color, .. } => color == entry.color(),
         })
     }
 

@@ -47,7 +47,7 @@ fn rivals(support: &[(u32, f64)], domain: &Propagator, ticks: &mut u64) -> Lists
     let scarce = |option: u32| matrix.options[option].iter().filter(|entry| has_room_for_one(entry.item, domain));
     let mut uses: Vec<(u32, (u32, u32))> = Vec::new();
     for (&(option, _), place) in support.iter().zip(0..) {
-        uses.extend(scarce(option).map(|entry| (entry.item, (entry.color, place))));
+        uses.extend(scarce(option).map(|entry| (entry.item, (entry.color(), place))));
     }
     uses.sort_by_key(|&(_, (color, _))| color);
     let holders = Lists::grouped(matrix.item_count(), uses.iter().copied());
@@ -58,10 +58,10 @@ fn rivals(support: &[(u32, f64)], domain: &Propagator, ticks: &mut u64) -> Lists
         for entry in scarce(option) {
             // Many options may agree on one colour, so their run is skipped as a whole.
             let all = &holders[entry.item];
-            let start = all.partition_point(|&(color, _)| color < entry.color);
-            let end = all.partition_point(|&(color, _)| color <= entry.color && entry.color != NO_COLOR);
+            let start = all.partition_point(|&(color, _)| color < entry.color());
+            let end = all.partition_point(|&(color, _)| color <= entry.color() && entry.color() != NO_COLOR);
             for &(color, rival) in all[..start].iter().take(RIVALS).chain(all[end..].iter().take(RIVALS)) {
-                debug_assert!(clash(color, entry.color));
+                debug_assert!(clash(color, entry.color()));
                 if std::mem::replace(&mut seen_by[rival as usize], place) != place {
                     own.push(rival);
                 }

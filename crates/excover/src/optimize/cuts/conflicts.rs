@@ -37,7 +37,7 @@ impl Lifter {
         self.candidates.clear();
         for entry in scarce(first) {
             let column =
-                domain.column(entry.item).filter(|&(option, color)| option != first && clash(entry.color, color));
+                domain.column(entry.item).filter(|&(option, color)| option != first && clash(entry.color(), color));
             self.candidates.extend(column.map(|(option, _)| option));
             self.ticks += 20 + 4 * domain.whole_column(entry.item).len() as u64;
         }
@@ -58,12 +58,12 @@ impl Lifter {
         }
         self.members_seen += 1;
         for entry in options[member].iter().filter(|entry| has_room_for_one(entry.item, domain)) {
-            self.marks[entry.item as usize] = (self.members_seen, entry.color);
+            self.marks[entry.item as usize] = (self.members_seen, entry.color());
         }
         self.ticks += 30 + (self.candidates.len() * (15 + 2 * options[member].len())) as u64;
         let conflicts = |entry: &Entry| {
             let (seen, color) = self.marks[entry.item as usize];
-            seen == self.members_seen && clash(color, entry.color)
+            seen == self.members_seen && clash(color, entry.color())
         };
         self.candidates.retain(|&option| option != member && options[option].iter().any(conflicts));
     }

@@ -52,7 +52,7 @@ pub(in crate::optimize) fn first_program(model: &Model, domain: &Propagator) -> 
 fn color_equations(model: &Model, domain: &Propagator) -> Vec<Cut> {
     let matrix = &model.matrix;
     let color_of = |option: u32, item: u32| {
-        matrix.options[option].iter().find(|entry| entry.item == item).map_or(NO_COLOR, |entry| entry.color)
+        matrix.options[option].iter().find(|entry| entry.item == item).map_or(NO_COLOR, |entry| entry.color())
     };
     let (mut last_setters, mut equations) = (FxHashMap::default(), Vec::new());
     for setter in (0..matrix.item_count() as u32).filter(|&item| model.is_exact(item) && !model.implied[item as usize])

@@ -19,7 +19,7 @@ const BYTES_PER_ENTRY: u64 = 40;
 pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
     let (matrix, Some(plain)) = (&on.subject.matrix, &on.plain) else { return Vec::new() };
     // Beliefs leave colours out.
-    let colored = matrix.options.values().iter().filter(|entry| entry.color != NO_COLOR).count();
+    let colored = matrix.options.values().iter().filter(|entry| entry.color() != NO_COLOR).count();
     let bytes = BYTES_PER_ENTRY * matrix.size() + plain.blueprint.bytes() as u64;
     if 3 * colored > matrix.entry_count() || bytes > on.memory as u64 {
         return Vec::new();

@@ -38,14 +38,14 @@ pub(super) fn candidates(on: &Preparation<'_>) -> Methods {
 /// search breaks ties by that order. It then colours the busiest items early, so the rest falls apart sooner, which makes
 /// the count of random clauses 1.5 to 2 times as fast. There is no such order for a problem without many colours.
 fn busiest_first(matrix: &Matrix) -> Option<Matrix> {
-    let colored = || matrix.options.values().iter().filter(|entry| entry.color != NO_COLOR).count();
+    let colored = || matrix.options.values().iter().filter(|entry| entry.color() != NO_COLOR).count();
     if matrix.size() > LARGEST_REORDERED || 2 * colored() < matrix.entry_count() {
         return None;
     }
     let (sizes, columns) = (matrix.sizes(), matrix.columns());
     let traffic = |item: u32| {
         let entries = columns[item].iter().flat_map(|&option| &matrix.options[option]);
-        let mut others: Vec<u32> = entries.filter(|entry| entry.color != NO_COLOR).map(|entry| entry.item).collect();
+        let mut others: Vec<u32> = entries.filter(|entry| entry.color() != NO_COLOR).map(|entry| entry.item).collect();
         others.sort_unstable();
         others.dedup();
         others.iter().map(|&other| u64::from(sizes[other as usize])).sum::<u64>()

@@ -220,7 +220,7 @@ impl<'a> Inquiry<'a> {
         let copies: Vec<Option<ItemId>> = problem.items().map(copy).collect();
         // An option that is taken may have none of the items, and yet must not be idle.
         let anchor = builder.bounded("", Bounds::at_least(0)).expect(VALID);
-        let colors = problem.matrix().options.values().iter().map(|entry| entry.color).max().unwrap_or(0);
+        let colors = problem.matrix().options.values().iter().map(|entry| entry.color()).max().unwrap_or(0);
         (0..colors).for_each(|_| _ = builder.color(""));
         let mut job = Vec::new();
         for option in self.options_of(demanded) {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::action::Sets;
 use super::chain::{Permutation, identity};
 use super::{Cycles, Point};
-use crate::problem::matrix::{Entry, Lists, NO_COLOR};
+use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::problem::printable;
 use crate::symmetry::label::{Graph, Moves, Vertex};
 use crate::{ColorId, ItemId, OptionId, Problem};
@@ -51,8 +51,10 @@ impl Points {
         }
         let mut given = vec![NO_COLOR; problem.item_count()];
         for entries in matrix.options.iter().filter(|_| !graph.twins.is_empty()) {
-            entries.iter().for_each(|entry| given[entry.item as usize] = entry.color);
-            for &Entry { item, color } in entries.iter().filter(|entry| entry.color != NO_COLOR) {
+            entries.iter().for_each(|entry| given[entry.item as usize] = entry.color());
+            for (item, color) in
+                entries.iter().map(|entry| (entry.item, entry.color())).filter(|used| used.1 != NO_COLOR)
+            {
                 let first = first_items[item as usize];
                 of_colors.insert((item, color), of_colors[&(first, given[first as usize])]);
             }

@@ -93,7 +93,7 @@ impl Graph {
             .classes
             .extend(options.iter().map(|&option| VertexClass { kind: OPTION_KIND, label: option_label(option) }));
         let uses = options.iter().zip(0..).flat_map(|(&option, vertex)| {
-            matrix.options[option].iter().map(move |entry| (entry.item, (vertex, entry.color)))
+            matrix.options[option].iter().map(move |entry| (entry.item, (vertex, entry.color())))
         });
         let mut columns = Lists::grouped(matrix.item_count(), uses);
         let mut edges = Vec::with_capacity(columns.values().len());
