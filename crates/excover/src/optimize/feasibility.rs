@@ -46,7 +46,7 @@ impl Feasibility {
     /// Works for about `ticks`, and returns the answer once there is one.
     pub fn advance(&mut self, ticks: u64, control: &Control) -> Option<Relaxed> {
         match self.simplex.solve(ticks, f64::INFINITY, control) {
-            Ending::Paused if self.simplex.iterations < self.simplex.iteration_limit() => None,
+            Ending::Paused if self.simplex.iterations() < self.simplex.iteration_limit() => None,
             Ending::Infeasible => {
                 let mut multipliers = vec![0.0; self.item_count];
                 for (&(item, has_own_max), value) in self.items.iter().zip(self.simplex.ray()) {

@@ -356,7 +356,7 @@ impl Search {
             [(format!("{dives} dives for good solutions"), divers), ("the proof".into(), self.provers().collect())]
         {
             let nodes: u64 = workers.iter().map(|worker| worker.effort().nodes).sum();
-            let iterations: u64 = workers.iter().map(|worker| worker.simplex.iterations).sum();
+            let iterations: u64 = workers.iter().map(|worker| worker.simplex.iterations()).sum();
             if nodes > 0 {
                 notes.push(format!("{what} took {nodes} nodes and {iterations} simplex iterations"));
             }

@@ -74,7 +74,7 @@ impl Root {
 
     /// A sentence on what solving the root took, for the statistics.
     pub fn summary(&self) -> Option<String> {
-        let (iterations, cuts) = (self.simplex.iterations, self.simplex.program.added_cuts());
+        let (iterations, cuts) = (self.simplex.iterations(), self.simplex.program.added_cuts());
         let shrunk = match self.unshrunk {
             Some(_) => format!(", on {} options in the end", self.domain.live_count()),
             None => String::new(),
@@ -143,7 +143,7 @@ impl Root {
     /// unless it needs them to keep colours apart.
     fn start_cutting(&mut self, model: &Model) {
         self.basis = None;
-        self.round_start_iterations = self.simplex.iterations;
+        self.round_start_iterations = self.simplex.iterations();
         self.rounds = RootRounds::default();
         self.rounds.is_over = sifting::is_wide(&self.simplex.program, &self.domain) && !model.colored.contains(&true);
     }
@@ -151,7 +151,7 @@ impl Root {
     pub fn step(&mut self, context: Context<'_>) {
         let ending = self.simplex.solve(STEP_TICKS, f64::INFINITY, context.control);
         let unfinished = ending == Ending::Paused
-            && self.simplex.iterations - self.round_start_iterations < self.simplex.iteration_limit();
+            && self.simplex.iterations() - self.round_start_iterations < self.simplex.iteration_limit();
         self.steps += 1;
         if unfinished && (!self.steps.is_multiple_of(16) || context.control.check(0).is_err()) {
             return;
@@ -161,7 +161,7 @@ impl Root {
         if unfinished || self.bound > context.limit() {
             return;
         }
-        self.round_start_iterations = self.simplex.iterations;
+        self.round_start_iterations = self.simplex.iterations();
         if self.sift(ending) {
             return;
         }

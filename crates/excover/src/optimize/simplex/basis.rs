@@ -37,12 +37,13 @@ fn bounds_of(fate: Fate) -> [f64; 2] {
 impl Simplex {
     /// A variable's number in a `Basis`.
     fn name(&self, variable: u32) -> u32 {
-        let option = variable.checked_sub(self.point.basic.len() as u32).map(|place| self.options[place as usize]);
+        let option =
+            variable.checked_sub(self.tableau.point.basic.len() as u32).map(|place| self.options[place as usize]);
         option.unwrap_or(self.variables.len() as u32 + variable)
     }
 
     pub fn basis(&self) -> Basis {
-        let basic = self.point.basic.iter().zip(&self.point.weights);
+        let basic = self.tableau.point.basic.iter().zip(&self.tableau.point.weights);
         let variables = basic.map(|(&variable, &weight)| (self.name(variable), weight as f32)).collect();
         Basis { variables, program: self.program.clone(), scaling: self.scaling.clone() }
     }
@@ -70,7 +71,7 @@ impl Simplex {
 
     /// Goes back to an earlier basis and its program, in the same domain.
     pub fn go_back(&mut self, basis: &Basis, domain: &Propagator) {
-        self.inverse.age = None;
+        self.tableau.inverse.age = None;
         self.rebuild(self.options.clone(), domain, basis);
     }
 
@@ -89,24 +90,25 @@ impl Simplex {
         let kept = self.options.iter().filter(|&&option| domain.fate(option) != Fate::Dropped).count();
         let known = basis.variables.iter().all(|&(name, _)| self.variables.get(name as usize) != Some(&ABSENT));
         let same_program = Arc::ptr_eq(&self.program, &basis.program);
-        self.ticks += 3 * self.options.len() as u64;
+        self.tableau.ticks += 3 * self.options.len() as u64;
         if !same_program || !known || kept < domain.kept_count() || self.has_many_dropped(domain) {
-            self.inverse.age = None;
-            self.ticks += 3 * candidates.len() as u64;
+            self.tableau.inverse.age = None;
+            self.tableau.ticks += 3 * candidates.len() as u64;
             return self.rebuild(candidates.to_vec(), domain, basis);
         }
         // The origin of a refined scaling suits only the domain that it was set for.
         let same_costs = !self.scaling.is_refined() && !basis.scaling.is_refined();
         self.scaling = basis.scaling.clone();
+        self.tableau.tolerance = self.scaling.tolerance;
         if !same_costs {
             self.set_costs(domain);
         }
         let wanted = self.variables_of(basis);
-        if self.inverse.is_dense && !self.inverse.is_due() {
-            self.pivot_to(&wanted);
+        if self.tableau.inverse.is_dense && !self.tableau.inverse.is_due() {
+            self.tableau.pivot_to(&wanted);
         } else {
-            (self.point.basic, self.point.weights) = wanted.into_iter().unzip();
-            self.inverse.age = None;
+            (self.tableau.point.basic, self.tableau.point.weights) = wanted.into_iter().unzip();
+            self.tableau.inverse.age = None;
         }
         self.is_partial = false;
         self.set_bounds(domain);
@@ -123,7 +125,7 @@ impl Simplex {
     pub fn descend(&mut self, domain: &Propagator) {
         if self.has_many_dropped(domain) {
             self.rebuild(self.options.clone(), domain, &self.basis());
-        } else if self.is_up_to_date {
+        } else if self.tableau.is_up_to_date {
             self.tighten(domain, self.settled);
             self.settled = domain.trail().len();
         } else {
@@ -132,13 +134,13 @@ impl Simplex {
     }
 
     fn has_many_dropped(&self, domain: &Propagator) -> bool {
-        2 * (domain.kept_count() + self.point.basic.len()) < self.options.len()
+        2 * (domain.kept_count() + self.tableau.point.basic.len()) < self.options.len()
     }
 
     /// Fixes the options on the trail from this place on, and keeps the values up to date.
     pub(super) fn tighten(&mut self, domain: &Propagator, start: usize) {
-        debug_assert!(self.is_up_to_date, "only values that are right can be kept so");
-        self.scratch.entries.clear();
+        debug_assert!(self.tableau.is_up_to_date, "only values that are right can be kept so");
+        self.tableau.scratch.entries.clear();
         let mut has_fixed_basic = false;
         for &(option, _) in &domain.trail()[start..] {
             let (variable, bounds) = (self.variables[option as usize], bounds_of(domain.fate(option)));
@@ -146,27 +148,27 @@ impl Simplex {
                 debug_assert!(bounds == [0.0; 2], "a taken option is absent");
                 continue;
             }
-            self.point.bounds[variable as usize] = bounds;
-            let side = std::mem::take(&mut self.point.sides[variable as usize]);
+            self.tableau.point.bounds[variable as usize] = bounds;
+            let side = std::mem::take(&mut self.tableau.point.sides[variable as usize]);
             has_fixed_basic |= side == 0.0;
             if side == 2.0 * bounds[0] - 1.0 {
-                self.note_move(variable, side);
+                self.tableau.note_move(variable, side);
             }
         }
-        self.follow_moves();
+        self.tableau.follow_moves();
         if has_fixed_basic {
-            self.point.note_basic_bounds();
-            self.rate_all();
+            self.tableau.point.note_basic_bounds();
+            self.tableau.rate_all();
         }
-        self.ticks += (8 * (domain.trail().len() - start) + 3 * self.point.basic.len()) as u64;
+        self.tableau.ticks += (8 * (domain.trail().len() - start) + 3 * self.tableau.point.basic.len()) as u64;
     }
 
     fn set_bounds(&mut self, domain: &Propagator) {
-        let bounds = self.point.bounds[self.point.basic.len()..].iter_mut();
+        let bounds = self.tableau.point.bounds[self.tableau.point.basic.len()..].iter_mut();
         bounds.zip(&self.options).for_each(|(bounds, &option)| *bounds = bounds_of(domain.fate(option)));
-        self.ticks += 4 * self.options.len() as u64;
+        self.tableau.ticks += 4 * self.options.len() as u64;
         self.settled = domain.trail().len();
-        self.is_up_to_date = false;
+        self.tableau.is_up_to_date = false;
     }
 
     /// Adopts a basis, and works with its options and with those of `options` that are not dropped.
@@ -191,29 +193,29 @@ impl Simplex {
             work += cut.terms.len();
         }
         let in_cuts = Lists::grouped(count, cut_entries.iter().copied());
-        self.columns.clear();
-        (0..rows as u32).for_each(|row| self.columns.push([Term::once(row)]));
+        self.tableau.columns.clear();
+        (0..rows as u32).for_each(|row| self.tableau.columns.push([Term::once(row)]));
         for (&option, variable) in self.options.iter().zip(rows as u32..) {
-            self.columns.push_with(|terms| {
+            self.tableau.columns.push_with(|terms| {
                 terms.extend(self.program.item_rows(option).iter().map(|&row| Term::once(row)));
                 terms.extend(&in_cuts[variable]);
             });
         }
-        let columns = self.columns.iter().zip(0..);
+        let columns = self.tableau.columns.iter().zip(0..);
         let entries =
             columns.flat_map(|(terms, index)| terms.iter().map(move |term| (term.index, Term { index, ..*term })));
-        self.rows = Lists::grouped(rows, entries);
+        self.tableau.rows = Lists::grouped(rows, entries);
 
-        let (point, padded) = (&mut self.point, count.next_multiple_of(VARIABLE_LANES));
+        let (point, padded) = (&mut self.tableau.point, count.next_multiple_of(VARIABLE_LANES));
         point.bounds.clear();
         point.bounds.extend(self.program.limits.iter().map(|&[least, most]| [-most as f64, -least as f64]));
         point.bounds.resize(count, [0.0; 2]);
         point.reduced = vec![0.0; padded];
         point.sides = vec![0.0; padded];
         point.merits = vec![0; rows.next_multiple_of(SLOT_LANES)];
-        self.scratch.sums.resize(padded, 0.0);
-        (self.point.basic, self.point.weights) = self.variables_of(basis).into_iter().unzip();
-        self.ticks += (10 * self.columns.values().len() + 50 * count + 5 * work) as u64;
+        self.tableau.scratch.sums.resize(padded, 0.0);
+        (self.tableau.point.basic, self.tableau.point.weights) = self.variables_of(basis).into_iter().unzip();
+        self.tableau.ticks += (10 * self.tableau.columns.values().len() + 50 * count + 5 * work) as u64;
         self.set_costs(domain);
         self.set_bounds(domain);
     }

@@ -20,15 +20,16 @@ impl Simplex {
     pub(super) fn set_costs(&mut self, domain: &Propagator) {
         let (costs, scaling, rows) = (&self.model.costs, &*self.scaling, self.program.row_count());
         let noise = |option: u32| scaling.noise * costs.jitter[option as usize];
-        self.costs.clear();
-        self.origin.clear();
+        self.tableau.costs.clear();
+        self.tableau.origin.clear();
+        self.tableau.tolerance = scaling.tolerance;
         self.origin_cost = 0;
-        self.is_up_to_date = false;
+        self.tableau.is_up_to_date = false;
         if !scaling.is_refined() {
-            self.costs.resize(rows, 0.0);
+            self.tableau.costs.resize(rows, 0.0);
             let rough = |&option: &u32| costs.rounded(option) / scaling.fine_per_rough + noise(option);
-            self.costs.extend(self.options.iter().map(rough));
-            self.origin.resize(self.costs.len(), 0.0);
+            self.tableau.costs.extend(self.options.iter().map(rough));
+            self.tableau.origin.resize(self.tableau.costs.len(), 0.0);
             return;
         }
         // Each variable's origin is the bound that its cost favours. Large costs then add nothing to the objective.
@@ -37,11 +38,11 @@ impl Simplex {
             let dual = scaling.dual(row);
             let uses = if dual > 0 { least } else { most };
             origin_cost += dual * Wide::from(uses);
-            self.costs.push(if least == most { 0.0 } else { scaling.to_rough(-dual) });
-            self.origin.push(-uses as f64);
+            self.tableau.costs.push(if least == most { 0.0 } else { scaling.to_rough(-dual) });
+            self.tableau.origin.push(-uses as f64);
         }
         for &option in &self.options {
-            let paid: Wide = self.columns[self.variables[option as usize]]
+            let paid: Wide = self.tableau.columns[self.variables[option as usize]]
                 .iter()
                 .map(|term| scaling.dual(term.index as usize) * Wide::from(term.times))
                 .sum();
@@ -50,11 +51,11 @@ impl Simplex {
             if taken {
                 origin_cost += cost;
             }
-            self.costs.push(scaling.to_rough(cost) + if taken { -noise(option) } else { noise(option) });
-            self.origin.push(f64::from(taken));
+            self.tableau.costs.push(scaling.to_rough(cost) + if taken { -noise(option) } else { noise(option) });
+            self.tableau.origin.push(f64::from(taken));
         }
         self.origin_cost = origin_cost.round_up();
-        self.ticks += 8 * self.columns.values().len() as u64 + 60 * self.costs.len() as u64;
+        self.tableau.ticks += 8 * self.tableau.columns.values().len() as u64 + 60 * self.tableau.costs.len() as u64;
     }
 
     /// Takes the dual values of the basis off the costs, and makes `fine_per_rough` a rough cost of 1.
@@ -67,7 +68,7 @@ impl Simplex {
 
     /// Fills `proof` with the bound that the basis proves. Returns `None` if it proves that the domain has no solution.
     pub fn prove(&mut self, ending: Ending, domain: &Propagator, proof: &mut Proof) -> Option<()> {
-        if self.is_up_to_date {
+        if self.tableau.is_up_to_date {
             self.audit();
         }
         if ending == Ending::Infeasible && self.refutes(domain, proof) {
@@ -82,7 +83,7 @@ impl Simplex {
     /// overlooked have negative reduced costs in `proof`.
     pub fn refutes(&mut self, domain: &Propagator, proof: &mut Proof) -> bool {
         // With no costs every solution costs zero, so a bound above zero leaves none.
-        let ray = self.ray();
+        let ray = self.tableau.ray();
         let largest = ray.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
         self.add_up::<_, i128>(&whole(&ray, 1e15 / largest), |_| 0, domain, proof);
         proof.bound > 0
@@ -97,7 +98,7 @@ impl Simplex {
             self.add_up::<_, i128>(&duals, cost, domain, proof);
         } else {
             self.add_up::<_, Wide>(&self.scaling.whole_duals(duals), cost, domain, proof);
-            self.ticks += 2 * self.columns.values().len() as u64 + 20 * self.costs.len() as u64;
+            self.tableau.ticks += 2 * self.tableau.columns.values().len() as u64 + 20 * self.tableau.costs.len() as u64;
         }
     }
 
@@ -110,15 +111,15 @@ impl Simplex {
     ) {
         if self.is_partial {
             self.program.prove(duals, costs, self.program.payments(duals, domain), domain, proof);
-            self.ticks += 3 * self.model.matrix.entry_count() as u64 + 15 * self.variables.len() as u64;
+            self.tableau.ticks += 3 * self.model.matrix.entry_count() as u64 + 15 * self.variables.len() as u64;
             return;
         }
-        let columns = self.options.iter().zip(self.columns.iter().skip(duals.len()));
+        let columns = self.options.iter().zip(self.tableau.columns.iter().skip(duals.len()));
         let kept = columns.filter(|&(&option, _)| domain.fate(option) != Fate::Dropped);
         let payment = |term: &Term| duals[term.index as usize].into() * S::from(term.times.into());
         let payments = kept.map(|(&option, terms)| (option, terms.iter().map(payment).sum()));
         self.program.prove(duals, costs, payments, domain, proof);
-        self.ticks += self.refresh_ticks();
+        self.tableau.ticks += self.tableau.refresh_ticks();
     }
 
     /// An option's exact reduced cost as the method would see it.
@@ -128,14 +129,15 @@ impl Simplex {
 
     /// About how far a `bound` that was just proved may be below the optimum of the exact relaxation, in fine units.
     pub fn shortfall(&self, bound: i128) -> f64 {
-        let rounding = ROUNDING * (self.point.objective.abs() + self.largest_dual);
-        (self.point.objective + rounding) * self.scaling.fine_per_rough - bound.saturating_sub(self.origin_cost) as f64
+        let rounding = ROUNDING * (self.tableau.point.objective.abs() + self.tableau.largest_dual);
+        (self.tableau.point.objective + rounding) * self.scaling.fine_per_rough
+            - bound.saturating_sub(self.origin_cost) as f64
     }
 
     /// The objective past which a proof should exceed this fine `limit`.
     pub fn cutoff(&self, limit: i128) -> f64 {
         let Scaling { fine_per_rough, noise, .. } = *self.scaling;
         limit.saturating_sub(self.origin_cost) as f64 / fine_per_rough
-            + 4.0 * noise * (self.point.basic.len() + 1) as f64
+            + 4.0 * noise * (self.tableau.point.basic.len() + 1) as f64
     }
 }

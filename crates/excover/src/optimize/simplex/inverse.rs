@@ -8,7 +8,7 @@ use fearless_simd::Level;
 
 use super::dense::DenseInverse;
 use super::factors::Factors;
-use super::{ABSENT, Simplex};
+use super::{ABSENT, Tableau};
 use crate::Control;
 
 /// Rounding errors build up with each pivot, so the basis is inverted afresh at least this often.
@@ -166,7 +166,7 @@ impl Inverse {
     }
 }
 
-impl Simplex {
+impl Tableau {
     /// Inverts the basis afresh, unless `control` stops that. A slack stands in for a column that depends on the
     /// others.
     pub(super) fn invert(&mut self, control: &Control) -> Option<()> {

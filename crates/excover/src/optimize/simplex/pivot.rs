@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8, u32x16};
 
-use super::{Ending, Point, Simplex, TINY};
+use super::{Ending, Point, TINY, Tableau};
 
 /// A value this far outside its bounds counts as inside.
 const FEASIBLE: f64 = 1e-7;
@@ -189,7 +189,7 @@ impl Exchange {
     }
 }
 
-impl Simplex {
+impl Tableau {
     /// Makes one pivot, or says why not.
     pub(super) fn iterate(&mut self, cutoff: f64) -> Option<Ending> {
         debug_assert!(self.is_up_to_date && self.inverse.age.is_some(), "the values and the inverse are of this basis");
@@ -259,7 +259,7 @@ impl Simplex {
     /// objective rises at `slope`, and less after each breakpoint. `None` if it rises for ever.
     fn ratio_test(&mut self, mut slope: f64) -> Option<(Breakpoint, usize)> {
         let PivotScratch { row, sums, is_spread, breakpoints: points, sign, .. } = &mut self.scratch;
-        let (point, tolerance) = (&self.point, self.scaling.tolerance);
+        let (point, tolerance) = (&self.point, self.tolerance);
         points.clear();
         let mut collector = Collector { point, breakpoints: points, sign: *sign, slope, tolerance, longest: 1e200 };
         if *is_spread {

@@ -38,11 +38,11 @@ impl Simplex {
     pub fn start_probing(&mut self, domain: &Propagator, control: &Control) -> Option<()> {
         // Every iteration of every probe pays for the updates that the factors have now.
         const ITERATIONS: u64 = 100;
-        let inverse = &mut self.inverse;
+        let inverse = &mut self.tableau.inverse;
         inverse.growth_ticks += ITERATIONS * inverse.factors.update_ticks();
-        self.make_current(control)?;
-        let (start, inverse) = (&mut self.probe_start, &mut self.inverse);
-        start.point.copy_from(&self.point);
+        self.tableau.make_current(control)?;
+        let (start, inverse) = (&mut self.probe_start, &mut self.tableau.inverse);
+        start.point.copy_from(&self.tableau.point);
         if inverse.is_dense {
             inverse.dense.save();
         }
@@ -50,29 +50,29 @@ impl Simplex {
         start.age = inverse.age;
         start.growth_ticks = inverse.growth_ticks;
         start.settled = domain.trail().len();
-        self.ticks += self.copy_ticks();
+        self.tableau.ticks += self.copy_ticks();
         Some(())
     }
 
     fn copy_ticks(&self) -> u64 {
-        (200 + self.point.bounds.len() + self.point.basic.len()) as u64
+        (200 + self.tableau.point.bounds.len() + self.tableau.point.basic.len()) as u64
     }
 
     /// Takes a few iterations in a domain that has more decisions than when probing started. `end_probe` must follow.
     pub fn probe(&mut self, domain: &Propagator, cutoff: f64) -> Ending {
         self.tighten(domain, self.probe_start.settled);
-        (0..PROBE_ITERATIONS).find_map(|_| self.iterate(cutoff)).unwrap_or(Ending::Paused)
+        (0..PROBE_ITERATIONS).find_map(|_| self.tableau.iterate(cutoff)).unwrap_or(Ending::Paused)
     }
 
     /// How far the probe has raised the objective, in fine units.
     pub fn probe_gain(&self) -> f64 {
-        (self.point.objective - self.probe_start.point.objective) * self.scaling.fine_per_rough
+        (self.tableau.point.objective - self.probe_start.point.objective) * self.scaling.fine_per_rough
     }
 
     pub fn end_probe(&mut self) {
-        let (start, inverse) = (&self.probe_start, &mut self.inverse);
+        let (start, inverse) = (&self.probe_start, &mut self.tableau.inverse);
         debug_assert!(inverse.age >= start.age, "a probe only updates the inverse");
-        self.point.copy_from(&start.point);
+        self.tableau.point.copy_from(&start.point);
         if inverse.is_dense {
             inverse.dense.restore();
         } else {
@@ -80,6 +80,6 @@ impl Simplex {
         }
         inverse.age = start.age;
         inverse.growth_ticks = start.growth_ticks;
-        self.ticks += self.copy_ticks();
+        self.tableau.ticks += self.copy_ticks();
     }
 }

@@ -97,11 +97,11 @@ fn bounds_of_board(side: usize, vectors: Vectors) -> ([i128; 3], u64) {
     simplex.probe(&domain, f64::INFINITY);
     simplex.end_probe();
     domain.undo(mark);
-    let (iterations, again) = (simplex.iterations, solve(&mut simplex, &domain));
-    assert_eq!(simplex.iterations, iterations, "the probe is undone");
+    let (iterations, again) = (simplex.iterations(), solve(&mut simplex, &domain));
+    assert_eq!(simplex.iterations(), iterations, "the probe is undone");
     domain.decide(ban).unwrap();
     simplex.descend(&domain);
-    ([before, again, solve(&mut simplex, &domain)], simplex.iterations)
+    ([before, again, solve(&mut simplex, &domain)], simplex.iterations())
 }
 
 #[test]

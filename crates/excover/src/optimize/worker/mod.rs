@@ -117,13 +117,13 @@ impl NodeWorker {
         self.nodes += 1;
         self.refiner = Refiner::default();
         self.rounds = Rounds::default();
-        (node, Phase::Solving { since: self.simplex.iterations, cutoff: true })
+        (node, Phase::Solving { since: self.simplex.iterations(), cutoff: true })
     }
 
     fn solve(&mut self, mut node: OpenNode, since: u64, cutoff: bool, context: Context<'_>) -> Option<ActiveNode> {
         let objective = if cutoff { self.simplex.cutoff(context.limit()) } else { f64::INFINITY };
         let ending = self.simplex.solve(STEP_TICKS, objective, context.control);
-        if ending == Ending::Paused && self.simplex.iterations - since < self.simplex.iteration_limit() {
+        if ending == Ending::Paused && self.simplex.iterations() - since < self.simplex.iteration_limit() {
             return Some((node, Phase::Solving { since, cutoff }));
         }
         self.simplex.prove(ending, &self.domain, &mut self.proof)?;
@@ -146,10 +146,10 @@ impl NodeWorker {
         self.simplex.descend(&self.domain);
         if let Some(scale) = self.refiner.next_scale(shortfall, gap as f64, &context.model.costs) {
             self.simplex.refine(scale, &self.domain);
-            return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));
+            return Some((node, Phase::Solving { since: self.simplex.iterations(), cutoff: true }));
         }
-        if ending == Ending::Optimal && !self.allows(&support) && self.simplex.iterations > since {
-            return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff }));
+        if ending == Ending::Optimal && !self.allows(&support) && self.simplex.iterations() > since {
+            return Some((node, Phase::Solving { since: self.simplex.iterations(), cutoff }));
         }
         let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && self.allows(&support);
         if may_cut && self.cut_policy.go_on(&mut self.rounds, self.proof.bound, gap as f64) {
@@ -157,7 +157,7 @@ impl NodeWorker {
             self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.simplex.change_cuts(cuts, &self.domain);
-                return Some((node, Phase::Solving { since: self.simplex.iterations, cutoff: true }));
+                return Some((node, Phase::Solving { since: self.simplex.iterations(), cutoff: true }));
             }
         }
         self.choose(node, &support, context)
