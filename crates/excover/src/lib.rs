@@ -43,6 +43,7 @@ pub mod format;
 mod learn;
 mod optimize;
 pub mod plan;
+pub mod price;
 mod problem;
 mod progress;
 mod reduce;
