@@ -30,12 +30,17 @@ fn quote(level: Level<'_>, file: &str, diagnostic: &Diagnostic) {
     if message.len() < diagnostic.message.len() {
         message.push_str("...");
     }
+    let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
+    if diagnostic.line == 0 {
+        let title = level.primary_title(format!("{file}: {message}"));
+        return note(&Renderer::styled().render(&[Group::with_title(title).elements(help)]));
+    }
     // An empty line has no place to point at.
     let line = format!("{} ", diagnostic.source_line);
     let mark = AnnotationKind::Primary.span(diagnostic.span.clone());
     let snippet = Snippet::source(&line).path(file).line_start(diagnostic.line).annotation(mark);
     let group = level.primary_title(message).element(snippet);
-    note(&Renderer::styled().render(&[group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))]));
+    note(&Renderer::styled().render(&[group.elements(help)]));
 }
 
 /// What `--stats` shows, and `--profile` with it.

@@ -99,7 +99,7 @@ impl ProblemFile {
         let source = self.source();
         let extension = self.file.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
         let format = self.format.or(extension.map(Format::of_extension)).unwrap_or_default();
-        let parsed = format::read_with(&source.read()?, format, self.reading.options());
+        let parsed = format::read_with(&source.read_tables()?, format, self.reading.options());
         let Parsed { problem, warnings, unknown_cost, .. } = parsed.map_err(|error| source.bad(error))?;
         warnings.iter().for_each(|warning| report::input_warning(&source.name(), warning));
         match unknown_cost {

@@ -7,6 +7,7 @@ use std::path::Path;
 use clap::Args;
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use excover::format::table::is_workbook;
 use excover::format::{Diagnostic, Text, not_text};
 
 use crate::failure::Failure;
@@ -15,6 +16,8 @@ use crate::roles::{Role, claim};
 
 /// The largest file that is read whole.
 const MAX_BYTES: u64 = 8 << 30;
+
+type Bytes = BufReader<Box<dyn Read + Send>>;
 
 // The encoding of the files that a command reads.
 #[derive(Clone, Copy, Debug, Args)]
@@ -59,6 +62,10 @@ impl<'a> Source<'a> {
 
     /// A stream of its text as UTF-8, without a byte order mark. Workbooks and archives are refused.
     pub fn open(self) -> Result<impl Read + Send + use<>, Failure> {
+        self.decode(self.open_bytes()?)
+    }
+
+    fn open_bytes(self) -> Result<Bytes, Failure> {
         claim(self.path.unwrap_or(Path::new("/dev/stdin")), Role::Input)?;
         let bytes: Box<dyn Read + Send> = match self.path {
             Some(path) => Box::new(File::open(path).map_err(|error| self.unreadable(&error))?),
@@ -69,7 +76,10 @@ impl<'a> Source<'a> {
                 Box::new(io::stdin())
             }
         };
-        let mut bytes = BufReader::new(bytes);
+        Ok(BufReader::new(bytes))
+    }
+
+    fn decode(self, mut bytes: Bytes) -> Result<impl Read + Send + use<>, Failure> {
         if let Some(why) = not_text(bytes.fill_buf().map_err(|error| self.unreadable(&error))?) {
             return Err(Failure::Usage(format!("{}: {why}", self.name())));
         }
@@ -89,6 +99,15 @@ impl<'a> Source<'a> {
 
     /// The same, unless it has more than `limit` bytes. A file's size is checked before it is read.
     pub fn read_at_most(self, limit: u64) -> Result<Vec<u8>, Failure> {
+        self.read_whole(limit, false)
+    }
+
+    /// A file of tables, for `Sheet::read`: a workbook's bytes, or else all of its text.
+    pub fn read_tables(self) -> Result<Vec<u8>, Failure> {
+        self.read_whole(MAX_BYTES, true)
+    }
+
+    fn read_whole(self, limit: u64, takes_workbooks: bool) -> Result<Vec<u8>, Failure> {
         let too_large = || {
             let limit = if limit >= 1 << 30 { format!("{} GB", limit >> 30) } else { format!("{} MB", limit >> 20) };
             Failure::Usage(format!("{} is larger than the limit of {limit}", self.name()))
@@ -97,14 +116,16 @@ impl<'a> Source<'a> {
         if size > limit {
             return Err(too_large());
         }
-        let (reader, mut text) = (self.open()?, Vec::new());
+        let (mut bytes, mut text) = (self.open_bytes()?, Vec::new());
+        let is_workbook = takes_workbooks && is_workbook(bytes.fill_buf().map_err(|error| self.unreadable(&error))?);
+        let reader: Box<dyn Read> = if is_workbook { Box::new(bytes) } else { Box::new(self.decode(bytes)?) };
         text.try_reserve_exact(size as usize + 1).map_err(|_| Failure::Stopped(excover::Stop::Memory))?;
         reader.take(limit + 1).read_to_end(&mut text).map_err(|error| self.unreadable(&error))?;
         if text.len() as u64 > limit {
             return Err(too_large());
         }
         // The decoder writes this character for bytes that it can't read, which would make different names the same.
-        if let Some(encoding) = self.encoding
+        if let Some(encoding) = self.encoding.filter(|_| !is_workbook)
             && let Some(at) = String::from_utf8_lossy(&text).find(char::REPLACEMENT_CHARACTER)
         {
             return Err(self.bad(Text::new(&text).at_range(at..at, &format!("this is not {} text", encoding.name()))));

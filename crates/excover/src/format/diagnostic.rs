@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::problem::printable;
+
 /// An error or a warning, with the line it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -10,7 +12,7 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
-    /// The line, from 1.
+    /// The line, from 1. It is 0 if the file as a whole is at fault.
     pub line: usize,
     /// The column in characters, from 1.
     pub column: usize,
@@ -21,6 +23,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error about a file as a whole, which has no line.
+    pub fn of_file(message: impl fmt::Display) -> Self {
+        let message = printable(&message.to_string()).into_owned();
+        Self { message, help: None, line: 0, column: 0, source_line: "".into(), span: 0..0 }
+    }
+
     /// Adds advice, in place of any there was.
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
@@ -32,7 +40,7 @@ impl Diagnostic {
     #[must_use]
     pub fn respell_flags(mut self, spell: impl Fn(&str, &str) -> String) -> Self {
         let respell = |piece: &str| match piece.strip_prefix("--").and_then(|flag| flag.split_once(' ')) {
-            Some((name, value)) => spell(name, value),
+            Some((name, value)) => spell(name, value.trim_matches('"')),
             None => piece.into(),
         };
         self.help = self.help.map(|help| help.split('`').map(respell).collect::<Vec<_>>().join("`"));
@@ -42,9 +50,33 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)?;
+        if self.line > 0 {
+            write!(f, "line {}, column {}: ", self.line, self.column)?;
+        }
+        f.write_str(&self.message)?;
         self.help.iter().try_for_each(|help| write!(f, " ({help})"))
     }
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// A flag with its value, as advice names it. The value is in quotes if a shell needs them.
+#[cfg(feature = "workbooks")]
+pub(super) fn flag(name: &str, value: &str) -> String {
+    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=:+-_.,/".contains(c));
+    let quote = if is_plain { "" } else { "\"" };
+    format!("`--{name} {quote}{}{quote}`", printable(value))
+}
+
+/// The first names, as in "`a`, `b` and `c`".
+#[cfg(feature = "workbooks")]
+pub(super) fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 12;
+    let mut names = names.into_iter();
+    let mut parts: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{}`", printable(name.as_ref()))).collect();
+    parts.extend(Some(names.count()).filter(|&more| more > 0).map(|more| format!("{more} more")));
+    match parts.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => parts.concat(),
+    }
+}

@@ -25,11 +25,8 @@ const SIGNATURES: [(&[u8], &str); 6] = [
 
 /// What a file is and what to do about it, if it is a workbook, an archive or the like. Its first kilobytes are enough.
 pub fn not_text(start: &[u8]) -> Option<&'static str> {
-    // A workbook is a zip archive whose first members have these names.
-    const WORKBOOK_PARTS: [&[u8]; 4] = [b"[Content_Types].xml", b"xl/work", b"docProps/", b"opendocument.spreadsheet"];
-    let &(signature, message) = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature))?;
-    let has = |part: &&[u8]| start.windows(part.len()).take(1 << 13).any(|window| window == *part);
-    if signature.starts_with(b"PK") && WORKBOOK_PARTS.iter().any(has) {
+    let &(_, message) = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature))?;
+    if super::table::is_workbook(start) {
         return Some("this is a workbook (.xlsx or .ods), not text: save the sheet as CSV");
     }
     Some(message)

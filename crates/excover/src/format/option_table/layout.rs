@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Display;
 
-use crate::format::table::{Row, SAMPLE, Separator, Table, heading_words, is_one_of, whole_number};
+use crate::format::table::{Row, SAMPLE, Separator, Table, column_letters, heading_words, is_one_of, whole_number};
 use crate::format::{Diagnostic, Text};
 
 const NAME_HEADINGS: [&str; 5] = ["option", "options", "name", "names", "id"];
@@ -57,12 +57,6 @@ fn find_header(rows: &[Row<'_>]) -> Option<usize> {
 fn is_cost_heading(cell: &str) -> bool {
     cell.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("cost"))
         && matches!(&heading_words(cell)[..], [word] if is_one_of(word, &["cost", "costs"]))
-}
-
-/// A column's letters in a spreadsheet.
-fn letters(column: usize) -> String {
-    let last = char::from(b'A' + (column % 26) as u8);
-    if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }
 
 impl<'a> Layout<'a> {
@@ -159,6 +153,6 @@ impl<'a> Layout<'a> {
         let quoted = |name: &str| if name.is_empty() { String::new() } else { format!(" (`{name}`)") };
         let (name, heading) = (quoted(self.name(row)), quoted(self.header.cell(column)));
         let line = self.table.at(row, column, "").line;
-        self.table.at(row, column, format!("row {line}{name}, column {}{heading}: {why}", letters(column)))
+        self.table.at(row, column, format!("row {line}{name}, column {}{heading}: {why}", column_letters(column)))
     }
 }

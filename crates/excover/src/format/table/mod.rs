@@ -1,5 +1,6 @@
 //! The one reader of tables: options, solutions, and the puzzles' edges, cubes and squares all go through it.
 //!
+//! A [`Sheet`] is a text file or one sheet of a workbook, and an [`OutputSheet`] is written as either.
 //! A [`Table`] gives rows of cells, and a [`NumberColumn`] reads a column of numbers as spreadsheets show them. What the
 //! rows mean is for the caller. A reader of a stream cuts each line with a [`RowReader`].
 //!
@@ -14,12 +15,20 @@
 //! ```
 
 mod number;
+mod output;
 mod row;
+mod sheet;
+#[cfg(feature = "workbooks")]
+mod workbook;
 
 use std::fmt::Display;
 
 pub use number::{NumberColumn, is_number, whole_number};
+pub use output::{Cell, OutputSheet, Value, without_apostrophe};
 pub use row::{OpenQuote, Row, RowReader, Separator};
+pub use sheet::{Sheet, is_workbook};
+#[cfg(feature = "workbooks")]
+pub use workbook::{Workbook, write_xlsx};
 
 use super::{Diagnostic, Text};
 
@@ -34,18 +43,32 @@ pub struct Table<'a> {
     /// What stands between its cells.
     pub separator: Separator,
     string: &'a str,
+    /// Whether it is a workbook's sheet, whose separator is known.
+    is_workbook: bool,
 }
 
 impl<'a> Table<'a> {
     /// The table in this text, which must be UTF-8.
     pub fn new(text: Text<'a>, separator: Separator) -> Result<Self, Diagnostic> {
-        Ok(Self { text, separator, string: text.to_str()? })
+        Ok(Self { text, separator, string: text.to_str()?, is_workbook: false })
     }
 
-    /// The same text, cut at another separator.
+    /// The same text, cut at another separator. A workbook's sheet keeps its own.
     #[must_use]
     pub fn with_separator(self, separator: Separator) -> Self {
-        Self { separator, ..self }
+        if self.is_workbook { self } else { Self { separator, ..self } }
+    }
+
+    /// The same text with the separator that cuts the most rows into equally many cells. Where all rows fit two
+    /// separators, the rarer in ordinary text wins, since the other is then within cells, as in `Ida;1,5`.
+    #[must_use]
+    pub fn with_even_separator(self) -> Self {
+        let even_rows = |rows: &[Row<'_>]| {
+            let widths = || rows.iter().map(Row::width).filter(|&width| width > 1);
+            widths().map(|width| widths().filter(|&other| other == width).count()).max()
+        };
+        let separators = [Separator(b'|'), Separator::COMMA, Separator::SEMICOLON, Separator::TAB];
+        self.with_best_separator(separators, even_rows)
     }
 
     /// The same text with the separator whose first rows have the greatest `merit`. Of equals, the last one wins.
@@ -76,8 +99,11 @@ impl<'a> Table<'a> {
             while !rest.is_empty() {
                 match reader.read(std::mem::take(&mut rest)) {
                     Err(open) => return Some(Err(self.text.at(open.quote, open).with_help(OpenQuote::HELP))),
-                    Ok((row, after)) => {
+                    Ok((mut row, after)) => {
                         rest = after;
+                        if self.is_workbook && row.place.contains(sheet::LINE_BREAK) {
+                            row.replace(sheet::LINE_BREAK, "\n");
+                        }
                         // Excel is told the separator by a line such as `sep=;`.
                         let is_hint = matches!(row.place.as_bytes(), [b's', b'e', b'p', b'=', _]);
                         if !is_hint && (row.width() > 1 || row.filled().next().is_some()) {
@@ -94,6 +120,27 @@ impl<'a> Table<'a> {
     pub fn at(self, row: &Row<'a>, column: usize, message: impl Display) -> Diagnostic {
         self.text.at(RowReader::new(self.separator).spelling(row, column), message)
     }
+
+    /// A cell, unless it holds a spreadsheet's error such as `#N/A` in place of a value.
+    pub fn value<'r>(self, row: &'r Row<'a>, column: usize) -> Result<&'r str, Diagnostic> {
+        const ERRORS: [&str; 9] =
+            ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
+        match row.cell(column) {
+            sheet::NO_RESULT => Err(self
+                .at(row, column, "the formula in this cell was saved without its result")
+                .with_help("open the workbook in a spreadsheet, and save it again")),
+            cell if cell.starts_with('#') && ERRORS.contains(&cell) => Err(self
+                .at(row, column, format!("this cell holds the error `{cell}`"))
+                .with_help("correct its formula, or type a value")),
+            cell => Ok(cell),
+        }
+    }
+}
+
+/// A column's letters in a spreadsheet. Column 0 is `A`.
+pub fn column_letters(column: usize) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    if column < 26 { last.into() } else { format!("{}{last}", column_letters(column / 26 - 1)) }
 }
 
 /// A heading's words in lower case, without a unit in brackets: `Total cost (€)` is `total` and `cost`.

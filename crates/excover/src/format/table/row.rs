@@ -55,6 +55,13 @@ impl Row<'_> {
         self.width
     }
 
+    /// Replaces a piece of text in every cell.
+    pub(super) fn replace(&mut self, from: &str, to: &str) {
+        for (_, cell) in &mut self.cells {
+            *cell = cell.replace(from, to).into();
+        }
+    }
+
     /// Whether it has nothing but separators, of whatever kind.
     pub fn is_blank(&self) -> bool {
         self.cells.is_empty() || self.place.bytes().all(|byte| Separator::SAVED.contains(&Separator(byte)))
