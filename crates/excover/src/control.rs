@@ -114,6 +114,15 @@ impl Control {
         self.node_limit
     }
 
+    /// Whether a time limit or a node limit will end the search, so that it need not give up by itself.
+    pub fn has_limit(&self) -> bool {
+        #[cfg(not(target_family = "wasm"))]
+        if self.deadline.is_some() {
+            return true;
+        }
+        self.node_limit.is_some()
+    }
+
     /// Whether a search that has visited this many nodes may go on.
     pub fn check(&self, nodes: u64) -> Result<(), Stop> {
         self.check_setup()?;
