@@ -17,4 +17,4 @@ pub use as_puzzle::{AsPuzzle, Model};
 pub use excover_puzzles::Invalid;
 pub use excover_puzzles::draw::{Chart, ChartRow, Label, Paint};
 pub use outcome::Outcome;
-pub use schedule::{Aim, Audit, Cell, Schedule};
+pub use schedule::{Aim, Audit, Schedule};

@@ -1,5 +1,6 @@
 //! What rosters, timetables and cutting plans have in common.
 
+use excover::format::table::OutputSheet;
 use excover::{Control, Cost, Error, Settings};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -26,15 +27,6 @@ pub struct Audit {
     pub cost: Cost,
 }
 
-/// One cell of a table that is written to a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cell {
-    /// Text, which stays text in a spreadsheet. An empty cell has empty text.
-    Text(String),
-    /// A number.
-    Number(Cost),
-}
-
 /// A planning problem with hard rules and a cost.
 pub trait Schedule: Send + Sync + 'static {
     /// A solution in the planner's terms, with names and not indices. It serialises as an object, which has no field
@@ -57,10 +49,11 @@ pub trait Schedule: Send + Sync + 'static {
     /// each call, and is refused at once if it would be too large.
     fn model(&self) -> Result<Model<Self::Solution>, Invalid>;
 
-    /// A valid solution as the rows of a spreadsheet, headings first.
-    fn table(&self, solution: &Self::Solution) -> Vec<Vec<Cell>>;
+    /// A valid solution as a spreadsheet.
+    fn table(&self, solution: &Self::Solution) -> OutputSheet;
 
-    /// Reads a [`table`](Self::table) back, as a user may have edited it. The first of `rows` is row 1 of the file.
+    /// Reads a [`table`](Self::table) back, as a user may have edited it. The first of `rows` is row 1 of the file, and
+    /// the apostrophes that keep text as text in CSV are gone.
     fn read_table(&self, rows: &[Vec<String>]) -> Result<Self::Solution, Invalid>;
 
     /// A valid solution as it is shown in a terminal and in a picture.
