@@ -2,17 +2,25 @@
 //!
 //! Options are never merged, so solutions correspond one to one, and a [`Reduction`] gives back the user's numbers.
 
+#![allow(dead_code, unused_imports)]
+
 mod parts;
 mod presolve;
 mod propagate;
 mod record;
+#[cfg(test)]
+pub(crate) mod samples;
+mod sums;
+mod tightening;
 
 use std::sync::Arc;
 
 pub(crate) use presolve::drop_rivals_of_contained_items;
-pub(crate) use propagate::{Fate, Propagator, Reason};
+pub(crate) use propagate::{Fate, Propagator, Reason, Restriction};
 pub(crate) use record::{Reading, Reduction, ReductionStep};
 use serde::{Deserialize, Serialize};
+use tightening::Tightening;
+pub(crate) use tightening::tightened;
 
 pub(crate) use crate::arithmetic::FREE;
 use crate::arithmetic::{System, ruled_out};
@@ -42,7 +50,7 @@ impl Reduced {
 }
 
 /// The problem that is left after `job`, or `None` if it plainly has no solution. To `simplify` is also to take the
-/// options that are forced, and to drop the bounds that others imply.
+/// options that are forced, to drop the bounds that others imply, and to tighten amounts.
 pub(crate) fn reduce(matrix: &Arc<Matrix>, job: &[Decision], simplify: bool) -> Option<Reduced> {
     let mut state = Propagator::new(matrix);
     state.assign(job.iter().copied(), Reason::Decided)?;
@@ -96,14 +104,14 @@ pub(crate) fn system(matrix: &Arc<Matrix>, job: &[Decision]) -> Option<System> {
 /// The bounds that remain for the live options, or `None` if some item has too few. An upper bound that they can't
 /// break is lifted, unless the item takes exactly one option, which keeps the search simple.
 fn remaining_bounds(state: &Propagator) -> Option<Vec<Bounds>> {
-    let remaining = |(bounds, item): (&Bounds, u32)| {
-        let (min, size, room) = (state.need(item), state.size(item), bounds.max.saturating_sub(state.uses(item)));
+    let remaining = |item: u32| {
+        let (min, room) = (state.need(item), state.room(item));
         let mut colors = state.column(item).map(|(_, color)| color);
         let agreed = colors.next().is_none_or(|first| first != NO_COLOR && colors.all(|color| color == first));
-        let binds = !agreed && (room < size || room == 1 && min == 1);
-        (min <= size).then_some(Bounds::new(min, if binds { room } else { Bounds::UNLIMITED }))
+        let binds = !agreed && (state.is_capped(item) || room == 1 && min == 1);
+        (state.supply(item) >= min.into()).then_some(Bounds::new(min, if binds { room } else { Bounds::UNLIMITED }))
     };
-    state.matrix().bounds.iter().zip(0..).map(remaining).collect()
+    (0..state.matrix().item_count() as u32).map(remaining).collect()
 }
 
 fn what_is_left(state: &Propagator, drop_implied: bool) -> Option<Reduced> {
@@ -124,6 +132,17 @@ fn what_is_left(state: &Propagator, drop_implied: bool) -> Option<Reduced> {
             .steps
             .extend(presolve::lift_implied_bounds(state, &mut bounds).into_iter().map(ReductionStep::ImpliedBound));
     }
+    let mut tightenings = Vec::new();
+    if drop_implied && state.has_amounts() {
+        for ((bounds, is_weighted), item) in bounds.iter_mut().zip(matrix.weighted()).zip(0..) {
+            let own = if is_weighted { Tightening::new(state, item, *bounds)? } else { Tightening::none(*bounds) };
+            if std::mem::replace(bounds, own.bounds) != own.bounds {
+                reduction.steps.push(ReductionStep::ImpliedBound(item));
+            }
+            tightenings.push(own);
+        }
+    }
+    let tighten = |entry: Entry| tightenings.get(entry.item as usize).map_or(entry, |own| own.apply(entry));
     reduction.origins = state.kept().filter(|&option| state.is_live(option)).map(OptionId).collect();
 
     let mut small = Matrix::default();
@@ -136,7 +155,7 @@ fn what_is_left(state: &Propagator, drop_implied: bool) -> Option<Reduced> {
         // Every option must keep an item that has no colours.
         let bare = entries.clone().all(|entry| colored[entry.item as usize]);
         let filler = bare.then(|| Entry::plain(*spare.get_or_insert_with(|| small.add_item(FREE, false))));
-        let renumbered = entries.filter_map(|entry| Some(entry.for_item(numbers[entry.item as usize]?)));
+        let renumbered = entries.filter_map(|&entry| Some(tighten(entry).for_item(numbers[entry.item as usize]?)));
         small.options.push(renumbered.chain(filler));
     }
     Some(Reduced { matrix: Arc::new(small), reduction: Arc::new(reduction) })

@@ -55,15 +55,18 @@ pub(crate) fn drop_rivals_of_contained_items(state: &mut Propagator, colored: &[
     Some(implied)
 }
 
-/// Frees each item that has the same bounds, options and colours as an earlier one. Returns those items.
+/// Frees each item that has the same bounds, options, colours and amounts as an earlier one. Returns those items.
 pub(super) fn free_twins(state: &Propagator, bounds: &mut [Bounds]) -> Vec<u32> {
     let mut first_with: FxHashMap<(Bounds, u64), u32> = FxHashMap::default();
     let mut twins = Vec::new();
     for (bounds, item) in bounds.iter_mut().zip(0..).filter(|(bounds, _)| **bounds != FREE) {
         let mut hasher = FxHasher::default();
         state.column(item).for_each(|(option, color)| hasher.write_u64(u64::from(option) << 32 | u64::from(color)));
+        if state.has_amounts() {
+            state.amounts(item).for_each(|(_, amount)| hasher.write_u32(amount));
+        }
         let first = *first_with.entry((*bounds, hasher.finish())).or_insert(item);
-        if first != item && state.column(first).eq(state.column(item)) {
+        if first != item && state.column(first).eq(state.column(item)) && state.amounts(first).eq(state.amounts(item)) {
             *bounds = FREE;
             twins.push(item);
         }
@@ -83,7 +86,7 @@ pub(super) fn lift_implied_bounds(state: &Propagator, bounds: &mut [Bounds]) -> 
     lifted
 }
 
-/// Whether all options of `item` lie in another item that takes no more of them.
+/// Whether all options of `item` lie in another item that has no more room, and of which they take no less.
 fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> bool {
     /// Enough for the usual case, an item that counts all options, and it keeps the time linear.
     const TRIES: usize = 4;
@@ -93,5 +96,12 @@ fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> b
         entry.item as usize != item && entry.color() == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max
     });
     let has = |option: u32, other: u32| state.whole_column(other).binary_search(&(option, NO_COLOR)).is_ok();
-    stricter.take(TRIES).any(|other| options.clone().all(|option| has(option, other.item)))
+    let amount = |option: u32, item: u32| {
+        state.matrix().options[option].iter().find(|entry| entry.item == item).map(|entry| entry.amount())
+    };
+    let takes_no_less =
+        |option: u32, other: u32| !state.has_amounts() || amount(option, other) >= amount(option, item as u32);
+    stricter
+        .take(TRIES)
+        .any(|other| options.clone().all(|option| has(option, other.item) && takes_no_less(option, other.item)))
 }

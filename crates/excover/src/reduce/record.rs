@@ -18,7 +18,7 @@ pub(crate) enum ReductionStep {
     Dropped(OptionId, Reason),
     /// The item was left out, since it repeats another.
     ImpliedItem(u32),
-    /// The item's upper bound was lifted, since another item implies it.
+    /// The item's upper bound was lifted, since another item implies it, or its bounds and amounts were tightened.
     ImpliedBound(u32),
 }
 
