@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::engine::Step;
 use crate::engine::links::{Event, Links};
+use crate::problem::Substitute;
 use crate::{Decision, Problem};
 
 /// Every step that the `links` engine takes on a problem, from its root to the end of its search.
@@ -22,6 +23,7 @@ use crate::{Decision, Problem};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Trace {
+    problem: Problem,
     links: Links,
     events: VecDeque<Event>,
     done: bool,
@@ -33,11 +35,20 @@ impl Trace {
     /// # Panics
     /// If an assumption is about an option that the problem does not have.
     pub fn new(problem: &Problem, assumptions: &[Decision]) -> Self {
+        if problem.has_repeats() {
+            return Self::new(&Substitute::without_repeats(problem, assumptions).named(problem), &[]);
+        }
         let idle = problem.idle_options().iter().map(|&option| Decision::Ban(option));
         let job: Vec<_> = idle.chain(assumptions.iter().copied()).collect();
         let (mut links, mut events) = (Links::new(problem.matrix().clone()), VecDeque::new());
         links.start_watched(&job, |event| events.push_back(event));
-        Self { links, events, done: false }
+        Self { problem: problem.clone(), links, events, done: false }
+    }
+
+    /// The problem whose items and options the events name. It is the one that was given, unless that has repeats. Then
+    /// such an option is replaced by options for 1, 2, 4 and more copies, and an item of their own counts the copies.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
     }
 }
 

@@ -5,6 +5,7 @@
 use std::io::{self, Write};
 
 use super::WriteError;
+use crate::problem::Substitute;
 use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::sat::encoding::{encode, fits};
 use crate::{Bounds, Cost, OptionId, Problem};
@@ -16,7 +17,13 @@ fn comment(name: impl ToString) -> String {
 }
 
 /// Writes DIMACS CNF with one model for each solution. Variable `k` is option number `k`. Costs are left out.
+///
+/// An option that may be repeated has a variable for each binary digit of its copies, so later variables have higher
+/// numbers than their options. The comments say what each variable stands for.
 pub fn write_cnf(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+    let digits = problem.has_repeats().then(|| Substitute::without_repeats(problem, &[]));
+    let named = digits.as_ref().map(|digits| digits.named(problem));
+    let problem = named.as_ref().unwrap_or(problem);
     let (matrix, idle) = (problem.matrix(), problem.idle_options());
     if !fits(matrix) {
         return Err(WriteError::Unwritable("the problem has too many entries for DIMACS's variable numbers".into()));
@@ -25,7 +32,11 @@ pub fn write_cnf(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
     let variables = encode(matrix, |_| clauses += 1);
     writeln!(out, "c An exact cover problem. Variables up to {} are its options.", problem.option_count())?;
     for option in problem.options() {
-        writeln!(out, "c option {}: {}", option.number(), comment(problem.describe(option)))?;
+        let (number, text) = (option.number(), comment(problem.describe(option)));
+        match digits.as_ref().map(|digits| digits.members(option)[0].number()) {
+            Some(original) => writeln!(out, "c variable {number}, of option {original}: {text}")?,
+            None => writeln!(out, "c option {number}: {text}")?,
+        }
     }
     writeln!(out, "p cnf {variables} {clauses}")?;
     let mut written = idle.iter().try_for_each(|option| writeln!(out, "-{} 0", option.number()));

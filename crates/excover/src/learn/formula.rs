@@ -6,6 +6,7 @@
 //! | An item that needs an option | A clause |
 //! | An upper bound | At most so many of the options are true. |
 //! | A lower bound above one | At most so many of the options are false. |
+//! | A bound of an item with amounts | The true options, or the false ones, weigh at most so much. |
 //! | A colour of an item | A variable, which each option with that colour implies. Two colours share one. |
 //! | The options of one exact item that share a secondary item | A variable that is true if one of them is |
 //! | An item whose options only set such shared variables | The clauses of its [truth table](super::truth_table) |
@@ -32,6 +33,8 @@ const NO_OWNER: u32 = u32::MAX;
 pub(super) enum Effect {
     /// The literal counts against the limit of this group.
     Counts(u32),
+    /// The literal is this one of the terms of all knapsacks.
+    Weighs(u32),
     Implies(Literal),
     /// The other literals of this group are false.
     Excludes(u32),
@@ -43,16 +46,27 @@ impl Default for Effect {
     }
 }
 
+/// A literal of a knapsack, which is a limit on the weight of the true literals.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Term {
+    pub literal: Literal,
+    pub weight: u32,
+    pub knapsack: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Formula {
     pub variables: u32,
     /// For each option, the literals that are all true exactly when it is taken.
     pub options: Lists<Literal>,
-    /// For each literal, its effects. Those that count come first.
+    /// For each literal, its effects. Those that count or weigh come first.
     pub effects: Lists<Effect>,
     /// Sets of literals, each with the most that may be true.
     pub groups: Lists<Literal>,
     pub limits: Vec<u32>,
+    /// The terms of each knapsack, heaviest first, and its limit.
+    pub knapsacks: Lists<Term>,
+    pub capacities: Vec<i64>,
     /// The clauses that don't have two literals.
     pub clauses: Lists<Literal>,
     /// How many options have no variable of their own.
@@ -82,8 +96,18 @@ impl Formula {
         }
         let owners: Vec<u32> = (0..matrix.option_count() as u32).map(|option| owner(matrix, option)).collect();
         builder.claim_room = CLAIM_LITERALS_PER_ENTRY * matrix.entry_count();
+        let weighted = matrix.weighted();
+        let entries = matrix.entries().filter(|(_, entry)| weighted[entry.item as usize]);
+        let amounts =
+            Lists::grouped(matrix.item_count(), entries.map(|(option, entry)| (entry.item, (option, entry.amount()))));
         for (item, (column, &bounds)) in columns.iter().zip(&matrix.bounds).enumerate() {
             if bounds == Bounds::ONCE && column.first().is_some_and(|&(option, _)| is_tabled[option as usize]) {
+                continue;
+            }
+            if weighted[item] {
+                let amounts = amounts[item as u32].iter().filter(|&&(option, _)| !is_tabled[option as usize]);
+                let terms = amounts.map(|&(option, amount)| (builder.formula.options[option][0], amount)).collect();
+                builder.add_weighted_bounds(terms, bounds);
                 continue;
             }
             let plain = column.iter().filter(|&&(option, color)| color == NO_COLOR && !is_tabled[option as usize]);
@@ -101,7 +125,7 @@ impl Formula {
             }
         }
         let mut formula = builder.formula;
-        let counts = |own: &&(u32, Effect)| matches!(own.1, Effect::Counts(_));
+        let counts = |own: &&(u32, Effect)| matches!(own.1, Effect::Counts(_) | Effect::Weighs(_));
         let in_order = builder.effects.iter().filter(counts).chain(builder.effects.iter().filter(|own| !counts(own)));
         formula.effects = Lists::grouped(2 * formula.variables as usize, in_order.copied());
         formula
@@ -212,6 +236,33 @@ impl Builder {
             Some(spare) => self.add_at_most(literals.iter().map(|&literal| !literal).collect(), spare as u32),
         }
         self.add_at_most(literals, max);
+    }
+
+    fn add_weighted_bounds(&mut self, terms: Vec<(Literal, u32)>, Bounds { min, max }: Bounds) {
+        if min > 0 {
+            self.add_clause(&terms.iter().map(|term| term.0).collect::<Vec<_>>());
+        }
+        if terms.iter().any(|term| term.1 < min) {
+            let missing: Vec<_> = terms.iter().map(|&(literal, amount)| (!literal, amount.min(min))).collect();
+            let supply: i64 = missing.iter().map(|term| i64::from(term.1)).sum();
+            self.add_knapsack(missing, supply - i64::from(min));
+        }
+        if max != Bounds::UNLIMITED {
+            self.add_knapsack(terms, max.into());
+        }
+    }
+
+    fn add_knapsack(&mut self, mut terms: Vec<(Literal, u32)>, capacity: i64) {
+        if capacity < 0 {
+            return self.add_clause(&[]);
+        }
+        terms.iter().filter(|term| i64::from(term.1) > capacity).for_each(|term| self.add_clause(&[!term.0]));
+        terms.retain(|term| i64::from(term.1) <= capacity);
+        terms.sort_by_cached_key(|term| u64::from(!term.1));
+        let (knapsack, first) = (self.formula.capacities.len() as u32, self.formula.knapsacks.values().len() as u32);
+        self.effects.extend(terms.iter().zip(first..).map(|(term, place)| (term.0.0, Effect::Weighs(place))));
+        self.formula.knapsacks.push(terms.into_iter().map(|(literal, weight)| Term { literal, weight, knapsack }));
+        self.formula.capacities.push(capacity);
     }
 
     fn add_at_most(&mut self, literals: Vec<Literal>, most: u32) {

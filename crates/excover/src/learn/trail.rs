@@ -1,7 +1,7 @@
 //! The literals that are true, in order and each with its reason, and all that follows from them.
 
 use super::clauses::{ClauseId, Clauses, Watch};
-use super::formula::{Effect, Formula};
+use super::formula::{Effect, Formula, Term};
 use super::literal::Literal;
 
 pub(super) const TRUE: i8 = 1;
@@ -22,6 +22,8 @@ pub(super) enum Reason {
     Clause(ClauseId),
     /// This group has as many true literals as it may.
     Full(u32),
+    /// The true literals of this term's knapsack leave too little room for it.
+    TooHeavy(u32),
 }
 
 /// A literal that is false, and a reason for it to be true.
@@ -45,6 +47,8 @@ pub(super) struct Trail {
     /// How many of the literals have had their effects, and for each group how many of those are its own.
     propagated: usize,
     counts: Vec<u32>,
+    /// For each knapsack, what those leave of its capacity.
+    rooms: Vec<i64>,
     has_counts: bool,
     pub ticks: u64,
 }
@@ -58,7 +62,8 @@ impl Trail {
             levels: Vec::new(),
             propagated: 0,
             counts: vec![0; formula.limits.len()],
-            has_counts: formula.limits.iter().any(|&limit| limit > 1),
+            rooms: formula.capacities.clone(),
+            has_counts: formula.limits.iter().any(|&limit| limit > 1) || !formula.capacities.is_empty(),
             ticks: 0,
         }
     }
@@ -108,8 +113,14 @@ impl Trail {
         let Some(start) = self.levels.get(level as usize).map(|&start| start as usize) else { return };
         for &literal in self.literals[start..self.propagated.max(start)].iter().filter(|_| self.has_counts) {
             for &effect in &formula.effects[literal.0] {
-                let Effect::Counts(group) = effect else { break };
-                self.counts[group as usize] -= 1;
+                match effect {
+                    Effect::Counts(group) => self.counts[group as usize] -= 1,
+                    Effect::Weighs(term) => {
+                        let Term { weight, knapsack, .. } = formula.knapsacks.values()[term as usize];
+                        self.rooms[knapsack as usize] += i64::from(weight);
+                    }
+                    _ => break,
+                }
             }
         }
         self.ticks += 12 * (self.literals.len() - start) as u64;
@@ -140,8 +151,14 @@ impl Trail {
         let effects = &formula.effects[literal.0];
         // All counts are raised before any conflict can return, since backtracking lowers them all.
         for &effect in effects {
-            let Effect::Counts(group) = effect else { break };
-            self.counts[group as usize] += 1;
+            match effect {
+                Effect::Counts(group) => self.counts[group as usize] += 1,
+                Effect::Weighs(term) => {
+                    let Term { weight, knapsack, .. } = formula.knapsacks.values()[term as usize];
+                    self.rooms[knapsack as usize] -= i64::from(weight);
+                }
+                _ => break,
+            }
         }
         for &effect in effects {
             self.ticks += 6;
@@ -164,6 +181,25 @@ impl Trail {
                     }
                 }
                 Effect::Counts(_) => {}
+                Effect::Weighs(term) => self.exclude_heavy_terms(formula.knapsacks.values()[term as usize], formula)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes false the terms that no longer fit in a knapsack, now that one of its terms is true.
+    #[inline(never)]
+    fn exclude_heavy_terms(&mut self, added: Term, formula: &Formula) -> Result<(), Conflict> {
+        let (room, terms) = (self.rooms[added.knapsack as usize], &formula.knapsacks[added.knapsack]);
+        // Those that did not fit before are false already.
+        let start = terms.partition_point(|term| i64::from(term.weight) > room + i64::from(added.weight));
+        let places = formula.knapsacks.span(added.knapsack).start + start as u32..;
+        self.ticks += 30;
+        for (term, place) in terms[start..].iter().zip(places).take_while(|(term, _)| i64::from(term.weight) > room) {
+            self.ticks += 5;
+            if self.value(term.literal) == OPEN || self.value(term.literal) == TRUE && !self.is_propagated(term.literal)
+            {
+                self.imply(!term.literal, Reason::TooHeavy(place))?;
             }
         }
         Ok(())
@@ -245,6 +281,27 @@ impl Trail {
                 let is_cause = |&&other: &&Literal| self.value(other) == TRUE && self.is_propagated(other);
                 formula.groups[group].iter().filter(is_cause).all(|&other| each(!other))
             }
+            Reason::TooHeavy(term) => {
+                self.heaviest_causes(formula.knapsacks.values()[term as usize], formula).all(each)
+            }
         }
+    }
+
+    /// The false literals of the fewest terms that left too little room for this one.
+    fn heaviest_causes(&self, excluded: Term, formula: &Formula) -> impl Iterator<Item = Literal> {
+        // In a conflict the term is true, and its causes are among all literals that have had their effects.
+        let end = match self.value(excluded.literal) {
+            FALSE => self.assignments[excluded.literal.variable()].place,
+            _ => self.propagated as u32,
+        };
+        let is_earlier = move |term: &&Term| {
+            self.value(term.literal) == TRUE && self.assignments[term.literal.variable()].place < end
+        };
+        let mut room = formula.capacities[excluded.knapsack as usize] - i64::from(excluded.weight);
+        let is_needed = move |term: &&Term| {
+            room -= i64::from(term.weight);
+            room + i64::from(term.weight) >= 0
+        };
+        formula.knapsacks[excluded.knapsack].iter().filter(is_earlier).take_while(is_needed).map(|term| !term.literal)
     }
 }

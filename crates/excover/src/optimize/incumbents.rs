@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use super::terms::{CostUnits, Goal};
+use crate::problem::Substitute;
 use crate::problem::matrix::Matrix;
 use crate::reduce::Reduced;
-use crate::symmetry::Invariant;
 use crate::threads::lock;
 use crate::{Decision, OptionId, Problem};
 
@@ -49,14 +49,13 @@ impl Incumbents {
         Self { matrix: matrix.clone(), costs, units, places, state }
     }
 
-    /// Those of a problem, or of its `invariant` solutions by the ids of those.
-    pub fn new(problem: &Problem, goal: Goal, invariant: Option<&Invariant>) -> Self {
+    /// Those of a problem, by the ids of its `substitute` if it has one.
+    pub fn new(problem: &Problem, goal: Goal, substitute: Option<&Substitute>) -> Self {
         let units = CostUnits::new(goal.objective, problem);
         let (mut matrix, mut costs) = (problem.matrix(), units.of_options(problem));
-        if let Some(invariant) = invariant {
-            let cost = |option| invariant.orbit(option).iter().map(|own| costs[own.index()]).sum();
-            costs = invariant.problem.options().map(cost).collect();
-            matrix = invariant.problem.matrix();
+        if let Some(substitute) = substitute {
+            costs = substitute.costs(&costs);
+            matrix = substitute.problem.matrix();
         }
         let incumbents = Self::with_costs(matrix, costs, units, goal.best.max(1));
         goal.cutoff.into_iter().for_each(|cutoff| incumbents.cut_off(cutoff));

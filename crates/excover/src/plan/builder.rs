@@ -8,6 +8,7 @@ use super::methods::ClassSearch;
 use super::sum::Sum;
 use super::{Aim, Method, Question, Race, Subject};
 use crate::problem::Identity;
+use crate::problem::Substitute;
 use crate::symmetry::{Cut, CutCase, Members};
 use crate::{Control, Decision, Error, Group, Problem, Settings};
 
@@ -87,6 +88,13 @@ impl Plan {
     /// The same with `rivals`, which count the same solutions and have no divisor. They take the place of the tree
     /// searches, and the first leads. The memo and the sweep may still overtake them.
     pub fn count_with_rivals(problem: &Problem, decisions: Vec<Decision>, rivals: Vec<Self>) -> Self {
+        if problem.has_repeats() {
+            return Self::count_with_rivals(
+                &Substitute::without_repeats(problem, &decisions).problem,
+                Vec::new(),
+                rivals,
+            );
+        }
         let subject = Subject::new(problem, decisions);
         Self::new(move |settings| {
             let rivals = rivals.iter().map(|rival| rival.start_undivided(settings)).collect::<Result<Vec<_>, _>>()?;
@@ -97,8 +105,11 @@ impl Plan {
         })
     }
 
-    /// The plan to list the solutions that agree with `decisions`, as a solver would.
+    /// The plan to list the solutions that agree with `decisions`, as a solver would. It declines a problem with repeats.
     pub fn list(problem: &Problem, decisions: Vec<Decision>) -> Self {
+        if problem.has_repeats() {
+            return Self::without_repeats_only();
+        }
         let subject = Subject::new(problem, decisions);
         Self::new(move |settings| Race::new(subject.clone(), Aim::List, settings, &mut None))
     }
@@ -142,10 +153,18 @@ impl Plan {
         })
     }
 
-    /// The plan to list one solution of each class, or to count those. The group must keep the decisions.
+    /// The plan to list one solution of each class, or to count those. The group must keep the decisions. It
+    /// declines a problem with repeats.
     pub fn list_classes(group: &Group, decisions: Vec<Decision>) -> Self {
+        if group.problem().has_repeats() {
+            return Self::without_repeats_only();
+        }
         let (group, subject) = (group.clone(), Subject::new(group.problem(), decisions));
         Self::new(move |settings| ClassSearch::of_classes(&subject, &group, settings))
+    }
+
+    fn without_repeats_only() -> Self {
+        Self::new(|_| Err::<Race, _>(Error::Declined("only a solver without a planner lists repeated options".into())))
     }
 
     /// Burnside's lemma: there are as many classes as a member of the group leaves solutions unchanged, on average.

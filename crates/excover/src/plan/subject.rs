@@ -58,6 +58,7 @@ impl From<&Reduced> for Subject {
 impl Subject {
     /// The solutions of a problem that agree with some decisions.
     pub fn new(problem: &Problem, decisions: impl IntoIterator<Item = Decision>) -> Self {
+        debug_assert!(!problem.has_repeats(), "methods see digits in place of repeats");
         let idle = problem.idle_options().iter().copied().map(Decision::Ban);
         Self { matrix: problem.matrix().clone(), job: idle.chain(decisions).collect(), reduction: None, group: None }
     }

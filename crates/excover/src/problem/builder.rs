@@ -258,7 +258,7 @@ impl ProblemBuilder {
     /// If the option was not added to this builder.
     pub fn set_repeats(&mut self, option: OptionId, mut times: u32) -> Result<(), BuildError> {
         if times == Bounds::UNLIMITED {
-            times = self.matrix.room_for(option.0).max(1);
+            times = self.matrix.room_for(&self.matrix.options[option.0]).max(1);
             if times > MAX_REPEATS {
                 return Err(BuildError::EndlessRepeats);
             }

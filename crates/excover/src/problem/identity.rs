@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Decision, Problem};
+use super::{Decision, OptionId, Problem};
 
 /// A SHA-256 digest, in hexadecimal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl Fingerprint {
         let code = |decision: &Decision| (decision.option().0, u32::from(decision.is_take()));
         let mut assumed: Vec<_> = assumptions.iter().map(code).collect();
         assumed.sort_unstable();
-        assumed.dedup();
+        assumed.dedup_by(|one, other| one == other && (one.1 == 0 || problem.repeats(OptionId(one.0)) == 1));
         assumed.into_iter().for_each(|(option, taken)| put(option, taken));
         Self(format!("{:x}", hasher.finalize()))
     }

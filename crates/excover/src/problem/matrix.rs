@@ -255,14 +255,14 @@ impl Matrix {
         self.items(option).any(|own| own == item)
     }
 
-    /// How many times the upper bounds of its items would let the option be taken.
-    pub fn room_for(&self, option: u32) -> u32 {
+    /// How many times the upper bounds would let an option with these entries be taken.
+    pub fn room_for(&self, entries: &[Entry]) -> u32 {
         let room = |entry: &Entry| match self.bounds[entry.item as usize].max {
             _ if entry.color() != NO_COLOR => Bounds::UNLIMITED,
             Bounds::UNLIMITED => Bounds::UNLIMITED,
             max => max / entry.amount(),
         };
-        self.options[option].iter().map(room).min().unwrap_or(0)
+        entries.iter().map(room).min().unwrap_or(0)
     }
 
     /// Every entry, with its option.
@@ -288,7 +288,6 @@ impl Matrix {
     }
 
     /// For each item, the sum of the amounts of its options.
-    #[allow(dead_code)]
     pub fn supplies(&self) -> Vec<u64> {
         let mut supplies = vec![0; self.item_count()];
         self.options.values().iter().for_each(|entry| supplies[entry.item as usize] += u64::from(entry.amount()));

@@ -8,6 +8,7 @@ mod identity;
 mod labeled;
 pub(crate) mod matrix;
 pub(crate) mod serial;
+mod substitute;
 mod variants;
 
 use std::borrow::Cow;
@@ -20,6 +21,7 @@ pub use identity::{Fingerprint, Identity};
 pub use labeled::LabeledBuilder;
 pub use matrix::{Bounds, MAX_AMOUNT};
 use matrix::{Matrix, NO_COLOR};
+pub(crate) use substitute::{Substitute, SubstituteBuilder};
 
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {
@@ -153,6 +155,34 @@ impl Problem {
         let is_idle = |option: &OptionId| matrix.options[option.0].iter().all(|entry| !primary[entry.item as usize]);
         let idle = (0..matrix.option_count()).map(OptionId::new).filter(is_idle).collect();
         Self { matrix, details: Arc::new(Details { primary, idle, ..Details::default() }) }
+    }
+
+    /// The same problem with other repeats. Options past the end of the list, and those with 0, are taken at most once.
+    pub(crate) fn with_repeats(mut self, repeats: &[u32]) -> Self {
+        let extra = repeats.iter().take(self.option_count()).map(|times| times.clamp(&1, &MAX_REPEATS) - 1).collect();
+        Arc::make_mut(&mut self.details).extra_repeats = extra;
+        self
+    }
+
+    /// How many times each option may be taken. The list ends where no later option may be repeated.
+    pub(crate) fn all_repeats(&self) -> Vec<u32> {
+        self.details.extra_repeats.iter().map(|extra| extra + 1).collect()
+    }
+
+    /// For each option, how many times a solution that agrees with `decisions` may take it. If the decisions contradict
+    /// each other or the problem, some `min` is above its `max`.
+    pub(crate) fn allowed_times(&self, decisions: &[Decision]) -> Vec<Bounds> {
+        let mut allowed: Vec<Bounds> = self.options().map(|option| Bounds::new(0, self.repeats(option))).collect();
+        self.idle_options().iter().for_each(|option| allowed[option.index()].max = 0);
+        for &decision in decisions {
+            let times = &mut allowed[decision.option().index()];
+            match decision {
+                Decision::Take(option) if self.repeats(option) == 1 => times.min = 1,
+                Decision::Take(_) => times.min += 1,
+                Decision::Ban(_) => times.max = 0,
+            }
+        }
+        allowed
     }
 
     /// Whether both have the same items and options, whatever their names and costs.

@@ -10,8 +10,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Effort;
-use crate::OptionId;
 use crate::problem::matrix::{Entry, Lists, Matrix, NO_COLOR};
+use crate::{Bounds, OptionId};
 
 /// A step compares at most this many options to add, and this many to take out of an item that holds several.
 const OPTIONS_COMPARED: usize = 64;
@@ -21,13 +21,17 @@ const LONGEST_TABU: u64 = 4;
 /// The steps of the first phase, for each item. Phases take turns to refuse steps that lose, which suits designs and
 /// Langford pairs, and to make them, which suits colourings. Each is half as long again as the one before.
 const FIRST_PHASE: u64 = 8;
+/// What one use adds to a gain stops here, so that no sum over a matrix overflows.
+const HEAVIEST: u64 = 1 << 32;
 const TICKS_PER_ENTRY: u64 = 18;
 
 #[derive(Clone, Copy, Default)]
 struct ItemState {
-    /// How many chosen options have the item, and how many of those the step being weighed would take out.
+    /// How many times the chosen options cover the item, and how many of those the step being weighed would take out.
+    covered: u64,
+    leaving: u64,
+    /// How many chosen options have it.
     uses: u32,
-    leaving: u32,
     /// The colour that they give it.
     color: u32,
     weight: u32,
@@ -50,7 +54,7 @@ pub(crate) struct Repair {
     holders: Vec<u32>,
     items: Vec<ItemState>,
     options: Vec<OptionState>,
-    /// The items with fewer options than they need.
+    /// The items that are covered too few times.
     short: Vec<u32>,
     /// The options that the step being weighed would take out, and those of the best step so far.
     leaving: Vec<u32>,
@@ -172,7 +176,7 @@ impl Repair {
                 gain -= self.make_room(entry);
             }
         }
-        gain += self.weight_of_items(option, |staying, min| staying < min);
+        gain += self.weight_of_items(option, |staying, _| staying);
         for &leaving in &self.leaving {
             self.options[leaving as usize].is_leaving = false;
             matrix.options[leaving].iter().for_each(|entry| self.items[entry.item as usize].leaving = 0);
@@ -184,9 +188,13 @@ impl Repair {
     /// Picks the options that must leave for this use of an item, and returns what that loses.
     fn make_room(&mut self, entry: &Entry) -> i64 {
         let (item, color) = (entry.item, entry.color());
-        let ItemState { uses, leaving, color: held, .. } = self.items[item as usize];
+        let ItemState { uses, color: held, .. } = self.items[item as usize];
         let max = self.matrix.bounds[item as usize].max;
-        if uses - leaving < max || color != NO_COLOR && color == held {
+        let fits = |repair: &Self| {
+            let ItemState { covered, leaving, .. } = repair.items[item as usize];
+            Bounds::new(0, max).allow(covered - leaving + u64::from(entry.amount()))
+        };
+        if fits(self) || color != NO_COLOR && color == held {
             return 0;
         }
         let holders = self.columns.span(item).start as usize;
@@ -198,34 +206,42 @@ impl Repair {
             // If the item has a colour, several options may hold it.
             return (0..uses).filter_map(|place| holder(self, place).map(|own| self.mark_leaving(own))).sum();
         }
-        let first = self.rng.random_range(0..uses);
-        let compared: Vec<u32> =
-            (first..first + uses).filter_map(|place| holder(self, place)).take(HOLDERS_COMPARED).collect();
-        let cheapest = compared.into_iter().min_by_key(|&own| self.loss(own));
-        self.mark_leaving(cheapest.expect("a full item has a holder"))
+        let mut loss = 0;
+        while !fits(self) {
+            let first = self.rng.random_range(0..uses);
+            let compared: Vec<u32> =
+                (first..first + uses).filter_map(|place| holder(self, place)).take(HOLDERS_COMPARED).collect();
+            let cheapest = compared.into_iter().min_by_key(|&own| self.loss(own));
+            loss += self.mark_leaving(cheapest.expect("every option of a reduced matrix fits an empty item"));
+        }
+        loss
     }
 
     fn mark_leaving(&mut self, option: u32) -> i64 {
         let loss = self.loss(option);
         self.leaving.push(option);
         self.options[option as usize].is_leaving = true;
-        self.matrix.options[option].iter().for_each(|entry| self.items[entry.item as usize].leaving += 1);
+        self.matrix.options[option]
+            .iter()
+            .for_each(|entry| self.items[entry.item as usize].leaving += u64::from(entry.amount()));
         loss
     }
 
     /// The weight of the items that would be short, or shorter, without this chosen option.
     fn loss(&mut self, option: u32) -> i64 {
-        self.weight_of_items(option, |staying, min| staying <= min)
+        self.weight_of_items(option, |staying, amount| staying - amount)
     }
 
-    /// The weight of the option's items that pass a test of how many chosen options stay, and how many are needed.
-    fn weight_of_items(&mut self, option: u32, test: impl Fn(u32, u32) -> bool) -> i64 {
+    /// The weight of what the option adds to meeting the needs of its items. The function `without` says how many times
+    /// an item is covered without the option, given how many times by the options that stay, and the option's amount.
+    fn weight_of_items(&mut self, option: u32, without: impl Fn(u64, u64) -> u64) -> i64 {
         let entries = &self.matrix.options[option];
         self.effort.ticks += TICKS_PER_ENTRY * entries.len() as u64;
         let weight = |entry: &Entry| {
-            let item = self.items[entry.item as usize];
-            i64::from(item.weight)
-                * i64::from(test(item.uses - item.leaving, self.matrix.bounds[entry.item as usize].min))
+            let (item, amount) = (self.items[entry.item as usize], u64::from(entry.amount()));
+            let min = u64::from(self.matrix.bounds[entry.item as usize].min);
+            let met = min.saturating_sub(without(item.covered - item.leaving, amount)).min(amount);
+            (u64::from(item.weight) * met).min(HEAVIEST) as i64
         };
         entries.iter().map(weight).sum()
     }
@@ -242,7 +258,9 @@ impl Repair {
             self.holders[(self.columns.span(entry.item).start + item.uses) as usize] = option;
             item.uses += 1;
             item.color = entry.color();
-            if item.uses == self.matrix.bounds[entry.item as usize].min {
+            let (before, min) = (item.covered, u64::from(self.matrix.bounds[entry.item as usize].min));
+            item.covered += u64::from(entry.amount());
+            if before < min && item.covered >= min {
                 let place = item.place;
                 self.short.swap_remove(place as usize);
                 self.short.get(place as usize).into_iter().for_each(|&moved| self.items[moved as usize].place = place);
@@ -253,9 +271,11 @@ impl Repair {
     fn remove(&mut self, option: u32) {
         self.options[option as usize].is_chosen = false;
         for place in self.matrix.options.span(option) {
-            let item = self.matrix.options.values()[place as usize].item;
-            let uses = self.items[item as usize].uses;
-            if uses == self.matrix.bounds[item as usize].min {
+            let entry = self.matrix.options.values()[place as usize];
+            let (item, min) = (entry.item, u64::from(self.matrix.bounds[entry.item as usize].min));
+            let ItemState { uses, covered: before, .. } = self.items[item as usize];
+            self.items[item as usize].covered -= u64::from(entry.amount());
+            if before >= min && self.items[item as usize].covered < min {
                 self.note_short(item);
             }
             let holders = &mut self.holders[self.columns.span(item).start as usize..][..uses as usize];

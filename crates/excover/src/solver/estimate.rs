@@ -2,7 +2,7 @@
 
 use super::{REPORT_TICKS, Solver};
 use crate::engine::{Blueprint, Step};
-use crate::plan::{Aim, Plain, check_settings};
+use crate::plan::{Aim, Plain, check_amounts, check_settings};
 use crate::search::{Backlog, Effort, Mean, Probe, Prober};
 use crate::{Engine, Error, Progress};
 
@@ -60,6 +60,7 @@ impl Solver {
             return Err(Error::Declined("the SAT engine has no search tree to estimate".into()));
         }
         check_settings(&self.settings, &Aim::Count)?;
+        check_amounts(&self.settings, &self.problem)?;
         self.refuse_classes("estimate")?;
         self.prepare_scope()?;
         let matrix = self.searched().matrix().clone();

@@ -5,12 +5,12 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::part::Part;
-use crate::plan::{Aim, check_settings};
+use crate::plan::{Aim, check_amounts, check_settings};
 use crate::reduce::{Reduced, Reduction, reduce};
 use crate::search::Effort;
 use crate::symmetry::Cut;
 use crate::zdd::{BOTTOM, Builder, TOP, Zdd};
-use crate::{Error, OptionId, Scope, Solver, Stop};
+use crate::{Error, OptionId, Problem, Solver, Stop};
 
 /// How often each option occurs in the solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,16 +52,18 @@ pub(super) fn below(bound: &BigUint, rng: &mut ChaCha8Rng) -> BigUint {
 }
 
 impl Solver {
-    /// Calls `each` with every independent part, until it says that one has no solution. Unless so, returns the
+    /// Calls `each` with every independent part of the `problem` that is searched, until it says that one has no solution. Unless so, returns the
     /// options that are forced, and so in no part.
     fn for_each_part(
         &mut self,
+        problem: &Problem,
         mut each: impl FnMut(&mut Part) -> Result<bool, Error>,
     ) -> Result<Option<Vec<OptionId>>, Error> {
         check_settings(&self.settings, &Aim::Count)?;
+        check_amounts(&self.settings, &self.problem)?;
         self.run = None;
         (self.earlier, self.step) = (Effort::default(), "part");
-        let Some(whole) = reduce(self.searched().matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
+        let Some(whole) = reduce(problem.matrix(), &self.subject(&[]).job, true) else { return Ok(None) };
         let alone = || Reduced {
             reduction: Reduction { origins: whole.reduction.origins.clone(), ..Reduction::default() }.into(),
             ..whole.clone()
@@ -104,7 +106,7 @@ impl Solver {
         let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed);
         self.refuse_classes("sample")?;
         self.prepare_scope()?;
-        if let Some(group) = self.group().filter(|_| self.scope() == Scope::All).cloned() {
+        if let Some(group) = self.group().filter(|_| self.symmetries.substitute.is_none()).cloned() {
             group.check_keeps(&self.assumptions, &[])?;
             self.run = None;
             self.earlier = Effort::default();
@@ -115,7 +117,9 @@ impl Solver {
             }
         }
         let mut samples = vec![Vec::new(); number];
-        let Some(taken) = self.for_each_part(|part| part.sample(&mut samples, &mut room, &mut rng))? else {
+        let Some(taken) =
+            self.for_each_part(&self.searched().clone(), |part| part.sample(&mut samples, &mut room, &mut rng))?
+        else {
             return Ok(Vec::new());
         };
         if number.saturating_mul(size_of_val(&taken[..])) > room {
@@ -125,14 +129,16 @@ impl Solver {
             sample.reserve_exact(taken.len());
             sample.extend(&taken);
             sample.sort_unstable();
-            if let Some(invariant) = &self.symmetries.invariant {
-                *sample = invariant.lift(sample);
+            if let Some(substitute) = &self.symmetries.substitute {
+                let bytes = substitute.lifted_length(sample).saturating_mul(size_of::<OptionId>());
+                room = room.checked_sub(bytes).ok_or(Stop::Memory)?;
+                *sample = substitute.lift(sample);
             }
         }
         Ok(samples)
     }
 
-    /// In how many solutions each option occurs.
+    /// In how many solutions each option occurs, once or more.
     ///
     /// ```
     /// use excover::{OptionId, Problem, Solver};
@@ -146,20 +152,29 @@ impl Solver {
     pub fn analyze(&mut self) -> Result<Analysis, Error> {
         self.refuse_classes("analysis")?;
         self.prepare_scope()?;
-        let own = self.analyze_searched()?;
-        let Some(invariant) = &self.symmetries.invariant else { return Ok(own) };
+        let Some(substitute) = self.symmetries.substitute.clone() else {
+            return self.analyze_searched(&self.problem.clone());
+        };
+        let (problem, repeated) = substitute.with_absences();
+        let Analysis { count, frequencies: mut own } = self.analyze_searched(&problem)?;
+        let absences = own.split_off(substitute.problem.option_count());
         let mut frequencies = vec![BigUint::ZERO; self.problem.option_count()];
-        for (option, frequency) in invariant.problem.options().zip(own.frequencies) {
-            invariant.orbit(option).iter().for_each(|member| frequencies[member.index()] = frequency.clone());
+        for option in substitute.first_digits() {
+            let is_needed = substitute.counter(option).is_some_and(|item| substitute.problem.bounds(item).min > 0);
+            let frequency = match repeated.binary_search(&option) {
+                Ok(place) => &count - &absences[place],
+                Err(_) if is_needed => count.clone(),
+                Err(_) => std::mem::take(&mut own[option.index()]),
+            };
+            substitute.members(option).iter().for_each(|member| frequencies[member.index()] = frequency.clone());
         }
-        Ok(Analysis { frequencies, ..own })
+        Ok(Analysis { count, frequencies })
     }
 
-    fn analyze_searched(&mut self) -> Result<Analysis, Error> {
-        let mut analysis =
-            Analysis { count: BigUint::ZERO, frequencies: vec![BigUint::ZERO; self.searched().option_count()] };
+    fn analyze_searched(&mut self, problem: &Problem) -> Result<Analysis, Error> {
+        let mut analysis = Analysis { count: BigUint::ZERO, frequencies: vec![BigUint::ZERO; problem.option_count()] };
         let mut parts = Vec::new();
-        let taken = self.for_each_part(|part| {
+        let taken = self.for_each_part(problem, |part| {
             let (count, frequencies) = part.frequencies()?;
             let solvable = count != BigUint::ZERO;
             parts.push((count, frequencies, part.reduced.reduction.clone()));
@@ -192,10 +207,12 @@ impl Solver {
     /// ```
     pub fn zdd(&mut self) -> Result<Zdd, Error> {
         self.refuse_scopes("diagram")?;
+        self.prepare_scope()?;
+        let problem = self.searched().clone();
         // Each part goes above those before it, so the order is made backwards.
         let (mut builder, mut root, mut order, memory) = (Builder::default(), TOP, Vec::new(), self.settings.memory);
         let mut bits = 0;
-        let taken = self.for_each_part(|part| {
+        let taken = self.for_each_part(&problem, |part| {
             let (diagram, origins) = (part.diagram()?, &part.reduced.reduction.origins);
             root = builder.prepend(diagram, origins, root);
             order.extend(part.order.steps.values().iter().rev().map(|&option| origins[option as usize]));
@@ -211,9 +228,9 @@ impl Solver {
             None => (builder, root) = (Builder::default(), BOTTOM),
         }
         order.reverse();
-        let mut placed = vec![false; self.problem.option_count()];
+        let mut placed = vec![false; problem.option_count()];
         order.iter().for_each(|option| placed[option.index()] = true);
-        order.extend(self.problem.options().filter(|option| !placed[option.index()]));
-        Ok(Zdd::new(builder, root, order))
+        order.extend(problem.options().filter(|option| !placed[option.index()]));
+        Ok(Zdd::new(builder, root, order).of_digits(self.symmetries.substitute.clone()))
     }
 }

@@ -24,7 +24,7 @@ pub use symmetry::Scope;
 use symmetry::Symmetries;
 
 use crate::optimize::Incumbents;
-use crate::plan::{Aim, Method, Plain, Plan, Planner, Race};
+use crate::plan::{Aim, Method, Plain, Plan, Planner, Race, check_amounts};
 use crate::search::Effort;
 use crate::{Control, Decision, Error, OptionId, Problem, Progress, Question, Settings, Stats};
 
@@ -210,6 +210,7 @@ impl Solver {
     /// ```
     pub fn begin(&mut self, question: Question) -> Result<(), Error> {
         self.earlier = Effort::default();
+        check_amounts(&self.settings, &self.problem)?;
         self.begin_with(question, &[])
     }
 
@@ -217,9 +218,6 @@ impl Solver {
     fn begin_with(&mut self, question: Question, more: &[Decision]) -> Result<(), Error> {
         // The last run leaves its engine for this one.
         self.run = None;
-        if self.problem.has_amounts() || self.problem.has_repeats() {
-            return Err(Error::Declined("no method takes amounts or repeats yet".into()));
-        }
         self.prepare_scope()?;
         check_options(self.searched(), more)?;
         let aim = match question {
@@ -230,21 +228,27 @@ impl Solver {
                     self.problem.require_costs()?;
                 }
                 self.refuse_classes("optimum")?;
-                Aim::Optimize(Arc::new(Incumbents::new(&self.problem, goal, self.symmetries.invariant.as_deref())))
+                Aim::Optimize(Arc::new(Incumbents::new(&self.problem, goal, self.symmetries.substitute.as_deref())))
             }
         };
         if let Some(group) = self.group().filter(|_| self.scope() != Scope::Invariant) {
-            group.check_keeps(&self.assumptions, aim.incumbents().map_or(&[], |incumbents| &incumbents.costs))?;
+            let costs = aim.incumbents().map(|incumbents| incumbents.units.of_options(&self.problem));
+            group.check_keeps(&self.assumptions, &costs.unwrap_or_default())?;
         }
         let mut plan = if aim.incumbents().is_none() { self.plan(question)? } else { None };
+        let is_planned = plan.is_some();
         if self.scope() == Scope::Distinct {
             plan = Some(self.class_plan(&aim)?);
         }
         let (method, divisor): (Box<dyn Method>, _) = match plan {
             Some(plan) => (plan.start(&self.settings)?, plan.divisor),
-            None => (Box::new(Race::new(self.subject(more), aim.clone(), &self.settings, &mut self.plain)?), 1),
+            None => {
+                (Box::new(Race::new(self.subject_with_group(more), aim.clone(), &self.settings, &mut self.plain)?), 1)
+            }
         };
-        self.run = Some(Run::new(method, aim, divisor, self.symmetries.invariant.clone()));
+        // A planner's plan lists by the ids of the solver's own problem.
+        let substitute = self.symmetries.substitute.clone().filter(|_| !is_planned);
+        self.run = Some(Run::new(method, aim, divisor, substitute));
         Ok(())
     }
 

@@ -1,7 +1,5 @@
 //! The best solutions, with a proof.
 
-use rustc_hash::FxHashSet;
-
 use super::Solver;
 use crate::optimize::Incumbents;
 use crate::plan::Saved;
@@ -78,12 +76,17 @@ impl Solver {
             }
             return Err(format!("is no solution: {}", faults.join("; ")));
         }
-        let chosen: FxHashSet<&OptionId> = options.iter().collect();
-        match self.assumptions.iter().find(|decision| chosen.contains(&decision.option()) != decision.is_take()) {
-            Some(Decision::Take(option)) => Err(format!("lacks option {}, which must be taken", option.number())),
-            Some(Decision::Ban(option)) => Err(format!("has option {}, which is banned", option.number())),
-            None => self.searched_solution(options).ok_or_else(|| "is not invariant under the group".into()),
+        let mut taken = vec![0; self.problem.option_count()];
+        options.iter().for_each(|option| taken[option.index()] += 1);
+        for ((allowed, taken), number) in self.problem.allowed_times(&self.assumptions).iter().zip(taken).zip(1..) {
+            match taken {
+                _ if taken > allowed.max => return Err(format!("has option {number}, which is banned")),
+                _ if taken >= allowed.min => {}
+                0 => return Err(format!("lacks option {number}, which must be taken")),
+                _ => return Err(format!("has too few of option {number}, which must be taken {} times", allowed.min)),
+            }
         }
+        self.searched_solution(options).ok_or_else(|| "is not invariant under the group".into())
     }
 
     /// If the latest question is a [`Question::Optimum`]: the best solutions so far, and what is proved of them.

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 
 use super::{REPORT_TICKS, Solver};
 use crate::optimize::Ranking;
-use crate::plan::{Aim, Found, Method, Ration, Saved};
-use crate::symmetry::Invariant;
+use crate::plan::{Aim, Found, Method, Ration, Saved, check_amounts};
+use crate::problem::Substitute;
 use crate::{Control, Error, Gap, Optimum, OptionId, Piece, Progress, Question, Settings};
 
 /// No node costs fewer ticks, so a ration of this many for each node that is allowed keeps to a node limit.
@@ -30,8 +30,8 @@ pub(crate) struct Run {
     pub method: Box<dyn Method>,
     pub aim: Aim,
     pub divisor: usize,
-    /// If the method works on orbits of options: what they stand for.
-    invariant: Option<Arc<Invariant>>,
+    /// If the method works on orbits of options, or on the digits of repeats: what those stand for.
+    substitute: Option<Arc<Substitute>>,
     /// Once it is finished: what the method counted, and the answer, which is that over the divisor.
     pub total: Option<BigUint>,
     pub(super) answer: Option<BigUint>,
@@ -48,12 +48,12 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(super) fn new(method: Box<dyn Method>, aim: Aim, divisor: usize, invariant: Option<Arc<Invariant>>) -> Self {
+    pub(super) fn new(method: Box<dyn Method>, aim: Aim, divisor: usize, substitute: Option<Arc<Substitute>>) -> Self {
         Self {
             method,
             aim,
             divisor,
-            invariant,
+            substitute,
             total: None,
             answer: None,
             is_resumable: false,
@@ -87,8 +87,8 @@ impl Run {
         if let Some(total) = self.method.advance(Ration { ticks, threads, control, found })? {
             self.finish(total);
         }
-        if let Some(invariant) = &self.invariant {
-            self.found.solutions = self.found.solutions.iter().map(|options| invariant.lift(options)).collect();
+        if let Some(substitute) = &self.substitute {
+            self.found.solutions = self.found.solutions.iter().map(|options| substitute.lift(options)).collect();
         }
         Ok(())
     }
@@ -100,8 +100,8 @@ impl Run {
     /// When optimising: the best solutions so far, by the ids of the solver's problem.
     pub fn ranking(&self) -> Ranking {
         let mut ranking = self.aim.incumbents().map(|best| best.ranking()).unwrap_or_default();
-        if let Some(invariant) = &self.invariant {
-            ranking.iter_mut().for_each(|(_, options)| *options = invariant.lift(options));
+        if let Some(substitute) = &self.substitute {
+            ranking.iter_mut().for_each(|(_, options)| *options = substitute.lift(options));
         }
         ranking
     }
@@ -169,6 +169,7 @@ impl Solver {
         // What all pieces share is settled once, before the relaxation is built, and binds the other methods too.
         let shared = Piece::shared_decisions(saved.pieces().unwrap_or_default());
         self.earlier = Default::default();
+        check_amounts(&self.settings, &self.problem)?;
         self.begin_with(question, &shared)?;
         let mut run = self.run.take().expect("a question was just begun");
         run.is_resumable = true;

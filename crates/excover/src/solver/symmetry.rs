@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{REPORT_TICKS, Solver};
 use crate::plan::{Aim, Plan, Race, Subject};
+use crate::problem::Substitute;
+use crate::symmetry::Group;
 use crate::symmetry::group::{Detection, Meter};
-use crate::symmetry::{Group, Invariant};
 use crate::{Decision, Error, Objective, OptionId, Problem, Progress, Stop};
 
 /// Which solutions a solver's questions are about.
@@ -33,7 +34,8 @@ pub(super) struct Symmetries {
     /// The rest holds for the current assumptions.
     found: Option<Group>,
     detection: Option<Box<Detection>>,
-    pub invariant: Option<Arc<Invariant>>,
+    /// What is searched in place of the problem, for invariant solutions or repeats.
+    pub substitute: Option<Arc<Substitute>>,
 }
 
 impl Symmetries {
@@ -78,7 +80,7 @@ impl Solver {
     /// ```
     pub fn set_scope(&mut self, scope: Scope) {
         self.symmetries.scope = scope;
-        self.forget_invariant();
+        self.forget_substitute();
     }
 
     /// Which solutions its questions are about.
@@ -87,12 +89,12 @@ impl Solver {
     }
 
     pub(super) fn forget_symmetries(&mut self) {
-        self.forget_invariant();
+        self.forget_substitute();
         self.symmetries = self.symmetries.afresh();
     }
 
-    fn forget_invariant(&mut self) {
-        if self.symmetries.invariant.take().is_some() {
+    fn forget_substitute(&mut self) {
+        if self.symmetries.substitute.take().is_some() {
             self.plain = None;
         }
     }
@@ -147,13 +149,18 @@ impl Solver {
         self.run.as_ref()?.stabilizer_order()
     }
 
-    /// Makes the problem of the invariant solutions, if the scope is that.
+    /// Makes the problem that is searched, if that is not the solver's own.
     pub(super) fn prepare_scope(&mut self) -> Result<(), Error> {
-        if self.symmetries.scope == Scope::Invariant && self.symmetries.invariant.is_none() {
-            let group = self.symmetries()?;
-            self.symmetries.invariant = Some(Arc::new(Invariant::new(&group, &self.assumptions)));
-            self.plain = None;
+        if self.symmetries.substitute.is_some() {
+            return Ok(());
         }
+        let substitute = match self.symmetries.scope {
+            Scope::Invariant => self.symmetries()?.invariant(&self.assumptions),
+            _ if self.problem.has_repeats() => Substitute::without_repeats(&self.problem, &self.assumptions),
+            _ => return Ok(()),
+        };
+        self.symmetries.substitute = Some(Arc::new(substitute));
+        self.plain = None;
         Ok(())
     }
 
@@ -177,44 +184,49 @@ impl Solver {
 
     /// The problem that is searched.
     pub(super) fn searched(&self) -> &Problem {
-        self.symmetries.invariant.as_ref().map_or(&self.problem, |invariant| &invariant.problem)
+        self.symmetries.substitute.as_ref().map_or(&self.problem, |substitute| &substitute.problem)
+    }
+
+    /// The assumptions, unless they are built into the problem that is searched.
+    fn searched_assumptions(&self) -> &[Decision] {
+        if self.symmetries.substitute.is_some() { &[] } else { &self.assumptions }
+    }
+
+    /// A group that keeps the assumptions, as one of the problem that is searched.
+    fn searched_group(&self, group: &Group) -> Group {
+        self.symmetries.substitute.as_ref().map_or_else(|| group.clone(), |digits| group.on_digits(digits))
     }
 
     /// The solutions that are searched and agree with `more` decisions.
     pub(super) fn subject(&self, more: &[Decision]) -> Subject {
-        match &self.symmetries.invariant {
-            Some(invariant) => Subject::new(&invariant.problem, more.iter().copied()),
-            None => Subject {
-                group: self.symmetries.given.clone().filter(|_| more.is_empty()),
-                ..Subject::new(&self.problem, self.assumptions.iter().chain(more).copied())
-            },
-        }
+        Subject::new(self.searched(), self.searched_assumptions().iter().chain(more).copied())
+    }
+
+    /// The same with the group that was set, which must keep the assumptions, where that is of use.
+    pub(super) fn subject_with_group(&self, more: &[Decision]) -> Subject {
+        let given = self.group().filter(|_| more.is_empty() && self.scope() != Scope::Invariant);
+        Subject { group: given.map(|group| self.searched_group(group)), ..self.subject(more) }
     }
 
     /// The plan to count or to list the classes.
     pub(super) fn class_plan(&mut self, aim: &Aim) -> Result<Plan, Error> {
-        // The count of all solutions may use every symmetry, and not only those that define the classes.
-        let (group, subject) = (self.symmetries()?, Subject { group: None, ..self.subject(&[]) });
+        let group = self.symmetries()?;
+        let (group, decisions) = (self.searched_group(&group), self.searched_assumptions().to_vec());
         if aim.is_listing() {
-            return Ok(Plan::list_classes(&group, self.assumptions.clone()));
+            return Ok(Plan::list_classes(&group, decisions));
         }
+        // The count of all solutions may use every symmetry, and not only those that define the classes.
+        let subject = self.subject(&[]);
         let solutions = Plan::new(move |settings| Race::new(subject.clone(), Aim::Count, settings, &mut None));
-        Plan::count_classes(&group, solutions, self.assumptions.clone(), &self.control)
+        Plan::count_classes(&group, solutions, decisions, &self.control)
     }
 
     /// A solution by the ids of the problem that is searched, unless the options are none that is in scope.
     pub(crate) fn searched_solution(&self, options: &[OptionId]) -> Option<Vec<OptionId>> {
-        let Some(invariant) = &self.symmetries.invariant else { return Some(options.to_vec()) };
-        let mut sorted = options.to_vec();
-        sorted.sort_unstable();
-        let decide = |option: OptionId| {
-            let first = invariant.orbit(option).first()?;
-            Some(if sorted.binary_search(first).is_ok() { Decision::Take(option) } else { Decision::Ban(option) })
-        };
-        // Only the helpers are left open, and there is just one way to add those.
-        let mut solver = Self::new(&invariant.problem);
-        solver.assume(invariant.problem.options().filter_map(decide)).ok()?;
-        solver.first().ok()?.filter(|own| invariant.lift(own) == sorted)
+        self.symmetries
+            .substitute
+            .as_ref()
+            .map_or_else(|| Some(options.to_vec()), |substitute| substitute.lower(options))
     }
 }
 

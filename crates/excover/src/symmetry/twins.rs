@@ -36,6 +36,10 @@ pub(crate) fn without_twins(state: &Propagator, graph: &Graph, twins: &[Vec<u32>
     let (mut kept, mut weight) = (sets.iter().map(Vec::len).collect::<Vec<_>>(), BigUint::from(1u32));
     for item in 0..matrix.item_count() as u32 {
         let Some((need, _)) = state.binding_bounds(item).filter(|&(need, room)| need == room) else { continue };
+        if state.supply(item) > state.size(item).into() {
+            // With amounts, the need does not say how many options are taken.
+            continue;
+        }
         let own: Option<Vec<usize>> = state.live_options(item).map(|option| set_of[option as usize]).collect();
         let Some(mut own) = own.filter(|own| !own.is_empty()) else { continue };
         own.sort_unstable();

@@ -31,6 +31,8 @@ pub struct Job {
     pub(super) label: Label,
     pub(super) matrix: Arc<Matrix>,
     pub(super) secondary: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) repeats: Vec<u32>,
     pub(super) assumptions: Vec<Decision>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) planner: Option<serde_json::Value>,
@@ -59,7 +61,7 @@ impl Job {
 
     /// Its problem, which has no names and no costs.
     pub fn problem(&self) -> Problem {
-        Problem::bare(self.matrix.clone(), &self.secondary)
+        Problem::bare(self.matrix.clone(), &self.secondary).with_repeats(&self.repeats)
     }
 
     /// If the count had a [`Planner`](crate::plan::Planner), as that of a puzzle has: its description. The solver for

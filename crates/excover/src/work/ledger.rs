@@ -240,7 +240,8 @@ impl Ledger {
         let units = self.units();
         let of_piece = |piece: &Piece| piece.bound.map(|bound| units.no_better_than(bound));
         let of_pieces = lot.plan.pieces().and_then(|pieces| pieces.iter().map(of_piece).min()?);
-        let before_any_search = || units.of_options(&self.problem).into_iter().filter(|&cost| cost < 0).sum();
+        let least = |option| units.of_option(option, &self.problem).min(0) * i128::from(self.problem.repeats(option));
+        let before_any_search = || self.problem.options().map(least).sum();
         lot.bound.map(|bound| units.no_better_than(bound)).max(of_pieces).unwrap_or_else(before_any_search)
     }
 

@@ -75,6 +75,7 @@ fn split_on_one_thread(solver: &mut Solver, parts: usize) -> Result<Split, Error
         label: Label { problem, split, part: 0, parts: parts.len(), divisor },
         matrix: solver.problem().matrix().clone(),
         secondary: solver.problem().secondary_items(),
+        repeats: solver.problem().all_repeats(),
         assumptions: solver.assumptions().to_vec(),
         planner: solver.planner().map(|planner| planner.describe()),
         scope: solver.scope(),

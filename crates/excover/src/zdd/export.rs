@@ -10,10 +10,13 @@ impl Zdd {
     ///
     /// The variables are the options' numbers, unless `renumbered`. Then they are places in the [order](Self::order),
     /// from 1, which keeps the diagram as small in Graphillion as it is here, and a last line lists that order.
+    ///
+    /// With repeats the variables are always places, and that line has `7*4` for four copies of option 7.
     pub fn write_graphillion(&self, renumbered: bool, mut out: impl Write) -> io::Result<()> {
+        let renumbered = renumbered || self.digits.is_some();
         let mut variables: Vec<usize> = (1..=self.order.len()).collect();
         if renumbered {
-            self.order.iter().zip(1..).for_each(|(option, place)| variables[option.index()] = place);
+            self.variables.iter().zip(1..).for_each(|(option, place)| variables[option.index()] = place);
         }
         let name = |node: u32| if node > TOP { node.to_string() } else { ["B", "T"][node as usize].into() };
         if self.root <= TOP {
@@ -24,10 +27,17 @@ impl Zdd {
         }
         writeln!(out, ".")?;
         if renumbered {
-            let numbers: Vec<_> = self.order.iter().map(|option| option.number().to_string()).collect();
+            let numbers: Vec<_> = self.variables.iter().map(|&variable| self.number(variable)).collect();
             writeln!(out, "{}", numbers.join(" "))?;
         }
         Ok(())
+    }
+
+    fn number(&self, variable: OptionId) -> String {
+        match self.meaning(variable) {
+            (option, 1) => option.number().to_string(),
+            (option, copies) => format!("{}*{copies}", option.number()),
+        }
     }
 
     /// Writes a Graphviz graph. A solid edge takes a node's option and a dashed one doesn't; edges to ⊥ are left out.
@@ -36,11 +46,11 @@ impl Zdd {
         let terminal = if self.root == BOTTOM { '⊥' } else { '⊤' };
         writeln!(out, "  n{} [label=\"{terminal}\", shape=square, style=solid];", self.root.min(TOP))?;
         for (index, node) in self.nodes.iter().enumerate().skip(2).rev() {
-            let option = OptionId(node.option);
+            let (option, number) = (self.meaning(OptionId(node.option)).0, self.number(OptionId(node.option)));
             // Graphviz reads backslashes and entities inside a quoted label.
             let text =
                 problem.describe(option).to_string().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-            writeln!(out, "  n{index} [label=\"{}: {text}\"];\n  n{index} -> n{};", option.number(), node.high)?;
+            writeln!(out, "  n{index} [label=\"{number}: {text}\"];\n  n{index} -> n{};", node.high)?;
             if node.low != BOTTOM {
                 writeln!(out, "  n{index} -> n{} [style=dashed];", node.low)?;
             }

@@ -3,16 +3,21 @@
 //! A node asks about one option. Its high child leads to the solutions with it and its low child to those without.
 //! Options are asked about in one order on every path, an option that is skipped is left out, no node has ⊥ as its
 //! high child, and no two nodes are equal. Children come before their parents in the list of nodes.
+//!
+//! A diagram holds sets. An option that may be repeated is therefore asked about once for each of its binary digits.
 
 mod build;
 mod export;
 mod paths;
+
+use std::sync::Arc;
 
 pub(crate) use build::Builder;
 use num_bigint::BigUint;
 pub(crate) use paths::Paths;
 
 use crate::OptionId;
+use crate::problem::Substitute;
 
 /// The node with no solution, and the one whose only solution is empty.
 pub(crate) const BOTTOM: u32 = 0;
@@ -33,7 +38,10 @@ pub struct Zdd {
     root: u32,
     /// For each node, its number of solutions.
     counts: Vec<BigUint>,
+    /// What the nodes ask about, in order, and the problem's options that those stand for.
+    variables: Vec<OptionId>,
     order: Vec<OptionId>,
+    digits: Option<Arc<Substitute>>,
 }
 
 impl Zdd {
@@ -44,7 +52,19 @@ impl Zdd {
         for node in &nodes[2..] {
             counts.push(&counts[node.low as usize] + &counts[node.high as usize]);
         }
-        Self { nodes, root, counts, order }
+        Self { nodes, root, counts, variables: order.clone(), order, digits: None }
+    }
+
+    /// The same diagram, if its nodes ask about these digits of a problem's options.
+    pub(crate) fn of_digits(mut self, digits: Option<Arc<Substitute>>) -> Self {
+        self.digits = digits;
+        self.order = self.variables.iter().map(|&variable| self.meaning(variable).0).collect();
+        self
+    }
+
+    /// The option that a variable stands for, and how many copies of it.
+    fn meaning(&self, variable: OptionId) -> (OptionId, u32) {
+        self.digits.as_ref().map_or((variable, 1), |digits| (digits.members(variable)[0], digits.copies(variable)))
     }
 
     /// The number of solutions.
@@ -57,7 +77,8 @@ impl Zdd {
         self.nodes.len() - 2
     }
 
-    /// Every option of the problem, in the order in which the diagram asks about them.
+    /// Every option of the problem, in the order in which the diagram asks about them. An option that may be repeated is
+    /// there once for each binary digit of the number of its copies.
     pub fn order(&self) -> &[OptionId] {
         &self.order
     }
@@ -80,11 +101,31 @@ impl Zdd {
             }
         }
         options.sort_unstable();
-        Some(options)
+        Some(if let Some(digits) = &self.digits { digits.lift(&options) } else { options })
     }
 
     /// For each option, the number of solutions that contain it.
     pub fn frequencies(&self) -> Vec<BigUint> {
+        let mut own = self.frequencies_of_variables();
+        let Some(digits) = &self.digits else { return own };
+        let frequency = |variable: OptionId| match digits.counter(variable) {
+            Some(_) => self.count() - self.count_without(self.meaning(variable).0),
+            None => std::mem::take(&mut own[variable.index()]),
+        };
+        digits.first_digits().map(frequency).collect()
+    }
+
+    /// The number of solutions that have no copy of the option.
+    fn count_without(&self, option: OptionId) -> BigUint {
+        let mut counts = vec![BigUint::ZERO, 1u32.into()];
+        for node in &self.nodes[2..] {
+            let high = if self.meaning(OptionId(node.option)).0 == option { BOTTOM } else { node.high };
+            counts.push(&counts[node.low as usize] + &counts[high as usize]);
+        }
+        counts.swap_remove(self.root as usize)
+    }
+
+    fn frequencies_of_variables(&self) -> Vec<BigUint> {
         let mut frequencies = vec![BigUint::ZERO; self.order.len()];
         // For each node, the number of paths to it from the root.
         let mut ways = vec![BigUint::ZERO; self.nodes.len()];

@@ -57,6 +57,47 @@ pub fn random_problem_of(
     builder.build()
 }
 
+/// A small problem with amounts, repeats or both, and all that `random_problem` has. Its amounts may be huge.
+pub fn random_problem_with_amounts(rng: &mut ChaCha8Rng) -> Problem {
+    let (primary, options) = (rng.random_range(1..5), rng.random_range(1..9));
+    with_amounts(&random_problem_of(primary, options, 1..=3, usize::MAX, rng), rng)
+}
+
+/// The same options with amounts on about half of the primary items, whose bounds grow to suit, and perhaps repeats.
+pub fn with_amounts(plain: &Problem, rng: &mut ChaCha8Rng) -> Problem {
+    let (repeated, mut builder) = (*[0.0, 0.2, 0.6].choose(rng).unwrap(), ProblemBuilder::new());
+    // For each item, its largest amount in some unit.
+    let mut scales = Vec::new();
+    for item in plain.items() {
+        let (name, is_weighted) = (plain.item_name(item), plain.is_primary(item) && rng.random_bool(0.6));
+        let (largest, unit) =
+            (*[1, 2, 3, 7].choose(rng).unwrap(), *[1, 1, 1, 1, 2, 50, 50_000_000].choose(rng).unwrap());
+        scales.push(if is_weighted { (largest, unit) } else { (1, 1) });
+        let min = rng.random_range(0..=2 * largest + 1);
+        let max = *[min, min + 1, min + largest, min + 3 * largest].choose(rng).unwrap();
+        let max = if rng.random_bool(0.2) { Bounds::UNLIMITED } else { max * unit + rng.random_range(0..unit) };
+        match plain.is_primary(item) {
+            true => builder
+                .bounded(name, if is_weighted { Bounds::new(min * unit, max) } else { plain.bounds(item) })
+                .unwrap(),
+            false => builder.secondary(name),
+        };
+    }
+    let colors = plain.options().flat_map(|option| plain.uses(option)).filter_map(|used| used.color).max();
+    (0..colors.map_or(0, |last| last.index() + 1)).for_each(|index| _ = builder.color(format!("c{index}")));
+    for option in plain.options() {
+        let weigh = |used: Use| {
+            let (largest, unit) = scales[used.item.index()];
+            (used, rng.random_range(1..=largest) * unit + u32::from(unit > 2 && rng.random_bool(0.3)))
+        };
+        let option = builder.option_with_amounts(plain.uses(option).map(weigh)).unwrap();
+        if rng.random_bool(repeated) {
+            builder.set_repeats(option, rng.random_range(2..=5)).unwrap();
+        }
+    }
+    builder.build()
+}
+
 /// A few decisions, which may repeat or contradict each other.
 pub fn random_job(problem: &Problem, rng: &mut ChaCha8Rng) -> Vec<Decision> {
     let length = if problem.option_count() == 0 { 0 } else { *[0, 0, 1, 2, 4].choose(rng).unwrap() };
@@ -67,24 +108,32 @@ pub fn random_job(problem: &Problem, rng: &mut ChaCha8Rng) -> Vec<Decision> {
     (0..length).map(decide).collect()
 }
 
-/// Every solution that agrees with `job`, sorted, by trying every set of options.
+/// Every solution that agrees with `job`, sorted, by trying every multiset of options.
 pub fn brute_force(problem: &Problem, job: &[Decision]) -> Vec<Vec<OptionId>> {
     let mut solutions = Vec::new();
     extend(problem, &mut Vec::new(), 0, &mut solutions);
-    solutions.retain(|set| job.iter().all(|step| set.contains(&step.option()) == matches!(step, Decision::Take(_))));
+    let times = |list: &[OptionId], option| list.iter().filter(|&&own| own == option).count();
+    let taken: Vec<_> = job.iter().filter(|step| matches!(step, Decision::Take(_))).map(|step| step.option()).collect();
+    let agrees = |set: &[OptionId], step: &Decision| match *step {
+        Decision::Take(option) if problem.repeats(option) > 1 => times(set, option) >= times(&taken, option),
+        Decision::Take(option) => set.contains(&option),
+        Decision::Ban(option) => !set.contains(&option),
+    };
+    solutions.retain(|set| job.iter().all(|step| agrees(set, step)));
     solutions.sort();
     solutions
 }
 
 fn extend(problem: &Problem, set: &mut Vec<OptionId>, next: usize, solutions: &mut Vec<Vec<OptionId>>) {
-    let (mut enough, uses) = (true, set.iter().flat_map(|&option| problem.uses(option)));
+    let (mut enough, uses) = (true, set.iter().flat_map(|&option| problem.uses(option).zip(problem.amounts(option))));
     for item in problem.items() {
-        let colors: Vec<_> = uses.clone().filter(|used| used.item == item).map(|used| used.color).collect();
-        let shared = colors.iter().all(|color| color.is_some() && *color == colors[0]);
-        if colors.len() > problem.bounds(item).max as usize && !shared {
+        let own: Vec<_> = uses.clone().filter(|(used, _)| used.item == item).collect();
+        let shared = own.iter().all(|(used, _)| used.color.is_some() && used.color == own[0].0.color);
+        let (covered, bounds) = (own.iter().map(|&(_, amount)| u64::from(amount)).sum::<u64>(), problem.bounds(item));
+        if covered > bounds.max.into() && bounds.max != Bounds::UNLIMITED && !shared {
             return;
         }
-        enough &= colors.len() >= problem.bounds(item).min as usize;
+        enough &= covered >= bounds.min.into();
     }
     if enough {
         solutions.push(set.clone());
@@ -93,7 +142,8 @@ fn extend(problem: &Problem, set: &mut Vec<OptionId>, next: usize, solutions: &m
         problem.options().skip(next).filter(|&option| problem.uses(option).any(|used| problem.is_primary(used.item)))
     {
         set.push(option);
-        extend(problem, set, option.index() + 1, solutions);
+        let may_repeat = set.iter().filter(|&&own| own == option).count() < problem.repeats(option) as usize;
+        extend(problem, set, option.index() + usize::from(!may_repeat), solutions);
         set.pop();
     }
 }

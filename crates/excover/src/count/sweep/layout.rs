@@ -25,7 +25,7 @@ pub(super) struct Counter {
     pub field: Field,
     pub min: u64,
     pub max: u64,
-    /// How many of its item's options lie in later steps.
+    /// How many times the options of later steps could cover its item.
     pub later: u64,
 }
 
@@ -38,8 +38,8 @@ pub(super) struct CompiledStep {
     pub sets: Vec<u64>,
     /// The bits that all options forbid.
     pub blocked: Vec<u64>,
-    /// For each option, the counters that it raises.
-    pub raises: Lists<Field>,
+    /// For each option, the counters that it raises, and by how much.
+    pub raises: Lists<(Field, u32)>,
     /// Afterwards: the counters to check, the bits that must be set, and the bits of the items that stay.
     pub counters: Vec<Counter>,
     pub required: Vec<u64>,
@@ -56,6 +56,13 @@ pub(super) struct KeyLayout {
     codes: FxHashMap<Entry, u64>,
     /// For each item, the steps of its options, ascending.
     steps: Lists<u32>,
+    /// Laid out as those steps are, if the matrix has amounts: the sum of the item's amounts from there on.
+    supplies: Option<Lists<u64>>,
+}
+
+/// What an amount adds to a counter. Without an upper bound, more than the item needs counts for nothing.
+fn rise(amount: u32, bounds: Bounds) -> u32 {
+    if bounds.max == Bounds::UNLIMITED { amount.min(bounds.min) } else { amount }
 }
 
 impl KeyLayout {
@@ -66,17 +73,33 @@ impl KeyLayout {
         let placed = all_steps.clone().flat_map(|step| items_of(step).map(move |item| (item, step)));
         let steps = Lists::grouped(matrix.item_count(), placed);
         let (codes, color_bits) = color_codes(matrix);
-        let mut layout =
-            Self { words: 1, widths: Vec::new(), fields: vec![Field::default(); matrix.item_count()], codes, steps };
+        let supplies = matrix.has_amounts().then(|| later_supplies(matrix, order));
+        let mut largest = vec![1; matrix.item_count()];
+        for entry in matrix.options.values().iter().filter(|_| supplies.is_some()) {
+            let item = entry.item as usize;
+            debug_assert!(entry.amount() <= matrix.bounds[item].max, "every option of a reduced matrix fits");
+            largest[item] = largest[item].max(rise(entry.amount(), matrix.bounds[item]));
+        }
+        let mut layout = Self {
+            words: 1,
+            widths: Vec::new(),
+            fields: vec![Field::default(); matrix.item_count()],
+            codes,
+            steps,
+            supplies,
+        };
         let (mut used, mut width) = ([0u64; MAX_WORDS], 0);
         for step in all_steps {
             for item in items_of(step).map(|item| item as usize) {
                 let bounds = matrix.bounds[item];
                 if bounds != FREE && layout.fields[item].bits == 0 {
-                    // A counter may pass its upper bound by one before it is checked.
+                    // A counter may pass its upper bound by one amount before it is checked.
                     let top = if bounds.max == Bounds::UNLIMITED { bounds.min } else { bounds.max };
-                    let bits =
-                        if is_counter(bounds) { (u64::from(top) + 1).ilog2() as u8 + 1 } else { color_bits[item] };
+                    let bits = if is_counter(bounds) {
+                        (u64::from(top) + u64::from(largest[item])).ilog2() as u8 + 1
+                    } else {
+                        color_bits[item]
+                    };
                     layout.fields[item] = allocate(&mut used, bits)?;
                     layout.words = layout.words.max(layout.fields[item].word as usize + 1);
                     width += u32::from(bits);
@@ -121,7 +144,9 @@ impl KeyLayout {
         for (&option, (forbid, set)) in options.iter().zip(masks) {
             let entries = &matrix.options[option];
             let counters = entries.iter().filter(|entry| is_counter(matrix.bounds[entry.item as usize]));
-            code.raises.push(counters.map(|entry| self.fields[entry.item as usize]));
+            code.raises.push(counters.map(|entry| {
+                (self.fields[entry.item as usize], rise(entry.amount(), matrix.bounds[entry.item as usize]))
+            }));
             for entry in entries {
                 let (bounds, field, steps) =
                     (matrix.bounds[entry.item as usize], self.fields[entry.item as usize], &self.steps[entry.item]);
@@ -136,13 +161,32 @@ impl KeyLayout {
                     field.set(&mut code.required, u64::from(leaves && bounds.min == 1));
                 } else if field.get(&counted) == 0 {
                     field.set(&mut counted, 1);
-                    let later = (steps.len() - steps.partition_point(|&other| other <= step)) as u64;
-                    code.counters.push(Counter { field, min: bounds.min.into(), max: bounds.max.into(), later });
+                    let next = steps.partition_point(|&other| other <= step);
+                    let later = match &self.supplies {
+                        Some(supplies) => supplies[entry.item].get(next).copied().unwrap_or(0),
+                        None => (steps.len() - next) as u64,
+                    };
+                    let max = if bounds.max == Bounds::UNLIMITED { u64::MAX } else { bounds.max.into() };
+                    code.counters.push(Counter { field, min: bounds.min.into(), max, later });
                 }
             }
             code.blocked.iter_mut().zip(&*forbid).for_each(|(all, own)| *all &= own);
         }
     }
+}
+
+/// For each item and each of its options in order, the sum of the amounts of that option and of the later ones.
+fn later_supplies(matrix: &Matrix, order: &Order) -> Lists<u64> {
+    let entries = order.steps.values().iter().flat_map(|&option| &matrix.options[option]);
+    let mut supplies =
+        Lists::grouped(matrix.item_count(), entries.map(|entry| (entry.item, u64::from(entry.amount()))));
+    for item in 0..matrix.item_count() as u32 {
+        let span = supplies.span(item);
+        for place in (span.start as usize + 1..span.end as usize).rev() {
+            supplies.values_mut()[place - 1] += supplies.values()[place];
+        }
+    }
+    supplies
 }
 
 /// The lowest free run of this many bits, now marked as used.

@@ -103,8 +103,8 @@ impl<F: FnMut(&[u64], u32)> Crossing<'_, F> {
             *new = old | set;
         }
         if !self.code.counters.is_empty() {
-            for field in &self.code.raises[option as u32] {
-                field.set(self.key, field.get(self.key) + 1);
+            for &(field, amount) in &self.code.raises[option as u32] {
+                field.set(self.key, field.get(self.key) + u64::from(amount));
             }
         }
         self.finish::<K>(self.code.options[option]);

@@ -26,7 +26,7 @@ use isa::{Isa, Lanes, with_isa};
 use packing::Packing;
 pub(crate) use packing::{KINDS, kind_of};
 pub(crate) use position::Settled;
-pub(crate) use tables::{Tables, TooLarge};
+pub(crate) use tables::{Tables, Unsuitable};
 use walk::Branch;
 use weights::Weights;
 pub(crate) use weights::{Rule, item_weights};

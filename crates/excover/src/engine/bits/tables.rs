@@ -20,11 +20,13 @@ const NONE: u32 = u32::MAX;
 
 /// Why a matrix gets no tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum TooLarge {
+pub(crate) enum Unsuitable {
     #[error("the problem is too large for bitsets, whose tables may take {} MB", MAX_BYTES >> 20)]
     ForBitsets,
     #[error("the tables and one engine do not fit in the memory allowed")]
     ForMemory,
+    #[error("bitsets count each use of an item once, and the problem has amounts")]
+    Amounts,
 }
 
 #[derive(Debug)]
@@ -62,12 +64,15 @@ pub(crate) struct Tables {
 
 impl Tables {
     /// Builds the tables, or says why the matrix is too large for them.
-    pub fn new(matrix: Arc<Matrix>, settings: &Settings) -> Result<Self, TooLarge> {
+    pub fn new(matrix: Arc<Matrix>, settings: &Settings) -> Result<Self, Unsuitable> {
+        if matrix.has_amounts() {
+            return Err(Unsuitable::Amounts);
+        }
         let (sizes, words) = (matrix.sizes(), padded_words(matrix.option_count()));
         let mask_bytes = |masks: usize| masks as u64 * words as u64 * 8;
         let fits = |masks: usize| {
             let numbered = matrix.option_count() <= MAX_OPTIONS && matrix.item_count() >> LANE_BITS == 0;
-            if numbered && mask_bytes(masks) <= MAX_BYTES { Ok(()) } else { Err(TooLarge::ForBitsets) }
+            if numbered && mask_bytes(masks) <= MAX_BYTES { Ok(()) } else { Err(Unsuitable::ForBitsets) }
         };
         fits(matrix.item_count())?;
         let (items, bounds) = (0..matrix.item_count() as u32, |item: u32| matrix.bounds[item as usize]);
@@ -99,7 +104,7 @@ impl Tables {
         }
         fits(masked.len() + color_masks.len())?;
         if mask_bytes(masked.len() + color_masks.len()) > settings.engine_memory() as u64 {
-            return Err(TooLarge::ForMemory);
+            return Err(Unsuitable::ForMemory);
         }
         let mut masks = vec![0; (masked.len() + color_masks.len()) * words];
         let mut live = vec![0; words];
@@ -144,7 +149,7 @@ impl Tables {
             top,
         };
         if tables.bytes().saturating_add(tables.engine_bytes()) > settings.engine_memory() {
-            return Err(TooLarge::ForMemory);
+            return Err(Unsuitable::ForMemory);
         }
         Ok(tables)
     }

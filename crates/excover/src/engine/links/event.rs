@@ -25,11 +25,11 @@ pub enum Event {
     Untake(OptionId),
     /// The search goes on without this option.
     Ban(OptionId),
-    /// The item needs one option fewer, or one more again.
+    /// The item needs less, or more again.
     Need {
         /// The item.
         item: ItemId,
-        /// How many more options it needs now.
+        /// How many more times it must be covered now.
         need: u32,
     },
     /// The item needs no more options, and leaves the list of open items.

@@ -13,13 +13,16 @@
 //!
 //! A node leaves a list when its neighbours are made to skip it. Its own links stay, and say where it belongs, as long
 //! as the list is then just as the node left it. That is why everything is undone in the reverse order of doing.
+//!
+//! With amounts, an item may have room left and yet too little for some of its options. Those are *evicted* from every
+//! list, so an option that is in the lists always fits.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::event::{Event, Watcher};
-use crate::problem::matrix::{Matrix, NO_COLOR};
-use crate::{ColorId, ItemId, OptionId};
+use crate::problem::matrix::{Entry, Matrix, NO_COLOR};
+use crate::{Bounds, ColorId, ItemId, OptionId};
 
 /// Node `i` is the head of item `i`'s list. The nodes after the heads are the matrix's entries, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,25 +39,23 @@ pub(super) struct ItemHead {
     pub right: u32,
     /// The length of its list.
     pub size: u32,
-    /// How many more options it needs.
+    /// How many more times it must be covered.
     pub need: u32,
-}
-
-impl ItemHead {
-    /// In how many ways an open item can be given its next option. The last `need - 1` of its options can't come
-    /// first, because too few would be left after them.
-    #[inline(always)]
-    pub fn degree(&self) -> u32 {
-        (self.size + 1).saturating_sub(self.need)
-    }
 }
 
 /// What the options taken have done to an item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Claims {
-    count: u32,
+    /// The sum of their amounts, and the most that it may be.
+    count: u64,
+    most: u64,
     color: u32,
+    /// The largest amount of any option, and at least 1.
+    largest: u32,
 }
+
+/// Among the evicted options: the start of those that one claim has evicted.
+const EVICTION: u32 = u32::MAX;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct LinkedLists {
@@ -63,6 +64,8 @@ pub(super) struct LinkedLists {
     /// The items, and last the root of the list of open items.
     pub items: Vec<ItemHead>,
     claims: Vec<Claims>,
+    has_amounts: bool,
+    evicted: Vec<u32>,
 }
 
 impl LinkedLists {
@@ -76,6 +79,14 @@ impl LinkedLists {
             items[item as usize] = ItemHead { left, right: root, size: 0, need: bounds.min };
             items[left as usize].right = item;
         }
+        let most = |max: u32| if max == Bounds::UNLIMITED { u64::MAX } else { max.into() };
+        let unclaimed = |bounds: &Bounds| Claims { most: most(bounds.max), largest: 1, ..Claims::default() };
+        let mut claims: Vec<Claims> = matrix.bounds.iter().map(unclaimed).collect();
+        let has_amounts = matrix.has_amounts();
+        for entry in matrix.options.values().iter().filter(|_| has_amounts) {
+            let largest = &mut claims[entry.item as usize].largest;
+            *largest = entry.amount().max(*largest);
+        }
         matrix.entries().for_each(|(option, entry)| {
             let node = nodes.len() as u32;
             let up = std::mem::replace(&mut nodes[entry.item as usize].up, node);
@@ -83,10 +94,12 @@ impl LinkedLists {
             nodes.push(ListNode { up, down: entry.item, item: entry.item, option });
             items[entry.item as usize].size += 1;
         });
-        let mut lists = Self { claims: vec![Claims::default(); root as usize], matrix, nodes, items };
+        let mut lists = Self { claims, matrix, nodes, items, has_amounts, evicted: Vec::new() };
         for item in 0..root {
-            if lists.matrix.bounds[item as usize].max == 0 {
+            if lists.room(item) == 0 {
                 lists.hide_unless(item, NO_COLOR, &mut ());
+            } else if lists.is_too_full_for_some(item) {
+                lists.evict(item, &mut ());
             }
         }
         lists
@@ -110,20 +123,48 @@ impl LinkedLists {
     }
 
     #[inline(always)]
-    pub fn color(&self, node: u32) -> u32 {
-        self.matrix.options.values()[(node - self.root()) as usize].color()
+    fn entry(&self, node: u32) -> Entry {
+        self.matrix.options.values()[(node - self.root()) as usize]
     }
 
-    /// How many more options the item can take.
+    /// How many more times the item can be covered.
     #[inline(always)]
-    pub fn room(&self, item: u32) -> u32 {
-        self.matrix.bounds[item as usize].max - self.claims[item as usize].count
+    pub fn room(&self, item: u32) -> u64 {
+        self.claims[item as usize].most - self.claims[item as usize].count
+    }
+
+    #[inline(always)]
+    fn is_too_full_for_some(&self, item: u32) -> bool {
+        self.room(item) < self.claims[item as usize].largest.into()
+    }
+
+    /// In how many ways an open item can be given its next option. The last of its options can't come first if they
+    /// add up to less than it needs.
+    #[inline(always)]
+    pub fn degree(&self, item: u32) -> u32 {
+        let ItemHead { size, need, .. } = self.items[item as usize];
+        if self.has_amounts && self.claims[item as usize].largest > 1 {
+            return self.degree_with_amounts(item);
+        }
+        (size + 1).saturating_sub(need)
+    }
+
+    #[inline(never)]
+    fn degree_with_amounts(&self, item: u32) -> u32 {
+        let ItemHead { mut size, mut need, .. } = self.items[item as usize];
+        let mut node = self.node(item).up;
+        while size > 0 && self.entry(node).amount() < need {
+            need -= self.entry(node).amount();
+            size -= 1;
+            node = self.node(node).up;
+        }
+        size
     }
 
     /// Whether the option fits beside those taken.
     pub fn admits(&self, option: u32) -> bool {
         self.matrix.options[option].iter().all(|entry| match self.claims[entry.item as usize] {
-            Claims { color: NO_COLOR, .. } => self.room(entry.item) > 0,
+            Claims { color: NO_COLOR, .. } => self.room(entry.item) >= entry.amount().into(),
             Claims { color, .. } => color == entry.color(),
         })
     }
@@ -171,7 +212,7 @@ impl LinkedLists {
         let mut updates = 0;
         let mut node = self.node(item).down;
         while node != item {
-            if color == NO_COLOR || self.color(node) != color {
+            if color == NO_COLOR || self.entry(node).color() != color {
                 let others = self.others(node);
                 updates += others.len() as u64;
                 others.for_each(|other| self.unlink(other, watcher));
@@ -185,19 +226,44 @@ impl LinkedLists {
     fn unhide_unless(&mut self, item: u32, color: u32, watcher: &mut impl Watcher) {
         let mut node = self.node(item).up;
         while node != item {
-            if color == NO_COLOR || self.color(node) != color {
+            if color == NO_COLOR || self.entry(node).color() != color {
                 self.others(node).rev().for_each(|other| self.relink(other, watcher));
             }
             node = self.node(node).up;
         }
     }
 
+    /// Withdraws the options that the item has too little room for.
+    #[inline(never)]
+    fn evict(&mut self, item: u32, watcher: &mut impl Watcher) -> u64 {
+        let (room, mut updates) = (self.room(item), u64::from(self.items[item as usize].size / 2));
+        self.evicted.push(EVICTION);
+        let mut node = self.node(item).down;
+        while node != item {
+            let ListNode { down, option, .. } = self.node(node);
+            if u64::from(self.entry(node).amount()) > room {
+                updates += self.withdraw(option, watcher);
+                self.evicted.push(option);
+            }
+            node = down;
+        }
+        updates
+    }
+
+    #[inline(never)]
+    fn undo_eviction(&mut self, watcher: &mut impl Watcher) {
+        while let Some(option) = self.evicted.pop().filter(|&option| option != EVICTION) {
+            self.restore(option, watcher);
+        }
+    }
+
     /// Gives the item to one more option, which is in no list by now or is about to be hidden with the item's others.
     /// For an item to be covered exactly once, this is Knuth's "cover".
     #[inline(always)]
-    pub fn claim(&mut self, item: u32, color: u32, watcher: &mut impl Watcher) -> u64 {
+    pub fn claim(&mut self, entry: Entry, watcher: &mut impl Watcher) -> u64 {
+        let (item, color) = (entry.item, entry.color());
         let claims = &mut self.claims[item as usize];
-        claims.count += 1;
+        claims.count += u64::from(entry.amount());
         if color != NO_COLOR {
             if claims.count > 1 {
                 return 0;
@@ -206,7 +272,8 @@ impl LinkedLists {
             watcher.see(Event::Purify(ItemId(item), ColorId(color - 1)));
             return self.hide_unless(item, color, watcher);
         }
-        if let Some(need) = self.items[item as usize].need.checked_sub(1) {
+        if self.items[item as usize].need > 0 {
+            let need = self.items[item as usize].need.saturating_sub(entry.amount());
             self.set_need(item, need, watcher);
             if need == 0 {
                 let ItemHead { left, right, .. } = self.items[item as usize];
@@ -216,7 +283,7 @@ impl LinkedLists {
             }
         }
         if self.room(item) > 0 {
-            return 0;
+            return if self.is_too_full_for_some(item) { self.evict(item, watcher) } else { 0 };
         }
         watcher.see(Event::Cover(ItemId(item)));
         self.hide_unless(item, NO_COLOR, watcher)
@@ -224,8 +291,9 @@ impl LinkedLists {
 
     /// Undoes `claim`, last step first.
     #[inline(always)]
-    pub fn release(&mut self, item: u32, color: u32, watcher: &mut impl Watcher) {
-        let count = self.claims[item as usize].count - 1;
+    pub fn release(&mut self, entry: Entry, watcher: &mut impl Watcher) {
+        let (item, color) = (entry.item, entry.color());
+        let count = self.claims[item as usize].count - u64::from(entry.amount());
         if color != NO_COLOR {
             if count == 0 {
                 watcher.see(Event::Unpurify(ItemId(item), ColorId(color - 1)));
@@ -235,10 +303,12 @@ impl LinkedLists {
         } else if self.room(item) == 0 {
             watcher.see(Event::Uncover(ItemId(item)));
             self.unhide_unless(item, NO_COLOR, watcher);
+        } else if self.is_too_full_for_some(item) {
+            self.undo_eviction(watcher);
         }
         self.claims[item as usize].count = count;
-        let need = self.matrix.bounds[item as usize].min.saturating_sub(count);
-        if need == 1 {
+        let need = u64::from(self.matrix.bounds[item as usize].min).saturating_sub(count) as u32;
+        if need > 0 && self.items[item as usize].need == 0 {
             let ItemHead { left, right, .. } = self.items[item as usize];
             self.items[left as usize].right = item;
             self.items[right as usize].left = item;
@@ -258,12 +328,12 @@ impl LinkedLists {
     /// Claims the items of these nodes.
     #[inline(never)]
     pub fn commit(&mut self, nodes: impl Iterator<Item = u32>, watcher: &mut impl Watcher) -> u64 {
-        nodes.map(|node| 1 + self.claim(self.node(node).item, self.color(node), watcher)).sum()
+        nodes.map(|node| 1 + self.claim(self.entry(node), watcher)).sum()
     }
 
     #[inline(never)]
     pub fn uncommit(&mut self, nodes: impl DoubleEndedIterator<Item = u32>, watcher: &mut impl Watcher) {
-        nodes.rev().for_each(|node| self.release(self.node(node).item, self.color(node), watcher));
+        nodes.rev().for_each(|node| self.release(self.entry(node), watcher));
     }
 
     /// The first open item of least degree, and how many items were looked at.
@@ -272,13 +342,13 @@ impl LinkedLists {
         let (mut best, mut least, mut looked) = (None, u32::MAX, 0);
         let mut item = self.items[self.root() as usize].right;
         while item != self.root() && least > 0 {
-            let open = &self.items[item as usize];
-            if open.degree() < least {
+            let (open, degree) = (&self.items[item as usize], self.degree(item));
+            if degree < least {
                 best = Some(item);
-                least = open.degree();
+                least = degree;
             }
             item = open.right;
-            looked += 1;
+            looked += if self.has_amounts { 1 + u64::from(open.size - degree) } else { 1 };
         }
         (best, looked)
     }

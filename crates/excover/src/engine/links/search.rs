@@ -7,7 +7,7 @@
 use super::event::{Event, Watcher};
 use super::lists::LinkedLists;
 use crate::engine::{Level, Path, Resume, Step, Tally};
-use crate::problem::matrix::{Matrix, NO_COLOR};
+use crate::problem::matrix::{Entry, Matrix};
 use crate::{Decision, ItemId, OptionId};
 
 const TICKS_PER_NODE: u64 = 80;
@@ -87,8 +87,8 @@ impl AlgorithmX {
         let (best, looked) = if self.first_item { (first, 1) } else { watcher.fewest(&self.lists) };
         self.tally.ticks += TICKS_PER_NODE + TICKS_PER_LOOK * looked;
         let Some(item) = best else { return self.enter_satisfied(watcher) };
-        let open = self.lists.items[item as usize];
-        if open.degree() == 0 {
+        let (open, degree) = (self.lists.items[item as usize], self.lists.degree(item));
+        if degree == 0 {
             watcher.see(Event::DeadEnd(ItemId(item)));
             return false;
         }
@@ -96,10 +96,10 @@ impl AlgorithmX {
         // X4: cover it.
         let covered = self.lists.room(item) == 1;
         if covered {
-            self.tally.ticks += TICKS_PER_UPDATE * self.lists.claim(item, NO_COLOR, watcher);
+            self.tally.ticks += TICKS_PER_UPDATE * self.lists.claim(Entry::plain(item), watcher);
         }
         let choice = ChosenItem { item, node: self.lists.node(item).down, covered, exhausted: 0 };
-        self.path.branch(open.degree(), false, choice);
+        self.path.branch(degree, false, choice);
         self.resume = Resume::Advance;
         false
     }
@@ -180,7 +180,7 @@ impl AlgorithmX {
     fn backtrack(&mut self, watcher: &mut impl Watcher) {
         let level = self.deepest();
         match level.own.covered {
-            true => self.lists.release(level.own.item, NO_COLOR, watcher),
+            true => self.lists.release(Entry::plain(level.own.item), watcher),
             false => self.path.banned_by(&level).rev().for_each(|option| self.lists.restore(option, watcher)),
         }
         self.path.levels.pop();

@@ -46,7 +46,7 @@ impl Watcher for Tournament {
             self.is_stale[game] = false;
             let items = (game * MATCH_SIZE..).zip(&lists.items[game * MATCH_SIZE..]).take(MATCH_SIZE);
             let open = items.filter(|(_, item)| item.need > 0);
-            let mut winner = open.map(|(index, item)| u64::from(item.degree()) << 32 | index as u64).min();
+            let mut winner = open.map(|(index, _)| u64::from(lists.degree(index as u32)) << 32 | index as u64).min();
             for round in &mut self.rounds {
                 looked += MATCH_SIZE as u64;
                 if std::mem::replace(&mut round[game], winner.unwrap_or(OUT)) == winner.unwrap_or(OUT) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::tree_search::{SpareEngine, TreeSearch};
 use super::{Methods, Preparation, needs_bits};
 use crate::engine::Blueprint;
-use crate::engine::bits::{Batching, Rule, Strategy, Tables, TooLarge};
+use crate::engine::bits::{Batching, Rule, Strategy, Tables, Unsuitable};
 use crate::plan::{Method, Subject};
 use crate::problem::matrix::Matrix;
 use crate::{Branching, Engine, Error, Settings, Stop};
@@ -25,7 +25,7 @@ pub(crate) struct Plain {
 
 impl Plain {
     /// Bits, unless the matrix is so large and sparse that a node of links costs less.
-    fn new(matrix: &Arc<Matrix>, settings: &Settings) -> Result<Self, TooLarge> {
+    fn new(matrix: &Arc<Matrix>, settings: &Settings) -> Result<Self, Unsuitable> {
         let links = Self::links(matrix);
         let is_forced = settings.engine == Engine::Bits || needs_bits(settings);
         let tiles = (matrix.item_count() as u64 * matrix.option_count() as u64 / 512).min(matrix.entry_count() as u64);
@@ -37,6 +37,8 @@ impl Plain {
         } else {
             match Tables::new(matrix.clone(), settings) {
                 Ok(tables) => Blueprint::Bits(Arc::new(tables), allowed_strategies(matrix, settings)[0]),
+                // The user's own amounts were refused before. These are of a problem that the solver has made.
+                Err(Unsuitable::Amounts) => return Ok(links),
                 Err(why) if is_forced => return Err(why),
                 Err(_) => return Ok(links),
             }
@@ -50,11 +52,10 @@ impl Plain {
         matrix: &Arc<Matrix>,
         settings: &Settings,
     ) -> Result<&'a Self, Error> {
-        let plain =
-            cache.take().map_or_else(|| Self::new(matrix, settings), Ok).map_err(|too_large| match too_large {
-                TooLarge::ForMemory => Stop::Memory.into(),
-                TooLarge::ForBitsets => Error::Declined(too_large.to_string()),
-            })?;
+        let plain = cache.take().map_or_else(|| Self::new(matrix, settings), Ok).map_err(|why| match why {
+            Unsuitable::ForMemory => Stop::Memory.into(),
+            Unsuitable::ForBitsets | Unsuitable::Amounts => Error::Declined(why.to_string()),
+        })?;
         Ok(cache.insert(plain))
     }
 

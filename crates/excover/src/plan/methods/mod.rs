@@ -36,12 +36,13 @@ pub(super) use shared_search::SharedSearch;
 
 use super::{Aim, Method, Subject};
 use crate::Method as Forced;
-use crate::{Branching, Engine, Error, Settings};
+use crate::{Branching, Engine, Error, Problem, Settings};
 
 type Methods = Vec<Box<dyn Method>>;
 
 struct MethodEntry {
     applies: fn(&Preparation<'_>) -> bool,
+    takes_amounts: bool,
     /// Its candidates, which must be cheap to make. There are none if the problem is too large for the method.
     candidates: fn(&Preparation<'_>) -> Methods,
 }
@@ -50,32 +51,65 @@ struct MethodEntry {
 const METHODS: &[MethodEntry] = &[
     MethodEntry {
         applies: |on| !on.optimizes() && on.allows(Forced::Search) && !on.has_rivals(),
+        takes_amounts: true,
         candidates: engines::tree_searches,
     },
-    MethodEntry { applies: |on| on.forces(Forced::Sweep) || is_free(on.settings), candidates: sweep::candidates },
+    MethodEntry {
+        applies: |on| on.forces(Forced::Sweep) || is_free(on.settings),
+        takes_amounts: true,
+        candidates: sweep::candidates,
+    },
     MethodEntry {
         applies: |on| !on.lists() && (on.forces(Forced::Decomposition) || is_free(on.settings)),
+        takes_amounts: false,
         candidates: decomposition::candidates,
     },
     MethodEntry {
         applies: |on| on.counts() && (on.forces(Forced::InclusionExclusion) || is_free(on.settings)),
+        takes_amounts: false,
         candidates: inclusion_exclusion::candidates,
     },
-    MethodEntry { applies: |on| is_free(on.settings), candidates: arithmetic::candidates },
-    MethodEntry { applies: |on| on.counts() && on.allows(Forced::Memo), candidates: memo::candidates },
-    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: guided::candidates },
+    MethodEntry { applies: |on| is_free(on.settings), takes_amounts: false, candidates: arithmetic::candidates },
+    MethodEntry {
+        applies: |on| on.counts() && on.allows(Forced::Memo),
+        takes_amounts: false,
+        candidates: memo::candidates,
+    },
+    MethodEntry {
+        applies: |on| on.seeks_first() && is_free(on.settings),
+        takes_amounts: false,
+        candidates: guided::candidates,
+    },
     MethodEntry {
         applies: |on| !on.optimizes() && (on.forces(Forced::Learning) || is_free(on.settings)),
+        takes_amounts: true,
         candidates: learning::candidates,
     },
-    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: restarts::candidates },
-    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: local_search::candidates },
-    MethodEntry { applies: |on| on.seeks_first() && is_free(on.settings), candidates: lp_dive::candidates },
+    MethodEntry {
+        applies: |on| on.seeks_first() && is_free(on.settings),
+        takes_amounts: false,
+        candidates: restarts::candidates,
+    },
+    MethodEntry {
+        applies: |on| on.seeks_first() && is_free(on.settings),
+        takes_amounts: true,
+        candidates: local_search::candidates,
+    },
+    MethodEntry {
+        applies: |on| on.seeks_first() && is_free(on.settings),
+        takes_amounts: true,
+        candidates: lp_dive::candidates,
+    },
     #[cfg(feature = "sat")]
-    MethodEntry { applies: |on| !on.optimizes() && on.settings.engine == Engine::Sat, candidates: sat::candidates },
-    MethodEntry { applies: |on| on.optimizes(), candidates: enumeration::candidates },
+    MethodEntry {
+        applies: |on| !on.optimizes() && on.settings.engine == Engine::Sat,
+        takes_amounts: true,
+        candidates: sat::candidates,
+    },
+    MethodEntry { applies: |on| on.optimizes(), takes_amounts: true, candidates: enumeration::candidates },
     MethodEntry {
         applies: |on| on.settings.symmetry.is_none() && is_free(on.settings),
+        takes_amounts: true,
         candidates: symmetry::candidates,
     },
 ];
@@ -117,6 +151,18 @@ pub(crate) fn check_settings(settings: &Settings, aim: &Aim) -> Result<(), Error
         return Ok(());
     };
     Err(Error::Declined(why.into()))
+}
+
+/// Says why, if the settings force a method that does not take the problem's amounts or repeats.
+pub(crate) fn check_amounts(settings: &Settings, problem: &Problem) -> Result<(), Error> {
+    let declines = settings.engine == Engine::Bits
+        || needs_bits(settings)
+        || matches!(settings.method, Forced::Decomposition | Forced::InclusionExclusion);
+    if declines && (problem.has_repeats() || problem.has_amounts()) {
+        let why = "this engine, method or rule takes no amounts or repeats; links, the sweep and clause learning do";
+        return Err(Error::Declined(why.into()));
+    }
+    Ok(())
 }
 
 fn needs_bits(settings: &Settings) -> bool {

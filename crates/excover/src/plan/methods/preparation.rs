@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Forced, METHODS, Methods, Plain, SharedSearch, is_fixed, starts_prepared};
+use super::{Forced, METHODS, MethodEntry, Methods, Plain, SharedSearch, is_fixed, starts_prepared};
 use crate::engine::bits::Tables;
 use crate::plan::product::Product;
 use crate::plan::race::Origin;
@@ -140,7 +140,7 @@ impl<'a> Preparation<'a> {
         }
         self.reduced = Some(reduced);
         let first = entered.methods.len();
-        for entry in METHODS.iter().filter(|entry| (entry.applies)(&self)) {
+        for entry in self.capable_methods().filter(|entry| (entry.applies)(&self)) {
             entered.methods.extend((entry.candidates)(&self));
         }
         let is_forced =
@@ -166,7 +166,7 @@ impl<'a> Preparation<'a> {
         if !self.optimizes() {
             self.make_tables();
         }
-        let mut methods: Methods = METHODS.iter().flat_map(|entry| (entry.candidates)(&self)).collect();
+        let mut methods: Methods = self.capable_methods().flat_map(|entry| (entry.candidates)(&self)).collect();
         methods.push(Box::new(self.product(Vec::new(), &[])));
         methods.extend(
             self.optimizes()
@@ -174,6 +174,13 @@ impl<'a> Preparation<'a> {
                 .flatten(),
         );
         methods
+    }
+
+    /// The methods that can solve what is left of the problem.
+    fn capable_methods(&self) -> impl Iterator<Item = &'static MethodEntry> + use<> {
+        let reduced = self.reduced.as_ref().map(|reduced| &reduced.matrix);
+        let has_amounts = self.subject.matrix.has_amounts() || reduced.is_some_and(|matrix| matrix.has_amounts());
+        METHODS.iter().filter(move |entry| entry.takes_amounts || !has_amounts)
     }
 
     fn product(&self, parts: Vec<Reduced>, taken: &[OptionId]) -> Product {
@@ -196,7 +203,11 @@ impl<'a> Preparation<'a> {
             Some(tables) if simplify && self.settings.look_ahead != Some(false) => {
                 reduce::reduce_with_look_ahead(tables, job, budget, ticks)
             }
-            None if simplify && self.settings.look_ahead != Some(false) && super::is_free(self.settings) => {
+            None if simplify
+                && self.settings.look_ahead != Some(false)
+                && super::is_free(self.settings)
+                && !matrix.has_amounts() =>
+            {
                 reduce::reduce_with_arithmetic(matrix, job, ticks)
             }
             _ => reduce::reduce(matrix, job, simplify),
@@ -207,7 +218,9 @@ impl<'a> Preparation<'a> {
         let has_shrunk = (reduced.matrix.size() as f64) < WORTH_REBUILDING * self.original.matrix.size() as f64;
         // A bound that was lifted spares the search its counting.
         let is_simpler = reduced.reduction.steps.iter().any(|step| matches!(step, ReductionStep::ImpliedBound(_)));
-        self.origin != Origin::Part && (has_shrunk || is_simpler || starts_prepared(self.settings))
+        // More methods take a problem whose amounts are gone.
+        let has_lost_amounts = self.original.matrix.has_amounts() && !reduced.matrix.has_amounts();
+        self.origin != Origin::Part && (has_shrunk || is_simpler || has_lost_amounts || starts_prepared(self.settings))
     }
 
     /// Makes the plain search and the bitsets of the subject, if they are not there. Returns the ticks that took.

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use super::cases::CaseContext;
 use crate::plan::{Aim, Effort, Found, Method, Race, Ration, Subject};
-use crate::symmetry::Invariant;
+use crate::problem::Substitute;
 use crate::symmetry::group::{Cyclic, CyclicSubgroups, Detection};
 use crate::{Error, Group, Problem, Settings};
 
@@ -44,7 +44,7 @@ impl Waiting {
 
 struct Attempt {
     waiting: Waiting,
-    invariant: Invariant,
+    invariant: Substitute,
     race: Race,
     ticks: u64,
 }

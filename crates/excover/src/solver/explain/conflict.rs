@@ -24,6 +24,8 @@ pub struct Conflict {
     pub(super) unavoidable: bool,
     /// How many options the items have in all.
     pub(super) options: usize,
+    /// How many times those options could cover the first of the items.
+    pub(super) supply: u64,
     /// Whether options were taken or banned.
     pub(super) assumed: bool,
 }
@@ -48,7 +50,12 @@ impl Conflict {
         if let Some(argument) = self.argument.as_ref().filter(|_| !self.minimal && self.stopped.is_none()) {
             return argument.describe(problem);
         }
-        let demand = |Bounds { min, .. }| (min != 1).then(|| format!("{min} times"));
+        let has_amounts = problem.has_amounts();
+        let demand = |Bounds { min, max }| match min {
+            _ if has_amounts && min < max && max != Bounds::UNLIMITED => Some(format!("{min} to {max} times")),
+            1 => None,
+            _ => Some(format!("{min} times")),
+        };
         let supply = |Bounds { max, .. }| (max != 1).then(|| format!("at most {max} times"));
         let supplies = |conjunction| list(&self.contested, problem, conjunction, supply);
         let (verdict, each, all) = match self.items.len() {
@@ -60,9 +67,12 @@ impl Conflict {
         };
         let reason = match self.items[..] {
             [_] if self.options == 0 => "no option covers it".into(),
-            [only] if self.options < problem.bounds(only).min as usize => {
-                format!("it has only {} option{}", self.options, if self.options == 1 { "" } else { "s" })
-            }
+            [only] if self.supply < problem.bounds(only).min.into() => match self.options {
+                options if options as u64 != self.supply => format!("its options add up to only {}", self.supply),
+                1 => "it has only 1 option".into(),
+                options => format!("it has only {options} options"),
+            },
+            [_] if self.contested.is_empty() && has_amounts => "no choice of its options adds up to that".into(),
             _ if self.contested.is_empty() => format!("{all} options overlap"),
             _ if self.unavoidable => format!("{each} needs {}", supplies("or")),
             _ => format!("{all} options compete for {}", supplies("and")),

@@ -75,9 +75,8 @@ fn uses_demand(argument: &Argument, item: ItemId) -> bool {
 struct Inquiry<'a> {
     solver: &'a Solver,
     problem: &'a Problem,
-    /// For each option.
-    taken: Vec<bool>,
-    banned: Vec<bool>,
+    /// For each option, how many times the assumptions let it be taken.
+    times: Vec<Bounds>,
     effort: crate::search::Effort,
     /// The share of the demands that have been judged.
     fraction: f64,
@@ -86,12 +85,8 @@ struct Inquiry<'a> {
 impl<'a> Inquiry<'a> {
     fn new(solver: &'a Solver) -> Self {
         let problem = &solver.problem;
-        let (mut taken, mut banned) = (vec![false; problem.option_count()], vec![false; problem.option_count()]);
-        for decision in solver.subject(&[]).job {
-            (if matches!(decision, Decision::Take(_)) { &mut taken } else { &mut banned })[decision.option().index()] =
-                true;
-        }
-        Self { solver, problem, taken, banned, effort: Default::default(), fraction: 0.0 }
+        let times = problem.allowed_times(&solver.assumptions);
+        Self { solver, problem, times, effort: Default::default(), fraction: 0.0 }
     }
 
     fn explain(&mut self) -> Result<Explanation, Error> {
@@ -127,10 +122,17 @@ impl<'a> Inquiry<'a> {
         }
 
         let options = self.options_of(&items);
-        let mut uses = vec![0; problem.item_count()];
-        options.iter().flat_map(|&option| problem.uses(option)).for_each(|used| uses[used.item.index()] += 1);
-        let is_contested =
-            |item: &ItemId| uses[item.index()] > problem.bounds(*item).max && items.binary_search(item).is_err();
+        let mut supplies = vec![0u64; problem.item_count()];
+        for &option in &options {
+            for (used, amount) in problem.uses(option).zip(problem.amounts(option)) {
+                let supply = &mut supplies[used.item.index()];
+                *supply = supply.saturating_add(u64::from(amount) * u64::from(problem.repeats(option)));
+            }
+        }
+        let is_contested = |item: &ItemId| {
+            let is_limited = Bounds::new(0, problem.bounds(*item).max);
+            !is_limited.allow(supplies[item.index()]) && items.binary_search(item).is_err()
+        };
         let mut contested: Vec<ItemId> = problem.items().filter(is_contested).collect();
         if minimal {
             // A shorter list is only a courtesy, so it may take no longer than the rest did.
@@ -144,6 +146,7 @@ impl<'a> Inquiry<'a> {
             |option: OptionId, set: &[ItemId]| problem.uses(option).any(|used| set.binary_search(&used.item).is_ok());
         let own = || options.iter().filter(|&&option| has(option, &items));
         let (unavoidable, options) = (own().all(|&option| has(option, &contested)), own().count());
+        let supply = items.first().map_or(0, |item| supplies[item.index()]);
         let assumed = !assumptions.is_empty();
         Ok(Explanation::Conflict(Conflict {
             items,
@@ -153,6 +156,7 @@ impl<'a> Inquiry<'a> {
             argument,
             unavoidable,
             options,
+            supply,
             assumed,
         }))
     }
@@ -162,7 +166,8 @@ impl<'a> Inquiry<'a> {
         let mut matrix = Matrix::clone(self.problem.matrix());
         let others = self.problem.items().filter(|item| demanded.binary_search(item).is_err());
         others.for_each(|item| matrix.bounds[item.index()].min = 0);
-        let problem = Problem::bare(matrix.into(), &self.problem.secondary_items());
+        let problem =
+            Problem::bare(matrix.into(), &self.problem.secondary_items()).with_repeats(&self.problem.all_repeats());
         let control = self.solver.control.clone();
         let mut solver = Solver::with_settings(&problem, self.solver.settings.clone()).with_control(control);
         solver.assume(self.solver.assumptions.iter().copied()).ok()?;
@@ -197,7 +202,10 @@ impl<'a> Inquiry<'a> {
     /// The options that are taken, or could help one of these items. No other is of use to them.
     fn options_of(&self, items: &[ItemId]) -> Vec<OptionId> {
         let helps = |option| self.problem.uses(option).any(|used| items.binary_search(&used.item).is_ok());
-        let matters = |option: &OptionId| self.taken[option.index()] || !self.banned[option.index()] && helps(*option);
+        let matters = |option: &OptionId| {
+            let Bounds { min, max } = self.times[option.index()];
+            min > 0 || max > 0 && helps(*option)
+        };
         self.problem.options().filter(matters).collect()
     }
 
@@ -224,12 +232,13 @@ impl<'a> Inquiry<'a> {
         (0..colors).for_each(|_| _ = builder.color(""));
         let mut job = Vec::new();
         for option in self.options_of(demanded) {
-            let (taken, banned) = (self.taken[option.index()], self.banned[option.index()]);
-            let uses = problem.uses(option).filter_map(|used| Some(Use { item: copies[used.item.index()]?, ..used }));
-            let copy = builder.option(uses.chain(taken.then_some(anchor.into()))).expect(VALID);
-            job.extend(
-                [taken.then_some(Decision::Take(copy)), banned.then_some(Decision::Ban(copy))].into_iter().flatten(),
-            );
+            let Bounds { min, max } = self.times[option.index()];
+            let copy_use =
+                |(used, amount): (Use, u32)| Some((Use { item: copies[used.item.index()]?, ..used }, amount));
+            let uses = problem.uses(option).zip(problem.amounts(option)).filter_map(copy_use);
+            let copy = builder.option_with_amounts(uses.chain((min > 0).then_some((anchor.into(), 1)))).expect(VALID);
+            builder.set_repeats(copy, problem.repeats(option)).expect(VALID);
+            job.extend((0..min).map(|_| Decision::Take(copy)).chain((max == 0).then_some(Decision::Ban(copy))));
         }
         self.effort.ticks += 30 * problem.matrix().size();
         Ok(match self.test(&builder.build(), &job, ticks)? {
@@ -245,7 +254,8 @@ impl<'a> Inquiry<'a> {
         let control = outer.clone().without_progress().with_node_limit(nodes);
         let report = |nodes| outer.report(|| Progress { fraction: self.fraction, nodes, ..Progress::default() });
         // Any solution will do, so the optimiser is shown no costs.
-        let problem = Problem::bare(problem.matrix().clone(), &problem.secondary_items());
+        let problem =
+            Problem::bare(problem.matrix().clone(), &problem.secondary_items()).with_repeats(&problem.all_repeats());
         let mut solver = Solver::with_settings(&problem, self.solver.settings.clone()).with_control(control);
         solver.assume(job.iter().copied())?;
         solver.begin(Question::List)?;

@@ -18,7 +18,7 @@ const TURN: u64 = 3_000_000;
 
 impl Solver {
     /// Looks for an argument by arithmetic that no solution agrees with the assumptions. It does not search, so `None`
-    /// does not mean that there is a solution.
+    /// does not mean that there is a solution. It finds none for a problem with amounts or repeats.
     ///
     /// ```
     /// use excover::{Problem, Solver};
@@ -50,6 +50,9 @@ impl Solver {
 
     /// The search for weights and the relaxation may each take `ticks`.
     pub(super) fn refute_within(&self, ticks: u64) -> Result<Option<Argument>, Error> {
+        if self.problem.has_amounts() || self.problem.has_repeats() {
+            return Ok(None);
+        }
         let mut state = Propagator::new(self.problem.matrix());
         let job = crate::plan::Subject::new(&self.problem, self.assumptions.iter().copied()).job;
         if state.assign(job, Reason::Decided).is_none() {

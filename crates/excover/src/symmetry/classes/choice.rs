@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use super::Node;
+use crate::symmetry::ways_to_go_on;
 
 /// With a large group, an item's score is its orbits times this power of its spread. With the first power, the leagues of
 /// ten teams meet each class some hundred times as often.
@@ -52,7 +53,7 @@ impl Node {
         // The size and the least option of each orbit that an item meets.
         let mut met = Vec::new();
         for item in (0..state.matrix().item_count() as u32).filter(|&item| state.need(item) > 0) {
-            let width = f64::from(state.size(item) + 1 - state.need(item)) * f64::from(weights[item as usize]);
+            let width = f64::from(ways_to_go_on(state, item)) * f64::from(weights[item as usize]);
             least_width = least_width.min(width);
             met.clear();
             for option in state.live_options(item) {

@@ -2,7 +2,7 @@
 
 use super::chain::{Permutation, closure, conjugacy_classes, identity};
 use super::{Group, Mapping, Meter, moves_of, permutation_of};
-use crate::symmetry::Invariant;
+use crate::problem::Substitute;
 use crate::{Control, Decision, Error, OptionId, Problem};
 
 /// The most members, and the most images of points in them all. More would take longer to list than most counts take.
@@ -21,11 +21,11 @@ pub struct Members {
 
 impl Group {
     /// The problem of the solutions that agree with `decisions`, and that a member leaves unchanged.
-    pub(crate) fn kept_by(&self, member: &[u32], decisions: &[Decision]) -> Invariant {
+    pub(crate) fn kept_by(&self, member: &[u32], decisions: &[Decision]) -> Substitute {
         let action = self.action();
         let options: Vec<u32> = (0..action.option_count() as u32).map(|own| action.image(member, own)).collect();
         let moves = (moves_of(member), moves_of(&options));
-        Invariant::of_moves(self, [(&moves.0, &moves.1)].into_iter(), decisions)
+        self.invariant_under([(&moves.0, &moves.1)].into_iter(), decisions)
     }
 
     /// All members, unless they are more than some thousands.

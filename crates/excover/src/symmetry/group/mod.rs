@@ -79,7 +79,7 @@ impl GroupError {
 
 /// Symmetries of one problem, as generators. Clones share their data.
 ///
-/// A symmetry permutes the options by renaming items, and the colours of each item, and keeps the bounds. Two options
+/// A symmetry permutes the options by renaming items, and the colours of each item, and keeps the bounds, amounts and repeats. Two options
 /// with the same items can swap too. [`Solver::symmetries`](crate::Solver::symmetries) finds them all.
 ///
 /// ```
@@ -121,15 +121,25 @@ fn literal_graph(problem: &Problem, option_label: impl Fn(u32) -> u64) -> Graph 
     Graph::of_matrix(problem.matrix(), option_label, item_label)
 }
 
-/// For each option: 1 if it is taken, 2 if it is banned, 3 if both.
-fn assumed(problem: &Problem, assumptions: &[Decision]) -> Vec<u8> {
-    let mut marks = vec![0; problem.option_count()];
-    assumptions.iter().for_each(|own| marks[own.option().index()] |= if own.is_take() { 1 } else { 2 });
-    marks
+/// The cycles of a permutation, which is given as pairs of a point and its image.
+pub(super) fn cycles(mut images: Vec<(Point, Point)>) -> Cycles {
+    images.sort_unstable();
+    let mut unwritten: rustc_hash::FxHashMap<Point, Point> = images.iter().copied().collect();
+    let mut cycle = |mut point: Point| {
+        let next = || unwritten.remove(&point).map(|image| std::mem::replace(&mut point, image));
+        std::iter::from_fn(next).collect::<Vec<_>>()
+    };
+    images.iter().map(|&(point, _)| cycle(point)).filter(|cycle| cycle.len() > 1).collect()
+}
+
+/// For each option: how many times it must be taken, whether it is banned, and how many times it may be taken.
+fn assumed(problem: &Problem, assumptions: &[Decision]) -> Vec<[u32; 3]> {
+    let allowed = problem.allowed_times(assumptions).into_iter().zip(problem.options());
+    allowed.map(|(times, option)| [times.min, u32::from(times.max == 0), problem.repeats(option)]).collect()
 }
 
 /// Each cost's place among the different ones.
-pub(crate) fn ranks(costs: &[i128]) -> Vec<u32> {
+pub(crate) fn ranks<T: Ord + Clone>(costs: &[T]) -> Vec<u32> {
     let mut sorted = costs.to_vec();
     sorted.sort_unstable();
     costs.iter().map(|cost| sorted.partition_point(|other| other < cost) as u32).collect()
@@ -193,10 +203,20 @@ impl GroupBuilder {
                     named.map(|point| point.describe(problem)).collect::<Vec<_>>().join(" ")
                 };
                 let images = names(&mut own.iter().map(|&point| self.permutation[point as usize]));
-                let why =
-                    format!("it takes the option `{}` to `{images}`, which is none", names(&mut own.iter().copied()));
+                let amounts = if problem.has_amounts() { " with those amounts" } else { "" };
+                let why = format!(
+                    "it takes the option `{}` to `{images}`, which is none{amounts}",
+                    names(&mut own.iter().copied())
+                );
                 return Err(GroupError::no_symmetry(generator, why));
             };
+            let problem = &self.group.problem;
+            if problem.repeats(OptionId(option)) != problem.repeats(OptionId(image)) {
+                let (option, image) = (option + 1, image + 1);
+                let why =
+                    format!("it takes option {option} to option {image}, which may be taken another number of times");
+                return Err(GroupError::no_symmetry(generator, why));
+            }
             option_moves.extend((image != option).then_some((option, image)));
         }
         moves.iter().for_each(|&(point, _)| self.permutation[point as usize] = point);
@@ -222,14 +242,16 @@ pub(crate) struct Detection {
 impl Detection {
     /// The search for those that keep the assumptions, and these costs of the options if there are any.
     pub fn new(problem: &Problem, assumptions: &[Decision], costs: &[i128]) -> Self {
-        let (assumed, ranks) = (assumed(problem, assumptions), ranks(costs));
-        let rank = |option: usize| ranks.get(option).copied().map_or(0, u64::from);
-        let graph = literal_graph(problem, |option| rank(option as usize) << 2 | u64::from(assumed[option as usize]));
+        let assumed = assumed(problem, assumptions);
+        let label = |(option, [taken, banned, repeats]): (usize, [u32; 3])| (costs.get(option), repeats, banned, taken);
+        let ranks = ranks(&assumed.into_iter().enumerate().map(label).collect::<Vec<_>>());
+        let graph = literal_graph(problem, |option| ranks[option as usize].into());
         Self { problem: problem.clone(), labeler: Labeler::new(graph, false) }
     }
 
     /// The search for those that keep twin options in their order.
     pub fn without_twins(problem: &Problem) -> Self {
+        debug_assert!(!problem.has_repeats());
         let graph = literal_graph(problem, |_| 0);
         let twins = graph.twin_options();
         Self { problem: problem.clone(), labeler: Labeler::new(graph.tell_twins_apart(twins), false) }
@@ -279,12 +301,8 @@ impl Group {
             if !problem.items().eq(sorted) {
                 return Err(GroupError::no_symmetry(generator, "it is no permutation of the items".into()));
             }
-            let mut unwritten: Vec<Option<ItemId>> = images.iter().copied().map(Some).collect();
-            let mut cycle = |mut item: ItemId| {
-                let next = || unwritten[item.index()].take().map(|image| std::mem::replace(&mut item, image));
-                std::iter::from_fn(next).map(Point::Item).collect::<Vec<_>>()
-            };
-            Ok(problem.items().map(&mut cycle).filter(|cycle| cycle.len() > 1).collect())
+            let moved = problem.items().zip(images).filter(|(item, image)| item != *image);
+            Ok(self::cycles(moved.map(|(item, &image)| (Point::Item(item), Point::Item(image))).collect()))
         };
         Self::new(problem, &generators.iter().enumerate().map(cycles).collect::<Result<Vec<_>, _>>()?)
     }
@@ -303,7 +321,11 @@ impl Group {
 
     /// The generators. None is the identity.
     pub fn generators(&self) -> Vec<Cycles> {
-        self.0.generators.iter().map(|moves| self.0.points.cycles(moves)).collect()
+        self.0.generators.iter().map(|moves| self.cycles_of(moves)).collect()
+    }
+
+    pub(super) fn cycles_of(&self, moves: &Moves) -> Cycles {
+        self.0.points.cycles(moves)
     }
 
     /// The orbits of the options, each ascending, in the order of their first options.

@@ -1,6 +1,6 @@
 //! The points that a problem's group permutes, and their translation to and from what users name.
 //!
-//! There is a point for each item, for each colour of an item, and for each option that has a *twin*: another option
+//! There is a point for each item, for each colour and each amount of an item, and for each option that has a *twin*: another option
 //! with the same items and colours. Items with the same options share their points, and an item with none has no point.
 //! So only the identity fixes every option.
 
@@ -19,10 +19,13 @@ const NO_POINT: u32 = u32::MAX;
 #[derive(Debug)]
 pub(super) struct Points {
     of_items: Vec<u32>,
+    /// The point of an item and an amount above 1.
+    of_amounts: FxHashMap<(u32, u32), u32>,
     /// The point of an item and a colour, and for an item and such a point the colour.
     of_colors: FxHashMap<(u32, u32), u32>,
     colors: FxHashMap<(u32, u32), u32>,
-    /// What each point stands for: several items in ascending order, the same colour of those, or one option.
+    /// What each point stands for: several items in ascending order, the same colour of those, or one option. The
+    /// point of an amount stands for nothing that users name.
     meanings: Lists<(u32, u32)>,
     /// The twins come last, each set of them in an ascending run.
     first_twin: u32,
@@ -35,10 +38,12 @@ impl Points {
     pub fn new(problem: &Problem, graph: &Graph) -> (Self, Sets) {
         let (matrix, offset) = (problem.matrix(), graph.option_count as u32);
         let (mut of_items, mut of_colors) = (vec![NO_POINT; problem.item_count()], FxHashMap::default());
+        let mut of_amounts = FxHashMap::default();
         for (&vertex, point) in graph.vertices[graph.option_count..].iter().zip(0..) {
             match vertex {
                 Vertex::Item(item) => of_items[item as usize] = point,
                 Vertex::Color(item, color) => _ = of_colors.insert((item, color), point),
+                Vertex::Amount(item, amount) => _ = of_amounts.insert((item, amount), point),
                 Vertex::Option(_) => unreachable!("options come first"),
             }
         }
@@ -51,6 +56,10 @@ impl Points {
         }
         let mut given = vec![NO_COLOR; problem.item_count()];
         for entries in matrix.options.iter().filter(|_| !graph.twins.is_empty()) {
+            for entry in entries.iter().filter(|entry| entry.amount() > 1) {
+                let point = of_amounts[&(first_items[entry.item as usize], entry.amount())];
+                of_amounts.insert((entry.item, entry.amount()), point);
+            }
             entries.iter().for_each(|entry| given[entry.item as usize] = entry.color());
             for (item, color) in
                 entries.iter().map(|entry| (entry.item, entry.color())).filter(|used| used.1 != NO_COLOR)
@@ -78,7 +87,7 @@ impl Points {
         let colors = of_colors.iter().map(|(&(item, color), &point)| ((item, point), color)).collect();
         let meanings = Lists::grouped(count as usize, meanings.iter().copied());
         (
-            Self { of_items, of_colors, colors, meanings, first_twin, twin_runs, of_twins },
+            Self { of_items, of_amounts, of_colors, colors, meanings, first_twin, twin_runs, of_twins },
             Sets::new(sets, count as usize),
         )
     }
@@ -97,9 +106,9 @@ impl Points {
         self.meanings[point].iter().filter(move |own| own.1 == NO_COLOR && point < self.first_twin).map(|own| own.0)
     }
 
-    /// The first item or colour that a point stands for, unless it is the point of a twin.
+    /// The first item or colour that a point stands for, unless it is the point of a twin or an amount.
     pub fn first_meaning(&self, point: u32) -> Option<Point> {
-        let (item, color) = self.meanings[point][0];
+        let &(item, color) = self.meanings[point].first()?;
         let item = (point < self.first_twin).then_some(ItemId(item))?;
         Some(if color == NO_COLOR { Point::Item(item) } else { Point::Color(item, ColorId(color - 1)) })
     }
@@ -129,15 +138,9 @@ impl Points {
                 });
             }
         }
-        images.sort_unstable();
-        let mut unwritten: FxHashMap<Point, Point> = images.iter().copied().collect();
-        let mut cycle = |mut point: Point| {
-            let next = || unwritten.remove(&point).map(|image| std::mem::replace(&mut point, image));
-            std::iter::from_fn(next).collect::<Vec<_>>()
-        };
         let keeps_name =
             |pair: &[Point]| matches!(pair, [Point::Color(_, one), Point::Color(_, other)] if one == other);
-        images.iter().map(|&(point, _)| cycle(point)).filter(|cycle| !cycle.windows(2).all(keeps_name)).collect()
+        super::cycles(images).into_iter().filter(|cycle| !cycle.windows(2).all(keeps_name)).collect()
     }
 
     /// The permutation of the points that some cycles describe, or why they can't be a symmetry. It is still to be
@@ -189,6 +192,13 @@ impl Points {
                 image @ Point::Color(own, _) if own == item_images[item.index()] => set(point, image)?,
                 _ => return Err(format!("`{}` must go to a colour of its item's image", point.describe(problem))),
             }
+        }
+        for (&(item, amount), &point) in &self.of_amounts {
+            let image = item_images[item as usize];
+            images[point as usize] = *self.of_amounts.get(&(image.0, amount)).ok_or_else(|| {
+                let [item, image] = [ItemId(item), image].map(|own| printable(problem.item_name(own)));
+                format!("it takes `{item}` to `{image}`, which no option covers {amount} times")
+            })?;
         }
         for (point, &(option, _)) in (self.first_twin..self.len() as u32).map(|own| (own, &self.meanings[own][0])) {
             let named = image_of(Point::Option(OptionId(option))).and_then(|image| self.number(image));

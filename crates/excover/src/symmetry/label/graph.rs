@@ -3,6 +3,7 @@
 //! ```text
 //! option --- item                  a use without a colour
 //! option --- item:colour --- item  a use with one
+//! option --- item:amount --- item  beside the first kind of edge, a use with an amount above 1
 //! ```
 //!
 //! Items with the same options are one vertex. Only the identity therefore fixes every option, and the graph's group has
@@ -11,7 +12,7 @@
 use rustc_hash::FxHashMap;
 
 use super::mix;
-use crate::problem::matrix::{Lists, Matrix, NO_COLOR};
+use crate::problem::matrix::{Entry, Lists, Matrix, NO_COLOR};
 use crate::reduce::Propagator;
 
 /// What a vertex stands for.
@@ -21,16 +22,19 @@ pub(crate) enum Vertex {
     Item(u32),
     /// An item and one of its colours.
     Color(u32, u32),
+    /// An item and one of its amounts.
+    Amount(u32, u32),
 }
 
 /// Only vertices of the same kind and with the same label may be exchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct VertexClass {
-    /// For an item, the number of items that it stands for. Colours and then options come after all items.
+    /// For an item, the number of items that it stands for. Amounts, colours and then options come after all items.
     pub kind: u32,
     pub label: u64,
 }
 
+const AMOUNT_KIND: u32 = u32::MAX - 2;
 const COLOR_KIND: u32 = u32::MAX - 1;
 const OPTION_KIND: u32 = u32::MAX;
 
@@ -45,8 +49,12 @@ pub(crate) struct Graph {
     pub(super) classes: Vec<VertexClass>,
 }
 
-/// The uses of an item: for each the option's vertex, and a colour.
+/// The uses of an item: for each the option's vertex, and the [code](Entry::code) of its colour or amount.
 type Column = [(u32, u32)];
+
+fn amount_of(code: u32) -> u32 {
+    Entry::of_code(0, code).map_or(1, Entry::amount)
+}
 
 /// Renames each colour to one more than the first vertex that has it. Returns the colours that are left, by their new
 /// and old names. Unless `keeps_lone`, a colour with one use becomes no colour, which conflicts with the same options.
@@ -93,7 +101,7 @@ impl Graph {
             .classes
             .extend(options.iter().map(|&option| VertexClass { kind: OPTION_KIND, label: option_label(option) }));
         let uses = options.iter().zip(0..).flat_map(|(&option, vertex)| {
-            matrix.options[option].iter().map(move |entry| (entry.item, (vertex, entry.color())))
+            matrix.options[option].iter().map(move |entry| (entry.item, (vertex, entry.code())))
         });
         let mut columns = Lists::grouped(matrix.item_count(), uses);
         let mut edges = Vec::with_capacity(columns.values().len());
@@ -103,9 +111,9 @@ impl Graph {
             let span = columns.span(item);
             let Some(label) = (!span.is_empty()).then(|| item_label(item)).flatten() else { continue };
             let column = &mut columns.values_mut()[span.start as usize..span.end as usize];
-            let is_colored = column.iter().any(|used| used.1 != NO_COLOR);
+            let is_colored = column.iter().any(|used| amount_of(used.1) == 1 && used.1 != NO_COLOR);
             let colors = if is_colored { rename_colors(column, is_literal) } else { Vec::new() };
-            if !is_literal && column.iter().all(|used| used.1 != NO_COLOR && used.1 == column[0].1) {
+            if !is_literal && is_colored && column.iter().all(|used| used.1 != NO_COLOR && used.1 == column[0].1) {
                 continue;
             }
             let hash = column.iter().fold(label, |hash, used| mix(hash, u64::from(used.0) << 32 | u64::from(used.1)));
@@ -142,10 +150,20 @@ impl Graph {
             self.classes.push(VertexClass { kind: COLOR_KIND, label: 0 });
         }
         let end = |name: u32| match name {
-            NO_COLOR => vertex,
+            _ if name == NO_COLOR || colors.is_empty() => vertex,
             _ => vertex + 1 + colors.partition_point(|color| color.0 < name) as u32,
         };
         edges.extend(column.iter().map(|&(option, name)| (option, end(name))));
+        let amounts = column.iter().map(|&(option, code)| (amount_of(code), option));
+        let mut amounts: Vec<(u32, u32)> = amounts.filter(|&(amount, _)| amount > 1).collect();
+        amounts.sort_unstable();
+        for alike in amounts.chunk_by(|a, b| a.0 == b.0) {
+            let own = self.vertices.len() as u32;
+            edges.push((own, vertex));
+            edges.extend(alike.iter().map(|&(_, option)| (option, own)));
+            self.vertices.push(Vertex::Amount(item, alike[0].0));
+            self.classes.push(VertexClass { kind: AMOUNT_KIND, label: alike[0].0.into() });
+        }
     }
 
     /// The vertices of each set of two or more options that have the same items and colours, ascending.

@@ -10,6 +10,7 @@
 
 use crate::reduce::Propagator;
 use crate::symmetry::label::{Labeler, Vertex};
+use crate::symmetry::ways_to_go_on;
 use crate::{Decision, OptionId};
 
 pub(super) struct Child {
@@ -26,7 +27,8 @@ pub(super) fn children(state: &Propagator, labeler: &mut Labeler, weighs: bool) 
     let Labeler { graph, orbits, .. } = labeler;
     let option = |vertex: u32| OptionId(graph.option(vertex));
     // Where no item needs an option, any option will do.
-    let options = item.map_or(&[0][..], |(_, vertex)| &graph.neighbors[vertex]);
+    let neighbors = item.map_or(&[0][..], |(_, vertex)| &graph.neighbors[vertex]);
+    let options: Vec<u32> = neighbors.iter().copied().filter(|&own| (own as usize) < graph.option_count).collect();
     let mut keys: Vec<_> = options.iter().map(|&own| (!orbits.size(own), orbits.least(own), own)).collect();
     keys.sort_unstable();
     let (by_orbit, share) = (keys.chunk_by(|a, b| a.1 == b.1), 1.0 / options.len().max(2) as f64);
@@ -57,5 +59,5 @@ fn choose_item(state: &Propagator, labeler: &mut Labeler) -> Option<(u32, u32)> 
             Vertex::Item(item) if state.need(item) > 0 => Some((item, vertex)),
             _ => None,
         });
-    needy.min_by_key(|&(item, vertex)| (state.size(item) - state.need(item), orbits.size(vertex)))
+    needy.min_by_key(|&(item, vertex)| (ways_to_go_on(state, item), orbits.size(vertex)))
 }
