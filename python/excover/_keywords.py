@@ -94,6 +94,8 @@ class Model(TypedDict, total=False):
     secondary: Iterable[Hashable] | None
     bounds: Mapping[Any, Bounds] | None
     colors: Mapping[Any, Mapping[Any, Hashable]] | Iterable[Mapping[Any, Hashable] | None] | None
+    amounts: Mapping[Any, Mapping[Any, int]] | Iterable[Mapping[Any, int] | None] | None
+    repeats: float | Mapping[Any, float] | Iterable[float | None] | None
     costs: Mapping[Any, Any] | Iterable[Any] | None
     empty_cost: Any
     at_least_once: bool

@@ -22,7 +22,7 @@ class Matrix(NamedTuple):
 
 
 def _not_a_bit(row: object, column: object, value: object) -> InputError:
-    advice = "if its rows are lists of items, give it as lists"
+    advice = "if its rows are lists of items, give it as lists, and if they are amounts, as dicts"
     if value is None or value != value:
         advice = "if an empty cell means 0, fill it in, as pandas' fillna(0) does"
     return InputError(f"a matrix holds only 0 and 1, but row {row!r}, column {column!r} has {value!r}; {advice}")

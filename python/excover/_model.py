@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
+from numbers import Real
 from operator import eq, index
 from typing import Any, NamedTuple
 
@@ -113,6 +114,11 @@ def _by_index(keyword: str, values: Any, labels: Labels, height: int) -> dict[in
     return dict(enumerate(values))
 
 
+def _given(keyword: str, values: Any, labels: Labels, height: int) -> dict[int, Any]:
+    """The same without the options whose value is None."""
+    return {option: value for option, value in _by_index(keyword, values, labels, height).items() if value is not None}
+
+
 def _costs(costs: dict[int, Any], empty_cost: Any) -> tuple[dict[int, Any], bool]:
     """The costs as plain numbers, text or None, and whether any was a float."""
     given = costs.values()
@@ -179,16 +185,18 @@ def _check_idle(native: _core.Problem, labels: Labels) -> None:
 def build(options: Any, model: Model) -> Labeled:
     rows, height, labels, columns = _options(options)
     if not model:
-        native, items, palette = _core.build(rows, labels, columns or (), {}, False, {}, {})
+        native, items, palette = _core.build(rows, labels, columns or (), {}, False, ({}, {}, {}, {}))
         _check_idle(native, labels)
         return Labeled(native, labels, items, palette)
     for keyword in model.keys() - Model.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {keyword!r}")
     declared, kinds = _declarations(model, columns)
-    colors = _by_index("colors", model.get("colors"), labels, height)
-    colors = {option: given for option, given in colors.items() if given is not None}
+    colors, amounts = (_given(keyword, model.get(keyword), labels, height) for keyword in ("colors", "amounts"))
+    times = model.get("repeats")
+    repeats = _given("repeats", [times] * height if isinstance(times, Real) else times, labels, height)
     costs, float_costs = _costs(_by_index("costs", model.get("costs"), labels, height), model.get("empty_cost"))
-    native, items, palette = _core.build(rows, labels, declared, kinds, model.get("primary") is not None, colors, costs)
+    by_option = (colors, amounts, repeats, costs)
+    native, items, palette = _core.build(rows, labels, declared, kinds, model.get("primary") is not None, by_option)
     for item, bounds in kinds.items():
         if bounds is not None and item not in items:
             raise InputError(f"bounds names {item!r}, which is no item; if no option has it, list it in primary")

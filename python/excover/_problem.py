@@ -69,11 +69,15 @@ class Problem:
     bounds: For primary items, how often to cover them: 2, `(1, 3)` with both ends included, or `(1, None)`.
     colors: For options, a dict from secondary items to their colours. An option can also be such a dict itself, with
         None for an item without a colour.
+    amounts: For options, a dict from primary items to how many times the option covers them. An option that is a
+        dict can give the amounts of items with `bounds` itself, as in `{"seats": 30}`.
+    repeats: For options, or one number for all: how many times a solution may take each, or `math.inf` for as often as
+        its items allow. A solution lists an option as often as it takes it.
     costs: For options, a number. Sums are exact, and a float means what it prints as. The default is 0.
     empty_cost: What a cost of None or NaN stands for. Without it, whatever needs the costs is refused.
     at_least_once: Makes it set cover: items that must be covered may be covered more often.
 
-    `colors` and `costs` are dicts by option, or lists in the order of the options.
+    `colors`, `amounts`, `repeats` and `costs` are dicts by option, or lists in the order of the options.
 
     >>> problem = Problem(
     ...     {"ann": ["shift", "room"], "bob": ["shift", "room"], "cy": ["shift", "room"]},
@@ -201,15 +205,28 @@ class Problem:
 
     @cached_property
     def options(self) -> Mapping[Any, Mapping[Any, Any]]:
-        r"""For each option, its items with their colours or None.
+        r"""For each option, its items with their colours, their amounts if above 1, or None.
 
         >>> dict(Problem.parse("a | x\na x:red").options[0])
         {'a': None, 'x': 'red'}
         """
         native = self._labeled.native
         colors: dict[int | None, Hashable] = dict(enumerate(self._colors))
-        options = ({self._items[item]: colors.get(color) for item, color in uses} for uses in native.uses())
+        options = (
+            {self._items[item]: colors.get(color) if amount == 1 else amount for item, color, amount in uses}
+            for uses in native.uses()
+        )
         return MappingProxyType(dict(zip(self._labels, map(MappingProxyType, options), strict=True)))
+
+    @property
+    def repeats(self) -> dict[Any, int]:
+        r"""For each option that may be taken more than once, how many times.
+
+        >>> Problem.parse("7|sum\nsum:2 |*\nsum").repeats
+        {0: 3}
+        """
+        pairs = zip(self._labels, self._labeled.native.repeats(), strict=True)
+        return {option: times for option, times in pairs if times > 1}
 
     def __reduce__(self) -> tuple[Any, ...]:
         native, labels, items, colors, float_costs = self._labeled
@@ -305,7 +322,7 @@ class Problem:
                 question[keyword] = self._answer(indices)
                 for option in self._answer([own for own in indices if (own in chosen) == (keyword == "ban")]):
                     raise InputError(f"the start {fault.format(option)}")
-        return sorted(chosen)
+        return sorted(self._places[option] for option in start)
 
     def _optimize(
         self, query: Query, greedy: bool, start: Iterable[Any] | None, question: Any

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use excover::{Bounds, BuildError, ColorId, Cost, ItemId, ProblemBuilder, Use};
+use excover::{Bounds, BuildError, ColorId, Cost, ItemId, MAX_AMOUNT, ProblemBuilder, Use};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PyMapping, PySet, PyString, PyTuple};
@@ -57,6 +57,20 @@ fn small_int(value: &Bound<'_, PyAny>) -> Option<i64> {
     value.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
+/// An integer, or a float that is one, as a column of a data frame may have.
+fn whole_number(value: &Bound<'_, PyAny>) -> Option<u32> {
+    value.extract::<f64>().ok().filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+}
+
+/// How many times an option may be taken. Infinity is as often as its items allow.
+fn repeats(value: &Bound<'_, PyAny>) -> PyResult<u32> {
+    if value.extract::<f64>().is_ok_and(|number| number == f64::INFINITY) {
+        return Ok(Bounds::UNLIMITED);
+    }
+    let wrong = || input(format!("its repeats are a whole number or math.inf, not {value:?}"));
+    Ok(whole_number(value).filter(|&times| times < Bounds::UNLIMITED).ok_or_else(wrong)?)
+}
+
 struct Building<'py> {
     builder: ProblemBuilder,
     /// The index of each item and colour.
@@ -66,7 +80,8 @@ struct Building<'py> {
     kinds: Bound<'py, PyDict>,
     /// Whether an item that was not declared is an error.
     closed: bool,
-    uses: Vec<Use>,
+    /// The option being read: each use with its amount.
+    uses: Vec<(Use, u32)>,
     /// The names of a set's members, end to end.
     names: String,
 }
@@ -107,20 +122,28 @@ impl<'py> Building<'py> {
     fn add_items(&mut self, items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>) -> PyResult<()> {
         for item in items {
             let item = self.item(&item?)?;
-            self.uses.push(item.into());
+            self.uses.push((item.into(), 1));
         }
         Ok(())
     }
 
-    /// Gives items their colours, and adds those that the option lacks.
-    fn add_colors(&mut self, colors: &Bound<'py, PyMapping>) -> PyResult<()> {
-        let mut plain: Vec<_> = self.uses.iter().enumerate().map(|(place, used)| (used.item, place)).collect();
+    /// Gives items their colours or amounts, and adds those that the option lacks. Unless all values `are_amounts`, only
+    /// those of items with bounds are, so that an item that was meant to be secondary stays an error.
+    fn add_values(&mut self, values: &Bound<'py, PyMapping>, are_amounts: bool) -> PyResult<()> {
+        let mut plain: Vec<_> = self.uses.iter().enumerate().map(|(place, (used, _))| (used.item, place)).collect();
         plain.sort_unstable();
-        for pair in colors.items()? {
-            let (item, color) = pair.extract()?;
-            let used = Use { item: self.item(&item)?, color: self.color(&color)? };
-            match plain.binary_search_by_key(&used.item, |&(item, _)| item).map(|found| plain[found].1) {
-                Ok(place) if self.uses[place].color.is_none() => self.uses[place] = used,
+        for pair in values.items()? {
+            let (label, value): (Bound<'py, PyAny>, Bound<'py, PyAny>) = pair.extract()?;
+            let item = self.item(&label)?;
+            let has_bounds = || self.kinds.get_item(&label).map(|kind| kind.is_some_and(|kind| !kind.is_none()));
+            let used = if are_amounts || !value.is_none() && has_bounds()? {
+                let wrong = || input(format!("the amount of {label:?} is a whole number from 0 to {MAX_AMOUNT}, not {value:?}"));
+                (item.into(), whole_number(&value).filter(|&amount| amount <= MAX_AMOUNT).ok_or_else(wrong)?)
+            } else {
+                (Use { item, color: self.color(&value)? }, 1)
+            };
+            match plain.binary_search_by_key(&item, |&(item, _)| item).map(|found| plain[found].1) {
+                Ok(place) if self.uses[place] == (item.into(), 1) => self.uses[place] = used,
                 _ => self.uses.push(used),
             }
         }
@@ -147,24 +170,27 @@ impl<'py> Building<'py> {
             members.sort_by_key(|(name, _)| &self.names.as_bytes()[name.clone()]);
             self.add_items(members.into_iter().map(|(_, item)| Ok(item)))
         } else if let Ok(colors) = option.cast::<PyMapping>() {
-            self.add_colors(colors)
+            self.add_values(colors, false)
         } else {
             self.add_items(option.try_iter()?)
         }
     }
 
-    fn add_option(&mut self, option: &Bound<'py, PyAny>, colors: Option<Bound<'py, PyAny>>) -> PyResult<()> {
+    fn add_option(&mut self, option: &Bound<'py, PyAny>, [colors, amounts]: [Option<Bound<'py, PyAny>>; 2]) -> PyResult<()> {
         self.add_uses(option)?;
         if let Some(colors) = colors {
-            self.add_colors(colors.cast()?)?;
+            self.add_values(colors.cast()?, false)?;
+        }
+        if let Some(amounts) = amounts {
+            self.add_values(amounts.cast()?, true)?;
         }
         let is_bit =
             |item: PyResult<Bound<'_, PyAny>>| item.and_then(|item| Ok(item.eq(0)? || item.eq(1)?)).unwrap_or(false);
         let is_row = || option.try_iter().is_ok_and(|mut items| items.all(is_bit));
-        let Err(error) = self.builder.option(self.uses.drain(..)) else { return Ok(()) };
+        let Err(error) = self.builder.option_with_amounts(self.uses.drain(..).filter(|used| used.1 > 0)) else { return Ok(()) };
         let advice = match error {
             BuildError::RepeatedUse { .. } if is_row() => "; for rows of 0 and 1, use Problem.from_matrix",
-            BuildError::ColoredPrimary { .. } => "; name it in secondary",
+            BuildError::ColoredPrimary { .. } => "; name it in secondary, or give it bounds if that is an amount",
             _ => "",
         };
         Err(input(format!("{error}{advice}")).into())
@@ -183,18 +209,18 @@ fn blame(py: Python<'_>, error: PyErr, option: String) -> PyErr {
 
 /// Makes a problem, and gives with it the index of each item and of each colour.
 ///
-/// `declared` are the items that come first. `colors` and `costs` are keyed by the index of an option.
+/// `declared` are the items that come first. The colours, amounts, repeats and costs are keyed by the index of an option.
 #[pyfunction]
-#[pyo3(signature = (options, labels, declared, kinds, closed, colors, costs, /))]
+#[pyo3(signature = (options, labels, declared, kinds, closed, by_option, /))]
 pub fn build<'py>(
     options: &Bound<'py, PyAny>,
     labels: Option<&Bound<'py, PyTuple>>,
     declared: &Bound<'py, PyAny>,
     kinds: Bound<'py, PyDict>,
     closed: bool,
-    colors: &Bound<'py, PyDict>,
-    costs: &Bound<'py, PyDict>,
+    by_option: [Bound<'py, PyDict>; 4],
 ) -> PyResult<(Problem, Bound<'py, PyDict>, Bound<'py, PyDict>)> {
+    let [colors, amounts, all_repeats, costs] = &by_option;
     let py = options.py();
     let (builder, uses, names) = Default::default();
     let mut building =
@@ -205,12 +231,16 @@ pub fn build<'py>(
     for (index, option) in options.try_iter()?.enumerate() {
         let (option, label) = (option?, labels.map(|labels| labels.get_item(index)).transpose()?);
         let mut add = || {
-            building.add_option(&option, if colors.is_empty() { None } else { colors.get_item(index)? })?;
+            let own = |values: &Bound<'py, PyDict>| if values.is_empty() { Ok(None) } else { values.get_item(index) };
+            building.add_option(&option, [own(colors)?, own(amounts)?])?;
             let id = excover::OptionId::new(index);
+            if let Some(times) = own(all_repeats)? {
+                building.builder.set_repeats(id, repeats(&times)?).map_err(input)?;
+            }
             if let Some(label) = &label {
                 building.builder.set_name(id, name(label)?);
             }
-            let cost = if costs.is_empty() { None } else { costs.get_item(index)? };
+            let cost = own(costs)?;
             if cost.as_ref().is_some_and(|cost| cost.is_none()) {
                 building.builder.set_cost_unknown(id);
             } else if let Some(cost) = cost {

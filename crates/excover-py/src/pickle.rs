@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::failure::{Fallible, input};
 
-const VERSION: u32 = 1;
+/// The second version adds amounts and repeats. A problem without them is written in the first.
+const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 struct Header {
@@ -19,6 +20,9 @@ struct Pickled {
     items: Vec<(String, Option<(u32, u32)>)>,
     colors: Vec<String>,
     options: Vec<PickledOption>,
+    /// For each option, if any has amounts or repeats.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    amounts_and_repeats: Vec<(Vec<u32>, u32)>,
 }
 
 /// The items, the places among them that have a colour with that colour, the name and the cost, which is
@@ -44,17 +48,20 @@ pub fn dump(problem: &Problem) -> Vec<u8> {
         PickledOption(items.collect(), colored.collect(), name.map(Into::into), cost)
     };
     let (items, options) = (problem.items().map(item).collect(), problem.options().map(option).collect());
-    serde_json::to_vec(&Pickled { version: VERSION, items, colors: color_names(problem), options })
+    let version = if problem.has_amounts() || problem.has_repeats() { VERSION } else { 1 };
+    let numbers = |option| (problem.amounts(option).collect(), problem.repeats(option));
+    let amounts_and_repeats = problem.options().filter(|_| version > 1).map(numbers).collect();
+    serde_json::to_vec(&Pickled { version, items, colors: color_names(problem), options, amounts_and_repeats })
         .expect("every field is a JSON value")
 }
 
 pub fn load(bytes: &[u8]) -> Fallible<Problem> {
     let damaged = |why: &dyn std::fmt::Display| input(format!("the pickled problem is damaged: {why}"));
     let Header { version } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
-    if version != VERSION {
+    if version > VERSION {
         return Err(input(format!("the problem was pickled in format {version}, which needs a later excover")));
     }
-    let Pickled { items, colors, options, .. } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+    let Pickled { items, colors, options, amounts_and_repeats, .. } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     let mut builder = ProblemBuilder::new();
     for (name, bounds) in items {
         match bounds {
@@ -63,12 +70,16 @@ pub fn load(bytes: &[u8]) -> Fallible<Problem> {
         };
     }
     colors.into_iter().for_each(|name| _ = builder.color(name));
+    let mut amounts_and_repeats = amounts_and_repeats.into_iter();
     for PickledOption(items, colored, name, cost) in options {
         let mut uses: Vec<Use> = items.into_iter().map(|item| ItemId::new(item).into()).collect();
         for (place, color) in colored {
             uses.get_mut(place).ok_or_else(|| damaged(&"a colour has no item"))?.color = Some(ColorId::new(color));
         }
-        let option = builder.option(uses).map_err(|error| damaged(&error))?;
+        let (amounts, repeats) = amounts_and_repeats.next().unwrap_or((Vec::new(), 1));
+        let uses = uses.into_iter().zip(amounts.into_iter().chain(std::iter::repeat(1)));
+        let option = builder.option_with_amounts(uses).map_err(|error| damaged(&error))?;
+        builder.set_repeats(option, repeats).map_err(|error| damaged(&error))?;
         if cost.is_empty() {
             builder.set_cost_unknown(option);
         } else {

@@ -110,21 +110,30 @@ impl Problem {
         self.0.items().map(|item| self.0.is_primary(item).then(|| open(self.0.bounds(item)))).collect()
     }
 
-    /// For each option its items, each with its colour.
-    fn uses(&self) -> Vec<Vec<(usize, Option<usize>)>> {
-        let uses = |option| self.0.uses(option).map(|used| (used.item.index(), used.color.map(|color| color.index())));
+    /// For each option its items, each with its colour and its amount.
+    fn uses(&self) -> Vec<Vec<(usize, Option<usize>, u32)>> {
+        let plain = |(used, amount): (excover::Use, u32)| (used.item.index(), used.color.map(|color| color.index()), amount);
+        let uses = |option| self.0.uses(option).zip(self.0.amounts(option)).map(plain);
         self.0.options().map(|option| uses(option).collect()).collect()
+    }
+
+    fn repeats(&self) -> Vec<u32> {
+        self.0.options().map(|option| self.0.repeats(option)).collect()
     }
 
     fn total_cost(&self, mut solution: Vec<usize>) -> Fallible<String> {
         solution.sort_unstable();
-        if solution.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(input("an option is listed twice"));
-        }
         if solution.last().is_some_and(|&last| last >= self.0.option_count()) {
             return Err(input("there is no such option"));
         }
         let solution = options(solution);
+        for copies in solution.chunk_by(|one, other| one == other) {
+            match self.0.repeats(copies[0]) {
+                most if copies.len() <= most as usize => {}
+                1 => return Err(input("an option is listed twice")),
+                most => return Err(input(format!("an option is listed more than the {most} times that it may be taken"))),
+            }
+        }
         if !self.0.knows_costs(&solution) {
             self.0.require_costs().map_err(input)?;
         }

@@ -1,11 +1,12 @@
 //! The steps of the dancing links engine, one by one, for teaching and for animations.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::engine::Step;
 use crate::engine::links::{Event, Links};
 use crate::problem::Substitute;
-use crate::{Decision, Problem};
+use crate::{Decision, OptionId, Problem};
 
 /// Every step that the `links` engine takes on a problem, from its root to the end of its search.
 ///
@@ -24,6 +25,7 @@ use crate::{Decision, Problem};
 #[derive(Clone, Debug)]
 pub struct Trace {
     problem: Problem,
+    digits: Option<Arc<Substitute>>,
     links: Links,
     events: VecDeque<Event>,
     done: bool,
@@ -36,19 +38,26 @@ impl Trace {
     /// If an assumption is about an option that the problem does not have.
     pub fn new(problem: &Problem, assumptions: &[Decision]) -> Self {
         if problem.has_repeats() {
-            return Self::new(&Substitute::without_repeats(problem, assumptions).named(problem), &[]);
+            let digits = Substitute::without_repeats(problem, assumptions);
+            let trace = Self::new(&digits.named(problem), &[]);
+            return Self { digits: Some(digits.into()), ..trace };
         }
         let idle = problem.idle_options().iter().map(|&option| Decision::Ban(option));
         let job: Vec<_> = idle.chain(assumptions.iter().copied()).collect();
         let (mut links, mut events) = (Links::new(problem.matrix().clone()), VecDeque::new());
         links.start_watched(&job, |event| events.push_back(event));
-        Self { problem: problem.clone(), links, events, done: false }
+        Self { problem: problem.clone(), digits: None, links, events, done: false }
     }
 
     /// The problem whose items and options the events name. It is the one that was given, unless that has repeats. Then
     /// such an option is replaced by options for 1, 2, 4 and more copies, and an item of their own counts the copies.
     pub fn problem(&self) -> &Problem {
         &self.problem
+    }
+
+    /// The number by which people know an option of the events, as in `7`, or `7*4` for four copies of option 7.
+    pub fn number(&self, option: OptionId) -> String {
+        self.digits.as_ref().map_or_else(|| option.number().to_string(), |digits| digits.number(option))
     }
 }
 

@@ -161,6 +161,14 @@ impl Substitute {
         (is_solution && self.lift(&own) == sorted).then_some(own)
     }
 
+    /// What people call a digit: the number of its option, as in `7`, and `7*4` for four copies.
+    pub fn number(&self, digit: OptionId) -> String {
+        match (self.members(digit)[0].number(), self.copies(digit)) {
+            (number, 1) => number.to_string(),
+            (number, copies) => format!("{number}*{copies}"),
+        }
+    }
+
     /// The problem of some digits with the original's names, for people to read.
     pub fn named(&self, original: &Problem) -> Problem {
         let mut details = Details::clone(&self.problem.details);

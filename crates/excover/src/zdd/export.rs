@@ -34,10 +34,7 @@ impl Zdd {
     }
 
     fn number(&self, variable: OptionId) -> String {
-        match self.meaning(variable) {
-            (option, 1) => option.number().to_string(),
-            (option, copies) => format!("{}*{copies}", option.number()),
-        }
+        self.digits.as_ref().map_or_else(|| variable.number().to_string(), |digits| digits.number(variable))
     }
 
     /// Writes a Graphviz graph. A solid edge takes a node's option and a dashed one doesn't; edges to ⊥ are left out.
@@ -46,7 +43,7 @@ impl Zdd {
         let terminal = if self.root == BOTTOM { '⊥' } else { '⊤' };
         writeln!(out, "  n{} [label=\"{terminal}\", shape=square, style=solid];", self.root.min(TOP))?;
         for (index, node) in self.nodes.iter().enumerate().skip(2).rev() {
-            let (option, number) = (self.meaning(OptionId(node.option)).0, self.number(OptionId(node.option)));
+            let (option, number) = (self.option_of(OptionId(node.option)), self.number(OptionId(node.option)));
             // Graphviz reads backslashes and entities inside a quoted label.
             let text =
                 problem.describe(option).to_string().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");

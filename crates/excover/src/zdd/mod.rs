@@ -58,13 +58,13 @@ impl Zdd {
     /// The same diagram, if its nodes ask about these digits of a problem's options.
     pub(crate) fn of_digits(mut self, digits: Option<Arc<Substitute>>) -> Self {
         self.digits = digits;
-        self.order = self.variables.iter().map(|&variable| self.meaning(variable).0).collect();
+        self.order = self.variables.iter().map(|&variable| self.option_of(variable)).collect();
         self
     }
 
-    /// The option that a variable stands for, and how many copies of it.
-    fn meaning(&self, variable: OptionId) -> (OptionId, u32) {
-        self.digits.as_ref().map_or((variable, 1), |digits| (digits.members(variable)[0], digits.copies(variable)))
+    /// The problem's option that a variable stands for.
+    fn option_of(&self, variable: OptionId) -> OptionId {
+        self.digits.as_ref().map_or(variable, |digits| digits.members(variable)[0])
     }
 
     /// The number of solutions.
@@ -109,7 +109,7 @@ impl Zdd {
         let mut own = self.frequencies_of_variables();
         let Some(digits) = &self.digits else { return own };
         let frequency = |variable: OptionId| match digits.counter(variable) {
-            Some(_) => self.count() - self.count_without(self.meaning(variable).0),
+            Some(_) => self.count() - self.count_without(self.option_of(variable)),
             None => std::mem::take(&mut own[variable.index()]),
         };
         digits.first_digits().map(frequency).collect()
@@ -119,7 +119,7 @@ impl Zdd {
     fn count_without(&self, option: OptionId) -> BigUint {
         let mut counts = vec![BigUint::ZERO, 1u32.into()];
         for node in &self.nodes[2..] {
-            let high = if self.meaning(OptionId(node.option)).0 == option { BOTTOM } else { node.high };
+            let high = if self.option_of(OptionId(node.option)) == option { BOTTOM } else { node.high };
             counts.push(&counts[node.low as usize] + &counts[high as usize]);
         }
         counts.swap_remove(self.root as usize)
