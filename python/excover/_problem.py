@@ -218,15 +218,15 @@ class Problem:
         )
         return MappingProxyType(dict(zip(self._labels, map(MappingProxyType, options), strict=True)))
 
-    @property
-    def repeats(self) -> dict[Any, int]:
+    @cached_property
+    def repeats(self) -> Mapping[Any, int]:
         r"""For each option that may be taken more than once, how many times.
 
-        >>> Problem.parse("7|sum\nsum:2 |*\nsum").repeats
+        >>> dict(Problem.parse("7|sum\nsum:2 |*\nsum").repeats)
         {0: 3}
         """
         pairs = zip(self._labels, self._labeled.native.repeats(), strict=True)
-        return {option: times for option, times in pairs if times > 1}
+        return MappingProxyType({option: times for option, times in pairs if times > 1})
 
     def __reduce__(self) -> tuple[Any, ...]:
         native, labels, items, colors, float_costs = self._labeled
@@ -519,13 +519,18 @@ class Problem:
         bounds = self._labeled.native.bounds() if violations else []
         for kind, item, options in violations:
             names = ", ".join(map(repr, self._answer(options)))
-            if item is None:
-                words.append(f"option {names} {'is listed twice' if kind == 'repeated' else 'has no primary item'}")
+            if kind == "repeated":
+                most = self.repeats.get(self._answer(options)[0], 1)
+                words.append(f"option {names} is listed {'twice' if most == 1 else f'more than {most} times'}")
+            elif item is None:
+                words.append(f"option {names} has no primary item")
             elif (limits := bounds[item]) is None:
                 words.append(f"{names} both use {self._items[item]!r} without agreeing on a colour")
             elif options:
-                limit = f"needs at least {limits[0]}" if len(options) < limits[0] else f"takes at most {limits[1]}"
-                words.append(f"{self._items[item]!r} is covered by {names}, but {limit}")
+                covered = sum(self.options[option][self._items[item]] or 1 for option in self._answer(options))
+                limit = f"needs at least {limits[0]}" if covered < limits[0] else f"takes at most {limits[1]}"
+                times = "" if covered == len(options) else f" {covered} times"
+                words.append(f"{self._items[item]!r} is covered{times} by {names}, but {limit}")
             else:
                 words.append(f"{self._items[item]!r} is not covered")
         return words
