@@ -137,7 +137,9 @@ impl<'py> Building<'py> {
             let item = self.item(&label)?;
             let has_bounds = || self.kinds.get_item(&label).map(|kind| kind.is_some_and(|kind| !kind.is_none()));
             let used = if are_amounts || !value.is_none() && has_bounds()? {
-                let wrong = || input(format!("the amount of {label:?} is a whole number from 0 to {MAX_AMOUNT}, not {value:?}"));
+                let wrong = || {
+                    input(format!("the amount of {label:?} is a whole number from 0 to {MAX_AMOUNT}, not {value:?}"))
+                };
                 (item.into(), whole_number(&value).filter(|&amount| amount <= MAX_AMOUNT).ok_or_else(wrong)?)
             } else {
                 (Use { item, color: self.color(&value)? }, 1)
@@ -176,7 +178,11 @@ impl<'py> Building<'py> {
         }
     }
 
-    fn add_option(&mut self, option: &Bound<'py, PyAny>, [colors, amounts]: [Option<Bound<'py, PyAny>>; 2]) -> PyResult<()> {
+    fn add_option(
+        &mut self,
+        option: &Bound<'py, PyAny>,
+        [colors, amounts]: [Option<Bound<'py, PyAny>>; 2],
+    ) -> PyResult<()> {
         self.add_uses(option)?;
         if let Some(colors) = colors {
             self.add_values(colors.cast()?, false)?;
@@ -187,7 +193,9 @@ impl<'py> Building<'py> {
         let is_bit =
             |item: PyResult<Bound<'_, PyAny>>| item.and_then(|item| Ok(item.eq(0)? || item.eq(1)?)).unwrap_or(false);
         let is_row = || option.try_iter().is_ok_and(|mut items| items.all(is_bit));
-        let Err(error) = self.builder.option_with_amounts(self.uses.drain(..).filter(|used| used.1 > 0)) else { return Ok(()) };
+        let Err(error) = self.builder.option_with_amounts(self.uses.drain(..).filter(|used| used.1 > 0)) else {
+            return Ok(());
+        };
         let advice = match error {
             BuildError::RepeatedUse { .. } if is_row() => "; for rows of 0 and 1, use Problem.from_matrix",
             BuildError::ColoredPrimary { .. } => "; name it in secondary, or give it bounds if that is an amount",

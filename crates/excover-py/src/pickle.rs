@@ -61,7 +61,8 @@ pub fn load(bytes: &[u8]) -> Fallible<Problem> {
     if version > VERSION {
         return Err(input(format!("the problem was pickled in format {version}, which needs a later excover")));
     }
-    let Pickled { items, colors, options, amounts_and_repeats, .. } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+    let Pickled { items, colors, options, amounts_and_repeats, .. } =
+        serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     let mut builder = ProblemBuilder::new();
     for (name, bounds) in items {
         match bounds {

@@ -112,7 +112,8 @@ impl Problem {
 
     /// For each option its items, each with its colour and its amount.
     fn uses(&self) -> Vec<Vec<(usize, Option<usize>, u32)>> {
-        let plain = |(used, amount): (excover::Use, u32)| (used.item.index(), used.color.map(|color| color.index()), amount);
+        let plain =
+            |(used, amount): (excover::Use, u32)| (used.item.index(), used.color.map(|color| color.index()), amount);
         let uses = |option| self.0.uses(option).zip(self.0.amounts(option)).map(plain);
         self.0.options().map(|option| uses(option).collect()).collect()
     }
@@ -131,7 +132,9 @@ impl Problem {
             match self.0.repeats(copies[0]) {
                 most if copies.len() <= most as usize => {}
                 1 => return Err(input("an option is listed twice")),
-                most => return Err(input(format!("an option is listed more than the {most} times that it may be taken"))),
+                most => {
+                    return Err(input(format!("an option is listed more than the {most} times that it may be taken")));
+                }
             }
         }
         if !self.0.knows_costs(&solution) {

@@ -183,13 +183,13 @@ fn a_conflict_is_given_just_when_there_is_no_solution() {
 fn stored_work_keeps_amounts_and_repeats() {
     let ways = ways();
     for_each_problem(600, |problem, job, solutions, rng| {
-        let (mut bookmark, mut ticks) = (Bookmark::default(), 200);
+        let (mut bookmark, mut calls) = (Bookmark::default(), 1);
         while bookmark.answer().is_none() {
             let mut solver = solver(problem, job, ways.choose(rng).unwrap());
             solver.resume(Question::Count, &bookmark).unwrap();
-            (0..3).for_each(|_| assert!(!matches!(solver.advance(ticks).unwrap(), Advance::Solution(_))));
+            (0..calls).for_each(|_| assert!(!matches!(solver.advance(1000).unwrap(), Advance::Solution(_))));
             bookmark = serde_json::from_str(&serde_json::to_string(&solver.bookmark().unwrap()).unwrap()).unwrap();
-            ticks *= 2;
+            calls *= 2;
         }
         assert_eq!(bookmark.answer(), Some(&solutions.len().into()));
 
@@ -287,7 +287,7 @@ fn symmetric_rows(items: usize, rng: &mut ChaCha8Rng) -> (Vec<Row>, Vec<usize>) 
     images.shuffle(rng);
     for _ in 0..rng.random_range(1..5) {
         let amounts = (0..items).map(|_| *[0, 0, 0, 1, 1, 2, 3].choose(rng).unwrap()).collect();
-        let mut row = (amounts, *[1, 1, 2, 3].choose(rng).unwrap());
+        let mut row: Row = (amounts, *[1, 1, 2, 3].choose(rng).unwrap());
         while row.0.iter().any(|&amount| amount > 0) && !rows.iter().any(|own| own.0 == row.0) {
             rows.push(row.clone());
             row = moved(&row, &images);
@@ -347,7 +347,7 @@ fn symmetries_keep_amounts_and_repeats() {
             );
             solver.set_scope(Scope::Invariant);
             let kept: Vec<_> = solutions.iter().filter(|own| images(own).len() == 1).cloned().collect();
-            assert_eq!(sorted(listed(&mut solver)), kept, "seed {seed}");
+            assert_eq!(sorted(listed(&mut solver)), kept, "seed {seed}: {rows:?} within {bounds:?}");
         }
     }
     assert!(with_classes > 300, "{with_classes}");

@@ -13,7 +13,8 @@ const DEEPEST: usize = 40;
 /// Shows the search on standard error, up to its solution number `solutions`.
 pub fn show(solver: &Solver, control: &Control, mut solutions: u64) -> Result<(), Failure> {
     let trace = Trace::new(solver.problem(), solver.assumptions());
-    let (problem, numbers): (_, Vec<_>) = (trace.problem().clone(), trace.problem().options().map(|own| trace.number(own)).collect());
+    let (problem, numbers): (_, Vec<_>) =
+        (trace.problem().clone(), trace.problem().options().map(|own| trace.number(own)).collect());
     let (number, list) = (|option: OptionId| &numbers[option.index()], |options: &[OptionId]| list(options, &numbers));
     let name = |item: ItemId| printable(problem.item_name(item));
     let mut out = BufWriter::new(std::io::stderr());
@@ -25,7 +26,8 @@ pub fn show(solver: &Solver, control: &Control, mut solutions: u64) -> Result<()
             decided = Some(option);
         }
         // Other options than the one just decided leave the lists without a cover only if their amounts no longer fit.
-        let evicted = if let Event::Unlink(option, _) = event { Some(option).filter(|&own| Some(own) != decided) } else { None };
+        let evicted =
+            if let Event::Unlink(option, _) = event { Some(option).filter(|&own| Some(own) != decided) } else { None };
         let mut moved = Vec::from_iter(evicted);
         while let Some(Event::Unlink(option, _) | Event::Relink(option, _)) = events.next_if(|next| {
             matches!(
