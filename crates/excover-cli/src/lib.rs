@@ -18,6 +18,7 @@ mod part_file;
 mod puzzles;
 mod report;
 mod roles;
+mod schedules;
 mod session;
 mod signals;
 mod sudoku;
@@ -80,6 +81,8 @@ enum Command {
     /// Write a problem in another format
     Convert(commands::Convert),
     #[command(flatten)]
+    Schedule(schedules::ScheduleCommand),
+    #[command(flatten)]
     Puzzle(puzzles::PuzzleCommand),
     /// Solve, generate, rate and print Sudoku
     #[command(subcommand)]
@@ -107,6 +110,7 @@ impl Command {
             Self::Run(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Schedule(command) => command.run(),
             Self::Puzzle(command) => command.run(),
             Self::Sudoku(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use excover::work::Bookmark;
 use excover::{Advance, BigUint, Error, OptionId, Solver, Stats};
-use excover_puzzles::draw::{Drawing, Sheet};
+use excover_puzzles::draw::Sheet;
 use excover_puzzles::{ListingMark, Puzzle, Solutions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -96,12 +96,12 @@ impl Sink {
         Self { text: Some(output), sheet: None, shown }
     }
 
-    pub fn add_picture(&mut self, draw: impl FnOnce() -> Drawing) -> Result<(), Failure> {
+    pub fn add_picture(&mut self, draw: impl FnOnce(&mut Sheet)) -> Result<(), Failure> {
         match &mut self.sheet {
             Some(_) if self.shown == MAX_PICTURES => {
                 return Err(Failure::Usage(format!("a sheet holds at most {MAX_PICTURES} pictures: ask for fewer")));
             }
-            Some((_, sheet)) => sheet.add(&draw()),
+            Some((_, sheet)) => draw(sheet),
             None => {}
         }
         Ok(())

@@ -10,6 +10,7 @@ mod as_puzzle;
 pub mod cut;
 mod outcome;
 pub mod roster;
+mod saved;
 mod schedule;
 pub mod timetable;
 
@@ -17,4 +18,5 @@ pub use as_puzzle::{AsPuzzle, Model};
 pub use excover_puzzles::Invalid;
 pub use excover_puzzles::draw::{Chart, ChartRow, Label, Paint};
 pub use outcome::Outcome;
+pub use saved::read_solutions;
 pub use schedule::{Aim, Audit, Schedule};

@@ -1,9 +1,13 @@
 //! What rosters, timetables and cutting plans have in common.
 
+use std::fmt;
+
 use excover::format::table::OutputSheet;
+use excover::internal::printable;
 use excover::{Control, Cost, Error, Settings};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use crate::{Chart, Invalid, Model, Outcome};
 
@@ -25,6 +29,29 @@ pub struct Audit {
     pub charges: Vec<(String, Cost)>,
     /// The cost of the solution, which is the sum of the charges.
     pub cost: Cost,
+}
+
+impl Audit {
+    /// An object with `valid`, `cost`, `faults` and `charges`.
+    pub fn to_json(&self) -> String {
+        let charge = |(what, cost): &(String, Cost)| format!(r#"{{"for":{},"cost":{cost}}}"#, json!(what));
+        let charges = self.charges.iter().map(charge).collect::<Vec<_>>().join(",");
+        let (valid, cost, faults) = (self.faults.is_empty(), self.cost, json!(self.faults));
+        format!(r#"{{"valid":{valid},"cost":{cost},"faults":{faults},"charges":[{charges}]}}"#)
+    }
+}
+
+/// A line for each fault, or for each charge if there is no fault, and then the verdict.
+impl fmt::Display for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.faults.is_empty() {
+            self.faults.iter().try_for_each(|fault| writeln!(f, "{}", printable(fault)))?;
+            return write!(f, "not valid");
+        }
+        let width = self.charges.iter().map(|(_, cost)| cost.to_string().len()).max().unwrap_or(0);
+        self.charges.iter().try_for_each(|(what, cost)| writeln!(f, "{cost:>width$}  {}", printable(what)))?;
+        write!(f, "valid, cost {}", self.cost)
+    }
 }
 
 /// A planning problem with hard rules and a cost.

@@ -4,10 +4,11 @@ mod classics;
 mod matching;
 mod pack;
 mod queens;
-mod show;
-mod verbs;
+pub mod show;
+pub mod verbs;
 
 use clap::{Args, Subcommand};
+use excover_puzzles::draw::Sheet;
 use excover_puzzles::{Invalid, Puzzle, PuzzleSolver, Which};
 use verbs::Verb;
 
@@ -63,7 +64,20 @@ pub trait Setup: Args + std::fmt::Debug {
 
     /// Makes the puzzle, for a verb that may need its costs.
     fn puzzle(&self, costs: Costs) -> Result<Self::Puzzle, Failure>;
+
+    /// A solution as text.
+    fn text(puzzle: &Self::Puzzle, solution: &SolutionOf<Self>, is_colored: bool) -> String {
+        let drawing = puzzle.draw(solution);
+        if is_colored { drawing.colored_text() } else { drawing.text() }
+    }
+
+    /// Adds a picture of a solution to a sheet.
+    fn draw(puzzle: &Self::Puzzle, solution: &SolutionOf<Self>, sheet: &mut Sheet) {
+        sheet.add(&puzzle.draw(solution));
+    }
 }
+
+pub type SolutionOf<S> = <<S as Setup>::Puzzle as Puzzle>::Solution;
 
 #[derive(Debug, Args)]
 pub struct Distinct {
@@ -92,9 +106,9 @@ impl From<NoDistinct> for Which {
 #[command(mut_args(|flag| if flag.get_id() == "method" { flag.long(S::COVER_METHOD_FLAG) } else { flag }))]
 pub struct PuzzleTask<S: Setup> {
     #[command(flatten)]
-    setup: S,
+    pub setup: S,
     #[command(flatten)]
-    run: RunFlags,
+    pub run: RunFlags,
 }
 
 impl<S: Setup> PuzzleTask<S> {

@@ -57,15 +57,20 @@ pub struct Solve<S: Setup> {
     #[command(flatten)]
     classes: S::Classes,
     #[command(flatten)]
-    show: ShowFlags,
+    pub show: ShowFlags,
     #[command(flatten)]
-    task: PuzzleTask<S>,
+    pub task: PuzzleTask<S>,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
 }
 
 impl<S: Setup> Solve<S> {
-    fn run(self) -> Result<(), Failure> {
+    /// Whether more than a first solution is asked for.
+    pub fn lists(&self) -> bool {
+        self.all || self.limit.is_some_and(|limit| limit > 1)
+    }
+
+    pub fn run(self) -> Result<(), Failure> {
         // The journal of a resumed listing checks the name itself.
         if !self.checkpoint.resumes() {
             self.show.check_names()?;
@@ -80,7 +85,7 @@ impl<S: Setup> Solve<S> {
             solutions.resume(journal.search())?;
         }
         let sink = self.show.open(journal.as_mut())?;
-        let add = self.show.writer(solver.puzzle());
+        let add = self.show.writer::<S>(solver.puzzle());
         let found = list(&mut solutions, &session, limit, journal, sink, |sink, options, _| add(sink, options))?;
         if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
     }
@@ -95,7 +100,7 @@ pub struct Count<S: Setup> {
 }
 
 impl<S: Setup> Count<S> {
-    fn run(self) -> Result<(), Failure> {
+    pub fn run(self) -> Result<(), Failure> {
         let (session, solver) = self.flags.task.start()?;
         if self.flags.print(&session, &mut solver.count_solver(self.classes.into())?)? == BigUint::ZERO
             && let Some(why) = solver.why_none()
@@ -115,7 +120,7 @@ pub struct Split<S: Setup> {
 }
 
 impl<S: Setup> Split<S> {
-    fn run(self) -> Result<(), Failure> {
+    pub fn run(self) -> Result<(), Failure> {
         self.flags.write_jobs(|task| {
             let (session, solver) = task.start()?;
             Ok((session, solver.count_solver(self.classes.into())?))
@@ -124,7 +129,7 @@ impl<S: Setup> Split<S> {
 }
 
 impl<S: Setup> Estimate<PuzzleTask<S>> {
-    fn run(self) -> Result<(), Failure> {
+    pub fn run(self) -> Result<(), Failure> {
         let (session, solver) = self.task.start()?;
         self.print(&session, |probes| solver.estimate(probes))
     }
@@ -142,7 +147,7 @@ pub struct Sample<S: Setup> {
 }
 
 impl<S: Setup> Sample<S> {
-    fn run(mut self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
         self.show.check_names()?;
         self.task.run.seed_or_draw();
         let (session, mut solver) = self.task.start()?;
@@ -150,7 +155,7 @@ impl<S: Setup> Sample<S> {
         let samples = solver.sample(self.number as usize);
         session.finish(|| solver.stats());
         let samples = samples?;
-        let add = self.show.writer(solver.puzzle());
+        let add = self.show.writer::<S>(solver.puzzle());
         samples.iter().try_for_each(|answer| add(&mut sink, &answer.options))?;
         sink.finish(&Ok(()))?;
         if samples.is_empty() { Err(no_solution(&solver)) } else { Ok(()) }
@@ -169,7 +174,7 @@ pub struct Export<S: Setup> {
 }
 
 impl<S: Setup> Export<S> {
-    fn run(self) -> Result<(), Failure> {
+    pub fn run(self) -> Result<(), Failure> {
         self.write.start()?;
         self.write.finish(self.setup.puzzle(self.to.into())?.problem(), self.to)
     }

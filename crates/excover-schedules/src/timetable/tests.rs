@@ -1,0 +1,1 @@
+//! Timetables compared with brute force.
