@@ -33,6 +33,7 @@ use model::Model;
 use node::{Link, OpenNode};
 use root::Root;
 use shared::{Context, NodeQueue};
+pub(crate) use simplex::GrowingProgram;
 pub(crate) use terms::CostUnits;
 pub use terms::{Goal, Objective, Optimum, Piece, Ranked, Status};
 use worker::{NodeWorker, WorkerRole};

@@ -53,6 +53,33 @@ pub struct Column {
     pub features: Vec<u32>,
 }
 
+impl Column {
+    /// Puts the amounts and the features in order, so that equal options compare as equal.
+    pub(super) fn normalize(&mut self) {
+        self.amounts.retain(|&(_, amount)| amount > 0);
+        self.amounts.sort_unstable();
+        self.amounts.dedup_by(|later, earlier| {
+            let is_same_item = later.0 == earlier.0;
+            if is_same_item {
+                earlier.1 = earlier.1.saturating_add(later.1);
+            }
+            is_same_item
+        });
+        self.features.sort_unstable();
+        self.features.dedup();
+    }
+
+    pub(super) fn has(&self, feature: u32) -> bool {
+        self.features.binary_search(&feature).is_ok()
+    }
+
+    /// The cost times the scale, less what the amounts earn.
+    pub(super) fn value(&self, scale: i64, prices: &[i64]) -> i128 {
+        let earned = self.amounts.iter().map(|&(item, amount)| i128::from(prices[item]) * i128::from(amount));
+        i128::from(self.cost) * i128::from(scale) - earned.sum::<i128>()
+    }
+}
+
 /// Options, each with how often it is taken.
 pub type Selection = Vec<(Column, u32)>;
 
@@ -79,6 +106,11 @@ impl Master {
     pub fn group(&mut self, bounds: Bounds) -> usize {
         self.groups.push(bounds);
         self.groups.len() - 1
+    }
+
+    /// Whether an option's group and items exist.
+    pub(super) fn knows(&self, column: &Column) -> bool {
+        column.group < self.groups.len() && column.amounts.iter().all(|&(item, _)| item < self.items.len())
     }
 
     /// The cost of these options with the penalties of the items, or `None` if they break a hard bound.

@@ -86,6 +86,13 @@ impl Inverse {
         self.usage = Usage::default();
     }
 
+    /// Starts the count of ticks again, and keeps what the choice of form has learnt.
+    pub fn take_ticks(&mut self) {
+        self.usage.ticks = self.usage.ticks.wrapping_sub(self.factors.ticks);
+        self.dense.ticks = 0;
+        self.factors.ticks = 0;
+    }
+
     pub fn bytes(&self) -> usize {
         self.dense.bytes() + self.factors.bytes()
     }
@@ -135,7 +142,7 @@ impl Inverse {
             return self.is_dense;
         }
         if !self.is_dense {
-            self.factor_ticks = (self.factors.ticks.saturating_sub(ticks)) / pivots;
+            self.factor_ticks = (self.factors.ticks.wrapping_sub(ticks)) / pivots;
         }
         self.usage = Usage { ticks: self.factors.ticks, ..Usage::default() };
         DenseInverse::iteration_ticks(size, (row_entries / pivots) as usize) < self.factor_ticks
@@ -230,8 +237,13 @@ impl Tableau {
 
     /// Solves for the column of a variable that is to enter.
     pub(super) fn solve_entering(&mut self, variable: u32) {
+        self.solve_variable(variable, true);
+    }
+
+    /// Solves for the column of a variable.
+    pub(super) fn solve_variable(&mut self, variable: u32, is_entering: bool) {
         self.scratch.entries.clear();
         self.scratch.entries.extend(self.columns[variable].iter().map(|term| (term.index, f64::from(term.times))));
-        self.inverse.solve_column(&self.scratch.entries, true);
+        self.inverse.solve_column(&self.scratch.entries, is_entering);
     }
 }

@@ -9,14 +9,17 @@ mod costs;
 mod dense;
 mod elimination;
 mod factors;
+mod growing;
 mod inverse;
 mod pivot;
+mod primal;
 mod probe;
 mod tableau;
 
 use std::sync::Arc;
 
 pub(super) use basis::Basis;
+pub(crate) use growing::GrowingProgram;
 use probe::ProbeStart;
 pub(crate) use tableau::Ending;
 use tableau::{Point, Tableau};

@@ -9,9 +9,9 @@ use fearless_simd::{dispatch, f64x8, u32x16};
 use super::{Ending, Point, TINY, Tableau};
 
 /// A value this far outside its bounds counts as inside.
-const FEASIBLE: f64 = 1e-7;
+pub(super) const FEASIBLE: f64 = 1e-7;
 /// A smaller entry of the pivot row may be a rounding error, so its variable never enters.
-const LEAST_PIVOT: f64 = 1e-7;
+pub(super) const LEAST_PIVOT: f64 = 1e-7;
 /// Rounding errors can make the weight of an edge too small, or negative.
 const LEAST_WEIGHT: f64 = 1e-4;
 /// Listing an entry of the pivot row costs about as much as this many variables do in the passes over all of them.
@@ -35,7 +35,7 @@ pub(super) struct PivotScratch {
     pub sign: f64,
     /// For each variable, its entry in the pivot row if that `is_spread`. All are zero between iterations.
     pub sums: Vec<f64>,
-    is_spread: bool,
+    pub is_spread: bool,
     /// The entries of a pivot row that is not spread.
     row: Vec<(u32, f64)>,
     breakpoints: Vec<Breakpoint>,
@@ -114,7 +114,7 @@ fn best_slot<S: Simd>(simd: S, merits: &[u32]) -> Option<usize> {
 }
 
 impl Point {
-    fn range(&self, variable: u32) -> f64 {
+    pub(super) fn range(&self, variable: u32) -> f64 {
         self.bounds[variable as usize][1] - self.bounds[variable as usize][0]
     }
 
@@ -224,7 +224,12 @@ impl Tableau {
             self.flip(passed);
             return Some(Ending::Stuck);
         }
-        self.exchange(slot, chosen.variable as usize, pivot);
+        let entering = chosen.variable as usize;
+        if self.point.reduced[entering] * self.point.sides[entering] < 0.0 {
+            // A cost shifted within the tolerance keeps the step from going backwards.
+            self.costs[entering] -= std::mem::take(&mut self.point.reduced[entering]);
+        }
+        self.exchange(slot, entering, pivot);
         None
     }
 
@@ -345,15 +350,11 @@ impl Tableau {
     }
 
     /// Makes `entering` the basic variable of `slot`.
-    fn exchange(&mut self, slot: usize, entering: usize, pivot: f64) {
+    pub(super) fn exchange(&mut self, slot: usize, entering: usize, pivot: f64) {
         let (PivotScratch { row, sums, is_spread, sign, .. }, point) = (&mut self.scratch, &mut self.point);
         let (leaving, side) = (point.basic[slot] as usize, point.sides[entering]);
         debug_assert!(side != 0.0 && point.sides[leaving] == 0.0, "a nonbasic variable enters and a basic one leaves");
         debug_assert!(pivot.abs() > LEAST_PIVOT / 2.0, "the pivot {pivot} is too small");
-        if point.reduced[entering] * side < 0.0 {
-            // A cost shifted within the tolerance keeps the step from going backwards.
-            self.costs[entering] -= std::mem::take(&mut point.reduced[entering]);
-        }
         let [lower, upper] = point.bounds[leaving];
         let primal_step = (point.values[slot] - if *sign > 0.0 { upper } else { lower }) / pivot;
         let dual_step = point.reduced[entering] / pivot;

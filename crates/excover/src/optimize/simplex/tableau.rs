@@ -40,6 +40,24 @@ pub(super) struct Point {
     pub objective: f64,
 }
 
+impl Point {
+    /// The value of each variable.
+    pub fn all_values(&self) -> Vec<f64> {
+        let at_bound = |(&side, bounds): (&f64, &[f64; 2])| bounds[usize::from(side < 0.0)];
+        let mut values: Vec<f64> = self.sides.iter().zip(&self.bounds).map(at_bound).collect();
+        self.basic.iter().zip(&self.values).for_each(|(&variable, &value)| values[variable as usize] = value);
+        values
+    }
+}
+
+/// The rows of the matrix that has these columns.
+pub(super) fn transposed(columns: &Lists<Term>, rows: usize) -> Lists<Term> {
+    let columns = columns.iter().zip(0..);
+    let entries =
+        columns.flat_map(|(terms, index)| terms.iter().map(move |term| (term.index, Term { index, ..*term })));
+    Lists::grouped(rows, entries)
+}
+
 /// The matrix, the costs and the basis. The first variables are the slacks, one for each row.
 #[derive(Clone, Default)]
 pub(super) struct Tableau {
@@ -50,6 +68,8 @@ pub(super) struct Tableau {
     pub origin: Vec<f64>,
     /// A reduced cost within this of zero may have either sign.
     pub tolerance: f64,
+    /// Whether a variable stays at its bound even if its reduced cost favours the other. Bounds may then be infinite.
+    pub keeps_sides: bool,
     pub point: Point,
     /// Whether values and reduced costs follow from the basis and the bounds.
     pub is_up_to_date: bool,
@@ -128,7 +148,12 @@ impl Tableau {
                 let paid: f64 = terms.iter().map(|term| duals[term.index as usize] * f64::from(term.times)).sum();
                 let reduced = self.costs[variable] - paid;
                 point.reduced[variable] = reduced;
-                *side = if reduced < -tolerance || reduced <= tolerance && *side < 0.0 { -1.0 } else { 1.0 };
+                let is_at_upper = if self.keeps_sides {
+                    lower.is_infinite() || *side < 0.0 && upper.is_finite()
+                } else {
+                    reduced < -tolerance || reduced <= tolerance && *side < 0.0
+                };
+                *side = if is_at_upper { -1.0 } else { 1.0 };
                 if *side < 0.0 { upper } else { lower }
             };
             if value != self.origin[variable] {

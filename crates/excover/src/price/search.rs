@@ -1,0 +1,186 @@
+//! The search from start to end: first bounds, the root, and then the tree and the heuristics in turn.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::bound::{Prices, useful_counts};
+use super::context::Context;
+use super::heuristics::{Heuristics, call_caller, shared};
+use super::master::{Master, Selection};
+use super::pricer::{Priced, Pricer};
+use super::pricing::Question;
+use super::restricted::Relaxed;
+use super::rules::Rules;
+use super::shortage::Shortage;
+use super::tree::{Splitting, Start, Tree};
+use super::tune;
+use crate::{Control, Settings, Status, Stop};
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// What is proved. `Stopped(None)` means that the target was reached, or that the pricer's bounds were too weak.
+    pub status: Status,
+    /// The best solution, in the order of the groups.
+    pub best: Option<Selection>,
+    /// Its cost.
+    pub cost: Option<i64>,
+    /// No solution costs less. It is `None` if there is no solution, or if the search stopped before it had a bound.
+    pub bound: Option<i64>,
+    /// Why there is no solution, if weights on the items show it.
+    pub shortage: Option<Shortage>,
+    /// The nodes visited.
+    pub nodes: u64,
+    /// The work done, at about 3e9 ticks a second.
+    pub ticks: u64,
+}
+
+/// One branch and price.
+pub struct Search<'a, P: Pricer> {
+    master: &'a Master,
+    pricer: &'a P,
+    settings: Settings,
+    starts: Vec<Selection>,
+    prices: Option<Vec<f64>>,
+    target: i64,
+}
+
+impl<'a, P: Pricer> Search<'a, P> {
+    /// A search with the default settings.
+    pub fn new(master: &'a Master, pricer: &'a P) -> Self {
+        Self { master, pricer, settings: Settings::default(), starts: Vec::new(), prices: None, target: i64::MIN }
+    }
+
+    /// Takes the threads, the seed and the memory from these settings.
+    pub fn with_settings(self, settings: &Settings) -> Self {
+        Self { settings: settings.clone(), ..self }
+    }
+
+    /// Starts from these options, which must be ones that the pricer could make. If they are a solution, it is the one
+    /// to beat.
+    pub fn with_start(mut self, start: Selection) -> Self {
+        self.starts.push(start);
+        self
+    }
+
+    /// Starts from a guess at what covering each item once is worth. A good guess saves rounds of pricing.
+    pub fn with_prices(self, prices: Vec<f64>) -> Self {
+        Self { prices: Some(prices), ..self }
+    }
+
+    /// Ends at the first solution that costs at most this. With `i64::MAX`, any solution will do.
+    pub fn with_target(self, cost: i64) -> Self {
+        Self { target: cost, ..self }
+    }
+
+    /// Searches until the best solution is proved, or `control` stops it.
+    pub fn run(mut self, control: &Control) -> Outcome {
+        let mut context = Context::new(self.master, self.pricer, &self.settings, control);
+        let rules = Rules::new(self.master, []);
+        let stop = match &rules {
+            Some(rules) => self.search(rules, &mut context).err(),
+            None => {
+                context.bound = i64::MAX;
+                None
+            }
+        };
+        let status = match &context.best {
+            Some(best) if context.bound >= best.cost => Status::Optimal,
+            None if context.bound == i64::MAX => Status::Infeasible,
+            _ => Status::Stopped(stop),
+        };
+        let has_shortage = status == Status::Infeasible && context.is_at_root;
+        let shortage = rules.filter(|_| has_shortage).and_then(|rules| context.shortage(&rules));
+        context.report();
+        if tune("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "rounds {} pricing {:.2} all {:.2}",
+                context.rounds,
+                context.pricing_ticks as f64 / 3e9,
+                context.ticks as f64 / 3e9
+            );
+        }
+        Outcome {
+            status,
+            best: context.best.as_ref().map(|best| best.selection()),
+            cost: context.best.as_ref().map(|best| best.cost),
+            bound: context.proved_bound(),
+            shortage,
+            nodes: context.nodes,
+            ticks: context.ticks,
+        }
+    }
+
+    fn is_done(&self, context: &Context<'_, P>) -> bool {
+        context.bound == i64::MAX
+            || context.best.as_ref().is_some_and(|best| best.cost <= self.target.max(context.bound))
+    }
+
+    fn search(&mut self, rules: &Rules, context: &mut Context<'_, P>) -> Result<(), Stop> {
+        let rng = &mut ChaCha8Rng::seed_from_u64(self.settings.seed);
+        for start in std::mem::take(&mut self.starts).into_iter().map(shared) {
+            let known = start.iter().filter(|(column, _)| self.master.knows(column));
+            known.for_each(|(column, _)| context.add(column.clone()));
+            context.offer(start);
+        }
+        let center = self.price_first(rules, context)?;
+        if !self.is_done(context) {
+            call_caller(context, &Relaxed::default(), rng)?;
+        }
+        let start = Rc::new(Start { basis: context.restricted.basis(), center });
+        let mut tree =
+            Tree::new(Splitting::Complete { probes: tune("PROBES", 8.0) as usize }, Vec::new(), context.bound, start);
+        let (mut heuristics, mut tree_ticks) = (None::<Heuristics>, 0);
+        while !self.is_done(context) && !tree.is_finished(context) {
+            match &mut heuristics {
+                Some(heuristics) if heuristics.weighted_ticks() < tune("HEUR", 2.0) * tree_ticks as f64 => {
+                    heuristics.run(context, self.target, rng)?;
+                }
+                _ => {
+                    let before = context.ticks;
+                    tree.step(context, rng)?;
+                    tree_ticks += context.ticks - before;
+                    context.bound = context.bound.max(tree.bound());
+                    heuristics = heuristics.or_else(|| tree.latest.take().map(Heuristics::new));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Prices at zero, which gives each group's least cost, and then at the caller's guess. Returns the first center.
+    fn price_first(&self, rules: &Rules, context: &mut Context<'_, P>) -> Result<Vec<f64>, Stop> {
+        let remainder = rules.remainder(None);
+        let cutoffs = vec![i64::MAX; rules.groups().len()];
+        let mut center = Vec::new();
+        for (number, mut duals) in [Some(Vec::new()), self.prices.clone()].into_iter().flatten().enumerate() {
+            duals.resize(rules.item_count, 0.0);
+            duals.resize(rules.rows.len(), 0.0);
+            let prices = Prices::new(&duals, rules, true);
+            let question =
+                Question { rules, remainder: &remainder, prices: &prices, cutoffs: &cutoffs, is_exact: true };
+            let counts = useful_counts(rules, &rules.remainder(context.ceiling()), &context.least_costs);
+            let round = context.price(question, &counts)?;
+            if round.answers.iter().all(|answer| answer.priced != Priced::Unknown) {
+                context.note_bound(round.sum().map_or(i64::MAX, |sum| prices.round_up(sum)));
+            }
+            for (group, answer) in round.answers.into_iter().enumerate() {
+                if number == 0 {
+                    context.least_costs[group] = match answer.priced {
+                        Priced::AtLeast(value) => prices.round_up(value.into()),
+                        Priced::NoOption => i64::MAX,
+                        Priced::Unknown => i64::MIN,
+                    };
+                }
+                answer.offers.into_iter().for_each(|column| context.add(Arc::new(column)));
+            }
+            if number > 0 {
+                center = duals;
+            }
+        }
+        Ok(center)
+    }
+}
