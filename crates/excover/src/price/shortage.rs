@@ -1,6 +1,6 @@
 //! The reason why a problem has no solution, in weights that are small enough for a person to check.
 
-use super::bound::{MOST_SCALE, Prices, useful_counts};
+use super::bound::{MOST_SCALE, Prices};
 use super::context::Context;
 use super::pricer::Pricer;
 use super::pricing::Question;
@@ -26,7 +26,7 @@ impl<P: Pricer> Context<'_, P> {
     /// The shortage that the dual values of an infeasible root show, unless the control stops the search for it.
     pub fn shortage(&mut self, rules: &Rules) -> Option<Shortage> {
         let remainder = rules.remainder(None);
-        let counts = useful_counts(rules, &remainder, &self.least_costs);
+        let counts: Vec<[i64; 2]> = rules.groups().iter().map(|row| row.hard).collect();
         let cutoffs = vec![i64::MAX; counts.len()];
         let mut duals = self.infeasible_duals.clone();
         duals.resize(rules.rows.len(), 0.0);

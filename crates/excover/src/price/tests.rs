@@ -98,7 +98,7 @@ fn assert_shows_no_solution(shortage: &Shortage, master: &Master, columns: &[Col
         let most: i128 = options(group).map(weigh).max().unwrap_or(0);
         most * i128::from(if most > 0 { bounds.max } else { bounds.min })
     };
-    assert_eq!(shortage.needed, shortage.weights.iter().map(bound).sum());
+    assert_eq!(shortage.needed, shortage.weights.iter().map(bound).sum::<i128>());
     assert!(master.groups.iter().enumerate().map(supply).sum::<i128>() < shortage.needed);
     assert!(shortage.supplied.iter().sum::<i128>() < shortage.needed);
 }
