@@ -14,9 +14,9 @@ use super::meter::Meter;
 use super::spread::Prices;
 
 /// The first temperature of a round, as a multiple of the first timetable's price for each exam, and the last, as a
-/// multiple of the lowest price. Hotter stages only shuffle the Toronto timetables, and colder ones change nothing.
+/// multiple of the lowest price. Hotter stages only shuffle the Toronto timetables, and colder ones gain less than longer stages.
 const HOTTEST: f64 = 1.0;
-const COLDEST: f64 = 0.5;
+const COLDEST: f64 = 2.0;
 /// Each stage of a round is this much cooler than the one before.
 const COOLING: f64 = 0.97;
 /// The moves that each stage of the first round tries, for each exam.

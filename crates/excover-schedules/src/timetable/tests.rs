@@ -1,1 +1,0 @@
-//! Timetables compared with brute force.
