@@ -130,7 +130,9 @@ impl Pricer for Pricing<'_> {
         let query = Query { weights: &scratch.weights, scale, cutoff: request.cutoff(), is_exact, control };
         let (columns, found) = self.solve(request.group, &query, &mut scratch.line);
         request.spend(found.ticks);
-        columns.into_iter().for_each(|column| request.offer(column));
+        for column in columns {
+            request.offer(column);
+        }
         found.bound.map_or(Priced::NoOption, Priced::AtLeast)
     }
 
