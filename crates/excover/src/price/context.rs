@@ -45,6 +45,8 @@ pub(super) struct Context<'a, P: Pricer> {
     pub infeasible_duals: Vec<f64>,
     /// The bytes that a tree may take.
     pub memory: usize,
+    /// What a cost of 1 is in reports of progress.
+    pub cost_unit: Cost,
     pub nodes: u64,
     pub rounds: u64,
     pub pricing_ticks: u64,
@@ -69,6 +71,7 @@ impl<'a, P: Pricer> Context<'a, P> {
             largest_cost: master.items.iter().map(|item| item.under.max(item.over)).fold(1, u32::max).into(),
             infeasible_duals: Vec::new(),
             memory: settings.firm_memory() / 2,
+            cost_unit: 1.into(),
             nodes: 0,
             rounds: 0,
             pricing_ticks: 0,
@@ -139,9 +142,12 @@ impl<'a, P: Pricer> Context<'a, P> {
     }
 
     pub fn report(&self) {
+        let decimals = self.cost_unit.decimals();
+        let unit = self.cost_unit.units(decimals).unwrap_or(1);
+        let shown = |cost: i64| Cost::new(unit.saturating_mul(cost.into()), decimals);
         self.control.report(|| {
-            let cost = self.best.as_ref().map(|best| Cost::from(best.cost));
-            let gap = Gap { cost, bound: self.proved_bound().map(Cost::from) };
+            let cost = self.best.as_ref().map(|best| shown(best.cost));
+            let gap = Gap { cost, bound: self.proved_bound().map(shown) };
             let fraction = gap.share().map_or(0.0, |share| (1.0 - share).max(0.0));
             Progress { fraction, nodes: self.nodes, solutions: self.solutions, gap: Some(gap) }
         });

@@ -17,7 +17,7 @@ use super::rules::Rules;
 use super::shortage::Shortage;
 use super::tree::{Splitting, Start, Tree};
 use super::tune;
-use crate::{Control, Settings, Status, Stop};
+use crate::{Control, Cost, Settings, Status, Stop};
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,12 +46,21 @@ pub struct Search<'a, P: Pricer> {
     starts: Vec<Selection>,
     prices: Option<Vec<f64>>,
     target: i64,
+    cost_unit: Cost,
 }
 
 impl<'a, P: Pricer> Search<'a, P> {
     /// A search with the default settings.
     pub fn new(master: &'a Master, pricer: &'a P) -> Self {
-        Self { master, pricer, settings: Settings::default(), starts: Vec::new(), prices: None, target: i64::MIN }
+        Self {
+            master,
+            pricer,
+            settings: Settings::default(),
+            starts: Vec::new(),
+            prices: None,
+            target: i64::MIN,
+            cost_unit: 1.into(),
+        }
     }
 
     /// Takes the threads, the seed and the memory from these settings.
@@ -76,9 +85,15 @@ impl<'a, P: Pricer> Search<'a, P> {
         Self { target: cost, ..self }
     }
 
+    /// Reports progress as if a cost of 1 were this, such as 0.01 if costs are in cents.
+    pub fn with_cost_unit(self, cost_unit: Cost) -> Self {
+        Self { cost_unit, ..self }
+    }
+
     /// Searches until the best solution is proved, or `control` stops it.
     pub fn run(mut self, control: &Control) -> Outcome {
         let mut context = Context::new(self.master, self.pricer, &self.settings, control);
+        context.cost_unit = self.cost_unit;
         let rules = Rules::new(self.master, []);
         let stop = match &rules {
             Some(rules) => self.search(rules, &mut context).err(),
