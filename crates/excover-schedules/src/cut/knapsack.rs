@@ -198,8 +198,8 @@ impl Walk<'_> {
             }
             // Where the table is exact but for its prices, the best pattern is found with no backtracking.
             let near = bound - 64 * self.fills.rounding();
-            let mut found = if near > floor { self.best_after(lead, near, bound, request) } else { Some(floor) };
-            if found.is_some_and(|earned| earned <= near.max(floor)) {
+            let mut found = self.best_after(lead, near.max(floor), bound, request);
+            if near > floor && found == Some(near) {
                 found = self.best_after(lead, floor, near, request);
             }
             most = most.max(found.unwrap_or(bound));
@@ -232,7 +232,7 @@ impl Walk<'_> {
                 None => {
                     if last.earned > floor && last.room <= *waste && request.offer(self.column(&steps, request.group)) {
                         self.has_offered = true;
-                        floor = last.earned;
+                        floor = last.earned.max((self.cost * request.scale).saturating_sub(request.cutoff()));
                         if ceiling - floor <= 64 * self.fills.rounding() {
                             return Some(ceiling.max(floor));
                         }
