@@ -12,6 +12,7 @@ mod problem;
 mod puzzle;
 mod questions;
 mod run;
+mod schedule;
 mod sudoku;
 mod symmetry;
 mod text;
@@ -43,6 +44,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_CUBES_BYTES", excover_puzzles::insanity::MAX_BYTES)?;
     module.add("MAX_LATIN_BYTES", excover_puzzles::latin::MAX_BYTES)?;
     module.add("MAX_PACKING_BYTES", excover_puzzles::pack::MAX_BYTES)?;
+    module.add("MAX_ROSTER_RULES_BYTES", excover_schedules::roster::MAX_RULES_BYTES)?;
     module.add("MAX_RULES_BYTES", excover_puzzles::sudoku::Variant::MAX_BYTES)?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(labels::build, module)?)?;
@@ -52,6 +54,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<problem::Problem>()?;
     module.add_class::<puzzle::Puzzle>()?;
     module.add_class::<questions::Diagram>()?;
+    module.add_class::<schedule::Schedule>()?;
     module.add_class::<sudoku::Generator>()?;
     module.add_class::<sudoku::Variant>()?;
     module.add_class::<symmetry::Classes>()?;

@@ -11,15 +11,16 @@ use crate::{Invalid, Paint, Schedule};
 type Decoder<S> = dyn Fn(&[OptionId]) -> S + Send + Sync;
 
 /// The exact cover problem of a schedule, and the way back from its solutions.
+#[derive(Clone)]
 pub struct Model<S> {
     problem: Problem,
-    decode: Box<Decoder<S>>,
+    decode: Arc<Decoder<S>>,
 }
 
 impl<S> Model<S> {
     /// `decode` turns a solution of the problem, whose options are ascending, into the planner's terms.
     pub fn new(problem: Problem, decode: impl Fn(&[OptionId]) -> S + Send + Sync + 'static) -> Self {
-        Self { problem, decode: Box::new(decode) }
+        Self { problem, decode: Arc::new(decode) }
     }
 }
 
@@ -27,6 +28,12 @@ impl<S> Model<S> {
 pub struct AsPuzzle<S: Schedule> {
     schedule: Arc<S>,
     model: Model<S::Solution>,
+}
+
+impl<S: Schedule> Clone for AsPuzzle<S> {
+    fn clone(&self) -> Self {
+        Self { schedule: self.schedule.clone(), model: self.model.clone() }
+    }
 }
 
 impl<S: Schedule> AsPuzzle<S> {

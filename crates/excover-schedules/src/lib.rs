@@ -18,5 +18,5 @@ pub use as_puzzle::{AsPuzzle, Model};
 pub use excover_puzzles::Invalid;
 pub use excover_puzzles::draw::{Chart, ChartRow, Label, Paint};
 pub use outcome::Outcome;
-pub use saved::read_solutions;
+pub use saved::{Form, read_solutions, write_solution};
 pub use schedule::{Aim, Audit, Schedule};

@@ -1,5 +1,7 @@
 //! `excover roster`, `timetable` and `cut`. Each brings its own arguments, as a [`ScheduleArgs`], and gets all verbs.
 
+mod cut;
+mod roster;
 mod show;
 mod timetable;
 mod verbs;
@@ -21,15 +23,23 @@ use crate::puzzles::{NoDistinct, Setup, SolutionOf};
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum ScheduleCommand {
+    /// Fill in a sheet of people by days, by rules for cover, hours and rest
+    #[command(subcommand, after_long_help = roster::FORMAT)]
+    Roster(roster::RosterVerb),
     /// Give each exam a slot, so that no student has two at once
     #[command(subcommand, after_long_help = timetable::FORMAT)]
     Timetable(Verb<timetable::TimetableArgs>),
+    /// Cut an order of pieces from bars or rolls, at the least price
+    #[command(subcommand, after_long_help = cut::FORMAT)]
+    Cut(Verb<cut::CutArgs>),
 }
 
 impl ScheduleCommand {
     pub fn run(self) -> Result<(), Failure> {
         match self {
+            Self::Roster(verb) => verb.run(),
             Self::Timetable(verb) => verb.run(),
+            Self::Cut(verb) => verb.run(),
         }
     }
 }
@@ -43,6 +53,12 @@ pub trait ScheduleArgs: Args + Debug {
 
     /// The encoding of all files.
     fn encoding(&self) -> EncodingFlag;
+
+    /// Reads a file of text.
+    fn read_text<T>(&self, path: &Path, read: impl FnOnce(&[u8]) -> Result<T, Diagnostic>) -> Result<T, Failure> {
+        let source = Source::new(Some(path)).with_encoding(self.encoding());
+        read(&source.read()?).map_err(|error| source.bad(error))
+    }
 
     /// Reads a table, which may be a sheet of a workbook.
     fn read_sheet<T>(
@@ -78,4 +94,9 @@ impl<A: ScheduleArgs> Setup for PuzzleArgs<A> {
     fn draw(puzzle: &Self::Puzzle, solution: &SolutionOf<Self>, sheet: &mut draw::Sheet) {
         sheet.add_chart(&puzzle.schedule().chart(solution));
     }
+}
+
+/// A file's extension in lower case. It is empty if there is none.
+fn extension(path: Option<&Path>) -> String {
+    path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

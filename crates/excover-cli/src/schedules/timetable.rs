@@ -6,8 +6,9 @@ use clap::{Args, ValueEnum};
 use excover_schedules::timetable::{Enrolments, Layout, Room, Rules, Tie, Timetable};
 
 use super::ScheduleArgs;
+use super::extension;
 use crate::failure::Failure;
-use crate::input::{EncodingFlag, Source, TableFlags};
+use crate::input::{EncodingFlag, TableFlags};
 
 pub const FORMAT: &str = "\
 The enrolments are a table in .csv, .xlsx or .ods, with a row for each exam of each student:
@@ -91,10 +92,9 @@ fn exam_and_slots(text: &str) -> Result<(String, String), &'static str> {
 
 impl TimetableArgs {
     fn enrolments(&self) -> Result<Enrolments, Failure> {
-        let is_stu = self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("stu"));
+        let is_stu = extension(Some(&self.file)) == "stu";
         if self.format.map_or(is_stu, |format| format == Format::Toronto) {
-            let source = Source::new(Some(&self.file)).with_encoding(self.encoding());
-            return Enrolments::read_toronto(&source.read()?).map_err(|error| source.bad(error));
+            return self.read_text(&self.file, Enrolments::read_toronto);
         }
         let has_no_header = self.table.options().header == Some(false);
         let layout = Layout { student: self.student.clone(), exam: self.exam.clone(), has_no_header };

@@ -88,6 +88,12 @@ impl Enrolments {
         Ok(())
     }
 
+    /// Each student with each of their exams.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        let students = self.students().iter().zip(&self.sits);
+        students.flat_map(move |(student, exams)| exams.iter().map(move |&exam| (&**student, &*self.exams()[exam])))
+    }
+
     /// The names of the exams, in the order in which they came.
     pub fn exams(&self) -> &[String] {
         &self.exams.list

@@ -1,6 +1,6 @@
 //! The rules of a timetable, as a user gives them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::enrolments::{Enrolments, Names};
 use super::instance::{Seating, Ties};
@@ -16,7 +16,7 @@ const HIGHEST_PRICE: u32 = 1_000_000;
 const MOST_SEATS: u32 = 10_000_000;
 
 /// A room that is free in every slot.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Room {
     /// Its name.
     pub name: String,
@@ -28,7 +28,7 @@ pub struct Room {
 ///
 /// Slots are written as numbers from 1, ranges or names, with commas between: `1, 4-6, Fri am`. An exam with several
 /// ties may have any slot of their `only` lists that is in no `not` list.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tie {
     /// The exam's name.
@@ -42,7 +42,7 @@ pub struct Tie {
 /// What a timetable must keep to, besides giving no student two exams at once, and what it pays for.
 ///
 /// With a number of slots, the cost is the price of exams that are close together. Without, it is the number of slots.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// The number of slots.

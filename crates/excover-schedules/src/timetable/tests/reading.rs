@@ -9,10 +9,7 @@ use crate::read_solutions;
 fn read(text: &str) -> Result<Vec<(String, String)>, String> {
     let sheet = Sheet::read(text.as_bytes(), None).unwrap();
     let read = Enrolments::read(&sheet, &Layout::default()).map_err(|error| error.to_string())?;
-    let students = read.students().iter().zip(&read.sits);
-    Ok(students
-        .flat_map(|(name, exams)| exams.iter().map(|&exam| (name.clone(), read.exams()[exam].clone())))
-        .collect())
+    Ok(read.pairs().map(|(student, exam)| (student.into(), exam.into())).collect())
 }
 
 #[test]
