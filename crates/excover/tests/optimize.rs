@@ -2,9 +2,11 @@
 
 mod common;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use common::{brute_force, dominoes, queens, random_job, random_problem, random_problem_of, rng};
+use common::{
+    brute_force, dominoes, queens, random_job, random_problem, random_problem_of, random_problem_with_amounts, rng,
+};
 use excover::{
     Bounds, Cancel, Control, Cost, Decision, Goal, Method, Objective, Optimum, OptionId, Problem, ProblemBuilder,
     Settings, Solver, Stats, Status, Stop, Use, verify,
@@ -34,7 +36,8 @@ fn priced(problem: &Problem, rng: &mut ChaCha8Rng) -> Problem {
             5 => Cost::new(6 * rng.random_range(-3..9), 1),
             _ => Cost::new(rng.random_range(1..1000), 0),
         };
-        let copy = builder.option(problem.uses(option)).unwrap();
+        let copy = builder.option_with_amounts(problem.uses(option).zip(problem.amounts(option))).unwrap();
+        builder.set_repeats(copy, problem.repeats(option)).unwrap();
         builder.set_cost(copy, cost).unwrap();
     }
     builder.build()
@@ -57,6 +60,38 @@ fn medium_problem(rng: &mut ChaCha8Rng) -> Problem {
             uses.push(Use { item, color: *colors.choose(rng).unwrap() });
         }
         builder.option(uses).unwrap();
+    }
+    priced(&builder.build(), rng)
+}
+
+/// Knapsacks with up to some thousands of solutions. Their amounts are small or huge, and options may be repeated.
+fn knapsack_problem(rng: &mut ChaCha8Rng) -> Problem {
+    let (most_repeats, largest) =
+        (*[1, 1, 3, 12].choose(rng).unwrap(), *[3, 20, 1000, 40_000_000].choose(rng).unwrap());
+    let (count, mut choices, mut options) = (rng.random_range(1..5), 1, Vec::new());
+    let mut sums = vec![0; count];
+    while choices < 4000 {
+        let (repeats, length) = (rng.random_range(1..=most_repeats), rng.random_range(1..=count));
+        let amounts: Vec<_> =
+            index::sample(rng, count, length).iter().map(|at| (at, rng.random_range(1..=largest))).collect();
+        let times = rng.random_range(0..=repeats);
+        amounts.iter().for_each(|&(at, amount)| sums[at] += times * amount);
+        options.push((amounts, repeats));
+        choices *= repeats + 1;
+    }
+    let mut builder = ProblemBuilder::new();
+    let mut item = |sum: u32| {
+        let bounds =
+            [Bounds::new(0, sum), Bounds::at_least(sum), Bounds::new(sum.saturating_sub(largest), sum + largest)];
+        builder
+            .bounded("", if rng.random_bool(0.1) { Bounds::exactly(sum) } else { *bounds.choose(rng).unwrap() })
+            .unwrap()
+    };
+    let items: Vec<_> = sums.into_iter().map(&mut item).collect();
+    for (amounts, repeats) in options {
+        let option =
+            builder.option_with_amounts(amounts.into_iter().map(|(at, amount)| (Use::from(items[at]), amount)));
+        builder.set_repeats(option.unwrap(), repeats).unwrap();
     }
     priced(&builder.build(), rng)
 }
@@ -108,10 +143,12 @@ fn every_solution(problem: &Problem) -> Vec<Vec<OptionId>> {
 
 #[test]
 fn the_best_solutions_are_those_of_brute_force() {
-    for seed in 0..6000 {
+    for seed in 0..10_000 {
         let rng = &mut rng(seed);
-        let mut problem = priced(&random_problem(rng), rng);
-        if seed % 5 == 0 && problem.option_count() < 11 {
+        let has_amounts = seed >= 6000;
+        let mut problem =
+            priced(&if has_amounts { random_problem_with_amounts(rng) } else { random_problem(rng) }, rng);
+        if !has_amounts && seed % 5 == 0 && problem.option_count() < 11 {
             problem = problem.at_least_once();
         }
         let (job, mut goal) = (random_job(&problem, rng), random_goal(rng));
@@ -135,6 +172,72 @@ fn branching_and_cuts_lose_no_optimum() {
         branched += u32::from(optimizer.stats().nodes > 10);
     }
     assert!(branched > 200, "only {branched} problems needed a tree");
+}
+
+#[test]
+fn knapsack_cuts_and_splits_of_ranges_lose_no_optimum() {
+    let mut branched = 0;
+    for seed in 0..1000 {
+        let rng = &mut rng(seed);
+        let (problem, goal) = (knapsack_problem(rng), random_goal(rng));
+        let (optimum, stats) = by_branch_and_bound(&problem, goal);
+        assert_best(&problem, goal, &every_solution(&problem), &optimum, seed);
+        branched += u32::from(stats.decisions.iter().any(|note| note.starts_with("the proof took")));
+    }
+    assert!(branched > 200, "only {branched} proofs needed a tree");
+}
+
+#[test]
+fn the_fewest_coins_for_a_large_sum_are_those_of_dynamic_programming() {
+    for seed in 0..60 {
+        let rng = &mut rng(seed);
+        let (total, count) = (rng.random_range(20_000..100_000usize), rng.random_range(2..7));
+        let coins: Vec<usize> = (0..count).map(|_| rng.random_range(2..400)).collect();
+        let mut fewest = vec![Some(0)];
+        for sum in 1..=total {
+            fewest.push(coins.iter().filter_map(|&coin| Some(fewest[sum.checked_sub(coin)?]? + 1)).min());
+        }
+        let options: String = coins.iter().map(|coin| format!("\nsum:{coin} |1 |*")).collect();
+        let (optimum, _) = by_branch_and_bound(&format!("{total}|sum{options}").parse().unwrap(), Goal::default());
+        assert_eq!(optimum.solutions.first().map(|found| found.options.len()), fewest[total], "seed {seed}");
+    }
+}
+
+/// Each job takes hours of one of three agents. There are far too many solutions to list.
+#[test]
+fn workloads_are_those_of_dynamic_programming() {
+    let mut cut = 0;
+    for seed in 0..30 {
+        let (rng, jobs, capacity) = (&mut rng(seed), 16, 22);
+        let (mut builder, unit) = (ProblemBuilder::new(), *[1, 60_000_001].choose(rng).unwrap());
+        let agents =
+            [(); 3].map(|()| builder.bounded("", Bounds::new(0, capacity * unit + jobs.min(unit - 1))).unwrap());
+        // For each three loads that the jobs so far can give, their least cost.
+        let mut least = BTreeMap::from([([0; 3], 0)]);
+        for _ in 0..jobs {
+            let (job, mut next) = (builder.bounded("", Bounds::ONCE).unwrap(), BTreeMap::new());
+            for (place, &agent) in agents.iter().enumerate() {
+                let hours = rng.random_range(2..9);
+                let cost = 40 - 4 * i128::from(hours) + rng.random_range(0..8);
+                // The odd seconds keep the large amounts from having a common divisor, and never add up to an hour.
+                let amount = hours * unit + u32::from(unit > 1 && rng.random());
+                let option = builder.option_with_amounts([(Use::from(job), 1), (agent.into(), amount)]).unwrap();
+                builder.set_cost(option, Cost::new(cost, 0)).unwrap();
+                for (mut loads, sum) in least.iter().map(|(&loads, &sum)| (loads, sum + cost)) {
+                    loads[place] += hours;
+                    if loads[place] <= capacity {
+                        next.entry(loads).and_modify(|own: &mut i128| *own = sum.min(*own)).or_insert(sum);
+                    }
+                }
+            }
+            least = next;
+        }
+        let (optimum, stats) = by_branch_and_bound(&builder.build(), Goal::default());
+        let expected = least.into_values().min().map(|cost| Cost::new(cost, 0));
+        assert_eq!(optimum.solutions.first().map(|found| found.cost), expected, "seed {seed}");
+        cut += u32::from(stats.decisions.iter().any(|note| note.contains(" cuts") && !note.contains(" 0 cuts")));
+    }
+    assert!(cut > 5, "only {cut} roots kept cuts");
 }
 
 /// The least cost of giving each of `count` items one of three colours, where some pairs cost something for each two
@@ -253,10 +356,33 @@ fn open_work_splits_what_is_left_and_finishes_elsewhere() {
 }
 
 #[test]
-fn pausing_changes_nothing() {
-    for seed in 0..60 {
+fn a_search_with_amounts_and_repeats_finishes_after_being_moved() {
+    let mut split = 0;
+    for seed in 0..300 {
         let rng = &mut rng(seed);
-        let (solver, goal) = (Solver::new(&medium_problem(rng)), random_goal(rng));
+        let (problem, goal) = (knapsack_problem(rng), random_goal(rng));
+        let (solver, all) = (Solver::new(&problem), every_solution(&problem));
+        let mut current = solver.optimizer(goal).unwrap();
+        for _ in 0..4 {
+            let wanted = current.open_work().len() + rng.random_range(1..6);
+            while !current.advance(20_000).unwrap() && current.open_work().len() < wanted {}
+            let pieces = current.open_work();
+            split += u32::from(pieces.len() > 1 && problem.has_repeats());
+            let mut next = solver.optimizer_of(goal, &pieces).unwrap();
+            assert!(current.optimum().solutions.iter().all(|found| next.offer(&found.options)));
+            current = next;
+        }
+        assert_best(&problem, goal, &all, &current.run().unwrap(), seed);
+    }
+    assert!(split > 40, "only {split} searches with repeats were moved in several pieces");
+}
+
+#[test]
+fn pausing_changes_nothing() {
+    for seed in 0..90 {
+        let rng = &mut rng(seed);
+        let problem = if seed < 60 { medium_problem(rng) } else { knapsack_problem(rng) };
+        let (solver, goal) = (Solver::new(&problem), random_goal(rng));
         let (mut whole, mut paused) = (solver.optimizer(goal).unwrap(), solver.optimizer(goal).unwrap());
         while !paused.advance(1).unwrap() {}
         assert_eq!((whole.run().unwrap(), whole.stats()), (paused.optimum(), paused.stats()));
@@ -272,6 +398,13 @@ fn threads_and_little_memory_find_the_same_costs() {
         (settings.threads, settings.memory) = (3, if seed % 2 == 0 { 0 } else { 1 << 30 });
         let mut optimizer = Solver::with_settings(&problem, settings).optimizer(goal).unwrap();
         assert_best(&problem, goal, &every_solution(&problem), &optimizer.run().unwrap(), seed);
+    }
+    for seed in 0..40 {
+        let (problem, mut settings) = (knapsack_problem(&mut rng(seed)), Settings::default());
+        (settings.threads, settings.method) = (3, Method::Search);
+        let goal = Goal::default().with_best(200);
+        let optimum = Solver::with_settings(&problem, settings).optimize(goal).unwrap();
+        assert_best(&problem, goal, &every_solution(&problem), &optimum, seed);
     }
     // Far too many solutions to list, so that the tree is left to the threads.
     let (problem, goal) = (priced(&dominoes(12, 12, &[], 0), &mut rng(3)), Goal::default().with_best(300));

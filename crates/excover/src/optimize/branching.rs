@@ -24,8 +24,22 @@ fn is_fraction(value: f64) -> bool {
 
 /// The live options with fractional values.
 pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<SplitCandidate> {
-    let fractional = support.iter().filter(|&&(option, value)| is_fraction(value) && domain.is_live(option));
-    fractional.map(|&(option, value)| SplitCandidate { split: NodeSplit::Option(option), value }).collect()
+    let candidate = |&(option, value): &(u32, f64)| {
+        let ([least, most], whole) = (domain.range(option), value as u32);
+        let (split, value) = (NodeSplit::Option(option, whole.saturating_add(1)), value - f64::from(whole));
+        (is_fraction(value) && (least..most).contains(&whole)).then_some(SplitCandidate { split, value })
+    };
+    support.iter().filter_map(candidate).collect()
+}
+
+/// A split of the widest range among the `support` into halves, if one is wide, and the answer that the relaxed solution
+/// gives.
+pub(super) fn halving(support: &[(u32, f64)], domain: &Propagator) -> Option<(NodeSplit, bool)> {
+    const WIDE: u32 = 16;
+    let width = |option: u32| domain.range(option)[1] - domain.range(option)[0];
+    let &(option, value) = support.iter().filter(|own| width(own.0) > WIDE).max_by_key(|own| width(own.0))?;
+    let middle = domain.range(option)[1] - width(option) / 2;
+    Some((NodeSplit::Option(option, middle), value >= middle.into()))
 }
 
 /// The pairs of an exact item and an entry such that some fractional `options` of the item have the entry and some
@@ -34,7 +48,7 @@ pub(super) fn options(support: &[(u32, f64)], domain: &Propagator) -> Vec<SplitC
 pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCandidate>, usize) {
     let mut uses = Vec::new();
     for candidate in options {
-        let NodeSplit::Option(option) = candidate.split else { continue };
+        let NodeSplit::Option(option, _) = candidate.split else { continue };
         let exact = model.matrix.items(option).filter(|&item| model.is_exact(item) && !model.implied[item as usize]);
         uses.extend(exact.map(|item| (item, option, candidate.value)));
     }
@@ -54,7 +68,7 @@ pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCand
         // The order of a hash table differs between machines.
         let mut partial: Vec<_> =
             sums.drain().filter(|&(_, (value, count, _))| count < column.len() && is_fraction(value)).collect();
-        partial.sort_unstable_by_key(|&(second, _)| (second.item, second.color()));
+        partial.sort_unstable_by_key(|&(second, _)| (second.item, second.code()));
         for (second, (value, _, of_options)) in partial {
             let of_color = signature(u64::from(second.color()) << 32 | u64::from(second.item));
             if seen.insert(if second.color() == NO_COLOR { of_options } else { of_color }) {
@@ -79,7 +93,10 @@ pub(super) fn fallback(support: &[(u32, f64)], model: &Model, domain: &Propagato
         })
     };
     let any = || domain.kept().find(|&option| domain.is_live(option));
-    chosen().find(clashes).or_else(|| chosen().next()).or_else(any).map(NodeSplit::Option)
+    let option = chosen().find(clashes).or_else(|| chosen().next()).or_else(any)?;
+    let ([least, most], value) =
+        (domain.range(option), support.iter().find(|own| own.0 == option).map_or(0.0, |own| own.1));
+    Some(NodeSplit::Option(option, (value.round() as u32).clamp(least + 1, most)))
 }
 
 /// For each split, how much its two answers have raised the bound for each unit of weight that they moved.
@@ -100,9 +117,10 @@ impl Pseudocosts {
         if self.gains.len() >= Self::MAX_SPLITS.min(bytes / Self::BYTES_PER_SPLIT) {
             self.gains.clear();
         }
-        for (sums, count) in
-            [self.gains.entry(split).or_default(), &mut self.all[usize::from(matches!(split, NodeSplit::Pair(..)))]]
-        {
+        for (sums, count) in [
+            self.gains.entry(split.family()).or_default(),
+            &mut self.all[usize::from(matches!(split, NodeSplit::Pair(..)))],
+        ] {
             *sums = [sums[0] + gains[0] / value.max(0.01), sums[1] + gains[1] / (1.0 - value).max(0.01)];
             *count = count.saturating_add(1);
         }
@@ -110,7 +128,7 @@ impl Pseudocosts {
 
     /// How often the split has been tried.
     pub fn trials(&self, split: NodeSplit) -> u32 {
-        self.gains.get(&split).map_or(0, |&(_, count)| count)
+        self.gains.get(&split.family()).map_or(0, |&(_, count)| count)
     }
 
     /// Whether pairs have gained more than options, or have not been tried enough to tell.
@@ -123,7 +141,7 @@ impl Pseudocosts {
     /// The gains to expect of the answers no and yes.
     pub fn expected(&self, SplitCandidate { split, value }: SplitCandidate) -> [f64; 2] {
         let (sums, count) =
-            self.gains.get(&split).unwrap_or(&self.all[usize::from(matches!(split, NodeSplit::Pair(..)))]);
+            self.gains.get(&split.family()).unwrap_or(&self.all[usize::from(matches!(split, NodeSplit::Pair(..)))]);
         if *count == 0 {
             // A kind of split that has never been tried comes first.
             return [1e30 * value, 1e30 * (1.0 - value)];

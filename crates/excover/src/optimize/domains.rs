@@ -5,31 +5,20 @@ use std::sync::Arc;
 use super::model::Model;
 use super::node::{Link, OpenNode};
 use super::program::Proof;
-use crate::problem::matrix::{Lists, Matrix};
-use crate::reduce::{Fate, Propagator};
-use crate::{Decision, OptionId};
+use crate::reduce::{Fate, Propagator, Restriction};
 
-/// What the domain has settled since its trail had this length.
-pub(super) fn decisions_since(domain: &Propagator, length: usize) -> impl Iterator<Item = Decision> {
-    domain.trail()[length..].iter().map(|&(option, _)| match domain.fate(option) {
-        Fate::Taken => Decision::Take(OptionId(option)),
-        _ => Decision::Ban(OptionId(option)),
-    })
-}
-
-/// The same domain, with the same trail, on a matrix in which the dropped options have no items. No step looks at them
-/// again.
-pub(super) fn without_dropped(domain: &Propagator) -> Propagator {
-    let (matrix, mut options) = (domain.matrix(), Lists::default());
-    for (entries, option) in matrix.options.iter().zip(0..) {
-        options.push(if domain.fate(option) == Fate::Dropped { &[] } else { entries }.iter().copied());
+/// Whether a domain allows the relaxed solution that has these options above zero.
+pub(super) fn allows(domain: &Propagator, support: &[(u32, f64)]) -> bool {
+    const TOLERANCE: f64 = 0.001;
+    let mut taken = 0;
+    for &(option, value) in support {
+        let [least, most] = domain.range(option);
+        if most == 0 || value > f64::from(most) + TOLERANCE || value < f64::from(least) - TOLERANCE {
+            return false;
+        }
+        taken += usize::from(least > 0);
     }
-    let matrix = Matrix { bounds: matrix.bounds.clone(), marked: matrix.marked.clone(), options };
-    let mut smaller = Propagator::new(&Arc::new(matrix));
-    smaller.decide(decisions_since(domain, 0)).expect("the domain was propagated");
-    debug_assert_eq!(smaller.live_count(), domain.live_count(), "the same decisions leave the same options");
-    smaller.ticks += domain.ticks;
-    smaller
+    taken == domain.taken_count()
 }
 
 /// The way from the root to the latest node of a worker, as places on its domain's trail.
@@ -41,8 +30,8 @@ pub(super) struct Ancestry {
     /// The options that are not dropped there, and how many options the domain's matrix has entries for.
     pub base_options: Vec<u32>,
     listed_options: usize,
-    /// The decisions that the node's tree started from.
-    start: Option<Arc<[Decision]>>,
+    /// The restrictions that the node's tree started from.
+    start: Option<Arc<[Restriction]>>,
     /// For each ancestor, the last answer that leads to it, and the length of the trail when it branched.
     ancestors: Vec<(Option<Arc<Link>>, usize)>,
 }
@@ -65,7 +54,7 @@ impl Ancestry {
         domain.decide(proof.fixings(limit))?;
         self.base_options.retain(|&option| domain.fate(option) != Fate::Dropped);
         if 2 * self.base_options.len() < self.listed_options {
-            *domain = without_dropped(domain);
+            domain.forget_dropped();
             self.listed_options = self.base_options.len();
         }
         self.base_length = domain.trail().len();

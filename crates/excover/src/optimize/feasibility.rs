@@ -14,8 +14,8 @@ pub(crate) enum Relaxed {
     NotRefuted,
     /// It seems to have no solution, by Farkas's lemma with this multiplier for each item. The largest is 1 or -1.
     ///
-    /// Give each option the sum of the multipliers of its uses without a colour. The items demand their `min` times a
-    /// positive multiplier, and their `max` times a negative one. That is more than the taken options and the live ones
+    /// Give each option the sum of the multipliers of its uses without a colour, times their amounts. The items demand
+    /// their `min` times a positive multiplier, and their `max` times a negative one. That is more than the taken options and the live ones
     /// with a positive sum can supply. The multipliers are floating point, so the caller must check this in integers.
     Refuted(Vec<f64>),
 }
@@ -34,8 +34,7 @@ impl Feasibility {
         let (matrix, model) = (domain.matrix(), Arc::new(Model::without_costs(domain.matrix())));
         let items: Vec<u32> = Program::binding_items(&model, domain).collect();
         let program = Program::new(items.clone(), Vec::new(), domain);
-        let is_own = |item: u32| matrix.bounds[item as usize].max < domain.size(item) + domain.uses(item);
-        let items = items.into_iter().map(|item| (item, is_own(item))).collect();
+        let items = items.into_iter().map(|item| (item, domain.is_capped(item))).collect();
         Self {
             simplex: Simplex::new(&model, program, domain.kept().collect(), domain),
             items,
@@ -96,7 +95,7 @@ mod tests {
                 limits.map(|(&own, bounds)| own * f64::from(if own > 0.0 { bounds.min } else { bounds.max })).sum();
             let supply = |option: u32| {
                 let plain = matrix.options[option].iter().filter(|entry| entry.color() == NO_COLOR);
-                let sum: f64 = plain.map(|entry| multipliers[entry.item as usize]).sum();
+                let sum: f64 = plain.map(|entry| multipliers[entry.item as usize] * f64::from(entry.amount())).sum();
                 if domain.fate(option) == Fate::Taken { sum } else { sum.max(0.0) }
             };
             assert!(demand > domain.kept().map(supply).sum::<f64>() + 1e-6, "seed {seed}");

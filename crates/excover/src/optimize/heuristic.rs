@@ -16,8 +16,9 @@ use rustc_hash::FxHashSet;
 use super::node::OpenNode;
 use super::root::Root;
 use super::shared::Context;
+use super::simplex::WHOLE;
 use super::worker::{NodeWorker, WorkerRole};
-use crate::{Decision, OptionId};
+use crate::reduce::Restriction;
 
 /// A dive is given up after this many dead ends, since a fresh dive elsewhere is then the better use of the time.
 const MAX_LEAVES: u64 = 10;
@@ -107,7 +108,8 @@ impl PrimalHeuristic {
     }
 
     fn begin_dive(&mut self, root: &Root, context: Context<'_>) {
-        let (improvements, best) = (context.incumbents.improvements(), context.incumbents.best_options());
+        let improvements = context.incumbents.improvements();
+        let best = context.incumbents.best_options().map(|options| context.model.digits.counts(&options));
         self.failures = if improvements > self.improvements { 0 } else { self.failures + 1 };
         if self.is_lns {
             // The region grows after a dive that finished and shrinks after one that didn't, towards what a dive can
@@ -146,33 +148,37 @@ impl PrimalHeuristic {
     }
 
     /// Bans all but the options of least reduced cost, and after the first time takes one that the relaxation uses.
-    fn core(&mut self, root: &Root) -> Vec<Decision> {
+    fn core(&mut self, root: &Root) -> Vec<Restriction> {
         let size = (CORE_PER_USED_OPTION * root.support.len() + 100) << (self.failures % 6);
         let mut options = root.proof.reduced.clone();
         let mut decisions = Vec::new();
         if size < options.len() {
             let (_, _, rest) = options.select_nth_unstable_by_key(size, |&(option, reduced)| (reduced, option));
-            decisions.extend(rest.iter().map(|&(option, _)| Decision::Ban(OptionId(option))));
+            decisions
+                .extend(rest.iter().map(|&(option, _)| Restriction::at_most(option, root.domain.range(option)[0])));
         }
         if (self.dives > self.aspirations + 1 || !self.is_first) && !root.support.is_empty() {
-            let (option, _) = root.support[self.rng.random_range(0..root.support.len())];
-            decisions.push(Decision::Take(OptionId(option)));
+            let (option, value) = root.support[self.rng.random_range(0..root.support.len())];
+            decisions.push(Restriction::at_least(option, (value - WHOLE).ceil() as u32));
         }
         decisions
     }
 
     /// Takes the options of the best solution that have a high value in the relaxed solution.
-    fn rins(&mut self, best: &[OptionId], root: &Root) -> Vec<Decision> {
+    fn rins(&mut self, best: &[(u32, u32)], root: &Root) -> Vec<Restriction> {
         let least = self.rng.random_range(0.2..1.0);
-        let heavy = root.support.iter().filter(|&&(_, value)| value >= least).map(|&(option, _)| OptionId(option));
-        heavy.filter(|option| best.binary_search(option).is_ok()).map(Decision::Take).collect()
+        let agreed = |&(option, value): &(u32, f64)| {
+            let (_, count) = best[best.binary_search_by_key(&option, |own| own.0).ok()?];
+            (value >= least).then(|| Restriction::at_least(option, count.min((value - least) as u32 + 1)))
+        };
+        root.support.iter().filter_map(agreed).collect()
     }
 
     /// Takes the options of the best solution, but for a region that is connected by options of low reduced cost.
-    fn lns(&mut self, best: &[OptionId], root: &Root, context: Context<'_>) -> Vec<Decision> {
+    fn lns(&mut self, best: &[(u32, u32)], root: &Root, context: Context<'_>) -> Vec<Restriction> {
         let matrix = &context.model.matrix;
         let mut holders = vec![Vec::new(); matrix.item_count()];
-        best.iter().for_each(|option| matrix.items(option.0).for_each(|item| holders[item as usize].push(option.0)));
+        best.iter().for_each(|&(option, _)| matrix.items(option).for_each(|item| holders[item as usize].push(option)));
         let reduced = |option: u32| root.reduced_cost(option).unwrap_or(i128::MAX);
         let wanted = ((self.freed_share * best.len() as f64) as usize + 2).min(best.len());
         let (mut freed, mut queue, mut work) = (FxHashSet::default(), VecDeque::new(), 0);
@@ -200,7 +206,7 @@ impl PrimalHeuristic {
         self.worker.charge(work + 50 * holders.len() as u64);
         // An option that no better solution has is set free too.
         let gap = context.limit().saturating_sub(root.proof.bound);
-        let stays = |option: &&OptionId| !freed.contains(&option.0) && reduced(option.0) <= gap;
-        best.iter().filter(stays).copied().map(Decision::Take).collect()
+        let stays = |&&(option, _): &&(u32, u32)| !freed.contains(&option) && reduced(option) <= gap;
+        best.iter().filter(stays).map(|&(option, count)| Restriction::at_least(option, count)).collect()
     }
 }

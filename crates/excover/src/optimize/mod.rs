@@ -7,6 +7,7 @@
 
 mod branching;
 mod cuts;
+mod digits;
 mod domains;
 pub(crate) mod feasibility;
 mod greedy;
@@ -14,6 +15,7 @@ mod heuristic;
 mod incumbents;
 mod model;
 mod node;
+mod pieces;
 mod program;
 mod root;
 mod scaled_costs;
@@ -30,7 +32,7 @@ use branching::Pseudocosts;
 use heuristic::PrimalHeuristic;
 pub(crate) use incumbents::{Incumbents, Ranking, cheapest_unions};
 use model::Model;
-use node::{Link, OpenNode};
+use node::OpenNode;
 use root::Root;
 use shared::{Context, NodeQueue};
 pub(crate) use simplex::GrowingProgram;
@@ -120,7 +122,8 @@ impl Search {
         pieces: Vec<(Vec<Decision>, Option<i128>)>,
         settings: &Settings,
     ) -> Self {
-        let (model, domain) = Model::new(&incumbents.matrix, incumbents.costs.clone(), job, settings.vectors);
+        let starts = pieces.iter().map(|(decisions, _)| &decisions[..]);
+        let (model, domain) = Model::new(&incumbents.matrix, incumbents.costs.clone(), job, starts, settings.vectors);
         let model = Arc::new(model);
         let root = domain.map(|domain| Root::new(&model, domain));
         let mut notes = Vec::new();
@@ -128,8 +131,11 @@ impl Search {
             let (options, rows) = (root.domain.live_count(), root.simplex.program.row_count());
             notes.push(format!("the relaxation has {options} options and {rows} rows"));
         }
-        let node = |(decisions, bound): (_, Option<i128>)| {
-            OpenNode::new(decisions, bound.map_or(i128::MIN, |bound| model.costs.fine_at_most(bound)))
+        let node = |(decisions, bound): (Vec<Decision>, Option<i128>)| {
+            OpenNode::new(
+                model.digits.restrictions(&decisions),
+                bound.map_or(i128::MIN, |bound| model.costs.fine_at_most(bound)),
+            )
         };
         let size = model.matrix.size();
         let mut search = Self {
@@ -167,7 +173,7 @@ impl Search {
     pub fn offer_greedy_cover(&mut self) {
         let root = self.root.as_ref().filter(|root| greedy::applies(&root.domain));
         if let Some(cover) = root.and_then(|root| greedy::cover(&self.model, &root.domain, &[])) {
-            self.incumbents.offer(cover.into_iter());
+            self.incumbents.offer(cover.iter().flat_map(|&(option, count)| self.model.digits.options(option, count)));
             self.notes.push("started from the greedy cover".into());
         }
         self.finish_if_proved();
@@ -268,9 +274,11 @@ impl Search {
     fn share_reduced_costs(&self) {
         let Some(root) = self.root.as_ref().filter(|root| root.is_solved()) else { return };
         let (proof, model) = (root.proof.clone(), self.model.clone());
-        let job: Vec<Decision> = self.job.iter().copied().chain(root.fixed()).collect();
+        let fixed = root.fixed().flat_map(|own| model.digits.decisions(own));
+        let job: Vec<Decision> = self.job.iter().copied().chain(fixed).collect();
         self.incumbents.set_fixings(move |ceiling| {
-            job.iter().copied().chain(proof.fixings(model.costs.fine_at_most(ceiling))).collect()
+            let fixings = proof.fixings(model.costs.fine_at_most(ceiling));
+            job.iter().copied().chain(fixings.flat_map(|own| model.digits.decisions(own))).collect()
         });
     }
 
@@ -310,19 +318,9 @@ impl Search {
         let open = self.provers().flat_map(NodeWorker::open).chain(&queue.waiting);
         let mut nodes: Vec<&OpenNode> = open.filter(|node| node.bound <= limit).collect();
         nodes.sort_unstable_by(|a, b| b.cmp(a));
-        let mut domain = root.whole_domain().clone();
-        let piece = |node: &OpenNode| {
-            // Each answer is spelt out only for the options that those before it have left.
-            domain.undo(root.whole_domain().trail().len());
-            let mut decisions = node.start.to_vec();
-            domain.decide(decisions.iter().copied())?;
-            for &Link { split, yes, .. } in node.links() {
-                decisions.extend(split.decisions(yes, &self.model, &domain));
-                split.answer(yes, &self.model, &mut domain)?;
-            }
-            Some((decisions, self.model.costs.units_at_least(node.bound.max(root.bound))))
-        };
-        nodes.into_iter().filter_map(piece).collect()
+        let in_units =
+            |(decisions, bound): (_, i128)| (decisions, self.model.costs.units_at_least(bound.max(root.bound)));
+        pieces::pieces(&nodes, &self.model, root.whole_domain()).into_iter().map(in_units).collect()
     }
 
     pub fn effort(&self) -> Effort {

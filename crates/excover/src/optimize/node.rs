@@ -6,14 +6,13 @@ use std::sync::Arc;
 use super::model::Model;
 use super::simplex::Basis;
 use crate::problem::matrix::{Entry, NO_COLOR};
-use crate::reduce::{Fate, Propagator};
-use crate::{Decision, OptionId};
+use crate::reduce::{Fate, Propagator, Restriction};
 
 /// A question with two answers, which splits the solutions in two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum NodeSplit {
-    /// Is this option taken?
-    Option(u32),
+    /// Is this option taken at least this many times?
+    Option(u32, u32),
     /// Does the one option of this item, which is exact, have this entry? Without a colour that is Ryan and Foster's
     /// split. With one it asks for the colour of the entry's item.
     Pair(u32, Entry),
@@ -21,10 +20,10 @@ pub(super) enum NodeSplit {
 
 impl NodeSplit {
     /// What the answer decides about the live options of a domain.
-    pub fn decisions(self, yes: bool, model: &Model, domain: &Propagator) -> Vec<Decision> {
+    pub fn restrictions(self, yes: bool, model: &Model, domain: &Propagator) -> Vec<Restriction> {
         match self {
-            Self::Option(option) if yes => vec![Decision::Take(OptionId(option))],
-            Self::Option(option) => vec![Decision::Ban(OptionId(option))],
+            Self::Option(option, least) if yes => vec![Restriction::at_least(option, least)],
+            Self::Option(option, least) => vec![Restriction::at_most(option, least - 1)],
             Self::Pair(first, second) => {
                 let (matrix, options) = (&model.matrix, domain.live_options(first));
                 let has_second = |option: u32| matrix.options[option].contains(&second);
@@ -39,8 +38,16 @@ impl NodeSplit {
                     // The second item is then used in some other way.
                     banned.extend(others.filter(|&(_, color)| agrees(color)).map(|(option, _)| option));
                 }
-                banned.into_iter().map(|option| Decision::Ban(OptionId(option))).collect()
+                banned.into_iter().map(|option| Restriction::at_most(option, 0)).collect()
             }
+        }
+    }
+
+    /// The same for all splits on one option, which share their pseudocosts.
+    pub fn family(self) -> Self {
+        match self {
+            Self::Option(option, _) => Self::Option(option, 1),
+            pair => pair,
         }
     }
 
@@ -53,7 +60,7 @@ impl NodeSplit {
                 return if model.matrix.options[taken].contains(&second) == yes { Some(()) } else { None };
             }
         }
-        domain.decide(self.decisions(yes, model, domain))
+        domain.decide(self.restrictions(yes, model, domain))
     }
 }
 
@@ -76,8 +83,8 @@ impl Drop for Link {
 
 #[derive(Clone)]
 pub(super) struct OpenNode {
-    /// The decisions that its tree started from.
-    pub start: Arc<[Decision]>,
+    /// The restrictions that its tree started from.
+    pub start: Arc<[Restriction]>,
     pub last: Option<Arc<Link>>,
     pub depth: u32,
     /// No solution below it has a smaller fine cost.
@@ -87,7 +94,7 @@ pub(super) struct OpenNode {
 }
 
 impl OpenNode {
-    pub fn new(start: Vec<Decision>, bound: i128) -> Self {
+    pub fn new(start: Vec<Restriction>, bound: i128) -> Self {
         Self { start: start.into(), last: None, depth: 0, bound, basis: None }
     }
 

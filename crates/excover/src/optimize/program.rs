@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use super::model::Model;
 use crate::problem::matrix::{Entry, Lists, NO_COLOR};
-use crate::reduce::{Fate, Propagator};
-use crate::{Decision, OptionId};
+use crate::reduce::{Fate, Propagator, Restriction};
 
 /// A cost or dual value in fine units times `WIDE_PER_FINE`. It holds any sum of costs, with fractions to spare.
 pub(super) type Wide = ethnum::I256;
@@ -79,14 +78,29 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    pub fn at_most(terms: Vec<Term>, most: i64) -> Self {
-        let least: i64 = terms.iter().map(|term| i64::from(term.times.min(0))).sum();
+    /// Its lower limit is the least that the domain allows.
+    pub fn at_most(terms: Vec<Term>, most: i64, domain: &Propagator) -> Self {
+        let lowest =
+            |term: &Term| i64::from(term.times) * i64::from(domain.range(term.index)[usize::from(term.times < 0)]);
+        let least: i64 = terms.iter().map(lowest).sum();
         Self { terms, limits: [least.min(most), most] }
     }
 
-    pub fn of_clique(options: &[u32]) -> Self {
-        Self::at_most(options.iter().copied().map(Term::once).collect(), 1)
+    fn divisor(&self) -> i32 {
+        divisor(self.terms.iter().map(|term| term.times.unsigned_abs()))
     }
+
+    /// The rule that at most one of these options is taken more often than it already is.
+    pub fn of_clique(options: &[u32], domain: &Propagator) -> Self {
+        let taken: i64 = options.iter().map(|&option| i64::from(domain.range(option)[0])).sum();
+        Self::at_most(options.iter().copied().map(Term::once).collect(), taken + 1, domain)
+    }
+}
+
+/// A power of two near the geometric mean of the smallest and the largest of these coefficients.
+fn divisor(coefficients: impl Iterator<Item = u32> + Clone) -> i32 {
+    let bits = |size: Option<u32>| size.map_or(0, u32::ilog2);
+    1 << ((bits(coefficients.clone().min()) + bits(coefficients.max())) / 2)
 }
 
 /// Its rows are those of some items, then the cuts that it always keeps, and then the others.
@@ -95,10 +109,15 @@ pub(super) struct Program {
     items: Arc<Vec<u32>>,
     /// For each option, the rows of its items.
     columns: Arc<Lists<u32>>,
+    /// The amount of each entry of `columns`. It is empty if all are 1.
+    amounts: Arc<Vec<i32>>,
     cuts: Vec<Arc<Cut>>,
     lasting_rows: usize,
     /// For each row, the least and the most that its sum may be.
     pub limits: Vec<[i64; 2]>,
+    /// For each row, a power of two near its coefficients, by which the simplex method divides it. It is empty if there
+    /// are no amounts.
+    pub divisors: Vec<i32>,
     /// About the memory that it does not share with the program that it was made from.
     pub own_bytes: usize,
 }
@@ -110,17 +129,28 @@ pub(super) struct Proof {
     /// The live options. Taking one adds its reduced cost if that is positive, and banning it takes away a negative
     /// one.
     pub reduced: Vec<(u32, i128)>,
+    /// The ranges of those options, in the same order. It is empty if no option has repeats.
+    ranges: Vec<[u32; 2]>,
 }
 
 impl Proof {
-    /// The decisions that all solutions of a fine cost up to `limit` agree with.
-    pub fn fixings(&self, limit: i128) -> impl Iterator<Item = Decision> {
+    /// The restrictions that all solutions of a fine cost up to `limit` agree with.
+    pub fn fixings(&self, limit: i128) -> impl Iterator<Item = Restriction> {
         let slack = limit.saturating_sub(self.bound);
-        let fix = |&(option, reduced): &(u32, i128)| match reduced > 0 {
-            true => Decision::Ban(OptionId(option)),
-            false => Decision::Take(OptionId(option)),
+        let fix = move |(place, &(option, reduced)): (usize, &(u32, i128))| {
+            let (range, size) = (self.ranges.get(place), reduced.abs());
+            if range.map_or(size, |&[least, most]| size.saturating_mul((most - least).into())) <= slack {
+                return None;
+            }
+            // How far the count may be from the end of its range that the reduced cost favours.
+            let ([least, most], steps) =
+                (*range.unwrap_or(&[0, 1]), if size > slack || slack < 0 { 0 } else { (slack / size) as u32 });
+            Some(match reduced > 0 {
+                true => Restriction { option, least, most: least + steps },
+                false => Restriction { option, least: most - steps, most },
+            })
         };
-        self.reduced.iter().filter(move |(_, reduced)| reduced.abs() > slack).map(fix)
+        self.reduced.iter().enumerate().filter_map(fix)
     }
 }
 
@@ -128,33 +158,59 @@ impl Program {
     /// The items that still constrain `root`, and that no other item implies.
     pub fn binding_items(model: &Model, root: &Propagator) -> impl Iterator<Item = u32> {
         (0..model.matrix.item_count() as u32).filter(|&item| {
-            let has_cap = model.matrix.bounds[item as usize].max < root.size(item) + root.uses(item);
-            root.size(item) > 0 && (root.need(item) > 0 || has_cap) && !model.implied[item as usize]
+            root.size(item) > 0 && (root.need(item) > 0 || root.is_capped(item)) && !model.implied[item as usize]
         })
     }
 
-    /// A row for each of these items, and these cuts for good. An item's row leaves out the uses with a colour.
+    /// A row for each of these items, which are ascending, and these cuts for good. An item's row leaves out the uses with a colour.
     pub fn new(items: Vec<u32>, cuts: Vec<Cut>, root: &Propagator) -> Self {
         let matrix = root.matrix();
         let (mut rows, mut limits) = (vec![None; matrix.item_count()], Vec::new());
         for &item in &items {
             let bounds = matrix.bounds[item as usize];
             rows[item as usize] = Some(limits.len() as u32);
-            limits.push([bounds.min, bounds.max.min(root.size(item) + root.uses(item))].map(i64::from));
+            limits.push([
+                bounds.min.into(),
+                if root.is_capped(item) { bounds.max.into() } else { root.most_uses(item) as i64 },
+            ]);
         }
-        let mut columns = Lists::default();
+        let (mut columns, mut amounts) = (Lists::default(), Vec::new());
         for (entries, option) in matrix.options.iter().zip(0..) {
             let entries: &[Entry] = if root.fate(option) == Fate::Dropped { &[] } else { entries };
             let plain = entries.iter().filter(|entry| entry.color() == NO_COLOR);
-            columns.push(plain.filter_map(|entry| rows[entry.item as usize]));
+            columns.push(plain.clone().filter_map(|entry| rows[entry.item as usize]));
+            if root.has_amounts() {
+                amounts.extend(
+                    plain.filter(|entry| rows[entry.item as usize].is_some()).map(|entry| entry.amount() as i32),
+                );
+            }
         }
         limits.extend(cuts.iter().map(|cut| cut.limits));
+        let mut divisors = Vec::new();
+        if root.has_amounts() {
+            divisors.extend(items.iter().map(|&item| divisor(root.amounts(item).map(|(_, amount)| amount))));
+            divisors.extend(cuts.iter().map(Cut::divisor));
+        }
         let cuts = cuts.into_iter().map(Arc::new).collect();
-        Self { items: items.into(), columns: columns.into(), cuts, lasting_rows: limits.len(), limits, own_bytes: 0 }
+        Self {
+            items: items.into(),
+            columns: columns.into(),
+            amounts: amounts.into(),
+            cuts,
+            lasting_rows: limits.len(),
+            limits,
+            divisors,
+            own_bytes: 0,
+        }
     }
 
     pub fn row_count(&self) -> usize {
         self.limits.len()
+    }
+
+    /// What the simplex method divides a row by.
+    pub fn divisor(&self, row: usize) -> i32 {
+        self.divisors.get(row).copied().unwrap_or(1)
     }
 
     pub fn option_count(&self) -> usize {
@@ -163,6 +219,20 @@ impl Program {
 
     pub fn item_rows(&self, option: u32) -> &[u32] {
         &self.columns[option]
+    }
+
+    /// The rows of an option's items, with its amounts there.
+    pub fn item_terms(&self, option: u32) -> impl Iterator<Item = Term> {
+        let times = |place: u32| self.amounts.get(place as usize).copied().unwrap_or(1);
+        self.columns[option]
+            .iter()
+            .zip(self.columns.span(option))
+            .map(move |(&index, place)| Term { index, times: times(place) })
+    }
+
+    /// The row of an item, if it has one.
+    pub fn row_of(&self, item: u32) -> Option<u32> {
+        self.items.binary_search(&item).ok().map(|row| row as u32)
     }
 
     /// The cuts, each with its row.
@@ -183,8 +253,7 @@ impl Program {
     pub fn for_each_term(&self, row: u32, domain: &Propagator, visit: impl FnMut(Term)) {
         match self.items.get(row as usize) {
             Some(&item) => {
-                let plain = domain.whole_column(item).iter().filter(|&&(_, color)| color == NO_COLOR);
-                plain.map(|&(option, _)| Term::once(option)).for_each(visit);
+                domain.all_amounts(item).map(|(index, amount)| Term { index, times: amount as i32 }).for_each(visit)
             }
             None => self.cuts[row as usize - self.items.len()].terms.iter().copied().for_each(visit),
         }
@@ -198,7 +267,21 @@ impl Program {
         let kept = self.cuts.iter().zip(&stays[self.items.len()..]).filter(|(_, stays)| **stays);
         let cuts: Vec<Arc<Cut>> = kept.map(|(cut, _)| cut.clone()).chain(added.into_iter().map(Arc::new)).collect();
         let limits = self.limits[..self.items.len()].iter().copied().chain(cuts.iter().map(|cut| cut.limits)).collect();
-        Self { items: self.items.clone(), columns: self.columns.clone(), cuts, limits, own_bytes, ..*self }
+        let mut divisors = Vec::new();
+        if !self.divisors.is_empty() {
+            divisors
+                .extend(self.divisors[..self.items.len()].iter().copied().chain(cuts.iter().map(|cut| cut.divisor())));
+        }
+        Self {
+            divisors,
+            items: self.items.clone(),
+            columns: self.columns.clone(),
+            amounts: self.amounts.clone(),
+            cuts,
+            limits,
+            own_bytes,
+            ..*self
+        }
     }
 
     /// Every option that the domain has not dropped, with the sum of the `duals` of its rows.
@@ -216,7 +299,13 @@ impl Program {
             }
         }
         domain.kept().map(move |option| {
-            let by_items: S = self.columns[option].iter().map(|&row| duals[row as usize].into()).sum();
+            let by_items: S = match self.amounts.is_empty() {
+                true => self.columns[option].iter().map(|&row| duals[row as usize].into()).sum(),
+                false => self
+                    .item_terms(option)
+                    .map(|term| duals[term.index as usize].into() * S::from(term.times.into()))
+                    .sum(),
+            };
             (option, by_items + by_cuts.get(option as usize).copied().unwrap_or_default())
         })
     }
@@ -235,10 +324,18 @@ impl Program {
         let demand = |(&dual, limits): (&D, &[i64; 2])| dual.into() * S::from(limits[usize::from(dual.into() <= zero)]);
         let mut bound: S = duals.iter().zip(&self.limits).map(demand).sum();
         proof.reduced.clear();
-        let mut count = 0;
+        proof.ranges.clear();
+        let (mut count, has_repeats) = (0, domain.has_repeats());
         payments.for_each(|(option, paid)| {
             let reduced = S::from_fine(costs(option)) - paid;
-            if domain.is_live(option) {
+            if has_repeats {
+                let range = domain.range(option);
+                bound = bound + reduced * S::from(range[usize::from(reduced < zero)].into());
+                if domain.is_live(option) {
+                    proof.reduced.push((option, reduced.round_to_zero()));
+                    proof.ranges.push(range);
+                }
+            } else if domain.is_live(option) {
                 bound = bound + reduced.min(zero);
                 proof.reduced.push((option, reduced.round_to_zero()));
             } else {
@@ -256,7 +353,11 @@ impl Program {
         let mut shares: Vec<f64> =
             (0..self.row_count()).map(|row| if is_needy(row) { f64::MAX } else { 0.0 }).collect();
         for option in root.kept() {
-            let needy = self.columns[option].iter().filter(|&&row| is_needy(row as usize)).count();
+            let needy: i64 = self
+                .item_terms(option)
+                .filter(|term| is_needy(term.index as usize))
+                .map(|term| i64::from(term.times))
+                .sum();
             let share = model.costs.rounded(option).max(0.0) / needy.max(1) as f64;
             self.columns[option].iter().for_each(|&row| shares[row as usize] = shares[row as usize].min(share));
         }

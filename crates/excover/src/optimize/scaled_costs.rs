@@ -9,9 +9,15 @@ use num_integer::Integer;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::reduce::Propagator;
+
 /// The largest fine cost has this many bits, which leaves room in an `i64` for dual values a thousand times as large.
 /// Costs that have more bits in steps are not shifted, and their bounds are added up in wider integers.
 const FINE_BITS: u32 = 52;
+
+/// An option with a wider range than this is perturbed less than the others. Below it, all options are, so that ties
+/// among the patterns of a cutting stock problem are still broken.
+const WIDE_RANGE: f64 = 100.0;
 
 /// About the nearest floating-point number. A processor converts an `i64` in one instruction, and an `i128` in dozens.
 pub(super) fn to_float(whole: i128) -> f64 {
@@ -28,8 +34,10 @@ pub(super) struct ScaledCosts {
     shift: u32,
     /// Whether every fine cost has at most `FINE_BITS` bits.
     pub is_narrow: bool,
-    /// For each option, a random number from 1 to 2: its share of the perturbation that breaks ties.
+    /// For each option, a random number up to 2: its share of the perturbation that breaks ties.
     pub jitter: Vec<f64>,
+    /// The perturbation of one option may weaken a bound as much as that of this many options without repeats.
+    pub repeats: usize,
 }
 
 impl ScaledCosts {
@@ -42,7 +50,23 @@ impl ScaledCosts {
         let bits = i128::BITS - costs.iter().map(|cost| cost.abs()).max().unwrap_or(0).leading_zeros();
         let mut rng = ChaCha8Rng::seed_from_u64(0);
         let jitter = costs.iter().map(|_| rng.random_range(1.0..2.0)).collect();
-        Self { step, steps: costs, shift: FINE_BITS.saturating_sub(bits), is_narrow: bits <= FINE_BITS, jitter }
+        Self {
+            step,
+            steps: costs,
+            shift: FINE_BITS.saturating_sub(bits),
+            is_narrow: bits <= FINE_BITS,
+            jitter,
+            repeats: 1,
+        }
+    }
+
+    /// A perturbation counts once for each time that its option could be taken, so it must be smaller with repeats.
+    pub fn allow_for_repeats(&mut self, domain: &Propagator) {
+        for (jitter, option) in self.jitter.iter_mut().zip(0..) {
+            let most = f64::from(domain.range(option)[1]);
+            *jitter /= (most / WIDE_RANGE).max(1.0);
+            self.repeats = self.repeats.max(most.min(WIDE_RANGE) as usize);
+        }
     }
 
     /// An option's cost in fine units.

@@ -43,7 +43,8 @@ impl Scaling {
 
     /// A scaling whose perturbations of `count` options together weaken a bound by well under a step, if that can be.
     pub fn new(duals: Vec<Wide>, fine_per_rough: f64, count: usize, costs: &ScaledCosts) -> Self {
-        let noise = (0.05 * costs.one_step() / fine_per_rough / (count + 1) as f64).clamp(LEAST_NOISE, MOST_NOISE);
+        let count = count.saturating_mul(costs.repeats);
+        let noise = (0.05 * costs.one_step() / fine_per_rough / (count as f64 + 1.0)).clamp(LEAST_NOISE, MOST_NOISE);
         // Where the perturbation hides digits, many costs look tied, and it must stand well clear of the tolerance: on
         // assignments of 200, a thousandth takes a tenth of the iterations. Elsewhere a hundredth allows larger pivots,
         // which is faster on the OR-Library.

@@ -5,9 +5,12 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::Incumbents;
 use super::branching::Pseudocosts;
+use super::domains::allows;
 use super::model::Model;
 use super::node::OpenNode;
+use super::simplex::WHOLE;
 use crate::Control;
+use crate::reduce::Propagator;
 use crate::threads::lock;
 
 pub(super) struct NodeQueue {
@@ -80,10 +83,18 @@ impl Context<'_> {
         self.model.costs.fine_at_most(self.incumbents.ceiling())
     }
 
-    /// Offers a relaxed solution, given by its options above zero, unless it is plainly fractional.
-    pub fn offer_if_whole(&self, support: &[(u32, f64)]) {
-        if support.iter().all(|&(_, value)| value > 0.5) {
-            self.incumbents.offer(support.iter().map(|&(option, _)| option));
+    /// Offers the solution that takes each of these options so many times.
+    pub fn offer(&self, counts: impl Iterator<Item = (u32, u32)> + Clone) {
+        self.incumbents.offer(counts.flat_map(|(option, count)| self.model.digits.options(option, count)));
+    }
+
+    /// Offers a relaxed solution of a domain, given by its options above zero, unless it is plainly fractional.
+    pub fn offer_if_whole(&self, support: &[(u32, f64)], domain: &Propagator) {
+        let count = |value: f64| (value + 0.5) as u32;
+        // The rounding errors of a value grow with it.
+        let is_near = |value: f64| value - f64::from(count(value)) <= WHOLE * value.max(1.0);
+        if support.iter().all(|&(_, value)| is_near(value)) && allows(domain, support) {
+            self.offer(support.iter().map(|&(option, value)| (option, count(value))));
         }
     }
 }

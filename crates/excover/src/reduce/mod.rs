@@ -2,8 +2,6 @@
 //!
 //! Options are never merged, so solutions correspond one to one, and a [`Reduction`] gives back the user's numbers.
 
-#![allow(dead_code, unused_imports)]
-
 mod parts;
 mod presolve;
 mod propagate;

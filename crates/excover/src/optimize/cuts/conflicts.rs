@@ -6,7 +6,7 @@ use crate::reduce::Propagator;
 
 /// Whether a solution has at most one more use of the item, where uses that agree on a colour count as one.
 pub(super) fn has_room_for_one(item: u32, domain: &Propagator) -> bool {
-    domain.matrix().bounds[item as usize].max.checked_sub(domain.uses(item)) == Some(1)
+    domain.room(item) == 1
 }
 
 pub(super) fn clash(one: u32, other: u32) -> bool {

@@ -7,6 +7,7 @@ use super::rounding::Side;
 use super::{VIOLATION, ones};
 use crate::optimize::simplex::{Simplex, WHOLE};
 use crate::problem::matrix::Lists;
+use crate::reduce::Propagator;
 
 const MAX_LOSS: f64 = 1.0 - 2.0 * VIOLATION;
 /// A set stops growing at this many rows, or past this loss. Tilings take longer with 20 rows, whose cuts are denser.
@@ -39,19 +40,28 @@ pub(super) struct TightSystem {
 
 impl TightSystem {
     /// `support` has all options above zero, the heaviest first.
-    pub fn new(support: &[(u32, f64)], simplex: &Simplex) -> Self {
+    pub fn new(support: &[(u32, f64)], simplex: &Simplex, domain: &Propagator) -> Self {
         let limits = &simplex.program.limits;
         // For each row: its sum over the whole options, that over the fractional ones, and the least that those allow.
         let mut sums = vec![(0i64, 0.0, 0i64); limits.len()];
         let (mut weights, mut entries) = (Vec::new(), Vec::new());
         for &(option, value) in support {
-            if value > 1.0 - WHOLE {
-                simplex.column(option).iter().for_each(|term| sums[term.index as usize].0 += i64::from(term.times));
+            // What lies above the least count, unless the option is at its greatest, counts as fractional.
+            let [least, most] = domain.range(option);
+            let whole = if value > f64::from(most) - WHOLE { most } else { least };
+            if whole > 0 {
+                simplex
+                    .column(option)
+                    .iter()
+                    .for_each(|term| sums[term.index as usize].0 += i64::from(term.times) * i64::from(whole));
+            }
+            let value = value - f64::from(whole);
+            if value <= WHOLE {
                 continue;
             }
             for term in simplex.column(option) {
                 sums[term.index as usize].1 += value * f64::from(term.times);
-                sums[term.index as usize].2 += i64::from(term.times.min(0));
+                sums[term.index as usize].2 += i64::from(term.times.min(0)) * i64::from(most - least);
                 if term.times % 2 != 0 {
                     entries.push((term.index, weights.len() as u32));
                 }

@@ -5,7 +5,10 @@
 
 mod cliques;
 mod conflicts;
+mod facets;
 mod halves;
+mod knapsacks;
+mod mixed;
 mod policy;
 mod rounding;
 mod side_rules;
@@ -14,11 +17,14 @@ mod tests;
 
 use conflicts::Lifter;
 use halves::TightSystem;
+use knapsacks::Knapsack;
+use mixed::{Mixer, Relaxed};
 pub(super) use policy::{CutPolicy, Rounds};
 use rounding::Rounder;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use side_rules::first_program;
 
+use super::model::Model;
 use super::program::{Cut, Term};
 use super::simplex::{Simplex, WHOLE};
 use crate::reduce::Propagator;
@@ -46,6 +52,7 @@ fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub(super) struct Separator {
     lifter: Lifter,
     rounder: Rounder,
+    mixer: Mixer,
     /// For each option, its value in the relaxed solution. All are zero between rounds.
     values: Vec<f64>,
     ticks: u64,
@@ -53,18 +60,31 @@ pub(super) struct Separator {
 
 impl Separator {
     pub fn ticks(&self) -> u64 {
-        self.ticks + self.lifter.ticks + self.rounder.ticks
+        self.ticks + self.lifter.ticks + self.rounder.ticks + self.mixer.ticks
     }
 
     /// Cuts against the relaxed solution of `simplex`, whose options above zero are `support`.
-    pub fn separate(&mut self, support: &[(u32, f64)], simplex: &Simplex, domain: &Propagator) -> Vec<Cut> {
+    pub fn separate(
+        &mut self,
+        support: &[(u32, f64)],
+        model: &Model,
+        simplex: &mut Simplex,
+        domain: &Propagator,
+    ) -> Vec<Cut> {
         let mut support = support.to_vec();
-        support.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let above_least = |&(option, value): &(u32, f64)| value - f64::from(domain.range(option)[0]);
+        support.sort_by(|a, b| above_least(b).total_cmp(&above_least(a)));
         self.values.resize(simplex.program.option_count(), 0.0);
         support.iter().for_each(|&(option, value)| self.values[option as usize] = value);
         let mut cuts = self.clique_cuts(&support, domain);
         cuts.extend(self.rounded_cuts(&support, simplex, domain));
         cuts.retain(|cut| cut.terms.len() <= LONGEST_CUT + domain.live_count() / 10);
+        if domain.has_amounts() {
+            {
+                cuts.extend(self.knapsack_cuts(model, simplex, domain));
+            }
+            cuts.extend(self.mixed_cuts(&support, model, simplex, domain));
+        }
         // A round adds at most half as many entries as the items' rows have.
         let chosen = self.select(cuts, 200 + simplex.item_entries() / 2);
         support.iter().for_each(|&(option, _)| self.values[option as usize] = 0.0);
@@ -73,14 +93,16 @@ impl Separator {
 
     /// `support` has the heaviest option first, here and for `rounded_cuts`.
     fn clique_cuts(&mut self, support: &[(u32, f64)], domain: &Propagator) -> Vec<Cut> {
-        let live: Vec<(u32, f64)> = support.iter().copied().filter(|&(option, _)| domain.is_live(option)).collect();
+        let live = support.iter().filter(|&&(option, _)| domain.is_live(option));
+        let live: Vec<(u32, f64)> =
+            live.map(|&(option, value)| (option, value - f64::from(domain.range(option)[0]))).collect();
         let mut cliques = cliques::heavy_cliques(&live, domain, &mut self.ticks);
         cliques.iter_mut().for_each(|clique| self.lifter.lift(clique, domain));
-        cliques.iter().map(|clique| Cut::of_clique(clique)).collect()
+        cliques.iter().map(|clique| Cut::of_clique(clique, domain)).collect()
     }
 
     fn rounded_cuts(&mut self, support: &[(u32, f64)], simplex: &Simplex, domain: &Propagator) -> Vec<Cut> {
-        let mut system = TightSystem::new(support, simplex);
+        let mut system = TightSystem::new(support, simplex, domain);
         let mut sums = system.grow();
         sums.extend(system.eliminate());
         self.ticks += system.ticks;
@@ -89,13 +111,71 @@ impl Separator {
         sums.dedup();
         // The longest sums are the likeliest to be passed over, so they are left out if the time runs short.
         let until = self.rounder.ticks + 1_000_000 + 200 * simplex.item_entries() as u64;
-        let (is_whole, mut cuts) = (|option: u32| self.values[option as usize] > 1.0 - WHOLE, Vec::new());
+        let is_full = |option: u32| self.values[option as usize] > f64::from(domain.range(option)[1]) - WHOLE;
+        let mut cuts = Vec::new();
         for rows in &sums {
-            cuts.extend(self.rounder.cut(rows, &simplex.program, domain, is_whole));
+            cuts.extend(self.rounder.cut(rows, &simplex.program, domain, is_full));
             if self.rounder.ticks > until {
                 break;
             }
         }
+        cuts
+    }
+
+    fn knapsack_cuts(&mut self, model: &Model, simplex: &Simplex, domain: &Propagator) -> Vec<Cut> {
+        let mut cuts = Vec::new();
+        for (&item, is_upper) in model.weighted.iter().flat_map(|item| [(item, true), (item, false)]) {
+            let Some(mut knapsack) = Knapsack::new(item, is_upper, &self.values, domain) else { continue };
+            cuts.extend(knapsack.cliques(domain));
+            cuts.extend(knapsack.lifted_facet(simplex, domain));
+            self.ticks += knapsack.ticks;
+        }
+        cuts
+    }
+
+    fn mixed_cuts(
+        &mut self,
+        support: &[(u32, f64)],
+        model: &Model,
+        simplex: &mut Simplex,
+        domain: &Propagator,
+    ) -> Vec<Cut> {
+        let (program, mut cuts) = (simplex.program.clone(), Vec::new());
+        let mut sums = vec![0.0; program.row_count()];
+        for &(option, value) in support {
+            simplex.column(option).iter().for_each(|term| sums[term.index as usize] += value * f64::from(term.times));
+        }
+        let relaxed = Relaxed { program: &program, domain, values: &self.values, sums: &sums };
+        {
+            for &item in &model.weighted {
+                let Some(row) = program.row_of(item) else { continue };
+                let fractional = domain
+                    .amounts(item)
+                    .filter(|&(option, _)| (0.01..0.99).contains(&self.values[option as usize].fract()));
+                let mut divisors: Vec<u32> =
+                    fractional.map(|(_, amount)| amount).filter(|&amount| amount > 1).take(4).collect();
+                divisors.dedup();
+                cuts.extend(
+                    divisors.into_iter().filter_map(|divisor| self.mixer.cut(&[(row, 1)], divisor.into(), relaxed)),
+                );
+            }
+        }
+        let off_center = |value: f64| (value.abs().fract() - 0.5).abs();
+        let mut slots: Vec<(f64, u32)> = simplex.basic_values().map(off_center).zip(0..).collect();
+        slots.retain(|&(distance, _)| distance < 0.45);
+        slots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let until = self.mixer.ticks + 1_000_000 + 500 * simplex.item_entries() as u64;
+        for (_, slot) in slots.into_iter().take(20) {
+            let multipliers = simplex.multipliers(slot);
+            if self.mixer.ticks < until && multipliers.iter().all(|&(_, times)| times.abs() < mixed::MAX_MULTIPLIER) {
+                let whole =
+                    |&(row, times): &(u32, f64)| (row, i128::from((times * mixed::DENOMINATOR as f64).round() as i64));
+                let rows: Vec<(u32, i128)> = multipliers.iter().map(whole).filter(|&(_, times)| times != 0).collect();
+                cuts.extend(self.mixer.cut(&rows, mixed::DENOMINATOR, relaxed));
+            }
+        }
+        let longest = 100 + domain.live_count() / 10;
+        cuts.retain(|cut| cut.terms.len() <= longest);
         cuts
     }
 
@@ -104,7 +184,7 @@ impl Separator {
         let value = |term: &Term| self.values[term.index as usize];
         let rate = |cut: Cut| {
             let sum: f64 = cut.terms.iter().map(|term| value(term) * f64::from(term.times)).sum();
-            let length = cut.terms.iter().map(|term| f64::from(term.times * term.times)).sum::<f64>().sqrt();
+            let length = cut.terms.iter().map(|term| f64::from(term.times) * f64::from(term.times)).sum::<f64>().sqrt();
             self.ticks += 100 + 10 * cut.terms.len() as u64;
             let violation = sum - cut.limits[1] as f64;
             (violation > VIOLATION / 2.0).then_some((violation / length.max(1.0), cut))

@@ -4,7 +4,7 @@
 //! give a valid cut, so floating point only guides [the search](super::halves) for good ones.
 
 use crate::optimize::program::{Cut, Program, Term};
-use crate::reduce::{Fate, Propagator};
+use crate::reduce::Propagator;
 
 /// A cut with a larger coefficient is not made, since it would make the bases ill-conditioned.
 const MAX_COEFFICIENT: i64 = 100;
@@ -20,14 +20,14 @@ pub(super) struct Rounder {
 }
 
 impl Rounder {
-    /// The cut of these rows. For an option that `is_whole` in the relaxed solution, its upper bound of 1 is added as a
-    /// row if that makes its coefficient even.
+    /// The cut of these rows. Where an option's coefficient is odd, one of its bounds is added as a row: the upper one if
+    /// it `is_full` in the relaxed solution.
     pub fn cut(
         &mut self,
         rows: &[Side],
         program: &Program,
         domain: &Propagator,
-        is_whole: impl Fn(u32) -> bool,
+        is_full: impl Fn(u32) -> bool,
     ) -> Option<Cut> {
         self.sums.resize(program.option_count(), 0);
         let (mut options, mut most) = (Vec::new(), 0);
@@ -36,22 +36,22 @@ impl Rounder {
             most += sign * program.limits[row as usize][usize::from(is_upper)];
             program.for_each_term(row, domain, |Term { index: option, times }| {
                 self.ticks += 12;
-                match domain.fate(option) {
-                    Fate::Live => {
-                        self.sums[option as usize] += sign * i64::from(times);
-                        options.push(option);
-                    }
-                    Fate::Taken => most -= sign * i64::from(times),
-                    Fate::Dropped => {}
+                if domain.is_live(option) {
+                    self.sums[option as usize] += sign * i64::from(times);
+                    options.push(option);
+                } else {
+                    most -= sign * i64::from(times) * i64::from(domain.range(option)[0]);
                 }
             });
         }
         let (mut terms, mut fits) = (Vec::new(), true);
         for option in options {
             let mut sum = std::mem::take(&mut self.sums[option as usize]);
-            if sum % 2 != 0 && is_whole(option) {
-                sum += 1;
-                most += 1;
+            if sum % 2 != 0 {
+                let (is_full, range) = (is_full(option), domain.range(option));
+                let sign = if is_full { 1 } else { -1 };
+                sum += sign;
+                most += sign * i64::from(range[usize::from(is_full)]);
             }
             let times = sum.div_euclid(2);
             fits &= times.abs() <= MAX_COEFFICIENT;
@@ -61,6 +61,6 @@ impl Rounder {
         }
         self.ticks += 200 + 30 * terms.len() as u64;
         terms.sort_unstable();
-        fits.then(|| Cut::at_most(terms, most.div_euclid(2)))
+        fits.then(|| Cut::at_most(terms, most.div_euclid(2), domain))
     }
 }

@@ -36,7 +36,7 @@ pub(in crate::optimize) fn first_program(model: &Model, domain: &Propagator) -> 
         }
         patience += 10;
         if cliques.insert(clique.clone()) {
-            rows.push(Cut::of_clique(&clique));
+            rows.push(Cut::of_clique(&clique, domain));
         }
         false
     });

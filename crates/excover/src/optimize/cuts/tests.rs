@@ -8,7 +8,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::optimize::model::Model;
+use crate::optimize::scaled_costs::ScaledCosts;
 use crate::optimize::simplex::Ending;
+use crate::reduce::Restriction;
+use crate::reduce::samples::{all_solutions, is_within, random_knapsacks};
 use crate::testing::{brute_force, listed, random_job, random_problem_of, rng, solver};
 use crate::{Bounds, Control, Decision, Engine, OptionId, Problem, ProblemBuilder, Settings, Use, Vectors};
 
@@ -53,21 +56,25 @@ fn assert_holds(cut: &Cut, solutions: &[Vec<OptionId>], seed: u64) {
 fn check_rounds(problem: &Problem, job: &[Decision], mut solutions: Vec<Vec<OptionId>>, seed: u64) -> [usize; 4] {
     let (rng, mut counts) = (&mut rng(seed), [0; 4]);
     let costs = problem.options().map(|_| rng.random_range(-30..50)).collect();
-    let (model, Some(mut domain)) = Model::new(problem.matrix(), costs, job, Vectors::default()) else { return counts };
+    let (model, Some(mut domain)) = Model::new(problem.matrix(), costs, job, std::iter::empty(), Vectors::default())
+    else {
+        return counts;
+    };
     let (program, _) = first_program(&model, &domain);
     for (_, cut) in program.cuts() {
         assert_holds(cut, &solutions, seed);
         counts[usize::from(cut.limits == [0, 0])] += usize::from(!solutions.is_empty());
     }
+    let model = Arc::new(model);
     let (mut simplex, mut separator) =
-        (Simplex::new(&Arc::new(model), program, domain.kept().collect(), &domain), Separator::default());
+        (Simplex::new(&model, program, domain.kept().collect(), &domain), Separator::default());
     for round in 1..10 {
         if solutions.is_empty() || simplex.solve(u64::MAX, f64::INFINITY, &Control::new()) != Ending::Optimal {
             assert!(solutions.is_empty(), "seed {seed}: the relaxation has lost its solutions");
             break;
         }
         let mut support = simplex.support();
-        let chosen = separator.separate(&support, &simplex, &domain);
+        let chosen = separator.separate(&support, &model, &mut simplex, &domain);
         support.sort_by(|a, b| b.1.total_cmp(&a.1));
         support.iter().for_each(|&(option, value)| separator.values[option as usize] = value);
         let kinds = [separator.clique_cuts(&support, &domain), separator.rounded_cuts(&support, &simplex, &domain)];
@@ -116,4 +123,62 @@ fn no_cut_loses_a_solution_of_a_larger_problem() {
         counts.iter_mut().zip(own).for_each(|(count, more)| *count += more);
     }
     assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+}
+
+#[test]
+fn no_cut_loses_a_solution_with_amounts_and_repeats() {
+    let mut counts = [0; 4];
+    for seed in 0..2500 {
+        let rng = &mut rng(seed);
+        let (matrix, repeats) = random_knapsacks(12, seed % 2 == 0, rng);
+        let mut solutions = all_solutions(&matrix, &repeats);
+        let mut domain = Propagator::with_repeats(&matrix, repeats.clone());
+        if solutions.is_empty() || !domain.has_amounts() {
+            continue;
+        }
+        domain.propagate().unwrap();
+        let costs = ScaledCosts::new(repeats.iter().map(|_| rng.random_range(-40..40)).collect());
+        let weighted = (0..matrix.item_count() as u32 - 1).collect();
+        let model = Arc::new(Model { costs, weighted, ..Model::without_costs(&matrix) });
+        let (program, _) = first_program(&model, &domain);
+        let (mut simplex, mut separator) =
+            (Simplex::new(&model, program, domain.kept().collect(), &domain), Separator::default());
+        for round in 1..8 {
+            // Amounts of very different sizes may leave the method stuck.
+            if simplex.solve(1_000_000, f64::INFINITY, &Control::new()) != Ending::Optimal {
+                break;
+            }
+            let support = simplex.support();
+            let chosen = separator.separate(&support, &model, &mut simplex, &domain);
+            support.iter().for_each(|&(option, value)| separator.values[option as usize] = value);
+            let kinds = [
+                separator.clique_cuts(&support, &domain),
+                separator.rounded_cuts(&support, &simplex, &domain),
+                separator.knapsack_cuts(&model, &simplex, &domain),
+                separator.mixed_cuts(&support, &model, &mut simplex, &domain),
+            ];
+            separator.values.fill(0.0);
+            counts.iter_mut().zip(&kinds).for_each(|(count, cuts)| *count += cuts.len());
+            for cut in kinds.iter().flatten().chain(simplex.program.cuts().map(|(_, cut)| cut)) {
+                for solution in &solutions {
+                    let sum =
+                        cut.terms.iter().map(|term| i64::from(term.times) * i64::from(solution[term.index as usize]));
+                    assert!(
+                        (cut.limits[0]..=cut.limits[1]).contains(&sum.sum()),
+                        "seed {seed}: {cut:?} cuts off {solution:?}"
+                    );
+                }
+            }
+            simplex.change_cuts(chosen, &domain);
+            if round % 2 == 0 {
+                let option = rng.random_range(0..repeats.len() as u32);
+                let count = solutions.choose(rng).unwrap()[option as usize];
+                let restriction = if rng.random() { Restriction::at_least } else { Restriction::at_most };
+                domain.decide([restriction(option, count)]).unwrap();
+                solutions.retain(|counts| is_within(counts, &domain));
+                simplex.descend(&domain);
+            }
+        }
+    }
+    assert!(counts[0] > 0 && counts[1..].iter().all(|&count| count > 200), "{counts:?}");
 }

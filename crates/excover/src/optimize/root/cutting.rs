@@ -33,7 +33,7 @@ impl Root {
             return false;
         }
         if self.is_worth_a_round(context) {
-            let cuts = self.separator.separate(&self.support, &self.simplex, &self.domain);
+            let cuts = self.separator.separate(&self.support, context.model, &mut self.simplex, &self.domain);
             self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.rounds.uncut.get_or_insert_with(|| self.simplex.basis());

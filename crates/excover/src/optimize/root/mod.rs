@@ -11,15 +11,13 @@ use std::sync::Arc;
 use cutting::RootRounds;
 
 use super::cuts::{CutPolicy, Separator, first_program};
-use super::domains::{decisions_since, without_dropped};
 use super::model::Model;
 use super::program::Proof;
 use super::scaling::Refiner;
 use super::shared::Context;
 use super::simplex::{Basis, Ending, Simplex};
 use super::{STEP_TICKS, greedy};
-use crate::Decision;
-use crate::reduce::Propagator;
+use crate::reduce::{Propagator, Restriction};
 
 /// The root shrinks when that fixes half of its options, and this many more. Fewer don't repay a restart.
 const LEAST_SHRINKAGE: usize = 100;
@@ -93,9 +91,11 @@ impl Root {
         self.unshrunk.as_ref().unwrap_or(&self.domain)
     }
 
-    /// The decisions that shrinking has made.
-    pub fn fixed(&self) -> impl Iterator<Item = Decision> {
-        decisions_since(&self.domain, self.whole_domain().trail().len())
+    /// The restrictions that shrinking has made.
+    pub fn fixed(&self) -> impl Iterator<Item = Restriction> {
+        self.domain.trail()[self.whole_domain().trail().len()..]
+            .iter()
+            .map(|&(option, _)| self.domain.restriction(option))
     }
 
     /// The reduced cost of an option, if it is live.
@@ -124,7 +124,9 @@ impl Root {
             return false;
         }
         self.ticks += 3 * self.proof.reduced.len() as u64;
-        if self.proof.fixings(limit).count() < self.domain.live_count() / 2 + LEAST_SHRINKAGE {
+        if self.proof.fixings(limit).filter(|own| own.least == own.most).count()
+            < self.domain.live_count() / 2 + LEAST_SHRINKAGE
+        {
             return false;
         }
         let mut smaller = self.domain.clone();
@@ -132,7 +134,8 @@ impl Root {
             self.bound = i128::MAX;
             return true;
         }
-        let before = std::mem::replace(&mut self.domain, without_dropped(&smaller));
+        smaller.forget_dropped();
+        let before = std::mem::replace(&mut self.domain, smaller);
         self.unshrunk.get_or_insert(before);
         self.simplex.jump(&self.domain, &self.simplex.basis(), &self.domain.kept().collect::<Vec<_>>());
         self.start_cutting(context.model);
@@ -193,11 +196,11 @@ impl Root {
     }
 
     fn offer_solutions(&mut self, context: Context<'_>) {
-        context.offer_if_whole(&self.support);
+        context.offer_if_whole(&self.support, &self.domain);
         if std::mem::take(&mut self.awaits_greedy) && self.bound <= context.limit() {
             self.ticks += 30 * context.model.matrix.size();
             if let Some(cover) = greedy::cover(context.model, &self.domain, &self.support) {
-                context.incumbents.offer(cover.into_iter());
+                context.offer(cover.into_iter());
             }
         }
     }

@@ -25,7 +25,11 @@ pub(super) fn first_options(program: &Program, proof: &Proof, model: &Model, dom
     }
     let rough = |&(option, reduced): &(u32, i128)| (option, to_float(reduced) + model.costs.jitter[option as usize]);
     let mut options = cheapest_of_each_row(proof.reduced.iter().map(rough), program);
-    options.extend(domain.kept().filter(|&option| !domain.is_live(option)));
+    options.extend(domain.kept().filter(|&option| domain.range(option)[0] > 0));
+    if domain.has_repeats() {
+        options.sort_unstable();
+        options.dedup();
+    }
     options
 }
 

@@ -30,10 +30,6 @@ impl Basis {
     }
 }
 
-fn bounds_of(fate: Fate) -> [f64; 2] {
-    [f64::from(fate == Fate::Taken), f64::from(fate != Fate::Dropped)]
-}
-
 impl Simplex {
     /// A variable's number in a `Basis`.
     fn name(&self, variable: u32) -> u32 {
@@ -137,22 +133,27 @@ impl Simplex {
         2 * (domain.kept_count() + self.tableau.point.basic.len()) < self.options.len()
     }
 
-    /// Fixes the options on the trail from this place on, and keeps the values up to date.
+    /// Narrows the options on the trail from this place on, and keeps the values up to date.
     pub(super) fn tighten(&mut self, domain: &Propagator, start: usize) {
         debug_assert!(self.tableau.is_up_to_date, "only values that are right can be kept so");
         self.tableau.scratch.entries.clear();
         let mut has_fixed_basic = false;
         for &(option, _) in &domain.trail()[start..] {
-            let (variable, bounds) = (self.variables[option as usize], bounds_of(domain.fate(option)));
+            let (variable, bounds) = (self.variables[option as usize], domain.range(option).map(f64::from));
             if variable == ABSENT {
                 debug_assert!(bounds == [0.0; 2], "a taken option is absent");
                 continue;
             }
-            self.tableau.point.bounds[variable as usize] = bounds;
-            let side = std::mem::take(&mut self.tableau.point.sides[variable as usize]);
+            let point = &mut self.tableau.point;
+            let (before, side) =
+                (std::mem::replace(&mut point.bounds[variable as usize], bounds), point.sides[variable as usize]);
+            if bounds[0] == bounds[1] {
+                point.sides[variable as usize] = 0.0;
+            }
             has_fixed_basic |= side == 0.0;
-            if side == 2.0 * bounds[0] - 1.0 {
-                self.tableau.note_move(variable, side);
+            let distance = bounds[usize::from(side < 0.0)] - before[usize::from(side < 0.0)];
+            if side != 0.0 && distance != 0.0 {
+                self.tableau.note_move(variable, distance);
             }
         }
         self.tableau.follow_moves();
@@ -165,7 +166,7 @@ impl Simplex {
 
     fn set_bounds(&mut self, domain: &Propagator) {
         let bounds = self.tableau.point.bounds[self.tableau.point.basic.len()..].iter_mut();
-        bounds.zip(&self.options).for_each(|(bounds, &option)| *bounds = bounds_of(domain.fate(option)));
+        bounds.zip(&self.options).for_each(|(bounds, &option)| *bounds = domain.range(option).map(f64::from));
         self.tableau.ticks += 4 * self.options.len() as u64;
         self.settled = domain.trail().len();
         self.tableau.is_up_to_date = false;
@@ -194,10 +195,13 @@ impl Simplex {
         }
         let in_cuts = Lists::grouped(count, cut_entries.iter().copied());
         self.tableau.columns.clear();
-        (0..rows as u32).for_each(|row| self.tableau.columns.push([Term::once(row)]));
+        (0..rows as u32).for_each(|row| {
+            self.tableau.columns.push([Term { index: row, times: self.program.divisor(row as usize) }])
+        });
+        self.tableau.scales.0 = self.program.divisors.iter().map(|&divisor| 1.0 / f64::from(divisor)).collect();
         for (&option, variable) in self.options.iter().zip(rows as u32..) {
             self.tableau.columns.push_with(|terms| {
-                terms.extend(self.program.item_rows(option).iter().map(|&row| Term::once(row)));
+                terms.extend(self.program.item_terms(option));
                 terms.extend(&in_cuts[variable]);
             });
         }
@@ -209,6 +213,11 @@ impl Simplex {
         let (point, padded) = (&mut self.tableau.point, count.next_multiple_of(VARIABLE_LANES));
         point.bounds.clear();
         point.bounds.extend(self.program.limits.iter().map(|&[least, most]| [-most as f64, -least as f64]));
+        point
+            .bounds
+            .iter_mut()
+            .zip(&self.tableau.scales.0)
+            .for_each(|(bounds, scale)| *bounds = bounds.map(|own| own * scale));
         point.bounds.resize(count, [0.0; 2]);
         point.reduced = vec![0.0; padded];
         point.sides = vec![0.0; padded];

@@ -35,11 +35,11 @@ impl Simplex {
         // Each variable's origin is the bound that its cost favours. Large costs then add nothing to the objective.
         let mut origin_cost = Wide::ZERO;
         for (row, &[least, most]) in self.program.limits.iter().enumerate() {
-            let dual = scaling.dual(row);
+            let (dual, divisor) = (scaling.dual(row), f64::from(self.program.divisor(row)));
             let uses = if dual > 0 { least } else { most };
             origin_cost += dual * Wide::from(uses);
-            self.tableau.costs.push(if least == most { 0.0 } else { scaling.to_rough(-dual) });
-            self.tableau.origin.push(-uses as f64);
+            self.tableau.costs.push(if least == most { 0.0 } else { scaling.to_rough(-dual) * divisor });
+            self.tableau.origin.push(-uses as f64 / divisor);
         }
         for &option in &self.options {
             let paid: Wide = self.tableau.columns[self.variables[option as usize]]
@@ -48,11 +48,12 @@ impl Simplex {
                 .sum();
             let cost = Wide::from_fine(costs.fine(option)) - paid;
             let taken = if domain.is_live(option) { cost < 0 } else { domain.fate(option) == Fate::Taken };
-            if taken {
-                origin_cost += cost;
+            let count = domain.range(option)[usize::from(taken)];
+            if count > 0 {
+                origin_cost += cost * Wide::from(count);
             }
             self.tableau.costs.push(scaling.to_rough(cost) + if taken { -noise(option) } else { noise(option) });
-            self.tableau.origin.push(f64::from(taken));
+            self.tableau.origin.push(f64::from(count));
         }
         self.origin_cost = origin_cost.round_up();
         self.tableau.ticks += 8 * self.tableau.columns.values().len() as u64 + 60 * self.tableau.costs.len() as u64;

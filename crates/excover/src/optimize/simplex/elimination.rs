@@ -4,6 +4,7 @@
 //! and there the pivots are chosen by Markowitz's rule.
 
 use super::TINY;
+use super::tableau::RowScales;
 use crate::Control;
 use crate::optimize::program::Term;
 use crate::problem::matrix::Lists;
@@ -64,9 +65,9 @@ pub(super) struct Elimination {
 
 impl Elimination {
     /// Factors the square matrix with these columns into `triangles`, unless `control` stops it.
-    pub fn factor(&mut self, columns: &[&[Term]], control: &Control) -> Option<()> {
-        self.take_singletons(columns);
-        self.load_nucleus(columns);
+    pub fn factor(&mut self, columns: &[&[Term]], scales: &RowScales, control: &Control) -> Option<()> {
+        self.take_singletons(columns, scales);
+        self.load_nucleus(columns, scales);
         let mut checked = self.ticks;
         while let Some((row, column)) = self.choose_pivot() {
             self.eliminate(row, column);
@@ -80,7 +81,7 @@ impl Elimination {
     }
 
     /// Pivots on every entry that is alone in what is left of its column, and then on those alone in their row.
-    fn take_singletons(&mut self, columns: &[&[Term]]) {
+    fn take_singletons(&mut self, columns: &[&[Term]], scales: &RowScales) {
         let (size, found) = (columns.len(), &mut self.triangles);
         found.pivots.clear();
         found.lower.clear();
@@ -91,7 +92,7 @@ impl Elimination {
             if let [term] = terms
                 && found.has_row_left(term.index)
             {
-                found.add_pivot(term.index, column, term.times.into());
+                found.add_pivot(term.index, column, scales.times(term));
             }
         }
         let (mut entries, mut lengths, mut lone) = (Vec::new(), vec![0; size], Vec::new());
@@ -109,11 +110,11 @@ impl Elimination {
         let rows = Lists::grouped(size, entries.iter().copied());
         let take = |row: u32, column: u32, found: &mut Triangles| {
             let terms = columns[column as usize];
-            let pivot = f64::from(terms.iter().find(|term| term.index == row).expect("rows mirror columns").times);
+            let pivot = scales.times(terms.iter().find(|term| term.index == row).expect("rows mirror columns"));
             for term in terms.iter().filter(|term| term.index != row) {
                 match found.has_row_left(term.index) {
-                    true => found.lower.push((term.index, column, f64::from(term.times) / pivot)),
-                    false => found.upper.push((term.index, column, term.times.into())),
+                    true => found.lower.push((term.index, column, scales.times(term) / pivot)),
+                    false => found.upper.push((term.index, column, scales.times(term))),
                 }
             }
             found.add_pivot(row, column, pivot);
@@ -145,7 +146,7 @@ impl Elimination {
         }
     }
 
-    fn load_nucleus(&mut self, columns: &[&[Term]]) {
+    fn load_nucleus(&mut self, columns: &[&[Term]], scales: &RowScales) {
         let (size, found) = (columns.len(), &mut self.triangles);
         self.by_length.iter_mut().for_each(Vec::clear);
         self.by_length.resize_with(size - found.pivots.len() + 1, Vec::new);
@@ -165,10 +166,10 @@ impl Elimination {
             entries.clear();
             for term in columns[column as usize] {
                 if found.has_row_left(term.index) {
-                    entries.push((term.index, term.times.into()));
+                    entries.push((term.index, scales.times(term)));
                     self.rows[term.index as usize].push(column);
                 } else {
-                    found.upper.push((term.index, column, term.times.into()));
+                    found.upper.push((term.index, column, scales.times(term)));
                 }
             }
             self.by_length[entries.len()].push(column);

@@ -7,6 +7,7 @@
 
 use super::TINY;
 use super::elimination::{Elimination, NONE};
+use super::tableau::RowScales;
 use crate::Control;
 use crate::optimize::program::Term;
 use crate::problem::matrix::Lists;
@@ -79,8 +80,8 @@ fn is_nonzero([first, second]: [f64; 2]) -> bool {
 impl Factors {
     /// Factors the basis with these columns, unless `control` stops it. Where a column depends on the others, a unit
     /// column stands in. Returns the slots and rows of those.
-    pub fn invert(&mut self, columns: &[&[Term]], control: &Control) -> Option<Vec<(u32, u32)>> {
-        let (size, finished) = (columns.len(), self.elimination.factor(columns, control));
+    pub fn invert(&mut self, columns: &[&[Term]], scales: &RowScales, control: &Control) -> Option<Vec<(u32, u32)>> {
+        let (size, finished) = (columns.len(), self.elimination.factor(columns, scales, control));
         self.ticks += std::mem::take(&mut self.elimination.ticks);
         finished?;
         let found = &mut self.elimination.triangles;

@@ -190,7 +190,7 @@ impl Tableau {
         } else {
             let before = self.ticks();
             let columns: Vec<_> = self.point.basic.iter().map(|&variable| &self.columns[variable]).collect();
-            for (slot, row) in self.inverse.factors.invert(&columns, control)? {
+            for (slot, row) in self.inverse.factors.invert(&columns, &self.scales, control)? {
                 self.point.basic[slot as usize] = row;
                 self.point.weights[slot as usize] = 1.0;
             }
@@ -244,6 +244,7 @@ impl Tableau {
     pub(super) fn solve_variable(&mut self, variable: u32, is_entering: bool) {
         self.scratch.entries.clear();
         self.scratch.entries.extend(self.columns[variable].iter().map(|term| (term.index, f64::from(term.times))));
+        self.scales.apply(&mut self.scratch.entries);
         self.inverse.solve_column(&self.scratch.entries, is_entering);
     }
 }

@@ -33,7 +33,7 @@ use crate::reduce::Propagator;
 const ABSENT: u32 = u32::MAX;
 /// Smaller numbers are taken to be zero.
 const TINY: f64 = 1e-12;
-/// A value this near to 0 or 1 counts as whole.
+/// A value this near to a whole number counts as whole.
 pub(super) const WHOLE: f64 = 1e-6;
 
 /// The state of the method. Its variables are the slacks and then `options`.
@@ -127,6 +127,26 @@ impl Simplex {
     /// The rows of an option that the method holds.
     pub fn column(&self, option: u32) -> &[Term] {
         &self.tableau.columns[self.variables[option as usize]]
+    }
+
+    /// The size of an option's rough reduced cost. It is infinite if the method does not hold the option.
+    pub fn reduced_size(&self, option: u32) -> f64 {
+        let reduced = self.tableau.point.reduced.get(self.variables[option as usize] as usize);
+        reduced.map_or(f64::INFINITY, |reduced| reduced.abs())
+    }
+
+    /// For each slot, the count of its basic option, or minus the sum of the row whose slack is basic there.
+    pub fn basic_values(&self) -> impl Iterator<Item = f64> {
+        let point = &self.tableau.point;
+        point.values.iter().zip(&point.basic).map(|(value, &variable)| value / self.tableau.scales.of(variable))
+    }
+
+    /// The multiples of the rows that add up to the tableau's row of a slot, in which its basic value counts once.
+    pub fn multipliers(&mut self, slot: u32) -> Vec<(u32, f64)> {
+        let Tableau { inverse, scales, point, .. } = &mut self.tableau;
+        inverse.solve_row(slot);
+        let own = scales.of(point.basic[slot as usize]);
+        inverse.row.iter().map(|&(row, value)| (row, value * scales.of(row) / own)).collect()
     }
 
     /// See [`Tableau::ray`].

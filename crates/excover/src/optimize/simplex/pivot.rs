@@ -238,7 +238,7 @@ impl Tableau {
         let PivotScratch { sums, row: entries, is_spread, .. } = &mut self.scratch;
         let (sums, mut work) = (&mut sums[..], 0);
         for &(row, value) in &self.inverse.row {
-            let terms = &self.rows[row];
+            let (terms, value) = (&self.rows[row], value * self.scales.of(row));
             terms.iter().for_each(|term| sums[term.index as usize] += value * f64::from(term.times));
             work += terms.len();
         }
@@ -331,6 +331,7 @@ impl Tableau {
         if self.scratch.entries.is_empty() {
             return;
         }
+        self.scales.apply(&mut self.scratch.entries);
         self.inverse.solve_column(&self.scratch.entries, false);
         self.ticks += 100 + 4 * self.scratch.entries.len() as u64;
         if self.inverse.is_dense {

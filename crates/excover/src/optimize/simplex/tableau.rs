@@ -58,11 +58,35 @@ pub(super) fn transposed(columns: &Lists<Term>, rows: usize) -> Lists<Term> {
     Lists::grouped(rows, entries)
 }
 
+/// For each row, the factor that brings its coefficients near 1, as the tolerances assume. It is one over the
+/// coefficient of the row's slack, and 1 for rows past the end. The inverse is that of the scaled basis.
+#[derive(Clone, Default)]
+pub(super) struct RowScales(pub Vec<f64>);
+
+impl RowScales {
+    pub fn of(&self, row: u32) -> f64 {
+        self.0.get(row as usize).copied().unwrap_or(1.0)
+    }
+
+    /// The scaled coefficient of a term of a column.
+    pub fn times(&self, term: &Term) -> f64 {
+        f64::from(term.times) * self.of(term.index)
+    }
+
+    /// Scales a vector by rows.
+    pub fn apply(&self, entries: &mut [(u32, f64)]) {
+        if !self.0.is_empty() {
+            entries.iter_mut().for_each(|(row, value)| *value *= self.of(*row));
+        }
+    }
+}
+
 /// The matrix, the costs and the basis. The first variables are the slacks, one for each row.
 #[derive(Clone, Default)]
 pub(super) struct Tableau {
     pub columns: Lists<Term>,
     pub rows: Lists<Term>,
+    pub scales: RowScales,
     /// For each variable, its cost, and the value at which it adds nothing to the objective.
     pub costs: Vec<f64>,
     pub origin: Vec<f64>,
@@ -118,7 +142,9 @@ impl Tableau {
             return vec![0.0; self.point.basic.len()];
         }
         let costs: Vec<f64> = self.point.basic.iter().map(|&variable| self.costs[variable as usize]).collect();
-        self.inverse.backward(&costs)
+        let mut duals = self.inverse.backward(&costs);
+        duals.iter_mut().zip(&self.scales.0).for_each(|(dual, scale)| *dual *= scale);
+        duals
     }
 
     pub fn refresh_ticks(&self) -> u64 {
@@ -129,7 +155,8 @@ impl Tableau {
     pub fn refresh(&mut self) {
         const BASIC: f64 = 2.0;
         let (duals, point) = (self.duals(), &mut self.point);
-        self.largest_dual = duals.iter().fold(0.0, |largest, dual| dual.abs().max(largest));
+        self.largest_dual =
+            duals.iter().zip(0..).fold(0.0, |largest, (dual, row)| (dual / self.scales.of(row)).abs().max(largest));
         // Once a large penalty is paid, the errors of the duals must not move variables from bound to bound.
         let tolerance = self.tolerance.max(ROUNDING * self.largest_dual);
         let mut sums = vec![0.0; point.basic.len()];
@@ -165,6 +192,7 @@ impl Tableau {
         }
         self.scratch.entries.clear();
         self.scratch.entries.extend((0..).zip(sums).filter(|&(_, sum)| sum != 0.0));
+        self.scales.apply(&mut self.scratch.entries);
         self.inverse.solve_column(&self.scratch.entries, false);
         point.values.clear();
         point.values.resize(point.basic.len(), 0.0);
@@ -183,7 +211,10 @@ impl Tableau {
     /// After [`Ending::Infeasible`]: for each row, the direction in which its dual value can rise for ever.
     pub fn ray(&self) -> Vec<f64> {
         let mut ray = vec![0.0; self.point.basic.len()];
-        self.inverse.row.iter().for_each(|&(row, value)| ray[row as usize] = value * self.scratch.sign);
+        self.inverse
+            .row
+            .iter()
+            .for_each(|&(row, value)| ray[row as usize] = value * self.scales.of(row) * self.scratch.sign);
         ray
     }
 

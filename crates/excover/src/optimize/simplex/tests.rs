@@ -46,7 +46,7 @@ fn the_factors_invert_their_basis_after_updates_and_after_undoing_them() {
         let (size, longest) = if seed % 4 == 0 { (rng.random_range(60..150), 3) } else { (rng.random_range(1..30), 8) };
         let mut columns: Vec<Vec<Term>> = (0..size).map(|_| random_column(size, longest, rng)).collect();
         let slices: Vec<&[Term]> = columns.iter().map(Vec::as_slice).collect();
-        for (slot, row) in factors.invert(&slices, &Control::new()).unwrap() {
+        for (slot, row) in factors.invert(&slices, &tableau::RowScales::default(), &Control::new()).unwrap() {
             columns[slot as usize] = vec![Term::once(row)];
         }
         assert_inverts(&mut factors, &columns, seed);
@@ -75,7 +75,7 @@ fn the_factors_invert_their_basis_after_updates_and_after_undoing_them() {
 fn bounds_of_board(side: usize, vectors: Vectors) -> ([i128; 3], u64) {
     let (problem, rng, control) = (dominoes(side, side, &[], 0), &mut rng(side as u64), Control::new());
     let costs = problem.options().map(|_| rng.random_range(1..100)).collect();
-    let (model, Some(mut domain)) = Model::new(problem.matrix(), costs, &[], vectors) else {
+    let (model, Some(mut domain)) = Model::new(problem.matrix(), costs, &[], std::iter::empty(), vectors) else {
         panic!("it can be tiled")
     };
     let program = Program::new(Program::binding_items(&model, &domain).collect(), Vec::new(), &domain);

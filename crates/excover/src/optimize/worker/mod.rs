@@ -11,14 +11,14 @@ use splitting::{Probing, RatedSplit};
 
 use super::STEP_TICKS;
 use super::cuts::{CutPolicy, Rounds, Separator};
-use super::domains::Ancestry;
+use super::domains::{Ancestry, allows};
 use super::node::OpenNode;
 use super::program::Proof;
 use super::root::Root;
 use super::scaling::Refiner;
 use super::shared::Context;
 use super::simplex::{Ending, Simplex};
-use crate::reduce::{Fate, Propagator};
+use crate::reduce::Propagator;
 use crate::search::Effort;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,14 +132,14 @@ impl NodeWorker {
             return Some((node, Phase::Solving { since, cutoff: false }));
         }
         let support = self.simplex.support();
-        context.offer_if_whole(&support);
+        context.offer_if_whole(&support, &self.domain);
         let limit = context.limit();
         if node.bound > limit {
             return None;
         }
         self.domain.decide(self.proof.fixings(limit))?;
         if self.domain.live_count() == 0 {
-            context.incumbents.offer(self.domain.kept());
+            context.offer(self.domain.kept().map(|option| (option, self.domain.range(option)[0])));
             return None;
         }
         let (shortfall, gap) = (self.simplex.shortfall(self.proof.bound), limit.saturating_sub(self.proof.bound));
@@ -148,12 +148,12 @@ impl NodeWorker {
             self.simplex.refine(scale, &self.domain);
             return Some((node, Phase::Solving { since: self.simplex.iterations(), cutoff: true }));
         }
-        if ending == Ending::Optimal && !self.allows(&support) && self.simplex.iterations() > since {
+        if ending == Ending::Optimal && !allows(&self.domain, &support) && self.simplex.iterations() > since {
             return Some((node, Phase::Solving { since: self.simplex.iterations(), cutoff }));
         }
-        let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && self.allows(&support);
+        let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && allows(&self.domain, &support);
         if may_cut && self.cut_policy.go_on(&mut self.rounds, self.proof.bound, gap as f64) {
-            let cuts = self.separator.separate(&support, &self.simplex, &self.domain);
+            let cuts = self.separator.separate(&support, context.model, &mut self.simplex, &self.domain);
             self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.simplex.change_cuts(cuts, &self.domain);
@@ -161,14 +161,6 @@ impl NodeWorker {
             }
         }
         self.choose(node, &support, context)
-    }
-
-    /// Whether the node still allows the relaxed solution that has these options above zero.
-    fn allows(&self, support: &[(u32, f64)]) -> bool {
-        let domain = &self.domain;
-        let is_taken = |&&(option, value): &&(u32, f64)| domain.fate(option) == Fate::Taken && value > 0.999;
-        support.iter().all(|&(option, _)| domain.fate(option) != Fate::Dropped)
-            && support.iter().filter(is_taken).count() == domain.kept_count() - domain.live_count()
     }
 
     /// Goes on with the child that gains less, unless the tree has a far better node, and leaves the other to wait.

@@ -16,6 +16,10 @@ const LOOK_AHEAD: usize = 5;
 const RELIABLE: u32 = 2;
 /// Where pairs have gained less than options, they are still looked for at one node in this many.
 const PAIRS_ONE_IN: u64 = 32;
+/// Splits at fractional values may narrow a wide range by one at a time. So below this depth, one split in this many
+/// halves a range, which keeps the depth logarithmic in the repeats.
+const HALVING_DEPTH: u32 = 64;
+const HALVING_ONE_IN: u32 = 4;
 
 /// A split, with what is known of its answers no and yes.
 #[derive(Clone, Copy)]
@@ -48,6 +52,13 @@ impl NodeWorker {
         let mut candidates = branching::options(support, &self.domain);
         self.domain.ticks += 30 * support.len() as u64;
         let unrated = |split| RatedSplit { split, gains: [1.0, 0.0], bounds: [node.bound; 2] };
+        let is_deep = node.depth >= HALVING_DEPTH && node.depth.is_multiple_of(HALVING_ONE_IN);
+        if is_deep
+            && self.domain.has_repeats()
+            && let Some((split, yes)) = branching::halving(support, &self.domain)
+        {
+            return self.branch(&node, RatedSplit { gains: [yes, !yes].map(f64::from), ..unrated(split) }, context);
+        }
         if self.role == WorkerRole::Diver || candidates.len() < 2 {
             let heaviest = candidates.iter().max_by(|a, b| a.value.total_cmp(&b.value)).map(|best| best.split);
             let split = heaviest.or_else(|| branching::fallback(support, context.model, &self.domain));
