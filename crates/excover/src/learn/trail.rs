@@ -47,7 +47,8 @@ pub(super) struct Trail {
     /// How many of the literals have had their effects, and for each group how many of those are its own.
     propagated: usize,
     counts: Vec<u32>,
-    /// For each knapsack, what those leave of its capacity.
+    /// For each knapsack, those of its terms in order, and what they leave of its capacity.
+    loads: Vec<Vec<Term>>,
     rooms: Vec<i64>,
     has_counts: bool,
     pub ticks: u64,
@@ -62,6 +63,7 @@ impl Trail {
             levels: Vec::new(),
             propagated: 0,
             counts: vec![0; formula.limits.len()],
+            loads: vec![Vec::new(); formula.capacities.len()],
             rooms: formula.capacities.clone(),
             has_counts: formula.limits.iter().any(|&limit| limit > 1) || !formula.capacities.is_empty(),
             ticks: 0,
@@ -118,6 +120,7 @@ impl Trail {
                     Effect::Weighs(term) => {
                         let Term { weight, knapsack, .. } = formula.knapsacks.values()[term as usize];
                         self.rooms[knapsack as usize] += i64::from(weight);
+                        self.loads[knapsack as usize].pop();
                     }
                     _ => break,
                 }
@@ -154,8 +157,9 @@ impl Trail {
             match effect {
                 Effect::Counts(group) => self.counts[group as usize] += 1,
                 Effect::Weighs(term) => {
-                    let Term { weight, knapsack, .. } = formula.knapsacks.values()[term as usize];
-                    self.rooms[knapsack as usize] -= i64::from(weight);
+                    let term = formula.knapsacks.values()[term as usize];
+                    self.rooms[term.knapsack as usize] -= i64::from(term.weight);
+                    self.loads[term.knapsack as usize].push(term);
                 }
                 _ => break,
             }
@@ -282,26 +286,24 @@ impl Trail {
                 formula.groups[group].iter().filter(is_cause).all(|&other| each(!other))
             }
             Reason::TooHeavy(term) => {
-                self.heaviest_causes(formula.knapsacks.values()[term as usize], formula).all(each)
+                self.causes_of_exclusion(formula.knapsacks.values()[term as usize], formula).all(each)
             }
         }
     }
 
-    /// The false literals of the fewest terms that left too little room for this one.
-    fn heaviest_causes(&self, excluded: Term, formula: &Formula) -> impl Iterator<Item = Literal> {
-        // In a conflict the term is true, and its causes are among all literals that have had their effects.
-        let end = match self.value(excluded.literal) {
-            FALSE => self.assignments[excluded.literal.variable()].place,
-            _ => self.propagated as u32,
-        };
-        let is_earlier = move |term: &&Term| {
-            self.value(term.literal) == TRUE && self.assignments[term.literal.variable()].place < end
-        };
-        let mut room = formula.capacities[excluded.knapsack as usize] - i64::from(excluded.weight);
+    /// The false literals of the earliest terms that leave too little room for this one, less any that can be spared.
+    fn causes_of_exclusion(&self, excluded: Term, formula: &Formula) -> impl Iterator<Item = Literal> {
+        let load = &self.loads[excluded.knapsack as usize];
+        let (mut room, mut length) = (formula.capacities[excluded.knapsack as usize] - i64::from(excluded.weight), 0);
+        while room >= 0 {
+            room -= i64::from(load[length].weight);
+            length += 1;
+        }
         let is_needed = move |term: &&Term| {
-            room -= i64::from(term.weight);
-            room + i64::from(term.weight) >= 0
+            let is_spared = room + i64::from(term.weight) < 0;
+            room += if is_spared { i64::from(term.weight) } else { 0 };
+            !is_spared
         };
-        formula.knapsacks[excluded.knapsack].iter().filter(is_earlier).take_while(is_needed).map(|term| !term.literal)
+        load[..length].iter().rev().filter(is_needed).map(|term| !term.literal)
     }
 }

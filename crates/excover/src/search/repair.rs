@@ -291,15 +291,19 @@ impl Repair {
 mod tests {
     use super::*;
     use crate::plan::Subject;
+    use crate::problem::Substitute;
     use crate::reduce::reduce;
-    use crate::testing::{brute_force, random_job, random_problem, rng};
+    use crate::testing::{brute_force, random_job, random_problem, random_problem_with_amounts, rng};
 
     #[test]
     fn it_finds_only_solutions_and_finds_one_for_nearly_every_small_problem() {
         let (mut solvable, mut solved) = (0, 0);
         for seed in 0..2000 {
             let rng = &mut rng(seed);
-            let problem = random_problem(rng);
+            let problem = match seed % 3 {
+                0 => Substitute::without_repeats(&random_problem_with_amounts(rng), &[]).problem,
+                _ => random_problem(rng),
+            };
             let job = Subject::new(&problem, random_job(&problem, rng)).job;
             let Some(reduced) = reduce(problem.matrix(), &job, seed % 2 == 0) else { continue };
             let (all, mut repair) = (brute_force(&problem, &job), Repair::new(reduced.matrix, seed));
