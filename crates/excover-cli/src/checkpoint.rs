@@ -33,6 +33,10 @@ pub struct Kept {
 }
 
 impl CheckpointFlags {
+    pub fn is_given(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     /// Whether there is a checkpoint to go on from.
     pub fn resumes(&self) -> bool {
         self.checkpoint.as_deref().is_some_and(Path::exists)

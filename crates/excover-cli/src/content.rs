@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use excover::format::Target;
+
 use crate::failure::Failure;
 use crate::output::plain_file;
 
@@ -16,14 +18,33 @@ const OTHERS: &[&str] = &[
 /// What a verb writes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
-    /// Solutions: a table in a .csv or .tsv file, and otherwise text.
+    /// Solutions: a table in a .csv, .tsv or .xlsx file, and otherwise text.
     TableOrText,
+    /// A table as CSV or TSV.
+    Csv,
+    /// An .xlsx workbook.
+    Workbook,
     /// Text or JSON, and never a table.
     Text,
     /// The picture that `--svg` asks for.
     Svg,
     /// Text, SVG or PDF, as the verb's own flags say.
     Document,
+}
+
+impl From<Target> for Content {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Csv | Target::Tsv => Self::Csv,
+            Target::Xlsx => Self::Workbook,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// A file's extension in lower case. It is empty if there is none.
+pub fn extension(path: Option<&Path>) -> String {
+    path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 impl Content {
@@ -35,14 +56,17 @@ impl Content {
     /// Fails if the file's name says that it holds something else. A pipe or a device may have any name.
     pub fn check(self, output: Option<&Path>) -> Result<(), Failure> {
         let Some(path) = plain_file(output) else { return Ok(()) };
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let extension = extension(Some(path));
         let why = match extension.as_str() {
-            known if WORKBOOKS.contains(&known) => "excover writes no workbooks".into(),
+            "xlsx" if matches!(self, Self::TableOrText | Self::Workbook) => return Ok(()),
+            "xlsx" => "this output is not a workbook".into(),
+            known if WORKBOOKS.contains(&known) => "the only workbooks that excover writes are .xlsx".into(),
             known if ARCHIVES.contains(&known) => {
                 "excover does not compress (pipe its output into a program that does)".into()
             }
             known if OTHERS.contains(&known) => format!("excover writes no .{known} files"),
-            "csv" | "tsv" if self != Self::TableOrText => "this output is not a table".into(),
+            "csv" | "tsv" if self == Self::Workbook => "this output is a workbook".into(),
+            "csv" | "tsv" if !matches!(self, Self::TableOrText | Self::Csv) => "this output is not a table".into(),
             "pdf" if self != Self::Document => "this output is not a PDF".into(),
             "svg" if !matches!(self, Self::Svg | Self::Document) => {
                 "this output is not a picture (a puzzle's --svg is)".into()
@@ -50,10 +74,12 @@ impl Content {
             _ => return Ok(()),
         };
         let way_out = match self {
-            Self::TableOrText => "name a .csv file, which spreadsheets open, or a .txt file",
+            Self::TableOrText => "name a .csv or .xlsx file, which spreadsheets open, or a .txt file",
+            Self::Csv => "name a .csv or .tsv file",
+            Self::Workbook => "name an .xlsx file",
             Self::Svg => "name a .svg file",
             Self::Text | Self::Document => {
-                "name another kind of file, such as .txt; a .csv table comes from `excover solve`, `sample` or `optimize`, \
+                "name another kind of file, such as .txt; a .csv or .xlsx table comes from `excover solve`, `sample` or `optimize`, \
                  without --json or --unique"
             }
         };

@@ -8,6 +8,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use excover::format::SolutionWorkbook;
 use excover::{Optimum, Status};
 use tempfile::TempPath;
 
@@ -132,6 +133,8 @@ pub struct Output {
     /// Whether the time limit may end the process in the middle of writing.
     may_be_cut_off: bool,
     unflushed: Option<Unflushed>,
+    /// Solutions that are written at the end.
+    pub workbook: Option<SolutionWorkbook>,
 }
 
 impl Output {
@@ -142,7 +145,7 @@ impl Output {
     /// A sink that is written as it is, and never replaced.
     pub fn to(sink: impl Write + Send + 'static) -> Self {
         let writer = BufWriter::with_capacity(1 << 16, Box::new(sink) as Box<dyn Write + Send>);
-        Self { writer, draft: None, terminal: false, may_be_cut_off: false, unflushed: None }
+        Self { writer, draft: None, terminal: false, may_be_cut_off: false, unflushed: None, workbook: None }
     }
 
     /// The file, or standard output for `-` or none, for a [document](Content::Document).
@@ -185,6 +188,9 @@ impl Output {
     /// Writes what is buffered, and gives the draft once that is on the disk.
     fn close(mut self) -> io::Result<Option<Draft>> {
         watchdog::note_end();
+        if let Some(workbook) = self.workbook.take() {
+            workbook.write(&mut self.writer)?;
+        }
         self.writer.flush()?;
         self.draft.as_ref().map_or(Ok(()), |draft| draft.file.sync_all())?;
         Ok(self.draft)

@@ -75,8 +75,8 @@ pub use num_bigint::BigUint;
 pub use optimize::{Goal, Objective, Optimum, Piece, Ranked, Status};
 pub use plan::{Question, Stats};
 pub use problem::{
-    Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, MAX_AMOUNT, MAX_ENTRIES,
-    MAX_REPEATS, OptionId, Problem, ProblemBuilder, UnknownCost, Use,
+    Bounds, BuildError, ColorId, Cost, CostError, Decision, ItemId, LabeledBuilder, ListRows, MAX_AMOUNT, MAX_ENTRIES,
+    MAX_REPEATS, Miss, OptionId, Penalty, Problem, ProblemBuilder, UnknownCost, Use,
 };
 pub use progress::{Gap, Progress};
 pub use settings::{Branching, Engine, Method, Settings};

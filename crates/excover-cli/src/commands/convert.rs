@@ -50,12 +50,17 @@ impl WriteFlags {
         if let Some(limit) = self.time_limit {
             enforce_time_limit(limit);
         }
-        Content::Text.check(self.output.as_deref())
+        Content::TableOrText.check(self.output.as_deref())
     }
 
     /// Writes the problem to the file, or to standard output.
     pub fn finish(&self, problem: &Problem, target: Target) -> Result<(), Failure> {
-        let mut output = Output::of(Content::Text, self.output.as_deref())?.within_time_limit();
+        let mut output = Output::of(target.into(), self.output.as_deref())?.within_time_limit();
+        if target == Target::Xlsx && output.is_terminal() {
+            return Err(Failure::Usage(
+                "a workbook is not text: name a file for it, as with --output week.xlsx".into(),
+            ));
+        }
         target.write(problem, &mut output)?;
         output.finish()
     }

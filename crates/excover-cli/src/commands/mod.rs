@@ -1,6 +1,7 @@
 //! The verbs for a problem in a file.
 
 mod analyze;
+mod answers;
 mod batch;
 mod convert;
 mod count;
@@ -15,17 +16,14 @@ mod trace;
 mod verify;
 mod zdd;
 
-use std::path::Path;
-
 pub use analyze::Analyze;
 pub use batch::{Merge, Run, SplitFlags};
 use clap::Args;
 pub use convert::{Convert, WriteFlags};
 pub use count::{Count, CountFlags, print_count};
 pub use estimate::Estimate;
-use excover::format::{Format, SolutionWriter};
 use excover::internal::printable;
-use excover::{Engine, Problem, Scope, Solver};
+use excover::{Engine, Scope, Solver};
 pub use explain::Explain;
 pub use manual::{Completions, Man};
 pub use optimize::{GoalFlags, Optimize};
@@ -110,23 +108,6 @@ impl Task {
     }
 }
 
-/// The writer of JSON if that is asked for, and otherwise of a table or of text, as the output's extension says.
-fn output_writer(problem: &Problem, json: bool, output: Option<&Path>) -> SolutionWriter {
-    if json {
-        return SolutionWriter::json(problem);
-    }
-    sheet_writer(problem, output).unwrap_or_else(|| SolutionWriter::text(problem))
-}
-
-/// The writer for a spreadsheet, if the output's extension asks for one.
-fn sheet_writer(problem: &Problem, output: Option<&Path>) -> Option<SolutionWriter> {
-    match Format::of_extension(output?.extension()?.to_str()?) {
-        Format::Csv => Some(SolutionWriter::sheet(problem, b',')),
-        Format::Tsv => Some(SolutionWriter::sheet(problem, b'\t')),
-        _ => None,
-    }
-}
-
 /// "No solution", with the items that plainly can't be covered.
 fn no_solution(solver: &Solver) -> Failure {
     const SHOWN: usize = 10;
@@ -135,6 +116,9 @@ fn no_solution(solver: &Solver) -> Failure {
     let mut reasons: Vec<String> = (starved.iter().take(SHOWN))
         .map(|&(item, options)| match (printable(problem.item_name(item)), problem.bounds(item).min) {
             (name, _) if options == 0 => format!("no option covers `{name}`"),
+            (name, min) if problem.has_amounts() || problem.has_repeats() => {
+                format!("`{name}` must be covered {min} times, and its options add up to {options}")
+            }
             (name, min) => format!("`{name}` needs {min} options and has {options}"),
         })
         .collect();

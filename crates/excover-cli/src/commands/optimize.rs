@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use excover::{Goal, Objective, Optimizer, Optimum, Problem, Solver, Status};
 
+use super::answers::Answers;
 use super::verify::{SolutionFlags, for_each_solution};
-use super::{Task, no_solution, sheet_writer};
+use super::{Task, no_solution};
 use crate::checkpoint::CheckpointFlags;
 use crate::content::Content;
 use crate::failure::Failure;
@@ -59,7 +60,7 @@ pub struct Optimize {
     /// Print {"status":…,"cost":…,"bound":…,"options":[…]}, a line for each solution
     #[arg(long)]
     json: bool,
-    /// Write to this file, which is replaced at the end; a .csv or .tsv file gets a row for each option
+    /// Write to this file, which is replaced at the end; a .csv, .tsv or .xlsx file gets a row for each option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -112,6 +113,9 @@ impl Optimize {
         output.finish_optimum(&optimum)?;
         let stopped = matches!(optimum.status, Status::Stopped(_));
         let said = self.output.is_none() && !self.json && self.goal.best.is_none() && !optimum.solutions.is_empty();
+        if let Some(best) = optimum.solutions.first().filter(|_| self.output.is_some()) {
+            problem.misses(&best.options).iter().for_each(|miss| report::note(&format!("missed: {miss}")));
+        }
         if !said && (stopped || self.output.is_some() && optimum.status == Status::Optimal) {
             report::note(&optimum.summary());
         }
@@ -123,9 +127,9 @@ impl Optimize {
     }
 
     fn write(&self, optimum: &Optimum, problem: &Problem, output: &mut Output) -> std::io::Result<()> {
-        match sheet_writer(problem, self.output.as_deref()) {
+        match Answers::table(problem, self.output.as_deref()) {
             _ if self.json => optimum.write_json(problem, output),
-            Some(mut sheet) => optimum.solutions.iter().try_for_each(|found| sheet.write(&found.options, output)),
+            Some(mut sheet) => optimum.solutions.iter().try_for_each(|found| sheet.write(&found.options, None, output)),
             None if self.goal.best.is_some() => optimum.write_ranking(problem, output),
             None => optimum.write_best(problem, output),
         }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Task, no_solution, output_writer};
+use super::answers::Answers;
+use super::{Task, no_solution};
 use crate::content::Content;
 use crate::failure::Failure;
 use crate::output::Output;
@@ -17,7 +18,7 @@ pub struct Sample {
     /// Print each solution as {"options":[1,4,5]} on a line
     #[arg(long)]
     json: bool,
-    /// Write to this file, which is replaced at the end; a .csv or .tsv file gets a row for each option
+    /// Write to this file, which is replaced at the end; a .csv, .tsv or .xlsx file gets a row for each option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -32,8 +33,8 @@ impl Sample {
         let (session, mut solver) = self.task.start()?;
         let mut output = Output::of(content, path)?;
         let samples = session.ask(&mut solver, |solver| solver.sample(self.number as usize))?;
-        let mut writer = output_writer(solver.problem(), self.json, path);
-        samples.iter().try_for_each(|sample| writer.write(sample, &mut output))?;
+        let mut writer = Answers::new(solver.problem(), self.json, path);
+        samples.iter().try_for_each(|sample| writer.write(sample, None, &mut output))?;
         output.finish_listing(samples.len() as u64, &Ok(()))?;
         if samples.is_empty() { Err(no_solution(&solver)) } else { Ok(()) }
     }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use excover::format::SolutionWriter;
 use excover::work::{Fingerprint, Identity};
 use excover::{BigUint, OptionId, Question, Solver, Uniqueness};
 use serde_json::json;
 
-use super::{ClassTask, no_solution, output_writer};
+use super::answers::Answers;
+use super::{ClassTask, no_solution};
 use crate::checkpoint::{self, CheckpointFlags};
 use crate::content::Content;
 use crate::failure::Failure;
@@ -33,7 +33,7 @@ pub struct Solve {
     /// Print each solution as {"options":[1,4,5]} on a line
     #[arg(long)]
     json: bool,
-    /// Write to this file, which only a whole result replaces; a .csv or .tsv file gets a row for each option
+    /// Write to this file, which only a whole result replaces; a .csv, .tsv or .xlsx file gets a row for each option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Show each step of dancing links on standard error
@@ -53,14 +53,14 @@ impl Solve {
         }
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
         let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
-        let writer = &mut output_writer(solver.problem(), self.json, self.output.as_deref());
+        let writer = &mut Answers::new(solver.problem(), self.json, self.output.as_deref());
         let path = self.output.as_deref();
         let saved = if self.all { None } else { self.checkpoint.ledger(&solver, Question::First, path)? };
         let is_solved = if let Some((mut ledger, kept)) = saved {
             let mut output = Output::of(self.content(), path)?;
             checkpoint::run(&mut ledger, Some(kept), &mut solver, &session)?;
             if let Some(solution) = ledger.solution() {
-                writer.write(&solution, &mut output)?;
+                writer.write(&solution, None, &mut output)?;
                 output.finish()?;
             }
             ledger.solution().is_some()
@@ -81,25 +81,26 @@ impl Solve {
     }
 
     /// Returns how many solutions there are in the output.
-    fn list(
-        &self,
-        solver: &mut Solver,
-        session: &Session,
-        limit: u64,
-        writer: &mut SolutionWriter,
-    ) -> Result<u64, Failure> {
+    fn list(&self, solver: &mut Solver, session: &Session, limit: u64, writer: &mut Answers) -> Result<u64, Failure> {
         let path = self.output.as_deref();
-        let mut journal = Journal::open(&self.checkpoint, || identity(solver), writer.form(), path)?;
-        let sink = if let Some(journal) = &mut journal {
+        let mut journal = match writer {
+            Answers::Stream(stream) => Journal::open(&self.checkpoint, || identity(solver), stream.form(), path)?,
+            Answers::Workbook(_) if self.checkpoint.is_given() => {
+                let why = "a listing with --checkpoint grows in its file, which a workbook can't: name a .csv file";
+                return Err(Failure::Usage(why.into()));
+            }
+            Answers::Workbook(_) => None,
+        };
+        let sink = if let (Some(journal), Answers::Stream(stream)) = (&mut journal, &mut *writer) {
             solver.resume(Question::List, journal.search())?;
-            writer.continue_after(journal.solutions());
+            stream.continue_after(journal.solutions());
             Sink::text(journal.output(self.content(), path)?, journal.solutions())
         } else {
             solver.begin(Question::List)?;
             Sink::text(Output::of(self.content(), path)?, 0)
         };
         let add = |sink: &mut Sink, solution: &[OptionId], stabilizer: Option<&BigUint>| {
-            sink.add(|output| writer.write_class(solution, stabilizer, output))
+            sink.add(|output| writer.write(solution, stabilizer, output))
         };
         list(solver, session, limit, journal, sink, add)
     }

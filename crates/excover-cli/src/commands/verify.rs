@@ -35,14 +35,14 @@ impl SolutionFlags {
 pub fn for_each_solution(source: Source<'_>, problem: &Problem, each: impl FnMut(&[OptionId])) -> Result<(), Failure> {
     // `--encoding` is the only flag that advice on solutions names.
     let own_flag = |flag: &str, value: &str| format!("--solution-{flag} {value}");
-    read_solutions(problem, &source.read()?, each).map_err(|error| source.bad(error.respell_flags(own_flag)))
+    read_solutions(problem, &source.read_tables()?, each).map_err(|error| source.bad(error.respell_flags(own_flag)))
 }
 
 #[derive(Debug, Args)]
 pub struct Verify {
     #[command(flatten)]
     problem: ProblemFile,
-    /// One or more solutions, as text, JSON or CSV; `-` or none is standard input
+    /// One or more solutions, as text, JSON, CSV or .xlsx; `-` or none is standard input
     solution: Option<PathBuf>,
     #[command(flatten)]
     reading: SolutionFlags,
@@ -57,8 +57,12 @@ impl Verify {
         let source = self.reading.source(self.solution.as_deref(), &self.problem)?;
         let problem = self.problem.read(Costs::Unneeded)?;
         let (mut solutions, mut invalid, mut faults) = (0u64, 0u64, Vec::new());
+        let mut misses = Vec::new();
         let check = |solution: &[_]| {
             solutions += 1;
+            if solutions == 1 {
+                misses = problem.misses(solution);
+            }
             if let Err(violations) = excover::verify(&problem, solution) {
                 invalid += 1;
                 let shown = violations.iter().take(SHOWN - faults.len());
@@ -74,6 +78,9 @@ impl Verify {
         }];
         for (number, fault) in &faults {
             lines.push(if solutions == 1 { format!("  {fault}") } else { format!("  solution {number}: {fault}") });
+        }
+        if solutions == 1 {
+            lines.extend(misses.iter().map(|miss| format!("  missed: {miss}")));
         }
         let faults: Vec<_> = faults.iter().map(|(number, fault)| json!({"solution": number, "fault": fault})).collect();
         let object = json!({"valid": invalid == 0, "solutions": solutions, "invalid": invalid, "faults": faults});

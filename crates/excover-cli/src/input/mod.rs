@@ -1,5 +1,6 @@
 //! The flags that say where a problem or a puzzle comes from, and how to read it.
 
+mod list;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -87,6 +88,8 @@ pub struct ProblemFile {
     at_least_once: bool,
     #[command(flatten)]
     reading: CostTableFlags,
+    #[command(flatten)]
+    list: list::ListFlags,
 }
 
 impl ProblemFile {
@@ -99,8 +102,7 @@ impl ProblemFile {
         let source = self.source();
         let extension = self.file.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
         let format = self.format.or(extension.map(Format::of_extension)).unwrap_or_default();
-        let parsed = format::read_with(&source.read_tables()?, format, self.reading.options());
-        let Parsed { problem, warnings, unknown_cost, .. } = parsed.map_err(|error| source.bad(error))?;
+        let Parsed { problem, warnings, unknown_cost, .. } = self.list.read(source, format, self.reading.options())?;
         warnings.iter().for_each(|warning| report::input_warning(&source.name(), warning));
         match unknown_cost {
             Some(error) if costs == Costs::Needed => Err(source.bad(error)),

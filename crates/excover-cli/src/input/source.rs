@@ -51,6 +51,11 @@ impl<'a> Source<'a> {
         Self { encoding: flag.encoding, ..self }
     }
 
+    /// Another file in the same encoding.
+    pub fn beside(self, path: &'a Path) -> Self {
+        Self { encoding: self.encoding, ..Self::new(Some(path)) }
+    }
+
     pub fn is_stdin(self) -> bool {
         self.path.is_none()
     }

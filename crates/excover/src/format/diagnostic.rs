@@ -36,12 +36,21 @@ impl Diagnostic {
     }
 
     /// Rewrites the flags that the advice names, such as `--decimal comma`, for an interface other than the command.
-    /// `spell` is given the name and the value of each.
+    /// `spell` is given the name and the value of each. The values of a flag that is repeated come together, with a line
+    /// break between them.
     #[must_use]
     pub fn respell_flags(mut self, spell: impl Fn(&str, &str) -> String) -> Self {
-        let respell = |piece: &str| match piece.strip_prefix("--").and_then(|flag| flag.split_once(' ')) {
-            Some((name, value)) => spell(name, value.trim_matches('"')),
-            None => piece.into(),
+        let respell = |piece: &str| {
+            let Some(text) = piece.strip_prefix("--").filter(|text| text.contains(' ')) else { return piece.into() };
+            let mut flags: Vec<(&str, String)> = Vec::new();
+            for (name, value) in text.split(" --").filter_map(|flag| flag.split_once(' ')) {
+                let value = value.trim_matches(['"', '\'']);
+                match flags.last_mut() {
+                    Some((last, values)) if *last == name => values.extend(["\n", value]),
+                    _ => flags.push((name, value.into())),
+                }
+            }
+            flags.iter().map(|(name, values)| spell(name, values)).collect::<Vec<_>>().join(", ")
         };
         self.help = self.help.map(|help| help.split('`').map(respell).collect::<Vec<_>>().join("`"));
         self
@@ -60,16 +69,22 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// A flag with its value, as advice names it. The value is in quotes if a shell needs them.
-#[cfg(feature = "workbooks")]
+/// A flag with its value, as advice names it.
 pub(super) fn flag(name: &str, value: &str) -> String {
-    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=:+-_.,/".contains(c));
-    let quote = if is_plain { "" } else { "\"" };
-    format!("`--{name} {quote}{}{quote}`", printable(value))
+    format!("`{}`", flag_words(name, value))
+}
+
+/// A flag with its value, which is in quotes if a shell needs them.
+pub(super) fn flag_words(name: &str, value: &str) -> String {
+    let quote = match value.chars().all(|c| c.is_alphanumeric() || "=:+-_.,/".contains(c)) {
+        true => "",
+        false if value.contains(['"', '$', '!']) => "'",
+        false => "\"",
+    };
+    format!("--{name} {quote}{}{quote}", printable(value))
 }
 
 /// The first names, as in "`a`, `b` and `c`".
-#[cfg(feature = "workbooks")]
 pub(super) fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 12;
     let mut names = names.into_iter();

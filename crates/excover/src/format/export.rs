@@ -65,7 +65,7 @@ fn write_terms(terms: impl Iterator<Item = String>, nothing: &str, out: &mut imp
 /// Writes a CPLEX LP file whose minimum is the least cost. Variable `xK` is how often option number `K` is taken, and `yI_C` says that
 /// item number `I` has colour number `C`.
 pub fn write_lp(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
-    problem.require_costs()?;
+    let problem = &super::write::with_plain_costs(problem)?;
     let uses = problem.matrix().entries().map(|(option, entry)| (entry.item, (option, entry.color(), entry.amount())));
     let columns = Lists::grouped(problem.item_count(), uses);
     writeln!(out, "\\ An exact cover problem. Each x is an option.")?;

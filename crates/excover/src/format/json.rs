@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::names::ProblemReader;
 use super::text::{Text, to_name};
 use super::{Diagnostic, Parsed, ReadOptions};
-use crate::{Bounds, Cost};
+use crate::{Bounds, Cost, Penalty};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `primary` and `options`")]
@@ -34,6 +34,10 @@ struct PrimaryItem<'a> {
     /// Absent, a number, or null for no limit.
     #[serde(default, borrow, deserialize_with = "present")]
     max: Option<Option<&'a RawValue>>,
+    #[serde(borrow)]
+    under: Option<&'a RawValue>,
+    #[serde(borrow)]
+    over: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -85,7 +89,7 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
     for raw in file.primary {
         let item = match bytes(raw) {
             object @ [b'{', ..] => parse(text, object)?,
-            _ => PrimaryItem { name: raw, min: None, max: None },
+            _ => PrimaryItem { name: raw, min: None, max: None, under: None, over: None },
         };
         let min = item.min.map_or(Ok(1), |min| whole_number(text, "the bound", min))?;
         let max = match item.max {
@@ -93,7 +97,9 @@ pub(super) fn read(text: Text<'_>, options: ReadOptions) -> Result<Parsed, Diagn
             Some(None) => Bounds::UNLIMITED,
             None => min.max(1),
         };
-        reader.declare(&name(text, bytes(item.name))?, bytes(raw), Some(Bounds::new(min, max)))?;
+        let price = |raw: Option<&RawValue>| raw.map(|price| cost(text, price.get())).transpose();
+        let penalty = Penalty { under: price(item.under)?, over: price(item.over)? };
+        reader.declare_soft(&name(text, bytes(item.name))?, bytes(raw), Bounds::new(min, max), penalty)?;
     }
     for raw in file.secondary {
         reader.declare(&name(text, bytes(raw))?, bytes(raw), None)?;
@@ -143,13 +149,18 @@ fn read_option<'a>(text: Text<'a>, place: &'a [u8], reader: &mut ProblemReader<'
     let cost = match option.cost.map(RawValue::get) {
         None => Some(Cost::ZERO),
         Some(empty @ ("null" | "\"\"")) => reader.empty_cost(|| text.at(empty, "this cost is empty")),
-        Some(cost) => Some(cost.trim_matches('"').parse().map_err(|error| text.at(cost, error))?),
+        Some(number) => Some(cost(text, number)?),
     };
     let id = reader.end_option(place, cost)?;
     if let Some(raw) = option.name {
         reader.builder.set_name(id, to_name(&name(text, bytes(raw))?));
     }
     Ok(())
+}
+
+/// A number, or one in a string.
+fn cost(text: Text<'_>, number: &str) -> Result<Cost, Diagnostic> {
+    number.trim_matches('"').parse().map_err(|error| text.at(number, error))
 }
 
 fn bytes(raw: &RawValue) -> &[u8] {

@@ -15,28 +15,36 @@ mod dlx;
 mod export;
 mod group;
 mod json;
+mod list;
 mod matrix;
 mod names;
 mod numbered;
 mod optimum;
+mod option_cells;
 mod option_table;
 mod options;
 mod orlib;
 mod solution;
 pub mod table;
+mod tables;
 mod text;
 mod write;
 
 pub use diagnostic::Diagnostic;
 pub use export::{write_cnf, write_lp};
 pub use group::{point_name, read_group, write_cycles};
+pub use list::{Each, ListHint, list_hint};
+pub use option_table::problem_sheet;
 pub use options::{DecimalMark, ReadOptions};
-pub use solution::{OptionIndex, SolutionWriter, read_solutions};
+#[cfg(feature = "workbooks")]
+pub use solution::SolutionWorkbook;
+pub use solution::{OptionIndex, SolutionWriter, read_solutions, solution_sheet};
+pub use tables::{InputFile, TableError, TableOptions, read_file, read_table};
 pub use text::{Text, not_text};
 pub use write::{WriteError, write_dlx, write_json};
 
 use crate::{Choice, Problem};
-use table::Separator;
+use table::{Separator, Sheet};
 
 /// A way to write a problem.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,11 +79,12 @@ impl Choice for Format {
 }
 
 impl Format {
-    /// The format that a file's extension stands for, in any letter case.
+    /// The format that a file's extension stands for, in any letter case. A workbook holds tables as CSV does, and
+    /// [`read_file`] reads it.
     pub fn of_extension(extension: &str) -> Self {
         match &*extension.to_ascii_lowercase() {
             "json" => Self::Json,
-            "csv" => Self::Csv,
+            "csv" | "xlsx" | "xlsm" | "ods" => Self::Csv,
             "tsv" => Self::Tsv,
             _ => Self::Dlx,
         }
@@ -94,6 +103,12 @@ pub enum Target {
     Cnf,
     /// See [`write_lp`].
     Lp,
+    /// See [`problem_sheet`].
+    Csv,
+    /// The same with tabs.
+    Tsv,
+    /// The same as a workbook. It needs the feature `workbooks`.
+    Xlsx,
 }
 
 impl Choice for Target {
@@ -102,6 +117,9 @@ impl Choice for Target {
         ("json", Self::Json, "JSON, which can hold any name"),
         ("cnf", Self::Cnf, "DIMACS clauses for a SAT solver, with one model for each solution"),
         ("lp", Self::Lp, "CPLEX LP for an integer programming solver"),
+        ("csv", Self::Csv, "a table with a column per item and a row per option"),
+        ("tsv", Self::Tsv, "that table with tabs"),
+        ("xlsx", Self::Xlsx, "that table as a workbook"),
     ];
 }
 
@@ -118,6 +136,12 @@ impl Target {
             Self::Json => write_json(problem, out),
             Self::Cnf => write_cnf(problem, out),
             Self::Lp => write_lp(problem, out),
+            Self::Csv => Ok(problem_sheet(problem)?.write_csv(Separator::COMMA, out)?),
+            Self::Tsv => Ok(problem_sheet(problem)?.write_csv(Separator::TAB, out)?),
+            #[cfg(feature = "workbooks")]
+            Self::Xlsx => Ok(table::write_xlsx(&[problem_sheet(problem)?], out)?),
+            #[cfg(not(feature = "workbooks"))]
+            Self::Xlsx => Err(WriteError::Unwritable("this build of excover writes no workbooks".into())),
         }
     }
 }
@@ -142,12 +166,19 @@ pub fn read(source: &[u8], format: Format) -> Result<Parsed, Diagnostic> {
 pub fn read_with(source: &[u8], format: Format, options: ReadOptions) -> Result<Parsed, Diagnostic> {
     let text = Text::new(source);
     text.check_not_binary()?;
+    let read_table = |usual| {
+        tables::read_option_table(
+            &Sheet::of_text(source),
+            usual,
+            &TableOptions { reading: options, ..Default::default() },
+        )
+    };
     match format {
         Format::Dlx => dlx::read(text),
         Format::Json => json::read(text, options),
         Format::Matrix => matrix::read(text, options),
-        Format::Csv => option_table::read(text, Separator::COMMA, options),
-        Format::Tsv => option_table::read(text, Separator::TAB, options),
+        Format::Csv => read_table(Separator::COMMA),
+        Format::Tsv => read_table(Separator::TAB),
         Format::Orlib => orlib::read(text),
     }
 }

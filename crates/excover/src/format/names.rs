@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::text::{Text, to_name};
 use super::{Diagnostic, Parsed, ReadOptions};
-use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, ProblemBuilder, Use};
+use crate::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, Penalty, ProblemBuilder, Use};
 
 /// Ids by name. Most names are short enough to be their own keys, so that finding one follows no pointer.
 struct NameMap<T> {
@@ -74,10 +74,32 @@ impl<'a> ProblemReader<'a> {
 
     /// Declares a primary item with its bounds, or a secondary one.
     pub fn declare(&mut self, name: &[u8], place: &[u8], bounds: Option<Bounds>) -> Result<(), Diagnostic> {
-        let item = match bounds {
-            _ if self.is_declared(name) => Err(BuildError::RepeatedItem(to_name(name))),
-            Some(bounds) => self.builder.bounded(to_name(name), bounds),
-            None => Ok(self.builder.secondary(to_name(name))),
+        self.declare_with(name, place, |builder, name| match bounds {
+            Some(bounds) => builder.bounded(name, bounds),
+            None => Ok(builder.secondary(name)),
+        })
+    }
+
+    /// Declares a primary item whose bounds may have prices.
+    pub fn declare_soft(
+        &mut self,
+        name: &[u8],
+        place: &[u8],
+        bounds: Bounds,
+        penalty: Penalty,
+    ) -> Result<(), Diagnostic> {
+        self.declare_with(name, place, |builder, name| builder.soft(name, bounds, penalty))
+    }
+
+    fn declare_with(
+        &mut self,
+        name: &[u8],
+        place: &[u8],
+        add: impl FnOnce(&mut ProblemBuilder, String) -> Result<ItemId, BuildError>,
+    ) -> Result<(), Diagnostic> {
+        let item = match self.is_declared(name) {
+            true => Err(BuildError::RepeatedItem(to_name(name))),
+            false => add(&mut self.builder, to_name(name)),
         };
         self.items.insert(name, item.map_err(|error| self.text.at(place, error))?);
         Ok(())

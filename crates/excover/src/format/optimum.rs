@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::solution::{SolutionWriter, write_json_names};
+use super::solution::{SolutionWriter, times_suffix, with_times, write_json_details};
 use crate::{Cost, Gap, Optimum, Problem, Ranked, Status};
 
 impl Optimum {
@@ -17,7 +17,7 @@ impl Optimum {
         for Ranked { options, cost, bound } in &self.solutions {
             let numbers = serde_json::json!(options);
             write!(out, r#"{{"status":"{status}","cost":{cost},"bound":{bound},"options":{numbers}"#)?;
-            write_json_names(problem, options, out)?;
+            write_json_details(problem, options, out)?;
             writeln!(out, "}}")?;
         }
         Ok(())
@@ -34,10 +34,11 @@ impl Optimum {
     pub fn write_ranking(&self, problem: &Problem, out: &mut impl Write) -> io::Result<()> {
         for Ranked { options, cost, .. } in &self.solutions {
             write!(out, "cost {cost}:")?;
-            for (place, &option) in options.iter().enumerate() {
+            for (place, (option, times)) in with_times(options).enumerate() {
                 let comma = if place == 0 { "" } else { "," };
-                write!(out, "{comma} {} ({})", option.number(), problem.describe(option))?;
+                write!(out, "{comma} {} ({}){}", option.number(), problem.describe(option), times_suffix(times))?;
             }
+            problem.misses(options).iter().try_for_each(|miss| write!(out, "; {miss}"))?;
             writeln!(out)?;
         }
         Ok(())

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::text::is_space;
-use crate::problem::printable;
-use crate::{Bounds, Cost, ItemId, OptionId, Problem, UnknownCost};
+use crate::problem::{Padded, printable};
+use crate::{Bounds, Cost, ItemId, OptionId, Penalty, Problem, UnknownCost};
 
 /// Why a problem was not written.
 #[derive(Debug, thiserror::Error)]
@@ -70,9 +70,18 @@ fn check_fits_dlx(problem: &Problem) -> Result<(), WriteError> {
     check_names_differ(problem)
 }
 
-/// Writes DLX text. An option's name becomes a comment above it.
-pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+/// The problem for a format that has costs, but neither unknown ones nor prices for bounds.
+pub(super) fn with_plain_costs(problem: &Problem) -> Result<Problem, WriteError> {
     problem.require_costs()?;
+    if !problem.has_soft_bounds() {
+        return Ok(problem.clone());
+    }
+    Ok(Padded::new(problem, 1).map_err(|error| WriteError::Unwritable(error.to_string()))?.problem)
+}
+
+/// Writes DLX text. An option's name becomes a comment above it, and soft bounds become further items and options.
+pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
+    let problem = &with_plain_costs(problem)?;
     check_fits_dlx(problem)?;
     let (primary, secondary): (Vec<_>, Vec<_>) = problem.items().partition(|&item| problem.is_primary(item));
     let weighted = problem.matrix().weighted();
@@ -107,12 +116,16 @@ pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
 /// Writes JSON, an option a line.
 pub fn write_json(problem: &Problem, mut out: impl Write) -> Result<(), WriteError> {
     check_names_differ(problem)?;
-    let declare = |item: ItemId| match (problem.bounds(item), json!(problem.item_name(item))) {
-        (Bounds::ONCE, name) => name.to_string(),
-        (_, name) if !problem.is_primary(item) => name.to_string(),
-        (Bounds { min, max }, name) => {
-            format!(r#"{{"name": {name}, "min": {min}, "max": {}}}"#, json!((max != Bounds::UNLIMITED).then_some(max)))
+    let declare = |item: ItemId| {
+        let ((bounds, penalty), name) = (problem.soft_bounds(item), json!(problem.item_name(item)));
+        if !problem.is_primary(item) || (bounds, penalty) == (Bounds::ONCE, Penalty::default()) {
+            return name.to_string();
         }
+        let max = json!((bounds.max != Bounds::UNLIMITED).then_some(bounds.max));
+        let prices = [("under", penalty.under), ("over", penalty.over)];
+        let prices: String =
+            prices.iter().filter_map(|&(side, price)| Some(format!(r#", "{side}": {}"#, price?))).collect();
+        format!(r#"{{"name": {name}, "min": {}, "max": {max}{prices}}}"#, bounds.min)
     };
     let items = |primary| list(problem.items().filter(|&item| problem.is_primary(item) == primary).map(declare));
     write!(out, "{{\n  \"primary\": [{}],\n  \"secondary\": [{}],\n  \"options\": [", items(true), items(false))?;

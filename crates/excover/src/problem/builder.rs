@@ -79,6 +79,12 @@ pub enum BuildError {
     /// The sum of all costs would not be exact.
     #[error("the costs, written with the same number of decimals, must add up to at most 38 digits")]
     CostsTooLarge,
+    /// A soft bound has a price below zero.
+    #[error("the price of missing a bound can't be negative")]
+    NegativePrice,
+    /// The options could cover an item with soft bounds more than [`MAX_AMOUNT`] times.
+    #[error("the amounts of `{0}` must add up to at most {MAX_AMOUNT}, since its bounds are soft")]
+    SoftItemTooLarge(String),
 }
 
 impl BuildError {
@@ -114,8 +120,8 @@ impl BuildError {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct ProblemBuilder {
-    matrix: Matrix,
-    details: Details,
+    pub(super) matrix: Matrix,
+    pub(super) details: Details,
     /// The sum of the sizes of all costs ever set, in units of `details.cost_decimals`.
     cost_range: i128,
     /// What the binary digits of repeated options will add to the size of the matrix.
@@ -130,6 +136,14 @@ impl ProblemBuilder {
     /// A builder with no items.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A builder that has all of a problem's items and options.
+    pub(super) fn continuing(problem: &Problem) -> Result<Self, BuildError> {
+        let (matrix, details) = (Matrix::clone(&problem.matrix), Details::clone(&problem.details));
+        let mut builder = Self { seen: vec![0; matrix.item_count()], matrix, details, ..Self::default() };
+        problem.options().try_for_each(|option| builder.add_to_range(problem.cost(option), problem.repeats(option)))?;
+        Ok(builder)
     }
 
     /// Adds an item to be covered exactly once.
@@ -307,7 +321,7 @@ impl ProblemBuilder {
     }
 
     /// Makes sure that sums stay exact with one more option that has this cost and these repeats.
-    fn add_to_range(&mut self, cost: Cost, repeats: u32) -> Result<(), BuildError> {
+    pub(super) fn add_to_range(&mut self, cost: Cost, repeats: u32) -> Result<(), BuildError> {
         let decimals = self.details.cost_decimals.max(cost.decimals());
         // The solver gives each binary digit of the repeats an option of its own.
         let copies = (2i128 << repeats.ilog2()) - 1;

@@ -38,6 +38,11 @@ impl Fingerprint {
             let units = cost.units(cost.decimals()).unwrap_or(0);
             [0, 64].into_iter().for_each(|shift| put((units >> shift) as u32, (units >> shift >> 32) as u32));
         }
+        for soft in &problem.details.soft_items {
+            let prices = [soft.penalty.under, soft.penalty.over].map(|price| price.map(|price| price.to_string()));
+            let text = serde_json::json!([soft.item, soft.wanted.min, soft.wanted.max, prices]).to_string();
+            text.bytes().for_each(|byte| put(u32::MAX - 1, byte.into()));
+        }
         let code = |decision: &Decision| (decision.option().0, u32::from(decision.is_take()));
         let mut assumed: Vec<_> = assumptions.iter().map(code).collect();
         assumed.sort_unstable();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, Problem, ProblemBuilder, Use};
+use super::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, Penalty, Problem, ProblemBuilder, Use};
 
 /// Builds a [`Problem`] whose items are labels of type `L` and whose colours are labels of type `C`.
 ///
@@ -67,6 +67,11 @@ impl<L: Hash + Eq + Debug, C: Hash + Eq + Debug> LabeledBuilder<L, C> {
     /// Declares a primary item to be covered a number of times within `bounds`.
     pub fn bounded(&mut self, label: L, bounds: Bounds) -> Result<ItemId, BuildError> {
         self.declare(label, |builder, name| builder.bounded(name, bounds))
+    }
+
+    /// Declares a primary item whose bounds may be missed at a price, as [`ProblemBuilder::soft`] does.
+    pub fn soft(&mut self, label: L, bounds: Bounds, penalty: Penalty) -> Result<ItemId, BuildError> {
+        self.declare(label, |builder, name| builder.soft(name, bounds, penalty))
     }
 
     /// Declares a secondary item.

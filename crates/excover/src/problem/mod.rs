@@ -7,8 +7,11 @@ mod cost;
 mod identity;
 mod labeled;
 pub(crate) mod matrix;
+mod padding;
+mod rows;
 pub(crate) mod serial;
 mod substitute;
+mod soft;
 mod variants;
 
 use std::borrow::Cow;
@@ -22,6 +25,9 @@ pub use labeled::LabeledBuilder;
 pub use matrix::{Bounds, MAX_AMOUNT};
 use matrix::{Matrix, NO_COLOR};
 pub(crate) use substitute::{Substitute, SubstituteBuilder};
+pub(crate) use padding::Padded;
+pub use rows::ListRows;
+pub use soft::{Miss, Penalty};
 
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {
@@ -136,6 +142,9 @@ struct Details {
     /// The options whose cost is unknown, and those with no primary item. Both lists are ascending.
     unknown_costs: Vec<OptionId>,
     idle: Vec<OptionId>,
+    /// In the order of their items.
+    soft_items: Vec<soft::SoftItem>,
+    list_rows: Option<Arc<ListRows>>,
 }
 
 impl Details {
@@ -282,9 +291,9 @@ impl Problem {
         self.details.costs.get(option.index()).copied().unwrap_or_default()
     }
 
-    /// Whether some option costs anything but zero.
+    /// Whether some option costs anything but zero, or some bound has a price.
     pub fn has_costs(&self) -> bool {
-        !self.details.costs.is_empty()
+        !self.details.costs.is_empty() || self.has_soft_bounds()
     }
 
     /// The options whose cost was left empty in a file, ascending. The problem can be solved and counted, but whatever

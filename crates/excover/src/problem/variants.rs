@@ -22,6 +22,12 @@ impl Problem {
         for bounds in Arc::make_mut(&mut problem.matrix).bounds.iter_mut().filter(|bounds| bounds.min > 0) {
             bounds.max = Bounds::UNLIMITED;
         }
+        if self.has_soft_bounds() {
+            for soft in Arc::make_mut(&mut problem.details).soft_items.iter_mut().filter(|soft| soft.wanted.min > 0) {
+                soft.wanted.max = Bounds::UNLIMITED;
+                Arc::make_mut(&mut problem.matrix).bounds[soft.item.index()].max = Bounds::UNLIMITED;
+            }
+        }
         problem
     }
 }

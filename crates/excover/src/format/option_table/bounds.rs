@@ -1,18 +1,19 @@
-//! The rows `min` and `max` of a table of options, and how they are told from options named Min or Max.
+//! The rows `min` and `max` of a table of options, their prices, and how they are told from options named Min or Max.
 
-use super::layout::{Layout, mark};
-use crate::Bounds;
-use crate::format::Diagnostic;
+use super::layout::Layout;
 use crate::format::names::ProblemReader;
-use crate::format::table::{Row, is_one_of, whole_number};
+use crate::format::option_cells::mark;
+use crate::format::table::{NumberColumn, Row, is_one_of, whole_number};
+use crate::format::{DecimalMark, Diagnostic};
+use crate::{Bounds, Cost, Penalty};
 
 const IF_OPTION: &str = "if it is an option, mark its items with `x`";
 
 /// The rows of bounds, and what the options around them are like.
 #[derive(Default)]
 pub(super) struct BoundRows<'a> {
-    /// The rows `min` and `max`, each with the number of options above it.
-    rows: [Option<(Row<'a>, usize)>; 2],
+    /// The rows `min`, `max`, `price under` and `price over`, each with the number of options above it.
+    rows: [Option<(Row<'a>, usize)>; 4],
     options: usize,
     /// Whether some option marks an item with 1, and whether some option has a cost.
     have_ones: bool,
@@ -21,7 +22,9 @@ pub(super) struct BoundRows<'a> {
 
 impl<'a> BoundRows<'a> {
     pub fn add(&mut self, layout: &Layout<'a>, bound: usize, row: Row<'a>) -> Result<(), Diagnostic> {
-        if let Some(cost) = layout.cost.filter(|&cost| cost != layout.label && mark(row.cell(cost)) != Some(false)) {
+        if let Some(cost) =
+            layout.cells.cost.filter(|&cost| cost != layout.label && mark(row.cell(cost)) != Some(false))
+        {
             return Err(layout.bad_cell(&row, cost, "a row of bounds has no cost").with_help(IF_OPTION));
         }
         if self.rows[bound].is_some() {
@@ -35,16 +38,16 @@ impl<'a> BoundRows<'a> {
         self.options += 1;
         self.have_ones =
             self.have_ones || row.filled().any(|(at, cell)| layout.holds_marks(at) && cell.starts_with('1'));
-        self.have_costs |= layout.cost.is_some_and(|cost| !row.cell(cost).is_empty());
+        self.have_costs |= layout.cells.cost.is_some_and(|cost| !row.cell(cost).is_empty());
     }
 
     /// Refuses a row that may as well be the option of someone called Min or Max.
     pub fn check_unambiguous(&self, layout: &Layout<'a>, reader: &mut ProblemReader<'a>) -> Result<(), Diagnostic> {
-        for (bound, entry) in self.rows.iter().enumerate() {
+        for (bound, entry) in self.rows[..2].iter().enumerate() {
             let Some((row, above)) = entry.as_ref().filter(|(row, _)| could_be_option(layout, row)) else { continue };
             let name = row.cell(layout.label);
             let neighbor = self.rows[1 - bound].as_ref().filter(|other| other.1 == *above);
-            let lacks_cost = self.have_costs && layout.cost.is_some_and(|cost| row.cell(cost).is_empty());
+            let lacks_cost = self.have_costs && layout.cells.cost.is_some_and(|cost| row.cell(cost).is_empty());
             let is_like_the_options = self.have_ones && matches!(name, "Min" | "Max");
             let changes_nothing = layout.items().all(|(at, _)| matches!(row.cell(at), "" | "1"));
             let allows_all_once = |row: &Row<'a>| layout.items().all(|(at, _)| mark(row.cell(at)) == Some(true));
@@ -69,6 +72,29 @@ impl<'a> BoundRows<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a row of bounds has a cell in this column.
+    pub fn are_written(&self, column: usize) -> bool {
+        self.rows[..2].iter().flatten().any(|(row, _)| !row.cell(column).is_empty())
+    }
+
+    /// The prices of each item, in the order of the columns.
+    pub fn penalties(&self, layout: &Layout<'a>, decimal: Option<DecimalMark>) -> Result<Vec<Penalty>, Diagnostic> {
+        let mut numbers = NumberColumn::new(layout.table.separator, decimal);
+        for (row, _) in self.rows[2..].iter().flatten() {
+            layout.items().for_each(|(column, _)| numbers.see(row.cell(column)));
+        }
+        let price = |side: usize, column: usize| {
+            let Some((row, _)) = self.rows[side].as_ref().filter(|(row, _)| !row.cell(column).is_empty()) else {
+                return Ok(None);
+            };
+            match layout.number(row, column, &numbers, "a price")? {
+                price if price < Cost::ZERO => Err(layout.bad_cell(row, column, "a price can't be negative")),
+                price => Ok(Some(price)),
+            }
+        };
+        layout.items().map(|(column, _)| Ok(Penalty { under: price(2, column)?, over: price(3, column)? })).collect()
     }
 
     /// The bounds of the item in this column.

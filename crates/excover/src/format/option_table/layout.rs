@@ -1,39 +1,37 @@
 //! Finding the separator, the header, and the columns of names and costs in a table of options.
 
 use std::cmp::Reverse;
-use std::fmt::Display;
+use std::ops::Deref;
 
-use crate::format::table::{Row, SAMPLE, Separator, Table, column_letters, heading_words, is_one_of, whole_number};
-use crate::format::{Diagnostic, Text};
+use crate::format::option_cells::{OptionCells, mark, repeats_column};
+use crate::format::table::{Headed, Row, SAMPLE, Separator, Table, is_one_of};
+use crate::format::{Diagnostic, TableOptions};
 
 const NAME_HEADINGS: [&str; 5] = ["option", "options", "name", "names", "id"];
 
+/// The names of the rows that are no options. The bounds come first, and their prices follow in the same order.
+const BOUND_NAMES: [&[&str]; 4] = [&["min", "minimum"], &["max", "maximum"], &["price under"], &["price over"]];
+
 /// Where the parts of a table of options stand.
 pub(super) struct Layout<'a> {
-    pub table: Table<'a>,
-    pub header: Row<'a>,
-    /// The number of rows up to and including the header.
-    skipped: usize,
-    /// The column that says `min` and `max`, and whether it holds names.
+    headed: Headed<'a>,
+    /// The column that says `min` and `max`.
     pub label: usize,
-    named: bool,
-    pub cost: Option<usize>,
+    pub cells: OptionCells,
 }
 
-/// Whether a cell says that its option has its item, if it says either.
-pub(super) fn mark(cell: &str) -> Option<bool> {
-    match cell.as_bytes() {
-        b"1" | b"x" | b"X" | b"1.0" => Some(true),
-        b"" | b"0" | b"0.0" => Some(false),
-        [b'0' | b'1', b'.' | b',', ..] => whole_number(cell).filter(|&number| number <= 1).map(|number| number == 1),
-        _ => None,
+impl<'a> Deref for Layout<'a> {
+    type Target = Headed<'a>;
+
+    fn deref(&self) -> &Headed<'a> {
+        &self.headed
     }
 }
 
-/// Which bound a row gives, 0 for `min` and 1 for `max`, if its `label` cell says so. With an `x` in it, it is an option
-/// for someone of that name.
+/// The index among the [`BOUND_NAMES`] of a row's `label` cell. With an `x` in it, the row is an option for someone of
+/// that name.
 fn bound_of(row: &Row<'_>, label: usize) -> Option<usize> {
-    let bound = [["min", "minimum"], ["max", "maximum"]].iter().position(|words| is_one_of(row.cell(label), words))?;
+    let bound = BOUND_NAMES.iter().position(|words| is_one_of(row.cell(label), words))?;
     row.filled().all(|(_, cell)| !is_one_of(cell, &["x"])).then_some(bound)
 }
 
@@ -53,34 +51,33 @@ fn find_header(rows: &[Row<'_>]) -> Option<usize> {
     above.min_by_key(|(_, row)| Reverse(fullness(row))).map(|(place, _)| place)
 }
 
-/// `cost` or `costs`, perhaps with its unit in brackets or a currency sign.
-fn is_cost_heading(cell: &str) -> bool {
-    cell.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("cost"))
-        && matches!(&heading_words(cell)[..], [word] if is_one_of(word, &["cost", "costs"]))
-}
-
 impl<'a> Layout<'a> {
-    /// The separator is the one that yields the most marks, or else the most cells, or else the `usual` one.
-    pub fn find(text: Text<'a>, usual: Separator, has_header: Option<bool>) -> Result<Self, Diagnostic> {
+    /// The separator is the one that yields the most marks, or else the most cells, or else the table's own.
+    pub fn find(table: Table<'a>, options: &TableOptions) -> Result<Self, Diagnostic> {
         let merit = |rows: &[Row<'_>]| (rows.iter().map(marks).sum(), rows.iter().map(Row::width).sum());
-        let separators = Separator::SAVED.into_iter().chain([usual]);
-        let table = Table::new(text, usual)?.with_best_separator::<(usize, usize)>(separators, merit);
+        let separators = Separator::SAVED.into_iter().chain([table.separator]);
+        let table = table.with_best_separator::<(usize, usize)>(separators, merit);
         let rows = table.rows().take(2 * SAMPLE).collect::<Result<Vec<_>, _>>()?;
-        let place = find_header(&rows).ok_or_else(|| text.at_start("the table is empty"))?;
-        let (header, body) = (rows[place].clone(), &rows[place + 1..]);
-        let costs: Vec<usize> = header.filled().filter(|(_, cell)| is_cost_heading(cell)).map(|(at, _)| at).collect();
-        if let [_, second, ..] = costs[..] {
-            return Err(table.at(&header, second, "this is a second column of costs"));
-        }
+        let place = find_header(&rows).ok_or_else(|| table.text.at_start("the table is empty"))?;
+        let headed = Headed { table, header: rows[place].clone(), skipped: place + 1, names: None };
+        let repeats = options.repeats.as_deref().map(|heading| headed.column(heading)).transpose()?;
+        let cost = headed.cost_column(options.cost.as_deref())?;
+        let cells = OptionCells::new(&headed, cost, repeats, options.reading.decimal);
         let first = rows[place..].iter().filter_map(|row| Some(row.filled().next()?.0)).min().unwrap_or(0);
-        let mut layout =
-            Self { table, header, skipped: place + 1, label: first, named: false, cost: costs.first().copied() };
-        if let Some(names) = layout.find_names(body) {
-            layout.label = names;
-            layout.named = true;
-        }
-        layout.check_header(has_header)?;
+        let mut layout = Self { headed, label: first, cells };
+        layout.headed.names = layout.find_names(&rows[place + 1..]);
+        layout.label = layout.names.unwrap_or(first);
+        layout.cells.repeats = repeats.or_else(|| layout.find_repeats());
+        layout.check_header(options.reading.header)?;
         Ok(layout)
+    }
+
+    /// The column headed `repeats`, unless it could be an item of that name, which has only marks or has bounds.
+    fn find_repeats(&self) -> Option<usize> {
+        let column = repeats_column(&self.header).filter(|&column| self.holds_marks(column))?;
+        let rows = || self.body().map_while(Result::ok);
+        let has_bounds = rows().any(|row| self.bound_of(&row).is_some() && !row.cell(column).is_empty());
+        (!has_bounds && rows().any(|row| mark(row.cell(column)).is_none())).then_some(column)
     }
 
     /// The column of names: the first if its heading or its cells say so, or else another if both do.
@@ -91,7 +88,8 @@ impl<'a> Layout<'a> {
         };
         let is_headed = |column| is_one_of(self.header.cell(column), &NAME_HEADINGS);
         let first = self.label;
-        if self.cost != Some(first) && (has_words(first) || is_headed(first) || self.header.cell(first).is_empty()) {
+        if !self.cells.has_column(first) && (has_words(first) || is_headed(first) || self.header.cell(first).is_empty())
+        {
             return Some(first);
         }
         self.header.filled().map(|(column, _)| column).find(|&column| is_headed(column) && has_words(column))
@@ -105,7 +103,7 @@ impl<'a> Layout<'a> {
                 "give each item a column, with commas, semicolons or tabs between them",
             );
         }
-        let is_headed = self.cost.is_some() || is_one_of(self.name(&self.header), &NAME_HEADINGS);
+        let is_headed = self.cells.cost.is_some() || is_one_of(self.name(&self.header), &NAME_HEADINGS);
         let could_be_option =
             !is_headed && self.header.width() > 1 && self.items().all(|(_, cell)| mark(cell).is_some());
         if has_header.map_or(could_be_option, |has_header| !has_header) {
@@ -115,23 +113,13 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    /// The rows below the header.
-    pub fn body(&self) -> impl Iterator<Item = Result<Row<'a>, Diagnostic>> + use<'a> {
-        self.table.rows().skip(self.skipped)
-    }
-
     pub fn holds_marks(&self, column: usize) -> bool {
-        Some(column) != self.cost && !(self.named && column == self.label)
+        !self.cells.has_column(column) && self.names != Some(column)
     }
 
     /// The column and the name of each item.
     pub fn items(&self) -> impl Iterator<Item = (usize, &str)> {
         self.header.filled().filter(|&(column, _)| self.holds_marks(column))
-    }
-
-    /// The row's name, which may be empty.
-    pub fn name<'r>(&self, row: &'r Row<'_>) -> &'r str {
-        if self.named { row.cell(self.label) } else { "" }
     }
 
     pub fn bound_of(&self, row: &Row<'_>) -> Option<usize> {
@@ -146,13 +134,5 @@ impl<'a> Layout<'a> {
                 .with_help("name its item in the header, or quote a name or a cost that has the separator in it")),
             None => Ok(()),
         }
-    }
-
-    /// An error about a cell, which names its row and column.
-    pub fn bad_cell(&self, row: &Row<'a>, column: usize, why: impl Display) -> Diagnostic {
-        let quoted = |name: &str| if name.is_empty() { String::new() } else { format!(" (`{name}`)") };
-        let (name, heading) = (quoted(self.name(row)), quoted(self.header.cell(column)));
-        let line = self.table.at(row, column, "").line;
-        self.table.at(row, column, format!("row {line}{name}, column {}{heading}: {why}", column_letters(column)))
     }
 }

@@ -1,25 +1,28 @@
 //! Reading a problem from a spreadsheet: a column per item and a row per option.
 //!
-//! One column, usually the first, may hold the options' names, one may be headed `cost`, and rows named `min` and `max`
-//! give bounds.
+//! One column, usually the first, may hold the options' names, one may be headed `cost` and one `repeats`. Rows named
+//! `min` and `max` give bounds, and rows named `price under` and `price over` make them soft.
 
 mod bounds;
 mod layout;
-
-use std::collections::BTreeSet;
+mod totals;
+mod write;
 
 use bounds::BoundRows;
-use layout::{Layout, mark};
+use layout::Layout;
+use totals::Totals;
+pub use write::problem_sheet;
 
+use super::diagnostic::flag;
 use super::names::ProblemReader;
-use super::table::{NumberColumn, Row, Separator, is_one_of, whole_number};
-use super::{Diagnostic, Parsed, ReadOptions, Text};
-use crate::Cost;
+use super::option_cells::{mark, repeats_column, repeats_help};
+use super::table::{Row, Table, is_number, is_one_of, whole_number};
+use super::{Diagnostic, Parsed, TableOptions};
 
-pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Result<Parsed, Diagnostic> {
-    let layout = Layout::find(text, usual, options.header)?;
+pub(super) fn read(table: Table<'_>, options: &TableOptions) -> Result<Parsed, Diagnostic> {
+    let mut layout = Layout::find(table, options)?;
     // The bounds and the decimal mark must be known before the first option is read.
-    let (mut bounds, mut costs) = (BoundRows::default(), NumberColumn::new(layout.table.separator, options.decimal));
+    let (mut bounds, mut options_left) = (BoundRows::default(), 0);
     for row in layout.body() {
         let row = row?;
         layout.check_headed(&row)?;
@@ -27,30 +30,37 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
             Some(bound) => bounds.add(&layout, bound, row)?,
             None => {
                 bounds.note_option(&layout, &row);
-                layout.cost.iter().for_each(|&column| costs.see(row.cell(column)));
+                layout.cells.see(&row);
+                options_left += usize::from(row.filled().any(|(column, _)| layout.holds_marks(column)));
             }
         }
     }
-    let mut reader = ProblemReader::new(text, options);
+    let mut reader = ProblemReader::new(table.text, options.reading);
     bounds.check_unambiguous(&layout, &mut reader)?;
-    for (column, name) in layout.items() {
+    for ((column, name), penalty) in layout.items().zip(bounds.penalties(&layout, options.reading.decimal)?) {
         if reader.is_declared(name.as_bytes()) {
             return Err(layout.table.at(&layout.header, column, format!("two columns are headed `{name}`")));
         }
-        reader.declare(name.as_bytes(), layout.header.place.as_bytes(), Some(bounds.of_item(&layout, column)?))?;
+        reader.declare_soft(
+            name.as_bytes(),
+            layout.header.place.as_bytes(),
+            bounds.of_item(&layout, column)?,
+            penalty,
+        )?;
     }
-    // The items of the options so far, until two of them share one or some option is marked with ones.
-    let mut crossed = Some(BTreeSet::new());
+    if let Some(column) = repeats_column(&layout.header).filter(|&at| layout.holds_marks(at) && !bounds.are_written(at))
+    {
+        let warning =
+            layout.table.at(&layout.header, column, "this column has no number above 1, so it is read as an item");
+        reader.warnings.push(warning.with_help(repeats_help(layout.header.cell(column))));
+    }
+    let mut totals = Totals::default();
     for row in layout.body() {
         let row = row?;
         if layout.bound_of(&row).is_none() {
-            check_not_total(&layout, &row, crossed.as_ref())?;
-            read_option(&layout, &row, &costs, &mut reader)?;
-            if let Some(items) = &mut crossed
-                && !marked(&layout, &row).all(|(column, cell)| is_one_of(cell, &["x"]) && items.insert(column))
-            {
-                crossed = None;
-            }
+            options_left -= usize::from(row.filled().any(|(column, _)| layout.holds_marks(column)));
+            totals.check(&layout, &row, options_left == 0)?;
+            read_option(&layout, &row, &bounds, &mut reader)?;
         }
     }
     Ok(reader.finish())
@@ -59,56 +69,59 @@ pub(super) fn read(text: Text<'_>, usual: Separator, options: ReadOptions) -> Re
 fn read_option<'a>(
     layout: &Layout<'a>,
     row: &Row<'a>,
-    costs: &NumberColumn,
+    bounds: &BoundRows<'a>,
     reader: &mut ProblemReader<'a>,
 ) -> Result<(), Diagnostic> {
-    let cost = match layout.cost {
-        None => Some(Cost::ZERO),
-        Some(column) if row.cell(column).is_empty() => {
-            reader.empty_cost(|| layout.bad_cell(row, column, "this cost is empty"))
-        }
-        Some(column) => {
-            let located = |(why, help)| Diagnostic { help, ..layout.bad_cell(row, column, why) };
-            Some(costs.read(row.cell(column)).map_err(located)?)
-        }
-    };
     for (column, cell) in row.filled().filter(|&(column, _)| layout.holds_marks(column)) {
-        let error = || {
-            let help = match whole_number(cell) {
-                Some(_) => "an option has an item at most once; bounds go in rows named `min` and `max`",
-                None => "every column is an item, but for one of names and one headed `cost`",
-            };
-            layout.bad_cell(row, column, format!("a cell is 1, x, 0 or empty, not `{cell}`")).with_help(help)
-        };
-        if mark(cell).ok_or_else(error)? {
-            reader.add_use(layout.header.cell(column).as_bytes(), row.place.as_bytes(), None)?;
+        let (item, place) = (layout.header.cell(column).as_bytes(), row.place.as_bytes());
+        match mark(cell) {
+            Some(true) => reader.add_use(item, place, None)?,
+            Some(false) => {}
+            None => match amount(layout, row, column, bounds)? {
+                0 => {}
+                amount => reader.add_amount(item, place, amount)?,
+            },
         }
     }
-    let option = reader.end_option(row.place.as_bytes(), cost)?;
-    if !layout.name(row).is_empty() {
-        reader.builder.set_name(option, layout.name(row));
+    let name = layout.name(row);
+    if is_one_of(name, &["under", "over"])
+        && !row.filled().any(|(_, cell)| is_one_of(cell, &["x"]))
+        && reader.warnings.is_empty()
+    {
+        let warning = layout.table.at(row, layout.label, "this row is read as an option");
+        reader.warnings.push(warning.with_help(format!("if it gives prices, name it `price {}`", name.to_lowercase())));
+    }
+    let option = layout.cells.end_option(layout, row, reader)?;
+    if !name.is_empty() {
+        reader.builder.set_name(option, name);
     }
     Ok(())
 }
 
-/// The columns of the row's items, each with its mark.
-fn marked<'r>(layout: &Layout<'_>, row: &'r Row<'_>) -> impl Iterator<Item = (usize, &'r str)> {
-    row.filled().filter(|&(column, cell)| layout.holds_marks(column) && mark(cell) == Some(true))
-}
-
-/// Refuses a row of column sums, whose zeros and ones would pass for an option. Such a row is known by its name, or by
-/// having a 1 in just the columns that are `crossed` once above it.
-fn check_not_total<'a>(
-    layout: &Layout<'a>,
-    row: &Row<'a>,
-    crossed: Option<&BTreeSet<usize>>,
-) -> Result<(), Diagnostic> {
-    let is_named = is_one_of(layout.name(row).trim_end_matches(':'), &["total", "totals", "grand total", "sum"]);
-    let adds_up =
-        |items: &BTreeSet<usize>| !items.is_empty() && marked(layout, row).map(|cell| cell.0).eq(items.iter().copied());
-    if !(is_named || crossed.is_some_and(adds_up)) || row.filled().any(|(_, cell)| is_one_of(cell, &["x"])) {
-        return Ok(());
-    }
-    let error = layout.bad_cell(row, layout.label, "this row may be an option or the sums of the columns");
-    Err(error.with_help("delete it, or if it is an option, mark its items with `x`"))
+/// The amount in a cell that is no mark. Its item must have written bounds, so that a column of other numbers, such as
+/// prices, stays an error.
+fn amount<'a>(layout: &Layout<'a>, row: &Row<'a>, column: usize, bounds: &BoundRows<'a>) -> Result<u32, Diagnostic> {
+    let cell = layout.table.value(row, column)?;
+    let (why, help) = match whole_number(cell) {
+        Some(amount) if bounds.are_written(column) => return Ok(amount),
+        _ if is_number(cell) && bounds.are_written(column) => (
+            format!("an amount is a whole number without a mark for thousands, not `{cell}`"),
+            "count the column in a smaller unit, such as minutes for hours".into(),
+        ),
+        _ if is_number(cell) => (
+            format!("a cell is 1, x, 0 or empty, not `{cell}`, unless its item has bounds"),
+            format!(
+                "for an amount, give the item bounds in rows named `min` and `max`; for costs, add {}",
+                flag("cost", layout.header.cell(column))
+            ),
+        ),
+        _ => (
+            format!("a cell is 1, x, 0 or empty, or an amount, not `{cell}`"),
+            format!(
+                "every column is an item, but for those of names, costs and repeats; a list needs rules such as {}",
+                flag("each", &format!("{}=1", layout.header.cell(column)))
+            ),
+        ),
+    };
+    Err(layout.bad_cell(row, column, why).with_help(help))
 }

@@ -1,24 +1,28 @@
 //! Reading solutions that people may have edited. A name counts as much as a number: where they disagree, the solution
 //! is refused, since checking the number would pass a roster that nobody has read.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::index::{OptionIndex, is_number, name_key};
-use super::sheet::{HEADINGS, ITEM_SEPARATOR};
-use super::{EMPTY_SOLUTION, STABILIZER};
-use crate::format::table::{Row, Separator, Table, is_one_of, whole_number};
+use super::saved_sheet::SavedSheet;
+use super::{EMPTY_SOLUTION, MISSED, STABILIZER, list};
+use crate::format::table::{Separator, Table};
 use crate::format::text::{Text, to_name};
 use crate::format::{Diagnostic, json};
 use crate::{Cost, OptionId, Problem};
 
-/// Reads what a [`SolutionWriter`](super::SolutionWriter) wrote, and calls `each` with every solution in turn. A line
-/// of text or a row may also have just an option's number, name or items. Whether the options solve the problem is for
-/// [`verify`](crate::verify).
+/// Reads what a [`SolutionWriter`](super::SolutionWriter) or a `SolutionWorkbook` wrote, and calls `each` with every
+/// solution in turn. A line of text or a row may also have just an option's number, name or items. Whether the options
+/// solve the problem is for [`verify`](crate::verify).
 pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
     let (text, index) = (Text::new(source), OptionIndex::new(problem));
+    #[cfg(feature = "workbooks")]
+    if crate::format::table::is_workbook(source) {
+        return read_workbook(source, &index, each);
+    }
     text.check_not_binary()?;
     match text.bytes.trim_ascii_start() {
         [] => Err(text.at_start("the input holds no solution")),
@@ -30,10 +34,28 @@ pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[Optio
     }
 }
 
+#[cfg(feature = "workbooks")]
+fn read_workbook(file: &[u8], index: &OptionIndex<'_>, each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
+    use super::sheet::SHEET_NAME;
+    let mut workbook = crate::format::table::Workbook::open(file)?;
+    let name = (workbook.sheet_names()?.len() > 1).then_some(SHEET_NAME);
+    let sheet = workbook.sheet(name)?;
+    let table = sheet.table()?;
+    let help = "head a column `option` for the options' numbers, and the next one `name`";
+    let unknown = || table.text.at_start("this sheet has no header of a table of solutions").with_help(help);
+    SavedSheet::find(table, index.problem).ok_or_else(unknown)?.read(index, each)
+}
+
+/// How often to list an option that a file takes `times` times. Once more than is allowed is enough to be found at fault.
+pub(super) fn times_to_list(index: &OptionIndex<'_>, option: OptionId, times: u32) -> usize {
+    times.min(index.problem.repeats(option) + 1) as usize
+}
+
 /// Refuses a `label`, which is a name or a list of items, that is not this option's.
-fn check_label(index: &OptionIndex<'_>, option: OptionId, label: &str) -> Result<(), String> {
+pub(super) fn check_label(index: &OptionIndex<'_>, option: OptionId, label: &str) -> Result<(), String> {
     let described = index.problem.describe(option).to_string();
-    if name_key(label) == described.trim() {
+    let is_its_row = index.problem.list_rows().is_some_and(|rows| list::spells(label, rows.row(option)));
+    if is_its_row || name_key(label) == described.trim() {
         return Ok(());
     }
     let meant = match index.named_or_with_items(label) {
@@ -45,13 +67,14 @@ fn check_label(index: &OptionIndex<'_>, option: OptionId, label: &str) -> Result
 }
 
 /// The option with this name or these items. Among identical options it picks one that is not yet `taken`.
-fn by_label(index: &OptionIndex<'_>, label: &str, taken: &HashSet<OptionId>) -> Result<OptionId, String> {
+pub(super) fn by_label(index: &OptionIndex<'_>, label: &str, taken: &HashSet<OptionId>) -> Result<OptionId, String> {
     let (problem, twins) = (index.problem, index.matching(label)?);
-    let items = |&option: &OptionId| problem.uses(option).collect::<HashSet<_>>();
+    let items = |&option: &OptionId| problem.uses(option).zip(problem.amounts(option)).collect::<HashSet<_>>();
     if let Some(other) = twins[1..].iter().find(|other| items(other) != items(&twins[0])) {
         return Err(format!("`{label}` could be option {} or {}: give its number", twins[0].number(), other.number()));
     }
-    Ok(*twins.iter().find(|twin| !taken.contains(twin)).unwrap_or(&twins[0]))
+    let unused = twins.iter().find(|twin| !taken.contains(twin));
+    Ok(*unused.or_else(|| twins.iter().max_by_key(|&&twin| problem.repeats(twin))).unwrap_or(&twins[0]))
 }
 
 fn read_text(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
@@ -64,14 +87,38 @@ fn read_text(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[Opt
         }
         started |= !line.is_empty();
         let words = to_name(line);
-        let is_remark = words == EMPTY_SOLUTION || is_summary(&words) && index.named(&words).is_empty();
-        if !line.is_empty() && !is_remark {
-            let option = on_line(index, &words, &taken).map_err(|why| text.at(line, why))?;
-            options.push(option);
+        if !line.is_empty() && !is_remark(index, &words) {
+            let (option, times) = with_times_on_line(index, &words, &taken).map_err(|why| text.at(line, why))?;
+            options.extend(std::iter::repeat_n(option, times_to_list(index, option, times)));
             taken.insert(option);
         }
     }
     Ok(())
+}
+
+/// Whether a line of a solution stands for no option.
+fn is_remark(index: &OptionIndex<'_>, line: &str) -> bool {
+    let is_header =
+        index.problem.list_rows().is_some_and(|rows| list::spells(line, rows.headings().iter().map(|cell| &**cell)));
+    let is_miss = line.starts_with(MISSED) && index.problem.has_soft_bounds();
+    line == EMPTY_SOLUTION || (is_header || is_miss || is_summary(line)) && index.named(line).is_empty()
+}
+
+/// The option on one line of a solution, and how often it is taken: once, unless the line ends as in `(3 times)`.
+fn with_times_on_line(
+    index: &OptionIndex<'_>,
+    line: &str,
+    taken: &HashSet<OptionId>,
+) -> Result<(OptionId, u32), String> {
+    let split = || {
+        let (start, times) = line.strip_suffix(" times)")?.rsplit_once(" (")?;
+        Some((start.trim_end(), times.parse().ok()?))
+    };
+    // An option's own name may end like that.
+    match (on_line(index, line, taken), split()) {
+        (Err(_), Some((start, times))) => Ok((on_line(index, start, taken)?, times)),
+        (option, _) => Ok((option?, 1)),
+    }
 }
 
 /// The option on one line of a solution.
@@ -129,93 +176,5 @@ fn read_json(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[Opt
         };
         let located = |place| find(place).map_err(|why: String| text.at(options[place].get(), why));
         each(&(0..options.len()).map(located).collect::<Result<Vec<_>, _>>()?);
-    }
-}
-
-/// What [`sheet::rows`](super::sheet::rows) wrote, perhaps edited, sorted, rearranged and saved again by a spreadsheet.
-struct SavedSheet<'a> {
-    table: Table<'a>,
-    /// The number of rows up to and including the header.
-    skipped: usize,
-    solution: Option<usize>,
-    number: Option<usize>,
-    name: Option<usize>,
-    items: Option<usize>,
-}
-
-impl<'a> SavedSheet<'a> {
-    /// The sheet, if the text has a header with two of its headings, of which one tells the options apart.
-    fn find(table: Table<'a>, problem: &Problem) -> Option<Self> {
-        let has_names = problem.has_option_names();
-        Separator::SAVED.into_iter().map(|separator| table.with_separator(separator)).find_map(|table| {
-            table.sample().iter().zip(1..).find_map(|(row, skipped)| {
-                let column = |heading| Some(row.filled().find(|(_, cell)| is_one_of(cell, &[heading]))?.0);
-                let columns @ [solution, number, name, _, items] = HEADINGS.map(column);
-                let is_header = columns.iter().flatten().count() >= 2 && number.or(name).is_some();
-                // The names are written after the numbers, and people give their column a heading of their own.
-                let is_renamed =
-                    |column: &usize| has_names && !is_one_of(row.cell(*column), &HEADINGS) && *column < row.width();
-                let name = name.or_else(|| Some(number? + 1).filter(is_renamed));
-                // A line of text such as `1: a,option,name` is no header.
-                let is_text = row.place.split_once(": ").is_some_and(|(number, _)| is_number(number));
-                (is_header && !is_text).then_some(Self { table, skipped, solution, number, name, items })
-            })
-        })
-    }
-
-    fn read(self, index: &OptionIndex<'_>, mut each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
-        let mut solutions = BTreeMap::<u32, (Vec<_>, HashSet<_>)>::new();
-        for row in self.table.rows().skip(self.skipped) {
-            let row = row?;
-            let solution = self.solution.map_or(Ok(1), |column| self.whole_number(&row, column))?;
-            let (options, taken) = solutions.entry(solution).or_default();
-            if let Some(option) = self.option(index, &row, taken)? {
-                options.push(option);
-                taken.insert(option);
-            }
-        }
-        solutions.values().for_each(|(options, _)| each(options));
-        if solutions.is_empty() { Err(self.table.text.at_start("the input holds no solution")) } else { Ok(()) }
-    }
-
-    fn whole_number(&self, row: &Row<'a>, column: usize) -> Result<u32, Diagnostic> {
-        let cell = row.cell(column);
-        whole_number(cell).ok_or_else(|| self.table.at(row, column, format!("`{cell}` is not a whole number")))
-    }
-
-    /// The row's option. The row of the empty solution has none.
-    fn option(
-        &self,
-        index: &OptionIndex<'_>,
-        row: &Row<'a>,
-        taken: &HashSet<OptionId>,
-    ) -> Result<Option<OptionId>, Diagnostic> {
-        let filled = |column: Option<usize>| column.filter(|&column| !row.cell(column).is_empty());
-        // A sheet has an apostrophe before a name that a spreadsheet would change.
-        let label = |column: usize| match row.cell(column).strip_prefix('\'') {
-            Some(bare) if index.named(row.cell(column)).is_empty() || !index.named(bare).is_empty() => bare,
-            _ => row.cell(column),
-        };
-        let Some(number) = filled(self.number) else {
-            let (column, label) = match (filled(self.name), filled(self.items)) {
-                (Some(column), _) => (column, label(column).to_string()),
-                (None, Some(column)) => (column, label(column).replace(ITEM_SEPARATOR, " ")),
-                (None, None) => return Ok(None),
-            };
-            return by_label(index, &label, taken).map(Some).map_err(|why| self.table.at(row, column, why));
-        };
-        let option = index.numbered(&self.whole_number(row, number)?.to_string());
-        let option = option.map_err(|why| self.table.at(row, number, why))?;
-        let (column, checked) = match (index.problem.option_name(option), self.name, filled(self.items)) {
-            (name, Some(column), _) if name.is_some() || filled(self.name).is_some() => {
-                (column, check_label(index, option, label(column)))
-            }
-            (_, _, Some(column)) if label(column) != name_key(&index.problem.join_items(option, ITEM_SEPARATOR)) => {
-                (column, check_label(index, option, &label(column).replace(ITEM_SEPARATOR, " ")))
-            }
-            _ => return Ok(Some(option)),
-        };
-        let help = "correct the cell under `option`, or empty it so that the row is read by its name";
-        checked.map(|()| Some(option)).map_err(|why| self.table.at(row, column, why).with_help(help))
     }
 }

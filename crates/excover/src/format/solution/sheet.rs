@@ -1,58 +1,103 @@
 //! Solutions for a spreadsheet: a row for each chosen option.
 
-use std::io;
+use std::io::{self, Write};
 
-use csv::{QuoteStyle, WriterBuilder};
-
-use crate::problem::printable;
+use super::with_times;
+use crate::format::table::{BYTE_ORDER_MARK, Cell, OutputSheet, Separator, write_csv_rows};
 use crate::{BigUint, OptionId, Problem};
-
-pub(super) const HEADINGS: [&str; 5] = ["solution", "option", "name", "cost", "items"];
 
 /// What stands between an option's items in their cell.
 pub(super) const ITEM_SEPARATOR: &str = ", ";
 
-/// The rows of the solution with this `number`, from 1. Those of the first solution start with the header.
-pub(super) fn rows(
-    problem: &Problem,
-    solution: &[OptionId],
-    stabilizer: Option<&BigUint>,
-    number: u64,
-    separator: u8,
-) -> io::Result<Vec<u8>> {
-    let mut rows = Vec::new();
-    if number == 1 {
-        // Without a byte order mark Excel takes the text to be in a code page.
-        if problem.options().any(|option| !cells(problem, option).concat().is_ascii()) {
-            rows.extend("\u{feff}".as_bytes());
+/// The name of the sheet of solutions in a workbook.
+pub(super) const SHEET_NAME: &str = "Solutions";
+
+/// The heading of a column of excover's own. It differs from those of a list, whose columns stand beside it.
+pub(super) fn own_heading(problem: &Problem, word: &str) -> String {
+    let (mut heading, taken) = (word.to_string(), problem.list_rows().map_or(&[][..], |rows| rows.headings()));
+    while taken.iter().any(|other| other.eq_ignore_ascii_case(&heading)) {
+        heading.push_str(" no.");
+    }
+    heading
+}
+
+/// A solution as the table that [`SolutionWriter::sheet`](super::SolutionWriter::sheet) writes. For a list it has the
+/// user's own rows.
+pub fn solution_sheet(problem: &Problem, solution: &[OptionId]) -> OutputSheet {
+    let columns = Columns::new(problem);
+    let mut sheet = OutputSheet::new(SHEET_NAME, columns.headings(false));
+    sheet.rows.extend(columns.rows(solution, None, 1));
+    sheet
+}
+
+/// The columns of a problem's solutions.
+#[derive(Debug)]
+pub(super) struct Columns {
+    problem: Problem,
+    /// Whether a column says how often the option is taken.
+    has_times: bool,
+}
+
+impl Columns {
+    pub fn new(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), has_times: problem.has_repeats() }
+    }
+
+    pub fn headings(&self, has_stabilizer: bool) -> Vec<Cell> {
+        let own = |word: &str| Cell::from(own_heading(&self.problem, word));
+        let mut headings = vec![own("solution"), own("option")];
+        match self.problem.list_rows() {
+            Some(rows) => headings.extend(rows.headings().iter().map(Cell::copied)),
+            None => headings.extend(["name", "cost", "items"].map(own)),
         }
-        let headings = HEADINGS.into_iter().chain(stabilizer.map(|_| "stabilizer"));
-        rows.extend(headings.map(str::as_bytes).collect::<Vec<_>>().join(&separator));
-        rows.push(b'\n');
+        headings.extend(self.has_times.then(|| own("times")));
+        headings.extend(has_stabilizer.then(|| own("stabilizer")));
+        headings
     }
-    let mut writer = WriterBuilder::new().delimiter(separator).quote_style(QuoteStyle::NonNumeric).from_writer(rows);
-    let empty = solution.is_empty().then(Default::default);
-    for cells in solution.iter().map(|&option| cells(problem, option)).chain(empty) {
-        writer.write_field(number.to_string())?;
-        writer.write_record(cells.into_iter().chain(stabilizer.map(BigUint::to_string)))?;
+
+    /// The rows of the solution with this `number`, from 1. The empty solution has one, with no option in it.
+    pub fn rows(&self, solution: &[OptionId], stabilizer: Option<&BigUint>, number: u64) -> Vec<Vec<Cell>> {
+        let mut rows = Vec::new();
+        for (option, times) in with_times(solution) {
+            let mut row = vec![number.into(), option.number().into()];
+            row.extend(self.cells(option));
+            row.extend(self.has_times.then(|| times.into()));
+            rows.push(row);
+        }
+        if solution.is_empty() {
+            rows.push(vec![Cell::default(); self.headings(false).len()]);
+            rows[0][0] = number.into();
+        }
+        for row in &mut rows {
+            row.extend(stabilizer.map(|order| Cell::copied(order.to_string())));
+        }
+        rows
     }
-    writer.into_inner().map_err(|error| error.into_error())
-}
 
-fn cells(problem: &Problem, option: OptionId) -> [String; 4] {
-    let cost = if problem.knows_costs(&[option]) { problem.cost(option).to_string() } else { String::new() };
-    let name = problem.option_name(option).unwrap_or_default();
-    [option.number().to_string(), as_text(name), cost, as_text(&problem.join_items(option, ITEM_SEPARATOR))]
-}
+    fn cells(&self, option: OptionId) -> Vec<Cell> {
+        let problem = &self.problem;
+        if let Some(rows) = problem.list_rows() {
+            return rows.row(option).map(Cell::copied).collect();
+        }
+        let cost = if problem.knows_costs(&[option]) { problem.cost(option).into() } else { Cell::default() };
+        vec![
+            problem.option_name(option).unwrap_or_default().into(),
+            cost,
+            problem.join_items(option, ITEM_SEPARATOR).into(),
+        ]
+    }
 
-/// Puts an apostrophe before what a spreadsheet would take for a formula, a number, a date or a truth value.
-fn as_text(name: &str) -> String {
-    const MONTHS: &str = "january february march april may june july august september october november december";
-    let name = printable(name);
-    let (word, rest) = name.split_at(name.find(|c: char| !c.is_alphabetic()).unwrap_or(name.len()));
-    let word = word.to_lowercase();
-    let is_month = word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&word));
-    let is_date = is_month && rest.contains(|c: char| c.is_ascii_digit()) && !rest.contains(char::is_alphabetic);
-    let is_value = rest.is_empty() && matches!(&*word, "true" | "false" | "inf" | "infinity" | "nan");
-    if word.is_empty() && !rest.is_empty() || is_date || is_value { format!("'{name}") } else { name.into_owned() }
+    /// Writes what stands before the first solution in CSV.
+    pub fn write_header(&self, has_stabilizer: bool, separator: Separator, out: &mut impl Write) -> io::Result<()> {
+        let headings = self.headings(has_stabilizer);
+        let is_ascii = |cells: &[Cell]| cells.iter().all(|cell| cell.text().is_ascii());
+        if !is_ascii(&headings) || !self.problem.options().all(|option| is_ascii(&self.cells(option))) {
+            out.write_all(BYTE_ORDER_MARK)?;
+        }
+        if self.problem.list_rows().is_some() {
+            return write_csv_rows(&[headings], separator, out);
+        }
+        let words: Vec<_> = headings.iter().map(Cell::text).collect();
+        writeln!(out, "{}", words.join(&char::from(separator.0).to_string()))
+    }
 }

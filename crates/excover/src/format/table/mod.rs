@@ -14,6 +14,7 @@
 //! # Ok::<(), excover::format::Diagnostic>(())
 //! ```
 
+mod headed;
 mod number;
 mod output;
 mod row;
@@ -23,7 +24,10 @@ mod workbook;
 
 use std::fmt::Display;
 
+pub(crate) use headed::{Headed, columns_headed, names_a_total};
+pub(crate) use number::unambiguous;
 pub use number::{NumberColumn, is_number, whole_number};
+pub(crate) use output::{BYTE_ORDER_MARK, write_csv_rows};
 pub use output::{Cell, OutputSheet, Value, without_apostrophe};
 pub use row::{OpenQuote, Row, RowReader, Separator};
 pub use sheet::{Sheet, is_workbook};
@@ -34,6 +38,13 @@ use super::{Diagnostic, Text};
 
 /// The rows that are looked at to find the separator and the header. Titles above a header are far fewer.
 pub const SAMPLE: usize = 100;
+
+/// The most cells of a sheet that is held whole, from A1 to its last row and column. That many take about a gigabyte.
+pub(crate) const MOST_CELLS: u64 = 10_000_000;
+
+/// The most rows that spreadsheets open.
+#[cfg(feature = "workbooks")]
+pub(crate) const MOST_ROWS: usize = 1 << 20;
 
 /// A text of rows and cells.
 #[derive(Clone, Copy, Debug)]

@@ -80,6 +80,12 @@ pub fn whole_number(cell: &str) -> Option<u32> {
     number.units(0)?.try_into().ok().filter(|_| !cell.contains(CURRENCIES))
 }
 
+/// A number with a decimal point, and with one more zero if its three decimals could pass for thousands.
+pub(crate) fn unambiguous(number: String) -> String {
+    let has_two_readings = number.contains('.') && parse(&number, Comma).is_ok();
+    if has_two_readings { number + "0" } else { number }
+}
+
 fn symbol(mark: DecimalMark) -> char {
     if mark == Point { '.' } else { ',' }
 }

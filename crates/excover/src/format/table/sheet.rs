@@ -59,8 +59,13 @@ impl<'a> Sheet<'a> {
         Text::new(file).check_not_binary()?;
         match name {
             Some(name) => Err(Diagnostic::of_file(format!("this is not a workbook, so it has no sheet `{name}`"))),
-            None => Ok(Self { text: file.into(), name: None }),
+            None => Ok(Self::of_text(file)),
         }
+    }
+
+    /// The table in a text file.
+    pub fn of_text(text: &'a [u8]) -> Self {
+        Self { text: text.into(), name: None }
     }
 
     /// The workbook's sheet that has this [`name`](Self::name) and this [`text`](Self::text).
@@ -81,7 +86,12 @@ impl<'a> Sheet<'a> {
     /// Its table. A text file is cut at the separator that gives the most rows of one width, and
     /// [`Table::with_best_separator`] may choose otherwise.
     pub fn table(&self) -> Result<Table<'_>, Diagnostic> {
+        Ok(self.table_cut_at(Separator::COMMA)?.with_even_separator())
+    }
+
+    /// Its table, which has this separator unless it is from a workbook.
+    pub(crate) fn table_cut_at(&self, separator: Separator) -> Result<Table<'_>, Diagnostic> {
         let table = Table::new(Text::new(self.text()), Separator::TAB)?;
-        Ok(Table { is_workbook: self.name.is_some(), ..table }.with_even_separator())
+        Ok(Table { is_workbook: self.name.is_some(), ..table }.with_separator(separator))
     }
 }

@@ -6,11 +6,8 @@ use calamine::{Data, Dimensions, ExcelDateTime};
 
 use super::{MOST_BYTES, too_many_bytes};
 use crate::format::Diagnostic;
-use crate::format::table::column_letters;
 use crate::format::table::sheet::LINE_BREAK;
-
-/// The most cells from A1 to the last row and column that hold anything. Reading that many takes about a gigabyte.
-pub(super) const MOST_CELLS: u64 = 10_000_000;
+use crate::format::table::{MOST_CELLS, column_letters, unambiguous};
 
 /// Refuses a sheet that has this many rows and columns, if with `others` they are too many cells.
 pub(super) fn check_extent(rows: u64, columns: u64, others: u64) -> Result<(), Diagnostic> {
@@ -124,13 +121,10 @@ fn spell_number(number: f64, style: NumberStyle) -> String {
     // Spreadsheets show 15 digits, which hides the error in a sum such as 0.1 + 0.2. Adding 0 drops the sign of -0.
     let shown = if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) } + 0.0;
     let text = shown.to_string();
-    let could_have_thousands =
-        (1.0..1000.0).contains(&shown.abs()) && text.rfind('.') == Some(text.len().wrapping_sub(4));
     match style {
         NumberStyle::Percent => text + "%",
         NumberStyle::Padded(digits) if shown >= 0.0 && shown.fract() == 0.0 => format!("{text:0>digits$}"),
-        _ if could_have_thousands => text + "0",
-        _ => text,
+        _ => unambiguous(text),
     }
 }
 

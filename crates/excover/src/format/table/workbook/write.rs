@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use crate::Cost;
-use crate::format::table::{Cell, OutputSheet, Value};
+use crate::format::table::{Cell, MOST_ROWS, OutputSheet, Value, unambiguous};
 
-/// The size of the largest sheet that spreadsheets open.
-pub(crate) const MOST_ROWS: usize = 1 << 20;
+/// The most columns that spreadsheets open.
 const MOST_COLUMNS: usize = 1 << 14;
 
 /// Writes a workbook with these sheets. The same sheets always give the same bytes.
@@ -86,13 +85,7 @@ fn as_float(number: Cost) -> Option<f64> {
 
 /// The number that the text spells in the shortest way, and in only one way. `007` and `1.200` are not such numbers.
 fn plain_number(text: &str) -> Option<Cost> {
-    let number: Cost = text.parse().ok()?;
-    let shortest = number.to_string();
-    let is_plain = match number.decimals() {
-        3 => text.strip_suffix('0') == Some(&shortest) || text == shortest && text.starts_with('0'),
-        _ => text == shortest,
-    };
-    is_plain.then_some(number)
+    text.parse().ok().filter(|number: &Cost| unambiguous(number.to_string()) == text)
 }
 
 fn as_date(text: &str) -> Option<ExcelDateTime> {
