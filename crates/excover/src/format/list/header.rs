@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::format::Diagnostic;
-use crate::format::table::{Headed, Row, Separator, Table};
+use crate::format::table::{Headed, Row, Separator, Table, names_a_total};
 
 /// The table below the row that has the most `headings` that are looked for, or else the most cells. Rows above it are
 /// titles.
@@ -32,6 +32,13 @@ pub(super) fn rows<'a>(table: &Headed<'a>) -> Result<Vec<Row<'a>>, Diagnostic> {
         if let Some((column, _)) = row.filled().find(|&(column, _)| column >= width(table)) {
             let help = "give its column a heading, or put quotes round a cell that has the separator in it";
             return Err(table.bad_cell(&row, column, "this cell has no heading").with_help(help));
+        }
+        // An option may be named Total, but then it has all its cells.
+        if let Some((column, _)) = row.filled().next().filter(|(_, cell)| names_a_total(cell))
+            && table.header.filled().any(|(column, _)| row.cell(column).is_empty())
+        {
+            let error = table.bad_cell(&row, column, "this row may be an option or the sums of the columns");
+            return Err(error.with_help("delete it, or if it is an option, write `-` in its empty cells"));
         }
         if !row.filled().eq(table.header.filled()) {
             rows.push(row);

@@ -53,12 +53,10 @@ pub(super) fn read(sheet: &Sheet<'_>, bounds: &[Sheet<'_>], options: &TableOptio
         rule.read_values(&list, &rows, &splits)?;
         rule.read_amounts(&list, &rows, options.reading.decimal)?;
         rule.check_bounded(&list, &rows)?;
-        reader.warnings.extend(rule.find_lookalike(&list, &rows).filter(|warning| !reader.warnings.contains(warning)));
-        if rule.unlisted().next().is_some() {
-            let values = quoted_list(rule.unlisted().map(|item| item.values.join("+")));
-            reader
-                .warnings
-                .push(Diagnostic::of_file(format!("the table of bounds has {values}, but no row here does")));
+        for warning in rule.find_lookalike(&list, &rows).into_iter().chain(rule.find_unlisted()) {
+            if !reader.warnings.contains(&warning) {
+                reader.warnings.push(warning);
+            }
         }
     }
     let names = item_names(&list, &rules);

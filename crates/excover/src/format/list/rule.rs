@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::each::Limits;
 use super::split;
-use crate::format::diagnostic::flag;
+use crate::format::diagnostic::{flag, quoted_list};
 use crate::format::names::suggest;
 use crate::format::option_cells::mark;
-use crate::format::table::{Headed, NumberColumn, Row, names_a_total};
+use crate::format::table::{Headed, NumberColumn, Row};
 use crate::format::{DecimalMark, Diagnostic};
 use crate::{Bounds, Cost, MAX_AMOUNT, Penalty};
 
@@ -188,8 +188,15 @@ impl<'r> Rule<'r> {
     }
 
     /// The items that are in a table of bounds and in no row of the list.
-    pub fn unlisted(&self) -> impl Iterator<Item = &Item<'r>> {
+    fn unlisted(&self) -> impl Iterator<Item = &Item<'r>> {
         self.items.iter().filter(|item| item.first_row.is_none())
+    }
+
+    /// A warning about those.
+    pub fn find_unlisted(&self) -> Option<Diagnostic> {
+        self.unlisted().next()?;
+        let values = quoted_list(self.unlisted().map(|item| item.values.join("+")));
+        Some(Diagnostic::of_file(format!("the table of bounds has {values}, but no row here does")))
     }
 
     /// A warning about the first value that differs from an earlier one only in letter case or spaces.
@@ -217,10 +224,6 @@ fn read_cell<'a, 'r>(
     match list.table.value(row, column)? {
         "-" => {}
         cell if !is_split && !cell.is_empty() => values.push(cell),
-        "" if row.filled().any(|(_, cell)| names_a_total(cell)) => {
-            let error = list.bad_cell(row, column, "this row may be an option or the sums of the columns");
-            return Err(error.with_help("delete it, or if it is an option, write `-` in this cell"));
-        }
         "" if !is_split => {
             let help = "fill it in, or write `-` if the row has no such value";
             return Err(list.bad_cell(row, column, "this cell is empty").with_help(help));

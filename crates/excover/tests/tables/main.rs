@@ -1,5 +1,11 @@
 //! Spreadsheets and OR-Library files, as people really save them, and solutions written for a spreadsheet.
 
+mod amounts;
+mod lists;
+mod soft;
+#[cfg(feature = "workbooks")]
+mod workbooks;
+
 use excover::format::{self, DecimalMark, Format, ReadOptions, SolutionWriter, read_solutions};
 use excover::{Bounds, OptionId, Problem, ProblemBuilder, Solver};
 
@@ -48,7 +54,7 @@ fn a_table_means_the_same_however_it_was_saved() {
     for variant in variants {
         assert_eq!(read(&variant, Format::Csv), read(CLEAN, Format::Csv), "{variant}");
     }
-    let excel = read(include_str!("../../../examples/roster-excel.csv"), Format::Csv);
+    let excel = read(include_str!("../../../../examples/roster-excel.csv"), Format::Csv);
     assert_eq!(Solver::new(&excel).count().unwrap(), 630u32.into());
 }
 
