@@ -15,7 +15,7 @@ Each option is a set of items. A solution is a choice of options that covers eve
 
 from typing import TYPE_CHECKING
 
-from ._answers import Analysis, Argument, Conflict, Diagram, Estimate, Figure, Optimum, Progress, Stats
+from ._answers import Analysis, Argument, Conflict, Diagram, Estimate, Figure, Miss, Optimum, Progress, Stats
 from ._core import VERSION as __version__
 from ._errors import (
     CheckpointError,
@@ -30,7 +30,7 @@ from ._errors import (
     TimeLimit,
     Unmet,
 )
-from ._keywords import Settings
+from ._keywords import Settings, Soft
 from ._problem import Problem
 from ._shortcuts import (
     analyze,
@@ -48,6 +48,7 @@ from ._shortcuts import (
     verify,
 )
 from ._symmetry import Group, SolutionClass, Symmetry
+from ._tables import Sum
 
 __all__ = [
     "Analysis",
@@ -63,6 +64,7 @@ __all__ = [
     "InputError",
     "LimitReached",
     "MemoryLimit",
+    "Miss",
     "NoSolution",
     "NodeLimit",
     "NotUnique",
@@ -70,8 +72,10 @@ __all__ = [
     "Problem",
     "Progress",
     "Settings",
+    "Soft",
     "SolutionClass",
     "Stats",
+    "Sum",
     "Symmetry",
     "TimeLimit",
     "Unmet",

@@ -58,6 +58,19 @@ class Conflict(_ConflictFields):
         return self.message
 
 
+class Miss(NamedTuple):
+    """A soft bound that a solution misses: it covers `item` so many times. The `price` is that of the whole miss."""
+
+    item: Any
+    covered: int
+    bound: int
+    price: Cost | None
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
 class Analysis(NamedTuple):
     """The number of solutions, and for each option the number that contain it."""
 

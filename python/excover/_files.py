@@ -24,18 +24,18 @@ def extension(path: FilePath) -> str:
     return Path(path).suffix[1:].lower()
 
 
-def write(path: FilePath, data: bytes) -> None:
-    """Makes a file of text appear whole or not at all, unless its name says that it holds something else."""
+def write(path: FilePath, data: bytes, format: str = "text") -> None:
+    """Makes a file appear whole or not at all, unless its name says that it holds another format."""
     from pathlib import Path
 
     if Path(path).exists() and not Path(path).is_file():
         # A pipe or a device can't be replaced, only written to.
         Path(path).write_bytes(data)
         return
-    if extension(path) in NOT_TEXT:
+    if extension(path) in NOT_TEXT and extension(path) != format:
         raise InputError(
-            f"can't write {os.fspath(path)}: a problem is written as text, and never as .{extension(path)}"
-            "; name a .dlx, .json, .cnf or .lp file"
+            f"can't write {os.fspath(path)}: this is written as {format}, and not as .{extension(path)}"
+            "; the tables that excover writes are .csv, .tsv and .xlsx"
         )
     target = Path(path).resolve()
     temporary = target.with_name(f".excover{os.urandom(6).hex()}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+from typing import NamedTuple, TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from ._answers import Progress, Stats, progress_of
 from ._bar import Bar
@@ -87,12 +87,26 @@ class SavedQuestion(Question, Saving, total=False):
     """The keywords of a question that can have a checkpoint."""
 
 
+class Soft(NamedTuple):
+    """Bounds that may be missed, at a price for each unit `under` or `over` them. A bound without a price is hard.
+
+    >>> import excover
+    >>> problem = excover.Problem({"ida": ["mon"]}, bounds={"mon": Soft(2, under=10)}, costs={"ida": 3})
+    >>> problem.optimize().cost
+    13
+    """
+
+    bounds: Any
+    under: Any = None
+    over: Any = None
+
+
 class Model(TypedDict, total=False):
     """What a problem has besides its options: see `Problem`."""
 
     primary: Iterable[Hashable] | None
     secondary: Iterable[Hashable] | None
-    bounds: Mapping[Any, Bounds] | None
+    bounds: Mapping[Any, Bounds | Soft] | None
     colors: Mapping[Any, Mapping[Any, Hashable]] | Iterable[Mapping[Any, Hashable] | None] | None
     amounts: Mapping[Any, Mapping[Any, int]] | Iterable[Mapping[Any, int] | None] | None
     repeats: float | Mapping[Any, float] | Iterable[float | None] | None

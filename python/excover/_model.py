@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from . import _core
 from ._errors import InputError
-from ._keywords import Model
+from ._keywords import Model, Soft
 from ._matrix import as_dict, as_matrix, is_series
 from ._spelling import check_secondary
 
@@ -167,7 +167,8 @@ def _declarations(model: Model, columns: Sequence[Hashable] | None) -> tuple[lis
     for item, bounds in ({} if given is None else as_dict(given)).items():
         if item in kinds:
             raise InputError(f"the item {item!r} is secondary, so it can't have bounds")
-        kinds[item] = _bounds(item, bounds)
+        soft = bounds if isinstance(bounds, Soft) else Soft(bounds)
+        kinds[item] = (*_bounds(item, soft.bounds), *(None if each is None else cost_text(each) for each in soft[1:]))
     if model.get("primary") is None:
         declared = [] if columns is None else list(columns)
     return declared, kinds
@@ -195,6 +196,8 @@ def build(options: Any, model: Model) -> Labeled:
     times = model.get("repeats")
     repeats = _given("repeats", [times] * height if isinstance(times, Real) else times, labels, height)
     costs, float_costs = _costs(_by_index("costs", model.get("costs"), labels, height), model.get("empty_cost"))
+    if (bounds := model.get("bounds")) is not None:
+        float_costs |= any(is_float(price) for _, own in bounds.items() if isinstance(own, Soft) for price in own[1:])
     by_option = (colors, amounts, repeats, costs)
     native, items, palette = _core.build(rows, labels, declared, kinds, model.get("primary") is not None, by_option)
     for item, bounds in kinds.items():

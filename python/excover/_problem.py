@@ -9,16 +9,16 @@ from operator import index
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from . import _core, _files, _reading
-from ._answers import Analysis, Argument, Conflict, Cost, Diagram, Estimate, Optimum, estimate_of
+from . import _core, _files, _reading, _tables
+from ._answers import Analysis, Argument, Conflict, Cost, Diagram, Estimate, Miss, Optimum, estimate_of
 from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import Model, Question, SavedQuestion, ask, native_keywords, seeded
 from ._ledger import Query, complain, take_saving, work_off
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
-from ._reading import Reading
 from ._symmetry import Group, SolutionClass, Translator
+from ._tables import ListReading
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -28,7 +28,7 @@ T = TypeVar("T")
 # A matrix is any of several types, of libraries that may not be installed.
 Options = Mapping[Any, Iterable[Any]] | Iterable[Any] | Any
 Format = Literal["dlx", "json", "matrix", "csv", "tsv", "orlib"]
-Target = Literal["dlx", "json", "cnf", "lp"]
+Target = Literal["dlx", "json", "cnf", "lp", "csv", "tsv", "xlsx"]
 
 
 def natural(name: str, number: int, least: int = 0) -> int:
@@ -67,6 +67,7 @@ class Problem:
         neither list is an error.
     secondary: The items to use at most once, or any number of times with one colour.
     bounds: For primary items, how often to cover them: 2, `(1, 3)` with both ends included, or `(1, None)`.
+        `Soft(2, under=10)` may be missed at a price.
     colors: For options, a dict from secondary items to their colours. An option can also be such a dict itself, with
         None for an item without a colour.
     amounts: For options, a dict from primary items to how many times the option covers them. An option that is a
@@ -111,41 +112,53 @@ class Problem:
 
     @classmethod
     def _read(
-        cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool, reading: Reading
+        cls, text: bytes, format: str | None, path: FilePath | None, at_least_once: bool, reading: ListReading
     ) -> Problem:
         extension = "" if path is None else _files.extension(path)
-        native, warnings = _core.Problem.read(text, format, extension, _reading.native(reading))
+        native, warnings = _tables.read(text, format, extension, reading)
         for warning in warnings:
             warn(warning if path is None else f"{path}: {warning}")
         return cls._named(native.at_least_once() if at_least_once else native)
 
     @classmethod
     def read(
-        cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False, **reading: Unpack[Reading]
+        cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False, **reading: Unpack[ListReading]
     ) -> Problem:
-        """Reads a file as the command does: .json, .csv and .tsv by their extension, and all else as DLX text.
+        """Reads a file as the command does: workbooks, .json, .csv and .tsv as what they are, and all else as DLX text.
 
         If every option has a name of its own, solutions are lists of names, and otherwise of indices from 0.
         `encoding`, `decimal`, `header` and `empty_cost` settle what a file leaves open, as the command's flags do.
+        `sheet`, `each`, `total`, `split`, `bounds`, `bounds_sheet`, `cost` and `repeats` read tables and lists.
 
         >>> Problem.read("examples/toy.dlx").solve()
         [0, 3, 4]
         """
-        return _reading.read(
+        return _reading.read_tables(
             path, lambda text: cls._read(text, format, path, at_least_once, reading), reading.get("encoding")
         )
 
     @classmethod
     def parse(
-        cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False, **reading: Unpack[Reading]
+        cls, text: str | bytes, format: Format = "dlx", *, at_least_once: bool = False, **reading: Unpack[ListReading]
     ) -> Problem:
         r"""The same from a string.
 
         >>> Problem.parse("a b\na\nb\na b").count()
         2
         """
-        data = text.encode() if isinstance(text, str) else _reading.decode(text, reading.get("encoding"))
+        data = text.encode() if isinstance(text, str) else _reading.decode_tables(text, reading.get("encoding"))
         return cls._read(data, format, None, at_least_once, reading)
+
+    @classmethod
+    def from_table(cls, table: Any, *, at_least_once: bool = False, **reading: Unpack[ListReading]) -> Problem:
+        """The same from a pandas DataFrame or a list of dicts, which is read as a spreadsheet would be.
+
+        >>> rows = [{"Person": "Ida", "Day": "Mon", "Cost": 3}, {"Person": "Ola", "Day": "Mon", "Cost": 2}]
+        >>> problem = Problem.from_table(rows, each={"Person": (0, 5), "Day": 1})
+        >>> problem.rows(problem.optimize().solution)
+        [{'Person': 'Ola', 'Day': 'Mon', 'Cost': '2'}]
+        """
+        return cls._read(_tables.as_text(table), "tsv", None, at_least_once, reading)
 
     @classmethod
     def from_matrix(cls, rows: Iterable[Iterable[int]], **model: Unpack[Model]) -> Problem:
@@ -157,21 +170,37 @@ class Problem:
         return cls(as_matrix(rows) or from_rows(rows), **model)
 
     def dumps(self, format: Target = "dlx") -> str:
-        """The problem as DLX text, JSON, DIMACS CNF or CPLEX LP.
+        """The problem as DLX text, JSON, DIMACS CNF, CPLEX LP, or a table in CSV or TSV.
 
         >>> print(Problem([[(0, 0), "x"], [(0, 1)]], secondary=["x"]).dumps())
         (0,0) (0,1) | x
         (0,0) x
         (0,1)
         """
+        if format == "xlsx":
+            raise InputError("a workbook is not text: write it to a file")
         return self._labeled.native.write(format).decode()
 
     def write(self, path: FilePath, format: Target | None = None) -> None:
         """Writes that to a file, whole or not at all. By default the format is the extension's, or else DLX text."""
         written = _files.extension(path)
-        if format is None and written not in ("json", "cnf", "lp", "csv", "tsv"):
+        if format is None and written not in ("json", "cnf", "lp", "csv", "tsv", "xlsx"):
             written = "dlx"
-        _files.write(path, self._labeled.native.write(format or written))
+        _files.write(path, self._labeled.native.write(format or written), format or written)
+
+    def write_solutions(self, path: FilePath, solutions: Iterable[Iterable[Any]]) -> None:
+        """Writes solutions as the command does: a table in .csv, .tsv or .xlsx, JSON in .json, and otherwise text."""
+        indices, extension = [], _files.extension(path)
+        for solution in solutions:
+            if isinstance(solution, str | int):
+                raise TypeError("solutions is a list of solutions: for one, write [solution]")
+            indices.append(self._indices(list(solution)))
+        format = extension if extension in ("csv", "tsv", "xlsx") else "text"
+        _files.write(path, self._labeled.native.write_solutions(indices, extension), format)
+
+    def read_solutions(self, path: FilePath, *, encoding: str | None = None) -> list[list[Any]]:
+        """The solutions in such a file, which may have been edited. Whether they are solutions is for `verify`."""
+        return list(map(self._answer, _reading.read_tables(path, self._labeled.native.read_solutions, encoding)))
 
     # What it is made of.
 
@@ -200,7 +229,7 @@ class Problem:
 
     @property
     def bounds(self) -> dict[Any, tuple[int, int | None]]:
-        """How often each primary item is to be covered."""
+        """How often each primary item is to be covered. Soft bounds are left out, since they may be missed."""
         return {item: bounds for item, bounds in zip(self._items, self._labeled.native.bounds(), strict=True) if bounds}
 
     @cached_property
@@ -499,8 +528,22 @@ class Problem:
         return Diagram(ask(self._labeled.native.zdd, self._assumed(question)), self._answer)
 
     def cost(self, options: Iterable[Any]) -> Cost:
-        """The sum of the costs of some options."""
+        """The sum of the costs of some options, and of the prices of the soft bounds that they miss."""
         return self._cost(self._labeled.native.total_cost(self._indices(options)))
+
+    def misses(self, solution: Iterable[Any]) -> list[Miss]:
+        """The soft bounds that a solution misses."""
+        return [
+            Miss(self._items[item], covered, bound, None if price is None else self._cost(price), message)
+            for item, covered, bound, price, message in self._labeled.native.misses(self._indices(solution))
+        ]
+
+    def rows(self, solution: Iterable[Any]) -> list[dict[str, str]]:
+        """For a problem that was read from a list: the rows that a solution takes, as text by heading."""
+        rows = self._labeled.native.rows(self._indices(solution))
+        if rows is None:
+            raise InputError("only a problem that was read from a list, with each or bounds, has rows")
+        return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
 
     def verify(self, solution: Iterable[Any]) -> bool:
         """Whether these options are a solution. The check shares no code with the search."""

@@ -63,6 +63,11 @@ def decode(data: bytes, encoding: str | None) -> bytes:
         raise FormatError(f"line {line} is not {encoding} text", line) from None
 
 
+def decode_tables(data: bytes, encoding: str | None) -> bytes:
+    """The same, but a workbook stays as it is."""
+    return data if _core.is_workbook(data) else decode(data, encoding)
+
+
 def _text(data: bytes) -> str:
     """UTF-8 as a string."""
     try:
@@ -73,7 +78,13 @@ def _text(data: bytes) -> str:
         raise FormatError(f"line {line} is not UTF-8 text ({advice})", line) from None
 
 
-def read(path: FilePath, reader: Callable[[bytes], T], encoding: str | None = None, limit: int = MAX_BYTES) -> T:
+def read(
+    path: FilePath,
+    reader: Callable[[bytes], T],
+    encoding: str | None = None,
+    limit: int = MAX_BYTES,
+    decoder: Callable[[bytes, str | None], bytes] = decode,
+) -> T:
     """Hands a file's text to `reader` as UTF-8, and names the file in its errors."""
     from pathlib import Path
 
@@ -89,10 +100,15 @@ def read(path: FilePath, reader: Callable[[bytes], T], encoding: str | None = No
             if len(data) > limit:
                 raise too_large
     try:
-        return reader(decode(bytes(data), encoding))
+        return reader(decoder(bytes(data), encoding))
     except FormatError as error:
         error.file = os.fspath(path)
         raise
+
+
+def read_tables(path: FilePath, reader: Callable[[bytes], T], encoding: str | None = None) -> T:
+    """The same for a file that may be a workbook."""
+    return read(path, reader, encoding, decoder=decode_tables)
 
 
 def read_text(path: FilePath, reader: Callable[[str], T], encoding: str | None = None, limit: int = MAX_BYTES) -> T:

@@ -57,7 +57,7 @@ fn every_reader_calls_a_workbook_or_an_archive_what_it_is() {
         ["count", "matching count --encoding latin1", "latin count", "insanity count", "pack count", "sudoku solve"]
     {
         for (bytes, kind) in
-            [(&b"PK\x03\x04\x14\0xl/workbook.xml"[..], "a workbook"), (b"\x1f\x8b\x08\0", "a gzip file")]
+            [(&b"PK\x03\x04\x14\0xl/workbook.xml"[..], " workbook"), (b"\x1f\x8b\x08\0", "a gzip file")]
         {
             let (status, said) = excover(verb, "week", bytes);
             assert!(status == 2 && said.contains(kind), "{verb}: {said}");

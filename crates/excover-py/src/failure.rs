@@ -51,7 +51,8 @@ impl From<excover::Error> for Failure {
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
         let diagnostic = diagnostic.respell_flags(crate::text::keyword);
-        Self::Format(diagnostic.to_string(), Some(diagnostic.line), Some(diagnostic.column))
+        let known = |number: usize| (number > 0).then_some(number);
+        Self::Format(diagnostic.to_string(), known(diagnostic.line), known(diagnostic.column))
     }
 }
 

@@ -71,6 +71,9 @@ fn repeats(value: &Bound<'_, PyAny>) -> PyResult<u32> {
     Ok(whole_number(value).filter(|&times| times < Bounds::UNLIMITED).ok_or_else(wrong)?)
 }
 
+/// An item's bounds, and the prices of a unit under and over them.
+type Kind = (u32, u32, Option<String>, Option<String>);
+
 struct Building<'py> {
     builder: ProblemBuilder,
     /// The index of each item and colour.
@@ -88,12 +91,15 @@ struct Building<'py> {
 
 impl<'py> Building<'py> {
     fn declare(&mut self, item: &Bound<'py, PyAny>) -> PyResult<ItemId> {
-        let kind = self.kinds.get_item(item)?.map(|kind| kind.extract::<Option<(u32, u32)>>()).transpose()?;
+        let kind = self.kinds.get_item(item)?.map(|kind| kind.extract::<Option<Kind>>()).transpose()?;
         let id = match kind {
             None => self.builder.primary(name(item)?),
             Some(None) => self.builder.secondary(name(item)?),
-            Some(Some((min, max))) => (self.builder.bounded(name(item)?, Bounds::new(min, max)))
-                .map_err(|error| input(format!("the bounds of {item:?}: {error}")))?,
+            Some(Some((min, max, under, over))) => {
+                let wrong = |error: &dyn std::fmt::Display| input(format!("the bounds of {item:?}: {error}"));
+                let penalty = crate::pickle::penalty([under, over]).map_err(|error| wrong(&error))?;
+                self.builder.soft(name(item)?, Bounds::new(min, max), penalty).map_err(|error| wrong(&error))?
+            }
         };
         self.items.set_item(item, id.index())?;
         Ok(id)

@@ -15,6 +15,7 @@ mod run;
 mod schedule;
 mod sudoku;
 mod symmetry;
+mod tables;
 mod text;
 mod watch;
 mod work;
@@ -50,6 +51,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(labels::build, module)?)?;
     module.add_function(wrap_pyfunction!(labels::name, module)?)?;
     module.add_function(wrap_pyfunction!(text::decode, module)?)?;
+    module.add_function(wrap_pyfunction!(text::is_workbook, module)?)?;
     module.add_class::<listing::Solutions>()?;
     module.add_class::<problem::Problem>()?;
     module.add_class::<puzzle::Puzzle>()?;

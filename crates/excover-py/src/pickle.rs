@@ -1,11 +1,11 @@
 //! A problem as bytes, with every index kept. No file format will do, since names need not differ here.
 
-use excover::{Bounds, ColorId, ItemId, Problem, ProblemBuilder, Use};
+use excover::{Bounds, ColorId, CostError, ItemId, ListRows, Penalty, Problem, ProblemBuilder, Use};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Fallible, input};
 
-/// The second version adds amounts and repeats. A problem without them is written in the first.
+/// The second version adds amounts, repeats, soft bounds and the rows of lists. A problem without them is written in the first.
 const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
@@ -23,6 +23,11 @@ struct Pickled {
     /// For each option, if any has amounts or repeats.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     amounts_and_repeats: Vec<(Vec<u32>, u32)>,
+    /// For each item, if any has soft bounds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    prices: Vec<[Option<String>; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rows: Option<ListRows>,
 }
 
 /// The items, the places among them that have a colour with that colour, the name and the cost, which is
@@ -36,9 +41,15 @@ pub fn color_names(problem: &Problem) -> Vec<String> {
     (0..last.map_or(0, |last| last.index() + 1)).map(|color| problem.color_name(ColorId::new(color)).into()).collect()
 }
 
+/// The prices of a unit under and over an item's bounds, from their texts.
+pub fn penalty(prices: [Option<String>; 2]) -> Result<Penalty, CostError> {
+    let [under, over] = prices.map(|price| price.map(|price| price.parse()).transpose());
+    Ok(Penalty { under: under?, over: over? })
+}
+
 pub fn dump(problem: &Problem) -> Vec<u8> {
     let item = |item| {
-        let Bounds { min, max } = problem.bounds(item);
+        let Bounds { min, max } = problem.soft_bounds(item).0;
         (problem.item_name(item).into(), problem.is_primary(item).then_some((min, max)))
     };
     let option = |option| {
@@ -48,11 +59,27 @@ pub fn dump(problem: &Problem) -> Vec<u8> {
         PickledOption(items.collect(), colored.collect(), name.map(Into::into), cost)
     };
     let (items, options) = (problem.items().map(item).collect(), problem.options().map(option).collect());
-    let version = if problem.has_amounts() || problem.has_repeats() { VERSION } else { 1 };
+    let prices = |item| problem.soft_bounds(item).1;
+    let texts = |penalty: Penalty| [penalty.under, penalty.over].map(|price| price.map(|price| price.to_string()));
+    let prices = problem.items().filter(|_| problem.has_soft_bounds()).map(prices).map(texts).collect();
+    let rows = problem.list_rows().cloned();
+    let version = if problem.has_amounts() || problem.has_repeats() || problem.has_soft_bounds() || rows.is_some() {
+        VERSION
+    } else {
+        1
+    };
     let numbers = |option| (problem.amounts(option).collect(), problem.repeats(option));
     let amounts_and_repeats = problem.options().filter(|_| version > 1).map(numbers).collect();
-    serde_json::to_vec(&Pickled { version, items, colors: color_names(problem), options, amounts_and_repeats })
-        .expect("every field is a JSON value")
+    serde_json::to_vec(&Pickled {
+        version,
+        items,
+        colors: color_names(problem),
+        options,
+        amounts_and_repeats,
+        prices,
+        rows,
+    })
+    .expect("every field is a JSON value")
 }
 
 pub fn load(bytes: &[u8]) -> Fallible<Problem> {
@@ -61,12 +88,15 @@ pub fn load(bytes: &[u8]) -> Fallible<Problem> {
     if version > VERSION {
         return Err(input(format!("the problem was pickled in format {version}, which needs a later excover")));
     }
-    let Pickled { items, colors, options, amounts_and_repeats, .. } =
+    let Pickled { items, colors, options, amounts_and_repeats, prices, rows, .. } =
         serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     let mut builder = ProblemBuilder::new();
+    rows.into_iter().for_each(|rows| builder.set_list_rows(rows));
+    let mut prices = prices.into_iter();
     for (name, bounds) in items {
+        let penalty = penalty(prices.next().unwrap_or_default()).map_err(|error| damaged(&error))?;
         match bounds {
-            Some((min, max)) => builder.bounded(name, Bounds::new(min, max)).map_err(|error| damaged(&error))?,
+            Some((min, max)) => builder.soft(name, Bounds::new(min, max), penalty).map_err(|error| damaged(&error))?,
             None => builder.secondary(name),
         };
     }

@@ -11,7 +11,8 @@ use crate::pickle;
 use crate::questions::{self, Diagram, Estimate, Explanation, Optimum};
 use crate::run::{Run, Threads, choose, indices, options};
 use crate::symmetry::{Classes, PlainGenerators, PlainGroup, plain_generators, plain_group};
-use crate::text::{ReadKeywords, keyword, read_options};
+use crate::tables;
+use crate::text::{ReadKeywords, is_workbook, keyword};
 use crate::watch::aside;
 
 /// Text of this size is read in a few milliseconds.
@@ -29,7 +30,28 @@ type Keywords<'a, 'py> = &'a Bound<'py, PyDict>;
 #[derive(PartialEq)]
 pub struct Problem(pub excover::Problem);
 
+type Miss = (usize, u64, u32, Option<String>, String);
+
 impl Problem {
+    /// These options in ascending order, if none is unknown or is listed more often than it may be taken.
+    fn checked(&self, mut solution: Vec<usize>) -> Fallible<Vec<excover::OptionId>> {
+        solution.sort_unstable();
+        if solution.last().is_some_and(|&last| last >= self.0.option_count()) {
+            return Err(input("there is no such option"));
+        }
+        let solution = options(solution);
+        for copies in solution.chunk_by(|one, other| one == other) {
+            match self.0.repeats(copies[0]) {
+                most if copies.len() <= most as usize => {}
+                1 => return Err(input("an option is listed twice")),
+                most => {
+                    return Err(input(format!("an option is listed more than the {most} times that it may be taken")));
+                }
+            }
+        }
+        Ok(solution)
+    }
+
     fn aside<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -55,14 +77,16 @@ impl Problem {
     #[staticmethod]
     fn read(
         py: Python<'_>,
-        text: Vec<u8>,
+        files: Vec<tables::File>,
         format: Option<&str>,
         extension: &str,
         reading: ReadKeywords,
+        list: tables::ListKeywords,
     ) -> PyResult<(Self, Vec<String>)> {
         let format = format.map_or(Ok(Format::of_extension(extension)), |given| choose("format", given))?;
-        let (is_short, options) = (text.len() <= SHORT_TEXT, read_options(reading)?);
-        let parsed = aside(py, is_short, move || format::read_with(&text, format, options).map_err(Failure::from))??;
+        let options = tables::table_options(reading, list)?;
+        let is_short = files.iter().all(|(bytes, _)| bytes.len() <= SHORT_TEXT && !is_workbook(bytes));
+        let parsed = aside(py, is_short, move || tables::read(&files, format, &options))??;
         let warnings = parsed.warnings.into_iter().map(|warning| warning.respell_flags(keyword).to_string());
         Ok((Self(parsed.problem), warnings.collect()))
     }
@@ -122,25 +146,48 @@ impl Problem {
         self.0.options().map(|option| self.0.repeats(option)).collect()
     }
 
-    fn total_cost(&self, mut solution: Vec<usize>) -> Fallible<String> {
-        solution.sort_unstable();
-        if solution.last().is_some_and(|&last| last >= self.0.option_count()) {
-            return Err(input("there is no such option"));
-        }
-        let solution = options(solution);
-        for copies in solution.chunk_by(|one, other| one == other) {
-            match self.0.repeats(copies[0]) {
-                most if copies.len() <= most as usize => {}
-                1 => return Err(input("an option is listed twice")),
-                most => {
-                    return Err(input(format!("an option is listed more than the {most} times that it may be taken")));
-                }
-            }
-        }
+    /// With the prices of the soft bounds that these options miss.
+    fn total_cost(&self, solution: Vec<usize>) -> Fallible<String> {
+        let solution = self.checked(solution)?;
         if !self.0.knows_costs(&solution) {
             self.0.require_costs().map_err(input)?;
         }
-        Ok(self.0.total_cost(&solution).to_string())
+        Ok(self.0.solution_cost(&solution).ok_or_else(|| input("the cost has more than 38 digits"))?.to_string())
+    }
+
+    /// Each missed bound as its item, how often that is covered, the bound, the price and a sentence.
+    fn misses(&self, solution: Vec<usize>) -> Fallible<Vec<Miss>> {
+        let plain = |miss: excover::Miss<'_>| {
+            (miss.item.index(), miss.covered, miss.bound, miss.price.map(|price| price.to_string()), miss.to_string())
+        };
+        Ok(self.0.misses(&self.checked(solution)?).into_iter().map(plain).collect())
+    }
+
+    /// If it was read from a list: the headings, and then the row of each of these options.
+    fn rows(&self, solution: Vec<usize>) -> Fallible<Option<Vec<Vec<&str>>>> {
+        let Some(rows) = self.0.list_rows() else { return Ok(None) };
+        let headings = rows.headings().iter().map(String::as_str).collect();
+        Ok(Some(
+            [headings]
+                .into_iter()
+                .chain(self.checked(solution)?.into_iter().map(|own| rows.row(own).collect()))
+                .collect(),
+        ))
+    }
+
+    fn write_solutions(&self, py: Python<'_>, solutions: Vec<Vec<usize>>, extension: String) -> PyResult<Vec<u8>> {
+        let solutions = solutions.into_iter().map(|solution| self.checked(solution)).collect::<Fallible<Vec<_>>>()?;
+        let (problem, is_short) = (self.0.clone(), is_small(&self.0) && solutions.len() == 1);
+        Ok(aside(py, is_short, move || tables::write_solutions(&problem, &solutions, &extension).map_err(input))??)
+    }
+
+    fn read_solutions(&self, py: Python<'_>, file: Vec<u8>) -> PyResult<Vec<Vec<usize>>> {
+        let problem = self.0.clone();
+        Ok(aside(py, false, move || {
+            let mut solutions = Vec::new();
+            let read = format::read_solutions(&problem, &file, |solution| solutions.push(indices(solution)));
+            read.map(|()| solutions).map_err(Failure::from)
+        })??)
     }
 
     /// Each violation as its kind, its item and its options.

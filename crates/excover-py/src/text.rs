@@ -24,6 +24,12 @@ pub fn decode(data: &[u8]) -> PyResult<Vec<u8>> {
     Ok(text)
 }
 
+/// Whether the bytes are those of an .xlsx or .ods file.
+#[pyfunction]
+pub fn is_workbook(data: &[u8]) -> bool {
+    excover::format::table::is_workbook(data)
+}
+
 pub fn read_options((decimal, header, empty_cost): ReadKeywords) -> Fallible<ReadOptions> {
     let cost = |text: String| text.parse().map_err(|error| input(format!("empty_cost: {error}, not {text}")));
     let mut options = ReadOptions::default();
@@ -39,6 +45,15 @@ pub fn keyword(flag: &str, value: &str) -> String {
         ("header", "yes") => "header=True".into(),
         ("header", _) => "header=False".into(),
         ("empty-cost", _) => format!("empty_cost={value}"),
+        ("each", _) => {
+            let rule = |rule: &str| match rule.rsplit_once('=').filter(|(_, times)| *times == "1") {
+                Some((column, _)) => format!("{column:?}: 1"),
+                None => rule.split_once('=').map_or_else(String::new, |(column, rest)| format!("{column:?}: {rest:?}")),
+            };
+            format!("each={{{}}}", value.lines().map(rule).collect::<Vec<_>>().join(", "))
+        }
+        ("split", _) => format!("split={:?}", value.lines().collect::<Vec<_>>()),
+        ("bounds-sheet", _) => format!("bounds_sheet={value:?}"),
         _ => format!("{flag}=\"{value}\""),
     }
 }

@@ -91,6 +91,7 @@ pub use zdd::Zdd;
 /// What the other crates of this project share with this one. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::format::names::suggest;
     pub use crate::problem::printable;
     pub use crate::problem::serial::digits;
     pub use crate::threads::run_workers;

@@ -162,13 +162,15 @@ fn text_never_goes_into_a_file_that_is_named_as_something_else() {
         "sudoku export sudoku",
     ];
     for verb in tables.iter().chain(&others) {
-        for name in ["x.xlsx", "x.XLS", "x.ods", "x.Zip", "x.csv.gz"] {
+        for name in ["x.XLS", "x.ods", "x.Zip", "x.csv.gz"] {
             folder.refuses(&format!("{verb} -o {name}"), ".csv ");
         }
     }
     for verb in others {
         folder.refuses(&format!("{verb} -o x.CSV"), "not a table");
+        folder.refuses(&format!("{verb} -o x.xlsx"), "not a workbook");
     }
+    folder.refuses("solve q4.dlx --all --checkpoint c -o x.xlsx", "name a .csv file");
     folder.refuses("solve q4.dlx -o x.pdf", "not a PDF");
     folder.refuses("queens solve 4 -o x.svg", "--svg");
     folder.refuses("queens solve 4 --svg x.png", "name a .svg file");

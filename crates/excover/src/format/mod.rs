@@ -17,7 +17,7 @@ mod group;
 mod json;
 mod list;
 mod matrix;
-mod names;
+pub(crate) mod names;
 mod numbered;
 mod optimum;
 mod option_cells;

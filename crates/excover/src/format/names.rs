@@ -201,7 +201,7 @@ impl<'a> ProblemReader<'a> {
 }
 
 /// "Did you mean" with the known name nearest to `wrong`, if one is near.
-pub(crate) fn suggest(wrong: &str, known: impl Iterator<Item = String>) -> Option<String> {
+pub fn suggest(wrong: &str, known: impl Iterator<Item = String>) -> Option<String> {
     const LONGEST: usize = 100;
     let wrong = wrong.to_lowercase();
     let reach = (wrong.chars().count() / 3).max(usize::from(wrong.len() > 1));

@@ -54,6 +54,14 @@ impl CostUnits {
         self.signed(problem.cost(option).units(self.decimals).expect("the builder checked the range"))
     }
 
+    /// With the prices of the soft bounds that it misses, which count against it whether costs are to be small or great.
+    pub fn of_solution(self, options: &[OptionId], problem: &Problem) -> i128 {
+        let misses = if self.objective.needs_costs() { problem.misses(options) } else { Vec::new() };
+        let prices =
+            misses.iter().map(|miss| miss.price.and_then(|price| price.units(self.decimals)).unwrap_or(i128::MAX));
+        prices.fold(options.iter().map(|&option| self.of_option(option, problem)).sum(), i128::saturating_add)
+    }
+
     pub fn of_options(self, problem: &Problem) -> Vec<i128> {
         problem.options().map(|option| self.of_option(option, problem)).collect()
     }

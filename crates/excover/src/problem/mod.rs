@@ -10,8 +10,8 @@ pub(crate) mod matrix;
 mod padding;
 mod rows;
 pub(crate) mod serial;
-mod substitute;
 mod soft;
+mod substitute;
 mod variants;
 
 use std::borrow::Cow;
@@ -24,10 +24,10 @@ pub use identity::{Fingerprint, Identity};
 pub use labeled::LabeledBuilder;
 pub use matrix::{Bounds, MAX_AMOUNT};
 use matrix::{Matrix, NO_COLOR};
-pub(crate) use substitute::{Substitute, SubstituteBuilder};
 pub(crate) use padding::Padded;
 pub use rows::ListRows;
 pub use soft::{Miss, Penalty};
+pub(crate) use substitute::{Substitute, SubstituteBuilder};
 
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {

@@ -19,6 +19,7 @@ const LONGEST_LISTED: u32 = 64;
 #[derive(Clone, Debug)]
 pub(crate) struct Padded {
     pub problem: Problem,
+    own_options: usize,
     /// Each soft item, with its spans in ascending order.
     spans: Vec<(ItemId, Vec<Span>)>,
 }
@@ -50,7 +51,12 @@ impl Padded {
             let ranges = cut_into_spans(Bounds::new(hard.min, most), soft.wanted);
             spans.push((soft.item, pad(&mut builder, &soft, most, &ranges, sign)?));
         }
-        Ok(Self { problem: builder.build(), spans })
+        Ok(Self { problem: builder.build(), own_options: problem.option_count(), spans })
+    }
+
+    /// Takes the padding out of a solution.
+    pub fn strip(&self, solution: &mut Vec<OptionId>) {
+        solution.retain(|option| option.index() < self.own_options);
     }
 
     /// A solution of the user's problem with its padding.

@@ -7,6 +7,7 @@ mod optimizer;
 mod orbit_samples;
 mod part;
 mod run;
+mod soft;
 mod solutions;
 mod symmetry;
 
@@ -218,6 +219,12 @@ impl Solver {
     fn begin_with(&mut self, question: Question, more: &[Decision]) -> Result<(), Error> {
         // The last run leaves its engine for this one.
         self.run = None;
+        if let Question::Optimum(goal) = question
+            && goal.objective.needs_costs()
+            && self.problem.has_soft_bounds()
+        {
+            return self.begin_padded(goal, more);
+        }
         self.prepare_scope()?;
         check_options(self.searched(), more)?;
         let aim = match question {

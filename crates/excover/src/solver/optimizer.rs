@@ -62,11 +62,11 @@ impl Solver {
     /// ```
     pub fn check_start(&mut self, options: &[OptionId]) -> Result<(), Error> {
         self.prepare_scope()?;
-        self.searched_start(options).map(drop).map_err(|why| Error::Declined(format!("the start {why}")))
+        self.check_solution(options).map_err(|why| Error::Declined(format!("the start {why}")))
     }
 
-    /// A solution by the ids of the problem that is searched, or the end of a sentence on why it is none of those.
-    fn searched_start(&self, options: &[OptionId]) -> Result<Vec<OptionId>, String> {
+    /// Gives the end of a sentence on why the options are none of the solutions that are searched.
+    fn check_solution(&self, options: &[OptionId]) -> Result<(), String> {
         const FAULTS_SHOWN: usize = 3;
         if let Err(violations) = verify(&self.problem, options) {
             let mut faults: Vec<_> =
@@ -86,7 +86,7 @@ impl Solver {
                 _ => return Err(format!("has too few of option {number}, which must be taken {} times", allowed.min)),
             }
         }
-        self.searched_solution(options).ok_or_else(|| "is not invariant under the group".into())
+        if self.is_in_scope(options) { Ok(()) } else { Err("is not invariant under the group".into()) }
     }
 
     /// If the latest question is a [`Question::Optimum`]: the best solutions so far, and what is proved of them.
@@ -173,7 +173,9 @@ impl Optimizer {
     /// Tells it of a solution that was found elsewhere. Returns whether it is one, and agrees with the assumptions.
     /// [`Solver::check_start`] says why not.
     pub fn offer(&mut self, options: &[OptionId]) -> bool {
-        let Ok(options) = self.solver.searched_start(options) else { return false };
+        let searched =
+            self.solver.check_solution(options).ok().and_then(|()| self.solver.run().searched_solution(options));
+        let Some(options) = searched else { return false };
         self.incumbents().offer(options.iter().map(|option| option.0));
         self.finish_if_proved();
         true

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{REPORT_TICKS, Solver};
 use crate::optimize::Ranking;
 use crate::plan::{Aim, Found, Method, Ration, Saved, check_amounts};
-use crate::problem::Substitute;
+use crate::problem::{Padded, Substitute};
 use crate::{Control, Error, Gap, Optimum, OptionId, Piece, Progress, Question, Settings};
 
 /// No node costs fewer ticks, so a ration of this many for each node that is allowed keeps to a node limit.
@@ -32,6 +32,8 @@ pub(crate) struct Run {
     pub divisor: usize,
     /// If the method works on orbits of options, or on the digits of repeats: what those stand for.
     substitute: Option<Arc<Substitute>>,
+    /// What is optimised in place of a problem with soft bounds. A substitute is then that of the padded problem.
+    padded: Option<Padded>,
     /// Once it is finished: what the method counted, and the answer, which is that over the divisor.
     pub total: Option<BigUint>,
     pub(super) answer: Option<BigUint>,
@@ -54,6 +56,7 @@ impl Run {
             aim,
             divisor,
             substitute,
+            padded: None,
             total: None,
             answer: None,
             is_resumable: false,
@@ -66,6 +69,19 @@ impl Run {
     }
 
     /// Whether a solution is found and not yet handed out.
+    pub(super) fn with_padding(self, padded: Padded) -> Self {
+        Self { padded: Some(padded), ..self }
+    }
+
+    /// A solution by the ids of the problem that is searched, unless the options are none that is in scope.
+    pub fn searched_solution(&self, options: &[OptionId]) -> Option<Vec<OptionId>> {
+        let options = self.padded.as_ref().map_or_else(|| options.to_vec(), |padded| padded.pad(options));
+        match &self.substitute {
+            Some(substitute) => substitute.lower(&options),
+            None => Some(options),
+        }
+    }
+
     pub(super) fn has_waiting(&self) -> bool {
         (self.handed as usize) < self.found.solutions.len()
     }
@@ -102,6 +118,9 @@ impl Run {
         let mut ranking = self.aim.incumbents().map(|best| best.ranking()).unwrap_or_default();
         if let Some(substitute) = &self.substitute {
             ranking.iter_mut().for_each(|(_, options)| *options = substitute.lift(options));
+        }
+        if let Some(padded) = &self.padded {
+            ranking.iter_mut().for_each(|(_, options)| padded.strip(options));
         }
         ranking
     }

@@ -131,6 +131,9 @@ impl Solver {
     /// As [`symmetries`](Self::symmetries), but they keep the costs too, as those that an optimisation uses do.
     pub fn symmetries_with_costs(&mut self) -> Result<Group, Error> {
         self.problem.require_costs()?;
+        if self.problem.has_soft_bounds() {
+            return Err(Error::Declined("the symmetries that keep the prices of soft bounds can't be found".into()));
+        }
         let costs = crate::optimize::CostUnits::new(Objective::LeastCost, &self.problem).of_options(&self.problem);
         if let Some(group) = &self.symmetries.given {
             group.check_keeps(&[], &costs)?;
@@ -221,12 +224,9 @@ impl Solver {
         Plan::count_classes(&group, solutions, decisions, &self.control)
     }
 
-    /// A solution by the ids of the problem that is searched, unless the options are none that is in scope.
-    pub(crate) fn searched_solution(&self, options: &[OptionId]) -> Option<Vec<OptionId>> {
-        self.symmetries
-            .substitute
-            .as_ref()
-            .map_or_else(|| Some(options.to_vec()), |substitute| substitute.lower(options))
+    /// Whether a solution that agrees with the assumptions is in scope.
+    pub(super) fn is_in_scope(&self, options: &[OptionId]) -> bool {
+        self.symmetries.substitute.as_ref().is_none_or(|substitute| substitute.lower(options).is_some())
     }
 }
 

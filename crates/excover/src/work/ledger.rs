@@ -211,8 +211,11 @@ impl Ledger {
 
     fn ranking(&self) -> Ranking {
         let units = self.units();
-        let cost = |options: &[OptionId]| options.iter().map(|&option| units.of_option(option, &self.problem)).sum();
-        self.result.solutions.iter().map(|options| (cost(options), options.clone())).collect()
+        self.result
+            .solutions
+            .iter()
+            .map(|options| (units.of_solution(options, &self.problem), options.clone()))
+            .collect()
     }
 
     /// Whether the result is the answer.

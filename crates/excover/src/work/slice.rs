@@ -46,7 +46,7 @@ impl Solver {
         if let Some(incumbents) = self.run().aim.incumbents() {
             known
                 .iter()
-                .filter_map(|own| self.searched_solution(own))
+                .filter_map(|own| self.run().searched_solution(own))
                 .for_each(|own| incumbents.offer_unchecked_ids(&own));
         }
         Ok(())

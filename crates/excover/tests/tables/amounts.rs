@@ -2,6 +2,7 @@
 
 use excover::format::table::Sheet;
 use excover::format::{self, Format, SolutionWriter, TableOptions, Target, read_solutions};
+use excover::work::Fingerprint;
 use excover::{Bounds, ItemId, OptionId, Penalty, Problem};
 
 use super::{error, read};
@@ -54,7 +55,9 @@ fn a_table_that_is_written_reads_back() {
         for (target, format) in [(Target::Csv, Format::Csv), (Target::Tsv, Format::Tsv), (Target::Json, Format::Json)] {
             let mut written = Vec::new();
             target.write(&problem, &mut written).unwrap();
-            assert_eq!(format::read(&written, format).unwrap().problem, problem, "{text}");
+            let again = format::read(&written, format).unwrap().problem;
+            assert_eq!(format::problem_sheet(&again).unwrap(), format::problem_sheet(&problem).unwrap());
+            assert_eq!(Fingerprint::of_problem(&again, &[]), Fingerprint::of_problem(&problem, &[]));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{header, split};
 use crate::format::Diagnostic;
 use crate::format::diagnostic::flag_words;
 use crate::format::option_cells::{mark, repeats_column};
-use crate::format::table::{Headed, Row, Sheet, is_number, is_one_of};
+use crate::format::table::{Headed, Row, Sheet, is_number, is_one_of, whole_number};
 
 /// How a table that looks like a list might be read. The columns are given by their headings.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +51,13 @@ fn hint<'a>(sheet: &'a Sheet<'_>) -> Option<(ListHint, Headed<'a>)> {
         2 * rows.iter().filter(|row| is_it(row.cell(column))).count() > rows.len()
     };
     let is_tick = |cell: &str| mark(cell).is_some() || is_one_of(cell, &["yes", "no", "y", "n", "true", "false", "-"]);
-    let (values, ticks): (Vec<_>, Vec<_>) = columns.partition(|&column| mostly(column, &|cell| !is_tick(cell)));
+    // Numbers from 1 up, such as those of days, are partly ticks.
+    let is_numbered = |column| rows.iter().all(|row| whole_number(row.cell(column)).is_some_and(|number| number > 0));
+    let has_values = |column| {
+        mostly(column, &|cell| !is_tick(cell))
+            || is_numbered(column) && rows.iter().any(|row| !is_tick(row.cell(column)))
+    };
+    let (values, ticks): (Vec<_>, Vec<_>) = columns.partition(|&column| has_values(column));
     let has_bounds = |row: &Row<'_>| row.filled().next().is_some_and(|cell| is_one_of(cell.1, &["min", "max"]));
     let first = table.header.filled().next()?.0;
     let others = values.iter().filter(|&&column| column != first).count();

@@ -105,12 +105,12 @@ impl<'a> Workbook<'a> {
 
 /// Unpacks everything once, because the sizes that an archive declares may be false.
 fn check_unpacked_size(archive: &mut ZipArchive<File<'_>>) -> Result<(), Diagnostic> {
-    if archive.decompressed_size().is_some_and(|size| size > u128::from(MOST_BYTES)) {
-        return Err(too_many_bytes());
-    }
     let mut left = MOST_BYTES;
     for index in 0..archive.len() {
         let member = archive.by_index(index).map_err(damaged)?;
+        if member.size() > left {
+            return Err(too_many_bytes());
+        }
         let size = io::copy(&mut member.take(left + 1), &mut io::sink()).map_err(damaged)?;
         left = left.checked_sub(size).ok_or_else(too_many_bytes)?;
     }
