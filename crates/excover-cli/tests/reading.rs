@@ -66,6 +66,14 @@ fn every_reader_calls_a_workbook_or_an_archive_what_it_is() {
 }
 
 #[test]
+fn a_list_in_any_file_is_read_by_its_rules() {
+    let list = b"Person,Day,Cost\nIda,Mon,3\nOla,Mon,2\n";
+    assert!(matches!(excover("optimize", "t.csv", list), (2, said) if said.contains("--each Day=1")));
+    assert!(excover("optimize --each Day --total 1", "t.txt", list).1.contains("2: Ola     Mon  2\ncost 2, optimal"));
+    assert!(matches!(excover("count --each Day=0-5", "t.csv", list), (2, said) if said.contains("`0:5`")));
+}
+
+#[test]
 fn a_number_that_is_also_a_name_needs_a_spelling() {
     let table = b"id,cost,a,b\n3,5,x,\n1,1,x,\n2,2,,x\n";
     assert!(matches!(excover("optimize --ban 1", "t.csv", table), (2, said) if said.contains("ambiguous")));

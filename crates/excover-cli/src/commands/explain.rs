@@ -4,7 +4,8 @@ use clap::Args;
 use excover::{Explanation, ItemId, Solver};
 use serde_json::json;
 
-use super::{Task, output_writer};
+use super::Task;
+use super::answers::Answers;
 use crate::failure::Failure;
 use crate::output::{Output, print_line};
 use crate::report;
@@ -30,7 +31,7 @@ impl Explain {
             Explanation::Solution(solution) => {
                 report::note("there is a solution:");
                 let mut output = Output::stdout();
-                output_writer(problem, self.json, None).write(&solution, &mut output)?;
+                Answers::new(problem, self.json, None).write(&solution, None, &mut output)?;
                 return output.finish();
             }
         };

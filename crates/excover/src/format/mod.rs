@@ -33,7 +33,7 @@ mod write;
 pub use diagnostic::Diagnostic;
 pub use export::{write_cnf, write_lp};
 pub use group::{point_name, read_group, write_cycles};
-pub use list::{Each, ListHint, list_hint};
+pub use list::{Each, ListHint, headings, list_hint};
 pub use option_table::problem_sheet;
 pub use options::{DecimalMark, ReadOptions};
 #[cfg(feature = "workbooks")]

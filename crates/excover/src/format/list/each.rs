@@ -52,10 +52,20 @@ impl Each {
         Self::new("", text)
     }
 
-    fn new(columns: &str, text: &str) -> Result<Self, String> {
+    /// As [`new`](Self::new), for the sum of the column with the heading `sum`.
+    pub fn with_sum(columns: &str, sum: &str, text: &str) -> Result<Self, String> {
+        Self::parse(columns, Some(sum.into()), text)
+    }
+
+    /// A rule from its two parts: a heading or several with `+` between them, and what follows the `=`.
+    pub fn new(columns: &str, text: &str) -> Result<Self, String> {
+        Self::parse(columns, None, text)
+    }
+
+    fn parse(columns: &str, mut sum: Option<String>, text: &str) -> Result<Self, String> {
         let mut parts = text.split(',').map(str::trim);
         let (min, max) = bounds(parts.next().unwrap_or_default())?;
-        let (mut sum, mut penalty) = (None, Penalty::default());
+        let mut penalty = Penalty::default();
         for part in parts {
             let price = |text: &str| number(text).ok_or_else(|| format!("`{part}`: a price is a number from 0 up"));
             let is_repeated = match part.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {

@@ -27,6 +27,12 @@ pub fn list_hint(sheet: &Sheet<'_>) -> Option<ListHint> {
     hint(sheet).map(|(hint, _)| hint)
 }
 
+/// The headings of the sheet's columns, if it were read as a list. There are none if it can't be read.
+pub fn headings(sheet: &Sheet<'_>) -> Vec<String> {
+    let table = sheet.table().and_then(|table| header::find(table, |_| 0));
+    table.map(|table| table.header.filled().map(|(_, heading)| heading.into()).collect()).unwrap_or_default()
+}
+
 /// The error for a list that was given no rule.
 pub(in crate::format) fn missing_rules(sheet: &Sheet<'_>) -> Option<Diagnostic> {
     let (ListHint { each, split, cost, .. }, table) = hint(sheet)?;

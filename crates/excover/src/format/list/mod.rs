@@ -12,7 +12,7 @@ mod rule;
 use bounds::{BoundsTable, RuleBounds};
 pub use each::Each;
 pub(super) use hint::missing_rules;
-pub use hint::{ListHint, list_hint};
+pub use hint::{ListHint, headings, list_hint};
 use rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 
