@@ -90,8 +90,8 @@ pub(super) fn lift_implied_bounds(state: &Propagator, bounds: &mut [Bounds]) -> 
 fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> bool {
     /// Enough for the usual case, an item that counts all options, and it keeps the time linear.
     const TRIES: usize = 4;
-    let mut options = state.live_options(item as u32);
-    let Some(first) = options.next() else { return false };
+    let options = state.live_options(item as u32);
+    let Some(first) = options.clone().next() else { return false };
     let stricter = state.matrix().options[first].iter().filter(|entry| {
         entry.item as usize != item && entry.color() == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max
     });

@@ -19,7 +19,11 @@ pub(crate) fn random_knapsacks(bits: u32, repeats: bool, rng: &mut ChaCha8Rng) -
         let sizes = [(1, 1), (3, 1), (9, 1), (30, 1), (5, 6), (400, 1), (20_000_000, 1), (7, 3_000_000)];
         (*sizes.choose(rng).unwrap(), *[0.4, 0.7, 1.0].choose(rng).unwrap())
     };
-    let kinds: Vec<((u32, u32), f64)> = (0..items).map(&mut kind).collect();
+    let mut kinds: Vec<((u32, u32), f64)> = (0..items).map(&mut kind).collect();
+    if rng.random_bool(0.3) {
+        // Items with the same options and nearly the same amounts may imply each other.
+        kinds.fill(((3, 1), 1.0));
+    }
     let (mut matrix, mut most, mut sums) = (Matrix::default(), Vec::new(), vec![0; items]);
     let mut choices = 1;
     while choices <= 1 << (bits - 2) {

@@ -92,9 +92,9 @@ fn tightened_amounts_allow_the_same_solutions() {
 
 #[test]
 fn a_reduced_problem_with_amounts_has_the_same_solutions() {
-    let mut shrunk = 0;
-    for seed in 0..3000 {
-        let (matrix, repeats) = random_knapsacks(9, false, &mut rng(seed));
+    let (mut shrunk, mut lifted_bounds) = (0, 0);
+    for seed in 0..20_000 {
+        let (matrix, repeats) = random_knapsacks(4 + seed as u32 % 5, false, &mut rng(seed));
         let options = |counts: Vec<u32>| -> Vec<OptionId> {
             (0..counts.len()).filter(|&option| counts[option] > 0).map(OptionId::new).collect()
         };
@@ -107,11 +107,19 @@ fn a_reduced_problem_with_amounts_has_the_same_solutions() {
                 solution.sort_unstable();
                 lifted.push(solution);
             }
+            lifted_bounds +=
+                usize::from(reduced.matrix.option_count() > 0 && reduced.matrix.item_count() + 1 < matrix.item_count());
             shrunk += usize::from(reduced.matrix.option_count() < matrix.option_count());
         }
         solutions.sort();
         lifted.sort();
         assert_eq!(lifted, solutions, "seed {seed}");
     }
-    assert!(shrunk > 300, "{shrunk}");
+    assert!(shrunk > 1000 && lifted_bounds > 1000, "{shrunk}, {lifted_bounds}");
+}
+
+#[test]
+fn a_bound_is_not_implied_by_an_item_of_which_one_option_takes_less() {
+    let problem: crate::Problem = "0:3|a 0:3|b\na:3 b\na b\na b:2".parse().unwrap();
+    assert_eq!(all_solutions(&reduce(problem.matrix(), &[], true).unwrap().matrix, &[1; 3]).len(), 5);
 }
