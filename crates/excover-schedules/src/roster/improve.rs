@@ -1,7 +1,9 @@
 //! A local search that solves one person's line at a time, with the others held as they are.
 //!
-//! Noise on the weights lets a gap in the cover move from day to day until it meets a person who is to spare, and the
-//! noise falls to nothing as the ticks run out. Hard cover is priced, and its price grows while it stays broken.
+//! If cover counted at its full price, nobody could give up a shift, and the search would soon be stuck. So each item
+//! has a *price* that rises while it is short of people and falls while it has too many, and a person sees the true cost
+//! of the item only as far as the *stiffness* from that price. This is an augmented Lagrangian method. The stiffness
+//! grows through a run, until the people see the true costs.
 
 use excover::Control;
 use excover::price::{Column, Hint, Selection};
@@ -12,18 +14,30 @@ use rand_chacha::ChaCha8Rng;
 use super::line::Query;
 use super::pricing::{Pricing, Scratch};
 
-/// What a unit of cost is worth, which leaves room for noise below it.
-const SCALE: i64 = 256;
+/// What a unit of cost is worth, which leaves room for small steps and noise below it.
+const SCALE: i64 = 1 << 10;
+/// The cost of breaking a hard bound, and the highest price of an item. The latter is that of the branch and price.
+const HARD: i64 = 1 << 44;
+const MOST_PRICE: i64 = 1 << 40;
+/// The fewest passes over the people at a low stiffness. On wards of 20 to 60 people, twice as many take twice the time
+/// and save about a tenth of the cost.
+const LEAST_PASSES: u64 = 12;
+/// The most passes at the end of a run, which go on while hard cover is broken.
+const LAST_PASSES: usize = 30;
 
 struct LocalSearch<'a, 'w> {
     pricing: &'a Pricing<'w>,
     control: &'a Control,
+    scratch: &'a mut Scratch,
     /// Each person's line, once it has one.
     columns: Vec<Option<Column>>,
     /// How often each item is covered.
     totals: Vec<u32>,
-    /// For each item, the price of a person by whom it misses its hard bounds.
-    hard_prices: Vec<i64>,
+    /// The price of each item, and its last change.
+    prices: Vec<(i64, i64)>,
+    /// The lowest price of a rule and the highest, scaled.
+    lowest: i64,
+    highest: i64,
     best: Option<(i64, Selection)>,
     random: ChaCha8Rng,
     ticks: u64,
@@ -31,45 +45,71 @@ struct LocalSearch<'a, 'w> {
 
 /// Looks for a better roster, starting from the relaxed solution, from the best one, or from nothing.
 pub(super) fn improve(pricing: &Pricing, hint: &mut Hint, scratch: &mut Scratch) -> Option<Selection> {
-    let people = pricing.ward.people.len();
-    let prices = pricing.ward.people.iter().flat_map(|person| &person.rules).filter_map(|rule| rule.price);
-    let prices: Vec<u32> = prices.chain(pricing.ward.covers.iter().filter_map(|cover| cover.price)).collect();
-    let highest = i64::from(prices.iter().copied().max().unwrap_or(0).max(1));
-    let lowest = i64::from(prices.iter().copied().filter(|&price| price > 0).min().unwrap_or(1));
+    let ward = pricing.ward;
+    let prices = ward.people.iter().flat_map(|person| &person.rules).map(|rule| rule.price);
+    let prices = prices.chain(ward.covers.iter().map(|cover| cover.price)).flatten().filter(|&price| price > 0);
     let mut search = LocalSearch {
         pricing,
         control: hint.control,
-        columns: vec![None; people],
+        scratch,
+        columns: vec![None; ward.people.len()],
         totals: vec![0; pricing.items.len()],
-        hard_prices: vec![2 * highest; pricing.items.len()],
+        prices: vec![(0, 0); pricing.items.len()],
+        lowest: SCALE * i64::from(prices.clone().min().unwrap_or(1)),
+        highest: SCALE * i64::from(prices.max().unwrap_or(1)),
         best: None,
         random: ChaCha8Rng::seed_from_u64(hint.seed),
         ticks: 0,
     };
     search.start_from(hint);
-    let tune = |name: &str, default: i64| std::env::var(name).map_or(default, |v| v.parse().unwrap());
-    let first_noise =
-        (SCALE * lowest) * tune("NOISE", 8) / 4 >> search.random.random_range(0..tune("SPREAD", 3) as u32);
-    let mut order: Vec<usize> = (0..people).collect();
-    'passes: loop {
-        let left = hint.ticks.saturating_sub(search.ticks);
-        let noise = (i128::from(first_noise) * i128::from(left) / i128::from(hint.ticks.max(1))) as i64;
-        order.shuffle(&mut search.random);
-        for &person in &order {
-            if hint.control.check_setup().is_err() || !search.solve(person, noise.max(1), scratch) {
-                break 'passes;
-            }
-        }
-        search.raise_hard_prices(highest);
-        if left == 0 || search.best.as_ref().is_some_and(|&(cost, _)| cost == 0) {
-            break;
-        }
-    }
+    search.run(hint.ticks, hint.best.is_none());
     hint.ticks = search.ticks;
     search.best.map(|(_, selection)| selection)
 }
 
 impl LocalSearch<'_, '_> {
+    /// Works for about these ticks. Returns `None` if it ends early.
+    fn run(&mut self, ticks: u64, is_first: bool) -> Option<()> {
+        let full = 4 * self.highest;
+        if is_first {
+            // A run that is stopped at once should have a roster too.
+            self.pass(full)?;
+            self.prices.fill((0, 0));
+            (0..self.columns.len()).for_each(|person| self.set(person, None));
+        }
+        // Low stiffness suits wards with people to spare, and four times as much those that are short of people.
+        let top = self.lowest * if is_first || self.random.random() { 2 } else { 8 };
+        let mut stiffness = 0;
+        for pass in 0.. {
+            let percent = (100 * pass / LEAST_PASSES).min(100 * self.ticks / ticks.max(1)) as i64;
+            if percent >= 100 {
+                break;
+            }
+            stiffness = top / 8 + top * percent * percent / 10_000;
+            self.pass(stiffness)?;
+        }
+        for _ in 0..LAST_PASSES {
+            if stiffness == full && !self.is_any_broken() {
+                break;
+            }
+            stiffness = (3 * stiffness).min(full);
+            self.pass(stiffness)?;
+        }
+        Some(())
+    }
+
+    /// Solves each person's line, and then moves the prices. Returns `None` if the search is over.
+    fn pass(&mut self, stiffness: i64) -> Option<()> {
+        let mut people: Vec<usize> = (0..self.columns.len()).collect();
+        people.shuffle(&mut self.random);
+        for person in people {
+            self.control.check_setup().ok()?;
+            self.solve(person, stiffness)?;
+        }
+        (0..self.totals.len()).for_each(|item| self.move_price(item, stiffness / 2));
+        self.best.as_ref().is_none_or(|&(cost, _)| cost > 0).then_some(())
+    }
+
     /// Takes the best solution, or draws each person's line from the relaxed one by its fractions.
     fn start_from(&mut self, hint: &Hint) {
         match hint.best.filter(|_| hint.relaxed.is_empty() || self.random.random_ratio(1, 2)) {
@@ -92,42 +132,55 @@ impl LocalSearch<'_, '_> {
         self.columns[person] = column;
     }
 
-    /// What one more person on an item would cost.
-    fn marginal_cost(&self, item: usize) -> i64 {
-        let (demand, total) = (&self.pricing.items[item].demand, self.totals[item]);
+    /// What one more person on an item costs, when it has this total.
+    fn true_cost(&self, item: usize, total: u32) -> i64 {
+        let demand = &self.pricing.items[item].demand;
         let soft = demand.penalty(u64::from(total) + 1) - demand.penalty(total.into());
-        soft as i64
-            + self.hard_prices[item] * (i64::from(total >= demand.hard.max) - i64::from(total < demand.hard.min))
+        soft as i64 * SCALE + HARD * (i64::from(total >= demand.hard.max) - i64::from(total < demand.hard.min))
     }
 
-    fn is_broken(&self, item: usize) -> bool {
-        let hard = self.pricing.items[item].demand.hard;
-        !(hard.min..=hard.max).contains(&self.totals[item])
+    fn is_any_broken(&self) -> bool {
+        let mut items = self.pricing.items.iter().zip(&self.totals);
+        items.any(|(item, total)| !(item.demand.hard.min..=item.demand.hard.max).contains(total))
     }
 
-    fn raise_hard_prices(&mut self, step: i64) {
-        for item in 0..self.totals.len() {
-            if self.is_broken(item) {
-                self.hard_prices[item] += step;
-            }
-        }
+    /// Moves an item's price towards those at which its total is the best one. Steps in one direction double.
+    fn move_price(&mut self, item: usize, first_step: i64) {
+        let (total, (price, last_step)) = (self.totals[item], self.prices[item]);
+        let most = total.checked_sub(1).map_or(HARD, |less| -self.true_cost(item, less));
+        let distance = price.clamp(-self.true_cost(item, total), most) - price;
+        let length =
+            if distance.signum() == last_step.signum() { first_step.max(2 * last_step.abs()) } else { first_step };
+        let step = distance.clamp(-length, length);
+        self.prices[item] = ((price + step).clamp(-MOST_PRICE / 2, MOST_PRICE / 2), step);
     }
 
-    /// Gives a person the best line under noise of up to this size. Returns whether the person has a line.
-    fn solve(&mut self, person: usize, noise: i64, scratch: &mut Scratch) -> bool {
+    /// Gives a person the best line. A little noise breaks ties. Returns `None` if no line is found.
+    fn solve(&mut self, person: usize, stiffness: i64) -> Option<()> {
         let old = self.columns[person].clone();
         self.set(person, None);
-        self.pricing.weigh(person, |item| self.marginal_cost(item) * SCALE, &mut scratch.weights);
-        for weight in &mut scratch.weights {
-            *weight += (i64::from(self.random.random::<u16>()) * noise) >> 16;
-        }
-        let (weights, control) = (&scratch.weights, self.control);
-        let query = Query { weights, scale: SCALE, cutoff: i64::MAX, is_exact: false, control };
-        let (columns, found) = self.pricing.solve(person, &query, &mut scratch.line);
+        let mut weights = std::mem::take(&mut self.scratch.weights);
+        let seen_cost = |item: usize| {
+            let (price, _) = self.prices[item];
+            self.true_cost(item, self.totals[item]).clamp(-price - stiffness, -price + stiffness)
+        };
+        self.pricing.weigh(person, seen_cost, &mut weights);
+        let noise = stiffness.min(self.lowest) / 5;
+        weights.iter_mut().for_each(|weight| *weight += (i64::from(self.random.random::<u16>()) * noise) >> 16);
+        let query = Query {
+            weights: &weights,
+            scale: SCALE,
+            cutoff: i64::MAX,
+            is_exact: false,
+            lines: 1,
+            control: self.control,
+        };
+        let (columns, found) = self.pricing.solve(person, &query, &mut self.scratch.line);
         self.ticks += found.ticks + 30 * (weights.len() + self.totals.len()) as u64;
-        self.set(person, columns.into_iter().next().or(old));
+        self.scratch.weights = weights;
+        self.set(person, Some(columns.into_iter().next().or(old)?));
         self.keep_if_best();
-        self.columns[person].is_some()
+        Some(())
     }
 
     fn keep_if_best(&mut self) {
@@ -136,9 +189,7 @@ impl LocalSearch<'_, '_> {
         };
         let items = self.pricing.items.iter().zip(&self.totals);
         let cost = lines + items.map(|(item, &total)| item.demand.penalty(total.into()) as i64).sum::<i64>();
-        if self.best.as_ref().is_none_or(|&(best, _)| cost < best)
-            && !(0..self.totals.len()).any(|item| self.is_broken(item))
-        {
+        if self.best.as_ref().is_none_or(|&(best, _)| cost < best) && !self.is_any_broken() {
             self.best = Some((cost, self.columns.iter().flatten().map(|column| (column.clone(), 1)).collect()));
         }
     }

@@ -13,6 +13,9 @@ use super::improve;
 use super::line::{self, BANNED, Found, LineSolver, Query, Room};
 use super::ward::{Choice, Cover, Ward, members};
 
+/// The lines that a call offers. On wards of 20 to 60 people, 3 took a little less work than 1 or 6.
+const LINES: usize = 3;
+
 /// An item of the master, which stands for one or several covers of the same people on the same shifts.
 pub(super) struct Item {
     pub demand: Demand,
@@ -127,7 +130,8 @@ impl Pricer for Pricing<'_> {
         request.required.iter().for_each(|&feature| self.restrict(&mut scratch.weights, feature, true));
         request.forbidden.iter().for_each(|&feature| self.restrict(&mut scratch.weights, feature, false));
         let (scale, is_exact, control) = (request.scale, request.is_exact, request.control);
-        let query = Query { weights: &scratch.weights, scale, cutoff: request.cutoff(), is_exact, control };
+        let query =
+            Query { weights: &scratch.weights, scale, cutoff: request.cutoff(), is_exact, lines: LINES, control };
         let (columns, found) = self.solve(request.group, &query, &mut scratch.line);
         request.spend(found.ticks);
         for column in columns {

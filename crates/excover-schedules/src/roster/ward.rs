@@ -11,8 +11,12 @@ pub(super) const MAX_PEOPLE: usize = 2000;
 pub(super) const MAX_SHIFTS: usize = 63;
 /// The highest limit on a run. A run that breaks it fits in 64 bits, with a day on either side.
 pub(super) const MAX_RUN: u32 = 62;
-/// The highest price. It keeps the cost of a person's line far within 64 bits when the search scales it.
+/// The highest price.
 pub(super) const MAX_PRICE: u32 = 100_000;
+/// The most that a person's line may cost, and the most covers. The search multiplies a cost by up to 2^30 and gives a
+/// cover a price of up to 2^40, and the value of a line must stay below 2^60.
+const MAX_LINE_COST: u64 = 500_000_000;
+const MAX_COVERS: usize = 200_000;
 /// The highest limit on a number of people, shifts or minutes.
 pub(super) const MAX_LIMIT: u32 = 1_000_000;
 
@@ -175,6 +179,34 @@ pub(super) struct Ward {
 }
 
 impl Ward {
+    /// Refuses a ward whose sums could overflow in the search.
+    pub fn check_size(&self) -> Result<(), String> {
+        if self.covers.len() > MAX_COVERS {
+            return Err(format!("the cover may have at most {MAX_COVERS} limits, over all days and shifts"));
+        }
+        let days = self.days.len() as u64;
+        let longest = self.shifts.iter().chain(&self.leave).map(|shift| u64::from(shift.minutes)).max().unwrap_or(0);
+        let most_units = |rule: &Rule| match rule.demand {
+            Demand::Cell { .. } => 1,
+            Demand::Total { measure: Measure::Minutes, ref days, limits } => {
+                (days.len() as u64 * longest).max(limits.min.into()).div_ceil(60)
+            }
+            Demand::Total { ref days, limits, .. } => (days.len() as u64).max(limits.min.into()),
+            Demand::Run { limits, .. } => days * u64::from(limits.min.max(1)),
+            Demand::Never(_) | Demand::WholeWeekends => days,
+        };
+        let most_cost = |person: &Person| {
+            person.rules.iter().map(|rule| most_units(rule) * u64::from(rule.price.unwrap_or(0))).sum::<u64>()
+        };
+        match self.people.iter().find(|person| most_cost(person) > MAX_LINE_COST) {
+            Some(person) => Err(format!(
+                "the prices are too high: the rules of {} could cost more than {MAX_LINE_COST}",
+                person.name
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// The set of rest and all shifts.
     pub fn all_choices(&self) -> Choices {
         Choices::MAX >> (64 - self.shifts.len())

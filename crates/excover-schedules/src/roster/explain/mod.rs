@@ -102,7 +102,8 @@ impl<'a> Explainer<'a> {
         let cells =
             (0..self.ward.days.len()).flat_map(|day| members(self.ward.all_choices()).map(move |choice| (day, choice)));
         let weights: Vec<i64> = cells.map(|(day, choice)| -gain(day, choice)).collect();
-        let query = Query { weights: &weights, scale: 0, cutoff: i64::MAX, is_exact: true, control: &self.control };
+        let query =
+            Query { weights: &weights, scale: 0, cutoff: i64::MAX, is_exact: true, lines: 1, control: &self.control };
         solver.solve(&query, scratch).bound.map(|bound| -bound)
     }
 

@@ -40,6 +40,8 @@ pub(super) struct Query<'a> {
     pub cutoff: i64,
     /// Whether the best line must be proved to be the best.
     pub is_exact: bool,
+    /// How many lines are welcome. Those beside the best are good ones that cost little to find.
+    pub lines: usize,
     pub control: &'a Control,
 }
 
@@ -188,7 +190,8 @@ impl<'a> LineSolver<'a> {
             |&index: &usize| self.relaxed[index].extra_cost(&line).is_none_or(|cost| cost * query.scale > 0);
         let broken: Vec<usize> = (0..self.relaxed.len()).filter(is_broken).collect();
         if broken.is_empty() {
-            attempt.found.lines.push(line);
+            attempt.found.lines = self.with_detours(line, weights, values, query, cutoff);
+            attempt.found.ticks += (days * (100 + 15 * self.relaxed.len()) * (query.lines - 1)) as u64;
             return (attempt, broken);
         }
         let (table, relaxed, scale, control) = (&self.table, &self.relaxed[..], query.scale, query.control);
@@ -196,10 +199,9 @@ impl<'a> LineSolver<'a> {
         let mut beam = FIRST_BEAM;
         loop {
             let proved = labels.search(&labelling, cutoff, beam);
-            if let Some((value, line)) = labels.lines().next() {
-                cutoff = value;
-                attempt.found.lines.insert(0, line);
-            }
+            let (values, lines): (Vec<i64>, Vec<_>) = labels.lines().take(query.lines).unzip();
+            cutoff = values.first().copied().unwrap_or(cutoff);
+            attempt.found.lines.splice(..0, lines);
             attempt.is_settled = proved >= cutoff;
             attempt.found.bound = Some(proved.min(cutoff)).filter(|&bound| bound < NO_VALUE).map(|bound| bound + base);
             let is_content =
@@ -213,6 +215,29 @@ impl<'a> LineSolver<'a> {
         attempt.label_ticks = std::mem::take(&mut labels.ticks);
         attempt.found.ticks += attempt.label_ticks;
         (attempt, broken)
+    }
+
+    /// The table's best line, and those of its detours that are below the cutoff in the relaxed graphs too.
+    fn with_detours(
+        &self,
+        best: Vec<Choice>,
+        weights: &[i64],
+        values: &Values,
+        query: &Query,
+        cutoff: i64,
+    ) -> Vec<Vec<Choice>> {
+        let mut lines = Vec::new();
+        for (value, line) in self.table.detours(values, weights, query.scale, &best, query.lines - 1, cutoff) {
+            let extra: Option<i64> = self.relaxed.iter().map(|graph| graph.extra_cost(&line)).sum();
+            lines.extend(
+                extra
+                    .map(|extra| value + extra * query.scale)
+                    .filter(|&value| value < cutoff)
+                    .map(|value| (value, line)),
+            );
+        }
+        lines.sort();
+        [best].into_iter().chain(lines.into_iter().map(|(_, line)| line)).collect()
     }
 
     /// Charges the ticks of a search to the graphs that made it necessary, and folds in one that has cost enough, or

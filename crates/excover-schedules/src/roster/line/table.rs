@@ -18,6 +18,8 @@ use crate::roster::constraints::{Constraints, Sum};
 use crate::roster::ward::{Choice, Choices, members};
 
 const LANES: usize = 8;
+/// Rows with more lanes than this are filled a step at a time, and the others a vector at a time.
+const WIDE: i32 = 32;
 /// The weight of a choice that is not allowed. Two of these can be added without overflow.
 pub const BANNED: i64 = 1 << 61;
 /// A value from here on has a banned choice in it. Negative weights can't bring one below this.
@@ -114,7 +116,7 @@ impl Table {
             }
         }
         table.entries += LANES;
-        let (mut node, mut kinds, mut vectors) = (0, FxHashMap::default(), 0);
+        let (mut node, mut kinds) = (0, FxHashMap::default());
         for (day, layer) in graph.layers.iter().enumerate() {
             let next_layer = node + layer.len();
             for (own, &(low, high)) in windows[day].iter().enumerate() {
@@ -139,7 +141,9 @@ impl Table {
                             shift: (low + gain - next_low) as i32,
                             kind,
                         });
-                        vectors += (table.rows[node].lanes as u64).div_ceil(LANES as u64);
+                        let lanes = table.rows[node].lanes as u64;
+                        table.ticks +=
+                            if lanes > WIDE as u64 { 30 + lanes / 3 } else { 8 * lanes.div_ceil(LANES as u64) };
                     }
                 }
                 node += 1;
@@ -149,7 +153,7 @@ impl Table {
         table.rows.push(Row { first_step: table.steps.len() as u32, ..Row::default() });
         let (low, high) = windows[graph.layers.len()][0];
         table.last_costs = (low..=high).map(|total| graph.base + totals.penalty(total)).collect();
-        table.ticks = 8 * vectors + 12 * table.rows.len() as u64 + 25 * table.kinds.len() as u64;
+        table.ticks += 12 * table.rows.len() as u64 + 25 * table.kinds.len() as u64;
         Some(table)
     }
 
@@ -181,6 +185,10 @@ impl Table {
     fn fill_rows<S: Simd>(&self, simd: S, weights: &[i64], entries: &mut [i64]) {
         for rows in self.rows[..self.rows.len() - 1].windows(2).rev() {
             let steps = &self.steps[rows[0].first_step as usize..rows[1].first_step as usize];
+            if rows[0].lanes > WIDE {
+                fill_wide_row(simd, rows[0], steps, weights, entries);
+                continue;
+            }
             let mut lane = 0;
             while lane < rows[0].lanes {
                 let mut least = i64x8::splat(simd, BANNED);
@@ -233,6 +241,63 @@ impl Table {
             line.push(values.choices[kind]);
             place = next;
         }
+    }
+
+    /// Lines below the cutoff that leave the best line on one day and then go on as well as they can, with their values.
+    /// The days are cut into `count` stretches, and each gives its cheapest detour, so that the lines differ.
+    pub fn detours(
+        &self,
+        values: &Values,
+        weights: &[i64],
+        scale: i64,
+        best: &[Choice],
+        count: usize,
+        cutoff: i64,
+    ) -> Vec<(i64, Vec<Choice>)> {
+        let (mut cheapest, width) = (vec![(cutoff, 0, 0, Place::default()); count], weights.len() / best.len());
+        let mut place = Place::default();
+        let least = self.value(values, place);
+        for (day, &own) in best.iter().enumerate().take_while(|_| count > 0) {
+            let so_far = least - self.value(values, place);
+            for (kind, next, rest) in self.steps(values, place) {
+                for choice in members(kind.choices) {
+                    let value = so_far + weights[day * width + usize::from(choice)] + kind.cost * scale + rest;
+                    let cheapest = &mut cheapest[day * count / best.len()];
+                    if choice == own {
+                        place = next;
+                    } else if value < cheapest.0 {
+                        *cheapest = (value, day, choice, next);
+                    }
+                }
+            }
+        }
+        let line = |(value, day, choice, next): (i64, usize, Choice, Place)| {
+            let mut line = [&best[..day], &[choice]].concat();
+            self.complete(values, next, &mut line);
+            (value, line)
+        };
+        cheapest.into_iter().filter(|&(value, ..)| value < cutoff).map(line).collect()
+    }
+}
+
+/// Fills a row one step at a time, so that only the last vector of a step needs an edge.
+#[inline(always)]
+fn fill_wide_row<S: Simd>(simd: S, row: Row, steps: &[Step], weights: &[i64], entries: &mut [i64]) {
+    let end = row.start as usize + (row.lanes as usize).next_multiple_of(LANES);
+    entries[row.start as usize..end].fill(BANNED);
+    for step in steps {
+        let (first, last) = ((-step.shift).max(0), row.lanes.min(step.lanes - step.shift));
+        let (to, from) = ((row.start as i32 + first) as usize, (step.start as i32 + first + step.shift) as usize);
+        let (whole, left) = ((last - first) as usize / LANES * LANES, (last - first) as usize % LANES);
+        let weight = i64x8::splat(simd, weights[step.kind as usize]);
+        let (own, later) = entries.split_at_mut(from);
+        for (own, later) in own[to..to + whole].chunks_exact_mut(LANES).zip(later.chunks_exact(LANES)) {
+            i64x8::from_slice(simd, own).min(i64x8::from_slice(simd, later) + weight).store_slice(own);
+        }
+        let edge = i64x8::from_slice(simd, &EDGES[2 * LANES - left..][..LANES]);
+        let sums = (i64x8::from_slice(simd, &entries[from + whole..][..LANES]) + weight).max(edge);
+        let own = &mut entries[to + whole..][..LANES];
+        i64x8::from_slice(simd, own).min(sums).store_slice(own);
     }
 }
 

@@ -36,8 +36,10 @@ fn the_best_line_is_that_of_brute_force() {
             };
             let least = lines.iter().filter_map(value).min();
             let ticks = solver.table.ticks;
-            let found =
-                solver.solve(&Query { weights: &weights, scale, cutoff, is_exact, control: &control }, &mut scratch);
+            let found = solver.solve(
+                &Query { weights: &weights, scale, cutoff, is_exact, lines: 3, control: &control },
+                &mut scratch,
+            );
             let values: Vec<i64> = (found.lines.iter().map(|line| (line.clone(), solver.cost(line))))
                 .inspect(|line| assert!(lines.contains(line), "seed {seed}"))
                 .map(|line| value(&line).unwrap())

@@ -57,6 +57,7 @@ pub fn read(bytes: &[u8]) -> Result<Ward, Diagnostic> {
     wishes_against.iter().try_for_each(|record| reader.wish(record, false))?;
     reader.ward.teams.push(Team { name: None, members: vec![true; staff.len()] });
     cover.iter().try_for_each(|record| reader.cover(record))?;
+    reader.ward.check_size().map_err(Diagnostic::of_file)?;
     Ok(reader.ward)
 }
 

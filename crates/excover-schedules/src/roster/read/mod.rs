@@ -201,6 +201,7 @@ impl Roster {
         let wish_price = top.get("wish_price").map(|price| price.whole(MAX_PRICE)).transpose()?.unwrap_or(1);
         read_people(&mut ward, &scope, wish_price)?;
         rules::read(&mut ward, &scope, &top)?;
+        ward.check_size().map_err(Diagnostic::of_file)?;
         Ok(Self { ward, rows, layout, calendar })
     }
 
