@@ -72,7 +72,8 @@ impl<'a> Pricing<'a> {
     /// Sets the weight of each of a person's choices to the sum of the weights of the items that it covers.
     pub fn weigh(&self, person: usize, weight: impl Fn(usize) -> i64, weights: &mut Vec<i64>) {
         weights.clear();
-        weights.extend((0..self.cell_items.len()).map(|cell| self.items_of(person, cell).map(&weight).sum::<i64>()));
+        let add = |sum: i64, item| (sum + weight(item)).min(BANNED);
+        weights.extend((0..self.cell_items.len()).map(|cell| self.items_of(person, cell).fold(0, add)));
     }
 
     /// A person's best lines, as options, and what is proved about the others.
@@ -126,7 +127,8 @@ impl Pricer for Pricing<'_> {
     type Scratch = Scratch;
 
     fn price(&self, request: &mut Request<'_>, scratch: &mut Scratch) -> Priced {
-        self.weigh(request.group, |item| -request.prices[item], &mut scratch.weights);
+        let weight = |item: usize| if request.remainder.items[item].max == 0 { BANNED } else { -request.prices[item] };
+        self.weigh(request.group, weight, &mut scratch.weights);
         request.required.iter().for_each(|&feature| self.restrict(&mut scratch.weights, feature, true));
         request.forbidden.iter().for_each(|&feature| self.restrict(&mut scratch.weights, feature, false));
         let (scale, is_exact, control) = (request.scale, request.is_exact, request.control);

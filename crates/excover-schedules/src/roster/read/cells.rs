@@ -1,6 +1,6 @@
 //! What a cell of the sheet asks for, and the words for shifts that cells and rules share.
 
-use super::suggest;
+use excover::internal::suggest;
 
 use super::folded;
 use crate::roster::ward::{Choices, Demand, OFF, REST, Rule, WORK, Ward};
@@ -30,11 +30,11 @@ pub fn choices(ward: &Ward, text: &str) -> Result<Choices, Mistake> {
     let mut choices = 0;
     for word in words {
         choices |= one(word).ok_or_else(|| {
-            let codes = || ward.shifts.iter().chain(&ward.leave).map(|shift| shift.code.clone());
-            let shifts = listed(codes().skip(1).take(ward.shifts.len() - 1), "and");
-            let help = suggest(word, codes())
-                .filter(|_| word.len() > 2)
-                .unwrap_or(format!("the shifts are {shifts}, and `{OFF}` is a day of rest"));
+            let known =
+                ward.shifts.iter().chain(&ward.leave).flat_map(|shift| [Some(shift.code.clone()), shift.name.clone()]);
+            let shifts = listed(ward.shifts[1..].iter().map(|shift| &shift.code), "and");
+            let help = suggest(word, known.flatten()).filter(|_| word.len() > 2);
+            let help = help.unwrap_or(format!("the shifts are {shifts}, and `{OFF}` is a day of rest"));
             let typed = text.split(|c: char| !c.is_alphanumeric()).find(|typed| folded(typed) == word);
             (format!("`{}` is not a shift", typed.unwrap_or(text.trim())), help)
         })?;

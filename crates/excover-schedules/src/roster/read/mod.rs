@@ -338,9 +338,3 @@ fn read_people(ward: &mut Ward, scope: &Scope, wish_price: u32) -> Result<(), Fa
     }
     Ok(())
 }
-
-/// "Did you mean" with a known word that is at most two letters from `wrong`.
-fn suggest(wrong: &str, known: impl Iterator<Item = String>) -> Option<String> {
-    let (distance, near) = known.map(|word| (strsim::osa_distance(&folded(wrong), &folded(&word)), word)).min()?;
-    (distance <= 2).then(|| format!("did you mean `{near}`?"))
-}

@@ -1,9 +1,9 @@
 //! What a rule's words pick from the sheet: its people, its days, and numbers from the people's own columns.
 
-use super::suggest;
 use excover::Cost;
 use excover::format::Diagnostic;
 use excover::format::table::{NumberColumn, Separator};
+use excover::internal::suggest;
 
 use super::days::{Calendar, DayName};
 use super::layout::{Fault, Layout};

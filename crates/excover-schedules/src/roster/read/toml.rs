@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::suggest;
 use excover::Cost;
 use excover::format::{Diagnostic, Text};
+use excover::internal::suggest;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
