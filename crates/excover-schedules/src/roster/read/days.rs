@@ -214,6 +214,10 @@ impl Calendar {
         if !same.is_empty() {
             return Some(same);
         }
+        let has_year = name.numbers.len() + usize::from(name.month.is_some()) == 3;
+        if has_year && self.agreed(0, |date, _| date).is_none() {
+            return None;
+        }
         let fits = (0..self.len()).map(|day| self.agreed(day, |date, style| name.fits(date, day, style)));
         Some(
             fits.collect::<Option<Vec<bool>>>()?

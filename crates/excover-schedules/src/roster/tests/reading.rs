@@ -199,3 +199,11 @@ fn the_benchmark_lets_a_run_be_short_at_either_end() {
     let error = Roster::from_curtois(text.replace("A,6,D", "A,7,D").as_bytes()).unwrap_err();
     assert_eq!(error.to_string(), "line 9, column 3: expected a whole number from 0 to 6, not `7`");
 }
+
+#[test]
+fn the_rules_in_the_guide_can_be_read() {
+    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/rosters.md")).unwrap();
+    let blocks: Vec<&str> = guide.split("```toml").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    assert!(blocks.len() > 3);
+    read(SAMPLE_SHEET, &blocks.concat()).unwrap();
+}
