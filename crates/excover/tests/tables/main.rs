@@ -3,8 +3,6 @@
 mod amounts;
 mod lists;
 mod soft;
-#[cfg(feature = "workbooks")]
-mod workbooks;
 
 use excover::format::{self, DecimalMark, Format, ReadOptions, SolutionWriter, read_solutions};
 use excover::{Bounds, OptionId, Problem, ProblemBuilder, Solver};

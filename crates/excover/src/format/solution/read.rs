@@ -19,7 +19,7 @@ use crate::{Cost, OptionId, Problem};
 /// solve the problem is for [`verify`](crate::verify).
 pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
     let (text, index) = (Text::new(source), OptionIndex::new(problem));
-    #[cfg(feature = "workbooks")]
+    #[cfg(feature = "workbook-input")]
     if crate::format::table::is_workbook(source) {
         return read_workbook(source, &index, each);
     }
@@ -34,7 +34,7 @@ pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[Optio
     }
 }
 
-#[cfg(feature = "workbooks")]
+#[cfg(feature = "workbook-input")]
 fn read_workbook(file: &[u8], index: &OptionIndex<'_>, each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
     use super::sheet::SHEET_NAME;
     let mut workbook = crate::format::table::Workbook::open(file)?;

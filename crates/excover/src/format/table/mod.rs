@@ -19,8 +19,10 @@ mod number;
 mod output;
 mod row;
 mod sheet;
-#[cfg(feature = "workbooks")]
+#[cfg(feature = "workbook-input")]
 mod workbook;
+#[cfg(feature = "workbooks")]
+mod xlsx_output;
 
 use std::fmt::Display;
 
@@ -31,8 +33,10 @@ pub(crate) use output::{BYTE_ORDER_MARK, write_csv_rows};
 pub use output::{Cell, OutputSheet, Value, without_apostrophe};
 pub use row::{OpenQuote, Row, RowReader, Separator};
 pub use sheet::{Sheet, is_workbook};
+#[cfg(feature = "workbook-input")]
+pub use workbook::Workbook;
 #[cfg(feature = "workbooks")]
-pub use workbook::{Workbook, write_xlsx};
+pub use xlsx_output::write_xlsx;
 
 use super::{Diagnostic, Text};
 
@@ -45,6 +49,9 @@ pub(crate) const MOST_CELLS: u64 = 10_000_000;
 /// The most rows that spreadsheets open.
 #[cfg(feature = "workbooks")]
 pub(crate) const MOST_ROWS: usize = 1 << 20;
+
+/// What spreadsheets show in a cell whose formula has failed.
+const ERRORS: [&str; 9] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
 
 /// A text of rows and cells.
 #[derive(Clone, Copy, Debug)]
@@ -134,8 +141,6 @@ impl<'a> Table<'a> {
 
     /// A cell, unless it holds a spreadsheet's error such as `#N/A` in place of a value.
     pub fn value<'r>(self, row: &'r Row<'a>, column: usize) -> Result<&'r str, Diagnostic> {
-        const ERRORS: [&str; 9] =
-            ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
         match row.cell(column) {
             sheet::NO_RESULT => Err(self
                 .at(row, column, "the formula in this cell was saved without its result")

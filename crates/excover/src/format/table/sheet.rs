@@ -50,9 +50,9 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// The table in a file. Of a workbook it is the sheet with this `name`, or else the only visible one that has cells.
-    /// Workbooks need the feature `workbooks`.
+    /// Workbooks need the feature `workbook-input`, which `workbooks` includes.
     pub fn read(file: &'a [u8], name: Option<&str>) -> Result<Self, Diagnostic> {
-        #[cfg(feature = "workbooks")]
+        #[cfg(feature = "workbook-input")]
         if is_workbook(file) {
             return super::Workbook::open(file)?.sheet(name);
         }

@@ -1,66 +1,70 @@
-//! Workbooks: `.xlsx` and `.ods` are read into a [`Sheet`], and `.xlsx` is written.
+//! Reading the sheets of `.xlsx` and `.ods` workbooks, each of which is a zip archive of XML.
 //!
-//! A small file can stand for a huge sheet, so the limits are checked before the memory is taken.
+//! A small file can stand for a huge sheet, so the limits are checked before the memory is taken. The reader is small
+//! enough for a web page, which the general libraries are not, and the tests compare it with one of those.
 
+mod archive;
 mod cells;
 mod ods;
-mod write;
+mod styles;
+mod values;
 mod xlsx;
+mod xml;
 
-use std::fmt::Display;
-use std::io::{self, Cursor, Read};
-
-use calamine::{Reader, SheetType, SheetVisible};
-use zip::ZipArchive;
-
-pub use write::write_xlsx;
+use archive::Archive;
+use xlsx::Xlsx;
 
 use super::Sheet;
 use crate::format::Diagnostic;
 use crate::format::diagnostic::{flag, quoted_list};
-use cells::Cells;
 
 /// The most bytes that a workbook may unpack to, and the most text in its cells. Ten million cells take some 400 MB.
 const MOST_BYTES: u64 = 512 << 20;
 
-type File<'a> = Cursor<&'a [u8]>;
+enum Kind {
+    Xlsx(Xlsx),
+    /// The part that holds the sheets, and for each sheet whether it has cells.
+    Ods {
+        content: Vec<u8>,
+        have_cells: Vec<bool>,
+    },
+}
 
-enum Kind<'a> {
-    Xlsx(Box<calamine::Xlsx<File<'a>>>),
-    Ods(Box<ods::Ods<'a>>),
+struct SheetEntry {
+    name: String,
+    is_visible: bool,
+    /// In `.xlsx` the index of its part, and in `.ods` its place among the sheets.
+    index: usize,
 }
 
 /// An `.xlsx` or `.ods` file.
 pub struct Workbook<'a> {
-    kind: Kind<'a>,
-    sheets: Vec<calamine::Sheet>,
+    archive: Archive<'a>,
+    kind: Kind,
+    sheets: Vec<SheetEntry>,
 }
 
 impl<'a> Workbook<'a> {
     /// Opens a file for which [`is_workbook`](super::is_workbook) holds.
     pub fn open(file: &'a [u8]) -> Result<Self, Diagnostic> {
-        let mut archive = ZipArchive::new(Cursor::new(file)).map_err(damaged)?;
-        check_unpacked_size(&mut archive)?;
-        let kind = if archive.index_for_name("content.xml").is_some() {
-            Kind::Ods(Box::new(ods::Ods::open(file, &mut archive)?))
+        let archive = Archive::open(file)?;
+        let (kind, sheets) = if let Ok(part) = archive.find("content.xml") {
+            let content = archive.unpack(part)?.into_owned();
+            let (sheets, have_cells) = ods::sheets(&content)?;
+            (Kind::Ods { content, have_cells }, sheets)
         } else {
-            Kind::Xlsx(Box::new(calamine::Xlsx::new(Cursor::new(file)).map_err(damaged)?))
+            Xlsx::open(&archive).map(|(xlsx, sheets)| (Kind::Xlsx(xlsx), sheets))?
         };
-        let mut sheets = match &kind {
-            Kind::Xlsx(xlsx) => xlsx.sheets_metadata().to_vec(),
-            Kind::Ods(ods) => ods.sheets().to_vec(),
-        };
-        sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-        Ok(Self { kind, sheets })
+        Ok(Self { archive, kind, sheets })
     }
 
     /// The names of the sheets that are visible and have cells.
     pub fn sheet_names(&mut self) -> Result<Vec<String>, Diagnostic> {
         let mut names = Vec::new();
-        for sheet in self.sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-            let has_cells = match &mut self.kind {
-                Kind::Xlsx(xlsx) => xlsx::has_cells(xlsx, &sheet.name)?,
-                Kind::Ods(ods) => ods.has_cells(&sheet.name),
+        for sheet in self.sheets.iter().filter(|sheet| sheet.is_visible) {
+            let has_cells = match &self.kind {
+                Kind::Xlsx(_) => xlsx::has_cells(&self.archive.unpack(sheet.index)?)?,
+                Kind::Ods { have_cells, .. } => have_cells[sheet.index],
             };
             if has_cells {
                 names.push(sheet.name.clone());
@@ -71,23 +75,21 @@ impl<'a> Workbook<'a> {
 
     /// The sheet with this name in any letter case, or else the only one of [`sheet_names`](Self::sheet_names).
     pub fn sheet(&mut self, name: Option<&str>) -> Result<Sheet<'static>, Diagnostic> {
-        let name = match name {
-            Some(name) => self.find(name)?,
-            None => self.only_sheet()?,
+        let name = name.map_or_else(|| self.only_sheet(), |name| Ok(name.into()))?;
+        let sheet = self.find(&name)?;
+        let cells = match &self.kind {
+            Kind::Xlsx(xlsx) => xlsx.cells(&self.archive, sheet.index)?,
+            Kind::Ods { content, .. } => ods::cells(content, sheet.index)?,
         };
-        let cells: Cells = match &mut self.kind {
-            Kind::Xlsx(xlsx) => xlsx::cells(xlsx, &name)?,
-            Kind::Ods(ods) => ods.cells(&name)?,
-        };
-        Ok(Sheet::of_workbook(name, cells.into_text().into_bytes()))
+        Ok(Sheet::of_workbook(&sheet.name, cells.into_text()?.into_bytes()))
     }
 
-    fn find(&self, wanted: &str) -> Result<String, Diagnostic> {
-        let names = || self.sheets.iter().map(|sheet| &*sheet.name);
-        let is_alike = |name: &&str| name.trim().to_lowercase() == wanted.trim().to_lowercase();
-        names().find(|&name| name == wanted).or_else(|| names().find(is_alike)).map(String::from).ok_or_else(|| {
+    fn find(&self, wanted: &str) -> Result<&SheetEntry, Diagnostic> {
+        let is_alike = |sheet: &&SheetEntry| sheet.name.trim().eq_ignore_ascii_case(wanted.trim());
+        let exact = self.sheets.iter().find(|sheet| sheet.name == wanted);
+        exact.or_else(|| self.sheets.iter().find(is_alike)).ok_or_else(|| {
             Diagnostic::of_file(format!("the workbook has no sheet `{wanted}`"))
-                .with_help(format!("it has {}", quoted_list(names())))
+                .with_help(format!("it has {}", quoted_list(self.sheets.iter().map(|sheet| &sheet.name))))
         })
     }
 
@@ -103,26 +105,12 @@ impl<'a> Workbook<'a> {
     }
 }
 
-/// Unpacks everything once, because the sizes that an archive declares may be false.
-fn check_unpacked_size(archive: &mut ZipArchive<File<'_>>) -> Result<(), Diagnostic> {
-    let mut left = MOST_BYTES;
-    for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(damaged)?;
-        if member.size() > left {
-            return Err(too_many_bytes());
-        }
-        let size = io::copy(&mut member.take(left + 1), &mut io::sink()).map_err(damaged)?;
-        left = left.checked_sub(size).ok_or_else(too_many_bytes)?;
-    }
-    Ok(())
-}
-
 fn too_many_bytes() -> Diagnostic {
     Diagnostic::of_file(format!("the workbook unpacks to more than the limit of {} MB", MOST_BYTES >> 20))
         .with_help("save the sheet as CSV")
 }
 
-fn damaged(error: impl Display) -> Diagnostic {
-    Diagnostic::of_file(format!("this can't be read as an .xlsx or .ods workbook: {error}"))
+fn damaged(why: &str) -> Diagnostic {
+    Diagnostic::of_file(format!("this can't be read as an .xlsx or .ods workbook: {why}"))
         .with_help("open it in a spreadsheet, and save it again as .xlsx or CSV, without a password")
 }

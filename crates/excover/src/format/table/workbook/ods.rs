@@ -1,200 +1,156 @@
-//! The cells of an `.ods` sheet.
-//!
-//! `calamine` expands every repeated row and cell as it opens the file, and reports neither merged cells nor
-//! percentages. A survey of the file therefore comes first, which checks the limits and notes those two.
+//! Reading `.ods`. One part holds all its sheets, in which a row or a cell may stand for many equal ones.
 
-use std::collections::HashMap;
-use std::io::{BufReader, Cursor};
-
-use calamine::{Data, Dimensions, Reader};
-use quick_xml::events::{BytesStart, Event};
-use zip::ZipArchive;
-
-use super::cells::{Cells, NumberStyle, check_extent, spell};
-use super::{File, MOST_BYTES, damaged, too_many_bytes};
+use super::cells::{Area, Cells};
+use super::values::{self, Epoch, NumberStyle};
+use super::xml::{Attributes, Node, number, walk};
+use super::{SheetEntry, damaged};
 use crate::format::Diagnostic;
 use crate::format::table::sheet::NO_RESULT;
 
-/// What the survey found in one sheet.
-#[derive(Default)]
-struct Survey {
-    /// The rows and columns up to the last cell that holds anything.
-    extent: (u64, u64),
-    merged: Vec<Dimensions>,
-    percentages: Vec<Dimensions>,
-    formulas_without_results: Vec<Dimensions>,
-}
-
-pub(super) struct Ods<'a> {
-    values: calamine::Ods<File<'a>>,
-    surveys: HashMap<String, Survey>,
-}
-
-impl<'a> Ods<'a> {
-    pub fn open(file: &'a [u8], archive: &mut ZipArchive<File<'a>>) -> Result<Self, Diagnostic> {
-        let surveys = survey(archive)?;
-        let values = calamine::Ods::new(Cursor::new(file)).map_err(damaged)?;
-        let names = values.sheet_names();
-        if names.len() != surveys.len() {
-            return Err(damaged("its sheets are nested or have no names"));
-        }
-        Ok(Self { values, surveys: names.into_iter().zip(surveys).collect() })
-    }
-
-    pub fn sheets(&self) -> &[calamine::Sheet] {
-        self.values.sheets_metadata()
-    }
-
-    pub fn has_cells(&self, sheet: &str) -> bool {
-        self.surveys[sheet].extent != (0, 0)
-    }
-
-    pub fn cells(&mut self, sheet: &str) -> Result<Cells, Diagnostic> {
-        let (range, survey) = (self.values.worksheet_range(sheet).map_err(damaged)?, &self.surveys[sheet]);
-        let (mut cells, (top, left)) = (Cells::default(), range.start().unwrap_or_default());
-        for (row, column, data) in range.used_cells() {
-            cells.set((top + row as u32, left + column as u32), &spell(data.clone(), NumberStyle::Plain))?;
-        }
-        for place in survey.percentages.iter().flat_map(places) {
-            cells.set(place, &spell(range.get_value(place).cloned().unwrap_or(Data::Empty), NumberStyle::Percent))?;
-        }
-        for place in survey.formulas_without_results.iter().flat_map(places) {
-            cells.set(place, NO_RESULT)?;
-        }
-        cells.merge(&survey.merged)?;
-        Ok(cells)
-    }
-}
-
-fn places(&Dimensions { start, end }: &Dimensions) -> impl Iterator<Item = (u32, u32)> + use<> {
-    (start.0..=end.0).flat_map(move |row| (start.1..=end.1).map(move |column| (row, column)))
-}
-
-/// The survey's place in the file, and what it has found so far.
-#[derive(Default)]
-struct Surveyor {
-    finished: Vec<Survey>,
-    sheet: Survey,
-    /// The cells of the finished sheets.
-    cells: u64,
-    /// The row being read, and the row after its repeats.
-    row: u64,
-    next_row: u64,
-    next_column: u64,
-    /// How many cells the one being read stands for, and the bytes of all cells with their repeats.
-    copies: u64,
-    bytes: u64,
-    /// Whether the cell being read is the last of the formulas without results.
-    lacks_result: bool,
-}
-
-fn survey(archive: &mut ZipArchive<File<'_>>) -> Result<Vec<Survey>, Diagnostic> {
-    let mut reader = quick_xml::Reader::from_reader(BufReader::new(archive.by_name("content.xml").map_err(damaged)?));
-    reader.config_mut().expand_empty_elements = true;
-    let (mut surveyor, mut buffer) = (Surveyor::default(), Vec::new());
-    loop {
-        buffer.clear();
-        match reader.read_event_into(&mut buffer).map_err(damaged)? {
-            Event::Eof => return Ok(surveyor.finished),
-            Event::Start(element) => surveyor.start(&element)?,
-            Event::Text(text) => surveyor.add_bytes(text.len() as u64)?,
-            // A reference such as `&amp;` stands for one character.
-            Event::GeneralRef(_) => surveyor.add_bytes(char::MAX.len_utf8() as u64)?,
-            Event::End(element) => match element.name().as_ref() {
-                "table:table" => surveyor.end_sheet(),
-                "table:table-cell" | "table:covered-table-cell" => {
-                    surveyor.copies = 0;
-                    surveyor.lacks_result = false;
-                }
-                _ => {}
-            },
+/// Calls `visit` with the nodes of the content, but not with those of comments and drawings, which have text and tables
+/// of their own.
+fn walk_content(content: &[u8], visit: &mut dyn FnMut(Node<'_>) -> Result<bool, Diagnostic>) -> Result<(), Diagnostic> {
+    let is_aside = |name: &str| matches!(name, "annotation" | "frame" | "shapes" | "custom-shape" | "dde-links");
+    let mut depth = 0usize;
+    walk(content, &mut |node| {
+        match node {
+            Node::Start(name, _) if is_aside(name) => depth += 1,
+            Node::End(name) if is_aside(name) => depth -= 1,
+            node if depth == 0 => return visit(node),
             _ => {}
         }
-    }
+        Ok(true)
+    })
 }
 
-impl Surveyor {
-    fn start(&mut self, element: &BytesStart<'_>) -> Result<(), Diagnostic> {
-        match element.name().as_ref() {
-            "table:table-row" => {
-                self.row = self.next_row;
-                self.next_row += count(element, "table:number-rows-repeated")?;
-                self.next_column = 0;
-                Ok(())
+/// The sheets, and for each whether it has cells.
+pub(super) fn sheets(content: &[u8]) -> Result<(Vec<SheetEntry>, Vec<bool>), Diagnostic> {
+    /// As many as LibreOffice allows.
+    const MOST_SHEETS: usize = 10_000;
+    let (mut sheets, mut have_cells) = (Vec::new(), Vec::new());
+    let (mut style, mut hiding_styles) = (String::new(), Vec::new());
+    walk_content(content, &mut |node| {
+        match (node, have_cells.last_mut()) {
+            (Node::Start("style", attributes), _) => style = attributes.get("name")?,
+            (Node::Start("table-properties", attributes), _) if attributes.get("display")? == "false" => {
+                hiding_styles.push(std::mem::take(&mut style));
             }
-            "table:table-cell" | "table:covered-table-cell" => self.start_cell(element),
-            // A formula whose result is empty text has no value either, but it has a paragraph.
-            "text:p" if self.lacks_result => {
-                self.sheet.formulas_without_results.pop();
-                self.lacks_result = false;
-                Ok(())
+            (Node::Start("table", attributes), _) => {
+                let is_visible = !hiding_styles.contains(&attributes.get("style-name")?);
+                sheets.push(SheetEntry { name: attributes.get("name")?, is_visible, index: sheets.len() });
+                have_cells.push(false);
             }
-            "text:s" => self.add_bytes(count(element, "text:c")?),
-            _ => self.add_bytes(1),
-        }
-    }
-
-    fn start_cell(&mut self, cell: &BytesStart<'_>) -> Result<(), Diagnostic> {
-        let column = self.next_column;
-        self.next_column += count(cell, "table:number-columns-repeated")?;
-        let (mut kind, mut has_value, mut has_formula, mut is_merged) = (None, false, false, false);
-        for attribute in cell.attributes().with_checks(false) {
-            let attribute = attribute.map_err(damaged)?;
-            match attribute.key.as_ref() {
-                "office:value-type" => kind = Some(attribute.value),
-                "table:formula" => has_formula = true,
-                "table:number-rows-spanned" | "table:number-columns-spanned" => is_merged = true,
-                key => has_value |= key.ends_with("value") || key == "calcext:value-type",
+            (Node::Start("p", _), Some(has_cells)) => *has_cells = true,
+            (Node::Start("table-cell", attributes), Some(has_cells @ false)) => {
+                *has_cells = !attributes.get("value-type")?.is_empty();
             }
+            _ => {}
         }
-        has_value |= kind.is_some();
-        if !has_value && !has_formula {
-            return Ok(());
+        match sheets.len().max(hiding_styles.len()) {
+            ..=MOST_SHEETS => Ok(true),
+            _ => Err(damaged(&format!("it has more than {MOST_SHEETS} sheets"))),
         }
-        let (rows, columns) = &mut self.sheet.extent;
-        *rows = self.next_row.max(1);
-        *columns = self.next_column.max(*columns);
-        check_extent(*rows, *columns, self.cells)?;
-        let (repeated_rows, repeated_columns) = (self.next_row - self.row, self.next_column - column);
-        self.copies = repeated_rows * repeated_columns;
-        let start = (self.row as u32, column as u32);
-        let range = |rows: u64, columns: u64| {
-            let last = |first: u32, count: u64| first.saturating_add(count.saturating_sub(1) as u32);
-            Dimensions { start, end: (last(start.0, rows), last(start.1, columns)) }
-        };
-        if kind.as_deref() == Some("percentage") {
-            self.sheet.percentages.push(range(repeated_rows, repeated_columns));
-        }
-        self.lacks_result = !has_value;
-        if self.lacks_result {
-            self.sheet.formulas_without_results.push(range(repeated_rows, repeated_columns));
-        }
-        if is_merged {
-            let spanned =
-                range(count(cell, "table:number-rows-spanned")?, count(cell, "table:number-columns-spanned")?);
-            self.sheet.merged.push(spanned);
-        }
-        // The attributes of an ordinary cell take less than this, and are not copied.
-        const ORDINARY_ATTRIBUTES: usize = 200;
-        self.add_bytes(cell.len().saturating_sub(ORDINARY_ATTRIBUTES) as u64)
-    }
+    })?;
+    Ok((sheets, have_cells))
+}
 
-    fn add_bytes(&mut self, bytes: u64) -> Result<(), Diagnostic> {
-        self.bytes += bytes * self.copies;
-        if self.bytes > MOST_BYTES { Err(too_many_bytes()) } else { Ok(()) }
-    }
-
-    fn end_sheet(&mut self) {
-        self.cells += self.sheet.extent.0 * self.sheet.extent.1;
-        self.finished.push(std::mem::take(&mut self.sheet));
-        self.row = 0;
-        self.next_row = 0;
-    }
+/// The cells of the sheet with this index.
+pub(super) fn cells(content: &[u8], index: usize) -> Result<Cells, Diagnostic> {
+    let (mut cells, mut cell, mut sheets_begun) = (Cells::default(), Cell::default(), 0);
+    // The latest cell, with its repeats.
+    let mut area = Area { row: 0, column: 0, rows: 0, columns: 0 };
+    walk_content(content, &mut |node| {
+        match node {
+            Node::Start("table", _) => sheets_begun += 1,
+            _ if sheets_begun != index + 1 => {}
+            Node::End("table") => return Ok(false),
+            Node::Start("table-row", attributes) => {
+                let rows = count(&attributes.get("number-rows-repeated")?)?;
+                area = Area { row: area.row + area.rows, column: 0, rows, columns: 0 };
+            }
+            Node::Start("table-cell" | "covered-table-cell", attributes) => {
+                cell = Cell::new(attributes)?;
+                area = Area { column: area.column + area.columns, columns: count(&cell.repeats)?, ..area };
+                let [rows, columns] = [count(&cell.spanned_rows)?, count(&cell.spanned_columns)?];
+                cells.merged.extend((rows > 1 || columns > 1).then_some(Area { rows, columns, ..area }));
+            }
+            Node::End("table-cell" | "covered-table-cell") => cells.set(area, &std::mem::take(&mut cell).spell())?,
+            node => cell.visit(&node),
+        }
+        Ok(true)
+    })?;
+    Ok(cells)
 }
 
 /// The number in an attribute, which is 1 if it is absent.
-fn count(element: &BytesStart<'_>, name: &str) -> Result<u64, Diagnostic> {
-    let Some(attribute) = element.try_get_attribute(name).map_err(damaged)? else { return Ok(1) };
-    let count = attribute.value.parse::<u32>().ok().filter(|&count| count > 0);
-    count.map(u64::from).ok_or_else(|| damaged(format!("`{name}` is `{}`", attribute.value)))
+fn count(text: &str) -> Result<u64, Diagnostic> {
+    if text.is_empty() { Ok(1) } else { number(text).map(u64::from) }
+}
+
+/// The cell being read.
+#[derive(Default)]
+struct Cell {
+    kind: String,
+    value: String,
+    has_formula: bool,
+    repeats: String,
+    spanned_rows: String,
+    spanned_columns: String,
+    /// What the cell shows, with a line break before each paragraph.
+    shown: String,
+    in_paragraph: bool,
+}
+
+impl Cell {
+    fn new(attributes: Attributes<'_>) -> Result<Self, Diagnostic> {
+        let mut cell = Self::default();
+        attributes.for_each(&mut |name, value| match name {
+            // LibreOffice gives a second type, which alone tells an error from a string.
+            "value-type" if cell.kind != "error" => cell.kind = value.into(),
+            "value" | "date-value" | "time-value" | "boolean-value" | "string-value" => cell.value = value.into(),
+            "formula" => cell.has_formula = true,
+            "number-columns-repeated" => cell.repeats = value.into(),
+            "number-rows-spanned" => cell.spanned_rows = value.into(),
+            "number-columns-spanned" => cell.spanned_columns = value.into(),
+            _ => {}
+        })?;
+        Ok(cell)
+    }
+
+    fn visit(&mut self, node: &Node<'_>) {
+        match node {
+            Node::Start("p" | "h", _) => {
+                self.in_paragraph = true;
+                self.shown.push('\n');
+            }
+            Node::End("p" | "h") => self.in_paragraph = false,
+            Node::Start("line-break", _) => self.shown.push('\n'),
+            Node::Start("tab", _) => self.shown.push(' '),
+            Node::Start("s", attributes) => {
+                /// A few bytes can ask for any number of spaces, and no name needs more than these.
+                const MOST_SPACES: usize = 16;
+                let spaces = attributes.get("c").ok().and_then(|count| count.parse().ok()).unwrap_or(1);
+                self.shown.extend(std::iter::repeat_n(' ', MOST_SPACES.min(spaces)));
+            }
+            Node::Text(text) if self.in_paragraph => self.shown.push_str(text),
+            _ => {}
+        }
+    }
+
+    fn spell(self) -> String {
+        let (shown, number) = (self.shown.trim(), |style| values::number(&self.value, style, Epoch::default()));
+        match &*self.kind {
+            "error" => values::error(shown),
+            // A formula whose result is empty text has no type either, but it has a paragraph.
+            "" if self.has_formula && self.shown.is_empty() => NO_RESULT.into(),
+            _ if self.value.is_empty() => self.shown,
+            "float" if shown.starts_with('0') && shown.trim_start_matches('0') == self.value => self.shown,
+            "float" | "currency" => number(NumberStyle::Plain),
+            "percentage" => number(NumberStyle::Percent),
+            "date" => values::iso_date(&self.value),
+            "time" => values::iso_duration(&self.value),
+            "boolean" => values::truth(&self.value),
+            _ => self.value,
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! The guide to tables, and workbooks through the command.
 
 #[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../desk/mod.rs"]
 mod desk;
+mod workbooks;
 
 use desk::{Desk, check_page};
 use excover::format::table::{Cell, OutputSheet, write_xlsx};

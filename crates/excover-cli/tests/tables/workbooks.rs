@@ -8,8 +8,6 @@ use excover::format::{self, Format, InputFile, SolutionWorkbook, TableOptions, T
 use rust_xlsxwriter::{ExcelDateTime, Format as Style, Formula, Worksheet, XlsxError};
 use zip::write::SimpleFileOptions;
 
-use super::{amounts, lists};
-
 fn xlsx(fill: impl FnOnce(&mut Worksheet) -> Result<(), XlsxError>) -> Vec<u8> {
     let mut workbook = rust_xlsxwriter::Workbook::new();
     fill(workbook.add_worksheet()).unwrap();
@@ -75,6 +73,63 @@ fn cells_are_read_as_people_see_them() {
     let sheet = Sheet::read(&file, None).unwrap();
     let (table, rows) = (sheet.table().unwrap(), sheet.table().unwrap().sample());
     assert_eq!(table.value(&rows[5], 2).unwrap_err().line, 7);
+}
+
+#[test]
+fn numbers_dates_and_strings_are_those_that_calamine_reads() {
+    use calamine::{Data, Reader};
+    let file = xlsx(|sheet| {
+        let (date, percent) = (Style::new().set_num_format("[$-409]d \"of\" mmm"), Style::new().set_num_format("0\\%"));
+        for row in 0..3000u32 {
+            let number = (f64::from(row) - 999.0) / 7.0 * 10f64.powi(row as i32 % 17 - 8);
+            sheet.write_with_format(row, 0, number, &percent)?.write_with_format(row, 1, 61 + row * 986, &date)?;
+            sheet.write_with_format(row, 2, 36_500 + row, &Style::new().set_num_format_index(14))?;
+            let text =
+                format!("<{}> & _x0041_ 'é {}", char::from_u32(0x21 + row * 7).unwrap_or('a').escape_debug(), row % 50);
+            sheet.write(row, 3 + row as u16 % 30, text)?;
+        }
+        Ok(())
+    });
+    let range = calamine::Xlsx::new(Cursor::new(&file)).unwrap().worksheet_range("Sheet1").unwrap();
+    let (own, mut compared) = (cells(&file, None).unwrap(), 0);
+    for (row, column, data) in range.used_cells() {
+        let cell = &own[row][column];
+        match data {
+            Data::Float(number) => assert!((cell.parse::<f64>().unwrap() - number).abs() <= 1e-14 * number.abs()),
+            Data::DateTime(moment) => {
+                let (year, month, day, ..) = moment.to_ymd_hms_milli();
+                assert_eq!(*cell, format!("{year}-{month:02}-{day:02}"));
+            }
+            other => assert_eq!(*cell, other.to_string()),
+        }
+        compared += 1;
+    }
+    assert_eq!(compared, 4 * 3000);
+}
+
+#[test]
+fn a_workbook_may_have_prefixes_rich_strings_and_the_calendar_of_1904() {
+    let related = |kind, target| format!(r#"<Relationship Id="{kind}" Type="a/{kind}" Target="{target}"/>"#);
+    let parts = [("worksheet", "/XL/one.xml"), ("sharedStrings", "strings.xml"), ("styles", "styles.xml")];
+    let file = archive(&[
+        ("_rels/.rels", &related("officeDocument", "/xl/book.xml")),
+        (
+            "xl/book.xml",
+            r#"<x:workbookPr date1904="true"/><x:sheet name="A &amp; B" q:id="worksheet"/><x:sheet name="Chart"/>"#,
+        ),
+        ("xl\\_rels\\book.xml.rels", &parts.map(|(kind, target)| related(kind, target)).concat()),
+        ("xl/strings.xml", "<si/><si><r><t>I</t></r> <r><t>d&#97;</t></r><rPh><t>no</t></rPh></si>"),
+        (
+            "xl/styles.xml",
+            r#"<cellStyleXfs><xf numFmtId="9"/></cellStyleXfs><cellXfs><xf/><xf numFmtId="22"/></cellXfs>"#,
+        ),
+        (
+            "xl/one.xml",
+            r#"<x:row><x:c t="s"><x:v>1</x:v></x:c><x:c/><x:c s="1"><x:v>0.5</x:v></x:c></x:row>
+            <x:row><x:c t="inlineStr"><x:is><x:t><![CDATA[<b>]]></x:t></x:is></x:c><x:c t="d"><x:v>2027-01-31T00:00:00Z</x:v></x:c></x:row>"#,
+        ),
+    ]);
+    assert_eq!(cells(&file, Some("A & B")).unwrap(), [&["Ida", "", "1904-01-01 12:00"][..], &["<b>", "2027-01-31"]]);
 }
 
 #[test]
@@ -161,6 +216,12 @@ fn no_damage_to_a_workbook_makes_its_reader_panic() {
         refused += usize::from(cells(&ods(&format!("{}{letter}{}", &row[..at], &row[at + 1..])), None).is_err());
     }
     let file = xlsx(|sheet| sheet.write(0, 0, "a").map(drop));
+    for at in 0..file.len() {
+        let mut changed = file.clone();
+        changed[at] ^= 0x41;
+        let read = cells(&changed, None);
+        assert!(read.is_err() || read == cells(&file, None));
+    }
     refused += (100..file.len()).step_by(97).filter(|&length| cells(&file[..length], None).is_err()).count();
     assert!(refused > 200, "{refused}");
 }
@@ -184,12 +245,17 @@ fn text_stays_text_in_a_workbook() {
 
 #[test]
 fn problems_and_solutions_read_back_from_workbooks() {
-    let (seats, mut file) = (super::read(amounts::SEATS, Format::Csv), Vec::new());
+    let (seats, mut file) =
+        (format::read(include_bytes!("../../../../examples/vans.csv"), Format::Csv).unwrap().problem, Vec::new());
     Target::Xlsx.write(&seats, &mut file).unwrap();
     let input = InputFile { bytes: &file, sheet: None };
     assert_eq!(format::read_file(input, Format::Dlx, &[], &TableOptions::default()).unwrap().problem, seats);
 
-    let shifts = lists::read(lists::SHIFTS, &["Day=2,under=5"]);
+    let mut options = TableOptions::default();
+    options.each = vec!["Day=2,under=5".parse().unwrap()];
+    let shifts = format::read_table(&Sheet::of_text(include_bytes!("../../../../examples/shifts.csv")), &[], &options)
+        .unwrap()
+        .problem;
     for (problem, sheets) in [(seats, &["Solutions"][..]), (shifts, &["Solutions", "Missed"])] {
         let solutions = [
             vec![OptionId::new(0), OptionId::new(1)],
