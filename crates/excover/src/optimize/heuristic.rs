@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Aspiration | The solutions that cost no more than the bound, or a step more |
 //! | Core | The options of least reduced cost |
+//! | RENS, relaxation enforced neighbourhood search | With amounts, what is left once the relaxed counts are rounded down |
 //! | RINS, relaxation induced neighbourhood search | What is left where the best solution and the relaxation agree |
 //! | LNS, large neighbourhood search | A connected region of the best solution |
 
@@ -28,6 +29,8 @@ const ASPIRATIONS: u32 = 2;
 /// The first core has this many options for each that the relaxed solution uses. With 10, that of `sppnw04` has no
 /// solution.
 const CORE_PER_USED_OPTION: usize = 20;
+/// One dive in this many is RENS. It is the same each time but for the cost to beat.
+const RENS_ONE_IN: u32 = 8;
 /// The heuristic has half as much time as the proof while it finds solutions. After `n` dives that found none it has `n
 /// + 2` times less, down to this many times less.
 const MAX_WEIGHT: u64 = 16;
@@ -127,6 +130,7 @@ impl PrimalHeuristic {
                 self.aspirations += 1;
                 root.proof.fixings(self.target).collect()
             }
+            _ if root.domain.has_amounts() && (self.dives - self.aspirations) % RENS_ONE_IN == 1 => rens(root),
             Some(best) if self.is_lns => self.lns(&best, root, context),
             Some(best) if kind == 1 => self.rins(&best, root),
             _ => self.core(root),
@@ -204,9 +208,16 @@ impl PrimalHeuristic {
             }
         }
         self.worker.charge(work + 50 * holders.len() as u64);
-        // An option that no better solution has is set free too.
+        // An option that no better solution has is set free too, and so is one that only makes up for the others.
         let gap = context.limit().saturating_sub(root.proof.bound);
-        let stays = |&&(option, _): &&(u32, u32)| !freed.contains(&option) && reduced(option) <= gap;
+        let stays = |&&(option, _): &&(u32, u32)| {
+            !freed.contains(&option) && reduced(option) <= gap && !root.simplex.program.is_slack(option, &root.domain)
+        };
         best.iter().filter(stays).map(|&(option, count)| Restriction::at_least(option, count)).collect()
     }
+}
+
+/// Takes each option as often as the relaxed solution does, rounded down.
+fn rens(root: &Root) -> Vec<Restriction> {
+    root.support.iter().map(|&(option, value)| Restriction::at_least(option, (value + WHOLE) as u32)).collect()
 }

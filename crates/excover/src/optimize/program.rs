@@ -162,7 +162,7 @@ impl Program {
         })
     }
 
-    /// A row for each of these items, which are ascending, and these cuts for good. An item's row leaves out the uses with a colour.
+    /// A row for each of these items, and these cuts for good. An item's row leaves out the uses with a colour.
     pub fn new(items: Vec<u32>, cuts: Vec<Cut>, root: &Propagator) -> Self {
         let matrix = root.matrix();
         let (mut rows, mut limits) = (vec![None; matrix.item_count()], Vec::new());
@@ -230,9 +230,10 @@ impl Program {
             .map(move |(&index, place)| Term { index, times: times(place) })
     }
 
-    /// The row of an item, if it has one.
-    pub fn row_of(&self, item: u32) -> Option<u32> {
-        self.items.binary_search(&item).ok().map(|row| row as u32)
+    /// Whether an option is repeated and has just one row, as the units that a soft bound is missed by are. Its count
+    /// follows from those of the other options.
+    pub fn is_slack(&self, option: u32, domain: &Propagator) -> bool {
+        domain.range(option)[1] > 1 && self.item_rows(option).len() == 1
     }
 
     /// The cuts, each with its row.

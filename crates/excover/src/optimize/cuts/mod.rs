@@ -18,7 +18,6 @@ mod tests;
 use conflicts::Lifter;
 use halves::TightSystem;
 use knapsacks::Knapsack;
-use mixed::{Mixer, Relaxed};
 pub(super) use policy::{CutPolicy, Rounds};
 use rounding::Rounder;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,12 +30,19 @@ use crate::reduce::Propagator;
 
 /// A cut must be violated by this much. A weaker one adds a row and hardly raises the bound.
 const VIOLATION: f64 = 0.02;
-/// A cut has at most a tenth of the live options and this many more. Longer ones fill the factors of the basis.
+/// A cut from several items has at most a tenth of the live options and this many more. Longer ones fill the factors of
+/// the basis.
 const LONGEST_CUT: usize = 10;
 /// A cut must lie at least this share as far from the relaxed solution as the best of its round. It is passed over if
 /// the better ones have each of its fractional options this many times. Tilings settled both.
 const SHARE_OF_BEST: f64 = 0.15;
 const ENOUGH_CUTS: u32 = 2;
+/// A round adds at most half as many entries as the items' rows have, and this many more.
+const LEAST_ROOM: usize = 200;
+/// The cuts of different knapsacks hardly overlap, so a round takes nearly all of them. That saves generalised
+/// assignment and facility location a third of their time.
+const SHARE_OF_BEST_WITH_AMOUNTS: f64 = 0.02;
+const LEAST_ROOM_WITH_AMOUNTS: usize = 2000;
 
 /// The places of the ones of a word, ascending.
 fn ones(mut word: u64) -> impl Iterator<Item = usize> {
@@ -52,7 +58,6 @@ fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub(super) struct Separator {
     lifter: Lifter,
     rounder: Rounder,
-    mixer: Mixer,
     /// For each option, its value in the relaxed solution. All are zero between rounds.
     values: Vec<f64>,
     ticks: u64,
@@ -60,7 +65,7 @@ pub(super) struct Separator {
 
 impl Separator {
     pub fn ticks(&self) -> u64 {
-        self.ticks + self.lifter.ticks + self.rounder.ticks + self.mixer.ticks
+        self.ticks + self.lifter.ticks + self.rounder.ticks
     }
 
     /// Cuts against the relaxed solution of `simplex`, whose options above zero are `support`.
@@ -68,7 +73,7 @@ impl Separator {
         &mut self,
         support: &[(u32, f64)],
         model: &Model,
-        simplex: &mut Simplex,
+        simplex: &Simplex,
         domain: &Propagator,
     ) -> Vec<Cut> {
         let mut support = support.to_vec();
@@ -79,14 +84,14 @@ impl Separator {
         let mut cuts = self.clique_cuts(&support, domain);
         cuts.extend(self.rounded_cuts(&support, simplex, domain));
         cuts.retain(|cut| cut.terms.len() <= LONGEST_CUT + domain.live_count() / 10);
-        if domain.has_amounts() {
-            {
-                cuts.extend(self.knapsack_cuts(model, simplex, domain));
-            }
-            cuts.extend(self.mixed_cuts(&support, model, simplex, domain));
-        }
-        // A round adds at most half as many entries as the items' rows have.
-        let chosen = self.select(cuts, 200 + simplex.item_entries() / 2);
+        cuts.extend(self.knapsack_cuts(model, simplex, domain));
+        cuts.extend(self.mixed_cuts(model, domain));
+        let (share_of_best, least_room) = if model.weighted.is_empty() {
+            (SHARE_OF_BEST, LEAST_ROOM)
+        } else {
+            (SHARE_OF_BEST_WITH_AMOUNTS, LEAST_ROOM_WITH_AMOUNTS)
+        };
+        let chosen = self.select(cuts, share_of_best, least_room + simplex.item_entries() / 2);
         support.iter().for_each(|&(option, _)| self.values[option as usize] = 0.0);
         chosen
     }
@@ -133,54 +138,13 @@ impl Separator {
         cuts
     }
 
-    fn mixed_cuts(
-        &mut self,
-        support: &[(u32, f64)],
-        model: &Model,
-        simplex: &mut Simplex,
-        domain: &Propagator,
-    ) -> Vec<Cut> {
-        let (program, mut cuts) = (simplex.program.clone(), Vec::new());
-        let mut sums = vec![0.0; program.row_count()];
-        for &(option, value) in support {
-            simplex.column(option).iter().for_each(|term| sums[term.index as usize] += value * f64::from(term.times));
-        }
-        let relaxed = Relaxed { program: &program, domain, values: &self.values, sums: &sums };
-        {
-            for &item in &model.weighted {
-                let Some(row) = program.row_of(item) else { continue };
-                let fractional = domain
-                    .amounts(item)
-                    .filter(|&(option, _)| (0.01..0.99).contains(&self.values[option as usize].fract()));
-                let mut divisors: Vec<u32> =
-                    fractional.map(|(_, amount)| amount).filter(|&amount| amount > 1).take(4).collect();
-                divisors.dedup();
-                cuts.extend(
-                    divisors.into_iter().filter_map(|divisor| self.mixer.cut(&[(row, 1)], divisor.into(), relaxed)),
-                );
-            }
-        }
-        let off_center = |value: f64| (value.abs().fract() - 0.5).abs();
-        let mut slots: Vec<(f64, u32)> = simplex.basic_values().map(off_center).zip(0..).collect();
-        slots.retain(|&(distance, _)| distance < 0.45);
-        slots.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let until = self.mixer.ticks + 1_000_000 + 500 * simplex.item_entries() as u64;
-        for (_, slot) in slots.into_iter().take(20) {
-            let multipliers = simplex.multipliers(slot);
-            if self.mixer.ticks < until && multipliers.iter().all(|&(_, times)| times.abs() < mixed::MAX_MULTIPLIER) {
-                let whole =
-                    |&(row, times): &(u32, f64)| (row, i128::from((times * mixed::DENOMINATOR as f64).round() as i64));
-                let rows: Vec<(u32, i128)> = multipliers.iter().map(whole).filter(|&(_, times)| times != 0).collect();
-                cuts.extend(self.mixer.cut(&rows, mixed::DENOMINATOR, relaxed));
-            }
-        }
-        let longest = 100 + domain.live_count() / 10;
-        cuts.retain(|cut| cut.terms.len() <= longest);
-        cuts
+    fn mixed_cuts(&mut self, model: &Model, domain: &Propagator) -> Vec<Cut> {
+        let items = model.weighted.iter().filter(|_| domain.has_repeats());
+        items.flat_map(|&item| mixed::cuts(item, &self.values, domain, &mut self.ticks)).collect()
     }
 
     /// The cuts that lie furthest from the relaxed solution, with at most `room` terms in all.
-    fn select(&mut self, cuts: Vec<Cut>, mut room: usize) -> Vec<Cut> {
+    fn select(&mut self, cuts: Vec<Cut>, share_of_best: f64, mut room: usize) -> Vec<Cut> {
         let value = |term: &Term| self.values[term.index as usize];
         let rate = |cut: Cut| {
             let sum: f64 = cut.terms.iter().map(|term| value(term) * f64::from(term.times)).sum();
@@ -191,7 +155,7 @@ impl Separator {
         };
         let mut rated: Vec<(f64, Cut)> = cuts.into_iter().filter_map(rate).collect();
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let least = rated.first().map_or(0.0, |best| SHARE_OF_BEST * best.0);
+        let least = rated.first().map_or(0.0, |best| share_of_best * best.0);
         let (mut chosen, mut seen, mut times_cut) = (Vec::new(), FxHashSet::default(), FxHashMap::default());
         for (_, cut) in rated.into_iter().take_while(|&(distance, _)| distance >= least) {
             let used = || cut.terms.iter().filter(|term| value(term) > 0.0).map(|term| term.index);

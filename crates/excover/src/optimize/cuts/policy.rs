@@ -32,7 +32,7 @@ pub(in crate::optimize) struct CutPolicy {
     pub round_gain: f64,
     pub split_gain: f64,
     /// The share of the live options that a cut of the latest round had.
-    density: f64,
+    pub density: f64,
     /// The nodes that have gone without cuts since the last try, and how many must before the next.
     skipped: u32,
     pause: u32,

@@ -74,7 +74,7 @@ fn check_rounds(problem: &Problem, job: &[Decision], mut solutions: Vec<Vec<Opti
             break;
         }
         let mut support = simplex.support();
-        let chosen = separator.separate(&support, &model, &mut simplex, &domain);
+        let chosen = separator.separate(&support, &model, &simplex, &domain);
         support.sort_by(|a, b| b.1.total_cmp(&a.1));
         support.iter().for_each(|&(option, value)| separator.values[option as usize] = value);
         let kinds = [separator.clique_cuts(&support, &domain), separator.rounded_cuts(&support, &simplex, &domain)];
@@ -149,13 +149,13 @@ fn no_cut_loses_a_solution_with_amounts_and_repeats() {
                 break;
             }
             let support = simplex.support();
-            let chosen = separator.separate(&support, &model, &mut simplex, &domain);
+            let chosen = separator.separate(&support, &model, &simplex, &domain);
             support.iter().for_each(|&(option, value)| separator.values[option as usize] = value);
             let kinds = [
                 separator.clique_cuts(&support, &domain),
                 separator.rounded_cuts(&support, &simplex, &domain),
                 separator.knapsack_cuts(&model, &simplex, &domain),
-                separator.mixed_cuts(&support, &model, &mut simplex, &domain),
+                separator.mixed_cuts(&model, &domain),
             ];
             separator.values.fill(0.0);
             counts.iter_mut().zip(&kinds).for_each(|(count, cuts)| *count += cuts.len());

@@ -15,6 +15,12 @@ const RECENT_ROUNDS: usize = 3;
 /// The cuts stay if they have gained as much as this many splits. They also stay if the root is flat, for the sake of
 /// the dives.
 const LEAST_SPLITS: f64 = 2.0;
+/// A split in a knapsack mostly moves the fraction to another option, so a tree gains less than its first splits
+/// promise. With amounts a round needs only this share of the usual gain, and cuts that are sparser than this density
+/// stay for less gain in proportion. Generalised assignment then takes a third of the time, and the dense cuts of a
+/// multi-dimensional knapsack, which double its time, are still taken out.
+const SHARE_WITH_AMOUNTS: f64 = 0.05;
+const DENSE: f64 = 0.3;
 /// The gain of a split is the best of this many.
 const PROBED_SPLITS: usize = 4;
 
@@ -33,7 +39,7 @@ impl Root {
             return false;
         }
         if self.is_worth_a_round(context) {
-            let cuts = self.separator.separate(&self.support, context.model, &mut self.simplex, &self.domain);
+            let cuts = self.separator.separate(&self.support, context.model, &self.simplex, &self.domain);
             self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.rounds.uncut.get_or_insert_with(|| self.simplex.basis());
@@ -45,7 +51,8 @@ impl Root {
         self.rounds.is_over = true;
         let Some(uncut) = self.rounds.uncut.take() else { return false };
         let gain = self.proof.bound.saturating_sub(self.rounds.bounds[0]) as f64;
-        if gain >= LEAST_SPLITS * self.cut_policy.split_gain || self.is_flat(context.model) {
+        let share = if context.model.weighted.is_empty() { 1.0 } else { (self.cut_policy.density / DENSE).min(1.0) };
+        if gain >= share * LEAST_SPLITS * self.cut_policy.split_gain || self.is_flat(context.model) {
             return false;
         }
         self.simplex.go_back(&uncut, &self.domain);
@@ -70,7 +77,8 @@ impl Root {
         let gain = self.proof.bound.saturating_sub(self.rounds.bounds[count - recent]) as f64 / recent as f64;
         self.cut_policy.round_gain = gain;
         let noticeable = 1e-3 * self.simplex.scaling.fine_per_rough.min(context.model.costs.one_step());
-        let is_gaining = gain > self.cut_policy.least_gain().max(noticeable);
+        let share = if context.model.weighted.is_empty() { 1.0 } else { SHARE_WITH_AMOUNTS };
+        let is_gaining = gain > (share * self.cut_policy.least_gain()).max(noticeable);
         // Where splits gain nothing either, cuts still lead the dives to a solution.
         count < MAX_ROUNDS && (is_gaining || count < RECENT_ROUNDS && self.cut_policy.split_gain <= noticeable)
     }

@@ -135,20 +135,6 @@ impl Simplex {
         reduced.map_or(f64::INFINITY, |reduced| reduced.abs())
     }
 
-    /// For each slot, the count of its basic option, or minus the sum of the row whose slack is basic there.
-    pub fn basic_values(&self) -> impl Iterator<Item = f64> {
-        let point = &self.tableau.point;
-        point.values.iter().zip(&point.basic).map(|(value, &variable)| value / self.tableau.scales.of(variable))
-    }
-
-    /// The multiples of the rows that add up to the tableau's row of a slot, in which its basic value counts once.
-    pub fn multipliers(&mut self, slot: u32) -> Vec<(u32, f64)> {
-        let Tableau { inverse, scales, point, .. } = &mut self.tableau;
-        inverse.solve_row(slot);
-        let own = scales.of(point.basic[slot as usize]);
-        inverse.row.iter().map(|&(row, value)| (row, value * scales.of(row) / own)).collect()
-    }
-
     /// See [`Tableau::ray`].
     pub fn ray(&self) -> Vec<f64> {
         self.tableau.ray()

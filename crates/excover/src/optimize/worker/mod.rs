@@ -21,6 +21,11 @@ use super::simplex::{Ending, Simplex};
 use crate::reduce::Propagator;
 use crate::search::Effort;
 
+/// What it takes to keep a node and to reach it. That is most of the work where a few knapsacks are all the rows, and
+/// is lost beside the simplex method without amounts.
+const SMALL_NODE_TICKS: u64 = 4000;
+const TICKS_PER_LEVEL: u64 = 60;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum WorkerRole {
     /// Adds cuts, and chooses the splits that raise the bound most.
@@ -115,6 +120,9 @@ impl NodeWorker {
 
     fn begin(&mut self, node: OpenNode) -> ActiveNode {
         self.nodes += 1;
+        if self.domain.has_amounts() {
+            self.domain.ticks += SMALL_NODE_TICKS + TICKS_PER_LEVEL * u64::from(node.depth);
+        }
         self.refiner = Refiner::default();
         self.rounds = Rounds::default();
         (node, Phase::Solving { since: self.simplex.iterations(), cutoff: true })
@@ -153,7 +161,7 @@ impl NodeWorker {
         }
         let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && allows(&self.domain, &support);
         if may_cut && self.cut_policy.go_on(&mut self.rounds, self.proof.bound, gap as f64) {
-            let cuts = self.separator.separate(&support, context.model, &mut self.simplex, &self.domain);
+            let cuts = self.separator.separate(&support, context.model, &self.simplex, &self.domain);
             self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.simplex.change_cuts(cuts, &self.domain);

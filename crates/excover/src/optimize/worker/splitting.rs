@@ -50,6 +50,10 @@ impl NodeWorker {
         context: Context<'_>,
     ) -> Option<ActiveNode> {
         let mut candidates = branching::options(support, &self.domain);
+        let is_slack = |own: &SplitCandidate| matches!(own.split, NodeSplit::Option(option, _) if self.simplex.program.is_slack(option, &self.domain));
+        if self.role == WorkerRole::Diver && self.domain.has_repeats() && !candidates.iter().all(is_slack) {
+            candidates.retain(|own| !is_slack(own));
+        }
         self.domain.ticks += 30 * support.len() as u64;
         let unrated = |split| RatedSplit { split, gains: [1.0, 0.0], bounds: [node.bound; 2] };
         let is_deep = node.depth >= HALVING_DEPTH && node.depth.is_multiple_of(HALVING_ONE_IN);
