@@ -43,6 +43,19 @@ test("6x10 pentominoes", async ({ page, site }) => {
   console.log(`excover ${ours.toFixed(0)} ms, dancing-links ${theirs.toFixed(0)} ms: ${(theirs / ours).toFixed(1)}x`);
 });
 
+test("the first call of each kind, which loads its parts", async ({ page }) => {
+  const calls = ["generateSudoku({ seed: 1 })", 'inspect("a\\na")', 'count("a\\na")'];
+  for (const call of calls) {
+    const times: number[] = [];
+    while (times.length < 5) {
+      await page.reload();
+      const timed = `async (excover) => { const now = performance.now(); await excover.${call}; return performance.now() - now; }`;
+      times.push(await page.evaluate(`import("./dist/index.js").then(${timed})`));
+    }
+    report(call, times);
+  }
+});
+
 test("large inputs and listings", async ({ page }) => {
   const times = await page.evaluate(async () => {
     const range = (length: number): number[] => [...Array(length).keys()];

@@ -9,7 +9,11 @@ export const PAGES = [
   { file: "index.html", title: "Sudoku", about: "Play Sudoku at five levels, with hints that explain their step." },
   { file: "packing.html", title: "Packing", about: "Draw a packing puzzle, solve it and count its solutions." },
   { file: "board.html", title: "Living Board", about: "Watch Algorithm X and its dancing links, step by step." },
-  { file: "problem.html", title: "Problem", about: "Solve or count an exact cover problem from a file." },
+  {
+    file: "problem.html",
+    title: "Problem",
+    about: "Find the cheapest solution of a table, a list or an exact cover problem.",
+  },
 ];
 
 const part = (name: string) => readFileSync(new URL(name, import.meta.url), "utf8");

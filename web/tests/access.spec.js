@@ -3,7 +3,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { SCENES } from "./scenes.ts";
 import { expect, press, test } from "./site.ts";
 
-const DIALOGS = { sudoku: ["Paste", "Games"], packing: ["Add"], board: ["Paste"], problem: [] };
+const DIALOGS = { sudoku: ["Paste", "Games"], packing: ["Add"], board: ["Paste"], problem: [], list: [] };
 
 async function violations(page) {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();

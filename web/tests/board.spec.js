@@ -1,4 +1,4 @@
-import { matrix, trace } from "excover";
+import { trace, traceMatrix } from "excover";
 
 import { Dance } from "../src/board/dance.ts";
 import { abbreviate } from "../src/board/names.ts";
@@ -9,14 +9,17 @@ const links = (page) => page.locator("#matrix .arrow").evaluateAll((all) => all.
 test("replayed links agree with the engine at each choice, and come back exactly", async () => {
   let seed = 1;
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
-  for (let round = 0; round < 100; round++) {
+  for (let round = 0; round < 150; round++) {
     const primary = [0, 1, 2, 3].map((name) => ({ name, min: below(3), max: 2 }));
     if (round % 2) primary.forEach((item) => Object.assign(item, { min: 1, max: 1 }));
     const option = () => ({ items: [...new Set([below(4), below(4)])], colors: below(2) ? { x: below(2) } : {} });
     const problem = { primary, secondary: ["x"], options: Array.from({ length: 8 }, option) };
+    if (round >= 100 && round % 2 === 0) {
+      problem.options.splice(4, 4, ...[1, 2].map((repeats) => ({ amounts: { [below(4)]: 1 + below(2) }, repeats })));
+    }
     const steps = [];
     for await (const step of trace(problem)) steps.push(step);
-    const dance = new Dance(await matrix(problem), steps, true);
+    const dance = new Dance(await traceMatrix(problem), steps, true);
     const state = () => JSON.stringify([dance.nodes, dance.heads, dance.taken]);
     const states = [state()];
     const misses = dance.steps.filter((step, index) => {
@@ -67,6 +70,15 @@ test.describe("the page", () => {
     await expect(page.locator("#caption")).toContainText("Dead end: e");
     await press(page, "Back a step", "Back a choice", "To the start");
     expect(await links(page)).toEqual(before);
+  });
+
+  test("amounts stand beside their nodes, and an option with repeats has a row for each digit", async ({ page }) => {
+    await watch(page, "6|seats\nseats:2 |*3\nseats:3 |*2");
+    await expect(page.locator("#matrix .number").nth(1)).toHaveText("1×2");
+    await expect(page.locator("#matrix .color")).toContainText(["2", "4", "3"]);
+    await page.keyboard.press("End");
+    await expect(page.locator("#caption")).toContainText("Done, with 2 solutions");
+    await expect(page.locator(".node.out")).toHaveCount(0);
   });
 
   test("playing ends with as many relinks as unlinks, and every solution in the tree", async ({ page }) => {

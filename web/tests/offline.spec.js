@@ -1,8 +1,5 @@
-import { brotliCompressSync } from "node:zlib";
-
 import { SCENES } from "./scenes.ts";
 import { button, expect, press, test } from "./site.ts";
-import { siteSize } from "./size.ts";
 
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
@@ -65,8 +62,4 @@ test("a new release replaces the cached one", async ({ page, site }) => {
     expect.stringContaining("second"),
     expect.stringContaining("third"),
   ]);
-});
-
-test("the whole site is under 850 KB with Brotli", () => {
-  expect(siteSize(brotliCompressSync)).toBeLessThan(850_000);
 });

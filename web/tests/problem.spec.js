@@ -10,9 +10,9 @@ test.beforeEach(({ page }) => page.goto("problem.html"));
 
 test("a problem is solved, counted and saved", async ({ page }) => {
   await press(page, "Solve", "Count");
-  await expect(page.locator("#options li")).toHaveText(["c e", "a d f", "b g"]);
+  await expect(page.locator("#options td:last-child")).toHaveText(["c, e", "a, d, f", "b, g"]);
   await expect(page.locator("#page")).toHaveText("Solution 1 of 1");
-  expect(JSON.parse(await downloaded(page, "Save this solution")).options).toEqual([1, 4, 5]);
+  expect(JSON.parse(await downloaded(page, "Save as JSON")).options).toEqual([1, 4, 5]);
   await field(page).fill("a b\na");
   await page.reload();
   await press(page, "Solve");
@@ -82,16 +82,19 @@ test("pasted cells are offered as a table even if the table has faults", async (
 });
 
 test("what a table leaves open is settled with controls, which its messages name", async ({ page }) => {
-  const cost = page.locator("#options .muted");
+  const cost = page.locator("#figures dd").first();
   await drop(page, "prices.csv", "option;cost;a;b\nfirst;1.200;x;\nsecond;;;x\nthird;900;x;x\n");
   await expect(remarks(page)).toContainText(/“Decimal mark: Point” reads it as 1\.2.*“Decimal mark: Comma” as 1200/);
   await page.getByLabel("Decimal mark").selectOption("Comma");
+  await press(page, "Solve");
+  await expect(remarks(page)).toContainText("“Empty cost: 0”");
   await page.getByLabel("Empty cost").fill("much");
   await expect(remarks(page)).toContainText("“Empty cost”");
   await page.getByLabel("Empty cost").fill("5");
   await page.reload();
+  await page.getByLabel("Which solution").selectOption("Dearest");
   await press(page, "Solve");
-  await expect(cost).toHaveText(/^It costs 1205\./);
+  await expect(cost).toHaveText("1205");
 
   await drop(page, "numbered.csv", "1,0\n1,0\n0,1\n");
   await expect(page.getByLabel("Decimal mark")).toHaveValue("");
@@ -106,7 +109,7 @@ test("a file that is not UTF-8 is read in the encoding that is chosen", async ({
     await expect(remarks(page)).toContainText(/not UTF-8.*“Encoding: Western \(Windows\)”/);
     await page.getByLabel("Encoding").selectOption("Western (Windows)");
     await press(page, "Solve");
-    await expect(page.locator("#options li")).toHaveText(["Zoë"]);
+    await expect(page.locator("#options")).toContainText("Zoë");
   }
 });
 

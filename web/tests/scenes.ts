@@ -28,6 +28,13 @@ export const SCENES: Record<string, (page: Page) => Promise<void>> = {
     await page.goto("problem.html");
     await page.getByLabel("Load an example").selectOption("Bounds and colours");
     await press(page, "Solve", "Count");
-    await expect(page.locator("#page")).toHaveText(/of/);
+    await expect(page.locator("#verdict")).toHaveText(/solution/);
+    await expect(page.locator("#solution")).toBeVisible();
+  },
+  async list(page) {
+    await page.goto("problem.html");
+    await page.getByLabel("Load an example").selectOption("A list of shifts");
+    await press(page, "Solve");
+    await expect(page.locator("#misses")).toBeVisible();
   },
 };

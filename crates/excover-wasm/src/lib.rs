@@ -2,16 +2,29 @@
 //!
 //! Whatever has structure crosses the border as JSON, errors too. Searches work a slice at a time, so that JavaScript
 //! keeps the clock and the event loop.
+//!
+//! The tool in `bindgen` splits the module into parts by the names of its exports, so a new export needs a name that
+//! its part lists there.
 
+mod loader;
+mod matrix;
 mod pack;
 mod problem;
+mod questions;
+mod reader;
 mod reply;
 mod search;
+mod solution;
 mod sudoku;
 mod trace;
+mod workbook;
 
+pub use loader::unpack;
 pub use pack::{Packing, presets};
 pub use problem::Problem;
+pub use questions::Questions;
+pub use reader::{Reader, reader_columns};
 pub use search::Search;
 pub use sudoku::Sudoku;
 pub use trace::Trace;
+pub use workbook::{workbook_sheet, workbook_sheet_names};

@@ -23,27 +23,38 @@ pub struct Remark {
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<usize>,
 }
 
 impl Remark {
     pub fn new(message: impl Display) -> Self {
         Self { message: message.to_string(), ..Self::default() }
     }
+
+    /// The same about the table of bounds with this index, if there is one.
+    pub fn in_bounds(self, bounds: Option<usize>) -> Self {
+        Self { bounds, ..self }
+    }
 }
 
 impl From<Diagnostic> for Remark {
     fn from(diagnostic: Diagnostic) -> Self {
         let Diagnostic { message, line, column, help, .. } = diagnostic.respell_flags(property);
-        Self { message, line: Some(line), column: Some(column), help }
+        Self { message, line: (line > 0).then_some(line), column: (line > 0).then_some(column), help, bounds: None }
     }
 }
 
-/// A flag of the command as a property of a `ProblemFile`.
+/// A flag of the command as a property of a `ProblemFile`. A flag that is given several times has a value a line.
 fn property(flag: &str, value: &str) -> String {
     match flag {
         "header" => format!("header: {}", value == "yes"),
         "empty-cost" => format!("emptyCost: {value}"),
-        _ => format!("{flag}: \"{value}\""),
+        "each" | "split" => {
+            let values: Vec<_> = value.lines().map(|one| json(&one)).collect();
+            format!("{flag}: [{}]", values.join(", "))
+        }
+        _ => format!("{flag}: {}", json(&value)),
     }
 }
 

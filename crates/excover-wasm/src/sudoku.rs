@@ -13,6 +13,8 @@ use crate::reply::{Remark, Reply, json};
 #[derive(Default)]
 pub struct Sudoku {
     solvers: Vec<Solver>,
+    /// Whether the part of the module is loaded that has the planner, which all sizes but 9x9 may call.
+    has_planner: bool,
 }
 
 #[derive(Serialize)]
@@ -63,6 +65,9 @@ struct Fresh {
 
 impl Sudoku {
     fn solver(&mut self, variant: &Variant, size: usize) -> Reply<&mut Solver> {
+        if size != 9 && !self.has_planner {
+            return Err(Remark::new("the planner is not loaded"));
+        }
         let fits = |solver: &Solver| solver.rules().size() == size && solver.rules().variant() == variant;
         let index = self.solvers.iter().position(fits).unwrap_or(self.solvers.len());
         if index == self.solvers.len() {
@@ -84,6 +89,11 @@ impl Sudoku {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Tells it that the planner is loaded.
+    pub fn allow_planner(&mut self) {
+        self.has_planner = true;
     }
 
     /// The grid, its rules, and what those say of it without a search.

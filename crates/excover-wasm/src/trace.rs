@@ -4,6 +4,7 @@ use excover::{Event, ItemId, OptionId, Problem};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use crate::matrix::Matrix;
 use crate::reply::json;
 
 /// A search with dancing links that is being watched.
@@ -54,12 +55,18 @@ impl<'a> Step<'a> {
 
 impl Trace {
     pub(crate) fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), events: excover::Trace::new(problem, &[]) }
+        let events = excover::Trace::new(problem, &[]);
+        Self { problem: events.problem().clone(), events }
     }
 }
 
 #[wasm_bindgen]
 impl Trace {
+    /// The items and options that the steps are about.
+    pub fn matrix(&self) -> String {
+        json(&Matrix::new(&self.problem, |option| Some(self.events.number(option))))
+    }
+
     /// The next steps, at most so many. There are none when the search is over.
     pub fn steps(&mut self, most: usize) -> String {
         let steps: Vec<_> = self.events.by_ref().take(most).map(|event| Step::new(&self.problem, event)).collect();

@@ -33,6 +33,7 @@ export function settings<T extends object>(given: T, ...known: (keyof T & string
 /** A replacer for `JSON.stringify`, which by itself would write a set or a map as `{}`, and NaN as null. */
 export function plain(key: string, value: unknown): unknown {
   if (typeof value === "bigint") return String(value);
+  if (key === "repeats" && value === Infinity) return "*";
   if (typeof value === "number" && !Number.isFinite(value) && !(key === "max" && value === Infinity)) {
     refuse(`${value} is not a number that can be used`);
   }

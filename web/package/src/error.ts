@@ -7,6 +7,8 @@ export interface Remark {
   column?: number;
   /** What to do about it. */
   help?: string;
+  /** If it is about one of a list's tables of `bounds`: the index of that table. */
+  bounds?: number;
 }
 
 /** Input that makes no sense, or a request that can't be met. */
@@ -17,7 +19,8 @@ export class ExcoverError extends Error {
 
   constructor(remark: Remark) {
     const place = remark.line === undefined ? "" : `line ${remark.line}, column ${remark.column}: `;
-    super(place + remark.message + (remark.help ? ` (${remark.help})` : ""));
+    const table = remark.bounds === undefined ? "" : `bounds[${remark.bounds}], `;
+    super(table + place + remark.message + (remark.help ? ` (${remark.help})` : ""));
     this.remark = remark;
   }
 }

@@ -1,18 +1,26 @@
 // The ways to give a problem.
 
-import { Problem } from "../wasm/excover.js";
-import { plain, refuse, settings } from "./arguments.js";
+import { type Problem, Reader } from "../wasm/excover_bg.js";
+import type { Part } from "../wasm/parts.js";
+import { list, plain, refuse, settings } from "./arguments.js";
 import { ExcoverError, type Remark } from "./error.js";
-import { call } from "./module.js";
+import { contents, type FileContents, TABLE_PROPERTIES } from "./files.js";
+import { call, lend, load } from "./module.js";
 
 /** The name of an item or a colour. A number is the same as its text. */
 export type Name = string | number;
+
+/** A number, or a string that keeps more digits than a number has. */
+export type Decimal = number | string;
 
 /** A primary item that is covered `min` to `max` times. `Infinity` or null is no limit. */
 export interface BoundedItem {
   name: Name;
   min?: number;
   max?: number | null;
+  /** The price of each unit below `min`, and of each above `max`. A bound without a price must be kept. */
+  under?: Decimal;
+  over?: Decimal;
 }
 
 /** An option with more than a list of items. */
@@ -21,8 +29,12 @@ export interface DetailedOption {
   items?: readonly Name[];
   /** Secondary items, each with the colour that the option gives it. */
   colors?: Readonly<Record<string, Name>>;
-  /** Give a string to keep more digits than a number has. Left out it is 0, and null means that it is unknown. */
-  cost?: number | string | null;
+  /** Primary items, each with the number of times that the option covers it. */
+  amounts?: Readonly<Record<string, number>>;
+  /** How often a solution may take it. By default that is once, and `"*"` or `Infinity` is no limit. */
+  repeats?: number | "*";
+  /** Left out it is 0, and null means that it is unknown. */
+  cost?: Decimal | null;
 }
 
 /** A problem as data, in the shape of the JSON format. */
@@ -32,29 +44,48 @@ export interface ProblemData {
   options: readonly (readonly Name[] | DetailedOption)[];
 }
 
-export type Format = "dlx" | "json" | "csv" | "tsv" | "matrix" | "orlib";
+/**
+ * A rule of a list: how many of the chosen rows have each value of a column. With neither bound it is exactly one. With
+ * only `max` it may be none, and with only `min` there is no limit.
+ */
+export interface Rule {
+  /** A heading, or several for each combination of their values. Without one, the rule is about all rows together. */
+  column?: string | readonly string[];
+  min?: Decimal;
+  max?: Decimal | null;
+  /** The heading of a column to add up, in place of counting rows. */
+  sum?: string;
+  /** The price of each unit too few, and of each unit too many. A bound without a price must be kept. */
+  under?: Decimal;
+  over?: Decimal;
+}
 
-/** The contents of a file. One that can be read two ways is refused, unless these properties say which is meant. */
-export interface ProblemFile {
-  text: string | Uint8Array | ArrayBuffer;
-  format: Format;
-  /** That of the bytes, such as `windows-1252`. By default UTF-8, or UTF-16 with a byte order mark. */
-  encoding?: string;
+/** A problem's file. One that can be read two ways is refused, unless these properties say which is meant. */
+export interface ProblemFile extends FileContents {
   /** The mark before a cost's decimals in a table. The other mark groups thousands. */
   decimal?: "point" | "comma";
   /** Whether a table or matrix starts with a row that names its columns. */
   header?: boolean;
   /** What an empty or null cost stands for. Without it, a solution with such an option has no `cost`. */
-  emptyCost?: number | string;
+  emptyCost?: Decimal;
+  /** The rules of a list with an option a row. A string is a rule as the command takes it, such as `Person=0:5`. */
+  each?: readonly (Rule | string)[];
+  /** The headings of a list's columns whose cells hold several values. */
+  split?: readonly string[];
+  /** Tables that give the values of a list their own bounds. */
+  bounds?: readonly FileContents[];
+  /** The headings of a table's columns of costs and of repeats. By default they are `cost` and `repeats`. */
+  cost?: string;
+  repeats?: string;
 }
 
 /** A problem. A string is DLX text. */
 export type ProblemInput = string | ProblemData | ProblemFile;
 
-const FILE_PROPERTIES = ["text", "format", "encoding", "decimal", "header", "emptyCost"] as const;
-
-/** The encodings that a byte order mark names, by its first two bytes. */
-const MARKED: Partial<Record<string, string>> = { "255,254": "utf-16le", "254,255": "utf-16be", "239,187": "utf-8" };
+const FILE_PROPERTIES = [
+  ...TABLE_PROPERTIES,
+  ...(["decimal", "header", "emptyCost", "each", "split", "bounds", "cost", "repeats"] as const),
+];
 
 const isData = (input: ProblemInput): input is ProblemData => typeof input !== "string" && !("text" in Object(input));
 
@@ -81,29 +112,40 @@ export function locate(input: ProblemInput, remark: Remark): Remark {
   return { message: line > 1 ? `options[${line - 2}]: ${message}` : message, ...(help && { help }) };
 }
 
-/** The file's text in UTF-8. A byte order mark has the last word on its encoding. */
-function utf8({ text, encoding }: ProblemFile): Uint8Array {
-  if (typeof text === "string") return new TextEncoder().encode(text);
-  const bytes = new Uint8Array(text);
-  const used = MARKED[bytes.subarray(0, 2).join()] ?? encoding;
-  if (used === undefined) return bytes;
-  try {
-    return new TextEncoder().encode(new TextDecoder(used, { fatal: true }).decode(bytes));
-  } catch (error) {
-    refuse(error instanceof RangeError ? `\`${used}\` is no encoding that is known` : `this is not ${used} text`);
-  }
+/** @internal The same for an error. */
+export function located(input: ProblemInput, error: unknown): unknown {
+  return error instanceof ExcoverError ? new ExcoverError(locate(input, error.remark)) : error;
 }
 
-/** @internal */
-export function read(input: ProblemInput): Problem {
+function addRule(reader: Reader, rule: string | Rule): void {
+  if (typeof rule === "string") return reader.add_rule(rule);
+  const { column = [], sum, under, over } = settings(rule, "column", "min", "max", "sum", "under", "over");
+  const { min = rule.max === undefined ? 1 : 0, max = rule.min === undefined ? 1 : null } = rule;
+  const prices = Object.entries({ under, over }).flatMap(([key, price]) =>
+    price === undefined ? [] : `${key}=${price}`,
+  );
+  const bounds = `${min}:${max === Infinity ? "" : (max ?? "")}`;
+  reader.add_rule([bounds, ...prices].join(), [column].flat().join("+"), sum?.toString());
+}
+
+/** @internal Reads a problem, and loads the `part` of the module that is to work on it. */
+export async function read(input: ProblemInput, part: Part = "problem"): Promise<Problem> {
   const file: ProblemFile =
     typeof input === "string" ? { text: input, format: "dlx" } : isData(input) ? dataAsFile(input) : input;
-  const { format, decimal, header, emptyCost } = settings(file, ...FILE_PROPERTIES);
+  const { decimal, header, emptyCost, cost, repeats } = settings(file, ...FILE_PROPERTIES);
+  const { each = [], split = [], bounds = [] } = file;
   if (header !== undefined && typeof header !== "boolean") refuse("`header` is true or false");
-  const bytes = utf8(file);
+  const tables = list("`bounds`", bounds).map((table) => settings(table, ...TABLE_PROPERTIES));
+  const [own, ofBounds] = await Promise.all([contents(file), Promise.all(tables.map(contents)), load(part)]);
+  const [mark, empty, costs, times] = [decimal, emptyCost, cost, repeats].map((value) => value?.toString());
   try {
-    return call(() => new Problem(bytes, String(format), decimal?.toString(), header, emptyCost?.toString()));
+    const reader = call(() => new Reader(mark, header, empty, costs, times, list("`split`", split).map(String)));
+    return lend(reader, () => {
+      for (const rule of list("`each`", each)) addRule(reader, rule);
+      for (const { bytes, sheet } of ofBounds) reader.add_bounds(bytes, sheet);
+      return reader.read(own.bytes, own.sheet === undefined ? String(file.format) : "tsv", own.sheet);
+    });
   } catch (error) {
-    throw error instanceof ExcoverError ? new ExcoverError(locate(input, error.remark)) : error;
+    throw located(input, error);
   }
 }

@@ -1,6 +1,7 @@
 // Packing pieces into a board of squares, cubes, hexagons or triangles.
 
-import { Packing, presets } from "../wasm/excover.js";
+import { Packing, presets } from "../wasm/excover_bg.js";
+import type { Part } from "../wasm/parts.js";
 import { plain, refuse, settings, text, wholes } from "./arguments.js";
 import { ExcoverError } from "./error.js";
 import { call, lend, load } from "./module.js";
@@ -101,14 +102,14 @@ function isDistinct(options: PackingOptions): boolean {
   return Boolean(settings(options, "distinct", "signal", "onProgress").distinct);
 }
 
-async function ask<T>(puzzle: PackingInput, question: (packing: Packing) => T): Promise<T> {
-  await load();
+async function ask<T>(puzzle: PackingInput, question: (packing: Packing) => T, part: Part = "packing"): Promise<T> {
+  await load(part);
   return lend(read(puzzle), question);
 }
 
 /** The puzzles that are built in. The calendar leaves `date` open: `MM-DD`, by default today. */
 export async function packingPresets(date?: string): Promise<PackingPreset[]> {
-  await load();
+  await load("packing");
   const today = new Date();
   const day = text("a date such as 10-06", date ?? `${today.getMonth() + 1}-${today.getDate()}`);
   return JSON.parse(call(() => presets(day))) as PackingPreset[];
@@ -121,12 +122,12 @@ export async function readPacking(puzzle: PackingInput): Promise<PackingLayout> 
 
 /** The exact number of solutions. */
 export async function countPackings(puzzle: PackingInput, options: PackingOptions = {}): Promise<bigint> {
-  return total(await ask(puzzle, (packing) => packing.count(isDistinct(options))), options);
+  return total(await ask(puzzle, (packing) => packing.count(isDistinct(options)), "packingSearch"), options);
 }
 
 /** The solutions, each found when it is asked for, in an order that the puzzle fixes. */
 export async function* packings(puzzle: PackingInput, options: PackingOptions = {}): AsyncGenerator<Placed[], void> {
-  yield* answers<Placed[]>(await ask(puzzle, (packing) => packing.list(isDistinct(options))), options);
+  yield* answers<Placed[]>(await ask(puzzle, (packing) => packing.list(isDistinct(options)), "packingSearch"), options);
 }
 
 /** A solution, or null if there is none. */
@@ -136,7 +137,7 @@ export function solvePacking(puzzle: PackingInput, options: SearchOptions = {}):
 
 /** For a puzzle that was found to have no solution: the reason and what would help, if they are known. */
 export async function whyNoPacking(puzzle: PackingInput): Promise<string | null> {
-  return (await ask(puzzle, (packing) => packing.why_none())) ?? null;
+  return (await ask(puzzle, (packing) => packing.why_none(), "packingSearch")) ?? null;
 }
 
 /** Everywhere that one more piece of this name can go, clear of the fixed pieces. */

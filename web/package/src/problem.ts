@@ -1,42 +1,37 @@
 // Questions about an exact cover problem.
 
-import type { Problem, Search } from "../wasm/excover.js";
-import { list, settings, wholes } from "./arguments.js";
+import type { Search } from "../wasm/excover_bg.js";
+import { refuse, settings } from "./arguments.js";
 import type { Remark } from "./error.js";
-import { locate, type Name, type ProblemInput, read } from "./input.js";
-import { lend, load } from "./module.js";
-import { answers, first, type SearchOptions, total } from "./search.js";
+import { locate, type ProblemInput, read } from "./input.js";
+import { lend } from "./module.js";
+import { ask, type SymmetryOptions } from "./questions.js";
+import { answers, first, total } from "./search.js";
+import { completer, type Solution } from "./solution.js";
 
-export type { BoundedItem, DetailedOption, Format, Name, ProblemData, ProblemFile, ProblemInput } from "./input.js";
-
-export interface Solution {
-  /** The indices of its options, from 0, ascending. */
-  options: number[];
-  /** For each of those, its name, or else its items, as in `a b x:red`. */
-  labels: string[];
-  /** Its exact cost as a decimal, if the problem has costs and those of its options are known. */
-  cost?: string;
-  /** With `distinct`: how many symmetries leave it unchanged. Its class has the group's order over this many members. */
-  stabilizer?: bigint;
-}
-
-/** A symmetry: a line of a group file, such as `(a b c)(d e)`, or cycles of the names of items. */
-export type Generator = string | readonly (readonly Name[])[];
-
-export interface SymmetryOptions extends SearchOptions {
-  /** The indices of options that every solution must have. */
-  take?: readonly number[];
-  /** The indices of options that none may have. */
-  ban?: readonly number[];
-  /** Symmetries to use in place of those that are found: generators, or the text of a group file. */
-  group?: string | readonly Generator[];
-}
+export type {
+  BoundedItem,
+  Decimal,
+  DetailedOption,
+  Name,
+  ProblemData,
+  ProblemFile,
+  ProblemInput,
+  Rule,
+} from "./input.js";
+export type { Generator, SymmetryOptions } from "./questions.js";
 
 export interface ProblemOptions extends SymmetryOptions {
   /** One solution of each class under the symmetries. */
   distinct?: boolean;
   /** Only the solutions that the whole group leaves unchanged. */
   invariant?: boolean;
+  /** Gives each solution a `table`. */
+  table?: boolean;
+}
+
+export interface ExplainOptions extends Pick<SymmetryOptions, "take" | "ban"> {
+  seconds?: number;
 }
 
 export interface Symmetries {
@@ -61,6 +56,18 @@ export interface Argument {
   tight: [string, number][];
 }
 
+/** Why a problem has no solution. */
+export interface Reason {
+  /** The reason in the problem's own names. */
+  message: string;
+  /** The items whose demands can't be met together, and the other items whose upper bounds are to blame. */
+  items: string[];
+  contested: string[];
+  /** Whether the rest could be met without the demand of any one of `items`. */
+  minimal: boolean;
+  argument: Argument | null;
+}
+
 export interface Summary {
   /** How many there are of each. */
   primary: number;
@@ -70,45 +77,28 @@ export interface Summary {
   warnings: Remark[];
   /** The items that have fewer options than they need. With one, there is no solution. */
   starved: string[];
+  /** It is there if options have costs or bounds have prices. */
+  hasCosts?: true;
 }
 
 export interface Matrix {
   items: { name: string; primary: boolean; min: number; max: number | null }[];
-  /** Each option's items by index, in the order given, and the colour it gives each. */
-  options: { label: string; items: number[]; colors: (string | null)[] }[];
-}
-
-function quoted(name: Name): string {
-  return JSON.stringify(String(name));
-}
-
-/** The text of a group file. With no generator it is `()`, the identity. */
-function groupText(group: string | readonly Generator[]): string {
-  if (typeof group === "string") return group;
-  const line = (generator: Generator): string =>
-    typeof generator === "string"
-      ? generator
-      : list("a generator", generator)
-          .map((cycle) => `(${list("a cycle", cycle).map(quoted).join(" ")})`)
-          .join("");
-  return list("`group`", group).map(line).join("\n") || "()";
-}
-
-async function begin(
-  problem: ProblemInput,
-  { take = [], ban = [], group }: SymmetryOptions,
-  start: (handle: Problem) => Search,
-): Promise<Search> {
-  await load();
-  return lend(read(problem), (handle) => {
-    handle.assume(wholes("`take`", take), wholes("`ban`", ban), group === undefined ? group : groupText(group));
-    return start(handle);
-  });
+  options: {
+    label: string;
+    /** Its items by index, in the order given, and the colour that it gives each. */
+    items: number[];
+    colors: (string | null)[];
+    /** How many times it covers each, unless all are 1. */
+    amounts?: number[];
+    /** How often it may be taken, unless that is once. With no limit it is as often as its items allow. */
+    repeats?: number;
+  }[];
 }
 
 function search(problem: ProblemInput, listing: boolean, options: ProblemOptions): Promise<Search> {
-  const known = settings(options, "take", "ban", "group", "distinct", "invariant", "signal", "onProgress");
-  return begin(problem, known, (handle) => handle.search(listing, Boolean(known.distinct), Boolean(known.invariant)));
+  const known = settings(options, "take", "ban", "group", "distinct", "invariant", "table", "signal", "onProgress");
+  const [distinct, invariant, table] = [known.distinct, known.invariant, known.table].map(Boolean);
+  return ask(problem, known, (handle) => handle.search(listing, distinct, invariant, table));
 }
 
 /** The exact number of solutions. */
@@ -118,20 +108,14 @@ export async function count(problem: ProblemInput, options: ProblemOptions = {})
 
 /** The solutions, each found when it is asked for, in an order that the problem fixes. */
 export async function* solutions(problem: ProblemInput, options: ProblemOptions = {}): AsyncGenerator<Solution, void> {
-  // The module sends each option's label only with the first solution that has it.
-  const known = new Map<number, string>();
-  for await (const sent of answers<Solution>(await search(problem, true, options), options)) {
-    let next = 0;
-    for (const option of sent.options) if (!known.has(option)) known.set(option, sent.labels[next++]);
-    const solution = { ...sent, labels: sent.options.map((option) => known.get(option)!) };
-    yield solution.stabilizer === undefined ? solution : { ...solution, stabilizer: BigInt(solution.stabilizer) };
-  }
+  const complete = completer();
+  for await (const sent of answers<Solution>(await search(problem, true, options), options)) yield complete(sent);
 }
 
 /** The permutations of the options that come from renaming items and colours, and keep `take` and `ban`. */
 export async function symmetries(problem: ProblemInput, options: SymmetryOptions = {}): Promise<Symmetries> {
   const known = settings(options, "take", "ban", "group", "signal", "onProgress");
-  const found = (await first(answers<Symmetries>(await begin(problem, known, (own) => own.symmetries()), options)))!;
+  const found = (await first(answers<Symmetries>(await ask(problem, known, (own) => own.symmetries()), options)))!;
   return { ...found, order: BigInt(found.order) };
 }
 
@@ -145,24 +129,27 @@ export async function refute(
   problem: ProblemInput,
   options: Pick<SymmetryOptions, "take" | "ban"> = {},
 ): Promise<Argument | null> {
-  const { take = [], ban = [] } = settings(options, "take", "ban");
-  await load();
-  const found = lend(read(problem), (handle) => {
-    handle.assume(wholes("`take`", take), wholes("`ban`", ban), undefined);
-    return handle.refute();
-  });
+  const found = await ask(problem, settings(options, "take", "ban"), (handle) => handle.refute());
   return JSON.parse(found) as Argument | null;
+}
+
+/**
+ * Why there is no solution, or null if there is one. It does not let the event loop turn. After about so many `seconds`
+ * it gives the reason so far, or rejects if it does not yet know that there is no solution.
+ */
+export async function explain(problem: ProblemInput, options: ExplainOptions = {}): Promise<Reason | null> {
+  const { seconds = Infinity } = settings(options, "take", "ban", "seconds");
+  if (typeof seconds !== "number" || !(seconds >= 0)) refuse("`seconds` is a number from 0");
+  return JSON.parse(await ask(problem, options, (handle) => handle.explain(seconds))) as Reason | null;
 }
 
 /** Reads a problem without searching it. */
 export async function inspect(problem: ProblemInput): Promise<Summary> {
-  await load();
-  const summary = JSON.parse(lend(read(problem), (handle) => handle.summary())) as Summary;
+  const summary = JSON.parse(lend(await read(problem), (handle) => handle.summary())) as Summary;
   return { ...summary, warnings: summary.warnings.map((warning) => locate(problem, warning)) };
 }
 
 /** A problem's items and options, whatever its format. */
 export async function matrix(problem: ProblemInput): Promise<Matrix> {
-  await load();
-  return JSON.parse(lend(read(problem), (handle) => handle.matrix())) as Matrix;
+  return JSON.parse(lend(await read(problem), (handle) => handle.matrix())) as Matrix;
 }

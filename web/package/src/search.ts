@@ -1,6 +1,6 @@
 // Driving a search in slices, so that the event loop keeps turning.
 
-import type { Search } from "../wasm/excover.js";
+import type { Search } from "../wasm/excover_bg.js";
 import { call, release } from "./module.js";
 
 /** How far a search has come. */

@@ -1,8 +1,9 @@
 // Classic Sudoku from 4x4 to 25x25. A puzzle is text in any usual form: a line, a grid, CSV or JSON.
 // Cells count from 0, row by row. In a cell's marks, bit `d - 1` stands for digit `d`.
 
-import { Sudoku } from "../wasm/excover.js";
+import { Sudoku } from "../wasm/excover_bg.js";
 import { refuse, settings, text, whole, wholes } from "./arguments.js";
+import { ExcoverError } from "./error.js";
 import { call, load } from "./module.js";
 
 export type Level = "easy" | "medium" | "hard" | "expert" | "extreme";
@@ -70,11 +71,23 @@ export interface SudokuRequest {
   seed?: number | bigint;
 }
 
+/** What the module says to a question that needs the planner, until it is told that the planner is loaded. */
+const NEEDS_PLANNER = "the planner is not loaded";
+
 let solvers: Sudoku | undefined;
 
 async function ask<T>(question: (solvers: Sudoku) => string): Promise<T> {
-  await load();
-  return JSON.parse(call(() => question((solvers ??= new Sudoku())))) as T;
+  await load("sudoku");
+  const handle = (solvers ??= new Sudoku());
+  try {
+    return JSON.parse(call(() => question(handle))) as T;
+  } catch (error) {
+    // Only 9x9 can do without the planner, and only the module can tell a puzzle's size.
+    if (!(error instanceof ExcoverError) || error.message !== NEEDS_PLANNER) throw error;
+    await load("solver");
+    handle.allow_planner();
+    return ask(question);
+  }
 }
 
 function seedOf(seed: number | bigint): bigint {

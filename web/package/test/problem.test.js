@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
 import { count, ExcoverError, inspect, matrix, refute, solutions, solve, trace } from "excover";
 
-const example = (name) => readFile(new URL(`../../../examples/${name}`, import.meta.url));
-const TOY = String(await example("toy.dlx"));
-const range = (length) => Array.from({ length }, (_, index) => index);
+import { example, range } from "./problems.js";
+
+const TOY = String(example("toy.dlx"));
 
 async function collect(iterator) {
   const all = [];
@@ -26,8 +25,8 @@ test("a problem is text, data or a file", async () => {
   assert.deepEqual(await solve(TOY), { options: [0, 3, 4], labels: ["c e", "a d f", "b g"] });
   assert.equal(await count(queens(8)), 92n);
   assert.equal(await solve(queens(3)), null);
-  assert.equal(await count({ text: await example("problem.json"), format: "json" }), 2n);
-  assert.ok((await solve({ text: await example("roster.csv"), format: "csv" })).cost);
+  assert.equal(await count({ text: example("problem.json"), format: "json" }), 2n);
+  assert.ok((await solve({ text: example("roster.csv"), format: "csv" })).cost);
 });
 
 test("counts are exact past 2^64", async () => {

@@ -15,9 +15,9 @@ export const CODE: Partial<Record<TraceStep["kind"], string>> = {
 function describe(dance: Dance, step: TraceStep): string {
   const { matrix, nodes, heads } = dance;
   const name = (item: number) => matrix.items[item]?.name ?? "the root";
-  const option = (index: number) => `option ${index + 1} (${matrix.options[index].label})`;
+  const option = (index: number) => `option ${dance.number(index)} (${matrix.options[index].label})`;
   const node = (index: number) =>
-    nodes[index].option === undefined ? "the head" : `option ${nodes[index].option + 1}`;
+    nodes[index].option === undefined ? "the head" : `option ${dance.number(nodes[index].option)}`;
   const both = (one: string, other: string) => (one === other ? `${one} points` : `${one} and ${other} point`);
   switch (step.kind) {
     case "choose":
@@ -27,9 +27,8 @@ function describe(dance: Dance, step: TraceStep): string {
     case "deadEnd":
       return `Dead end: ${name(step.item)} has ${heads[step.item].size ? "too few options" : "no option"} left. Turn back.`;
     case "solution": {
-      const options = dance.taken.map((index) => index + 1).sort((a, b) => a - b);
-      const what =
-        options.length > 0 ? `option${options.length > 1 ? "s" : ""} ${list(options.map(String), 12)}` : "no option";
+      const options = dance.taken.toSorted((a, b) => a - b).map((index) => dance.number(index));
+      const what = options.length > 0 ? `option${options.length > 1 ? "s" : ""} ${list(options, 12)}` : "no option";
       return `A solution, with ${what}: no item is open. Turn back to look for more.`;
     }
     case "take":
@@ -39,7 +38,9 @@ function describe(dance: Dance, step: TraceStep): string {
     case "ban":
       return `Go on without ${option(step.option)}.`;
     case "need":
-      return `${name(step.item)} now needs ${plural(step.count, "more option")}.`;
+      return nodes.some(({ item, amount = 1 }) => item === step.item && amount > 1)
+        ? `${name(step.item)} now needs ${step.count} more. An option gives it the amount beside its node.`
+        : `${name(step.item)} now needs ${plural(step.count, "more option")}.`;
     case "close":
     case "reopen": {
       const neighbours = both(name(heads[step.item].left), name(heads[step.item].right));
@@ -60,8 +61,8 @@ function describe(dance: Dance, step: TraceStep): string {
       const { up, down } = nodes[dance.nodeOf(step)];
       const [neighbours, where] = [both(node(up), node(down)), `the list of ${name(step.item)}`];
       return step.kind === "unlink"
-        ? `Unlink option ${step.option + 1} from ${where}: ${neighbours} past it. It keeps its own links.`
-        : `Relink option ${step.option + 1} in ${where}. Its own links say where: ${neighbours} to it again.`;
+        ? `Unlink option ${dance.number(step.option)} from ${where}: ${neighbours} past it. It keeps its own links.`
+        : `Relink option ${dance.number(step.option)} in ${where}. Its own links say where: ${neighbours} to it again.`;
     }
   }
 }

@@ -19,7 +19,8 @@ function painted<E extends HTMLElement>(element: E, level: number): E {
   return element;
 }
 
-export function drawCover({ matrix, taken, heads }: Dance): void {
+export function drawCover(dance: Dance): void {
+  const { matrix, taken, heads } = dance;
   const { items, options } = matrix;
   const places = items.map(({ name }) => placeOf(name));
   const cells = places.filter((place) => place !== undefined);
@@ -30,7 +31,7 @@ export function drawCover({ matrix, taken, heads }: Dance): void {
   };
   const pieces = taken.flatMap((option, level) => {
     const own = options[option].items.map((item) => places[item]).filter((place) => place !== undefined);
-    return own.length > 0 ? shape(own, String(option + 1), "painted", paint(level)) : [];
+    return own.length > 0 ? shape(own, dance.number(option), "painted", paint(level)) : [];
   });
   const covered = new Set(taken.flatMap((option) => options[option].items));
   const bare = places.flatMap((place, item) =>
@@ -42,7 +43,7 @@ export function drawCover({ matrix, taken, heads }: Dance): void {
   const labels = itemLabels(matrix, 10);
   const chip = (item: number) => {
     const owners = taken.filter((option) => options[option].items.includes(item));
-    const by = html("small", {}, owners.map((option) => option + 1).join(" "));
+    const by = html("small", {}, owners.map((option) => dance.number(option)).join(" "));
     return painted(
       html("li", { title: items[item].name, class: heads[item].out && "closed" }, labels[item], by),
       taken.indexOf(owners[0]),
@@ -50,7 +51,7 @@ export function drawCover({ matrix, taken, heads }: Dance): void {
   };
   byId("items").replaceChildren(...places.flatMap((place, item) => (place ? [] : chip(item))));
   const entry = (option: number, level: number) =>
-    html("li", {}, painted(html("b", {}, String(option + 1)), level), options[option].label);
+    html("li", {}, painted(html("b", {}, dance.number(option)), level), options[option].label);
   byId("taken").replaceChildren(
     ...(taken.length > 0 ? taken.map(entry) : [html("li", { class: "muted" }, "None yet.")]),
   );

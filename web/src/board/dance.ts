@@ -1,12 +1,14 @@
 // The links as they stand after some of the engine's steps. This only replays steps, and decides nothing.
 
-import type { Matrix, TraceStep } from "excover";
+import type { TraceMatrix, TraceStep } from "excover";
 
 /** Node `i` is the head of item `i`'s list, and has no option. */
 export interface Node {
   item: number;
   option?: number;
   color?: string | null;
+  /** How many times the option covers the item. */
+  amount?: number;
   up: number;
   down: number;
   out: boolean;
@@ -43,7 +45,7 @@ export class Dance {
 
   /** Unless it is `whole`, the search goes on after the last of the steps. */
   constructor(
-    readonly matrix: Matrix,
+    readonly matrix: TraceMatrix,
     steps: TraceStep[],
     readonly whole: boolean,
   ) {
@@ -60,7 +62,8 @@ export class Dance {
     this.rows = options.map((row, option) =>
       row.items.map((item, index) => {
         const node = this.nodes.length;
-        this.nodes.push({ item, option, color: row.colors[index], up: this.nodes[item].up, down: item, out: true });
+        const [color, amount] = [row.colors[index], row.amounts?.[index]];
+        this.nodes.push({ item, option, color, amount, up: this.nodes[item].up, down: item, out: true });
         this.link(node, true);
         return node;
       }),
@@ -74,6 +77,11 @@ export class Dance {
   /** The step that was made last. */
   get step(): TraceStep | undefined {
     return this.steps[this.position - 1];
+  }
+
+  /** The number by which people know an option, such as `7`, or `7×4` for four copies of option 7. */
+  number(option: number): string {
+    return this.matrix.options[option].number.replace("*", "×");
   }
 
   nodeOf({ option, item }: { option: number; item: number }): number {

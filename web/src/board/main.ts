@@ -10,7 +10,7 @@ import { say } from "../shell/verdict";
 import { capital } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
-import { ADVICE, FORMAT_NAMES, looksLikeJson } from "../solver/formats";
+import { ADVICE, FORMAT_NAMES, looksLikeJson, RULE_ADVICE } from "../solver/formats";
 import { Dance } from "./dance";
 import { EXAMPLES } from "./examples";
 import { Player, showSpeed } from "./player";
@@ -54,7 +54,7 @@ async function watchPasted(): Promise<void> {
     if (!(error instanceof Refused)) throw error;
     // This page has no controls for the ways to read a table.
     const { help, ...fault } = error.remark;
-    const { message } = help?.match(ADVICE) ? new Refused(fault) : error;
+    const { message } = help?.match(ADVICE) || help?.match(RULE_ADVICE) ? new Refused(fault) : error;
     say(capital(message), "bad", "paste-verdict");
   }
 }

@@ -42,15 +42,19 @@ export class MatrixView {
     const box = () =>
       svg("rect", { x: -this.headWidth / 2, y: -HEAD.height / 2, width: this.headWidth, height: HEAD.height, rx: 8 });
     this.sizes = items.map(() => svg("text", { class: "size", y: 9 }));
-    this.nodes = dance.nodes.map(({ item, option, color }) => {
+    this.nodes = dance.nodes.map(({ item, option, color, amount = 1 }) => {
       const { name } = items[item];
       if (option === undefined)
         return svg("g", {}, tooltip(name), box(), svg("text", { y: -6 }, labels[item]), this.sizes[item]);
-      const tint =
-        typeof color === "string"
-          ? [svg("text", { class: "size color", x: 8, y: -13 }, tints[colors.indexOf(color)])]
-          : [];
-      return svg("g", {}, tooltip(`Option ${option + 1}, item ${name}`), svg("circle", { r: this.radius }), ...tint);
+      const note = typeof color === "string" ? tints[colors.indexOf(color)] : amount > 1 ? String(amount) : "";
+      const tint = note ? [svg("text", { class: "size color", x: 8, y: -13 }, note)] : [];
+      return svg(
+        "g",
+        {},
+        tooltip(`Option ${dance.number(option)}, item ${name}`),
+        svg("circle", { r: this.radius }),
+        ...tint,
+      );
     });
     this.bands = options.map((_, option) =>
       svg("rect", {
@@ -67,7 +71,7 @@ export class MatrixView {
     this.picture.replaceChildren(
       arrowheads(),
       ...this.bands,
-      ...options.map((_, option) => word(String(option + 1), this.x(-1), this.y(option), "number")),
+      ...options.map((_, option) => word(dance.number(option), this.x(-1), this.y(option), "number")),
       ...labels.map((label, item) => word(label, this.x(item), foot, "again")),
       word("root", this.x(-1), HEAD_Y, "root"),
       word("root", this.x(items.length), HEAD_Y, "again"),

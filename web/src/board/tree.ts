@@ -100,7 +100,7 @@ export class TreeView {
       const sideways = b === y ? `M${a + 18} ${y}H${x - 18}` : `M${a} ${b + 11}V${y - 8}q0 8 8 8H${x - 18}`;
       const d = this.upright ? `M${a} ${b + 11}C${a} ${y - 24} ${x} ${b + 24} ${x} ${y - 11}` : sideways;
       const beside = this.upright ? { x: x + (x < a ? -11 : 11), y: y - 22 } : { x: x - 29, y: y - 8 };
-      const option = `${edge.kind === "ban" ? "no " : ""}${edge.option + 1}`;
+      const option = `${edge.kind === "ban" ? "no " : ""}${this.dance.number(edge.option)}`;
       group.prepend(svg("path", { d }), svg("text", { class: "edge", ...beside }, option));
     }
     group.addEventListener("click", () => this.goTo(Math.min(branch.decided, this.dance.steps.length)));

@@ -3,36 +3,33 @@
 import "../shell";
 import "../styles/problem.css";
 
-import type { Solution, Summary } from "excover";
+import type { Objective, Summary } from "excover";
 
-import { track } from "../shell/activity";
 import { byId, html, onClick, setText } from "../shell/dom";
-import { download, onFile } from "../shell/files";
-import { drawPager, say, sayCount } from "../shell/verdict";
-import { list, number, plural } from "../shell/words";
+import { onFile } from "../shell/files";
+import { number, plural } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
 import { EXAMPLES } from "./examples";
+import { forgetAnswers, Inquiry } from "./inquiry";
 import { offerFormat, showRemarks } from "./remarks";
 import { Source } from "./source";
 
-/** A solution with more options is shown in part, and saved whole. */
-const MOST_SHOWN = 500;
 /** The pause in typing after which the text is read, in milliseconds. */
 const LULL = 250;
 
-const [reader, counter, lister] = [new Solver(), new Solver(), new Solver()];
-let state: { reading?: Promise<Summary | undefined>; solution?: Solution; index: number; total?: bigint } = {
-  index: 0,
-};
+const reader = new Solver();
+let reading: Promise<Inquiry | undefined> | undefined;
 let timer: number | undefined;
+/** What the user chose to solve for. Until then it is the cheapest solution, if there are costs. */
+let chosenGoal: string | undefined;
 
-const examples = byId<HTMLSelectElement>("example");
-const source: Source = new Source(() => {
-  for (const solver of [reader, counter, lister]) solver.cancel();
-  state = { index: 0 };
-  say("");
-  byId("solution").hidden = true;
+const [examples, goals] = ["example", "goal"].map((id) => byId<HTMLSelectElement>(id));
+const source: Source = new Source((isReplaced) => {
+  reader.cancel();
+  forgetAnswers();
+  reading = undefined;
+  if (isReplaced) chosenGoal = undefined;
   const example = Object.values(EXAMPLES).findIndex(({ text }) => text === source.field.text);
   examples.selectedIndex = example + 1;
   clearTimeout(timer);
@@ -41,27 +38,45 @@ const source: Source = new Source(() => {
 
 /** Offers another format in which the text has less wrong with it. */
 async function offerBetter(): Promise<void> {
-  const better = source.isText && (await reader.run("betterFormat", [source.written]));
+  const better = source.isText && !source.isList && (await reader.run("betterFormat", [source.written]));
   if (better) offerFormat(source, better);
 }
 
+function offerGoals({ hasCosts }: Summary): void {
+  for (const goal of goals.options) goal.disabled = !hasCosts && ["least", "greatest"].includes(goal.value);
+  goals.value = chosenGoal ?? "least";
+  if (goals.selectedOptions[0].disabled) goals.value = "any";
+}
+
+/** Reads the problem. A table that can only be read as a list is read as one, with rules that the user can change. */
+async function summarize(): Promise<Summary> {
+  if (source.isTable) source.columns.see(await reader.run("tableColumns", [source.contents]));
+  try {
+    return await reader.run("inspect", [source.problem]);
+  } catch (error) {
+    if (!(error instanceof Refused) || !source.tryList()) throw error;
+    return reader.run("inspect", [source.problem]);
+  }
+}
+
 /** Gives nothing if the text is no problem, and shows why. */
-async function inspect(): Promise<Summary | undefined> {
+async function inspect(): Promise<Inquiry | undefined> {
   if (source.isEmpty) {
     setText(byId("summary"), "");
     showRemarks(source, "Warning", []);
     return undefined;
   }
   try {
-    const summary = await reader.run("inspect", [source.problem]);
+    const summary = await summarize();
     const secondary = summary.secondary ? ` (${number(summary.secondary)} secondary)` : "";
     const items = plural(summary.primary + summary.secondary, "item") + secondary;
     setText(byId("summary"), `${items}, ${plural(summary.options, "option")}`);
     showRemarks(source, "Warning", summary.warnings);
+    offerGoals(summary);
     if (summary.warnings.length > 0) void offerBetter();
-    return summary;
+    return new Inquiry(source.problem, summary);
   } catch (error) {
-    state.reading = undefined;
+    reading = undefined;
     if (!(error instanceof Refused)) throw error;
     setText(byId("summary"), "");
     showRemarks(source, "Error", [error.remark]);
@@ -70,63 +85,35 @@ async function inspect(): Promise<Summary | undefined> {
   }
 }
 
-const read = () => (state.reading ??= inspect());
+const read = () => (reading ??= inspect());
 
-function sayNone({ starved }: Summary): void {
-  say(`No solution${starved.length > 0 ? `: there are too few options for ${list(starved)}` : ""}.`, "bad");
-}
-
-async function count(): Promise<void> {
-  const summary = await read();
-  if (!summary) return;
-  counter.cancel();
-  say("");
-  const started = performance.now();
-  state.total = await track(counter, "Counting", (report) => counter.run("count", [source.problem], report));
-  if (state.total === 0n) return sayNone(summary);
-  sayCount(state.total, "solution", started);
-  drawPager(state.index, state.total);
-}
-
-function showSolution({ options, labels, cost }: Solution): void {
-  const row = (option: number, index: number) => html("li", { value: option + 1 }, labels[index]);
-  const notes = [
-    options.length === 0 && "No option at all: nothing needs covering.",
-    options.length > MOST_SHOWN && `And ${number(options.length - MOST_SHOWN)} more: save the solution to see them.`,
-    cost && `It costs ${cost}. Others may cost less.`,
-  ].flatMap((note) => (note ? html("li", { class: "muted" }, note) : []));
-  byId("options").replaceChildren(...options.slice(0, MOST_SHOWN).map(row), ...notes);
-  byId("solution").hidden = false;
-}
-
-async function turnTo(index: number): Promise<void> {
-  const summary = await read();
-  if (!summary) return;
-  lister.cancel();
-  const solution = await track(lister, "Searching", () => lister.run("solution", [source.problem, index]));
-  if (!solution && index === 0) return sayNone(summary);
-  Object.assign(state, solution ? { solution, index } : { total: BigInt(index) });
-  showSolution(state.solution!);
-  drawPager(state.index, state.total);
-}
-
-function save(): void {
-  const { options, ...rest } = state.solution!;
-  const numbered = { options: options.map((option) => option + 1), ...rest };
-  download("solution.json", "application/json", `${JSON.stringify(numbered)}\n`);
+async function solve(): Promise<void> {
+  const inquiry = await read();
+  if (!inquiry) return;
+  if (byId("remarks").querySelector("[data-tone=bad]")) showRemarks(source, "Warning", inquiry.summary.warnings);
+  try {
+    await (goals.value === "any" ? inquiry.turn(0) : inquiry.optimize(goals.value as Objective));
+  } catch (error) {
+    // Only the best solution needs every cost, so an empty one is no fault until now.
+    if (!(error instanceof Refused)) throw error;
+    showRemarks(source, "Error", [error.remark]);
+  }
 }
 
 examples.append(
   ...["Examples", ...Object.keys(EXAMPLES)].map((name, index) => html("option", { hidden: !index }, name)),
 );
 examples.addEventListener("change", () => source.replace(EXAMPLES[examples.value]));
+goals.addEventListener("change", () => {
+  chosenGoal = goals.value;
+  forgetAnswers();
+});
 onFile((file) => source.open(file));
 onClick({
-  solve: () => turnTo(state.index),
-  previous: () => turnTo(state.index - 1),
-  next: () => turnTo(state.index + 1),
-  count,
-  save,
+  solve,
+  previous: async () => (await read())?.turn(-1),
+  next: async () => (await read())?.turn(1),
+  count: async () => (await read())?.count(),
   clear: () => [source.replace({ text: "", format: source.format }), byId("text").focus()],
 });
 source.begin();

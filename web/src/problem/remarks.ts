@@ -20,18 +20,21 @@ function excerpt(text: string, column: number): HTMLElement {
 
 export function showRemarks(source: Source, kind: "Error" | "Warning", remarks: Remark[]): void {
   const { field, fileName } = source;
-  const title = () => (fileName === undefined ? [] : [html("b", {}, `${kind} in ${fileName}`)]);
-  const card = ({ message, help, line, column = 1 }: Remark) => {
+  const title = (name?: string) => (name === undefined ? [] : [html("b", {}, `${kind} in ${name}`)]);
+  const card = ({ message, help, line: anyLine, column = 1, bounds }: Remark) => {
+    const table = bounds === undefined ? undefined : source.columns.meaning.bounds[bounds].name;
+    const line = table ? undefined : anyLine;
+    const name = table ? table + (anyLine ? `, line ${anyLine}` : "") : fileName;
     // A file that is no text at all has no line to show.
     const where = `${kind} in line ${line}, column ${column}`;
-    const place = line && field.text ? [button({}, () => field.select(line), where)] : title();
+    const place = line && field.text ? [button({}, () => field.select(line), where)] : title(name);
     const words = html("p", {}, ...prose(capital(message) + (help ? `. ${capital(help)}` : "")));
     const quoted = line && field.line(line).trim() ? [excerpt(field.line(line), column)] : [];
     const look = { class: "verdict remark", "data-tone": kind === "Error" && "bad" };
     return html("div", look, ...place, words, ...quoted);
   };
   byId("remarks").replaceChildren(...remarks.slice(0, 5).map(withControls).map(card));
-  field.mark(remarks.at(0)?.line);
+  field.mark(remarks.at(0)?.bounds === undefined ? remarks.at(0)?.line : undefined);
 }
 
 export function offerFormat(source: Source, format: Format): void {

@@ -3,7 +3,8 @@
 import type { ProblemFile, Remark } from "excover";
 
 import { byId } from "../shell/dom";
-import { ADVICE, type Format } from "../solver/formats";
+import { list } from "../shell/words";
+import { ADVICE, type Format, RULE_ADVICE } from "../solver/formats";
 
 /** The value of each control, by its id. An empty one leaves it to the text. */
 export type Settings = Record<"decimal" | "header" | "emptyCost", string>;
@@ -52,11 +53,21 @@ function inWords(id: string, value?: string): string {
   return choice === undefined ? `“${name}”` : `“${name}: ${choice}”`;
 }
 
+function rulesInWords(each: string): string {
+  const columns = (JSON.parse(each) as string[]).map((rule) => `“${rule.split("=")[0]}”`);
+  return `one rule${columns.length > 1 ? " each" : ""} for ${list(columns)}, under ${inWords("layout", "list")}`;
+}
+
 /** The package's remarks name the properties that a program would set. This names the page's controls instead. */
 export function withControls({ message, help, ...place }: Remark): Remark {
   return {
     ...place,
-    message: message.replace(/^`(emptyCost)`/, (_, id: string) => inWords(id)),
-    help: help?.replace(ADVICE, (_, id: string, value: string) => inWords(id, value)),
+    message: message
+      .replace(/^`(emptyCost)`/, (_, id: string) => inWords(id))
+      .replace(/^`each\[(\d+)\]`/, (_, index: string) => `rule ${Number(index) + 1}`)
+      .replace(/write `,sum=COLUMN`.*/, "choose it under “Add up”"),
+    help: help
+      ?.replace(RULE_ADVICE, (_, each: string) => rulesInWords(each))
+      .replace(ADVICE, (_, id: string, value: string) => inWords(id, value)),
   };
 }

@@ -1,14 +1,15 @@
 // The problem: its text, the file that it came from, and how it is to be read.
 
-import type { ProblemFile } from "excover";
+import type { FileContents, ProblemFile } from "excover";
 
-import { byId, enable, setText } from "../shell/dom";
+import { byId, enable, html, setText } from "../shell/dom";
 import { decode, readBytes } from "../shell/files";
 import { tell } from "../shell/notice";
 import { recall, remember } from "../shell/preferences";
 import { number } from "../shell/words";
 import { Refused } from "../solver/errors";
 import { type Format, looksLikeJson } from "../solver/formats";
+import { ColumnControls, type Meaning, NO_MEANING } from "./columns";
 import { EXAMPLES, HELP } from "./examples";
 import { Field } from "./field";
 import {
@@ -20,27 +21,31 @@ import {
   showSettings,
   UNSET,
 } from "./settings";
+import { isArchive, openSheet, openWorkbook, type Workbook } from "./workbook";
 
-/** Where a text came from. It is forgotten once the text is edited. */
+/** Where a text came from. All but its workbook and sheet is forgotten once the text is edited. */
 interface Origin {
   name?: string;
   /** The file's contents, so that another encoding can be tried, and whether they are text in the one chosen. */
   bytes?: Uint8Array;
   encoding?: string;
   garbled?: boolean;
+  workbook?: Workbook;
+  sheet?: string;
   /** Why there is no text. */
   refusal?: string;
 }
 
-interface Contents {
+export interface Contents {
   text: string;
   /** Any format that is not known is DLX. */
   format: string;
   settings?: Settings;
+  meaning?: Meaning;
   origin?: Origin;
 }
 
-const [formats, encodings] = ["format", "encoding"].map((id) => byId<HTMLSelectElement>(id));
+const [formats, encodings, sheets] = ["format", "encoding", "sheet"].map((id) => byId<HTMLSelectElement>(id));
 
 function decoded(name: string | undefined, bytes: Uint8Array, encoding: string): Pick<Contents, "text" | "origin"> {
   const text = decode(bytes, encoding);
@@ -49,15 +54,43 @@ function decoded(name: string | undefined, bytes: Uint8Array, encoding: string):
   return { text: shown, origin: { name, bytes, encoding, garbled: text === undefined } };
 }
 
+/** What `read` gives, or else an empty text with the reason why the file was refused. */
+async function orRefusal(origin: Origin, read: () => Promise<Contents>): Promise<Contents> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    return { format: "csv", text: "", origin: { ...origin, refusal: error.message } };
+  }
+}
+
+function ofSheet(workbook: Workbook, sheet: string): Promise<Contents> {
+  const origin = { name: workbook.name, workbook, sheet };
+  return orRefusal(origin, async () => ({ text: (await openSheet(workbook, sheet)).text, format: "tsv", origin }));
+}
+
+async function ofFile(file: File): Promise<Contents> {
+  const { name } = file;
+  const bytes = await readBytes(file);
+  if (!isArchive(bytes)) return { format: name.split(".").at(-1)!.toLowerCase(), ...decoded(name, bytes, "utf-8") };
+  const workbook = await openWorkbook(name, bytes);
+  return ofSheet(workbook, workbook.sheets[0]);
+}
+
 export class Source {
   readonly field = new Field({ edit: () => this.edited(), replace: (text) => this.paste(text) });
+  readonly columns = new ColumnControls(() => this.changed());
   private origin: Origin = {};
 
-  constructor(private readonly onChange: () => void) {
+  /** `onChange` is told whether it is another problem altogether. */
+  constructor(private readonly onChange: (isReplaced: boolean) => void) {
     onSettingsChange(() => this.changed());
     formats.addEventListener("change", () => this.changed());
     encodings.addEventListener("change", () => {
-      this.load({ ...this.contents, ...decoded(this.origin.name, this.origin.bytes!, encodings.value) });
+      this.load({ ...this.snapshot, ...decoded(this.origin.name, this.origin.bytes!, encodings.value) });
+    });
+    sheets.addEventListener("change", () => {
+      void ofSheet(this.origin.workbook!, sheets.value).then((contents) => this.replace(contents));
     });
   }
 
@@ -75,6 +108,14 @@ export class Source {
     return !this.origin.refusal && !this.origin.garbled;
   }
 
+  get isTable(): boolean {
+    return this.isText && (this.format === "csv" || this.format === "tsv");
+  }
+
+  get isList(): boolean {
+    return this.isTable && this.columns.meaning.layout === "list";
+  }
+
   get isEmpty(): boolean {
     return this.isText && this.origin.name === undefined && this.field.text === "";
   }
@@ -84,10 +125,17 @@ export class Source {
     if (refusal) throw new Refused({ message: refusal });
     // The reader of tables says where the bytes are no text, or that they are a workbook or an archive.
     if (garbled) return { text: bytes!, format: "csv", ...(encoding !== "utf-8" && { encoding }) };
-    return this.written;
+    return { ...this.written, ...this.contents, ...(this.isTable && this.columns.options) };
   }
 
-  /** The text in the field, and how it is to be read. */
+  /** The text in the field. That of a workbook is a sheet for as long as it is read as TSV. */
+  get contents(): FileContents {
+    const { sheet } = this.origin;
+    const isSheet = sheet !== undefined && this.format === "tsv";
+    return { text: this.field.text, ...(isSheet ? { format: "sheet", sheet } : { format: this.format }) };
+  }
+
+  /** The text in the field, with the settings for what it leaves open. */
   get written(): ProblemFile & { text: string } {
     return { text: this.field.text, format: this.format, ...readerOptions(this.format) };
   }
@@ -101,18 +149,26 @@ export class Source {
   begin(): void {
     const [first] = Object.values(EXAMPLES);
     const [text, format, about] = ["problem", "format", "problem about"].map((name) => recall(name, "sessionStorage"));
-    const { name, settings, lost } = JSON.parse(about ?? "{}") as {
+    const { name, sheet, settings, meaning, lost } = JSON.parse(about ?? "{}") as {
       name?: string;
+      sheet?: string;
       settings?: Settings;
+      meaning?: Meaning;
       lost?: boolean;
     };
     const refusal = lost ? "the browser could not keep it through a reload: open or paste it again" : undefined;
-    this.load({ text: text ?? first.text, format: format ?? first.format, settings, origin: { name, refusal } });
+    this.load({
+      text: text ?? first.text,
+      format: format ?? first.format,
+      settings,
+      meaning,
+      origin: { name, sheet, refusal },
+    });
   }
 
   /** Loads other text, and offers to bring back what the user had. */
   replace(contents: Contents): void {
-    const old = this.contents;
+    const old = this.snapshot;
     this.load(contents);
     if (!old.text.trim() || Object.values(EXAMPLES).some((example) => example.text === old.text)) return;
     const what = this.isEmpty ? "cleared" : "replaced";
@@ -120,18 +176,20 @@ export class Source {
   }
 
   async open(file: File): Promise<void> {
-    const { name } = file;
-    const format = name.split(".").at(-1)!.toLowerCase();
-    try {
-      this.replace({ format, ...decoded(name, await readBytes(file), "utf-8") });
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      this.replace({ format, text: "", origin: { name, refusal: error.message } });
-    }
+    this.replace(await orRefusal({ name: file.name }, () => ofFile(file)));
   }
 
-  private get contents(): Contents {
-    return { text: this.field.text, format: this.format, settings: getSettings(), origin: this.origin };
+  /** Goes over to a list, if it is a table that looks like one and the user has not chosen. Returns whether it did. */
+  tryList(): boolean {
+    if (!this.isTable || !this.columns.tryList()) return false;
+    this.showHelp();
+    this.keep();
+    return true;
+  }
+
+  private get snapshot(): Contents {
+    const { field, format, columns, origin } = this;
+    return { text: field.text, format, settings: getSettings(), meaning: columns.meaning, origin };
   }
 
   /** Pasted text has no extension to go by. The menu shows what it is taken for, and can be changed. */
@@ -140,32 +198,42 @@ export class Source {
     this.replace({ text, format: looksLikeJson(text) ? "json" : otherwise });
   }
 
-  private load({ text, format, settings = UNSET, origin = {} }: Contents): void {
+  private load({ text, format, settings = UNSET, meaning = NO_MEANING, origin = {} }: Contents): void {
     this.origin = origin;
     this.field.show(text, Boolean(origin.garbled));
     formats.value = format;
     formats.value ||= "dlx";
     encodings.value = origin.encoding ?? "utf-8";
+    sheets.replaceChildren(...(origin.workbook?.sheets ?? []).map((name) => html("option", { value: name }, name)));
+    sheets.value = origin.sheet ?? "";
     setSettings(settings);
-    this.changed();
+    this.columns.load(meaning, origin.workbook, origin.sheet);
+    this.changed(true);
   }
 
   private edited(): void {
-    this.origin = {};
+    this.origin = { workbook: this.origin.workbook, sheet: this.origin.sheet };
     this.changed();
   }
 
-  private changed(): void {
-    const { field, format, origin } = this;
-    const length = number(field.text.length);
+  private showHelp(): void {
+    const length = number(this.field.text.length);
     const long = `This is a part of ${length} characters, too many to edit here. All of them are searched.`;
-    setText(byId("help"), field.isPartial ? long : `${HELP[format]} Paste a problem, or drop a file.`);
+    const usual = `${HELP[this.isList ? "list" : this.format]} Paste a problem, or drop a file or a workbook.`;
+    setText(byId("help"), this.field.isPartial ? long : usual);
+  }
+
+  private changed(isReplaced = false): void {
+    const { format, origin } = this;
+    this.showHelp();
     setText(byId("file"), origin.name ?? "");
     encodings.closest("label")!.hidden = !origin.bytes;
+    sheets.closest("label")!.hidden = !origin.workbook;
     showSettings(format);
+    this.columns.show(this.isTable);
     enable({ clear: !this.isEmpty, solve: !this.isEmpty, count: !this.isEmpty });
     this.keep();
-    this.onChange();
+    this.onChange(isReplaced);
   }
 
   /** Keeps the problem for a reload, or else the fact that there was one. Browsers have room for a few megabytes. */
@@ -173,7 +241,9 @@ export class Source {
     const lost = !(this.isText && remember("problem", this.field.text, "sessionStorage"));
     if (lost) remember("problem", "", "sessionStorage");
     remember("format", this.format, "sessionStorage");
-    const about = { name: this.origin.name, settings: getSettings(), lost };
-    remember("problem about", JSON.stringify(about), "sessionStorage");
+    const about = { name: this.origin.name, sheet: this.origin.sheet, settings: getSettings(), lost };
+    const keepAbout = (more: object) =>
+      remember("problem about", JSON.stringify({ ...about, ...more }), "sessionStorage");
+    if (!keepAbout({ meaning: this.columns.meaning })) keepAbout({ lost: true });
   }
 }

@@ -16,14 +16,17 @@ function returnFocus(opener: Element | null): void {
   if (opener === document.body || document.activeElement !== opener) set(byId("activity"), { tabindex: -1 }).focus();
 }
 
+/** With `onStop`, the work has a result that outlasts it. The button then says "Stop", and calls that first. */
 export async function track<T>(
   solver: Solver,
   label: string,
   work: (onProgress: (progress: Progress) => void) => Promise<T>,
+  onStop?: () => void,
 ): Promise<T> {
   const [bar, text] = [html("progress", { "aria-label": label }), html("span", {}, `${label}…`)];
   const opener = document.activeElement;
-  const cancel = button({}, () => [solver.cancel(), tell(`${label} was cancelled.`)], "Cancel");
+  const end = onStop ?? (() => tell(`${label} was cancelled.`));
+  const cancel = button({}, () => [end(), solver.cancel()], onStop ? "Stop" : "Cancel");
   const row = html("div", { class: "activity" }, html("div", {}, text, bar), cancel);
   const timer = setTimeout(() => byId("activity").append(row), PATIENCE);
   try {

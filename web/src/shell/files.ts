@@ -37,14 +37,19 @@ export function aboutFile(name: string, error: unknown): unknown {
   return error instanceof Refused ? new Refused({ message: `\`${name}\` was not opened: ${error.message}` }) : error;
 }
 
-/** Hands over a file that is dropped on the page, or picked through the button `open`. */
-export function onFile(take: (file: File) => Promise<void>): void {
+/** A function that lets the user pick a file, and hands it over. */
+export function filePicker(take: (file: File) => Promise<void>): () => void {
   const picker = html("input", { type: "file" });
   picker.addEventListener("change", () => {
     if (picker.files?.[0]) void take(picker.files[0]);
     picker.value = "";
   });
-  byId("open").addEventListener("click", () => picker.click());
+  return () => picker.click();
+}
+
+/** Hands over a file that is dropped on the page, or picked through the button `open`. */
+export function onFile(take: (file: File) => Promise<void>): void {
+  byId("open").addEventListener("click", filePicker(take));
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });

@@ -1,6 +1,6 @@
 // Pasted text has no extension to go by, so an error may only mean that it is read in the wrong format.
 
-import { ExcoverError, inspect, type ProblemFile, type Remark } from "excover";
+import { ExcoverError, inspect, type ProblemFile, type Remark, tableColumns } from "excover";
 
 import { ADVICE, type Format } from "./formats";
 
@@ -35,7 +35,9 @@ export async function betterFormat(problem: ProblemFile & { text: string }): Pro
     const { clean, reach } = await tryReading({ text, format });
     if (clean) return format;
     // A table may have faults of its own. It is known by a header that is accepted, and by being read as far.
-    if (format === table) isTable = own.reach < Infinity && reach > 1 && reach >= own.reach;
+    // A list is refused at its header until it has rules.
+    if (format !== table || own.reach === Infinity) continue;
+    isTable = (reach > 1 && reach >= own.reach) || (await tableColumns({ text, format })).list !== null;
   }
   const advice = own.remarks.flatMap(({ help = "" }) => [...help.matchAll(ADVICE)]);
   const advised = advice.find(([, property]) => property === "format")?.[2] as Format | undefined;

@@ -1,10 +1,10 @@
 // The page's end of a worker.
 
-import type { Progress, Remark } from "excover";
+import type { Remark } from "excover";
 
 import { warn } from "../shell/notice";
 import { Cancelled, Crashed, Refused } from "./errors";
-import type { Tasks } from "./tasks";
+import type { Progress, Tasks } from "./tasks";
 
 export interface Order {
   id: number;

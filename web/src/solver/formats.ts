@@ -7,4 +7,7 @@ export type Format = keyof typeof FORMAT_NAMES;
 export const looksLikeJson = (text: string): boolean => /^\s*\{\s*"/.test(text);
 
 /** In a remark's help, a property of a `ProblemFile` with its value, such as `decimal: "comma"`. */
-export const ADVICE = /`(format|encoding|decimal|header|emptyCost): "?([^`"]*)"?`/g;
+export const ADVICE = /`(format|encoding|decimal|header|emptyCost|cost|repeats): "?([^`"]*)"?`/g;
+
+/** The same for rules of a list, such as `each: ["Day=1"]`, with all that follows them. */
+export const RULE_ADVICE = /`each: (\[.*?"\])[^`]*`.*/s;

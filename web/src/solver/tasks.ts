@@ -5,6 +5,9 @@ import * as excover from "excover";
 import { betterFormat } from "./better-format";
 import { Pager } from "./pager";
 
+/** An optimisation also reports its best solution, which is null if it is the one that was reported before. */
+export type Progress = excover.Progress & { best?: excover.Optimum };
+
 const solutions = new Pager<excover.Solution>();
 const packings = new Pager<excover.Placed[]>();
 
@@ -23,13 +26,16 @@ async function watch(problem: excover.ProblemInput, mostNodes: number, mostSteps
   const tooLarge = refuse(`the board shows up to ${mostNodes} items and nodes: solve this one on the Problem page`);
   const { primary, secondary, options } = await excover.inspect(problem);
   if (primary + secondary + options > mostNodes) throw tooLarge;
-  const matrix = await excover.matrix(problem);
+  const matrix = await excover.traceMatrix(problem);
   if (matrix.options.reduce((sum, { items }) => sum + items.length, primary + secondary) > mostNodes) throw tooLarge;
   // The engine deals with these before its search begins, so they have no steps, or none that undo them.
   const barred = matrix.items.find(({ max }) => max === 0);
   if (barred) throw refuse(`\`${barred.name}\` may never be covered: leave it out, with its options`);
-  const idle = matrix.options.findIndex(({ items }) => !items.some((item) => matrix.items[item].primary));
-  if (idle >= 0) throw refuse(`option ${idle + 1} has no primary item, so no search meets it: leave it out`);
+  const isTooMuch = (amount: number, item: number) => amount > (matrix.items[item].max ?? Infinity);
+  const unfit = matrix.options.find(({ items, amounts }) => amounts?.some((own, at) => isTooMuch(own, items[at])));
+  if (unfit) throw refuse(`option ${unfit.number} covers an item more often than its bounds allow: leave it out`);
+  const idle = matrix.options.find(({ items }) => !items.some((item) => matrix.items[item].primary));
+  if (idle) throw refuse(`option ${idle.number} has no primary item, so no search meets it: leave it out`);
   const steps: excover.TraceStep[] = [];
   for await (const step of excover.trace(problem)) {
     if (steps.length === mostSteps) return { matrix, steps, whole: false };
@@ -38,17 +44,28 @@ async function watch(problem: excover.ProblemInput, mostNodes: number, mostSteps
   return { matrix, steps, whole: true };
 }
 
-export function tasks(onProgress: (progress: excover.Progress) => void) {
+function optimize(problem: excover.ProblemInput, objective: excover.Objective, report: (progress: Progress) => void) {
+  let sent: excover.Solution | null = null;
+  const onProgress = ({ best, ...progress }: Required<Progress>) => {
+    report({ ...progress, best: best.solution === sent ? { ...best, solution: null } : best });
+    sent = best.solution;
+  };
+  return excover.optimize(problem, { objective, table: true, onProgress });
+}
+
+export function tasks(onProgress: (progress: Progress) => void) {
   const { generateSudoku, hintSudoku, inspect, packingPresets, packingProblem } = excover;
-  const { placements, readPacking, readSudoku, whyNoPacking } = excover;
+  const { placements, readPacking, readSheet, readSudoku, sheetNames, tableColumns, whyNoPacking } = excover;
   return {
-    ...{ generateSudoku, hintSudoku, inspect, packingPresets, packingProblem },
+    ...{ generateSudoku, hintSudoku, inspect, packingPresets, packingProblem, readSheet, sheetNames, tableColumns },
     ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, betterFormat, watch },
     count: (problem: excover.ProblemInput) => excover.count(problem, { onProgress }),
+    optimize: (problem: excover.ProblemInput, objective: excover.Objective) => optimize(problem, objective, onProgress),
+    explain: (problem: excover.ProblemInput, seconds: number) => excover.explain(problem, { seconds }),
     countPackings: (puzzle: excover.PackingData, distinct: boolean) =>
       excover.countPackings(puzzle, { distinct, onProgress }),
     solution: (problem: excover.ProblemInput, index: number) =>
-      solutions.at(problem, index, () => excover.solutions(problem)),
+      solutions.at(problem, index, () => excover.solutions(problem, { table: true })),
     packing: (puzzle: excover.PackingData, distinct: boolean, index: number) =>
       packings.at([puzzle, distinct], index, () => excover.packings(puzzle, { distinct })),
   };

@@ -1,4 +1,7 @@
 //! Searching on the exact cover problem, which is built once, with a puzzle's givens as assumptions.
+//!
+//! `search_cover` and `solved_grids` are never inlined. The WebAssembly module is split at them, so that a browser need
+//! not load the planner for 9x9.
 
 use excover::{Advance, BigUint, Decision, OptionId, Question};
 
@@ -80,6 +83,7 @@ impl Solver {
     }
 
     /// Searches on one thread, so that the first solution is always the same. Returns the answer and the work it took.
+    #[inline(never)]
     pub(super) fn search_cover(&mut self, job: Job, goal: Goal) -> Result<(Answer, u64), Error> {
         if repeats_in_a_house(&self.rules, job.puzzle) {
             return Ok((Answer::NONE, 100));
@@ -98,6 +102,7 @@ impl Solver {
     }
 
     /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.
+    #[inline(never)]
     pub(super) fn solved_grids(&mut self, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
         let (size, mut grids) = (self.rules.size(), Vec::new());
         let solver = self.cover_solver(1, Job::plain(&Grid::blank(size)))?;

@@ -1,0 +1,42 @@
+//! Making a part small: Binaryen's optimiser, and then compression.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+use lzma_rust2::{LzmaOptions, LzmaWriter};
+
+use crate::Outcome;
+
+/// What Rust's wasm32 target uses, and vectors.
+const FEATURES: [&str; 6] =
+    ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
+
+/// `-O2` inlines the tiny functions that Rust leaves alone when it optimises for size, which speeds up counting. Larger
+/// functions compress better apart, even if they have one caller. The lowest kilobyte is the far end of the stack.
+const PASSES: [&str; 3] = ["-O2", "--one-caller-inline-max-function-size=0", "--low-memory-unused"];
+
+/// Optimises a module with the program `wasm_opt`, by way of the file `scratch`.
+pub fn optimize(wasm: &[u8], wasm_opt: &OsStr, scratch: &Path) -> Outcome<Vec<u8>> {
+    fs::write(scratch, wasm)?;
+    let features = FEATURES.map(|feature| format!("--enable-{feature}"));
+    if !Command::new(wasm_opt).args(features).args(PASSES).arg(scratch).arg("-o").arg(scratch).status()?.success() {
+        return Err(format!("wasm-opt failed on {}", scratch.display()).into());
+    }
+    Ok(fs::read(scratch)?)
+}
+
+/// A part in the `.lzma` format, which is a fifth smaller than gzip makes it. Many static hosts offer nothing better than
+/// gzip, and some don't compress WebAssembly at all.
+pub fn pack(wasm: &[u8]) -> Outcome<Vec<u8>> {
+    let mut options = LzmaOptions::with_preset(9);
+    options.dict_size = wasm.len().next_power_of_two().max(4096) as u32;
+    // Instructions are not aligned, so a byte's position says nothing about it.
+    options.pb = 0;
+    options.nice_len = LzmaOptions::NICE_LEN_MAX;
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(wasm.len() as u64))?;
+    writer.write_all(wasm)?;
+    Ok(writer.finish()?)
+}

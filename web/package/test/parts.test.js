@@ -1,0 +1,43 @@
+// A part that lacks some function or constant would still work once the others are loaded. So each call has a process.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { test } from "node:test";
+import { promisify } from "node:util";
+
+/** The result of a call to the package in a new process, and the parts that it loaded. */
+async function alone(call) {
+  const script = `
+    import * as excover from "excover";
+    import { workbook } from "./problems.js";
+    const [files, parts] = [process.getBuiltinModule("node:fs/promises"), []];
+    const { readFile } = files;
+    files.readFile = (url) => (parts.push(/(\\w+)\\.wasm/.exec(url)[1]), readFile(url));
+    const result = await excover.${call};
+    console.log(JSON.stringify([result, parts.sort().join(" ")], (_, own) => typeof own === "bigint" ? Number(own) : own));`;
+  const run = promisify(execFile)(process.execPath, ["--input-type=module", "--eval", script], {
+    cwd: import.meta.dirname,
+  });
+  const [result, parts] = JSON.parse((await run).stdout);
+  return [JSON.stringify(result), parts];
+}
+
+const CALLS = [
+  ['generateSudoku({ difficulty: "expert", seed: 1 })', /"puzzle":"[.\d]{81}"/, "common loader sudoku"],
+  ["generateSudoku({ size: 4, seed: 1 })", /"puzzle":"[.\d]{16}"/, "common loader model solver sudoku"],
+  ['solveSudoku(".".repeat(625))', /"solutions":2/, "common loader model solver sudoku"],
+  ['sheetNames(workbook("xlsx"))', /Shifts/, "common loader workbook"],
+  ['inspect("a b\\na")', /"starved":\["b"\]/, "common loader model problem"],
+  ['trace("a\\na").next()', /"choose"/, "common loader model problem"],
+  ['optimize("a\\na |2\\na |1")', /"cost":"1"/, "common loader model problem problemSearch solver"],
+  ['readPacking({ box: [3, 20], set: "pentominoes" })', /"grid":"square"/, "common loader model packing"],
+  ['countPackings({ box: [3, 20], set: "pentominoes" })', /^8$/, "common loader model packing packingSearch solver"],
+];
+
+for (const [call, answer, needed] of CALLS) {
+  test(`${call} loads only ${needed}`, async () => {
+    const [result, parts] = await alone(call);
+    assert.match(result, answer);
+    assert.equal(parts, needed);
+  });
+}
