@@ -26,6 +26,7 @@ fn hard_cover() -> String {
 #[test]
 fn the_worked_example_prints_what_the_docs_show() {
     check_page("scheduling.md");
+    check_page("optimize.md");
 }
 
 #[test]
@@ -69,8 +70,8 @@ fn the_examples_have_their_optima() {
         ("roster.csv", json!(31)),
         ("roster-excel.csv", json!(18.7)),
         ("exam-timetable.dlx", json!(375)),
-        ("cutting-stock.dlx", json!(33.1)),
-        ("cutting-stock.dlx --fewest", json!(4)),
+        ("cutting-stock.dlx", json!(77.1)),
+        ("cutting-stock.dlx --fewest", json!(9)),
         ("week.csv --take 11", json!(630)),
     ];
     for (arguments, cost) in cases {

@@ -102,6 +102,40 @@ fn the_methods_agree_with_links_on_larger_problems() {
 }
 
 #[test]
+fn a_large_problem_with_a_planted_solution_is_never_refuted() {
+    let mut solved = 0;
+    for seed in 0..40 {
+        // Each task goes to one machine, and each machine gets just the hours of a random choice.
+        let (rng, mut builder) = (&mut rng(seed), ProblemBuilder::new());
+        // The largest problems get a look by arithmetic before any other method enters.
+        let (tasks, machines) =
+            if seed % 8 == 0 { (800, 25) } else { (rng.random_range(10..80), rng.random_range(2..8)) };
+        let hours: Vec<Vec<u32>> =
+            (0..tasks).map(|_| (0..machines).map(|_| rng.random_range(1..20)).collect()).collect();
+        let mut loads = vec![0; machines];
+        for own in &hours {
+            let machine = rng.random_range(0..machines);
+            loads[machine] += own[machine];
+        }
+        let machines: Vec<_> = loads.iter().map(|&load| builder.bounded("", Bounds::exactly(load)).unwrap()).collect();
+        for own in &hours {
+            let task = builder.primary("");
+            for (&machine, &hours) in machines.iter().zip(own) {
+                builder.option_with_amounts([(task, 1), (machine, hours)]).unwrap();
+            }
+        }
+        let problem = builder.build();
+        let mut solver = Solver::new(&problem).with_control(excover::Control::new().with_node_limit(5_000));
+        assert_eq!(solver.refute(), Ok(None), "seed {seed}");
+        match solver.first() {
+            Ok(first) => solved += usize::from(verify(&problem, &first.expect("a solution was planted")).is_ok()),
+            Err(error) => assert!(matches!(error, Error::Stopped(_)), "seed {seed}"),
+        }
+    }
+    assert!(solved > 3, "{solved}");
+}
+
+#[test]
 fn verify_accepts_just_the_solutions() {
     for_each_problem(600, |problem, _, _, rng| {
         let all = brute_force(problem, &[]);

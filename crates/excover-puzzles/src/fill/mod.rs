@@ -60,7 +60,7 @@ impl Fill {
             == (Engine::Auto, Method::Auto, Branching::Auto, None);
         let small = (1..=MAX_CELLS).contains(&order.len()) && problem.item_count() <= order.len() + MAX_PIECES;
         let once = |item| problem.is_primary(item) && problem.bounds(item) == Bounds::ONCE;
-        if !free || !small || !problem.items().all(once) {
+        if !free || !small || !problem.items().all(once) || problem.has_amounts() {
             return None;
         }
         let mut pieces = 0..;

@@ -99,6 +99,9 @@ impl Argument {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_coloring(problem: &Problem, black: &[ItemId], white: &[ItemId]) -> Option<Self> {
+        if problem.has_repeats() {
+            return None;
+        }
         let mut system = System::whole(problem.matrix());
         system.options.retain(|&option| problem.idle_options().binary_search(&crate::OptionId(option)).is_err());
         let constrains = |item: &u32| system.bounds[*item as usize] != FREE;

@@ -19,7 +19,8 @@ pub(super) const TICKS_PER_ENTRY: u64 = 3;
 pub(crate) struct System {
     pub(super) matrix: Arc<Matrix>,
     pub(super) options: Vec<u32>,
-    /// An item that has colours is [`FREE`], since any number of options may share it.
+    /// An item that has colours is [`FREE`], since any number of options may share it. So is an item that has
+    /// amounts, whose bounds don't count options.
     pub(super) bounds: Vec<Bounds>,
 }
 
@@ -52,6 +53,9 @@ impl System {
     pub fn new(matrix: &Arc<Matrix>, options: Vec<u32>, mut bounds: Vec<Bounds>) -> Self {
         if matrix.bounds.contains(&Bounds::AT_MOST_ONCE) {
             bounds.iter_mut().zip(matrix.colored()).filter(|(_, colored)| *colored).for_each(|(own, _)| *own = FREE);
+        }
+        if matrix.has_amounts() {
+            bounds.iter_mut().zip(matrix.weighted()).filter(|(_, weighted)| *weighted).for_each(|(own, _)| *own = FREE);
         }
         Self { matrix: matrix.clone(), options, bounds }
     }

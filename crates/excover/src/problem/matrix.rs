@@ -288,6 +288,7 @@ impl Matrix {
     }
 
     /// For each item, the sum of the amounts of its options.
+    #[cfg(feature = "sat")]
     pub fn supplies(&self) -> Vec<u64> {
         let mut supplies = vec![0; self.item_count()];
         self.options.values().iter().for_each(|entry| supplies[entry.item as usize] += u64::from(entry.amount()));
