@@ -17,7 +17,7 @@ def test_a_file_a_frame_and_dicts_give_one_problem():
     for table in (frame, frame.set_index("Person"), frame.astype({"Cost": float}), frame.to_dict("records")):
         assert Problem.from_table(table, each=EACH) == problem
     best = problem.optimize()
-    assert best.cost == 445
+    assert best.cost == 455
     assert problem.rows(best.solution)[0] == {"Person": "Ida", "Day": "Mon", "Shift": "early", "Hours": "8", "Cost": "80"}
 
 

@@ -53,6 +53,9 @@ impl Solve {
         }
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
         let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
+        if solver.problem().has_soft_bounds() {
+            crate::report::note("any solution may miss soft bounds; `excover optimize` finds the one that costs least");
+        }
         let writer = &mut Answers::new(solver.problem(), self.json, self.output.as_deref());
         let path = self.output.as_deref();
         let saved = if self.all { None } else { self.checkpoint.ledger(&solver, Question::First, path)? };

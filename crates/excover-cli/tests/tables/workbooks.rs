@@ -85,7 +85,7 @@ fn numbers_dates_and_strings_are_those_that_calamine_reads() {
             sheet.write_with_format(row, 0, number, &percent)?.write_with_format(row, 1, 61 + row * 986, &date)?;
             sheet.write_with_format(row, 2, 36_500 + row, &Style::new().set_num_format_index(14))?;
             let text =
-                format!("<{}> & _x0041_ 'é {}", char::from_u32(0x21 + row * 7).unwrap_or('a').escape_debug(), row % 50);
+                format!("<{}> & _x0041_ 'é {}", char::from_u32(0x22 + row * 7).unwrap_or('a').escape_debug(), row % 50);
             sheet.write(row, 3 + row as u16 % 30, text)?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! The way in to tables of options and lists, whether they are text or a workbook's sheets.
 
+use super::diagnostic::flag_words;
 use super::table::{Separator, Sheet, is_workbook};
 use super::{Diagnostic, Each, Format, Parsed, ReadOptions, list, option_table, read_with};
 
@@ -93,7 +94,8 @@ pub fn read_file(
     }
     let mut sheets = Vec::new();
     for (table, file) in [file].iter().chain(bounds).enumerate() {
-        let of_bounds = |name: &str, value: &str| super::diagnostic::flag_words(&format!("bounds-{name}"), value);
+        let of_bounds =
+            |name: &str, value: &str| flag_words(if name == "sheet" { "bounds-sheet" } else { name }, value);
         let sheet = Sheet::read(file.bytes, file.sheet)
             .map_err(|error| if table == 0 { error } else { error.respell_flags(of_bounds) });
         sheets.push(sheet.map_err(|diagnostic| TableError { table, diagnostic })?);

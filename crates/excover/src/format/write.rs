@@ -76,7 +76,9 @@ pub(super) fn with_plain_costs(problem: &Problem) -> Result<Problem, WriteError>
     if !problem.has_soft_bounds() {
         return Ok(problem.clone());
     }
-    Ok(Padded::new(problem, 1).map_err(|error| WriteError::Unwritable(error.to_string()))?.problem)
+    Ok(Padded::new(problem, crate::Objective::LeastCost, true)
+        .map_err(|error| WriteError::Unwritable(error.to_string()))?
+        .problem)
 }
 
 /// Writes DLX text. An option's name becomes a comment above it, and soft bounds become further items and options.

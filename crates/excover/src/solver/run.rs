@@ -119,8 +119,12 @@ impl Run {
         if let Some(substitute) = &self.substitute {
             ranking.iter_mut().for_each(|(_, options)| *options = substitute.lift(options));
         }
-        if let Some(padded) = &self.padded {
-            ranking.iter_mut().for_each(|(_, options)| padded.strip(options));
+        if let Some((padded, best)) = self.padded.as_ref().zip(self.aim.incumbents()) {
+            for (cost, options) in &mut ranking {
+                padded.strip(options);
+                // Before the optimum is proved, a solution may have more padding than it needs.
+                *cost = best.units.of_solution(options, &padded.original);
+            }
         }
         ranking
     }

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::problem::Padded;
-use crate::{Decision, Error, Goal, Objective, Question};
+use crate::{Decision, Error, Goal, Question};
 
 impl Solver {
     /// Begins the optimisation with `more` decisions than those assumed. The padding keeps the options' ids, so the
@@ -13,8 +13,8 @@ impl Solver {
         if self.scope() != super::Scope::All {
             return Err(Error::Declined("with soft bounds there is no optimum of invariant solutions".into()));
         }
-        let sign = if goal.objective == Objective::GreatestCost { -1 } else { 1 };
-        let padded = Padded::new(&self.problem, sign).map_err(|error| Error::Declined(error.to_string()))?;
+        let padded = Padded::new(&self.problem, goal.objective, goal.best > 1)
+            .map_err(|error| Error::Declined(error.to_string()))?;
         crate::plan::check_amounts(&self.settings, &padded.problem)?;
         let mut solver = Self::with_settings(&padded.problem, self.settings.clone()).with_control(self.control.clone());
         solver.assumptions.clone_from(&self.assumptions);

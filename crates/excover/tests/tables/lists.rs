@@ -151,8 +151,17 @@ fn a_fault_is_named_with_its_table_and_its_place() {
         let error = parse(text, bounds, &rules(&[each])).unwrap_err();
         assert!(error.table == table && error.to_string().contains(expected), "{text}: {error:?}");
     }
-    let warnings = parse("Person,Day\nIda,Mon\nOla,mon\n", &[], &rules(&["Day"])).unwrap().warnings;
-    assert!(warnings[0].message.contains("`mon` and `Mon` are read as different values"));
+}
+
+#[test]
+fn values_that_may_be_misread_give_a_warning() {
+    let warnings = |text: &str, each| parse(text, &[], &rules(&[each])).unwrap().warnings;
+    for [one, other] in [["Mon", "mon"], ["Mon", "Mon."], ["Mon", "Ｍon"], ["Zoë", "Zoe\u{308}"], ["a b", "a  b"]] {
+        let found = warnings(&format!("Person,Day\nIda,{one}\nOla,{other}\n"), "Day");
+        assert!(found[0].message.contains(&format!("`{other}` and `{one}` are read as different values")));
+    }
+    assert_eq!(warnings("Person,Day\nIda,Zoë\nOla,Zoé\nUna,Zoe\n", "Day"), []);
+    assert!(warnings(ROUTES, "Stops")[0].to_string().contains("`--split Stops`"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ struct Case {
     solutions: Vec<(Vec<OptionId>, i128, i128)>,
 }
 
-/// Amounts up to `largest`. Large ones reach the spans that are written in binary digits.
+/// A case with amounts up to `largest`.
 fn random_case(rng: &mut ChaCha8Rng, largest: u32) -> Case {
     let mut builder = ProblemBuilder::new();
     let mut items = Vec::new();
@@ -62,7 +62,8 @@ fn random_case(rng: &mut ChaCha8Rng, largest: u32) -> Case {
 }
 
 fn cases() -> impl Iterator<Item = Case> {
-    (0..240).map(|seed| random_case(&mut ChaCha8Rng::seed_from_u64(seed), [1, 3, 200][seed as usize % 3]))
+    (0..240)
+        .map(|seed| random_case(&mut ChaCha8Rng::seed_from_u64(seed), [1, 3, 200, 1, 3, 900_000][seed as usize % 6]))
 }
 
 #[test]
@@ -99,6 +100,12 @@ fn starts_assumptions_and_ledgers_go_by_the_prices() {
         solutions.retain(|solution| !solution.0.contains(&banned));
         let least = solutions.iter().map(|(_, cost, price)| Cost::new(cost + price, 1)).min();
         for (options, cost, price) in solutions.iter().rev().take(3) {
+            let mut single = solver.optimizer(Goal::default()).unwrap();
+            assert!(
+                single.offer(options)
+                    && single.gap().cost <= Some(Cost::new(cost + price, 1))
+                    && single.gap().cost.is_some()
+            );
             let mut optimizer = solver.optimizer(Goal::default().with_best(solutions.len())).unwrap();
             assert!(optimizer.offer(options));
             let known = optimizer.optimum().solutions;

@@ -97,7 +97,7 @@ fn hint<'a>(sheet: &'a Sheet<'_>) -> Option<(ListHint, Headed<'a>)> {
 
 /// Whether the column's cells seem to hold several values. Parts then recur in different cells, which those of
 /// names such as `Berg, Ida` seldom do.
-fn is_split(rows: &[Row<'_>], column: usize) -> bool {
+pub(super) fn is_split(rows: &[Row<'_>], column: usize) -> bool {
     let cells: FxHashSet<&str> = rows.iter().map(|row| row.cell(column)).filter(|cell| !is_number(cell)).collect();
     let parts = || cells.iter().flat_map(|cell| split(cell));
     let different = parts().collect::<FxHashSet<_>>().len();

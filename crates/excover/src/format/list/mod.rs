@@ -53,7 +53,9 @@ pub(super) fn read(sheet: &Sheet<'_>, bounds: &[Sheet<'_>], options: &TableOptio
         rule.read_values(&list, &rows, &splits)?;
         rule.read_amounts(&list, &rows, options.reading.decimal)?;
         rule.check_bounded(&list, &rows)?;
-        for warning in rule.find_lookalike(&list, &rows).into_iter().chain(rule.find_unlisted()) {
+        let unsplit = rule.columns.iter().find(|column| !splits.contains(column) && hint::is_split(&rows, **column));
+        let unsplit = unsplit.map(|&column| unsplit_warning(&list, column));
+        for warning in [unsplit, rule.find_lookalike(&list, &rows), rule.find_unlisted()].into_iter().flatten() {
             if !reader.warnings.contains(&warning) {
                 reader.warnings.push(warning);
             }
@@ -71,6 +73,11 @@ pub(super) fn read(sheet: &Sheet<'_>, bounds: &[Sheet<'_>], options: &TableOptio
     }
     add_options(&list, &rows, &rules, &names, options, &mut reader)?;
     Ok(reader.finish())
+}
+
+fn unsplit_warning(list: &Headed<'_>, column: usize) -> Diagnostic {
+    let help = format!("if its cells hold several values, add {}", flag("split", list.header.cell(column)));
+    list.table.at(&list.header, column, "each cell of this column is read as one value").with_help(help)
 }
 
 fn at_row(table: &BoundsTable<'_>, row: usize, why: String) -> Diagnostic {

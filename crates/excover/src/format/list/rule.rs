@@ -199,17 +199,45 @@ impl<'r> Rule<'r> {
         Some(Diagnostic::of_file(format!("the table of bounds has {values}, but no row here does")))
     }
 
-    /// A warning about the first value that differs from an earlier one only in letter case or spaces.
+    /// A warning about the first value that differs from an earlier one only in how it is typed.
     pub fn find_lookalike<'a>(&self, list: &Headed<'a>, rows: &[Row<'a>]) -> Option<Diagnostic> {
-        let (mut seen, &column) = (FxHashMap::default(), self.columns.first()?);
+        let (mut seen, mut seen_accents) = (FxHashMap::default(), FxHashMap::default());
         self.items.iter().find_map(|item| {
-            let (row, value) = (&rows[item.first_row?], item.values.join("+"));
-            let key = value.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
-            let earlier = seen.insert(key, item)?.values.join("+");
-            let warning = list.bad_cell(row, column, format!("`{value}` and `{earlier}` are read as different values"));
-            Some(warning.with_help("if they are the same, spell them alike"))
+            let row = &rows[item.first_row?];
+            let key: Vec<String> = item.values.iter().map(|value| plain_spelling(value)).collect();
+            let is_composed = !key.iter().any(|value| value.contains(is_combining));
+            let skeleton: Vec<String> = key.iter().map(|value| without_accented_letters(value)).collect();
+            let other_form = seen_accents.insert(skeleton, (item, is_composed)).filter(|other| other.1 != is_composed);
+            let earlier: &Item<'_> = seen.insert(key, item).or(other_form.map(|other| other.0))?;
+            let place = item.values.iter().zip(&earlier.values).position(|(one, other)| one != other)?;
+            let why = format!("`{}` and `{}` are read as different values", item.values[place], earlier.values[place]);
+            Some(
+                list.bad_cell(row, self.columns[place], why).with_help("if they are the same, copy one over the other"),
+            )
         })
     }
+}
+
+/// A value in lower case, with narrow letters and single spaces, and without a full stop at its end.
+fn plain_spelling(value: &str) -> String {
+    let narrow = |letter: char| match letter {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(letter) - 0xfee0) as u8),
+        _ => letter,
+    };
+    let words: Vec<_> = value.trim_end_matches('.').split_whitespace().collect();
+    words.join(" ").chars().map(narrow).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether it is an accent that is stored apart from its letter, as some programs do.
+fn is_combining(letter: char) -> bool {
+    ('\u{300}'..='\u{36f}').contains(&letter)
+}
+
+/// What is the same whether accents are stored with their letters or apart from them.
+fn without_accented_letters(value: &str) -> String {
+    let followers = value.chars().skip(1).chain([' ']);
+    let plain = |(letter, next): (char, char)| if letter.is_ascii() && !is_combining(next) { letter } else { '?' };
+    value.chars().zip(followers).filter(|&(letter, _)| !is_combining(letter)).map(plain).collect()
 }
 
 /// Puts a cell's values in `values`.
