@@ -28,6 +28,7 @@ __all__ = [
     "build",
     "command",
     "decode",
+    "is_workbook",
     "name",
 ]
 

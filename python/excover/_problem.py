@@ -122,7 +122,12 @@ class Problem:
 
     @classmethod
     def read(
-        cls, path: FilePath, format: Format | None = None, *, at_least_once: bool = False, **reading: Unpack[ListReading]
+        cls,
+        path: FilePath,
+        format: Format | None = None,
+        *,
+        at_least_once: bool = False,
+        **reading: Unpack[ListReading],
     ) -> Problem:
         """Reads a file as the command does: workbooks, .json, .csv and .tsv as what they are, and all else as DLX text.
 

@@ -56,7 +56,9 @@ def _rule(rule: Any) -> str:
         return f"{_rule(rule.bounds)},sum={rule.column}"
     if isinstance(rule, Soft):
         prices = (("under", rule.under), ("over", rule.over))
-        return _rule(rule.bounds) + "".join(f",{side}={cost_text(price)}" for side, price in prices if price is not None)
+        return _rule(rule.bounds) + "".join(
+            f",{side}={cost_text(price)}" for side, price in prices if price is not None
+        )
     if isinstance(rule, range) and rule.step == 1:
         return f"{rule.start}:{rule.stop - 1}"
     if isinstance(rule, tuple | list):
@@ -139,6 +141,7 @@ def read(data: bytes, format: str | None, extension: str, reading: ListReading) 
     files, sheets = _bounds_files(reading), _names(reading.get("bounds_sheet"))
     if sheets and len(files) > 1:
         raise InputError("bounds_sheet names the sheets of one workbook, but bounds has several")
+    bounds: list[tuple[bytes, str | None]]
     bounds = [((files or [data])[0], sheet) for sheet in sheets] or [(file, None) for file in files]
     columns = (_names(reading.get("split")), reading.get("cost"), reading.get("repeats"))
     lists = (rules, _rules(reading.get("total")), *columns)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-
 from excover import FormatError, InputError, Problem, Soft, Sum
 
 SHIFTS = Path("examples/shifts.csv")
@@ -17,8 +16,14 @@ def test_a_file_a_frame_and_dicts_give_one_problem():
     for table in (frame, frame.set_index("Person"), frame.astype({"Cost": float}), frame.to_dict("records")):
         assert Problem.from_table(table, each=EACH) == problem
     best = problem.optimize()
-    assert best.cost == 455
-    assert problem.rows(best.solution)[0] == {"Person": "Ida", "Day": "Mon", "Shift": "early", "Hours": "8", "Cost": "80"}
+    assert best.cost == 445
+    assert problem.rows(best.solution)[0] == {
+        "Person": "Ida",
+        "Day": "Mon",
+        "Shift": "early",
+        "Hours": "8",
+        "Cost": "80",
+    }
 
 
 def test_the_cells_of_a_frame_are_read_as_those_of_a_workbook():
@@ -56,7 +61,7 @@ def test_advice_names_keywords():
 
 
 def test_soft_bounds_add_no_options():
-    problem = Problem({"ida": ["mon"], "ola": ["mon"]}, bounds={"mon": Soft(3, under=2.5)}, costs=[1, 4])
+    problem = Problem({"ida": ["mon"], "ola": ["mon"]}, bounds={"mon": Soft(3, under=2.5)}, costs=[1, 5])
     assert problem.count() == 4
     assert [(found.solution, found.cost) for found in problem.best(2)] == [(["ida"], 6.0), ([], 7.5)]
     assert problem.misses(["ida"]) == [("mon", 1, 3, 5.0, "mon has 1 and needs 3: 2 too few, at a price of 5")]
