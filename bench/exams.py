@@ -64,7 +64,7 @@ class University:
             clique = [start]
             while candidates:
                 clique.append(max(candidates, key=lambda exam: len(self.clashes[exam])))
-                candidates = candidates & self.clashes[clique[-1]]  # noqa: PLW2901
+                candidates = candidates & self.clashes[clique[-1]]
             best = max(best, clique, key=len)
         return best
 
@@ -90,7 +90,9 @@ class Result:
     bound: int
 
     def __str__(self) -> str:
-        return f"{self.slots} in {self.seconds:.3f} s" if self.slots == self.bound else f"{self.slots}, bound {self.bound}"
+        return (
+            f"{self.slots} in {self.seconds:.3f} s" if self.slots == self.bound else f"{self.slots}, bound {self.bound}"
+        )
 
 
 def faculties(seed: int, exams: int, students: int) -> list[list[int]]:
@@ -137,7 +139,14 @@ def ours(university: University, limit: float) -> Result:
         file, rooms = Path(folder) / "exams.stu", Path(folder) / "rooms.csv"
         file.write_text("".join(" ".join(map(str, exams)) + "\n" for exams in university.students))
         rooms.write_text("Room,Seats\n" + "".join(f"{room},{seats}\n" for room, seats in enumerate(university.rooms)))
-        flags = ["--json", "--threads", "1", "--time-limit", str(limit), *["--rooms", str(rooms)] * bool(university.rooms)]
+        flags = [
+            "--json",
+            "--threads",
+            "1",
+            "--time-limit",
+            str(limit),
+            *["--rooms", str(rooms)] * bool(university.rooms),
+        ]
         run = best_of([excover(), "timetable", "optimize", file, *flags], timeout=limit + 5)
     if run.status not in (0, 3):
         sys.exit(f"{university.name}: {run.stderr}")

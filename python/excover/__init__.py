@@ -10,7 +10,7 @@ Each option is a set of items. A solution is a choice of options that covers eve
 1
 
 `Problem` explains colours, bounds and costs, and `Settings` the limits. There are also `excover.sudoku`,
-`excover.puzzles` and, with Dask, `excover.distributed`.
+`excover.puzzles`, `excover.schedules` and, with Dask, `excover.distributed`.
 """
 
 from typing import TYPE_CHECKING
@@ -98,9 +98,10 @@ __all__ = [
 if TYPE_CHECKING:
     from . import distributed as distributed
     from . import puzzles as puzzles
+    from . import schedules as schedules
     from . import sudoku as sudoku
 else:
-    _LAZY = ("distributed", "puzzles", "sudoku")
+    _LAZY = ("distributed", "puzzles", "schedules", "sudoku")
 
     def __getattr__(name):
         """Imports a submodule on first use, which keeps `import excover` quick."""

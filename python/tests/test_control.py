@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 import excover
 import psutil
 import pytest
-from excover import puzzles, sudoku
+from excover import puzzles, schedules, sudoku
 from problems import TOY, queens
 
 
@@ -54,6 +54,9 @@ ENDLESS = {
     "zdd": lambda **settings: endless().zdd(**settings),
     "queens": lambda **settings: puzzles.Queens(28).count(**settings),
     "langford": lambda **settings: list(puzzles.Langford(28).solutions(**settings)),
+    "timetable": lambda **settings: schedules.Timetable(
+        {student: [student % 41, student * student % 43] for student in range(300)}, slots=12
+    ).optimize(**settings),
     "sudoku": lambda **settings: sudoku.count("." * 81, **settings),
     "generate": lambda **settings: sudoku.generate(clues=17, **settings),
 }

@@ -189,6 +189,10 @@ impl<P: Puzzle> Solutions<P> {
         let plan = match (&self.group, puzzle.plan(Question::List)) {
             (Some(group), _) if self.members.is_none() => Plan::list_classes(group, bans(&dead()?)),
             (_, Some(own)) => own,
+            // A plan lists each option once, so a problem with repeats is left to the solver.
+            (None, None) if puzzle.problem().has_repeats() => {
+                return self.begin_solver(self.solver.cover_solver()?, bookmark);
+            }
             (None, None) => Plan::list(puzzle.problem(), bans(&dead()?)),
             (Some(group), None) => {
                 let cut = Cut::new(group, &dead()?, &self.solver.control)?;
@@ -199,7 +203,10 @@ impl<P: Puzzle> Solutions<P> {
     }
 
     fn begin_plan(&mut self, plan: Plan, bookmark: &Bookmark) -> Result<(), Error> {
-        let mut search = self.solver.plain_solver().with_planner(Arc::new(plan));
+        self.begin_solver(self.solver.plain_solver().with_planner(Arc::new(plan)), bookmark)
+    }
+
+    fn begin_solver(&mut self, mut search: Solver, bookmark: &Bookmark) -> Result<(), Error> {
         if self.resumed {
             search.resume(Question::List, bookmark)?;
         } else {

@@ -10,6 +10,11 @@ use crate::{Invalid, Paint, Schedule};
 
 type Decoder<S> = dyn Fn(&[OptionId]) -> S + Send + Sync;
 
+/// A name for an item that DLX text can hold.
+pub(crate) fn one_word(name: &str) -> String {
+    name.replace(|mark: char| mark.is_whitespace() || mark.is_control() || matches!(mark, ':' | '|'), "_")
+}
+
 /// The exact cover problem of a schedule, and the way back from its solutions.
 #[derive(Clone)]
 pub struct Model<S> {

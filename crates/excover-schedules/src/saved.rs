@@ -49,7 +49,9 @@ fn chart_with_charges<S: Schedule>(schedule: &S, solution: &S::Solution, summary
     // One charge for each unit, such as "17 slots", would only say the cost again.
     if !matches!(&audit.charges[..], [(what, cost)] if what.starts_with(&format!("{cost} "))) {
         let mut charges = audit.charges;
-        charges.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
+        if charges.len() > MOST_CHARGES {
+            charges.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
+        }
         chart.notes.extend(charges.iter().take(MOST_CHARGES).map(|(what, cost)| format!("{what}: {cost}")));
         if charges.len() > MOST_CHARGES {
             chart.notes.push(format!("and {} more, which `verify` lists", charges.len() - MOST_CHARGES));

@@ -141,7 +141,7 @@ pub struct Sample<S: Setup> {
     #[arg(short, long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     number: u32,
     #[command(flatten)]
-    show: ShowFlags,
+    pub show: ShowFlags,
     #[command(flatten)]
     task: PuzzleTask<S>,
 }

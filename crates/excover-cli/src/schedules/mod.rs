@@ -95,8 +95,3 @@ impl<A: ScheduleArgs> Setup for PuzzleArgs<A> {
         sheet.add_chart(&puzzle.schedule().chart(solution));
     }
 }
-
-/// A file's extension in lower case. It is empty if there is none.
-fn extension(path: Option<&Path>) -> String {
-    path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}

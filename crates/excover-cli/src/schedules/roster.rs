@@ -8,9 +8,8 @@ use excover::format::table::{Cell, OutputSheet, Sheet, write_xlsx};
 use excover_schedules::roster::{MAX_RULES_BYTES, ReadError, Roster, SAMPLE_RULES, SAMPLE_SHEET};
 
 use super::ScheduleArgs;
-use super::extension;
 use super::verbs::Verb;
-use crate::content::Content;
+use crate::content::{Content, extension};
 use crate::failure::Failure;
 use crate::input::{EncodingFlag, Source};
 use crate::output::Output;

@@ -4,8 +4,7 @@ use std::io::Write;
 
 use excover_schedules::{Aim, Form, Outcome, Schedule, write_solution};
 
-use super::extension;
-use crate::content::Content;
+use crate::content::{Content, extension};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::puzzles::show::ShowFlags;
@@ -18,6 +17,16 @@ fn form_of_output(flags: &ShowFlags) -> Form {
 
 fn content_of(form: Form) -> Content {
     if form == Form::Svg { Content::Svg } else { Content::of_solutions(form == Form::Json) }
+}
+
+/// Refuses a table as the output of a verb that lists solutions.
+pub fn refuse_table(flags: &ShowFlags) -> Result<(), Failure> {
+    if matches!(form_of_output(flags), Form::Csv(_) | Form::Workbook) {
+        let why =
+            "a table holds the one solution of `optimize` or of a plain `solve`: write these as text, JSON or --svg";
+        return Err(Failure::Usage(why.into()));
+    }
+    Ok(())
 }
 
 /// The open outputs of one solution.

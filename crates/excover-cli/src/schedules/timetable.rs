@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use excover_schedules::timetable::{Enrolments, Layout, Room, Rules, Tie, Timetable};
 
 use super::ScheduleArgs;
-use super::extension;
+use crate::content::extension;
 use crate::failure::Failure;
 use crate::input::{EncodingFlag, TableFlags};
 

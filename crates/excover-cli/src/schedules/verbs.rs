@@ -8,7 +8,7 @@ use excover::{Settings, Status, Stop};
 use excover_schedules::{Aim, Outcome, Schedule, read_solutions};
 use serde_json::json;
 
-use super::show::Destinations;
+use super::show::{Destinations, refuse_table};
 use super::{PuzzleArgs, ScheduleArgs};
 use crate::commands::Estimate;
 use crate::failure::Failure;
@@ -50,13 +50,13 @@ impl<A: ScheduleArgs> Verb<A> {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Optimize(verb) => find(Aim::Cheapest, &verb.task, &verb.show),
-            Self::Solve(SolveAny { solve }) if solve.lists() => solve.run(),
+            Self::Solve(SolveAny { solve }) if solve.lists() => refuse_table(&solve.show).and_then(|()| solve.run()),
             Self::Solve(SolveAny { solve }) => find(Aim::Any, &solve.task, &solve.show),
             Self::Explain(verb) => verb.run(),
             Self::Verify(verb) => verb.run(),
             Self::Count(verb) => verb.run(),
             Self::Estimate(verb) => verb.run(),
-            Self::Sample(verb) => verb.run(),
+            Self::Sample(verb) => refuse_table(&verb.show).and_then(|()| verb.run()),
             Self::Split(verb) => verb.run(),
             Self::Export(verb) => verb.run(),
         }

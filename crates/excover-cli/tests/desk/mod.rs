@@ -14,11 +14,14 @@ pub struct Desk(pub TempDir);
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        let copies = desk.0.path().join("examples");
-        fs::create_dir(&copies).unwrap();
-        for entry in fs::read_dir(format!("{ROOT}/examples")).unwrap().flatten().filter(|entry| entry.path().is_file())
-        {
-            fs::copy(entry.path(), copies.join(entry.file_name())).unwrap();
+        for folder in ["examples", "examples/schedules"] {
+            let copies = desk.0.path().join(folder);
+            fs::create_dir(&copies).unwrap();
+            for entry in fs::read_dir(format!("{ROOT}/{folder}")).unwrap().flatten() {
+                if entry.path().is_file() {
+                    fs::copy(entry.path(), copies.join(entry.file_name())).unwrap();
+                }
+            }
         }
         desk
     }

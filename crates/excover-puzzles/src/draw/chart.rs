@@ -14,6 +14,8 @@ const BAR_CHARACTERS: usize = 60;
 const BAR_LENGTH: f64 = 720.0;
 const ROW_HEIGHT: f64 = 24.0;
 const FONT_SIZE: f64 = 13.0;
+/// Text shrinks to this size to fit a part of a bar. If that is not enough, it is written after the bar.
+const SMALLEST_FONT_SIZE: f64 = 8.0;
 /// The room for one character in a picture. It is enough for capitals in the common sans-serif fonts.
 const CHARACTER_WIDTH: f64 = 9.0;
 
@@ -50,8 +52,8 @@ impl Label {
         };
     }
 
-    /// Draws the box, if there is one, and the text if it fits.
-    fn draw(&self, markup: &mut String, [x, y]: [f64; 2], width: f64) {
+    /// Draws the box, if there is one, and the text if it fits. Returns whether it does.
+    fn draw(&self, markup: &mut String, [x, y]: [f64; 2], width: f64) -> bool {
         if let Some(paint) = self.paint {
             let _ = writeln!(
                 markup,
@@ -61,10 +63,20 @@ impl Label {
             );
         }
         let size = FONT_SIZE * (width / (self.width() as f64 * CHARACTER_WIDTH)).min(1.0);
-        if !self.text.is_empty() && size >= FONT_SIZE / 3.0 {
+        if !self.text.is_empty() && size >= SMALLEST_FONT_SIZE {
             write_text(markup, [x + width / 2.0, y + ROW_HEIGHT / 2.0], size, &self.text);
         }
+        self.text.is_empty() || size >= SMALLEST_FONT_SIZE
     }
+}
+
+/// Writes text that starts at a point, and returns about where it ends.
+fn write_note(markup: &mut String, [x, y]: [f64; 2], text: &str) -> f64 {
+    *markup += "<g text-anchor=\"start\">";
+    write_text(markup, [x, y], FONT_SIZE, text);
+    *markup += "</g>\n";
+    // Running text is mostly small letters, which are narrower than capitals.
+    x + printable(text).width() as f64 * CHARACTER_WIDTH * 0.85
 }
 
 /// One row of a chart.
@@ -163,20 +175,25 @@ impl Chart {
                 x += width;
             }
             x = table_width;
+            let mut too_long = Vec::new();
             for (label, length) in &row.bar {
-                label.draw(&mut markup, [x, y], *length as f64 * scale);
+                if !label.draw(&mut markup, [x, y], *length as f64 * scale) {
+                    too_long.push(&*label.text);
+                }
                 x += *length as f64 * scale;
+            }
+            let runs = too_long.chunk_by(|a, b| a == b).map(|run| format!("{} × {}", run.len(), run[0]));
+            let after = runs.collect::<Vec<_>>().join(", ");
+            if !after.is_empty() {
+                x = write_note(&mut markup, [x + CHARACTER_WIDTH, y + ROW_HEIGHT / 2.0], &after);
             }
             right = right.max(x);
             y += if row.bar.is_empty() { ROW_HEIGHT } else { 1.25 * ROW_HEIGHT };
         }
-        markup += "<g text-anchor=\"start\">\n";
         for note in &self.notes {
-            write_text(&mut markup, [0.0, y + ROW_HEIGHT * 0.75], FONT_SIZE, note);
-            // Running text is mostly small letters, which are narrower than capitals.
-            right = right.max(printable(note).width() as f64 * CHARACTER_WIDTH * 0.85);
+            right = right.max(write_note(&mut markup, [0.0, y + ROW_HEIGHT * 0.75], note));
             y += ROW_HEIGHT;
         }
-        Figure { markup: markup + "</g>\n", size: [right, y] }
+        Figure { markup, size: [right, y] }
     }
 }

@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 
 use super::instance::{ExamSet, Instance};
-use super::meter::{Meter, RATION};
+use super::meter::{Meter, RATION, SECOND};
+
+/// The most work for a largest clique. The Toronto universities need at most a tenth of it.
+pub(super) const CLIQUE_TICKS: u64 = SECOND / 4;
 
 /// The exams that may still join a clique, and the order in which they are tried.
 struct Level {

@@ -9,6 +9,7 @@ use excover::{Bounds, BuildError, ColorId, Cost, ItemId, OptionId, Problem, Prob
 use super::clique;
 use super::instance::{Instance, Place, Ties};
 use super::spread::Prices;
+use crate::as_puzzle::one_word;
 
 /// The most uses of items by options in a problem. They take about a second to set up.
 pub(super) const MOST_ENTRIES: usize = 10_000_000;
@@ -59,7 +60,7 @@ impl Blueprint<'_> {
     }
 
     fn name(&self, name: impl FnOnce(&[String], &[String]) -> String) -> String {
-        self.names.map_or_else(String::new, |(exams, rooms)| name(exams, rooms))
+        self.names.map_or_else(String::new, |(exams, rooms)| one_word(&name(exams, rooms)))
     }
 
     /// The slots that each exam may have.

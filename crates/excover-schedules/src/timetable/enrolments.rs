@@ -7,7 +7,8 @@ use super::instance::Clash;
 use super::{MAX_CLASHES, MAX_ENROLMENTS, MAX_EXAMS, MAX_EXAMS_OF_STUDENT};
 use crate::Invalid;
 
-/// Names, numbered in the order in which they came. Those that differ only in letter case or in spacing are the same.
+/// Names, numbered in the order in which they came. Those that differ only in letter case, in spacing or by a full
+/// stop at the end are the same.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
     pub list: Vec<String>,
@@ -16,7 +17,7 @@ pub(super) struct Names {
 
 impl Names {
     fn key(name: &str) -> String {
-        as_seen(name).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+        as_seen(name).trim_end().trim_end_matches('.').split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
     }
 
     /// The number of a name, which is added if it is new.
@@ -102,6 +103,19 @@ impl Enrolments {
     /// The names of the students, in the order in which they came.
     pub fn students(&self) -> &[String] {
         &self.students.list
+    }
+
+    /// Fails if a name looks like a list of exams, whose clashes would go unseen. That is so if two of its parts are
+    /// exams, or if it has parts and nobody has two exams.
+    pub(super) fn check_no_lists(&self) -> Result<(), Invalid> {
+        let nobody_has_two = self.sits.iter().all(|exams| exams.len() < 2);
+        let is_list = |name: &&String| {
+            let parts = || name.split([',', ';', '|', '\n']);
+            parts().filter(|part| self.exams.find(part).is_some()).count() > 1 || nobody_has_two && parts().count() > 1
+        };
+        self.exams().iter().find(is_list).map_or(Ok(()), |name| {
+            Err(Invalid(format!("`{name}` looks like several exams: give each exam of a student a row of its own")))
+        })
     }
 
     /// The number of students of each exam, and the exams that it clashes with.

@@ -6,9 +6,10 @@
 use excover::{Control, Settings};
 
 use super::bound::{self, Reason};
+use super::clique::CLIQUE_TICKS;
 use super::instance::slots_used;
 use super::meter::{Meter, SECOND};
-use super::search::{CLIQUE_TICKS, Search};
+use super::search::Search;
 use super::{MAX_SLOTS, Timetable, clique, counted, fit, listed};
 
 /// The work for leaving out exams, in all and for one attempt. An attempt that is not decided leaves nothing out.

@@ -122,6 +122,7 @@ impl Timetable {
         if enrolments.exams().is_empty() {
             return Err(Invalid("there are no enrolments".into()));
         }
+        enrolments.check_no_lists()?;
         let rules = rules.check(&enrolments).map_err(Invalid)?;
         let (sizes, clashes) = enrolments.sizes_and_clashes()?;
         let instance = Instance::new(sizes, clashes, rules.ties.clone(), rules.seating.clone());

@@ -5,6 +5,7 @@
 use excover::{Cost, Error, Gap, Goal, Optimizer, Settings, Solver, Stats, Status};
 
 use super::anneal::Annealer;
+use super::clique::CLIQUE_TICKS;
 use super::cover::{Blueprint, Cover};
 use super::fit::{Fit, Verdict};
 use super::instance::{Instance, Place, slots_used};
@@ -12,13 +13,13 @@ use super::meter::{Meter, RATION, SECOND};
 use super::spread::Prices;
 use super::{MAX_SLOTS, bound, clique, greedy};
 
-/// The most work for a largest clique. The Toronto universities need at most a tenth of it.
-pub(super) const CLIQUE_TICKS: u64 = SECOND / 4;
 /// Without a limit: the work for a first timetable, the work for one slot less or a better bound, and the work after
 /// which the annealing begins no further round.
 const PATIENCE_FOR_ANY: u64 = 60 * SECOND;
 const PATIENCE_FOR_FEWER: u64 = 10 * SECOND;
 const PATIENCE_FOR_SPREAD: u64 = 10 * SECOND;
+/// The least work that goes into the price, which lets the exact optimiser finish a small problem.
+const LEAST_FOR_SPREAD: u64 = SECOND;
 /// The largest problem with prices that is searched exactly. Larger ones are not finished in any useful time.
 const MOST_PRICED_ENTRIES: usize = 50_000;
 
@@ -27,7 +28,6 @@ pub(super) struct Search<'a> {
     instance: &'a Instance,
     settings: &'a Settings,
     pub meter: &'a mut Meter,
-    clique: Vec<usize>,
     /// The best timetable so far.
     pub best: Option<Vec<Place>>,
     /// No timetable has fewer slots.
@@ -40,7 +40,7 @@ impl<'a> Search<'a> {
     pub fn new(instance: &'a Instance, settings: &'a Settings, meter: &'a mut Meter) -> Self {
         let clique = clique::largest(instance, CLIQUE_TICKS, meter);
         let fewest_slots = bound::slots_needed(instance, &clique).slots;
-        Self { instance, settings, meter, clique, best: None, fewest_slots, least_price: 0 }
+        Self { instance, settings, meter, best: None, fewest_slots, least_price: 0 }
     }
 
     /// A number of slots that has a timetable if any number has. Exams that need one of the tied slots can have those
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
             self.meter.decisions.push(format!("DSATUR found a timetable in {} slots", slots_used(places)));
             return Ok(());
         }
-        let (mut fit, began) = (Fit::new(self.instance, slots, &start, &self.clique, self.settings), self.meter.ticks);
+        let (mut fit, began) = (Fit::new(self.instance, slots, &start, self.settings), self.meter.ticks);
         while self.best.is_none() && self.fewest_slots <= slots {
             match fit.advance(self.meter)? {
                 Some(Verdict::Fits(places)) => self.best = Some(places),
@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
             for slots in ends {
                 if fits.iter().all(|fit| fit.slots != slots) {
                     let start: Vec<_> = best.iter().copied().map(Some).collect();
-                    fits.push(Fit::new(self.instance, slots, &start, &self.clique, self.settings));
+                    fits.push(Fit::new(self.instance, slots, &start, self.settings));
                 }
             }
             fits.rotate_left(1);
@@ -113,6 +113,7 @@ impl<'a> Search<'a> {
         let mut annealer = Annealer::new(self.instance, slots, prices, start, self.settings.seed);
         let mut exact = PricedCover::new(self.instance, slots, prices, self.settings)?;
         let (began, mut price) = (self.meter.ticks, annealer.best_cost);
+        let mut last_gain = began;
         while price > self.least_price {
             self.meter.gap = Gap { cost: Some(price.into()), bound: Some(self.least_price.into()) };
             self.meter.check()?;
@@ -120,6 +121,7 @@ impl<'a> Search<'a> {
             annealer.advance(RATION, self.meter);
             if annealer.best_cost < price {
                 (price, self.best) = (annealer.best_cost, Some(annealer.best.clone()));
+                last_gain = self.meter.ticks;
             }
             if let Some(exact) = &mut exact {
                 let (found, bound) = exact.advance(price, self.meter)?;
@@ -128,7 +130,9 @@ impl<'a> Search<'a> {
                 }
                 self.least_price = self.least_price.max(bound.min(price));
             }
-            if annealer.rounds > rounds && self.meter.gives_up(began, None, PATIENCE_FOR_SPREAD) {
+            // Rounds double in length, so after eight times as long, three of them have gained nothing.
+            let has_settled = self.meter.gives_up(began, None, LEAST_FOR_SPREAD.max(8 * (last_gain - began)));
+            if has_settled || annealer.rounds > rounds && self.meter.gives_up(began, None, PATIENCE_FOR_SPREAD) {
                 break;
             }
         }

@@ -23,7 +23,7 @@ pub(super) struct Tabu<'a> {
     /// The exams of each slot and room.
     held: Vec<Vec<usize>>,
     /// The weight of an exam changes only while it waits.
-    weights: Vec<u64>,
+    pub weights: Vec<u64>,
     /// For each exam and slot: the weight of the exams there that clash with it.
     clashing: Vec<u64>,
     /// For each exam and slot: the step until which the exam stays out.

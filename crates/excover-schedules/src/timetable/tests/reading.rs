@@ -41,6 +41,16 @@ fn a_table_that_leaves_a_doubt_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_cell_with_several_exams_is_refused() {
+    let is_refused = |pairs: &[(&str, &str)]| {
+        Timetable::new(Enrolments::new(pairs.iter().copied()).unwrap(), &Rules::default()).is_err()
+    };
+    assert!(is_refused(&[("Ida", "Art, Latin"), ("Ben", "Art"), ("Ben", "Latin")]));
+    assert!(is_refused(&[("Ida", "Art; Latin"), ("Ben", "Art; Maths")]));
+    assert!(!is_refused(&[("Ida", "Art, modern"), ("Ida", "Art")]));
+}
+
+#[test]
 fn a_toronto_file_has_a_student_a_line() {
     let read = Enrolments::read_toronto(b"0001 0002 \r\n\r\n0002 0002\r\n").unwrap();
     assert_eq!((read.exams(), &read.sits[..]), (&["0001", "0002"].map(String::from)[..], &[vec![0, 1], vec![1]][..]));

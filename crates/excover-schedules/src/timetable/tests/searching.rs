@@ -12,6 +12,9 @@ use super::super::{bound, clique, fit};
 use super::*;
 use crate::AsPuzzle;
 
+/// Grötzsch's graph, which has no triangle and needs four colours.
+const GROETZSCH: &str = "ab bc cd de ea fb fe ga gc hb hd ic ie jd ja kf kg kh ki kj";
+
 #[test]
 fn the_fewest_slots_are_those_of_brute_force() {
     let (mut impossible, mut beyond_counting) = (0, 0);
@@ -102,6 +105,21 @@ fn the_hard_exams_alone_decide_whether_there_is_a_timetable() {
 }
 
 #[test]
+fn the_heaviest_exams_refute_only_what_brute_force_does() {
+    let mut refuted = 0;
+    for seed in 0..60 {
+        let (timetable, settings) = (priced_university(seed, 10, 3), Settings::default());
+        let (start, meter) = (vec![None; timetable.instance.exams()], &mut Meter::new(&Control::new()));
+        let mut fit = fit::Fit::new(&timetable.instance, 3, &start, &settings);
+        if (0..200).any(|_| fit.advance_heaviest(meter).unwrap()) {
+            assert!(!fits(&timetable, 3), "seed {seed}");
+            refuted += 1;
+        }
+    }
+    assert!((10..55).contains(&refuted), "{refuted}");
+}
+
+#[test]
 fn the_clique_is_a_largest_one() {
     for seed in 0..100 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
@@ -145,8 +163,21 @@ fn tabu_search_and_annealing_keep_the_rules_and_know_their_price() {
 
 #[test]
 fn a_graph_without_triangles_is_proved_to_need_four_slots() {
-    let groetzsch = "ab bc cd de ea fb fe ga gc hb hd ic ie jd ja kf kg kh ki kj";
-    let outcome = optimize(&Timetable::new(enrolments_of(groetzsch), &Rules::default()).unwrap());
+    let outcome = optimize(&Timetable::new(enrolments_of(GROETZSCH), &Rules::default()).unwrap());
+    assert_eq!((outcome.status, outcome.bound), (Status::Optimal, Some(4.into())));
+}
+
+#[test]
+fn a_few_exams_that_need_another_slot_are_found_among_many() {
+    let (others, _) = university(3, 3000, 1);
+    let groetzsch = enrolments_of(GROETZSCH);
+    // Only students with two exams are kept, and no two exams on the same side, so that the others need two slots.
+    let side = |exam: usize| exam % 2;
+    let students = others.sits.iter().enumerate().filter(|(_, own)| own.len() == 2 && side(own[0]) != side(own[1]));
+    let pairs = students.flat_map(|(student, own)| own.iter().map(move |exam| (student.to_string(), exam.to_string())));
+    let pairs = pairs.chain(groetzsch.pairs().map(|(student, exam)| (student.into(), exam.into())));
+    let timetable = Timetable::new(Enrolments::new(pairs).unwrap(), &Rules::default()).unwrap();
+    let outcome = optimize(&timetable);
     assert_eq!((outcome.status, outcome.bound), (Status::Optimal, Some(4.into())));
 }
 
