@@ -29,7 +29,8 @@ const ASPIRATIONS: u32 = 2;
 /// The first core has this many options for each that the relaxed solution uses. With 10, that of `sppnw04` has no
 /// solution.
 const CORE_PER_USED_OPTION: usize = 20;
-/// One dive in this many is RENS. It is the same each time but for the cost to beat.
+/// With amounts, one dive in this many is RENS, which is the same each time but for the cost to beat. It comes first,
+/// since a plain dive fills the knapsacks of a large assignment until the last jobs fit nowhere.
 const RENS_ONE_IN: u32 = 8;
 /// The heuristic has half as much time as the proof while it finds solutions. After `n` dives that found none it has `n
 /// + 2` times less, down to this many times less.
@@ -91,9 +92,14 @@ impl PrimalHeuristic {
         self.worker.is_idle() || self.worker.leaves >= self.max_leaves
     }
 
-    pub fn is_on_first_dive(&self) -> bool {
+    /// Whether the first dive without a target is still to end. If that is RENS and finds nothing, the next one counts too.
+    pub fn is_on_first_dive(&self, root: &Root, context: Context<'_>) -> bool {
         let plain_dives = self.dives - self.aspirations;
-        self.is_first && (plain_dives == 0 || plain_dives == 1 && self.target == i128::MAX && !self.is_between_dives())
+        if !self.is_first || plain_dives > 2 {
+            return false;
+        }
+        let last = 1 + u32::from(root.domain.has_amounts() && context.incumbents.len() == 0);
+        plain_dives < last || plain_dives == last && self.target == i128::MAX && !self.is_between_dives()
     }
 
     pub fn step(&mut self, root: &Root, context: Context<'_>) {
@@ -130,7 +136,7 @@ impl PrimalHeuristic {
                 self.aspirations += 1;
                 root.proof.fixings(self.target).collect()
             }
-            _ if root.domain.has_amounts() && (self.dives - self.aspirations) % RENS_ONE_IN == 1 => rens(root),
+            _ if root.domain.has_amounts() && (self.dives - self.aspirations).is_multiple_of(RENS_ONE_IN) => rens(root),
             Some(best) if self.is_lns => self.lns(&best, root, context),
             Some(best) if kind == 1 => self.rins(&best, root),
             _ => self.core(root),

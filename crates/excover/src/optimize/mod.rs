@@ -4,6 +4,8 @@
 //! held by a worker. A node is closed only by a bound that was added up in integers ([`program`]), and a solution is
 //! accepted only after a check against the matrix. Threads live for one ration, so between rations a search is plain
 //! data.
+//!
+//! A repeated option is one option with a range of counts here, though it comes and goes as [`digits`].
 
 mod branching;
 mod cuts;
@@ -71,7 +73,7 @@ impl ThreadState {
         let heuristic = &mut self.heuristic;
         let proving = self.prover.as_ref().map_or(0, |prover| prover.effort().ticks);
         // The first dive runs to its end. After it, the heuristic gets less time the longer it has found nothing.
-        if heuristic.is_on_first_dive() || heuristic.weighted_ticks < proving + root.ticks() {
+        if heuristic.is_on_first_dive(root, context) || heuristic.weighted_ticks < proving + root.ticks() {
             heuristic.step(root, context);
             return true;
         }

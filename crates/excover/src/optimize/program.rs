@@ -222,6 +222,7 @@ impl Program {
     }
 
     /// The rows of an option's items, with its amounts there.
+    #[inline]
     pub fn item_terms(&self, option: u32) -> impl Iterator<Item = Term> {
         let times = |place: u32| self.amounts.get(place as usize).copied().unwrap_or(1);
         self.columns[option]

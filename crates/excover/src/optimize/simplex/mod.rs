@@ -1,4 +1,4 @@
-//! The dual simplex method, for a matrix of small integers and variables that all have two bounds.
+//! The dual simplex method, for a matrix of integers and variables that all have two bounds.
 //!
 //! Each row has a slack variable, so that `A x + s = 0`. With two bounds on every variable, any basis is dual feasible
 //! once the others stand at the bound that their reduced costs favour. So there is no first phase, any basis is a warm

@@ -64,16 +64,19 @@ pub(super) fn transposed(columns: &Lists<Term>, rows: usize) -> Lists<Term> {
 pub(super) struct RowScales(pub Vec<f64>);
 
 impl RowScales {
+    #[inline]
     pub fn of(&self, row: u32) -> f64 {
         self.0.get(row as usize).copied().unwrap_or(1.0)
     }
 
     /// The scaled coefficient of a term of a column.
+    #[inline]
     pub fn times(&self, term: &Term) -> f64 {
         f64::from(term.times) * self.of(term.index)
     }
 
     /// Scales a vector by rows.
+    #[inline]
     pub fn apply(&self, entries: &mut [(u32, f64)]) {
         if !self.0.is_empty() {
             entries.iter_mut().for_each(|(row, value)| *value *= self.of(*row));

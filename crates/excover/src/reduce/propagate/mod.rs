@@ -239,6 +239,7 @@ impl Propagator {
     }
 
     /// How many times the taken options cover an item, up to `u32::MAX`.
+    #[inline]
     pub fn uses(&self, item: u32) -> u32 {
         self.uses[item as usize].try_into().unwrap_or(u32::MAX)
     }
@@ -249,6 +250,7 @@ impl Propagator {
     }
 
     /// How many more times the item may be covered, or [`Bounds::UNLIMITED`].
+    #[inline]
     pub fn room(&self, item: u32) -> u32 {
         match self.matrix.bounds[item as usize].max {
             Bounds::UNLIMITED => Bounds::UNLIMITED,
