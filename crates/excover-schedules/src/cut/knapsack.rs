@@ -133,6 +133,10 @@ impl Pricer for PatternPricer<'_> {
         }
     }
 
+    fn largest_cost(&self) -> i64 {
+        self.sizes.bins.iter().map(|bin| bin.price).max().unwrap_or(0)
+    }
+
     fn filter(&self, remainder: &Remainder) -> impl Fn(&Column) -> bool {
         let spare = self.spare_capacity(remainder);
         move |column| {

@@ -1,11 +1,12 @@
 //! An order as people keep it: a table with a row for each piece, under headings that say which column is which.
 
+use excover::Cost;
 use excover::format::table::{
     NumberColumn, Row, Separator, Sheet, Table, heading_words, is_number, without_apostrophe,
 };
 use excover::format::{DecimalMark, Diagnostic};
 
-use super::order::{MOST_PIECES, Piece, check_number};
+use super::order::{MOST_PIECES, Piece, check_number, from_millionths, millionths};
 
 /// The words by which the columns are known. An earlier list wins a heading that has words of two.
 const QUANTITY_WORDS: &[&str] = &["quantity", "quantities", "qty", "count", "demand", "pcs", "pieces", "amount"];
@@ -105,6 +106,16 @@ fn header<'a>(table: Table<'a>, columns: &Columns) -> Result<Header, Diagnostic>
     Ok(header)
 }
 
+/// Whether a number is the sum of the widths, with or without their quantities.
+fn adds_up(pieces: &[Piece], number: Cost) -> bool {
+    let sum = |count: fn(&Piece) -> u32| {
+        let lengths =
+            pieces.iter().map(|piece| i128::from(millionths(piece.width).unwrap_or(0)) * i128::from(count(piece)));
+        from_millionths(lengths.sum())
+    };
+    number == sum(|_| 1) || number == sum(|piece| piece.quantity)
+}
+
 /// The pieces of an order. Other columns, a title above the headings, and rows of totals are passed over. A table
 /// without quantities has one piece in each row.
 pub fn read_pieces(sheet: &Sheet<'_>, columns: &Columns) -> Result<Vec<Piece>, Diagnostic> {
@@ -128,7 +139,9 @@ pub fn read_pieces(sheet: &Sheet<'_>, columns: &Columns) -> Result<Vec<Piece>, D
         let is_sum = |(_, cell): (usize, &str)| matches!(&heading_words(cell)[..], [.., last] if SUM_WORDS.contains(&last.as_str()));
         let is_unused =
             row.cell(header.width).is_empty() && header.quantity.is_some_and(|column| row.cell(column).is_empty());
-        if is_unused || row.filled().any(is_sum) {
+        // A piece may be called `Total`. A row of totals has no width, or else what the rows above add up to.
+        let has_own_width = || widths.read(row.cell(header.width)).is_ok_and(|width| !adds_up(&pieces, width));
+        if is_unused || row.filled().any(is_sum) && !has_own_width() {
             continue;
         }
         if let Some((column, _)) = row.filled().find(|&(column, _)| column >= header_width) {

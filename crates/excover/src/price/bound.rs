@@ -8,9 +8,10 @@ use super::master::Column;
 use super::pricer::{Priced, Remainder};
 use super::rules::{Row, Rules};
 
-/// No price is larger in size than this, and no scale is larger than `MOST_SCALE`. A pricer's sums then fit in 63 bits
-/// if an option's cost is below 2^31 and its amounts add up to less than 2^21.
+/// The largest sizes of a price, of a cost times the scale, and of the scale. A pricer's sums then fit in 63 bits if an
+/// option's amounts add up to less than 2^21.
 const MOST_PRICE: f64 = (1u64 << 40) as f64;
+const MOST_SCALED_COST: i64 = 1 << 59;
 pub(super) const MOST_SCALE: i64 = 1 << 30;
 
 /// Prices in integers.
@@ -25,9 +26,10 @@ pub(super) struct Prices {
 
 impl Prices {
     /// The dual values of the items, rounded as finely as the limits allow.
-    pub fn new(duals: &[f64], rules: &Rules, has_costs: bool) -> Self {
+    pub fn new(duals: &[f64], rules: &Rules, has_costs: bool, largest_cost: i64) -> Self {
         let largest = duals[..rules.item_count].iter().fold(1.0, |largest: f64, dual| largest.max(dual.abs()));
-        let factor = 1 << ((MOST_PRICE / largest) as i64).clamp(1, MOST_SCALE).ilog2();
+        let factor = ((MOST_PRICE / largest) as i64).min(MOST_SCALED_COST / largest_cost.max(1));
+        let factor = 1 << factor.clamp(1, MOST_SCALE).ilog2();
         Self::with_factor(duals, factor, rules, has_costs)
     }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rand::Rng;
-use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
@@ -12,8 +11,14 @@ use super::master::Column;
 use super::pricer::Pricer;
 use super::restricted::{Relaxed, WHOLE};
 use super::rules::{Decision, Rules};
-use super::tune;
 use crate::Stop;
+
+/// The candidates with the best pseudocosts that are tried in the restricted relaxation before one is chosen.
+const PROBES: usize = 8;
+/// One step of a dive requires at most this share of the fractional features, and but for one only those above `SURE`.
+/// Longer steps save nodes, but more often leave a shift of a roster uncovered.
+const STEP_SHARE: f64 = 0.03;
+const SURE: f64 = 0.7;
 
 /// A sum over options that is whole in every solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -102,13 +107,12 @@ impl<P: Pricer> Context<'_, P> {
     }
 
     /// Two branches that share out the node's solutions, the more promising first. `None` if nothing is fractional.
-    pub fn split(&mut self, rules: &Rules, relaxed: &Relaxed, probes: usize) -> Result<Option<[Branch; 2]>, Stop> {
+    pub fn split(&mut self, rules: &Rules, relaxed: &Relaxed) -> Result<Option<[Branch; 2]>, Stop> {
         let totals = relaxed.totals.iter().enumerate().filter(|&(_, &total)| is_fractional(total));
         let mut candidates: Vec<_> = totals.map(|(row, &total)| (Quantity::Total { row }, total)).collect();
         if let [(Quantity::Total { row }, _)] = candidates[..]
             && rules.groups().len() == 1
             && row == rules.item_count
-            && tune("NOCOUNT", 1.0) > 0.0
         {
             // The count of the only group is little more than the objective, which the bound rounds anyway.
             candidates.clear();
@@ -118,17 +122,18 @@ impl<P: Pricer> Context<'_, P> {
             |&(quantity, value): &(Quantity, f64)| (score(self.pseudocosts.expected(quantity, value)), quantity, value);
         let mut ranked: Vec<_> = candidates.iter().map(expected).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.truncate(probes.max(1));
+        ranked.truncate(PROBES);
         if ranked.len() > 1 {
             for (own, quantity, value) in &mut ranked {
                 let rises = [self.probe(rules, *quantity, *value, false)?, self.probe(rules, *quantity, *value, true)?];
-                *own = score(rises) * own.powf(tune("MIX", 1.0));
+                // A probe has no new options, so it overrates a rise. The pseudocosts temper it.
+                *own *= score(rises);
             }
         }
         let Some(&(_, quantity, value)) = ranked.iter().min_by(|a, b| b.0.total_cmp(&a.0)) else {
-            return Ok(split_option(relaxed, |_, value| value.fract()));
+            return Ok(split_option(relaxed));
         };
-        let is_up_first = value.fract() >= tune("UP", 0.5);
+        let is_up_first = value.fract() >= 0.5;
         Ok(Some([is_up_first, !is_up_first].map(|is_up| Branch {
             decisions: vec![quantity.rounded(value, is_up)],
             rounding: Some((quantity, is_up, distance(value, is_up))),
@@ -153,49 +158,50 @@ impl<P: Pricer> Context<'_, P> {
         Ok(rise.unwrap_or(0.0))
     }
 
-    /// A branch that takes a long step towards a solution, and one that forbids the least certain part of that step.
-    /// Together they may miss solutions. Values are blurred by up to `noise`.
-    pub fn dive_step(&mut self, relaxed: &Relaxed, noise: f64, rng: &mut ChaCha8Rng) -> Option<[Branch; 2]> {
+    /// A branch that takes a long step towards a solution, and one that forbids a part of that step. Together they may
+    /// miss solutions. Values are blurred by up to `noise`.
+    pub fn dive_step(&mut self, rules: &Rules, relaxed: &Relaxed, noise: f64) -> Option<[Branch; 2]> {
         let mut features = self.fractional_features(relaxed);
-        if features.is_empty() || tune("COLDIVE", 0.0) > 0.0 {
-            // Whole copies beyond the first are safe to take: the last few options are what makes a fit hard.
-            let spare = |(column, value): &(Arc<Column>, f64)| {
-                (*value >= 2.0).then(|| Decision::Take(column.clone(), *value as u32 - 1))
-            };
-            let spares: Vec<Decision> = relaxed.support.iter().filter_map(spare).collect();
-            if let Some(Decision::Take(column, times)) = spares.first() {
-                let other = Branch::of(vec![Decision::Limit(column.clone(), times - 1)]);
-                return Some([Branch::of(spares), other]);
-            }
-            let blurred = relaxed.support.iter().map(|(column, value)| (value + noise * rng.random::<f64>(), column));
-            let (_, column) = blurred.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            return Some(
-                [Decision::Take(column.clone(), 1), Decision::Limit(column.clone(), 0)]
-                    .map(|own| Branch::of(vec![own])),
-            );
+        if features.is_empty() {
+            return self.dive_by_option(relaxed, noise);
         }
-        features.iter_mut().for_each(|(_, value)| *value += noise * rng.random::<f64>());
+        features.iter_mut().for_each(|(_, value)| *value += noise * self.rng.random::<f64>());
         features.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let count = (tune("STEP", 0.03) * features.len() as f64) as usize;
-        let sure = features.iter().take(count).take_while(|(_, value)| *value > tune("SURE", 0.7)).count().max(1);
-        let mut step: Vec<Decision> =
-            features[..sure].iter().map(|&(quantity, _)| quantity.rounded(0.5, true)).collect();
-        if tune("FIX1", 0.0) > 0.0 {
-            step.extend(
-                self.feature_sums(relaxed)
-                    .into_iter()
-                    .filter(|&(_, sum)| sum > 1.0 - WHOLE)
-                    .map(|((group, feature), _)| Decision::Feature { group, feature, is_present: true }),
-            );
+        let most = (STEP_SHARE * features.len() as f64) as usize;
+        let sure = features.iter().take(most).take_while(|(_, value)| *value > SURE).count().max(1);
+        let mut step: Vec<_> =
+            features[..sure].iter().map(|&(quantity, value)| quantity.rounded(value, true)).collect();
+        // Keeping the features that are whole already makes a dive up to twice as quick on rosters, and no worse.
+        for ((group, feature), sum) in self.feature_sums(relaxed) {
+            if sum > 1.0 - WHOLE && !rules.required[group].contains(&feature) {
+                step.push(Decision::Feature { group, feature, is_present: true });
+            }
         }
-        Some([Branch::of(step), Branch::of(vec![features[sure - 1].0.rounded(0.5, false)])])
+        let (least_sure, value) = features[sure - 1];
+        Some([Branch::of(step), Branch::of(vec![least_sure.rounded(value, false)])])
+    }
+
+    fn dive_by_option(&mut self, relaxed: &Relaxed, noise: f64) -> Option<[Branch; 2]> {
+        // Whole copies beyond the first are safe to take: the last few options are what makes a fit hard.
+        let spare = |(column, value): &(Arc<Column>, f64)| {
+            (*value >= 2.0).then(|| Decision::Take(column.clone(), *value as u32 - 1))
+        };
+        let spares: Vec<Decision> = relaxed.support.iter().filter_map(spare).collect();
+        if let Some(Decision::Take(column, times)) = spares.first() {
+            let other = Branch::of(vec![Decision::Limit(column.clone(), times - 1)]);
+            return Some([Branch::of(spares), other]);
+        }
+        let blurred = relaxed.support.iter().map(|(column, value)| (value + noise * self.rng.random::<f64>(), column));
+        let (_, column) = blurred.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let decisions = [Decision::Take(column.clone(), 1), Decision::Limit(column.clone(), 0)];
+        Some(decisions.map(|decision| Branch::of(vec![decision])))
     }
 }
 
-/// Rounds up or down the fractional option that has the greatest `merit`.
-fn split_option(relaxed: &Relaxed, merit: impl Fn(&Column, f64) -> f64) -> Option<[Branch; 2]> {
+/// Rounds up or down the fractional option that is nearest to its next whole number.
+fn split_option(relaxed: &Relaxed) -> Option<[Branch; 2]> {
     let fractional = relaxed.support.iter().filter(|(_, value)| is_fractional(*value));
-    let (column, value) = fractional.max_by(|a, b| merit(&a.0, a.1).total_cmp(&merit(&b.0, b.1)))?;
+    let (column, value) = fractional.max_by(|a, b| a.1.fract().total_cmp(&b.1.fract()))?;
     let down = *value as u32;
     let decisions = [Decision::Take(column.clone(), down.saturating_add(1)), Decision::Limit(column.clone(), down)];
     Some(decisions.map(|decision| Branch::of(vec![decision])))

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
 use super::branching::Pseudocosts;
+use super::caller::CallerTurn;
 use super::master::{Column, Master, Selection};
 use super::pricer::Pricer;
 use super::pricing::Pricing;
@@ -30,13 +34,16 @@ pub(super) struct Context<'a, P: Pricer> {
     pub pricing: Pricing<'a, P>,
     pub restricted: Restricted,
     pub pseudocosts: Pseudocosts,
+    pub caller_turn: CallerTurn,
+    pub rng: ChaCha8Rng,
     pub best: Option<Incumbent>,
     /// No solution that is better than the best costs less.
     pub bound: i64,
+    /// A solution that costs at most this ends the search.
+    pub target: i64,
     /// Whether the node at hand is the whole problem, so that its bounds are those of the search.
     pub is_at_root: bool,
-    /// Whether column generation may end once it can't raise the node's bound.
-    pub may_stop_early: bool,
+
     /// For each group, a cost that none of its options is below.
     pub least_costs: Vec<i64>,
     /// The largest size of a cost or a penalty so far, and at least 1.
@@ -48,8 +55,7 @@ pub(super) struct Context<'a, P: Pricer> {
     /// What a cost of 1 is in reports of progress.
     pub cost_unit: Cost,
     pub nodes: u64,
-    pub rounds: u64,
-    pub pricing_ticks: u64,
+
     pub ticks: u64,
     solutions: u64,
     next_report: u64,
@@ -63,18 +69,20 @@ impl<'a, P: Pricer> Context<'a, P> {
             pricing: Pricing::new(pricer, settings.usable_threads()),
             restricted: Restricted::new(master.items.len(), master.groups.len(), settings.vectors),
             pseudocosts: Pseudocosts::default(),
+            caller_turn: CallerTurn::default(),
+            rng: ChaCha8Rng::seed_from_u64(settings.seed),
             best: None,
             bound: i64::MIN,
+            target: i64::MIN,
             is_at_root: true,
-            may_stop_early: false,
+
             least_costs: vec![i64::MIN; master.groups.len()],
             largest_cost: master.items.iter().map(|item| item.under.max(item.over)).fold(1, u32::max).into(),
             infeasible_duals: Vec::new(),
             memory: settings.firm_memory() / 2,
             cost_unit: 1.into(),
             nodes: 0,
-            rounds: 0,
-            pricing_ticks: 0,
+
             ticks: 0,
             solutions: 0,
             next_report: 0,
@@ -90,6 +98,11 @@ impl<'a, P: Pricer> Context<'a, P> {
     pub fn proved_bound(&self) -> Option<i64> {
         let bound = self.best.as_ref().map_or(self.bound, |best| best.cost.min(self.bound));
         (bound > i64::MIN && bound < i64::MAX).then_some(bound)
+    }
+
+    /// Whether the problem is settled, or the best solution is good enough.
+    pub fn is_done(&self) -> bool {
+        self.bound == i64::MAX || self.best.as_ref().is_some_and(|best| best.cost <= self.target.max(self.bound))
     }
 
     /// Notes a bound of the node at hand.
@@ -113,9 +126,6 @@ impl<'a, P: Pricer> Context<'a, P> {
         });
         self.best = Some(Incumbent { columns, cost });
         self.solutions += 1;
-        if super::tune("LOG", 0.0) > 0.0 {
-            eprintln!("{:.2} best {cost} bound {} nodes {}", self.ticks as f64 / 3e9, self.bound, self.nodes);
-        }
     }
 
     /// Adds an option to the relaxation.

@@ -1,44 +1,43 @@
-//! The ways to find good solutions early: dives from the root, trees near the best solution, and the caller's own.
+//! The ways to find good solutions early: dives from the root, and dives that keep part of the best solution.
 //!
 //! The one that has had the least time goes next. Time counts for more the longer a heuristic has found nothing.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rand::Rng;
-use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::context::Context;
-use super::master::Selection;
-use super::pricer::{Hint, Pricer};
-use super::restricted::{Relaxed, WHOLE};
+use super::pricer::Pricer;
+use super::restricted::Relaxed;
 use super::rules::Decision;
 use super::tree::{Splitting, Start, Tree};
-use super::tune;
 use crate::Stop;
 
-/// The least ticks that the caller's heuristic is given, and that one run of any heuristic counts as.
-const CALLER_TICKS: u64 = 30_000_000;
+/// The least ticks that one run counts as, and how much more each run in a row that found nothing makes them count.
 const LEAST_TICKS: u64 = 100_000;
+const FAILURE_WEIGHT: f64 = 0.1;
+/// A run ends after this many dead ends or solutions. The very first dive ends after one.
+const LEAVES: u64 = 5;
+/// Later runs blur the relaxed values by up to this much, so that they take other ways.
+const NOISE: f64 = 0.2;
+/// The share of the best solution that is set free at first, the factor by which that changes, and its limits.
+const FIRST_FREEDOM: f64 = 0.3;
+const FREEDOM_FACTOR: f64 = 1.15;
+const FREEDOM_LIMITS: [f64; 2] = [0.02, 0.9];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     Dive,
-    /// Keeps some options of the best solution.
-    KeepOptions,
-    /// Keeps the features of the best solution that the relaxation agrees with, as RINS does.
+    /// Keeps the features of the best solution that the root's relaxation agrees with most, as RINS does.
     KeepAgreed,
     /// Keeps the features of the best solution but for a range of their numbers.
     KeepOutsideRange,
-    Caller,
 }
 
 struct Heuristic {
     kind: Kind,
-    /// Its ticks, each weighted by the runs that had found nothing just before.
     weighted_ticks: f64,
-    runs: u32,
+    has_run: bool,
     failures: u32,
     /// The share of the best solution that it sets free. It grows while the trees end early, and shrinks if not.
     freedom: f64,
@@ -46,149 +45,73 @@ struct Heuristic {
 
 pub(super) struct Heuristics {
     all: Vec<Heuristic>,
-    /// The relaxed solution of the root, and where its trees start.
-    root: (Relaxed, Rc<Start>),
+    /// The relaxed solution of the root, and where the trees start.
+    relaxed: Relaxed,
+    start: Rc<Start>,
 }
 
 impl Heuristics {
-    pub fn new(root: (Relaxed, Rc<Start>)) -> Self {
-        let has_features = root.0.support.iter().any(|(column, _)| !column.features.is_empty());
-        let mut kinds = vec![Kind::Dive, Kind::Caller, Kind::KeepOptions];
-        if has_features {
-            kinds.extend([Kind::KeepAgreed, Kind::KeepOutsideRange]);
+    pub fn new((relaxed, start): (Relaxed, Rc<Start>)) -> Self {
+        let mut kinds = vec![Kind::Dive];
+        if relaxed.support.iter().any(|(column, _)| !column.features.is_empty()) {
+            kinds.extend([Kind::KeepOutsideRange, Kind::KeepAgreed]);
         }
-        let mask = tune("KINDS", 31.0) as u32;
-        kinds.retain(|&kind| mask >> kind as u32 & 1 == 1);
-        let new = |kind| Heuristic { kind, weighted_ticks: 0.0, runs: 0, failures: 0, freedom: 0.3 };
-        Self { all: kinds.into_iter().map(new).collect(), root }
+        let new = |kind| Heuristic { kind, weighted_ticks: 0.0, has_run: false, failures: 0, freedom: FIRST_FREEDOM };
+        Self { all: kinds.into_iter().map(new).collect(), relaxed, start }
     }
 
     pub fn weighted_ticks(&self) -> f64 {
         self.all.iter().map(|heuristic| heuristic.weighted_ticks).sum()
     }
 
-    /// Runs the heuristic whose turn it is. It may end at a solution that costs at most `target`.
-    pub fn run<P: Pricer>(
-        &mut self,
-        context: &mut Context<'_, P>,
-        target: i64,
-        rng: &mut ChaCha8Rng,
-    ) -> Result<(), Stop> {
-        let usable =
-            self.all.iter_mut().filter(|own| context.best.is_some() || matches!(own.kind, Kind::Dive | Kind::Caller));
+    /// Runs the heuristic whose turn it is.
+    pub fn run<P: Pricer>(&mut self, context: &mut Context<'_, P>) -> Result<(), Stop> {
+        let usable = self.all.iter_mut().filter(|own| context.best.is_some() || own.kind == Kind::Dive);
         let own = usable.min_by(|a, b| a.weighted_ticks.total_cmp(&b.weighted_ticks)).expect("a dive is usable");
         let (ticks, ceiling) = (context.ticks, context.ceiling());
-        let mut nodes = 0;
-        if own.kind == Kind::Caller {
-            if !call_caller(context, &self.root.0, rng)? {
-                own.failures += 10;
-            }
-        } else {
-            let noise = if own.runs == 0 { 0.0 } else { tune("NOISE", 0.2) };
-            let decisions = neighborhood(own, context, &self.root.0, rng);
-            let splitting = if own.kind == Kind::Dive || tune("SUBDIVE", 1.0) > 0.0 {
-                Splitting::Dive { noise }
-            } else {
-                Splitting::Complete { probes: 0 }
-            };
-            let mut tree = Tree::new(splitting, decisions, context.bound, self.root.1.clone());
-            let leaves = if own.kind == Kind::Dive {
-                if own.runs == 0 { 1 } else { tune("DLEAVES", 5.0) as u64 }
-            } else {
-                tune("LEAVES", 5.0) as u64
-            };
-            while tree.leaves < leaves
-                && !tree.is_finished(context)
-                && context.ceiling().is_none_or(|own| own >= target)
-            {
-                tree.step(context, rng)?;
-            }
-            nodes = tree.nodes;
-            own.freedom =
-                if tree.is_finished(context) { own.freedom * 1.15 } else { own.freedom / 1.15 }.clamp(0.02, 0.9);
+        let decisions = neighborhood(own, context, &self.relaxed);
+        // With the best solution's options, the relaxation keeps the hard bounds from the start.
+        for (column, _) in context.best.iter().flat_map(|best| &best.columns) {
+            context.restricted.add(column.clone());
         }
-        own.runs += 1;
+        let splitting = Splitting::Dive { noise: if own.has_run { NOISE } else { 0.0 } };
+        let mut tree = Tree::new(splitting, decisions, context.bound, self.start.clone());
+        let leaves = if own.kind == Kind::Dive && !own.has_run { 1 } else { LEAVES };
+        while tree.leaves < leaves && !tree.is_finished(context) && !context.is_done() {
+            tree.step(context)?;
+        }
+        let factor = if tree.is_finished(context) { FREEDOM_FACTOR } else { 1.0 / FREEDOM_FACTOR };
+        own.freedom = (own.freedom * factor).clamp(FREEDOM_LIMITS[0], FREEDOM_LIMITS[1]);
+        own.has_run = true;
         own.failures = if context.ceiling() == ceiling { own.failures + 1 } else { 0 };
-        if tune("LOG", 0.0) > 0.0 && (own.failures == 0 || tune("LOG", 0.0) > 0.6) {
-            eprintln!(
-                "  {:?} free {:.2} nodes {nodes} took {:.3} fails {}",
-                own.kind,
-                own.freedom,
-                (context.ticks - ticks) as f64 / 3e9,
-                own.failures
-            );
-        }
-        let weight = 1.0 + f64::from(own.failures) * tune("FAILW", 0.1);
+        let weight = 1.0 + FAILURE_WEIGHT * f64::from(own.failures);
         own.weighted_ticks += weight * (context.ticks - ticks).max(LEAST_TICKS) as f64;
         Ok(())
     }
 }
 
 /// The decisions that a heuristic's tree starts from.
-fn neighborhood<P: Pricer>(
-    own: &Heuristic,
-    context: &Context<'_, P>,
-    root: &Relaxed,
-    rng: &mut ChaCha8Rng,
-) -> Vec<Decision> {
+fn neighborhood<P: Pricer>(own: &Heuristic, context: &mut Context<'_, P>, root: &Relaxed) -> Vec<Decision> {
     let Some(best) = &context.best else { return Vec::new() };
     let singles = best.columns.iter().filter(|(column, _)| context.master.groups[column.group].max == 1);
     let features = singles.flat_map(|(column, _)| column.features.iter().map(|&feature| (column.group, feature)));
     let mut features: Vec<(usize, u32)> = features.collect();
-    let freed = (own.freedom * features.len() as f64) as usize;
+    let mut freed = (own.freedom * features.len() as f64) as usize;
     match own.kind {
-        Kind::Dive | Kind::Caller => return Vec::new(),
-        Kind::KeepOptions => {
-            let mut columns = best.columns.clone();
-            columns.shuffle(rng);
-            let freed = (own.freedom * columns.len() as f64).ceil() as usize;
-            let kept = |(place, (column, times))| Decision::Take(column, times - u32::from(place < freed));
-            return columns.into_iter().enumerate().map(kept).collect();
-        }
+        Kind::Dive => return Vec::new(),
         Kind::KeepAgreed => {
             let sums = context.feature_sums(root);
-            let key =
-                |feature: &(usize, u32)| sums.get(feature).unwrap_or(&0.0) + tune("RNOISE", 0.5) * rng.random::<f64>();
-            features.sort_by_cached_key({
-                let mut key = key;
-                move |feature| (key(feature) / WHOLE) as i64
+            features.sort_by_cached_key(|feature| {
+                (1000.0 * sums.get(feature).unwrap_or(&0.0)) as u32 + context.rng.random_range(0..500u32)
             });
-            features.drain(..(2 * freed).min(features.len() * 19 / 20));
+            // Features that are scattered leave less room to move than as many that are side by side.
+            freed = (2 * freed).min(features.len() * 19 / 20);
         }
         Kind::KeepOutsideRange => {
             features.sort_by_key(|&(_, feature)| feature);
-            let first = rng.random_range(0..=features.len());
+            let first = context.rng.random_range(0..=features.len());
             features.rotate_left(first);
-            features.drain(..freed);
         }
     }
-    features.into_iter().map(|(group, feature)| Decision::Feature { group, feature, is_present: true }).collect()
-}
-
-/// Calls the pricer's own heuristic, and returns whether that gave anything.
-pub(super) fn call_caller<P: Pricer>(
-    context: &mut Context<'_, P>,
-    relaxed: &Relaxed,
-    rng: &mut ChaCha8Rng,
-) -> Result<bool, Stop> {
-    let best = context.best.as_ref().map(|best| best.selection());
-    let relaxed: Vec<_> = relaxed.support.iter().map(|(column, value)| (&**column, *value)).collect();
-    let ticks = CALLER_TICKS.max(context.ticks / 50);
-    let mut hint = Hint { best: best.as_ref(), relaxed: &relaxed, seed: rng.random(), ticks, control: context.control };
-    let found = context.pricing.pricer.improve(&mut hint, &mut context.pricing.scratches[0]);
-    let has_found = found.is_some();
-    if let Some(selection) = found {
-        context.offer(shared(selection));
-    }
-    context.spend(hint.ticks)?;
-    Ok(has_found)
-}
-
-/// A caller's options in the form that the search keeps.
-pub(super) fn shared(selection: Selection) -> Vec<(Arc<super::Column>, u32)> {
-    let share = |(mut column, times): (super::Column, u32)| {
-        column.normalize();
-        (Arc::new(column), times)
-    };
-    selection.into_iter().map(share).collect()
+    features[freed..].iter().map(|&(group, feature)| Decision::Feature { group, feature, is_present: true }).collect()
 }

@@ -13,6 +13,11 @@ pub trait Pricer: Sync {
     /// best one, or several good ones.
     fn price(&self, request: &mut Request<'_>, scratch: &mut Self::Scratch) -> Priced;
 
+    /// No option's cost is larger in size than this. The search keeps a cost times the scale below 2^59.
+    fn largest_cost(&self) -> i64 {
+        1 << 29
+    }
+
     /// A test that an option must pass to be part of a solution of this remainder. A pricer that uses the
     /// [`Remainder`] to leave options out gives the same test here, so that the search drops those it already has.
     fn filter(&self, _remainder: &Remainder) -> impl Fn(&Column) -> bool {
@@ -21,7 +26,8 @@ pub trait Pricer: Sync {
 
     /// A heuristic of the caller's own, which the search calls now and then, and less often while it finds nothing. It
     /// may return a solution, which the search checks against the bounds of the items and groups.
-    fn improve(&self, _hint: &mut Hint<'_>, _scratch: &mut Self::Scratch) -> Option<Selection> {
+    fn improve(&self, hint: &mut Hint<'_>, _scratch: &mut Self::Scratch) -> Option<Selection> {
+        hint.ticks = 0;
         None
     }
 }

@@ -6,7 +6,6 @@ use super::bound::Prices;
 use super::master::Column;
 use super::pricer::{Priced, Pricer, Remainder, Request};
 use super::rules::Rules;
-use super::tune;
 use crate::Control;
 use crate::threads::run_workers;
 
@@ -14,6 +13,11 @@ use crate::threads::run_workers;
 const TICKS_PER_THREAD: u64 = 1_000_000;
 /// What a call is taken to cost if the pricer counts nothing.
 const LEAST_TICKS: u64 = 2000;
+
+/// A round keeps one offer for so many rows, and at least `LEAST_OFFERS` of each group. More save rounds, but make each
+/// pivot slower.
+const ROWS_PER_OFFER: usize = 2;
+const LEAST_OFFERS: usize = 3;
 
 /// What every group is asked in one round.
 #[derive(Clone, Copy)]
@@ -94,8 +98,7 @@ fn ask_group<P: Pricer>(
         cutoff: cutoffs[group],
         rules,
         offers: Vec::new(),
-        wanted: ((tune("WANT", 0.5) * rules.rows.len() as f64) as usize / cutoffs.len())
-            .max(tune("WMIN", 3.0) as usize),
+        wanted: (rules.rows.len() / ROWS_PER_OFFER / cutoffs.len()).max(LEAST_OFFERS),
         ticks: LEAST_TICKS,
     };
     let mut priced = pricer.price(&mut request, scratch);

@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 
 use super::master::Column;
 use super::rules::{Row, Rules, UNBOUNDED};
-use super::tune;
 use crate::optimize::GrowingProgram;
 use crate::{Control, Vectors};
 
@@ -19,6 +18,12 @@ use crate::{Control, Vectors};
 pub(super) const WHOLE: f64 = 1e-6;
 /// The variables of each row.
 const OWN_VARIABLES: usize = 5;
+/// The options for each row that stay in the relaxation when it sheds some. With half as many, rosters take a fifth to a
+/// third longer, as the same options come back.
+const KEPT_PER_ROW: usize = 3;
+/// The options for each row that the pool holds. Looking through them then costs about as much as a few pivots.
+const POOL_PER_ROW: usize = 20;
+const PROBE_ITERATIONS: usize = 30;
 
 /// Where the simplex method stood, to start from again.
 pub(super) struct Basis {
@@ -149,8 +154,8 @@ impl Restricted {
     }
 
     /// Sets every cost and bound. Breaking a hard bound of an item costs `artificial` for each unit. Without
-    /// `has_costs`, nothing else costs anything.
-    pub fn set_costs(&mut self, rules: &Rules, has_costs: bool, artificial: f64, tolerance: f64) {
+    /// `has_costs`, nothing else costs anything. The bounds of each row are moved apart by once to twice the `widening`.
+    pub fn set_costs(&mut self, rules: &Rules, has_costs: bool, artificial: f64, tolerance: f64, widening: f64) {
         self.has_costs = has_costs;
         self.program.set_tolerance(tolerance);
         self.offset = rules.taken_cost as f64;
@@ -163,7 +168,9 @@ impl Restricted {
             // An option covers many items, so doing without it must cost more than doing without one item.
             let is_group = has_costs && number >= self.item_count;
             let artificial = if is_group { artificial * (1 + self.item_count.min(30)) as f64 } else { artificial };
-            let [slack, few, many] = own_bounds(row);
+            let [[low, high], few, many] = own_bounds(row);
+            let widening = widening * GrowingProgram::jitter(number);
+            let slack = [low - widening, high + widening];
             let may_fall_short = [0.0, if row.hard[0] > 0 { f64::INFINITY } else { 0.0 }];
             let may_exceed = [0.0, if row.is_bounded() { f64::INFINITY } else { 0.0 }];
             let own =
@@ -189,12 +196,12 @@ impl Restricted {
         for (entry, &stays) in std::mem::take(&mut self.columns).into_iter().zip(&stays[first..]) {
             if stays { self.columns.push(entry) } else { self.pool.push_back(entry.0) }
         }
-        self.pool.drain(..self.pool.len().saturating_sub(tune("POOL", 20.0) as usize * self.row_count));
+        self.pool.drain(..self.pool.len().saturating_sub(POOL_PER_ROW * self.row_count));
     }
 
     /// After a solve: if the options are many, moves those with the largest reduced costs to the pool.
     pub fn shed(&mut self) {
-        let kept = 50 + (tune("KEEP", 2.0) * self.row_count as f64) as usize;
+        let kept = 50 + KEPT_PER_ROW * self.row_count;
         if self.columns.len() < kept * 3 / 2 {
             return;
         }
@@ -249,30 +256,40 @@ impl Restricted {
         if values[3 * self.row_count..first].iter().any(|&value| value > WHOLE) {
             return None;
         }
-        let mut relaxed = Relaxed { support: Vec::new(), totals: vec![0.0; self.row_count] };
-        for ((column, _), &value) in self.columns.iter().zip(&values[first..]).filter(|&(_, &value)| value > 1e-9) {
-            column.amounts.iter().for_each(|&(item, amount)| relaxed.totals[item] += value * f64::from(amount));
-            relaxed.totals[self.item_count + column.group] += value;
+        let (support, mut totals) = (self.support(), vec![0.0; self.row_count]);
+        for (column, value) in &support {
+            column.amounts.iter().for_each(|&(item, amount)| totals[item] += value * f64::from(amount));
+            totals[self.item_count + column.group] += value;
+        }
+        Some(Relaxed { support, totals })
+    }
+
+    /// The options above zero at the last solve, with their values.
+    pub fn support(&self) -> Vec<(Arc<Column>, f64)> {
+        let (values, mut support) = (self.program.values(), Vec::<(Arc<Column>, f64)>::new());
+        for ((column, _), &value) in
+            self.columns.iter().zip(&values[self.first_column()..]).filter(|&(_, &value)| value > 1e-9)
+        {
             // A restored basis may bring a copy of an option that is here already.
-            match relaxed.support.iter_mut().find(|(other, _)| other == column) {
+            match support.iter_mut().find(|(other, _)| other == column) {
                 Some((_, sum)) => *sum += value,
-                None => relaxed.support.push((column.clone(), value)),
+                None => support.push((column.clone(), value)),
             }
         }
-        Some(relaxed)
+        support
     }
 
     /// About how far the objective rises without the options that `is_dropped`, before new ones are priced.
     pub fn probe_options(&mut self, is_dropped: impl Fn(&Column) -> bool, control: &Control) -> Option<f64> {
         let dropped = (self.first_column()..).zip(&self.columns).filter(|(_, (column, _))| is_dropped(column));
         let changes: Vec<_> = dropped.map(|(variable, _)| (variable, [0.0; 2])).collect();
-        self.program.probe(&changes, tune("PIT", 30.0) as usize, control)
+        self.program.probe(&changes, PROBE_ITERATIONS, control)
     }
 
     /// About how far the objective rises if a row gets new bounds, before new options are priced.
     pub fn probe_row(&mut self, number: usize, old: &Row, new: &Row, control: &Control) -> Option<f64> {
         let changes: Vec<_> = (number..).step_by(self.row_count).zip(own_bounds(new)).collect();
         let offset = new.penalty(new.corners()[1]) - old.penalty(old.corners()[1]);
-        Some(self.program.probe(&changes, tune("PIT", 30.0) as usize, control)? + offset as f64)
+        Some(self.program.probe(&changes, PROBE_ITERATIONS, control)? + offset as f64)
     }
 }

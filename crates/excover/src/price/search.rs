@@ -3,21 +3,21 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
 use super::bound::{Prices, useful_counts};
+use super::caller::shared;
 use super::context::Context;
-use super::heuristics::{Heuristics, call_caller, shared};
+use super::generation::Center;
+use super::heuristics::Heuristics;
 use super::master::{Master, Selection};
 use super::pricer::{Priced, Pricer};
 use super::pricing::Question;
-use super::restricted::Relaxed;
 use super::rules::Rules;
 use super::shortage::Shortage;
 use super::tree::{Splitting, Start, Tree};
-use super::tune;
 use crate::{Control, Cost, Settings, Status, Stop};
+
+/// The heuristics get this many times the ticks of the tree while they find solutions, and less when they don't.
+const HEURISTIC_SHARE: f64 = 2.0;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +93,7 @@ impl<'a, P: Pricer> Search<'a, P> {
     /// Searches until the best solution is proved, or `control` stops it.
     pub fn run(mut self, control: &Control) -> Outcome {
         let mut context = Context::new(self.master, self.pricer, &self.settings, control);
+        context.target = self.target;
         context.cost_unit = self.cost_unit;
         let rules = Rules::new(self.master, []);
         let stop = match &rules {
@@ -110,14 +111,6 @@ impl<'a, P: Pricer> Search<'a, P> {
         let has_shortage = status == Status::Infeasible && context.is_at_root;
         let shortage = rules.filter(|_| has_shortage).and_then(|rules| context.shortage(&rules));
         context.report();
-        if tune("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "rounds {} pricing {:.2} all {:.2}",
-                context.rounds,
-                context.pricing_ticks as f64 / 3e9,
-                context.ticks as f64 / 3e9
-            );
-        }
         Outcome {
             status,
             best: context.best.as_ref().map(|best| best.selection()),
@@ -129,34 +122,27 @@ impl<'a, P: Pricer> Search<'a, P> {
         }
     }
 
-    fn is_done(&self, context: &Context<'_, P>) -> bool {
-        context.bound == i64::MAX
-            || context.best.as_ref().is_some_and(|best| best.cost <= self.target.max(context.bound))
-    }
-
     fn search(&mut self, rules: &Rules, context: &mut Context<'_, P>) -> Result<(), Stop> {
-        let rng = &mut ChaCha8Rng::seed_from_u64(self.settings.seed);
         for start in std::mem::take(&mut self.starts).into_iter().map(shared) {
             let known = start.iter().filter(|(column, _)| self.master.knows(column));
             known.for_each(|(column, _)| context.add(column.clone()));
             context.offer(start);
         }
         let center = self.price_first(rules, context)?;
-        if !self.is_done(context) {
-            call_caller(context, &Relaxed::default(), rng)?;
+        if !context.is_done() {
+            context.call_heuristic(&[])?;
         }
         let start = Rc::new(Start { basis: context.restricted.basis(), center });
-        let mut tree =
-            Tree::new(Splitting::Complete { probes: tune("PROBES", 8.0) as usize }, Vec::new(), context.bound, start);
+        let mut tree = Tree::new(Splitting::Complete, Vec::new(), context.bound, start);
         let (mut heuristics, mut tree_ticks) = (None::<Heuristics>, 0);
-        while !self.is_done(context) && !tree.is_finished(context) {
+        while !context.is_done() && !tree.is_finished(context) {
             match &mut heuristics {
-                Some(heuristics) if heuristics.weighted_ticks() < tune("HEUR", 2.0) * tree_ticks as f64 => {
-                    heuristics.run(context, self.target, rng)?;
+                Some(heuristics) if heuristics.weighted_ticks() < HEURISTIC_SHARE * tree_ticks as f64 => {
+                    heuristics.run(context)?;
                 }
                 _ => {
                     let before = context.ticks;
-                    tree.step(context, rng)?;
+                    tree.step(context)?;
                     tree_ticks += context.ticks - before;
                     context.bound = context.bound.max(tree.bound());
                     heuristics = heuristics.or_else(|| tree.latest.take().map(Heuristics::new));
@@ -167,19 +153,22 @@ impl<'a, P: Pricer> Search<'a, P> {
     }
 
     /// Prices at zero, which gives each group's least cost, and then at the caller's guess. Returns the first center.
-    fn price_first(&self, rules: &Rules, context: &mut Context<'_, P>) -> Result<Vec<f64>, Stop> {
+    fn price_first(&self, rules: &Rules, context: &mut Context<'_, P>) -> Result<Center, Stop> {
         let remainder = rules.remainder(None);
         let cutoffs = vec![i64::MAX; rules.groups().len()];
-        let mut center = Vec::new();
+        let mut center = Center::NONE;
         for (number, mut duals) in [Some(Vec::new()), self.prices.clone()].into_iter().flatten().enumerate() {
             duals.resize(rules.item_count, 0.0);
             duals.resize(rules.rows.len(), 0.0);
-            let prices = Prices::new(&duals, rules, true);
+            let prices = Prices::new(&duals, rules, true, self.pricer.largest_cost());
             let question =
                 Question { rules, remainder: &remainder, prices: &prices, cutoffs: &cutoffs, is_exact: true };
             let counts = useful_counts(rules, &rules.remainder(context.ceiling()), &context.least_costs);
             let round = context.price(question, &counts)?;
-            if round.answers.iter().all(|answer| answer.priced != Priced::Unknown) {
+            if round.is_proved() {
+                if let Some(sum) = round.sum().filter(|_| number > 0) {
+                    center = Center { duals, bound: sum as f64 / prices.factor };
+                }
                 context.note_bound(round.sum().map_or(i64::MAX, |sum| prices.round_up(sum)));
             }
             for (group, answer) in round.answers.into_iter().enumerate() {
@@ -191,9 +180,6 @@ impl<'a, P: Pricer> Search<'a, P> {
                     };
                 }
                 answer.offers.into_iter().for_each(|column| context.add(Arc::new(column)));
-            }
-            if number > 0 {
-                center = duals;
             }
         }
         Ok(center)

@@ -8,22 +8,23 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rand_chacha::ChaCha8Rng;
-
 use super::branching::{Branch, Quantity};
 use super::context::Context;
-use super::generation::{NodeWork, Verdict};
+use super::generation::{Center, NodeWork, Verdict};
 use super::pricer::Pricer;
 use super::restricted::{Basis, Relaxed};
 use super::rules::{Decision, Rules};
-use super::tune;
 use crate::Stop;
+
+/// A complete tree goes on below a node whose bound is within this share of the gap above the least. That keeps the
+/// basis and finds solutions, at the risk of nodes that a better solution would have closed.
+const FOLLOWED_SHARE: f64 = 0.3;
 
 /// How a tree splits its nodes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Splitting {
-    /// It misses no solution, and probes this many candidates.
-    Complete { probes: usize },
+    /// It misses no solution.
+    Complete,
     /// It takes long steps, by values that are blurred by up to this much.
     Dive { noise: f64 },
 }
@@ -31,7 +32,7 @@ pub(super) enum Splitting {
 /// What solving a node leaves for its children.
 pub(super) struct Start {
     pub basis: Basis,
-    pub center: Vec<f64>,
+    pub center: Center,
 }
 
 struct Node {
@@ -46,7 +47,8 @@ struct Node {
 
 impl Node {
     fn bytes(&self) -> usize {
-        2 * size_of::<Self>() + self.start.as_ref().map_or(0, |start| start.basis.bytes() + 8 * start.center.len())
+        2 * size_of::<Self>()
+            + self.start.as_ref().map_or(0, |start| start.basis.bytes() + 8 * start.center.duals.len())
     }
 }
 
@@ -60,11 +62,8 @@ pub(super) struct Tree {
     open_bytes: usize,
     /// The least bound of a node that could be neither closed nor split.
     undecided: i64,
-    /// If this is set, costlier solutions are not sought.
-    pub aim: Option<i64>,
     /// The relaxed solution of the latest node that had one, and what it left for its children.
     pub latest: Option<(Relaxed, Rc<Start>)>,
-    pub nodes: u64,
     /// How often it has come to the end of a line of first branches.
     pub leaves: u64,
 }
@@ -81,9 +80,7 @@ impl Tree {
             open: BTreeMap::new(),
             open_bytes: 0,
             undecided: i64::MAX,
-            aim: None,
             latest: None,
-            nodes: 0,
             leaves: 0,
         }
     }
@@ -97,13 +94,9 @@ impl Tree {
         self.next.iter().map(|(node, _)| node).chain(self.open.values().next()).map(|node| node.bound).min()
     }
 
-    fn ceiling<P: Pricer>(&self, context: &Context<'_, P>) -> Option<i64> {
-        context.ceiling().into_iter().chain(self.aim).min()
-    }
-
     /// Whether no node is left that may have a wanted solution.
     pub fn is_finished<P: Pricer>(&self, context: &Context<'_, P>) -> bool {
-        self.waiting_bound().is_none_or(|bound| self.ceiling(context).is_some_and(|ceiling| bound > ceiling))
+        self.waiting_bound().is_none_or(|bound| context.ceiling().is_some_and(|ceiling| bound > ceiling))
     }
 
     fn rules<P: Pricer>(&self, mut path: usize, context: &mut Context<'_, P>) -> Option<Rules> {
@@ -117,7 +110,7 @@ impl Tree {
     }
 
     /// Solves one node and splits it. After an error the tree is of no more use.
-    pub fn step<P: Pricer>(&mut self, context: &mut Context<'_, P>, rng: &mut ChaCha8Rng) -> Result<(), Stop> {
+    pub fn step<P: Pricer>(&mut self, context: &mut Context<'_, P>) -> Result<(), Stop> {
         context.control.check(context.nodes)?;
         let (node, has_basis) = match self.next.take() {
             Some((node, count)) => (node, count == context.nodes),
@@ -127,19 +120,16 @@ impl Tree {
                 (node, false)
             }
         };
-        self.nodes += 1;
         context.nodes += 1;
         if let Some(start) = node.start.as_ref().filter(|_| !has_basis) {
             context.restricted.restore(&start.basis);
         }
-        match self.solve(&node, context, rng)? {
+        match self.solve(&node, context)? {
             Some([first, second]) => {
-                if first.bound > self.waiting_bound().unwrap_or(i64::MAX)
-                    && !self.is_worth_following(first.bound, context)
-                {
-                    self.push(first, context.memory)?;
-                } else {
+                if self.is_worth_following(first.bound, context) {
                     self.next = Some((first, context.nodes));
+                } else {
+                    self.push(first, context.memory)?;
                 }
                 self.push(second, context.memory)
             }
@@ -150,11 +140,11 @@ impl Tree {
         }
     }
 
-    /// Whether to go on below a node whose bound is not the least.
+    /// Whether to go on below a node that has this bound.
     fn is_worth_following<P: Pricer>(&self, bound: i64, context: &Context<'_, P>) -> bool {
-        let (Splitting::Complete { .. }, Some(ceiling)) = (self.splitting, context.ceiling()) else { return true };
-        let least = self.bound() as f64;
-        bound as f64 - least <= tune("PLUNGE", 0.3) * (ceiling as f64 - least)
+        let (Splitting::Complete, Some(ceiling)) = (self.splitting, context.ceiling()) else { return true };
+        let least = self.bound().min(bound) as f64;
+        bound as f64 - least <= FOLLOWED_SHARE * (ceiling as f64 - least)
     }
 
     fn push(&mut self, mut node: Node, memory: usize) -> Result<(), Stop> {
@@ -168,36 +158,23 @@ impl Tree {
     }
 
     /// The children of a node, if it has any.
-    fn solve<P: Pricer>(
-        &mut self,
-        node: &Node,
-        context: &mut Context<'_, P>,
-        rng: &mut ChaCha8Rng,
-    ) -> Result<Option<[Node; 2]>, Stop> {
-        let ceiling = self.ceiling(context);
+    fn solve<P: Pricer>(&mut self, node: &Node, context: &mut Context<'_, P>) -> Result<Option<[Node; 2]>, Stop> {
+        let ceiling = context.ceiling();
         let is_wanted = |bound: i64, ceiling: Option<i64>| ceiling.is_none_or(|ceiling| bound <= ceiling);
         let Some(rules) = self.rules(node.path, context).filter(|_| is_wanted(node.bound, ceiling)) else {
             return Ok(None);
         };
-        let center = node.start.as_ref().map_or_else(Vec::new, |start| start.center.clone());
-        let mut work = NodeWork { rules: &rules, ceiling, bound: node.bound, center, objective: 0.0 };
-        context.is_at_root = node.path == 0 && self.aim.is_none();
-        context.may_stop_early =
-            tune(if matches!(self.splitting, Splitting::Dive { .. }) { "EARLYD" } else { "EARLY" }, 0.0) > 0.0;
+        let center = node.start.as_ref().map_or(Center::NONE, |start| start.center.clone());
+        let mut work = NodeWork {
+            rules: &rules,
+            ceiling,
+            bound: node.bound,
+            is_heuristic: self.splitting != Splitting::Complete,
+            center,
+            objective: 0.0,
+        };
+        context.is_at_root = node.path == 0;
         let verdict = context.solve_node(&mut work)?;
-        if tune("LOG", 0.0) > 1.0 {
-            eprintln!(
-                "{:.3} node {} path {} disc {} obj {:.4} bound {} rounds {} closed {}",
-                context.ticks as f64 / 3e9,
-                self.nodes,
-                node.path,
-                node.discrepancies,
-                work.objective,
-                work.bound,
-                context.rounds,
-                matches!(verdict, Verdict::Closed)
-            );
-        }
         if let Some(rounding) = node.rounding {
             let reached = ceiling.map_or(work.objective, |ceiling| work.objective.min(ceiling as f64 + 1.0));
             context.pseudocosts.record(rounding, reached - node.parent_objective);
@@ -212,13 +189,13 @@ impl Tree {
         };
         let rounded = relaxed.support.iter().map(|(column, value)| (column.clone(), value.round() as u32));
         context.offer(rules.taken.iter().cloned().chain(rounded).collect());
-        if !is_wanted(work.bound, self.ceiling(context)) {
+        if !is_wanted(work.bound, context.ceiling()) {
             return Ok(None);
         }
         let start = Rc::new(Start { basis: context.restricted.basis(), center: work.center });
         let branches = match self.splitting {
-            Splitting::Complete { probes } => context.split(&rules, &relaxed, probes)?,
-            Splitting::Dive { noise } => context.dive_step(&relaxed, noise, rng),
+            Splitting::Complete => context.split(&rules, &relaxed)?,
+            Splitting::Dive { noise } => context.dive_step(&rules, &relaxed, noise),
         };
         self.latest = Some((relaxed, start.clone()));
         let Some([first, second]) = branches else {

@@ -36,6 +36,11 @@ impl GrowingProgram {
         program
     }
 
+    /// A factor from 1 to 2 for breaking ties. Multiples of the golden ratio spread evenly.
+    pub fn jitter(number: usize) -> f64 {
+        1.0 + (number as f64 * 0.618_033_988_749_895).fract()
+    }
+
     /// The ticks since this was last called.
     pub fn take_ticks(&mut self) -> u64 {
         let ticks = self.tableau.ticks();
@@ -131,6 +136,7 @@ impl GrowingProgram {
             if !self.is_feasible() {
                 self.shift_costs();
                 ending = self.run(most, control, |tableau, _| tableau.iterate(f64::INFINITY))?;
+
                 self.use_true_costs(control)?;
             }
             if ending == Ending::Optimal {
@@ -139,6 +145,7 @@ impl GrowingProgram {
             if ending == Ending::Optimal && self.is_feasible() {
                 break;
             }
+
             self.tableau.inverse.age = None;
             if ending != Ending::Optimal && turn % 2 == 1 {
                 self.set_basis((0..rows as u32).collect());
@@ -161,10 +168,10 @@ impl GrowingProgram {
     fn shift_costs(&mut self) {
         self.list_rows();
         let Tableau { point, costs, tolerance, .. } = &mut self.tableau;
+
         for (variable, cost) in costs.iter_mut().enumerate() {
             let (side, reduced) = (point.sides[variable], &mut point.reduced[variable]);
-            // Multiples of the golden ratio spread evenly, and are the same on every machine.
-            let noise = NOISE * *tolerance * (1.0 + (variable as f64 * 0.618_033_988_749_895).fract());
+            let noise = NOISE * *tolerance * Self::jitter(variable);
             let shift = side * (noise - (side * *reduced).min(0.0));
             *cost += shift;
             *reduced += shift;
