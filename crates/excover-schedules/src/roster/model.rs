@@ -72,6 +72,14 @@ fn most_uses(constraints: &Constraints) -> usize {
     cells * (1 + 2 * steps + 2 * constraints.sums.len())
 }
 
+/// A name that every format can hold.
+fn one_word(name: &str) -> String {
+    name.replace(
+        |character: char| character.is_whitespace() || character.is_control() || ":|#".contains(character),
+        "_",
+    )
+}
+
 impl Modeller {
     fn add_cells(&mut self, all: &[Constraints]) -> Vec<Assignment> {
         let mut assignments = Vec::new();
@@ -79,7 +87,7 @@ impl Modeller {
             let mut days = Vec::new();
             for (day, &allowed) in allowed.iter().enumerate() {
                 let name = format!("{} {}", person.name, ward.days[day]);
-                let item = self.builder.primary(&name);
+                let item = self.builder.primary(one_word(&name));
                 days.push(members(allowed).zip(self.drafts.len()..).collect());
                 for choice in members(allowed) {
                     let name = format!("{name} {}", ward.shift(person, day, choice).code);
@@ -182,7 +190,7 @@ impl Modeller {
     /// Adds an option for each range of a total, given as its least value, its highest and its cost. An option tops the
     /// total up to `terms.most`, in one item from the low end of its range and in another from the high end.
     fn add_ranges(&mut self, name: &str, terms: &Terms, ranges: &[(u32, u32, i64)]) -> Result<(), BuildError> {
-        let one = self.builder.primary(name);
+        let one = self.builder.primary(one_word(name));
         let enough =
             self.add_item(&format!("{name} low"), Bounds { min: terms.most, max: 2 * terms.most }, &terms.amounts)?;
         let room = self.add_item(&format!("{name} high"), Bounds { min: 0, max: terms.most }, &terms.amounts)?;
@@ -195,7 +203,7 @@ impl Modeller {
     }
 
     fn add_item(&mut self, name: &str, bounds: Bounds, amounts: &[(usize, u32)]) -> Result<ItemId, BuildError> {
-        let item = self.builder.bounded(name, bounds)?;
+        let item = self.builder.bounded(one_word(name), bounds)?;
         amounts.iter().for_each(|&(option, amount)| self.drafts[option].uses.push((item, amount)));
         Ok(item)
     }
@@ -203,7 +211,7 @@ impl Modeller {
     fn finish(mut self) -> Result<Problem, BuildError> {
         for draft in self.drafts {
             let option: OptionId = self.builder.option_with_amounts(draft.uses)?;
-            self.builder.set_name(option, draft.name);
+            self.builder.set_name(option, one_word(&draft.name));
             self.builder.set_cost(option, draft.cost.into())?;
         }
         Ok(self.builder.build())

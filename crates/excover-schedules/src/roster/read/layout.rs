@@ -59,6 +59,7 @@ impl Layout {
         layout.check_neighbors(rows, &names)?;
         layout.name = layout.name_column(rows)?;
         layout.people = layout.person_rows(rows)?;
+        layout.check_notes(rows)?;
         Ok((layout, names))
     }
 
@@ -120,6 +121,26 @@ impl Layout {
             Fault::new(self.header.start, 0, "the sheet has no people")
                 .with_help("give each person a row, with a column headed `Name`")
         })
+    }
+
+    /// Refuses a row that has only a name where all others have more, since a note or a subheading would get shifts.
+    fn check_notes(&self, rows: &[Vec<String>]) -> Result<(), Fault> {
+        let is_bare = |&row: &usize| rows[row].iter().filter(|cell| !cell.is_empty()).count() == 1;
+        let (bare, others): (Vec<usize>, Vec<usize>) = self.people.iter().copied().partition(is_bare);
+        let is_always_filled =
+            |&column: &usize| column != self.name && others.iter().all(|&row| !rows[row][column].is_empty());
+        // A column of skills is often filled in for a few people only, so the rows with more must be a clear majority.
+        match (bare.first(), self.other_columns(rows).find(is_always_filled)) {
+            (Some(&row), Some(column)) if others.len() > 3 * bare.len() => {
+                let help = format!(
+                    "if this is a person, fill in `{}` as for the others, and if not, delete the row",
+                    self.heading(rows, column)
+                );
+                Err(Fault::new(row, self.name, format!("`{}` stands alone in its row", rows[row][self.name]))
+                    .with_help(help))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn person_rows(&self, rows: &[Vec<String>]) -> Result<Vec<usize>, Fault> {

@@ -142,7 +142,7 @@ impl Scope<'_> {
         let (mut names, mut members) = (Vec::new(), vec![false; self.layout.people.len()]);
         let parts = |column, cell: &str| -> Vec<String> {
             let parts = cell.split([',', ';', '/', '|', '+', '\n']).filter(|_| column != self.layout.name);
-            parts.chain([cell]).map(folded).collect()
+            parts.map(|part| part.trim_end_matches('.')).chain([cell]).map(folded).collect()
         };
         for element in value.list() {
             let word = element.word()?;

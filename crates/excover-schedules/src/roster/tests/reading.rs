@@ -72,6 +72,7 @@ fn a_mistake_is_named_with_its_place() {
         ("Name,30 Feb\nAnn,", "no such day"),
         ("Name,Mon\nAnn,\nANN,", "line 3, column 1: `ANN` has a row already"),
         ("Name,Mon\nAnn,\n,E", "this row has no name"),
+        ("Name,Hours,Mon\nA,1,\nB,1,\nC,1,\nD,1,\nPrinted today", "`Printed today` stands alone"),
         ("Name,Age\nAnn,", "no row of this sheet names the days"),
         ("Name,Mon", "no people"),
         ("", "empty"),
