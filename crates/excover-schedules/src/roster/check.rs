@@ -3,7 +3,7 @@
 use excover::Cost;
 
 use super::read::same_name;
-use super::ward::{Choice, Demand, Limits, Measure, Person, Rule, Ward, has};
+use super::ward::{Choice, Limits, Measure, Person, Requirement, Rule, Ward, has};
 use super::words::counted;
 use super::{Filled, Line};
 use crate::Audit;
@@ -97,13 +97,13 @@ fn breaches(ward: &Ward, person: &Person, line: &[Choice], rule: &Rule) -> Vec<(
     let code = |day: usize| ward.shift(person, day, line[day]).code.as_str();
     let stretch = |start: usize, length: usize| ward.days_text(&(start..start + length).collect::<Vec<_>>());
     let mut found = Vec::new();
-    match rule.demand {
-        Demand::Cell { day, choices } => {
+    match rule.requirement {
+        Requirement::Cell { day, choices } => {
             if !has(choices, line[day]) {
                 found.push((if line[day] == 0 { "the day off".into() } else { code(day).into() }, 1));
             }
         }
-        Demand::Total { measure, ref days, limits } => {
+        Requirement::Total { measure, ref days, limits } => {
             let total = total(ward, person, line, measure, days);
             let units = distance(total, limits);
             if units > 0 {
@@ -111,7 +111,7 @@ fn breaches(ward: &Ward, person: &Person, line: &[Choice], rule: &Rule) -> Vec<(
                 found.push((ward.amount_text(measure, total), units));
             }
         }
-        Demand::Run { choices, limits } => {
+        Requirement::Run { choices, limits } => {
             let mut start = 0;
             for run in line.chunk_by(|&first, &second| has(choices, first) == has(choices, second)) {
                 let (length, end) = (run.len() as u32, start + run.len());
@@ -125,7 +125,7 @@ fn breaches(ward: &Ward, person: &Person, line: &[Choice], rule: &Rule) -> Vec<(
                 start = end;
             }
         }
-        Demand::Never(ref steps) => {
+        Requirement::Never(ref steps) => {
             for (start, days) in line.windows(steps.len()).enumerate() {
                 let end = start + steps.len();
                 if end > ward.history && steps.iter().zip(days).all(|(&step, &choice)| has(step, choice)) {
@@ -134,7 +134,7 @@ fn breaches(ward: &Ward, person: &Person, line: &[Choice], rule: &Rule) -> Vec<(
                 }
             }
         }
-        Demand::WholeWeekends => {
+        Requirement::WholeWeekends => {
             for weekend in &ward.weekends {
                 if let [first, second] = weekend[..]
                     && second >= ward.history

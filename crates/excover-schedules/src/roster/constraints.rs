@@ -1,7 +1,7 @@
 //! A person's rules in the three forms that the pricer and the exact cover model work with: costs of single cells,
 //! patterns of days in a row, and sums.
 
-use super::ward::{Choice, Choices, Demand, Limits, Measure, Person, REST, Rule, WORK, Ward, has, members};
+use super::ward::{Choice, Choices, Limits, Measure, Person, REST, Requirement, Rule, WORK, Ward, has, members};
 
 /// Choices on days in a row that are forbidden, or cost something each time they occur.
 #[derive(Clone, Debug)]
@@ -73,10 +73,30 @@ impl<'a> Constraints<'a> {
         }
     }
 
+    /// What a line adds up to in a sum.
+    pub fn total(&self, sum: &Sum, line: &[Choice]) -> u32 {
+        let gain = |day: usize| self.gain(sum, day, line[day]);
+        let has_counted = |day: usize| sum.measure == Measure::Weekends && day > 0 && gain(day - 1) > 0;
+        (0..line.len()).filter(|&day| !has_counted(day)).map(gain).sum()
+    }
+
     /// The least and the most that a day can add to a sum.
     pub fn gain_range(&self, sum: &Sum, day: usize) -> (u32, u32) {
         let gains = members(self.allowed[day]).map(|choice| self.gain(sum, day, choice));
         (gains.clone().min().unwrap_or(0), gains.max().unwrap_or(0))
+    }
+
+    /// The choices of a day in sets that add the same to a sum, each with what it adds.
+    pub fn gains(&self, sum: &Sum, day: usize) -> Vec<(Choices, u32)> {
+        let mut gains: Vec<(Choices, u32)> = Vec::new();
+        for choice in members(self.allowed[day]) {
+            let gain = self.gain(sum, day, choice);
+            match gains.iter_mut().find(|(_, known)| *known == gain) {
+                Some((choices, _)) => *choices |= 1 << choice,
+                None => gains.push((1 << choice, gain)),
+            }
+        }
+        gains
     }
 
     /// The greatest number that divides all differences between the gains of one day, or 1 if there are none.
@@ -93,13 +113,13 @@ impl<'a> Constraints<'a> {
 
     fn add(&mut self, rule: &Rule) {
         let (ward, price) = (self.ward, rule.price.map(i64::from));
-        match rule.demand {
-            Demand::Cell { day, choices } => self.add_cell(day, choices, price),
-            Demand::Total { measure: Measure::Days(choices), ref days, limits: Limits { min: 0, max: 0 } } => {
+        match rule.requirement {
+            Requirement::Cell { day, choices } => self.add_cell(day, choices, price),
+            Requirement::Total { measure: Measure::Days(choices), ref days, limits: Limits { min: 0, max: 0 } } => {
                 days.iter().for_each(|&day| self.add_cell(day, !choices, price));
             }
-            Demand::Total { measure, ref days, limits } => self.add_total(measure, days, limits, rule.price),
-            Demand::Run { choices, limits } => {
+            Requirement::Total { measure, ref days, limits } => self.add_total(measure, days, limits, rule.price),
+            Requirement::Run { choices, limits } => {
                 let days = ward.days.len() as u32;
                 if limits.max < days {
                     self.add_pattern(vec![choices; limits.max as usize + 1], price, |_| true);
@@ -109,8 +129,8 @@ impl<'a> Constraints<'a> {
                     self.add_pattern(steps, price.map(|price| price * i64::from(limits.min - length)), |_| true);
                 }
             }
-            Demand::Never(ref steps) => self.add_pattern(steps.clone(), price, |_| true),
-            Demand::WholeWeekends => {
+            Requirement::Never(ref steps) => self.add_pattern(steps.clone(), price, |_| true),
+            Requirement::WholeWeekends => {
                 for steps in [[WORK, REST], [REST, WORK]] {
                     let is_second_day = |day| ward.weekends.iter().any(|weekend| weekend.get(1) == Some(&day));
                     self.add_pattern(steps.into(), price, is_second_day);

@@ -21,9 +21,9 @@ const HARD: i64 = 1 << 44;
 const MOST_PRICE: i64 = 1 << 40;
 /// The fewest passes over the people at a low stiffness. On wards of 20 to 60 people, twice as many take twice the time
 /// and save about a tenth of the cost.
-const LEAST_PASSES: u64 = 12;
+const LEAST_PASSES: u64 = 20;
 /// The most passes at the end of a run, which go on while hard cover is broken.
-const LAST_PASSES: usize = 30;
+const LAST_PASSES: usize = 40;
 
 struct LocalSearch<'a, 'w> {
     pricing: &'a Pricing<'w>,
@@ -92,7 +92,7 @@ impl LocalSearch<'_, '_> {
             if stiffness == full && !self.is_any_broken() {
                 break;
             }
-            stiffness = (3 * stiffness).min(full);
+            stiffness = (2 * stiffness).min(full);
             self.pass(stiffness)?;
         }
         Some(())

@@ -105,7 +105,7 @@ pub(super) enum Measure {
 
 /// What a rule asks of one person.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Demand {
+pub(super) enum Requirement {
     /// The day has one of these choices. That is leave, a fixed shift or a wish.
     Cell { day: usize, choices: Choices },
     /// A total over these days, which are ascending, is within the limits.
@@ -122,7 +122,7 @@ pub(super) enum Demand {
 /// A rule for one person.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Rule {
-    pub demand: Demand,
+    pub requirement: Requirement,
     /// The price of each unit by which the rule is broken. A rule without a price is hard.
     pub price: Option<u32>,
     /// The line of the rules that states it. A cell of the sheet has none.
@@ -186,14 +186,14 @@ impl Ward {
         }
         let days = self.days.len() as u64;
         let longest = self.shifts.iter().chain(&self.leave).map(|shift| u64::from(shift.minutes)).max().unwrap_or(0);
-        let most_units = |rule: &Rule| match rule.demand {
-            Demand::Cell { .. } => 1,
-            Demand::Total { measure: Measure::Minutes, ref days, limits } => {
+        let most_units = |rule: &Rule| match rule.requirement {
+            Requirement::Cell { .. } => 1,
+            Requirement::Total { measure: Measure::Minutes, ref days, limits } => {
                 (days.len() as u64 * longest).max(limits.min.into()).div_ceil(60)
             }
-            Demand::Total { ref days, limits, .. } => (days.len() as u64).max(limits.min.into()),
-            Demand::Run { limits, .. } => days * u64::from(limits.min.max(1)),
-            Demand::Never(_) | Demand::WholeWeekends => days,
+            Requirement::Total { ref days, limits, .. } => (days.len() as u64).max(limits.min.into()),
+            Requirement::Run { limits, .. } => days * u64::from(limits.min.max(1)),
+            Requirement::Never(_) | Requirement::WholeWeekends => days,
         };
         let most_cost = |person: &Person| {
             person.rules.iter().map(|rule| most_units(rule) * u64::from(rule.price.unwrap_or(0))).sum::<u64>()

@@ -2,7 +2,7 @@
 
 use excover::Cost;
 
-use super::ward::{Choices, Cover, Demand, Limits, Measure, OFF, Person, REST, Rule, Ward, members};
+use super::ward::{Choices, Cover, Limits, Measure, OFF, Person, REST, Requirement, Rule, Ward, members};
 
 /// The most names or days that one sentence lists.
 const MOST_LISTED: usize = 12;
@@ -88,8 +88,8 @@ impl Ward {
 
     /// What a rule asks of a person, and where it is stated.
     pub(super) fn rule_text(&self, person: &Person, rule: &Rule) -> String {
-        let demand = match rule.demand {
-            Demand::Cell { day, choices } => {
+        let requirement = match rule.requirement {
+            Requirement::Cell { day, choices } => {
                 let (allowed, banned) = (choices & self.all_choices(), !choices & self.all_choices());
                 let what = match person.leave[day] {
                     Some(leave) if allowed == REST => self.leave[leave].code.clone(),
@@ -100,24 +100,24 @@ impl Ward {
                 };
                 format!("{what} on {}", self.days[day])
             }
-            Demand::Total { measure, ref days, limits } => {
+            Requirement::Total { measure, ref days, limits } => {
                 let bare =
                     |amount| if measure == Measure::Minutes { hours(amount).to_string() } else { format!("{amount}") };
                 within(limits, bare, |amount| self.amount_text(measure, amount)) + &self.span_text(measure, days)
             }
-            Demand::Run { choices, limits } => {
+            Requirement::Run { choices, limits } => {
                 let amount = |days| self.amount_text(Measure::Days(choices), days);
                 format!("{} in a row", within(limits, |days| days.to_string(), amount))
             }
-            Demand::Never(ref steps) => {
+            Requirement::Never(ref steps) => {
                 let steps: Vec<String> = steps.iter().map(|&step| self.choices_text(step)).collect();
                 format!("never {}", steps.join(" then "))
             }
-            Demand::WholeWeekends => "whole weekends".into(),
+            Requirement::WholeWeekends => "whole weekends".into(),
         };
         match rule.line {
-            Some(line) => format!("{demand} (line {line})"),
-            None => format!("{demand} (in the sheet)"),
+            Some(line) => format!("{requirement} (line {line})"),
+            None => format!("{requirement} (in the sheet)"),
         }
     }
 

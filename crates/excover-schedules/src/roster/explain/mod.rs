@@ -1,5 +1,5 @@
 //! Why a ward has no roster. The plainest reason is looked for first: one person's own rules, then a
-//! [count](counting) of the cover against the people, and last a set of hard rules from which none can be left out.
+//! count of the cover against the people, and last a set of hard rules from which none can be left out.
 
 mod counting;
 
@@ -12,7 +12,7 @@ use excover::{Control, Settings, Status};
 use super::constraints::Constraints;
 use super::line::{LineSolver, Query, Room, Scratch};
 use super::pricing::Pricing;
-use super::ward::{Choice, Demand, Measure, Person, Rule, Ward, members};
+use super::ward::{Choice, Measure, Person, Requirement, Rule, Ward, members};
 use super::words::listed;
 
 /// The most people whose own rules are explained, and the most rules that a reason lists.
@@ -34,8 +34,8 @@ enum Part {
 
 impl Part {
     fn of(person: usize, (index, rule): (usize, &Rule)) -> Self {
-        match rule.demand {
-            Demand::Cell { .. } => Self::Cell { person, rule: index },
+        match rule.requirement {
+            Requirement::Cell { .. } => Self::Cell { person, rule: index },
             _ => Self::Line(rule.line),
         }
     }
@@ -142,7 +142,7 @@ impl<'a> Explainer<'a> {
             .iter()
             .enumerate()
             .filter_map(|(index, &rule)| {
-                let Demand::Total { measure, ref days, limits } = rule.demand else { return None };
+                let Requirement::Total { measure, ref days, limits } = rule.requirement else { return None };
                 let own = Constraints::of_rules(self.ward, person, [rule]);
                 let sum = own.sums.first().filter(|_| measure != Measure::Weekends)?;
                 let mut others = self.reach(person, rules[..index].iter().chain(&rules[index + 1..]).copied());

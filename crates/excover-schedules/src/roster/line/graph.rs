@@ -88,18 +88,28 @@ impl Graph {
     }
 
     /// The graph of a sum, or `None` if it takes more than `most_arcs`. A state is the total so far, and whether the
-    /// day before was worked and has already counted for its weekend.
+    /// day before was worked and has already counted for its weekend. It is `None` once no limit can be broken.
     pub fn of_sum(constraints: &Constraints, sum: &Sum, most_arcs: usize) -> Option<Self> {
-        let expand = |day: usize, (total, has_counted): (u32, bool), arc: &mut dyn FnMut(Choices, (u32, bool), i64)| {
-            for choice in members(constraints.allowed[day]) {
-                let gain = constraints.gain(sum, day, choice);
+        type State = Option<(u32, bool)>;
+        let days = constraints.allowed.len();
+        let gains: Vec<_> = (0..days).map(|day| constraints.gains(sum, day)).collect();
+        let free = sum.priced.iter().fold(sum.hard, |free, &(limits, _)| free.and(limits));
+        let mut most_left = vec![0; days];
+        for day in (1..days).rev() {
+            most_left[day - 1] = most_left[day] + constraints.gain_range(sum, day).1;
+        }
+        let expand = |day: usize, state: State, arc: &mut dyn FnMut(Choices, State, i64)| {
+            let Some((total, has_counted)) = state else { return arc(constraints.allowed[day], None, 0) };
+            for &(choices, gain) in &gains[day] {
                 let total = if has_counted { total } else { total + gain };
+                let is_open = total < free.min || total + most_left[day] > free.max;
                 if total <= sum.hard.max {
-                    arc(1 << choice, (total, sum.measure == Measure::Weekends && gain > 0), 0);
+                    arc(choices, is_open.then_some((total, sum.measure == Measure::Weekends && gain > 0)), 0);
                 }
             }
         };
-        Self::unfold(constraints.allowed.len(), (0, false), expand, |(total, _)| sum.penalty(total), most_arcs)
+        let finish = |state: State| state.map_or(Some(0), |(total, _)| sum.penalty(total));
+        Self::unfold(days, Some((0, false)), expand, finish, most_arcs)
     }
 
     /// The lines of both graphs with the sum of their costs, or `None` if that takes more than `most_arcs`.

@@ -1,9 +1,9 @@
 //! The best line for one person, given a weight for each choice on each day. It is a shortest path with resources.
 //!
-//! Each rule is a small [graph](graph). The product of all would be too large, so only some are *folded* into one, and
-//! the others are *relaxed*. A [table](table) solves the folded graph together with the person's hours. If its best line
+//! Each rule is a small [`graph`]. The product of all would be too large, so only some are *folded* into one, and
+//! the others are *relaxed*. A [`table`] solves the folded graph together with the person's hours. If its best line
 //! costs nothing in the relaxed graphs, that is the answer, and otherwise the table guides a search with
-//! [labels](labels). A relaxed graph is folded in once it has cost that search more than it would cost the table.
+//! [`labels`]. A relaxed graph is folded in once it has cost that search more than it would cost the table.
 
 mod graph;
 mod labels;
@@ -26,6 +26,8 @@ const FIRST_BEAM: usize = 12;
 const BEAM_GROWTH: usize = 6;
 /// The labels a day at which a search that needs no proof is content with what it has.
 const HEURISTIC_BEAM: usize = 72;
+/// How often tolls are raised. The last is several times any weight.
+const TOLL_ROUNDS: u32 = 8;
 /// What an arc takes in a graph and in a table, and what a label takes on the trail, with room for vectors to grow.
 const BYTES_PER_ARC: usize = 64;
 const BYTES_PER_LABEL: usize = 64;
@@ -141,8 +143,7 @@ impl<'a> LineSolver<'a> {
             line.iter().enumerate().map(|(day, &choice)| constraints.wishes[day * width + usize::from(choice)]);
         let of_lanes = self.lane_sum.map_or(0, |sum| {
             let sum = &constraints.sums[sum];
-            let total = line.iter().enumerate().map(|(day, &choice)| constraints.gain(sum, day, choice)).sum();
-            sum.penalty(total).expect("the line keeps the hard rules")
+            sum.penalty(constraints.total(sum, line)).expect("the line keeps the hard rules")
         });
         of_graph(&self.folded) + self.relaxed.iter().map(of_graph).sum::<i64>() + wishes.sum::<i64>() + of_lanes
     }
@@ -153,15 +154,50 @@ impl<'a> LineSolver<'a> {
         let wishes = query.weights.iter().zip(&self.constraints.wishes);
         scratch.weights.extend(wishes.map(|(weight, wish)| (weight + wish * query.scale).min(BANNED)));
         loop {
-            let (mut found, broken) = self.solve_as_folded(query, scratch);
-            let is_settled = found.is_settled || !query.is_exact && !found.found.lines.is_empty();
-            let has_folded = self.fold_if_cheaper(&broken, found.label_ticks, !is_settled, query.control);
-            self.unreported_ticks += found.found.ticks;
+            let (Attempt { mut found, mut is_settled, label_ticks }, broken) = self.solve_as_folded(query, scratch);
+            if !is_settled && !query.is_exact && query.cutoff == i64::MAX {
+                found.lines.extend(self.line_under_tolls(query, scratch, &mut found.ticks));
+                is_settled = !found.lines.is_empty();
+            }
+            let has_folded = self.fold_if_cheaper(&broken, label_ticks, !is_settled, query.control);
+            self.unreported_ticks += found.ticks;
             if is_settled || !has_folded {
-                found.found.ticks = std::mem::take(&mut self.unreported_ticks);
-                return found.found;
+                found.ticks = std::mem::take(&mut self.unreported_ticks);
+                return found;
             }
         }
+    }
+
+    /// Some good line, for when the labels found none at all. In a long roster they can all use up a relaxed limit, such
+    /// as that on weekends, too early to reach their hours. So each choice pays a toll for each limit that the table's
+    /// best line breaks, and the tolls double until the labels get through.
+    fn line_under_tolls(&self, query: &Query, scratch: &mut Scratch, ticks: &mut u64) -> Option<Vec<Choice>> {
+        let (constraints, width) = (&self.constraints, self.constraints.ward.shifts.len());
+        let untolled = scratch.weights.clone();
+        let largest = untolled.iter().filter(|&&weight| weight < NO_VALUE).map(|weight| weight.abs()).max();
+        let first_toll = (largest.unwrap_or(0) / 8).clamp(1, 1 << 36);
+        let mut found = None;
+        for round in 0..TOLL_ROUNDS {
+            let mut line = Vec::new();
+            self.table.complete(&scratch.values, Place::default(), &mut line);
+            for sum in &constraints.sums {
+                let total = constraints.total(sum, &line);
+                let toll = (first_toll << round) * (i64::from(total > sum.hard.max) - i64::from(total < sum.hard.min));
+                for (cell, weight) in scratch.weights.iter_mut().enumerate() {
+                    if *weight < NO_VALUE && constraints.gain(sum, cell / width, (cell % width) as Choice) > 0 {
+                        *weight = (*weight + toll).clamp(-(1 << 50), 1 << 50);
+                    }
+                }
+            }
+            let (attempt, _) = self.solve_as_folded(query, scratch);
+            *ticks += attempt.found.ticks;
+            found = attempt.found.lines.into_iter().next();
+            if attempt.is_settled || query.control.check_setup().is_err() {
+                break;
+            }
+        }
+        scratch.weights = untolled;
+        found
     }
 
     /// Solves with the graphs as they are. Also returns the relaxed graphs in which the table's best line has a cost.
@@ -204,13 +240,14 @@ impl<'a> LineSolver<'a> {
             attempt.found.lines.splice(..0, lines);
             attempt.is_settled = proved >= cutoff;
             attempt.found.bound = Some(proved.min(cutoff)).filter(|&bound| bound < NO_VALUE).map(|bound| bound + base);
-            let is_content =
-                !query.is_exact && (cutoff < NO_VALUE && beam >= HEURISTIC_BEAM || !attempt.found.lines.is_empty());
-            beam *= BEAM_GROWTH;
-            if attempt.is_settled || is_content || beam * days > self.room.labels || control.check_setup().is_err() {
-                attempt.is_settled |= is_content;
+            let is_last = beam * BEAM_GROWTH * days > self.room.labels || !query.is_exact && beam >= HEURISTIC_BEAM;
+            // Without a need for proof, any line will do, and so will none if there is a cutoff.
+            attempt.is_settled |=
+                !query.is_exact && (!attempt.found.lines.is_empty() || is_last && query.cutoff < i64::MAX);
+            if attempt.is_settled || is_last || control.check_setup().is_err() {
                 break;
             }
+            beam *= BEAM_GROWTH;
         }
         attempt.label_ticks = std::mem::take(&mut labels.ticks);
         attempt.found.ticks += attempt.label_ticks;

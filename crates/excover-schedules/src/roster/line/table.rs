@@ -316,15 +316,10 @@ impl<'a> Totals<'a> {
         let mut totals = Self { sum, gains: Vec::new(), offset: 0, stride };
         for (day, &allowed) in constraints.allowed.iter().enumerate() {
             let least = sum.map_or(0, |sum| constraints.gain_range(sum, day).0);
-            let mut gains: Vec<(Choices, i64)> = Vec::new();
-            for choice in members(allowed) {
-                let gain = sum.map_or(0, |sum| i64::from(constraints.gain(sum, day, choice) - least) / stride);
-                match gains.iter_mut().find(|(_, known)| *known == gain) {
-                    Some((choices, _)) => *choices |= 1 << choice,
-                    None => gains.push((1 << choice, gain)),
-                }
-            }
-            totals.gains.push(gains);
+            let gains = sum.map_or(vec![(allowed, 0)], |sum| constraints.gains(sum, day));
+            totals
+                .gains
+                .push(gains.into_iter().map(|(choices, gain)| (choices, i64::from(gain - least) / stride)).collect());
             totals.offset += i64::from(least);
         }
         totals

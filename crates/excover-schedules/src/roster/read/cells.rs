@@ -3,7 +3,7 @@
 use excover::internal::suggest;
 
 use super::folded;
-use crate::roster::ward::{Choices, Demand, OFF, REST, Rule, WORK, Ward};
+use crate::roster::ward::{Choices, OFF, REST, Requirement, Rule, WORK, Ward};
 use crate::roster::words::listed;
 
 /// The words for sets of choices, which no shift may have as its code.
@@ -12,10 +12,10 @@ pub const WORDS: [(&str, Choices); 4] = [(OFF, REST), ("rest", REST), ("work", W
 const STRONGEST_WISH: usize = 5;
 
 /// What is wrong with a word, and what to do about it.
-pub type Mistake = (String, String);
+pub type BadWord = (String, String);
 
 /// Reads a set of choices, as in `E`, `E/L`, `off` or `not N`.
-pub fn choices(ward: &Ward, text: &str) -> Result<Choices, Mistake> {
+pub fn choices(ward: &Ward, text: &str) -> Result<Choices, BadWord> {
     let one = |word: &str| {
         let shift = ward.shifts.iter().position(|shift| shift.is_called(word)).map(|shift| 1 << shift);
         shift.or_else(|| WORDS.iter().find(|(known, _)| *known == word).map(|&(_, choices)| choices))
@@ -46,7 +46,7 @@ pub fn choices(ward: &Ward, text: &str) -> Result<Choices, Mistake> {
 }
 
 /// Reads a cell that is not empty. Returns its rule, and its kind of leave if it has one.
-pub fn cell(ward: &Ward, day: usize, text: &str, wish_price: u32) -> Result<(Rule, Option<usize>), Mistake> {
+pub fn cell(ward: &Ward, day: usize, text: &str, wish_price: u32) -> Result<(Rule, Option<usize>), BadWord> {
     let wanted = text.trim_end_matches(['?', ' ']);
     let marks = text[wanted.len()..].matches('?').count();
     let leave = ward.leave.iter().position(|leave| leave.is_called(wanted));
@@ -72,5 +72,5 @@ pub fn cell(ward: &Ward, day: usize, text: &str, wish_price: u32) -> Result<(Rul
         })?,
     };
     let price = (marks > 0).then_some(marks as u32 * wish_price);
-    Ok((Rule { demand: Demand::Cell { day, choices }, price, line: None }, leave))
+    Ok((Rule { requirement: Requirement::Cell { day, choices }, price, line: None }, leave))
 }

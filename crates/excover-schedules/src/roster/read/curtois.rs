@@ -7,8 +7,8 @@ use excover::format::{Diagnostic, Text};
 
 use super::days::WEEKDAYS;
 use crate::roster::ward::{
-    Choices, Cover, Demand, Limits, MAX_DAYS, MAX_LIMIT, MAX_PEOPLE, MAX_PRICE, MAX_RUN, MAX_SHIFTS, Measure, OFF,
-    Person, REST, Rule, Shift, Team, WORK, Ward, weekends,
+    Choices, Cover, Limits, MAX_DAYS, MAX_LIMIT, MAX_PEOPLE, MAX_PRICE, MAX_RUN, MAX_SHIFTS, Measure, OFF, Person,
+    REST, Requirement, Rule, Shift, Team, WORK, Ward, weekends,
 };
 
 /// The sections, each with the fields of its lines.
@@ -34,7 +34,7 @@ struct Record<'a> {
     layout: &'static str,
 }
 
-struct Reader<'a> {
+struct BenchmarkReader<'a> {
     text: Text<'a>,
     ward: Ward,
 }
@@ -48,7 +48,7 @@ pub fn read(bytes: &[u8]) -> Result<Ward, Diagnostic> {
             return Err(text.at_start(format!("{} is missing or empty", SECTIONS[index].0)));
         }
     }
-    let mut reader = Reader { text, ward: Ward { shifts: vec![Shift::rest()], ..Ward::default() } };
+    let mut reader = BenchmarkReader { text, ward: Ward { shifts: vec![Shift::rest()], ..Ward::default() } };
     reader.horizon(&horizon)?;
     let successions = reader.shifts(&shifts)?;
     staff.iter().try_for_each(|record| reader.person(record, &successions))?;
@@ -87,7 +87,7 @@ fn sections(text: Text<'_>) -> Result<[Vec<Record<'_>>; 7], Diagnostic> {
     Ok(sections)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> BenchmarkReader<'a> {
     fn fields<const N: usize>(&self, record: &Record<'a>) -> Result<[&'a str; N], Diagnostic> {
         record.fields[..].try_into().map_err(|_| {
             let message = format!("this line has {} fields, and should have {N}", record.fields.len());
@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
                 banned |= self.shift(follower)?;
             }
             if banned != 0 {
-                rules.push(hard(Demand::Never(vec![self.shift(code)?, banned]), record));
+                rules.push(hard(Requirement::Never(vec![self.shift(code)?, banned]), record));
             }
         }
         Ok(rules)
@@ -179,39 +179,43 @@ impl<'a> Reader<'a> {
             self.fields(record)?;
         self.check_new(name, self.ward.people.iter().map(|person| &person.name), MAX_PEOPLE)?;
         let days = self.ward.days.len();
-        let total = |measure, limits| Demand::Total { measure, days: (0..days).collect(), limits };
-        let mut demands = Vec::new();
+        let total = |measure, limits| Requirement::Total { measure, days: (0..days).collect(), limits };
+        let mut requirements = Vec::new();
         for part in parts(most_shifts) {
             let (shift, most) =
                 part.split_once('=').ok_or_else(|| self.text.at(part, "expected a limit such as `E=14`"))?;
             let limits = Limits::at_most(self.number(most.trim(), MAX_LIMIT)?);
-            demands.push(total(Measure::Days(self.shift(shift.trim())?), limits));
+            requirements.push(total(Measure::Days(self.shift(shift.trim())?), limits));
         }
         let longest = match self.number(longest, MAX_LIMIT)? {
             unlimited if unlimited as usize >= days => u32::MAX,
             _ => self.number(longest, MAX_RUN)?,
         };
         let weekend_days = self.ward.weekends.concat();
-        demands.extend([
+        requirements.extend([
             total(Measure::Minutes, Limits::at_most(self.number(most_minutes, MAX_LIMIT)?)),
             total(Measure::Minutes, Limits::at_least(self.number(least_minutes, MAX_LIMIT)?)),
-            Demand::Run { choices: WORK, limits: Limits::at_most(longest) },
-            Demand::Run { choices: WORK, limits: Limits::at_least(self.number(shortest, MAX_RUN)?) },
-            Demand::Run { choices: REST, limits: Limits::at_least(self.number(shortest_rest, MAX_RUN)?) },
-            Demand::Total {
+            Requirement::Run { choices: WORK, limits: Limits::at_most(longest) },
+            Requirement::Run { choices: WORK, limits: Limits::at_least(self.number(shortest, MAX_RUN)?) },
+            Requirement::Run { choices: REST, limits: Limits::at_least(self.number(shortest_rest, MAX_RUN)?) },
+            Requirement::Total {
                 measure: Measure::Weekends,
                 days: weekend_days,
                 limits: Limits::at_most(self.number(most_weekends, MAX_LIMIT)?),
             },
         ]);
-        let rules = successions.iter().cloned().chain(demands.into_iter().map(|demand| hard(demand, record))).collect();
+        let rules = successions
+            .iter()
+            .cloned()
+            .chain(requirements.into_iter().map(|requirement| hard(requirement, record)))
+            .collect();
         self.ward.people.push(Person { name: name.into(), leave: vec![None; days], rules });
         Ok(())
     }
 
     fn days_off(&mut self, record: &Record<'a>) -> Result<(), Diagnostic> {
         for field in record.fields[1..].iter().filter(|field| !field.is_empty()) {
-            let rule = hard(Demand::Cell { day: self.day(field)?, choices: REST }, record);
+            let rule = hard(Requirement::Cell { day: self.day(field)?, choices: REST }, record);
             self.rules_of(record.fields[0])?.push(rule);
         }
         Ok(())
@@ -220,8 +224,8 @@ impl<'a> Reader<'a> {
     fn wish(&mut self, record: &Record<'a>, is_for: bool) -> Result<(), Diagnostic> {
         let [name, day, shift, weight] = self.fields(record)?;
         let (day, shift, price) = (self.day(day)?, self.shift(shift)?, self.number(weight, MAX_PRICE)?);
-        let demand = Demand::Cell { day, choices: if is_for { shift } else { !shift } };
-        self.rules_of(name)?.push(Rule { price: Some(price), ..hard(demand, record) });
+        let requirement = Requirement::Cell { day, choices: if is_for { shift } else { !shift } };
+        self.rules_of(name)?.push(Rule { price: Some(price), ..hard(requirement, record) });
         Ok(())
     }
 
@@ -236,8 +240,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn hard(demand: Demand, record: &Record) -> Rule {
-    Rule { demand, price: None, line: Some(record.number) }
+fn hard(requirement: Requirement, record: &Record) -> Rule {
+    Rule { requirement, price: None, line: Some(record.number) }
 }
 
 /// The parts of a field, which stand between bars.

@@ -15,14 +15,14 @@ const TOTALS: [&str; 4] = ["total", "totals", "sum", "grand total"];
 
 /// Something wrong in a cell of a sheet, by its row and column from 0.
 #[derive(Debug)]
-pub struct Fault {
+pub struct CellError {
     pub row: usize,
     pub column: usize,
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Fault {
+impl CellError {
     pub fn new(row: usize, column: usize, message: impl Into<String>) -> Self {
         Self { row, column, message: message.into(), help: None }
     }
@@ -47,13 +47,13 @@ pub struct Layout {
 
 impl Layout {
     /// Finds the layout of rows that are equally long, and returns it with the days' headings.
-    pub fn find(rows: &[Vec<String>]) -> Result<(Self, Vec<DayName>), Fault> {
+    pub fn find(rows: &[Vec<String>]) -> Result<(Self, Vec<DayName>), CellError> {
         let (header, days) = header(rows)?;
         let mut layout = Self { header, name: 0, days, people: Vec::new() };
         let parse = |&column: &usize| {
             let message = || format!("the headings of this day don't agree: `{}`", layout.heading(rows, column));
             DayName::parse(&layout.heading(rows, column))
-                .ok_or_else(|| Fault::new(layout.header.start, column, message()))
+                .ok_or_else(|| CellError::new(layout.header.start, column, message()))
         };
         let names: Vec<DayName> = layout.days.iter().map(parse).collect::<Result<_, _>>()?;
         layout.check_neighbors(rows, &names)?;
@@ -77,7 +77,7 @@ impl Layout {
 
     /// Refuses a heading just before the first day or after the last that looks like a day with a typo. Between two
     /// days a typo shows as a day that is missing.
-    fn check_neighbors(&self, rows: &[Vec<String>], names: &[DayName]) -> Result<(), Fault> {
+    fn check_neighbors(&self, rows: &[Vec<String>], names: &[DayName]) -> Result<(), CellError> {
         let last = self.days.len() - 1;
         for (day, column, step) in [(0, self.days[0].wrapping_sub(1), 6), (last, self.days[last] + 1, 1)] {
             if column >= rows[0].len() {
@@ -101,14 +101,14 @@ impl Layout {
             };
             if is_typo {
                 let message = format!("`{}` looks like a day, and can't be read as one", self.heading(rows, column));
-                return Err(Fault::new(self.header.start, column, message)
+                return Err(CellError::new(self.header.start, column, message)
                     .with_help("correct it, or move the column away from the days"));
             }
         }
         Ok(())
     }
 
-    fn name_column(&self, rows: &[Vec<String>]) -> Result<usize, Fault> {
+    fn name_column(&self, rows: &[Vec<String>]) -> Result<usize, CellError> {
         let below = &rows[self.header.end..];
         let filled = self.other_columns(rows).filter(|&column| below.iter().any(|row| !row[column].is_empty()));
         let rank = |&column: &usize| {
@@ -118,13 +118,13 @@ impl Layout {
             (named.unwrap_or(NAME_HEADINGS.len()), named.is_some() && words.len() > 1, !has_letters)
         };
         filled.min_by_key(rank).ok_or_else(|| {
-            Fault::new(self.header.start, 0, "the sheet has no people")
+            CellError::new(self.header.start, 0, "the sheet has no people")
                 .with_help("give each person a row, with a column headed `Name`")
         })
     }
 
     /// Refuses a row that has only a name where all others have more, since a note or a subheading would get shifts.
-    fn check_notes(&self, rows: &[Vec<String>]) -> Result<(), Fault> {
+    fn check_notes(&self, rows: &[Vec<String>]) -> Result<(), CellError> {
         let is_bare = |&row: &usize| rows[row].iter().filter(|cell| !cell.is_empty()).count() == 1;
         let (bare, others): (Vec<usize>, Vec<usize>) = self.people.iter().copied().partition(is_bare);
         let is_always_filled =
@@ -136,14 +136,14 @@ impl Layout {
                     "if this is a person, fill in `{}` as for the others, and if not, delete the row",
                     self.heading(rows, column)
                 );
-                Err(Fault::new(row, self.name, format!("`{}` stands alone in its row", rows[row][self.name]))
+                Err(CellError::new(row, self.name, format!("`{}` stands alone in its row", rows[row][self.name]))
                     .with_help(help))
             }
             _ => Ok(()),
         }
     }
 
-    fn person_rows(&self, rows: &[Vec<String>]) -> Result<Vec<usize>, Fault> {
+    fn person_rows(&self, rows: &[Vec<String>]) -> Result<Vec<usize>, CellError> {
         let mut people = Vec::new();
         for (index, row) in rows.iter().enumerate().skip(self.header.end) {
             let name = row[self.name].trim_end_matches(':');
@@ -151,7 +151,7 @@ impl Layout {
                 && row.iter().any(|cell| !cell.is_empty())
                 && !row.iter().any(|cell| is_one_of(cell, &TOTALS))
             {
-                return Err(Fault::new(index, self.name, "this row has no name")
+                return Err(CellError::new(index, self.name, "this row has no name")
                     .with_help("name the person, or delete the row"));
             }
             if !name.is_empty() && !is_one_of(name, &TOTALS) {
@@ -159,15 +159,15 @@ impl Layout {
             }
         }
         match people.get(MAX_PEOPLE) {
-            Some(&row) => Err(Fault::new(row, self.name, format!("a roster may have at most {MAX_PEOPLE} people"))),
-            None if people.is_empty() => Err(Fault::new(self.header.start, self.name, "the sheet has no people")),
+            Some(&row) => Err(CellError::new(row, self.name, format!("a roster may have at most {MAX_PEOPLE} people"))),
+            None if people.is_empty() => Err(CellError::new(self.header.start, self.name, "the sheet has no people")),
             None => Ok(people),
         }
     }
 }
 
 /// The rows of the header, and the columns of the days.
-fn header(rows: &[Vec<String>]) -> Result<(Range<usize>, Vec<usize>), Fault> {
+fn header(rows: &[Vec<String>]) -> Result<(Range<usize>, Vec<usize>), CellError> {
     let days_of = |row: &Vec<String>| -> Vec<(usize, DayName)> {
         row.iter().enumerate().filter_map(|(column, cell)| Some((column, DayName::parse(cell)?))).collect()
     };
@@ -177,11 +177,11 @@ fn header(rows: &[Vec<String>]) -> Result<(Range<usize>, Vec<usize>), Fault> {
     let Some(first) = sample.iter().position(|days| 2 * days.len() > most) else {
         let help =
             "give each day a column, headed by its date or by its name in English, as in `2027-03-01` or `Mon 1`";
-        return Err(Fault::new(0, 0, "no row of this sheet names the days").with_help(help));
+        return Err(CellError::new(0, 0, "no row of this sheet names the days").with_help(help));
     };
     let days = std::mem::take(&mut sample[first]);
     if let Some(&(column, _)) = days.get(MAX_DAYS) {
-        return Err(Fault::new(first, column, format!("a roster may have at most {MAX_DAYS} days")));
+        return Err(CellError::new(first, column, format!("a roster may have at most {MAX_DAYS} days")));
     }
     // Shift codes such as `M` or `1` pass for days too, but a person's row doesn't have a new one on each day.
     let has_second_row = sample.get(first + 1).is_some_and(|next| {

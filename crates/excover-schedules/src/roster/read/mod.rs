@@ -17,11 +17,11 @@ use serde::Deserialize;
 
 pub(super) use self::days::Calendar;
 use self::days::DayName;
-use self::layout::Fault;
+use self::layout::CellError;
 pub(super) use self::layout::Layout;
 use self::scope::{Scope, Unit, weekdays};
 use self::toml::{Fields, Value};
-use super::ward::{Demand, MAX_PRICE, MAX_SHIFTS, Person, REST, Rule, Shift, Ward, weekends};
+use super::ward::{MAX_PRICE, MAX_SHIFTS, Person, REST, Requirement, Rule, Shift, Ward, weekends};
 use super::{Filled, Line, Roster};
 use crate::Invalid;
 
@@ -56,24 +56,24 @@ pub struct Data {
 }
 
 /// A mistake in either file, before the sheet's rows are turned into lines.
-enum Mistaken {
-    Sheet(Fault),
+enum Misread {
+    Sheet(CellError),
     Rules(Diagnostic),
 }
 
-impl From<Fault> for Mistaken {
-    fn from(fault: Fault) -> Self {
+impl From<CellError> for Misread {
+    fn from(fault: CellError) -> Self {
         Self::Sheet(fault)
     }
 }
 
-impl From<Diagnostic> for Mistaken {
+impl From<Diagnostic> for Misread {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::Rules(diagnostic)
     }
 }
 
-impl Mistaken {
+impl Misread {
     /// `at` makes the diagnostic for a row and a column of the sheet.
     fn placed(self, at: impl Fn(usize, usize, String) -> Diagnostic) -> ReadError {
         match self {
@@ -129,7 +129,7 @@ impl Roster {
         let rows = squared(source.iter().map(|row| row.cells().map(without_apostrophe))).map_err(of_file)?;
         Self::of_rows(rows, table.separator, rules).map_err(|mistake| {
             // A spreadsheet's own error says more than that the cell is no shift or number.
-            if let Mistaken::Sheet(fault) = &mistake
+            if let Misread::Sheet(fault) = &mistake
                 && let Err(error) = table.value(&source[fault.row], fault.column)
             {
                 return ReadError::Sheet(error);
@@ -173,7 +173,7 @@ impl Roster {
         Self { calendar: Calendar::new(names, None).expect("the days follow each other"), ward, rows, layout }
     }
 
-    fn of_rows(rows: Vec<Vec<String>>, separator: Separator, rules: &[u8]) -> Result<Self, Mistaken> {
+    fn of_rows(rows: Vec<Vec<String>>, separator: Separator, rules: &[u8]) -> Result<Self, Misread> {
         if rules.len() as u64 > MAX_RULES_BYTES {
             return Err(Diagnostic::of_file(format!("the rules may have at most {MAX_RULES_BYTES} bytes")).into());
         }
@@ -230,11 +230,11 @@ fn calendar(
     layout: &Layout,
     names: Vec<DayName>,
     start: Option<&Value>,
-) -> Result<Calendar, Mistaken> {
+) -> Result<Calendar, Misread> {
     let heading = |day: usize| layout.heading(rows, layout.days[day]);
     let calendar = Calendar::new(names.clone(), None).map_err(|day| {
         let Some(before) = day.checked_sub(1) else {
-            return Fault::new(
+            return CellError::new(
                 layout.header.start,
                 layout.days[0],
                 format!("there is no such day as `{}`", heading(0)),
@@ -244,9 +244,9 @@ fn calendar(
         match layout.days[before] + 1 {
             between if between < layout.days[day] => {
                 let message = format!("{message}, and `{}` is not a day", layout.heading(rows, between));
-                Fault::new(layout.header.start, between, message)
+                CellError::new(layout.header.start, between, message)
             }
-            column => Fault::new(layout.header.start, column, message)
+            column => CellError::new(layout.header.start, column, message)
                 .with_help("the sheet needs a column for every day, in order"),
         }
     })?;
@@ -312,12 +312,12 @@ fn read_shift(entry: &Value) -> Result<Shift, Diagnostic> {
     }
 }
 
-fn read_people(ward: &mut Ward, scope: &Scope, wish_price: u32) -> Result<(), Fault> {
+fn read_people(ward: &mut Ward, scope: &Scope, wish_price: u32) -> Result<(), CellError> {
     let (layout, mut names) = (scope.layout, FxHashSet::default());
     for &row in &layout.people {
         let name = &scope.rows[row][layout.name];
         if !names.insert(folded(name)) {
-            return Err(Fault::new(row, layout.name, format!("`{name}` has a row already"))
+            return Err(CellError::new(row, layout.name, format!("`{name}` has a row already"))
                 .with_help("give each person one row, and a name of their own"));
         }
         let mut person = Person { name: name.clone(), leave: vec![None; ward.days.len()], rules: Vec::new() };
@@ -325,12 +325,16 @@ fn read_people(ward: &mut Ward, scope: &Scope, wish_price: u32) -> Result<(), Fa
             let text = &scope.rows[row][column];
             if text.is_empty() {
                 if day < ward.history {
-                    person.rules.push(Rule { demand: Demand::Cell { day, choices: REST }, price: None, line: None });
+                    person.rules.push(Rule {
+                        requirement: Requirement::Cell { day, choices: REST },
+                        price: None,
+                        line: None,
+                    });
                 }
                 continue;
             }
             let (rule, leave) = cells::cell(ward, day, text, wish_price)
-                .map_err(|(message, help)| Fault::new(row, column, message).with_help(help))?;
+                .map_err(|(message, help)| CellError::new(row, column, message).with_help(help))?;
             person.rules.push(rule);
             person.leave[day] = leave;
         }

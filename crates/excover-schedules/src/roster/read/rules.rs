@@ -4,9 +4,9 @@ use excover::format::Diagnostic;
 
 use super::scope::{Scope, Unit};
 use super::toml::{Fields, Value};
-use super::{Mistaken, cells, folded};
+use super::{Misread, cells, folded};
 use crate::roster::ward::{
-    Choices, Cover, Demand, Limits, MAX_PEOPLE, MAX_PRICE, MAX_RUN, Measure, REST, Rule, WORK, Ward, has, members,
+    Choices, Cover, Limits, MAX_PEOPLE, MAX_PRICE, MAX_RUN, Measure, REST, Requirement, Rule, WORK, Ward, has, members,
 };
 
 /// The most rules, and the most days that all people's rules may name together. The latter take 160 MB.
@@ -15,7 +15,7 @@ const MAX_RULE_DAYS: usize = 20_000_000;
 /// The most days of a succession. Its graph may double with each.
 const MAX_SUCCESSION: usize = 8;
 
-type Read = fn(&mut Reader, &Fields) -> Result<(), Mistaken>;
+type Read = fn(&mut RuleReader, &Fields) -> Result<(), Misread>;
 
 /// Each kind of rule with its keys, beside `who` and `price`. Fair shares come last, since they depend on the others.
 const KINDS: [(&str, &[&str], Read); 7] = [
@@ -38,8 +38,8 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 }
 
 /// Adds the rules of a TOML text to a ward that has its people.
-pub fn read(ward: &mut Ward, scope: &Scope, top: &Fields) -> Result<(), Mistaken> {
-    let mut reader = Reader { ward, scope, members: Vec::new(), price: None, line: 0, size: 0 };
+pub fn read(ward: &mut Ward, scope: &Scope, top: &Fields) -> Result<(), Misread> {
+    let mut reader = RuleReader { ward, scope, members: Vec::new(), price: None, line: 0, size: 0 };
     let mut rules = 0;
     for (kind, keys, read) in KINDS {
         for table in top.get(kind).map(Value::list).unwrap_or_default() {
@@ -64,7 +64,7 @@ pub fn read(ward: &mut Ward, scope: &Scope, top: &Fields) -> Result<(), Mistaken
     Ok(())
 }
 
-struct Reader<'a> {
+struct RuleReader<'a> {
     ward: &'a mut Ward,
     scope: &'a Scope<'a>,
     /// Of the rule at hand: whom it is for, its price and its line.
@@ -102,22 +102,22 @@ fn limit_entries<'a, 'f>(fields: &'f Fields<'a>) -> impl Iterator<Item = &'f Val
     fields.entries.iter().filter(|entry| ["min", "max", "exactly", "target"].contains(&entry.key))
 }
 
-impl Reader<'_> {
-    /// Gives each person whom the rule is for these demands.
-    fn add(&mut self, demands: impl Fn(usize) -> Vec<Demand>) {
+impl RuleReader<'_> {
+    /// Gives each person whom the rule is for these requirements.
+    fn add(&mut self, requirements: impl Fn(usize) -> Vec<Requirement>) {
         for (index, person) in self.ward.people.iter_mut().enumerate() {
             if !self.members[index] || self.size > MAX_RULE_DAYS {
                 continue;
             }
-            for demand in demands(index) {
+            for requirement in requirements(index) {
                 self.size += person.leave.len();
-                person.rules.push(Rule { demand, price: self.price, line: Some(self.line) });
+                person.rules.push(Rule { requirement, price: self.price, line: Some(self.line) });
             }
         }
     }
 
     /// Each person's limits.
-    fn limits(&self, fields: &Fields, unit: Unit) -> Result<Vec<Limits>, Mistaken> {
+    fn limits(&self, fields: &Fields, unit: Unit) -> Result<Vec<Limits>, Misread> {
         let people = self.ward.people.len();
         let within = match (fields.get("within"), fields.get("target")) {
             (Some(within), None) => return Err(within.key_error("`within` needs a `target`").into()),
@@ -142,7 +142,7 @@ impl Reader<'_> {
         if limit_entries(fields).next().is_none() { Err(no_limit(fields).into()) } else { Ok(all) }
     }
 
-    fn cover(&mut self, fields: &Fields) -> Result<(), Mistaken> {
+    fn cover(&mut self, fields: &Fields) -> Result<(), Misread> {
         let mut wanted: Vec<(Choices, Limits)> = Vec::new();
         let shift = fields.get("shift").map(|shift| choices(self.ward, shift)).transpose()?;
         for limit in limit_entries(fields) {
@@ -189,12 +189,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn count(&mut self, fields: &Fields) -> Result<(), Mistaken> {
+    fn count(&mut self, fields: &Fields) -> Result<(), Misread> {
         let shift = fields.get("shift").map(|shift| choices(self.ward, shift)).transpose()?;
         self.total(fields, Measure::Days(shift.unwrap_or(WORK & self.ward.all_choices())))
     }
 
-    fn total(&mut self, fields: &Fields, measure: Measure) -> Result<(), Mistaken> {
+    fn total(&mut self, fields: &Fields, measure: Measure) -> Result<(), Misread> {
         let limits = self.limits(fields, if measure == Measure::Minutes { Unit::Hours } else { Unit::Whole })?;
         let (days, first, end) = (self.scope.days(fields)?, self.scope.first_day, self.ward.days.len());
         let per = fields.get("per").map(|per| per.one_of(&["roster", "week", "week on average"])).transpose()?;
@@ -214,7 +214,7 @@ impl Reader<'_> {
             }
             let total = |(days, is_whole): &(Vec<usize>, bool)| {
                 let limits = Limits { min: if *is_whole { min } else { 0 }, max };
-                (limits != Limits::ANY && !days.is_empty()).then(|| Demand::Total {
+                (limits != Limits::ANY && !days.is_empty()).then(|| Requirement::Total {
                     measure,
                     days: days.clone(),
                     limits,
@@ -225,19 +225,21 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn run(&mut self, fields: &Fields) -> Result<(), Mistaken> {
+    fn run(&mut self, fields: &Fields) -> Result<(), Misread> {
         let choices = choices(self.ward, fields.require("of", "\"work\"")?)?;
         let (limits, days) = (self.limits(fields, Unit::Whole)?, self.ward.days.len() as u32);
         if limits.iter().any(|limits| limits.min > MAX_RUN || (MAX_RUN + 1..days).contains(&limits.max)) {
             return Err(fields.table.error(format!("the limits of a run are at most {MAX_RUN} days")).into());
         }
         self.add(|person| {
-            Vec::from_iter((limits[person] != Limits::ANY).then_some(Demand::Run { choices, limits: limits[person] }))
+            Vec::from_iter(
+                (limits[person] != Limits::ANY).then_some(Requirement::Run { choices, limits: limits[person] }),
+            )
         });
         Ok(())
     }
 
-    fn succession(&mut self, fields: &Fields) -> Result<(), Mistaken> {
+    fn succession(&mut self, fields: &Fields) -> Result<(), Misread> {
         for element in fields.require("never", "[\"L then E\"]")?.list() {
             let text = element.word()?.replace(" THEN ", " then ").replace(" Then ", " then ");
             let steps: Vec<&str> = text.split(" then ").map(|step| step.trim_end_matches(',')).collect();
@@ -249,7 +251,7 @@ impl Reader<'_> {
                 cells::choices(self.ward, step).map_err(|(message, help)| element.error(message).with_help(help))
             };
             let steps: Vec<Choices> = steps.into_iter().map(step).collect::<Result<_, _>>()?;
-            self.add(|_| vec![Demand::Never(steps.clone())]);
+            self.add(|_| vec![Requirement::Never(steps.clone())]);
         }
         Ok(())
     }
@@ -260,22 +262,22 @@ impl Reader<'_> {
         Ok(self.scope.days(fields)?.into_iter().filter(|day| weekends.contains(day)).collect())
     }
 
-    fn weekends(&mut self, fields: &Fields) -> Result<(), Mistaken> {
+    fn weekends(&mut self, fields: &Fields) -> Result<(), Misread> {
         let days = self.weekend_days(fields)?;
         let whole = fields.get("whole").map(Value::flag).transpose()?;
         if whole == Some(true) {
-            self.add(|_| vec![Demand::WholeWeekends]);
+            self.add(|_| vec![Requirement::WholeWeekends]);
         }
         if whole.is_none() || limit_entries(fields).next().is_some() {
             let limits = self.limits(fields, Unit::Whole)?;
-            let total = |limits| Demand::Total { measure: Measure::Weekends, days: days.clone(), limits };
+            let total = |limits| Requirement::Total { measure: Measure::Weekends, days: days.clone(), limits };
             self.add(|person| Vec::from_iter((limits[person] != Limits::ANY).then(|| total(limits[person]))));
         }
         Ok(())
     }
 
     /// Shares what the cover asks for among the people, by the days on which each may work it.
-    fn fair(&mut self, fields: &Fields) -> Result<(), Mistaken> {
+    fn fair(&mut self, fields: &Fields) -> Result<(), Misread> {
         let people = self.ward.people.len();
         let by = fields
             .get("by")
@@ -315,7 +317,7 @@ impl Reader<'_> {
                     min: ((part / all) as u32).saturating_sub(within),
                     max: part.div_ceil(all) as u32 + within,
                 };
-                Vec::from_iter((part > 0).then(|| Demand::Total { measure, days: days.clone(), limits: limits() }))
+                Vec::from_iter((part > 0).then(|| Requirement::Total { measure, days: days.clone(), limits: limits() }))
             });
         }
         Ok(())
@@ -339,9 +341,9 @@ impl Reader<'_> {
     fn open_days(&self, person: usize, days: &[usize], choices: Choices) -> u64 {
         let mut open = vec![choices & self.ward.all_choices(); self.ward.days.len()];
         for rule in self.ward.people[person].rules.iter().filter(|rule| rule.price.is_none()) {
-            match rule.demand {
-                Demand::Cell { day, choices } => open[day] &= choices,
-                Demand::Total { measure: own, ref days, limits: Limits { max: 0, .. } } => {
+            match rule.requirement {
+                Requirement::Cell { day, choices } => open[day] &= choices,
+                Requirement::Total { measure: own, ref days, limits: Limits { max: 0, .. } } => {
                     let banned = if let Measure::Days(banned) = own { banned } else { WORK };
                     days.iter().for_each(|&day| open[day] &= !banned);
                 }

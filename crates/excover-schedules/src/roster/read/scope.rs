@@ -6,9 +6,9 @@ use excover::format::table::{NumberColumn, Separator};
 use excover::internal::suggest;
 
 use super::days::{Calendar, DayName};
-use super::layout::{Fault, Layout};
+use super::layout::{CellError, Layout};
 use super::toml::{Fields, Value};
-use super::{Mistaken, folded};
+use super::{Misread, folded};
 use crate::roster::ward::{MAX_LIMIT, Team};
 use crate::roster::words::listed;
 
@@ -99,7 +99,7 @@ impl Scope<'_> {
     }
 
     /// Each person's number. The value is one number for all, or the heading of a column, whose empty cells give none.
-    pub fn numbers(&self, value: &Value, unit: Unit) -> Result<Vec<Option<u32>>, Mistaken> {
+    pub fn numbers(&self, value: &Value, unit: Unit) -> Result<Vec<Option<u32>>, Misread> {
         let word = value.word()?;
         let column = match (unit.of(value), self.column(&word)) {
             (Ok(number), _) => return Ok(vec![Some(number); self.layout.people.len()]),
@@ -111,7 +111,7 @@ impl Scope<'_> {
         self.cells(column).for_each(|cell| reader.see(cell));
         let read = |(cell, &row): (&str, &usize)| {
             let number = (!cell.is_empty()).then(|| unit.read(cell, |text| reader.read(text).ok()));
-            number.transpose().map_err(|message| Fault::new(row, column, message).into())
+            number.transpose().map_err(|message| CellError::new(row, column, message).into())
         };
         self.cells(column).zip(&self.layout.people).map(read).collect()
     }

@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::ward::{Choice, Cover, Demand, Limits, Measure, Person, REST, Rule, Shift, Team, WORK, Ward, weekends};
+use super::ward::{Choice, Cover, Limits, Measure, Person, REST, Requirement, Rule, Shift, Team, WORK, Ward, weekends};
 use super::{Filled, ReadError, Roster, check};
 use crate::{Aim, Outcome, Schedule};
 
@@ -68,25 +68,27 @@ impl Generator {
         let choices =
             *[WORK, REST, self.0.random_range(1..all), self.0.random_range(1..all)].choose(&mut self.0).unwrap();
         let some: Vec<usize> = (ward.history..days).filter(|_| self.0.random_bool(0.9)).collect();
-        let demand = match self.0.random_range(0..9) {
-            0 => Demand::Cell { day: self.0.random_range(0..days), choices },
-            1 | 2 => {
-                Demand::Total { measure: Measure::Minutes, limits: self.limits(400 * some.len() as u32), days: some }
-            }
-            3 | 4 => Demand::Total {
+        let requirement = match self.0.random_range(0..9) {
+            0 => Requirement::Cell { day: self.0.random_range(0..days), choices },
+            1 | 2 => Requirement::Total {
+                measure: Measure::Minutes,
+                limits: self.limits(400 * some.len() as u32),
+                days: some,
+            },
+            3 | 4 => Requirement::Total {
                 measure: Measure::Days(choices),
                 limits: self.limits(some.len() as u32 * 2 / 3),
                 days: some,
             },
             5 => {
                 let days = some.into_iter().filter(|day| ward.weekends.concat().contains(day)).collect();
-                Demand::Total { measure: Measure::Weekends, days, limits: self.limits(2) }
+                Requirement::Total { measure: Measure::Weekends, days, limits: self.limits(2) }
             }
-            6 => Demand::Run { choices, limits: self.limits(4) },
-            7 => Demand::Never((0..self.0.random_range(2..4)).map(|_| self.0.random_range(1..all)).collect()),
-            _ => Demand::WholeWeekends,
+            6 => Requirement::Run { choices, limits: self.limits(4) },
+            7 => Requirement::Never((0..self.0.random_range(2..4)).map(|_| self.0.random_range(1..all)).collect()),
+            _ => Requirement::WholeWeekends,
         };
-        Rule { demand, price: self.price(), line: Some(line) }
+        Rule { requirement, price: self.price(), line: Some(line) }
     }
 
     pub fn ward(&mut self, people: usize, days: usize, shifts: usize, rules: usize) -> Ward {
@@ -106,7 +108,7 @@ impl Generator {
         for person in 0..people {
             let mut rules: Vec<Rule> = (0..rules).map(|line| self.rule(&ward, line + 1)).collect();
             let leave: Vec<Option<usize>> = (0..days).map(|_| self.0.random_bool(0.08).then_some(0)).collect();
-            let rest = |day| Rule { demand: Demand::Cell { day, choices: REST }, price: None, line: None };
+            let rest = |day| Rule { requirement: Requirement::Cell { day, choices: REST }, price: None, line: None };
             rules.extend((0..days).filter(|&day| leave[day].is_some()).map(rest));
             ward.people.push(Person { name: format!("P{person}"), leave, rules });
         }

@@ -4,7 +4,7 @@ use excover::format::table::Cell;
 
 use super::{optimize, read};
 use crate::Schedule;
-use crate::roster::ward::{Demand, Limits};
+use crate::roster::ward::{Limits, Requirement};
 use crate::roster::{Data, Filled, Line, ReadError, Roster, SAMPLE_RULES, SAMPLE_SHEET};
 
 const SHIFTS: &str = "[shifts]\nE = 7.5\nN = { hours = '10:15', name = 'night' }\n";
@@ -159,8 +159,8 @@ fn history_counts_for_runs_and_not_for_hours() {
 fn a_fair_share_follows_the_hours_and_leaves_out_those_who_are_exempt() {
     let rules = "cover = { min = { N = 1 } }\ncount = { who = 'Cy', shift = 'N', max = 0 }\nfair = { share = 'N', by = 'Hours' }";
     let ward = read(&format!("{WEEK}Cy,,30\n"), &format!("{rules}\n{SHIFTS}")).unwrap().ward;
-    let limits = ward.people.iter().flat_map(|person| &person.rules).filter_map(|rule| match rule.demand {
-        Demand::Total { limits: Limits { min, max }, .. } => Some((min, max)),
+    let limits = ward.people.iter().flat_map(|person| &person.rules).filter_map(|rule| match rule.requirement {
+        Requirement::Total { limits: Limits { min, max }, .. } => Some((min, max)),
         _ => None,
     });
     assert_eq!(limits.collect::<Vec<_>>(), [(4, 5), (2, 3), (0, 0)]);

@@ -79,3 +79,14 @@ fn a_cancelled_search_has_a_true_bound() {
     let outcome = roster.search(Aim::Cheapest, &Settings::default(), &Control::new().with_cancel(&cancel)).unwrap();
     assert_eq!((outcome.status, outcome.bound), (Status::Stopped(Some(Stop::Cancelled)), Some(Cost::ZERO)));
 }
+
+#[test]
+fn half_a_year_gets_a_roster_before_any_branching() {
+    let cover: String = (0..182).map(|day| format!("{day},D,{},100,1\n", u8::from(day % 7 >= 4))).collect();
+    let text = format!(
+        "SECTION_HORIZON\n182\nSECTION_SHIFTS\nD,480,\nSECTION_STAFF\nA,D=182,56160,55080,5,2,2,13\nSECTION_COVER\n{cover}"
+    );
+    let roster = Roster::from_curtois(text.as_bytes()).unwrap();
+    let outcome = roster.search(Aim::Any, &Settings::default(), &Control::new()).unwrap();
+    assert!(outcome.best.is_some() && outcome.stats.nodes == 0, "{:?}", outcome.stats);
+}
