@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::pivot::{SLOT_LANES, VARIABLE_LANES};
+use super::tableau::transposed;
 use super::{ABSENT, Simplex};
 use crate::optimize::program::{Cut, Program, Term};
 use crate::optimize::scaling::Scaling;
@@ -205,10 +206,7 @@ impl Simplex {
                 terms.extend(&in_cuts[variable]);
             });
         }
-        let columns = self.tableau.columns.iter().zip(0..);
-        let entries =
-            columns.flat_map(|(terms, index)| terms.iter().map(move |term| (term.index, Term { index, ..*term })));
-        self.tableau.rows = Lists::grouped(rows, entries);
+        self.tableau.rows = transposed(&self.tableau.columns, rows);
 
         let (point, padded) = (&mut self.tableau.point, count.next_multiple_of(VARIABLE_LANES));
         point.bounds.clear();

@@ -3,6 +3,8 @@
 //! Each row has a slack variable, so that `A x + s = 0`. With two bounds on every variable, any basis is dual feasible
 //! once the others stand at the bound that their reduced costs favour. So there is no first phase, any basis is a warm
 //! start, and the method can be stopped at any iteration with a bound in hand.
+//!
+//! Column generation uses the same tableau through [`growing`], which adds the primal method.
 
 mod basis;
 mod costs;
@@ -112,9 +114,7 @@ impl Simplex {
             return Vec::new();
         }
         let (rows, point) = (self.tableau.point.basic.len(), &self.tableau.point);
-        let at_bound = |(&side, bounds): (&f64, &[f64; 2])| bounds[usize::from(side < 0.0)];
-        let mut values: Vec<f64> = point.sides.iter().zip(&point.bounds).map(at_bound).collect();
-        point.basic.iter().zip(&point.values).for_each(|(&variable, &value)| values[variable as usize] = value);
+        let mut values = point.all_values();
         self.tableau.ticks += 4 * values.len() as u64;
         self.options.iter().copied().zip(values.drain(rows..)).filter(|&(_, value)| value > WHOLE).collect()
     }
