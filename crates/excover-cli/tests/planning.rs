@@ -25,8 +25,9 @@ fn three_schedules() -> (Desk, [(&'static str, &'static str); 3]) {
 }
 
 #[test]
-fn the_guide_prints_what_the_command_does() {
+fn the_guides_print_what_the_command_does() {
     check_page("timetables.md");
+    check_page("cutting.md");
 }
 
 #[test]
