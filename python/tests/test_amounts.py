@@ -2,9 +2,8 @@ import math
 import pickle
 from collections import Counter
 
-import pytest
-
 import excover
+import pytest
 from excover import InputError, Problem
 
 COINS = {"one": {"sum": 1}, "two": {"sum": 2}, "five": {"sum": 5}}
