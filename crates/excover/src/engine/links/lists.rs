@@ -15,8 +15,10 @@
 //! as the list is then just as the node left it. That is why everything is undone in the reverse order of doing.
 //!
 //! With amounts, an item may have room left and yet too little for some of its options. Those are *evicted* from every
-//! list, so an option that is in the lists always fits.
+//! list, so an option that is in the lists always fits. Such an item's list goes from the largest amount to the
+//! smallest. A search then soon sees that the options which are left can't add up to enough.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -96,6 +98,11 @@ impl LinkedLists {
         });
         let mut lists = Self { claims, matrix, nodes, items, has_amounts, evicted: Vec::new() };
         for item in 0..root {
+            if lists.claims[item as usize].largest > 1 {
+                lists.sort_by_amount(item);
+            }
+        }
+        for item in 0..root {
             if lists.room(item) == 0 {
                 lists.hide_unless(item, NO_COLOR, &mut ());
             } else if lists.is_too_full_for_some(item) {
@@ -103,6 +110,18 @@ impl LinkedLists {
             }
         }
         lists
+    }
+
+    fn sort_by_amount(&mut self, item: u32) {
+        let below = |&node: &u32| Some(self.node(node).down).filter(|&down| down != item);
+        let mut list: Vec<u32> = std::iter::successors(below(&item), below).collect();
+        list.sort_by_key(|&node| Reverse(self.entry(node).amount()));
+        let mut up = item;
+        for node in list.into_iter().chain([item]) {
+            self.nodes[up as usize].down = node;
+            self.nodes[node as usize].up = up;
+            up = node;
+        }
     }
 
     #[inline(always)]
@@ -236,15 +255,13 @@ impl LinkedLists {
     /// Withdraws the options that the item has too little room for.
     #[inline(never)]
     fn evict(&mut self, item: u32, watcher: &mut impl Watcher) -> u64 {
-        let (room, mut updates) = (self.room(item), u64::from(self.items[item as usize].size / 2));
+        let (room, mut updates) = (self.room(item), 1);
         self.evicted.push(EVICTION);
         let mut node = self.node(item).down;
-        while node != item {
+        while node != item && u64::from(self.entry(node).amount()) > room {
             let ListNode { down, option, .. } = self.node(node);
-            if u64::from(self.entry(node).amount()) > room {
-                updates += self.withdraw(option, watcher);
-                self.evicted.push(option);
-            }
+            updates += self.withdraw(option, watcher);
+            self.evicted.push(option);
             node = down;
         }
         updates
