@@ -1,5 +1,5 @@
-//! Mixed-integer rounding of one bound of one item, for the repeated options that [knapsack cuts](super::knapsacks)
-//! leave out.
+//! Mixed-integer rounding of one bound of one item. It takes the repeated options that [knapsack cuts](super::knapsacks)
+//! leave out, and the knapsacks that hold too many options for those.
 //!
 //! The bound is divided by the amount of an option whose relaxed count is fractional. The cut is worked out in integers,
 //! and none of its coefficients is larger than the amount that it came from.
@@ -12,18 +12,18 @@ use crate::reduce::Propagator;
 
 /// This many amounts of one item are tried as divisors. A basic solution seldom has more that matter.
 const DIVISORS: usize = 4;
-/// The limit must be at least one part in this many from a multiple of the divisor. A cut from one that is nearer is
-/// weak, or has coefficients of very different sizes.
-const LEAST_FRACTION: i64 = 20;
+/// The limit must be at least one part in this many from a multiple of the divisor. A cut from one that is nearer has
+/// coefficients of very different sizes. At 20, knapsacks whose weights are their profits plus a constant got no cut.
+const LEAST_FRACTION: i64 = 1000;
 
 /// The cuts from the bound of an item that is nearer to its relaxed sum. `values` has the relaxed count of each option.
 pub(super) fn cuts(item: u32, values: &[f64], domain: &Propagator, ticks: &mut u64) -> Vec<Cut> {
     let (mut added, mut divisors) = (0.0, Vec::new());
     for (option, amount) in domain.amounts(item) {
-        let ([least, most], value) = (domain.range(option), values[option as usize]);
+        let ([least, _], value) = (domain.range(option), values[option as usize]);
         added += f64::from(amount) * (value - f64::from(least));
         let is_fractional = (value - value.round()).abs() > WHOLE;
-        if is_fractional && most - least > 1 && amount > 1 && divisors.len() < DIVISORS && !divisors.contains(&amount) {
+        if is_fractional && amount > 1 && divisors.len() < DIVISORS && !divisors.contains(&amount) {
             divisors.push(amount);
         }
     }

@@ -139,8 +139,7 @@ impl Separator {
     }
 
     fn mixed_cuts(&mut self, model: &Model, domain: &Propagator) -> Vec<Cut> {
-        let items = model.weighted.iter().filter(|_| domain.has_repeats());
-        items.flat_map(|&item| mixed::cuts(item, &self.values, domain, &mut self.ticks)).collect()
+        model.weighted.iter().flat_map(|&item| mixed::cuts(item, &self.values, domain, &mut self.ticks)).collect()
     }
 
     /// The cuts that lie furthest from the relaxed solution, with at most `room` terms in all.
