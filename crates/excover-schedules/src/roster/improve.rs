@@ -39,6 +39,8 @@ struct LocalSearch<'a, 'w> {
     lowest: i64,
     highest: i64,
     best: Option<(i64, Selection)>,
+    /// A roster that costs at most this ends the run.
+    target: i64,
     random: ChaCha8Rng,
     ticks: u64,
 }
@@ -58,6 +60,7 @@ pub(super) fn improve(pricing: &Pricing, hint: &mut Hint, scratch: &mut Scratch)
         lowest: SCALE * i64::from(prices.clone().min().unwrap_or(1)),
         highest: SCALE * i64::from(prices.max().unwrap_or(1)),
         best: None,
+        target: hint.target.max(0),
         random: ChaCha8Rng::seed_from_u64(hint.seed),
         ticks: 0,
     };
@@ -107,7 +110,7 @@ impl LocalSearch<'_, '_> {
             self.solve(person, stiffness)?;
         }
         (0..self.totals.len()).for_each(|item| self.move_price(item, stiffness / 2));
-        self.best.as_ref().is_none_or(|&(cost, _)| cost > 0).then_some(())
+        self.best.as_ref().is_none_or(|&(cost, _)| cost > self.target).then_some(())
     }
 
     /// Takes the best solution, or draws each person's line from the relaxed one by its fractions.
@@ -147,8 +150,8 @@ impl LocalSearch<'_, '_> {
     /// Moves an item's price towards those at which its total is the best one. Steps in one direction double.
     fn move_price(&mut self, item: usize, first_step: i64) {
         let (total, (price, last_step)) = (self.totals[item], self.prices[item]);
-        let most = total.checked_sub(1).map_or(HARD, |less| -self.true_cost(item, less));
-        let distance = price.clamp(-self.true_cost(item, total), most) - price;
+        let most = total.checked_sub(1).map_or(i64::MAX / 2, |less| -self.true_cost(item, less));
+        let distance = price.max(-self.true_cost(item, total)).min(most) - price;
         let length =
             if distance.signum() == last_step.signum() { first_step.max(2 * last_step.abs()) } else { first_step };
         let step = distance.clamp(-length, length);

@@ -34,7 +34,8 @@ impl<P: Pricer> Context<'_, P> {
         let taken = taken.iter().map(|(column, times)| (&**column, f64::from(*times)));
         let relaxed: Vec<_> = taken.chain(support.iter().map(|(column, value)| (&**column, *value))).collect();
         let (seed, ticks, ceiling) = (self.rng.random(), LEAST_TICKS.max(self.ticks / CALL_SHARE), self.ceiling());
-        let mut hint = Hint { best: best.as_ref(), relaxed: &relaxed, seed, ticks, control: self.control };
+        let target = self.target.max(self.bound);
+        let mut hint = Hint { best: best.as_ref(), relaxed: &relaxed, target, seed, ticks, control: self.control };
         let found = self.pricing.pricer.improve(&mut hint, &mut self.pricing.scratches[0]);
         let spent = hint.ticks;
         if let Some(selection) = found {

@@ -236,7 +236,12 @@ impl<P: Pricer> Context<'_, P> {
                     node.center = Center { duals: mixed, bound: sum as f64 / prices.factor };
                 }
             }
-            let is_last = round.is_proved() || is_exact;
+            // A group that offers nothing and has a bound below its cutoff may still have an option of use.
+            let is_open = |(answer, &cutoff): (&Answer, &i64)| {
+                answer.offers.is_empty() && matches!(answer.priced, Priced::AtLeast(bound) if bound < cutoff)
+            };
+            let is_tight = node.is_heuristic || !round.answers.iter().zip(&cutoffs).any(is_open);
+            let is_last = round.is_proved() && is_tight || is_exact;
             let offers = round.answers.into_iter().flat_map(|answer| answer.offers);
             let improves = |column: &Column| self.restricted.reduced_cost(column, duals) < -margin / 2.0;
             columns.extend(offers.filter(|column| improves(column) && allows(column)).map(Arc::new));

@@ -136,6 +136,8 @@ pub struct Hint<'a> {
     pub best: Option<&'a Selection>,
     /// The options of the latest relaxed solution, with their fractions. It is empty at the first call.
     pub relaxed: &'a [(&'a Column, f64)],
+    /// The search ends at a solution that costs at most this, so the heuristic may too.
+    pub target: i64,
     /// A seed that differs from call to call.
     pub seed: u64,
     /// About how many ticks the heuristic should take. It sets this to how many it took.

@@ -104,9 +104,11 @@ fn ask_group<P: Pricer>(
     let mut priced = pricer.price(&mut request, scratch);
     request.keep_best();
     // A pricer may give the cutoff as its bound, and leave its own offers out of that.
-    if let (Priced::AtLeast(bound), Some(&(best, _))) = (priced, request.offers.first()) {
-        priced = Priced::AtLeast(bound.min(best));
-    }
+    priced = match (priced, request.offers.first()) {
+        (Priced::AtLeast(bound), Some(&(best, _))) => Priced::AtLeast(bound.min(best)),
+        (Priced::AtLeast(i64::MAX), None) => Priced::NoOption,
+        _ => priced,
+    };
     debug_assert!(priced != Priced::NoOption || request.offers.is_empty(), "the pricer has an option after all");
     Answer { priced, offers: request.offers.into_iter().map(|(_, column)| column).collect(), ticks: request.ticks }
 }

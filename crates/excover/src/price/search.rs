@@ -161,10 +161,14 @@ impl<'a, P: Pricer> Search<'a, P> {
             duals.resize(rules.item_count, 0.0);
             duals.resize(rules.rows.len(), 0.0);
             let prices = Prices::new(&duals, rules, true, self.pricer.largest_cost());
+            // Any bound will do here, and an exact one can take long.
             let question =
-                Question { rules, remainder: &remainder, prices: &prices, cutoffs: &cutoffs, is_exact: true };
+                Question { rules, remainder: &remainder, prices: &prices, cutoffs: &cutoffs, is_exact: false };
             let counts = useful_counts(rules, &rules.remainder(context.ceiling()), &context.least_costs);
-            let round = context.price(question, &counts)?;
+            let mut round = context.price(question, &counts)?;
+            if !round.is_proved() {
+                round = context.price(Question { is_exact: true, ..question }, &counts)?;
+            }
             if round.is_proved() {
                 if let Some(sum) = round.sum().filter(|_| number > 0) {
                     center = Center { duals, bound: sum as f64 / prices.factor };

@@ -5,6 +5,7 @@ use super::context::Context;
 use super::pricer::Pricer;
 use super::pricing::Question;
 use super::rules::Rules;
+use crate::Bounds;
 
 /// The largest weights that are tried, in this order. The dual values are mostly fractions with small denominators.
 const LARGEST_WEIGHTS: [i64; 9] = [1, 2, 3, 4, 6, 12, 60, 5040, MOST_SCALE];
@@ -25,7 +26,9 @@ pub struct Shortage {
 impl<P: Pricer> Context<'_, P> {
     /// The shortage that the dual values of an infeasible root show, unless the control stops the search for it.
     pub fn shortage(&mut self, rules: &Rules) -> Option<Shortage> {
-        let remainder = rules.remainder(None);
+        let mut remainder = rules.remainder(None);
+        // A pricer may leave out options because its group can't give enough of them. The weights must hold for those too.
+        remainder.groups.fill(Bounds::at_least(0));
         let counts: Vec<[i64; 2]> = rules.groups().iter().map(|row| row.hard).collect();
         let cutoffs = vec![i64::MAX; counts.len()];
         let mut duals = self.infeasible_duals.clone();

@@ -4,6 +4,7 @@
 //! a node have no choice in common, so a line has at most one path. Every graph is *reduced*: each node is on a path,
 //! costs are charged as early as they are certain, and no two nodes have the same future.
 
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -125,6 +126,29 @@ impl Graph {
             }
         };
         Self::unfold(self.layers.len(), (0, 0), expand, |_| Some(self.base + other.base), most_arcs)
+    }
+
+    /// Joins graphs that never have several nodes on the same day, as those of one limit for each week. Their product is
+    /// no larger than they are together, and a label then has one node for them all.
+    pub fn joined_where_apart(graphs: Vec<Self>) -> Vec<Self> {
+        let mut groups: Vec<(Vec<bool>, VecDeque<Self>)> = Vec::new();
+        for graph in graphs {
+            let is_wide: Vec<bool> = graph.layers.iter().map(|layer| layer.len() > 1).collect();
+            match groups.iter_mut().find(|(taken, _)| taken.iter().zip(&is_wide).all(|(taken, own)| !(taken & own))) {
+                Some((taken, group)) => {
+                    taken.iter_mut().zip(is_wide).for_each(|(taken, own)| *taken |= own);
+                    group.push_back(graph);
+                }
+                None => groups.push((is_wide, [graph].into())),
+            }
+        }
+        // Joining them in pairs, and then the pairs, keeps the work close to linear.
+        let join = |(_, mut group): (_, VecDeque<Self>)| loop {
+            let first = group.pop_front()?;
+            let Some(second) = group.pop_front() else { return Some(first) };
+            group.push_back(first.product(&second, usize::MAX).expect("there is no limit"));
+        };
+        groups.into_iter().filter_map(join).collect()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -127,6 +127,10 @@ impl<'a> LineSolver<'a> {
                 None => relaxed.push(graph),
             }
         }
+        let mut relaxed = Graph::joined_where_apart(relaxed);
+        if let Some(empty) = relaxed.iter().position(Graph::is_empty) {
+            folded = relaxed.swap_remove(empty);
+        }
         let table = match folded.is_empty() {
             true => Table::default(),
             false => Table::new(&folded, &constraints, lane_sum.map(|sum| &constraints.sums[sum]), room.entries)?,
@@ -154,9 +158,12 @@ impl<'a> LineSolver<'a> {
         let wishes = query.weights.iter().zip(&self.constraints.wishes);
         scratch.weights.extend(wishes.map(|(weight, wish)| (weight + wish * query.scale).min(BANNED)));
         loop {
-            let (Attempt { mut found, mut is_settled, label_ticks }, broken) = self.solve_as_folded(query, scratch);
+            let (Attempt { mut found, mut is_settled, mut label_ticks }, broken) = self.solve_as_folded(query, scratch);
             if !is_settled && !query.is_exact && query.cutoff == i64::MAX {
-                found.lines.extend(self.line_under_tolls(query, scratch, &mut found.ticks));
+                let mut toll_ticks = 0;
+                found.lines.extend(self.line_under_tolls(query, scratch, &mut toll_ticks));
+                found.ticks += toll_ticks;
+                label_ticks += toll_ticks;
                 is_settled = !found.lines.is_empty();
             }
             let has_folded = self.fold_if_cheaper(&broken, label_ticks, !is_settled, query.control);

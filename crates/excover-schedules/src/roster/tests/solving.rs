@@ -90,3 +90,28 @@ fn half_a_year_gets_a_roster_before_any_branching() {
     let outcome = roster.search(Aim::Any, &Settings::default(), &Control::new()).unwrap();
     assert!(outcome.best.is_some() && outcome.stats.nodes == 0, "{:?}", outcome.stats);
 }
+
+#[test]
+fn cover_may_have_a_hard_and_a_priced_limit_on_the_same_side() {
+    let rules =
+        "shifts = { D = 8 }\n[[cover]]\nmin = { D = 1 }\n[[cover]]\nmin = { D = 2 }\nprice = 5\n[[count]]\nmax = 2\n";
+    let outcome = optimize(&read("Name,Mon,Tue,Wed\nAnn,,,\nBob,,,\n", rules).unwrap());
+    assert_eq!((outcome.status, outcome.bound), (Status::Optimal, Some(10.into())));
+}
+
+#[test]
+fn lines_with_several_priced_totals_are_priced_exactly_in_the_end() {
+    let days: String = (6..=20).map(|day| format!(",2027-03-{day:02}")).collect();
+    let sheet = format!("Name,Skills,Hours{days}\nA,senior,22.5\nB,,22.5\nC,,22.5\nD,senior,30\n");
+    let rules = r#"
+        weekend = "Sun"
+        shifts = { E = 10, L = 8, N = "7:35" }
+        cover = [{ price = 3, shift = "E", min = 2 }, { price = 20, who = "senior", shift = "L", min = 1 }]
+        succession = { price = 100, who = "senior", never = ["E/N then work"] }
+        hours = { price = 3, who = "senior", days = "weekend", per = "week on average", max = 48 }
+        count = { price = 20, shift = "N", exactly = 7 }
+        fair = { price = 7, share = "E", by = "Hours", within = 1 }
+    "#;
+    let outcome = optimize(&read(&sheet, rules).unwrap());
+    assert_eq!((outcome.status, outcome.bound), (Status::Optimal, Some(253.into())));
+}
