@@ -21,6 +21,10 @@ The order is a table in .csv, .xlsx or .ods, with a row for each kind of piece. 
 
 `excover cut optimize order.csv --stock 6000 --kerf 3` cuts it from the fewest bars.";
 
+fn kerf(text: &str) -> Result<Cost, &'static str> {
+    text.parse().map_err(|_| "the kerf is a number with no unit, such as 3 or 3.2")
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Format {
     /// a table of widths and quantities
@@ -38,7 +42,7 @@ pub struct CutArgs {
     #[arg(long, value_name = "LENGTH[:PRICE[:LIMIT]]", help_heading = "Rules")]
     stock: Vec<Stock>,
     /// What the saw takes away between two pieces
-    #[arg(long, value_name = "WIDTH", default_value = "0", help_heading = "Rules")]
+    #[arg(long, value_name = "WIDTH", default_value = "0", value_parser = kerf, help_heading = "Rules")]
     kerf: Cost,
     /// The format of the order
     #[arg(long, default_value = "table", help_heading = "Reading")]

@@ -2,7 +2,7 @@
 
 use excover::Cost;
 use excover::format::table::{
-    NumberColumn, Row, Separator, Sheet, Table, heading_words, is_number, without_apostrophe,
+    NumberColumn, Row, Separator, Sheet, Table, heading_words, is_about_totals, is_number, without_apostrophe,
 };
 use excover::format::{DecimalMark, Diagnostic};
 
@@ -12,8 +12,9 @@ use super::order::{MOST_PIECES, Piece, check_number, from_millionths, millionths
 const QUANTITY_WORDS: &[&str] = &["quantity", "quantities", "qty", "count", "demand", "pcs", "pieces", "amount"];
 const WIDTH_WORDS: &[&str] = &["width", "widths", "length", "lengths", "size", "sizes"];
 const LABEL_WORDS: &[&str] = &["label", "name", "part", "piece", "item", "description", "mark"];
-/// A heading with one of these is not that of the pieces' own width or quantity, and a row with one adds up the others.
+/// A heading with one of these is not that of the pieces' own width or quantity.
 const SUM_WORDS: &[&str] = &["total", "totals", "sum", "subtotal"];
+const MAY_BE_TOTALS: &str = "this row may be a piece or the totals of the rows above";
 
 /// Which columns of a table hold what. One that is not named is known by its heading.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,6 +63,14 @@ struct Header {
     label: Option<usize>,
 }
 
+/// Whether a cell is a number, or a count such as `x3` or `3 pcs`.
+fn may_be_quantity(cell: &str) -> bool {
+    let word: String = cell.chars().filter(|letter| !letter.is_ascii_digit() && !" .".contains(*letter)).collect();
+    let is_count =
+        ["x", "×", "pc", "off", "ea", "nr", "no"].iter().chain(QUANTITY_WORDS).any(|own| word.to_lowercase() == *own);
+    is_number(cell) || is_count && cell.contains(|letter: char| letter.is_ascii_digit())
+}
+
 /// Finds the headings, below any title.
 fn header<'a>(table: Table<'a>, columns: &Columns) -> Result<Header, Diagnostic> {
     let rows = table.sample();
@@ -98,7 +107,7 @@ fn header<'a>(table: Table<'a>, columns: &Columns) -> Result<Header, Diagnostic>
     // Without quantities each row is one piece. That would be a guess if another column has numbers.
     for below in rows[place + 1..].iter().filter(|_| header.quantity.is_none()) {
         let is_other = |column: usize| column != width && Some(column) != header.label;
-        if let Some((column, _)) = below.filled().find(|&(column, cell)| is_other(column) && is_number(cell)) {
+        if let Some((column, _)) = below.filled().find(|&(column, cell)| is_other(column) && may_be_quantity(cell)) {
             let help = "name the column with `--quantity HEADING`, or add a column `Quantity`";
             return Err(table.at(below, column, "no heading says whether this is a quantity").with_help(help));
         }
@@ -114,6 +123,16 @@ fn adds_up(pieces: &[Piece], number: Cost) -> bool {
         from_millionths(lengths.sum())
     };
     number == sum(|_| 1) || number == sum(|piece| piece.quantity)
+}
+
+/// Whether the last piece may be a row of totals that has no name.
+fn ends_with_sums(pieces: &[Piece], header: &Header) -> bool {
+    let [above @ .., last] = pieces else { return false };
+    let has_other_sign = match header.quantity {
+        Some(_) => above.iter().map(|piece| u64::from(piece.quantity)).sum::<u64>() == u64::from(last.quantity),
+        None => above.iter().all(|piece| !piece.label.is_empty()),
+    };
+    above.len() > 1 && last.label.is_empty() && has_other_sign && adds_up(above, last.width)
 }
 
 /// The pieces of an order. Other columns, a title above the headings, and rows of totals are passed over. A table
@@ -133,16 +152,28 @@ pub fn read_pieces(sheet: &Sheet<'_>, columns: &Columns) -> Result<Vec<Piece>, D
         widths.see(row.cell(header.width));
         header.quantity.iter().for_each(|&column| quantities.see(row.cell(column)));
     }
-    let mut pieces = Vec::new();
+    let (mut pieces, mut section, mut last_row) = (Vec::new(), 0, None);
     for row in rows() {
         let row = row?;
-        let is_sum = |(_, cell): (usize, &str)| matches!(&heading_words(cell)[..], [.., last] if SUM_WORDS.contains(&last.as_str()));
         let is_unused =
             row.cell(header.width).is_empty() && header.quantity.is_some_and(|column| row.cell(column).is_empty());
-        // A piece may be called `Total`. A row of totals has no width, or else what the rows above add up to.
-        let has_own_width = || widths.read(row.cell(header.width)).is_ok_and(|width| !adds_up(&pieces, width));
-        if is_unused || row.filled().any(is_sum) && !has_own_width() {
+        if is_unused {
             continue;
+        }
+        // A row of totals has no width, or else what the rows above add up to, or those since the last such row.
+        let width = widths.read(row.cell(header.width)).ok();
+        let is_sum = |width| adds_up(&pieces, width) || adds_up(&pieces[section..], width);
+        if let Some((column, _)) = row.filled().find(|&(_, cell)| is_about_totals(cell)) {
+            if width.is_none_or(is_sum) {
+                section = pieces.len();
+                continue;
+            }
+            // The first row has nothing above it to add up.
+            if !pieces.is_empty() {
+                return Err(table
+                    .at(&row, column, MAY_BE_TOTALS)
+                    .with_help("delete it, or give the piece another name"));
+            }
         }
         if let Some((column, _)) = row.filled().find(|&(column, _)| column >= header_width) {
             let help = "if the numbers have decimal commas, put them in quotes or part the cells by semicolons";
@@ -171,6 +202,11 @@ pub fn read_pieces(sheet: &Sheet<'_>, columns: &Columns) -> Result<Vec<Piece>, D
             piece.label = without_apostrophe(table.value(&row, column)?).into();
         }
         pieces.push(piece);
+        last_row = Some(row);
+    }
+    if let Some(row) = last_row.filter(|_| ends_with_sums(&pieces[section..], &header)) {
+        let help = "delete it, or if it is a piece, move it up";
+        return Err(table.at(&row, header.width, MAY_BE_TOTALS).with_help(help));
     }
     if pieces.is_empty() {
         return Err(Diagnostic::of_file("the order has headings, but no pieces below them"));

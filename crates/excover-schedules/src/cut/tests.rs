@@ -209,6 +209,7 @@ fn orders_are_read_as_people_keep_them() {
     for text in [
         "Width,Quantity\n12.5,3\n40,1\n",
         "Order for the shed\r\n\r\nQTY;Length (mm);Total length\r\n3;12,5;37,5\r\n;;\r\n1;40;40\r\nTotal;;77,5\r\n",
+        "Part,Length,Qty\n,12.5,3\nSubtotal,37.5,3\n,40,1\nSub-total,40,1\nTotal of all,77.5,4\n",
         "\u{feff}Piece size\tNumber of pieces\tNotes\n12.50\t3.0\tsand\n40\t1\n",
     ] {
         assert_eq!(read(text), Ok(order(&[("12.5", 3), ("40", 1)], &[], "0").pieces), "{text}");
@@ -222,6 +223,9 @@ fn an_unclear_order_is_refused_with_its_place() {
         ("Length,Width,Qty\n1,2,3\n", "line 1, column 8: either `Length` or `Width`"),
         ("12,3\n40,1\n", "no column has a heading such as `Width`"),
         ("Width,Antal\n12,3\n", "line 2, column 4: no heading says whether this is a quantity"),
+        ("Width,Antal\n12,x3\n", "no heading says whether this is a quantity"),
+        ("Part,Length,Qty\nA,100,3\nB,200,2\nTotal incl kerf,712,5\n", "line 4, column 1: this row may be a piece"),
+        ("Part,Length,Qty\nA,100,3\nB,200,2\n,300,5\n", "line 4, column 2: this row may be a piece"),
         ("Width,Qty\n12,2.5\n", "line 2, column 4: a quantity is a whole number"),
         ("Width,Qty\n-1,2\n", "line 2, column 1: a width must be more than 0"),
         ("Width,Qty\n12 mm,2\n", "line 2, column 1: a width is a number with no unit"),

@@ -1,6 +1,6 @@
 //! A filled roster as the user's sheet, and as a chart to pin up.
 
-use excover::format::table::{Cell, OutputSheet};
+use excover::format::table::{Cell, OutputSheet, is_about_totals};
 
 use super::check;
 use super::ward::{Choice, Measure, Ward};
@@ -22,6 +22,13 @@ impl Roster {
         let (ward, layout) = (&self.ward, &self.layout);
         let copied = |text: &String| if text.is_empty() { Cell::default() } else { Cell::copied(text) };
         let mut rows: Vec<Vec<Cell>> = self.rows.iter().map(|row| row.iter().map(copied).collect()).collect();
+        // A total of the days was one of the empty sheet, and is no longer true.
+        for (row, texts) in self.rows.iter().enumerate().skip(layout.header.end) {
+            if layout.people.binary_search(&row).is_err() && texts.iter().any(|text| is_about_totals(text)) {
+                let stale = layout.days.iter().filter(|&&column| !is_about_totals(&texts[column]));
+                stale.for_each(|&column| rows[row][column] = Cell::default());
+            }
+        }
         for ((person, line), &row) in ward.people.iter().zip(self.lines(filled)).zip(&layout.people) {
             for (day, (&column, choice)) in layout.days.iter().zip(line).enumerate() {
                 let cell = Cell::copied(&ward.shift(person, day, choice).code);

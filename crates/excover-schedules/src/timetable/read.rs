@@ -2,7 +2,7 @@
 //!
 //! A table's columns are known by their headings, so it may have others, in any order, and titles above them.
 
-use excover::format::table::{Row, Sheet, Table, heading_words, is_one_of, whole_number, without_apostrophe};
+use excover::format::table::{Row, Sheet, Table, heading_words, is_about_totals, whole_number, without_apostrophe};
 use excover::format::{Diagnostic, Text};
 
 use super::{Enrolments, Room, Tie};
@@ -37,13 +37,20 @@ pub(super) fn columns_headed<'a>(headings: impl IntoIterator<Item = &'a str>, no
 #[derive(Clone, Copy)]
 enum Wanted<'a> {
     Like(Nouns),
+    /// The same, or several columns with numbers, as in `Exam 1` and `Exam 2`.
+    Numbered(Nouns),
     Headed(&'a str),
+}
+
+fn without_number(heading: &str) -> &str {
+    heading.trim_end_matches(|letter: char| letter.is_ascii_digit())
 }
 
 impl Wanted<'_> {
     fn columns(self, row: &Row<'_>) -> Vec<usize> {
         match self {
             Self::Like(nouns) => columns_headed(row.cells(), nouns),
+            Self::Numbered(nouns) => columns_headed(row.cells().map(without_number), nouns),
             Self::Headed(heading) => {
                 let is_it = |cell: &str| cell.to_lowercase() == heading.trim().to_lowercase();
                 row.filled().filter(|&(_, cell)| is_it(cell)).map(|(column, _)| column).collect()
@@ -57,6 +64,8 @@ struct Columns<'a, const N: usize> {
     table: Table<'a>,
     header: Option<Row<'a>>,
     columns: [Option<usize>; N],
+    /// The other columns of the last one, if that is numbered.
+    further: Vec<usize>,
 }
 
 impl<'a, const N: usize> Columns<'a, N> {
@@ -71,9 +80,13 @@ impl<'a, const N: usize> Columns<'a, N> {
             let error = likeliest.map_or_else(|| table.text.at_start(missing), |row| table.text.at(row.place, missing));
             return Err(error.with_help(help));
         };
-        let mut columns = [None; N];
+        let (mut columns, mut further) = ([None; N], Vec::new());
         for (column, wanted) in columns.iter_mut().zip(wanted) {
-            let found = wanted.columns(header);
+            let mut found = wanted.columns(header);
+            let has_number = |&column: &usize| without_number(header.cell(column)) != header.cell(column);
+            if found.len() > 1 && matches!(wanted, Wanted::Numbered(_)) && found[1..].iter().all(has_number) {
+                further = found.split_off(1);
+            }
             if let [first, second, ..] = found[..] {
                 let message =
                     format!("`{}` and `{}` could both be the column", header.cell(first), header.cell(second));
@@ -81,12 +94,13 @@ impl<'a, const N: usize> Columns<'a, N> {
             }
             *column = found.first().copied();
         }
-        Ok(Self { table, header: Some(header.clone()), columns })
+        Ok(Self { table, header: Some(header.clone()), columns, further })
     }
 
     /// Calls `add` with the wanted cells of each row under the header. An error names one of them by its index.
+    /// With numbered columns it does so once for each of those that the row fills.
     fn read(&self, mut add: impl FnMut([&str; N]) -> Result<(), (usize, String)>) -> Result<(), Diagnostic> {
-        let Self { table, header, columns } = self;
+        let Self { table, header, columns, further } = self;
         let is_above = |row: &Row<'_>| header.as_ref().is_some_and(|header| row.place.as_ptr() < header.place.as_ptr());
         // A long report repeats its header on each page.
         let is_header = |row: &Row<'_>| header.as_ref().is_some_and(|header| row.filled().eq(header.filled()));
@@ -101,15 +115,20 @@ impl<'a, const N: usize> Columns<'a, N> {
                 return Err(table.at(&row, column, "this row has more cells than expected").with_help(help));
             }
             if let Some((column, cell)) = row.filled().next()
-                && is_one_of(cell.trim_end_matches(':'), &["total", "totals", "grand total", "subtotal", "sum"])
+                && is_about_totals(cell)
             {
                 return Err(table.at(&row, column, "this row looks like a total").with_help("delete the row"));
             }
-            let mut cells = [""; N];
-            for (cell, column) in cells.iter_mut().zip(columns) {
-                *cell = without_apostrophe(column.map_or(Ok(""), |column| table.value(&row, column))?);
+            let last_columns = [columns[N - 1]].into_iter().chain(further.iter().copied().map(Some));
+            let is_filled = |column: &Option<usize>| column.is_some_and(|column| !row.cell(column).is_empty());
+            for last in last_columns.filter(|column| further.is_empty() || is_filled(column)) {
+                let (mut cells, mut columns) = ([""; N], *columns);
+                columns[N - 1] = last;
+                for (cell, column) in cells.iter_mut().zip(columns) {
+                    *cell = without_apostrophe(column.map_or(Ok(""), |column| table.value(&row, column))?);
+                }
+                add(cells).map_err(|(index, message)| table.at(&row, columns[index].unwrap_or(0), message))?;
             }
-            add(cells).map_err(|(index, message)| table.at(&row, columns[index].unwrap_or(0), message))?;
         }
         Ok(())
     }
@@ -130,10 +149,10 @@ impl Enrolments {
     /// Reads a table with a row for each exam of each student.
     pub fn read(sheet: &Sheet<'_>, layout: &Layout) -> Result<Self, Diagnostic> {
         let table = sheet.table()?;
-        let wanted = [(&layout.student, STUDENT), (&layout.exam, EXAM)];
-        let wanted = wanted.map(|(heading, nouns)| heading.as_deref().map_or(Wanted::Like(nouns), Wanted::Headed));
+        let wanted = [(&layout.student, Wanted::Like(STUDENT)), (&layout.exam, Wanted::Numbered(EXAM))];
+        let wanted = wanted.map(|(heading, default)| heading.as_deref().map_or(default, Wanted::Headed));
         let columns = if layout.has_no_header {
-            Columns { table, header: None, columns: [Some(0), Some(1)] }
+            Columns { table, header: None, columns: [Some(0), Some(1)], further: Vec::new() }
         } else {
             let help = "name the two columns, as with `--student Name` and `--exam Course`; give `--header no` for \
                         bare pairs, or `--format toronto` for a line of exams for each student";

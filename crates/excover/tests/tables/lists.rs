@@ -227,3 +227,9 @@ fn no_damage_to_a_list_or_its_bounds_makes_the_reader_panic() {
     }
     assert!(refused > 1000);
 }
+
+#[test]
+fn a_row_that_counts_for_no_rule_may_be_chosen() {
+    let problem = read("Item,Kind,Price\nTent,gear,500\nStove,gear,300\nMap,gear,0\n", &["Kind=0:600,sum=Price"]);
+    assert_eq!(excover::Solver::new(&problem).count().unwrap(), 6u32.into());
+}

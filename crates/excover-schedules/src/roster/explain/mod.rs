@@ -220,8 +220,9 @@ impl<'a> Explainer<'a> {
         let mut rules = BTreeMap::<_, Vec<&str>>::new();
         for (index, person) in ward.people.iter().enumerate() {
             for rule in self.rules_in(index, parts) {
+                let day = if let Requirement::Cell { day, .. } = rule.requirement { day } else { 0 };
                 rules
-                    .entry((rule.line.is_none(), rule.line, ward.rule_text(person, rule)))
+                    .entry((rule.line.is_none(), rule.line, day, ward.rule_text(person, rule)))
                     .or_default()
                     .push(&person.name);
             }

@@ -34,8 +34,12 @@ pub struct DayName {
 }
 
 impl DayName {
-    /// Reads the name of a day, or returns `None` if the text is something else.
+    /// Reads the name of a day, or returns `None` if the text is something else. A remark in brackets may follow it.
     pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_whole(text).or_else(|| Self::parse_whole(text.split_once(['(', '['])?.0))
+    }
+
+    fn parse_whole(text: &str) -> Option<Self> {
         // A date that a program wrote may have a time after it.
         let date =
             text.find(':').map_or(Some(text), |colon| text[..colon].rsplit_once([' ', 'T']).map(|(date, _)| date))?;

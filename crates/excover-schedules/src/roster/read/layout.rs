@@ -2,16 +2,22 @@
 
 use std::ops::Range;
 
-use excover::format::table::{SAMPLE, heading_words, is_one_of};
+use excover::format::table::{SAMPLE, heading_words, is_about_totals, is_one_of};
 
-use super::days::{DayName, WEEKDAYS};
+use super::days::{Calendar, DayName, WEEKDAYS};
 use super::folded;
 use crate::roster::ward::{MAX_DAYS, MAX_PEOPLE};
 
 /// The last words of headings that mean the column of names, from the surest on.
 const NAME_HEADINGS: [&str; 6] = ["name", "person", "nurse", "employee", "staff", "who"];
-/// What the name column says in a row that adds up the others.
-const TOTALS: [&str; 4] = ["total", "totals", "sum", "grand total"];
+/// The first words of a note in the column of names.
+const NOTES: [&str; 8] = ["note", "notes", "comment", "comments", "legend", "updated", "revised", "printed"];
+
+/// Whether a cell in the column of names is a note or a key to the shifts. `Key` may also be the start of a name.
+fn is_note(name: &str) -> bool {
+    let is_key = name.split(':').next().is_some_and(|start| is_one_of(start.trim(), &["key"])) || name.contains('=');
+    is_key || heading_words(name).first().is_some_and(|first| is_one_of(first, &NOTES))
+}
 
 /// Something wrong in a cell of a sheet, by its row and column from 0.
 #[derive(Debug)]
@@ -89,7 +95,7 @@ impl Layout {
                 Some(weekday) => {
                     let expected = WEEKDAYS[(weekday + step) % 7].to_lowercase();
                     let expected = if neighbor.len() <= 4 { &expected[..3] } else { &expected };
-                    !is_one_of(&heading, &TOTALS) && strsim::osa_distance(&heading, expected) == 1
+                    !is_about_totals(&heading) && strsim::osa_distance(&heading, expected) == 1
                 }
                 None => {
                     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).count();
@@ -99,10 +105,17 @@ impl Layout {
                         && !heading.starts_with("week")
                 }
             };
-            if is_typo {
+            // The first words may be a day, and the rest a remark.
+            let starts_with_the_next_day = heading.match_indices(' ').any(|(end, _)| {
+                let Some(name) = DayName::parse(&heading[..end]) else { return false };
+                let mut names = names.to_vec();
+                names.insert(if step == 1 { names.len() } else { 0 }, name);
+                Calendar::new(names, None).is_ok()
+            });
+            if is_typo || starts_with_the_next_day && !is_about_totals(&heading) {
                 let message = format!("`{}` looks like a day, and can't be read as one", self.heading(rows, column));
                 return Err(CellError::new(self.header.start, column, message)
-                    .with_help("correct it, or move the column away from the days"));
+                    .with_help("correct it, put any remark in brackets, or move the column away from the days"));
             }
         }
         Ok(())
@@ -149,12 +162,12 @@ impl Layout {
             let name = row[self.name].trim_end_matches(':');
             if name.is_empty()
                 && row.iter().any(|cell| !cell.is_empty())
-                && !row.iter().any(|cell| is_one_of(cell, &TOTALS))
+                && !row.iter().any(|cell| is_about_totals(cell) || is_note(cell))
             {
                 return Err(CellError::new(index, self.name, "this row has no name")
                     .with_help("name the person, or delete the row"));
             }
-            if !name.is_empty() && !is_one_of(name, &TOTALS) {
+            if !name.is_empty() && !is_about_totals(name) && !is_note(name) {
                 people.push(index);
             }
         }

@@ -37,7 +37,7 @@ pub enum Unit {
 
 impl Unit {
     /// Reads a number. `decimal` reads digits with a decimal mark.
-    pub fn read(self, text: &str, decimal: impl Fn(&str) -> Option<Cost>) -> Result<u32, String> {
+    pub fn read(self, text: &str, decimal: &dyn Fn(&str) -> Option<Cost>) -> Result<u32, String> {
         let scaled = |text: &str, factor: i128| {
             let number = decimal(text)?;
             let (units, one) = (number.units(number.decimals())?, 10i128.checked_pow(number.decimals())?);
@@ -46,7 +46,10 @@ impl Unit {
         };
         let (number, expected) = match (self, text.split_once(':')) {
             (Self::Whole, _) => (scaled(text, 1), "a whole number"),
-            (Self::Share, _) => {
+            (Self::Share, Some(_)) => {
+                (Self::Hours.read(text, decimal).ok().map(|minutes| i128::from(minutes) * 100 / 60), "a number")
+            }
+            (Self::Share, None) => {
                 (text.strip_suffix('%').map_or_else(|| scaled(text, 100), |percent| scaled(percent, 1)), "a number")
             }
             (Self::Hours, None) => (scaled(text.trim_end_matches('h'), 60), "hours, such as 7.5 or 7:30"),
@@ -72,7 +75,7 @@ impl Unit {
 
     /// Reads a number of the rules.
     pub fn of(self, value: &Value) -> Result<u32, Diagnostic> {
-        self.read(&value.word()?, |text| text.parse().ok()).map_err(|message| value.error(message))
+        self.read(&value.word()?, &|text| text.parse().ok()).map_err(|message| value.error(message))
     }
 }
 
@@ -110,7 +113,7 @@ impl Scope<'_> {
         let mut reader = NumberColumn::new(self.separator, None);
         self.cells(column).for_each(|cell| reader.see(cell));
         let read = |(cell, &row): (&str, &usize)| {
-            let number = (!cell.is_empty()).then(|| unit.read(cell, |text| reader.read(text).ok()));
+            let number = (!cell.is_empty()).then(|| unit.read(cell, &|text| reader.read(text).ok()));
             number.transpose().map_err(|message| CellError::new(row, column, message).into())
         };
         self.cells(column).zip(&self.layout.people).map(read).collect()

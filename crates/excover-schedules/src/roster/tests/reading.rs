@@ -26,6 +26,7 @@ fn days_may_be_spelt_in_many_ways() {
         "Name,2027-02-27 00:00:00,2027-02-28T00:00,2027-03-01",
         "Name,27/02/2027,28/02/2027,01/03/2027",
         "Name,2/27/27,2/28/27,3/1/27",
+        "Name,Sat 27 Feb (bank holiday),28 Feb (Sun),Mon 1 Mar [BH]",
         "Name,27-Feb-27,28-Feb-27,1-Mar-27",
         "Name,Sat 27 Feb,SUN 28th February,mon 1. mar",
         "Name,\"Saturday, February 27, 2027\",\"Feb 28, 2027\",Mar 1",
@@ -59,6 +60,21 @@ fn rules_name_days_by_weekday_or_date() {
 }
 
 #[test]
+fn notes_and_totals_are_no_people_and_old_totals_are_cleared() {
+    let below = "Total hours,,45,0,0\nSubtotal,,45\nNotes,Ring Ann\nKey: E = early\nUpdated 12 Feb by Sue\n";
+    let roster = read(
+        &format!("Name,Grade,Hours,Mon,Tue\nKey Largo,,37:30,E,E\nSum Wong,,7.5,,\n{below}"),
+        &format!("{SHIFTS}[[cover]]\nmin = {{ E = 1 }}\n[[fair]]\nshare = 'E'\nby = 'Hours'\n"),
+    )
+    .unwrap();
+    assert_eq!(roster.ward.people.iter().map(|person| &person.name).collect::<Vec<_>>(), ["Key Largo", "Sum Wong"]);
+    let roster = read(&format!("Name,Grade,Hours,Mon,Tue\nAnn,,30,E,E\n{below}"), SHIFTS).unwrap();
+    let rows = roster.table(&optimize(&roster).best.unwrap().0).rows;
+    assert_eq!(rows[2].iter().map(Cell::text).collect::<Vec<_>>(), ["Total hours", "", "45", "", ""]);
+    assert_eq!(rows[4][1].text(), "Ring Ann");
+}
+
+#[test]
 fn a_mistake_is_named_with_its_place() {
     let sheets = [
         ("Name,Mon,Tue\nAnn,E,X", "line 2, column 7: `X` is not a shift"),
@@ -72,7 +88,9 @@ fn a_mistake_is_named_with_its_place() {
         ("Name,30 Feb\nAnn,", "no such day"),
         ("Name,Mon\nAnn,\nANN,", "line 3, column 1: `ANN` has a row already"),
         ("Name,Mon\nAnn,\n,E", "this row has no name"),
-        ("Name,Hours,Mon\nA,1,\nB,1,\nC,1,\nD,1,\nPrinted today", "`Printed today` stands alone"),
+        ("Name,Hours,Mon\nA,1,\nB,1,\nC,1,\nD,1,\nAsk Sue first", "`Ask Sue first` stands alone"),
+        ("Name,Sat 6 Mar,Sun 7 Mar Easter\nAnn,,", "`Sun 7 Mar Easter` looks like a day"),
+        ("Name,Mon - closed,Tue,Wed\nAnn,,,", "`Mon - closed` looks like a day"),
         ("Name,Age\nAnn,", "no row of this sheet names the days"),
         ("Name,Mon", "no people"),
         ("", "empty"),

@@ -18,6 +18,8 @@ fn a_registrars_export_reads_as_plain_pairs() {
     assert_eq!(plain.len(), 3);
     for text in [
         "Summer exams\n\nCourse title;Student name;Course code;Student No.\r\nx;Ida;Art;1\r\ny;Ida;Latin;1\r\n;;;\r\nx;Ida;Art;2",
+        "Student,Exam,Exam 2,Exam 3\n1,Art,,Latin\n2,,Art\n3,,,\n",
+        "Student,Paper1,Paper2\n1,Art,Latin\n2,Art,\n",
         "StudentID\tExam date\tExam\n1\tMon\tArt\n1\t\tLatin\nStudentID\tExam date\tExam\n2\t\t ART \n1\t\tart\n",
     ] {
         assert_eq!(read(text).as_ref(), Ok(&plain), "{text}");
@@ -32,6 +34,7 @@ fn a_table_that_leaves_a_doubt_is_refused_at_its_line() {
         ("Student,Exam\n1,Art\n,Latin\n", "line 3, column 1: an enrolment for `Latin` has no student"),
         ("Student,Exam\n1,Art\n2,Art\nRoe, Ida,Art\n", "line 4, column 10: this row has more cells"),
         ("Student,Exam\n1,Art\nTotal,1\n", "line 3, column 1: this row looks like a total"),
+        ("Student,Exam\n1,Art\nTotal students,1\n", "line 3, column 1: this row looks like a total"),
         ("Student,Exam\n1,#N/A\n", "line 2, column 3: this cell holds the error"),
         ("Student,Exam\n", "there are no enrolments"),
     ] {

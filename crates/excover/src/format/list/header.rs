@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::format::Diagnostic;
-use crate::format::table::{Headed, Row, Separator, Table, names_a_total};
+use crate::format::table::{Headed, Row, Separator, Table, is_about_totals};
 
 /// The table below the row that has the most `headings` that are looked for, or else the most cells. Rows above it are
 /// titles.
@@ -34,7 +34,7 @@ pub(super) fn rows<'a>(table: &Headed<'a>) -> Result<Vec<Row<'a>>, Diagnostic> {
             return Err(table.bad_cell(&row, column, "this cell has no heading").with_help(help));
         }
         // An option may be named Total, but then it has all its cells.
-        if let Some((column, _)) = row.filled().next().filter(|(_, cell)| names_a_total(cell))
+        if let Some((column, _)) = row.filled().next().filter(|(_, cell)| is_about_totals(cell))
             && table.header.filled().any(|(column, _)| row.cell(column).is_empty())
         {
             let error = table.bad_cell(&row, column, "this row may be an option or the sums of the columns");

@@ -21,7 +21,7 @@ use super::names::ProblemReader;
 use super::option_cells::{OptionCells, repeats_column};
 use super::table::{Headed, Row, Sheet, columns_headed};
 use super::{Diagnostic, Parsed, TableError, TableOptions};
-use crate::ListRows;
+use crate::{Bounds, ListRows};
 
 /// The values in a cell that may hold several.
 fn split(cell: &str) -> impl Iterator<Item = &str> {
@@ -183,6 +183,16 @@ fn item_names(list: &Headed<'_>, rules: &[Rule<'_>]) -> Vec<Vec<String>> {
     names
 }
 
+/// Declares an item without bounds for the rows that count for no rule, since an option without an item is in no solution.
+fn declare_other_rows(list: &Headed<'_>, reader: &mut ProblemReader<'_>) -> Result<String, Diagnostic> {
+    let mut name = String::from("other-rows");
+    while reader.is_declared(name.as_bytes()) {
+        name.push('\'');
+    }
+    reader.declare(name.as_bytes(), list.header.place.as_bytes(), Some(Bounds::at_least(0)))?;
+    Ok(name)
+}
+
 fn add_options<'a>(
     list: &Headed<'a>,
     rows: &[Row<'a>],
@@ -214,14 +224,21 @@ fn add_options<'a>(
         naming.truncate(1);
     }
     let mut uses: Vec<_> = rules.iter().map(|rule| rule.uses.iter().peekable()).collect();
+    let mut other_rows = None;
     for (index, row) in rows.iter().enumerate() {
+        let mut has_item = false;
         for ((rule, names), uses) in rules.iter().zip(item_names).zip(&mut uses) {
             let amount = rule.amounts.get(index).copied().unwrap_or(1);
             while let Some(&(_, item)) = uses.next_if(|(own, _)| *own == index) {
                 if amount > 0 {
                     reader.add_amount(names[item].as_bytes(), row.place.as_bytes(), amount)?;
+                    has_item = true;
                 }
             }
+        }
+        if !has_item {
+            let name = other_rows.get_or_insert_with(|| declare_other_rows(list, reader)).clone()?;
+            reader.add_use(name.as_bytes(), row.place.as_bytes(), None)?;
         }
         let option = cells.end_option(list, row, reader)?;
         let name: Vec<_> = naming.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).collect();

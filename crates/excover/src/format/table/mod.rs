@@ -165,6 +165,13 @@ pub fn heading_words(heading: &str) -> Vec<String> {
     name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
+/// Whether a row or a column with this name holds sums, as `Total`, `Subtotal`, `Total hours` and `Ward total` do.
+pub fn is_about_totals(name: &str) -> bool {
+    let is_total = |word: &String| is_one_of(word, &["total", "totals", "subtotal", "subtotals"]);
+    let words = heading_words(name);
+    words == ["sum"] || words.first().is_some_and(is_total) || words.last().is_some_and(is_total)
+}
+
 /// Whether the cell is one of these words, in any letter case.
 pub fn is_one_of(cell: &str, words: &[&str]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word))
