@@ -68,7 +68,7 @@ pub fn dump(problem: &Problem) -> Vec<u8> {
     } else {
         1
     };
-    let numbers = |option| (problem.amounts(option).collect(), problem.repeats(option));
+    let numbers = |option| (problem.amounts(option).collect(), problem.stated_repeats(option));
     let amounts_and_repeats = problem.options().filter(|_| version > 1).map(numbers).collect();
     serde_json::to_vec(&Pickled {
         version,

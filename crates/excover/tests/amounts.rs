@@ -404,3 +404,32 @@ fn a_large_group_splits_a_problem_with_amounts() {
         assert_eq!(by_symmetry.symmetries().unwrap().order(), (120 * 6 * 6 * 2u32).into());
     }
 }
+
+#[test]
+fn open_repeats_follow_the_bounds_of_a_set_cover() {
+    let least = |text: &str| {
+        let mut written = Vec::new();
+        format::write_dlx(&text.parse().unwrap(), &mut written).unwrap();
+        let problem = format::read(&written, Format::Dlx).unwrap().problem.at_least_once();
+        Solver::new(&problem).optimize(Goal::default()).unwrap().solutions.first().map(|best| best.cost)
+    };
+    assert_eq!(least("10|seats\nseats:3 |* |1\nseats:1 |* |2"), Some(4.into()));
+    assert_eq!(least("10|seats 100|bags\nseats:5 bags:10 |* |1"), Some(10.into()));
+    assert_eq!(least("10|seats 0:7|drivers\nseats:3 drivers |* |-1"), Some((-7).into()));
+    assert_eq!(least("10|seats\nseats:3 |*3 |1"), None);
+}
+
+#[test]
+fn an_option_with_open_repeats_that_fits_once_is_not_taken_twice() {
+    let problem: Problem = "0:7|s\ns:4 |*\ns:3".parse().unwrap();
+    let twice = [Decision::Take(OptionId::new(0)); 2];
+    assert_eq!(solver(&problem, &twice, &Settings::default()).count().unwrap(), 0u32.into());
+}
+
+#[test]
+fn a_count_of_coins_takes_work_in_proportion_to_the_sum() {
+    let mut solver = Solver::new(&"10000|s\ns |*\ns:2 |*\ns:5 |*".parse::<Problem>().unwrap());
+    let ways: u32 = (0..=2000).map(|fives| (10_000 - 5 * fives) / 2 + 1).sum();
+    assert_eq!(solver.count().unwrap(), ways.into());
+    assert!(solver.stats().ticks < 300_000_000, "{}", solver.stats().ticks);
+}

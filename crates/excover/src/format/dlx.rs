@@ -77,11 +77,11 @@ fn read_lines<'a>(text: Text<'a>, mut lines: impl Iterator<Item = &'a [u8]> + Cl
     let bounded = read_items(text, header, &mut reader).map_err(|error| advise(error, header, false))?;
     let first_option = lines.clone().next();
     for line in lines {
-        if line.starts_with(b"//") && !starts_with_item(line, &reader) {
+        if line.starts_with(b"//") && !words(line).next().is_some_and(|word| names_an_item(word, &reader)) {
             continue;
         }
         read_option(text, line, &bounded, &mut reader).map_err(|error| {
-            let unrelated = Some(line) == first_option && !words(line).any(|word| reader.is_declared(word));
+            let unrelated = Some(line) == first_option && !words(line).any(|word| names_an_item(word, &reader));
             advise(error, header, unrelated)
         })?;
     }
@@ -91,8 +91,8 @@ fn read_lines<'a>(text: Text<'a>, mut lines: impl Iterator<Item = &'a [u8]> + Cl
     Ok(reader.finish())
 }
 
-fn starts_with_item(line: &[u8], reader: &ProblemReader<'_>) -> bool {
-    words(line).next().is_some_and(|word| reader.is_declared(split_once(word, b':').map_or(word, |(name, _)| name)))
+fn names_an_item(word: &[u8], reader: &ProblemReader<'_>) -> bool {
+    reader.is_declared(split_once(word, b':').map_or(word, |(name, _)| name))
 }
 
 /// Returns, for each primary item, whether its bounds are written.

@@ -104,8 +104,10 @@ pub fn write_dlx(problem: &Problem, mut out: impl Write) -> Result<(), WriteErro
             writeln!(out, "| {}", printable(name))?;
         }
         out.write_all(problem.join_items(option, " ").as_bytes())?;
-        if problem.repeats(option) > 1 {
-            write!(out, " |*{}", problem.repeats(option))?;
+        match problem.stated_repeats(option) {
+            1 => {}
+            Bounds::UNLIMITED => write!(out, " |*")?,
+            times => write!(out, " |*{times}")?,
         }
         match problem.cost(option) {
             Cost::ZERO => writeln!(out)?,
@@ -151,7 +153,11 @@ fn option_json(problem: &Problem, option: OptionId) -> String {
         Some(format!("\"items\": [{items}]")),
         (!colors.is_empty()).then(|| format!("\"colors\": {{{colors}}}")),
         (!amounts.is_empty()).then(|| format!("\"amounts\": {{{amounts}}}")),
-        (problem.repeats(option) > 1).then(|| format!("\"repeats\": {}", problem.repeats(option))),
+        match problem.stated_repeats(option) {
+            1 => None,
+            Bounds::UNLIMITED => Some(r#""repeats": "*""#.into()),
+            times => Some(format!("\"repeats\": {times}")),
+        },
         match problem.cost(option) {
             _ if !problem.knows_costs(&[option]) => Some("\"cost\": null".into()),
             Cost::ZERO => None,

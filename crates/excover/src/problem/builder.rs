@@ -271,8 +271,10 @@ impl ProblemBuilder {
     /// # Panics
     /// If the option was not added to this builder.
     pub fn set_repeats(&mut self, option: OptionId, mut times: u32) -> Result<(), BuildError> {
-        if times == Bounds::UNLIMITED {
-            times = self.matrix.room_for(&self.matrix.options[option.0]).max(1);
+        let is_open = times == Bounds::UNLIMITED;
+        if is_open {
+            // An option that fits only once stays repeatable, so that taking it twice is not read as taking it once.
+            times = self.matrix.room_for(&self.matrix.options[option.0]).max(2);
             if times > MAX_REPEATS {
                 return Err(BuildError::EndlessRepeats);
             }
@@ -284,14 +286,18 @@ impl ProblemBuilder {
             return Ok(());
         }
         self.matrix.items(option.0).try_for_each(|item| self.check_bounds(item))?;
-        let digits = times.ilog2() as usize + 1;
+        let most_times = if is_open { MAX_REPEATS } else { times };
+        let digits = most_times.ilog2() as usize + 1;
         let repeated_size = self.repeated_size + digits * (self.matrix.options[option.0].len() + 2);
         if self.matrix.size() as usize + repeated_size >= MAX_ENTRIES {
             return Err(BuildError::TooLarge);
         }
-        self.add_to_range(self.details.costs.get(option.index()).copied().unwrap_or_default(), times)?;
+        self.add_to_range(self.details.costs.get(option.index()).copied().unwrap_or_default(), most_times)?;
         self.repeated_size = repeated_size;
         *slot(&mut self.details.extra_repeats, option, &self.matrix) = times - 1;
+        if is_open != self.details.is_open(option) {
+            *slot(&mut self.details.has_open_repeats, option, &self.matrix) = is_open;
+        }
         Ok(())
     }
 
@@ -315,7 +321,8 @@ impl ProblemBuilder {
         if cost == Cost::ZERO && option.index() >= self.details.costs.len() {
             return Ok(());
         }
-        self.add_to_range(cost, self.details.repeats(option))?;
+        let most_times = if self.details.is_open(option) { MAX_REPEATS } else { self.details.repeats(option) };
+        self.add_to_range(cost, most_times)?;
         *slot(&mut self.details.costs, option, &self.matrix) = cost;
         Ok(())
     }

@@ -139,6 +139,8 @@ struct Details {
     cost_decimals: u32,
     /// How many times an option may be taken after the first.
     extra_repeats: Vec<u32>,
+    /// Whether an option's repeats were worked out from the bounds of its items, and so change with them.
+    has_open_repeats: Vec<bool>,
     /// The options whose cost is unknown, and those with no primary item. Both lists are ascending.
     unknown_costs: Vec<OptionId>,
     idle: Vec<OptionId>,
@@ -150,6 +152,10 @@ struct Details {
 impl Details {
     fn repeats(&self, option: OptionId) -> u32 {
         self.extra_repeats.get(option.index()).map_or(1, |extra| extra + 1)
+    }
+
+    fn is_open(&self, option: OptionId) -> bool {
+        self.has_open_repeats.get(option.index()) == Some(&true)
     }
 }
 
@@ -279,6 +285,11 @@ impl Problem {
     /// How many times a solution may take the option.
     pub fn repeats(&self, option: OptionId) -> u32 {
         self.details.repeats(option)
+    }
+
+    /// The repeats as they were given, which is [`Bounds::UNLIMITED`] for as often as the option's items allow.
+    pub fn stated_repeats(&self, option: OptionId) -> u32 {
+        if self.details.is_open(option) { Bounds::UNLIMITED } else { self.repeats(option) }
     }
 
     /// Whether some option may be taken more than once.

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Bounds, Problem};
+use super::{Bounds, ItemId, MAX_REPEATS, Problem};
 
 impl Problem {
     /// The set cover problem: every item that must be covered may be covered any number of times more.
     /// Secondary items, and primary ones with a `min` of 0, keep their limits.
+    ///
+    /// An option that may be taken as often as its items allow goes by the limits that are left. If there are none, it
+    /// may be taken as often as it takes to meet the `min` of each of its items.
     ///
     /// ```
     /// use excover::{Problem, Solver};
@@ -27,6 +30,18 @@ impl Problem {
                 soft.wanted.max = Bounds::UNLIMITED;
                 Arc::make_mut(&mut problem.matrix).bounds[soft.item.index()].max = Bounds::UNLIMITED;
             }
+        }
+        for (option, _) in (0..).zip(&self.details.has_open_repeats).filter(|&(_, &is_open)| is_open) {
+            let entries = &self.matrix.options[option];
+            let enough =
+                entries.iter().map(|entry| self.soft_bounds(ItemId(entry.item)).0.min.div_ceil(entry.amount()));
+            let times = match problem.matrix.room_for(entries) {
+                Bounds::UNLIMITED => enough.max().unwrap_or(0),
+                room => room,
+            };
+            let details = Arc::make_mut(&mut problem.details);
+            details.extra_repeats[option as usize] = times.clamp(2, MAX_REPEATS) - 1;
+            details.has_open_repeats.clear();
         }
         problem
     }

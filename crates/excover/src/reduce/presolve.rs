@@ -86,22 +86,26 @@ pub(super) fn lift_implied_bounds(state: &Propagator, bounds: &mut [Bounds]) -> 
     lifted
 }
 
-/// Whether all options of `item` lie in another item that has no more room, and of which they take no less.
+/// Whether all options of `item` lie in another item, which they would overfill before they passed the bound of this one.
 fn is_capped_by_another(state: &Propagator, bounds: &[Bounds], item: usize) -> bool {
     /// Enough for the usual case, an item that counts all options, and it keeps the time linear.
     const TRIES: usize = 4;
     let options = state.live_options(item as u32);
     let Some(first) = options.clone().next() else { return false };
+    let amount = |option: u32, item: u32| match state.has_amounts() {
+        true => state.matrix().options[option].iter().find(|entry| entry.item == item).map_or(0, |own| own.amount()),
+        false => 1,
+    };
+    let fills_sooner = |option: u32, other: u32| {
+        let (too_many, room) = (u64::from(bounds[item].max) + 1, u64::from(bounds[other as usize].max));
+        too_many * u64::from(amount(option, other)) > room * u64::from(amount(option, item as u32))
+    };
     let stricter = state.matrix().options[first].iter().filter(|entry| {
-        entry.item as usize != item && entry.color() == NO_COLOR && bounds[entry.item as usize].max <= bounds[item].max
+        let is_limited = entry.color() == NO_COLOR && bounds[entry.item as usize].max != Bounds::UNLIMITED;
+        entry.item as usize != item && is_limited && fills_sooner(first, entry.item)
     });
     let has = |option: u32, other: u32| state.whole_column(other).binary_search(&(option, NO_COLOR)).is_ok();
-    let amount = |option: u32, item: u32| {
-        state.matrix().options[option].iter().find(|entry| entry.item == item).map(|entry| entry.amount())
-    };
-    let takes_no_less =
-        |option: u32, other: u32| !state.has_amounts() || amount(option, other) >= amount(option, item as u32);
     stricter
         .take(TRIES)
-        .any(|other| options.clone().all(|option| has(option, other.item) && takes_no_less(option, other.item)))
+        .any(|other| options.clone().all(|option| has(option, other.item) && fills_sooner(option, other.item)))
 }

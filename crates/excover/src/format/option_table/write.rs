@@ -63,7 +63,10 @@ fn sheet_of(problem: &Problem) -> OutputSheet {
             row[1] = number(problem.cost(option));
         }
         if problem.has_repeats() {
-            row[2] = problem.repeats(option).into();
+            row[2] = match problem.stated_repeats(option) {
+                Bounds::UNLIMITED => "any".into(),
+                times => times.into(),
+            };
         }
         for (used, amount) in problem.uses(option).zip(problem.amounts(option)) {
             row[own_columns.len() + used.item.index()] = if amount == 1 { "x".into() } else { amount.into() };
