@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from ._answers import Analysis, Argument, Conflict, Estimate, Optimum
+from ._contents import Options
 from ._keywords import Model, SavedShortcut, Shortcut
-from ._problem import Options, Problem
+from ._problem import Problem
 from ._symmetry import Group, SolutionClass
 
 if TYPE_CHECKING:

@@ -27,10 +27,11 @@ except ModuleNotFoundError as missing:
 from .. import _core, sudoku
 from .._answers import Optimum
 from .._bar import Bar, is_watched
+from .._contents import Options
 from .._errors import CheckpointError, InputError, LimitReached
 from .._keywords import SavedShortcut, reporter
 from .._ledger import Query, take_saving, work_off
-from .._problem import Options, Problem, natural, objective, unless_stopped
+from .._problem import Problem, natural, objective, unless_stopped
 from .._shortcuts import split
 from ..puzzles import Puzzle
 from ._driver import drive

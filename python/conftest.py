@@ -1,4 +1,11 @@
+import excover
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def _examples_know_problem(doctest_namespace):
+    """The examples of the methods that `Problem` inherits are in a module that does not import it."""
+    doctest_namespace["Problem"] = excover.Problem
 
 
 @pytest.fixture(scope="module")
