@@ -49,13 +49,12 @@ fn random_case(rng: &mut ChaCha8Rng, largest: u32) -> Case {
         }
     }
     let price = |sums: &[u32]| -> Option<i128> {
-        let of_item =
-            |(&(_, min, max, under, over), &sum): (&(_, u32, u32, Option<i128>, Option<i128>), &u32)| match sum {
-                _ if sum < min => Some(under? * i128::from(min - sum)),
-                _ if sum > max => Some(over? * i128::from(sum - max)),
-                _ => Some(0),
-            };
-        items.iter().zip(sums).map(of_item).sum()
+        let prices = items.iter().zip(sums).map(|(&(_, min, max, under, over), &sum)| match sum {
+            _ if sum < min => Some(under? * i128::from(min - sum)),
+            _ if sum > max => Some(over? * i128::from(sum - max)),
+            _ => Some(0),
+        });
+        prices.sum()
     };
     let solutions = solutions.into_iter().filter_map(|(options, cost, sums)| Some((options, cost, price(&sums)?)));
     Case { solutions: solutions.collect(), problem: builder.build() }
