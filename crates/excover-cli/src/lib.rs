@@ -15,6 +15,7 @@ mod listing;
 mod memory;
 mod output;
 mod part_file;
+mod proof;
 mod puzzles;
 mod report;
 mod roles;

@@ -111,6 +111,16 @@ impl Draft {
     }
 }
 
+/// What to write to for this path: a draft, unless it is a stream.
+fn open_file(path: &Path) -> io::Result<(Option<Draft>, File)> {
+    if plain_file(Some(path)).is_none() {
+        return Ok((None, File::options().append(true).open(path)?));
+    }
+    let draft = Draft::new(path)?;
+    let file = draft.file.try_clone()?;
+    Ok((Some(draft), file))
+}
+
 /// Makes the file `copy` from the first `bytes` of the `original`, whole or not at all.
 pub fn copy_start(original: &Path, bytes: u64, copy: &Path) -> io::Result<()> {
     let mut draft = Draft::new(copy)?;
@@ -158,16 +168,16 @@ impl Output {
         let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::stdout()) };
         claim(path, if content == Content::Svg { Role::Picture } else { Role::Output })?;
         content.check(Some(path))?;
-        Self::file(path).map_err(|error| unwritable(path, &error))
+        let (draft, file) = open_file(path).map_err(|error| unwritable(path, &error))?;
+        Ok(Self { draft, ..Self::to(file) })
     }
 
-    fn file(path: &Path) -> io::Result<Self> {
-        if plain_file(Some(path)).is_none() {
-            return Ok(Self::to(File::options().append(true).open(path)?));
-        }
-        let draft = Draft::new(path)?;
-        let file = draft.file.try_clone()?;
-        Ok(Self { draft: Some(draft), ..Self::to(file) })
+    /// The output for a proof, and the file that the library is to write it to.
+    pub fn for_proof(path: &Path) -> Result<(Self, File), Failure> {
+        claim(path, Role::Proof)?;
+        Content::Text.check(Some(path))?;
+        let (draft, file) = open_file(path).map_err(|error| unwritable(path, &error))?;
+        Ok((Self { draft, ..Self::to(io::sink()) }, file))
     }
 
     /// The same output, for a verb whose work is the writing itself, so that the time limit applies to that.
@@ -220,6 +230,11 @@ impl Output {
         if !matches!(optimum.status, Status::Stopped(Some(_))) {
             return self.finish();
         }
+        self.finish_without_replacing()
+    }
+
+    /// Ends a result that takes the file's name if no file has that, and is a part otherwise.
+    pub fn finish_without_replacing(self) -> Result<(), Failure> {
         let Some(draft) = self.close()? else { return Ok(()) };
         match draft.temporary.persist_noclobber(&draft.target) {
             Ok(()) => Ok(()),

@@ -15,6 +15,7 @@ pub enum Role {
     Output,
     Picture,
     Checkpoint,
+    Proof,
 }
 
 impl Role {
@@ -24,6 +25,7 @@ impl Role {
             Self::Output => "output",
             Self::Picture => "picture",
             Self::Checkpoint => "checkpoint",
+            Self::Proof => "proof",
         }
     }
 }

@@ -134,6 +134,10 @@ impl<P: Puzzle> Solutions<P> {
         let PuzzleSolver { puzzle, settings, control, .. } = &self.solver;
         let found = match &mut self.stage {
             _ if self.finished => None,
+            Stage::New if self.solver.proof.is_some() => {
+                self.begin_solver(self.solver.export_solver(self.which), &Bookmark::default())?;
+                None
+            }
             Stage::New => {
                 match puzzle.obstacle() {
                     Some(obstacle) => {

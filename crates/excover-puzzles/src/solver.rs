@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use excover::work::{Checkpoint, FileError, Identity, Ledger};
-use excover::{BigUint, Control, Error, Estimate, Goal, Group, Optimizer, Question, Settings, Solver, Stats, Stop};
+use excover::{
+    BigUint, Control, Error, Estimate, Goal, Group, Optimizer, Proof, Question, Scope, Settings, Solver, Stats, Stop,
+};
 
 use crate::planner::{CountPlanner, bans, identity};
 use crate::{Answer, Puzzle, Solutions};
@@ -33,12 +35,13 @@ pub struct PuzzleSolver<P> {
     pub(crate) settings: Settings,
     pub(crate) control: Control,
     pub(crate) stats: Stats,
+    pub(crate) proof: Option<Proof>,
 }
 
 impl<P> Clone for PuzzleSolver<P> {
     fn clone(&self) -> Self {
         let (puzzle, settings, control) = (self.puzzle.clone(), self.settings.clone(), self.control.clone());
-        Self { puzzle, settings, control, stats: self.stats.clone() }
+        Self { puzzle, settings, control, stats: self.stats.clone(), proof: self.proof.clone() }
     }
 }
 
@@ -50,12 +53,18 @@ impl<P: Puzzle> PuzzleSolver<P> {
 
     /// A solver with these settings.
     pub fn with_settings(puzzle: P, settings: Settings) -> Self {
-        Self { puzzle: Arc::new(puzzle), settings, control: Control::default(), stats: Stats::default() }
+        Self { puzzle: Arc::new(puzzle), settings, control: Control::default(), stats: Stats::default(), proof: None }
     }
 
     /// The same solver under these limits. Clones share the puzzle, so each question can have its own.
     pub fn with_control(self, control: Control) -> Self {
         Self { control, ..self }
+    }
+
+    /// Makes a count, a listing or an optimisation write this proof, as [`Solver::set_proof`] does. It is about the
+    /// puzzle's [problem](Puzzle::problem) as it stands, so the puzzle's kernels and shortcuts sit out.
+    pub fn set_proof(&mut self, proof: &Proof) {
+        self.proof = Some(proof.clone());
     }
 
     /// The puzzle.
@@ -74,8 +83,20 @@ impl<P: Puzzle> PuzzleSolver<P> {
     /// A solver whose [count](Solver::count) is that of the solutions or of their classes, by the puzzle's symmetries
     /// and kernels. As any count, it can be paused, saved, [split](excover::work::split) or shared out by a [`Ledger`].
     pub fn count_solver(&self, which: Which) -> Result<Solver, Error> {
+        if self.proof.is_some() {
+            return Ok(self.export_solver(which));
+        }
         let planner = CountPlanner::new(&*self.puzzle, which, &self.settings, &self.control)?;
         Ok(self.plain_solver().with_planner(Arc::new(planner)))
+    }
+
+    /// A solver for the puzzle's problem as it is exported, which knows nothing of the puzzle. It writes the proof, if one
+    /// is set. Its classes are those under all symmetries of the problem.
+    pub fn export_solver(&self, which: Which) -> Solver {
+        let mut solver = self.plain_solver();
+        solver.set_scope(if which == Which::Distinct { Scope::Distinct } else { Scope::All });
+        self.proof.iter().for_each(|proof| solver.set_proof(proof));
+        solver
     }
 
     pub(crate) fn plain_solver(&self) -> Solver {
@@ -161,8 +182,8 @@ impl<P: Puzzle> PuzzleSolver<P> {
     /// The search for the best solutions by the costs of the puzzle's problem. [`Answer::new`] decodes them. It starts
     /// with the solution that the puzzle can guess, and it is finished at once if there is an obstacle.
     pub fn optimizer(&self, goal: Goal) -> Result<Optimizer, Error> {
-        let solver = self.cover_solver()?;
-        if self.puzzle.obstacle().is_some() {
+        let solver = if self.proof.is_some() { self.export_solver(Which::All) } else { self.cover_solver()? };
+        if self.proof.is_none() && self.puzzle.obstacle().is_some() {
             return solver.optimizer_of(goal, &[]);
         }
         let mut optimizer = solver.optimizer(goal)?;

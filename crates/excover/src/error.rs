@@ -23,6 +23,9 @@ pub enum Error {
     /// An assumption is about an option that the problem does not have.
     #[error("there is no option {}", .0.number())]
     UnknownOption(OptionId),
+    /// The text of a [`Proof`](crate::Proof) could not be written, for this reason.
+    #[error("can't write the proof: {0}")]
+    ProofNotWritten(String),
     /// The group that was set does not keep the assumptions or the costs.
     #[error(transparent)]
     Group(#[from] GroupError),

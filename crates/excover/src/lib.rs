@@ -25,6 +25,7 @@
 //! - Ask it for the [cheapest](Solver::optimize) solutions, or to [explain](Solver::explain) why there is none.
 //! - Ask it to [refute](Solver::refute) a problem by an [`Argument`] that a person can check.
 //! - Ask it for the problem's [symmetries](Solver::symmetries), or for [one solution of each class](Solver::set_scope).
+//! - Have it write a [`Proof`] of its answer, which the checker VeriPB accepts.
 //! - Limit, cancel and follow a search with a [`Control`]. A stopped search gives an [`Error`], never an answer.
 //! - Save a search, resume it, or share it among machines with the [`work`] module.
 //! - Bring a method of your own, or a sum of cases, with the [`plan`] module.
@@ -46,6 +47,7 @@ pub mod plan;
 pub mod price;
 mod problem;
 mod progress;
+mod proof;
 mod reduce;
 mod sat;
 mod search;
@@ -79,6 +81,7 @@ pub use problem::{
     MAX_REPEATS, Miss, OptionId, Penalty, Problem, ProblemBuilder, UnknownCost, Use,
 };
 pub use progress::{Gap, Progress};
+pub use proof::{Claim, Proof};
 pub use settings::{Branching, Engine, Method, Settings};
 pub use solver::explain::{Conflict, Explanation};
 pub use solver::{Advance, Analysis, Estimate, Figure, Optimizer, Scope, Solutions, Solver, Uniqueness};

@@ -4,17 +4,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use excover::Problem;
-use excover::format::Target;
+use excover::format::{Target, write_opb};
+use excover::{Decision, Objective, Problem};
 
+use super::optimize::ObjectiveFlags;
 use crate::content::Content;
 use crate::failure::Failure;
 use crate::flags::{choice, seconds};
-use crate::input::ProblemFile;
+use crate::input::{Assumptions, Costs, ProblemFile};
 use crate::output::Output;
+use crate::report;
 use crate::watchdog::{enforce_time_limit, watch_interrupts};
 
 #[derive(Debug, Args)]
+#[command(mut_arg("take", |flag| flag.help("For OPB: only solutions with this option, given as for `solve`")))]
+#[command(mut_arg("ban", |flag| flag.help("For OPB: only solutions without this option")))]
 pub struct Convert {
     #[command(flatten)]
     problem: ProblemFile,
@@ -23,17 +27,22 @@ pub struct Convert {
     to: Target,
     #[command(flatten)]
     write: WriteFlags,
+    #[command(flatten)]
+    assumptions: Assumptions,
 }
 
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(&self.problem.read(self.to.into())?, self.to)
+        let problem = self.problem.read(self.write.costs(self.to))?;
+        self.write.finish(&problem, &self.assumptions.decisions(&problem)?, self.to)
     }
 }
 
 // Where a problem is written.
 #[derive(Debug, Args)]
+#[command(mut_arg("maximize", |flag| flag.help("For OPB: the objective is the greatest cost")))]
+#[command(mut_arg("fewest", |flag| flag.help("For OPB: the objective is the fewest options")))]
 pub struct WriteFlags {
     /// Write to this file, which is replaced at the end
     #[arg(short, long, value_name = "FILE")]
@@ -41,6 +50,8 @@ pub struct WriteFlags {
     /// Stop after this long, with exit status 3
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
+    #[command(flatten)]
+    objective: ObjectiveFlags,
 }
 
 impl WriteFlags {
@@ -53,15 +64,29 @@ impl WriteFlags {
         Content::TableOrText.check(self.output.as_deref())
     }
 
+    pub fn costs(&self, target: Target) -> Costs {
+        if self.objective.objective() == Objective::GreatestCost { Costs::Needed } else { target.into() }
+    }
+
     /// Writes the problem to the file, or to standard output.
-    pub fn finish(&self, problem: &Problem, target: Target) -> Result<(), Failure> {
+    pub fn finish(&self, problem: &Problem, assumptions: &[Decision], target: Target) -> Result<(), Failure> {
+        let objective = self.objective.objective();
+        if target != Target::Opb && (objective != Objective::LeastCost || !assumptions.is_empty()) {
+            return Err(Failure::Usage("only --to opb can have --take, --ban, --maximize or --fewest".into()));
+        }
         let mut output = Output::of(target.into(), self.output.as_deref())?.within_time_limit();
         if target == Target::Xlsx && output.is_terminal() {
             return Err(Failure::Usage(
                 "a workbook is not text: name a file for it, as with --output week.xlsx".into(),
             ));
         }
-        target.write(problem, &mut output)?;
+        match target {
+            Target::Opb => write_opb(problem, assumptions, objective, &mut output)?,
+            other => other.write(problem, &mut output)?,
+        }
+        if target == Target::Opb && objective.needs_costs() && !problem.unknown_costs().is_empty() {
+            report::note("some costs are empty, so the file has no objective");
+        }
         output.finish()
     }
 }

@@ -7,6 +7,7 @@ use super::ClassTask;
 use crate::checkpoint::{self, CheckpointFlags};
 use crate::failure::Failure;
 use crate::output::print_line;
+use crate::proof::{self, ProofFlags};
 use crate::session::Session;
 
 #[derive(Debug, Args)]
@@ -35,18 +36,30 @@ pub struct CountFlags<T: Args> {
     pub task: T,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
+    #[command(flatten)]
+    proof: ProofFlags,
 }
 
 impl<T: Args> CountFlags<T> {
     /// Counts, and prints the count that it returns.
     pub fn print(&self, session: &Session, solver: &mut Solver) -> Result<BigUint, Failure> {
-        let count = if let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Question::Count, None)? {
+        self.proof.check(&self.checkpoint)?;
+        let proof = self.proof.open(|proof| solver.set_proof(proof))?;
+        let counted = self.count(session, solver).and_then(|count| print_count(&count, self.json).map(|()| count));
+        proof::conclude(proof, counted)
+    }
+
+    pub fn wants_proof(&self) -> bool {
+        self.proof.is_given()
+    }
+
+    fn count(&self, session: &Session, solver: &mut Solver) -> Result<BigUint, Failure> {
+        Ok(if let Some((mut ledger, kept)) = self.checkpoint.ledger(solver, Question::Count, None)? {
             checkpoint::run(&mut ledger, Some(kept), solver, session)?;
             ledger.count().clone()
         } else {
             session.ask(solver, Solver::count)?
-        };
-        print_count(&count, self.json).map(|()| count)
+        })
     }
 }
 

@@ -13,18 +13,36 @@ use crate::content::Content;
 use crate::failure::Failure;
 use crate::input::{Costs, Source};
 use crate::output::Output;
+use crate::proof::{ProofFile, ProofFlags};
 use crate::report;
 use crate::watchdog::leave_time_to_answer;
 
 // What counts as best.
 #[derive(Clone, Debug, Args)]
-pub struct GoalFlags {
+pub struct ObjectiveFlags {
     /// Find the greatest cost
     #[arg(long)]
     maximize: bool,
     /// Find the fewest options, whatever they cost
     #[arg(long, conflicts_with = "maximize")]
     fewest: bool,
+}
+
+impl ObjectiveFlags {
+    pub fn objective(&self) -> Objective {
+        match (self.maximize, self.fewest) {
+            (true, _) => Objective::GreatestCost,
+            (_, true) => Objective::FewestOptions,
+            _ => Objective::LeastCost,
+        }
+    }
+}
+
+// What counts as best, and how many of the best are wanted.
+#[derive(Clone, Debug, Args)]
+pub struct GoalFlags {
+    #[command(flatten)]
+    objective: ObjectiveFlags,
     /// Print the K best solutions, one a line
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     pub best: Option<u32>,
@@ -32,12 +50,7 @@ pub struct GoalFlags {
 
 impl GoalFlags {
     pub fn goal(&self) -> Goal {
-        let objective = match (self.maximize, self.fewest) {
-            (true, _) => Objective::GreatestCost,
-            (_, true) => Objective::FewestOptions,
-            _ => Objective::LeastCost,
-        };
-        Goal::new(objective).with_best(self.best.unwrap_or(1) as usize)
+        Goal::new(self.objective.objective()).with_best(self.best.unwrap_or(1) as usize)
     }
 
     pub fn costs(&self) -> Costs {
@@ -50,7 +63,7 @@ pub struct Optimize {
     #[command(flatten)]
     goal: GoalFlags,
     /// Stop at the greedy cover, with no proof
-    #[arg(long, requires = "at_least_once", conflicts_with_all = ["best", "checkpoint"])]
+    #[arg(long, requires = "at_least_once", conflicts_with_all = ["best", "checkpoint", "proof"])]
     greedy: bool,
     /// Start from the solutions in this file, in any form that `verify` reads; `-` is standard input
     #[arg(long, value_name = "SOLUTION", conflicts_with = "greedy")]
@@ -67,6 +80,8 @@ pub struct Optimize {
     task: Task,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
+    #[command(flatten)]
+    proof: ProofFlags,
 }
 
 /// An optimisation that knows the solutions in this file.
@@ -89,14 +104,16 @@ impl Optimize {
     pub fn run(self) -> Result<(), Failure> {
         let content = Content::of_solutions(self.json);
         content.check(self.output.as_deref())?;
+        self.proof.check(&self.checkpoint)?;
         let start =
             self.start.as_deref().map(|path| self.reading.source(Some(path), &self.task.problem)).transpose()?;
         let (session, mut solver) = self.task.start_with(self.goal.costs())?;
         let goal = self.goal.goal();
+        let proof = self.proof.open(|proof| solver.set_proof(proof))?.inspect(ProofFile::protect_bound);
         let started = start.map(|source| start_from(source, &mut solver, goal)).transpose()?;
         leave_time_to_answer();
         let (problem, mut output) = (&solver.problem().clone(), Output::of(content, self.output.as_deref())?);
-        if !problem.has_costs() && !self.goal.fewest {
+        if !problem.has_costs() && goal.objective.needs_costs() {
             report::note("no option has a cost, so all solutions are equally good; --fewest counts their options");
         }
         let known = started.as_ref().map(Optimizer::optimum);
@@ -111,6 +128,7 @@ impl Optimize {
         };
         self.write(&optimum, problem, &mut output)?;
         output.finish_optimum(&optimum)?;
+        proof.map_or(Ok(()), |proof| proof.conclude_optimum(&optimum))?;
         let stopped = matches!(optimum.status, Status::Stopped(_));
         let said = self.output.is_none() && !self.json && self.goal.best.is_none() && !optimum.solutions.is_empty();
         if let Some(best) = optimum.solutions.first().filter(|_| self.output.is_some()) {

@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::journal::Journal;
 use crate::listing::{Sink, list};
 use crate::output::Output;
+use crate::proof::{self, ProofFlags};
 use crate::session::Session;
 
 #[derive(Debug, Args)]
@@ -43,6 +44,8 @@ pub struct Solve {
     task: ClassTask,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
+    #[command(flatten)]
+    proof: ProofFlags,
 }
 
 impl Solve {
@@ -51,17 +54,25 @@ impl Solve {
         if !(self.all && self.checkpoint.resumes()) {
             self.content().check(self.output.as_deref())?;
         }
+        self.proof.check(&self.checkpoint)?;
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1 + u64::from(self.unique)) };
         let (session, mut solver) = self.task.clone().start_traced(self.trace, limit)?;
         if solver.problem().has_soft_bounds() {
             crate::report::note("any solution may miss soft bounds; `excover optimize` finds the one that costs least");
         }
+        let proof = self.proof.open(|proof| solver.set_proof(proof))?;
+        let is_solved = proof::conclude(proof, self.answer(&mut solver, &session, limit))?;
+        if is_solved { Ok(()) } else { Err(no_solution(&solver)) }
+    }
+
+    /// Returns whether there is a solution.
+    fn answer(&self, solver: &mut Solver, session: &Session, limit: u64) -> Result<bool, Failure> {
         let writer = &mut Answers::new(solver.problem(), self.json, self.output.as_deref());
         let path = self.output.as_deref();
-        let saved = if self.all { None } else { self.checkpoint.ledger(&solver, Question::First, path)? };
-        let is_solved = if let Some((mut ledger, kept)) = saved {
+        let saved = if self.all { None } else { self.checkpoint.ledger(solver, Question::First, path)? };
+        Ok(if let Some((mut ledger, kept)) = saved {
             let mut output = Output::of(self.content(), path)?;
-            checkpoint::run(&mut ledger, Some(kept), &mut solver, &session)?;
+            checkpoint::run(&mut ledger, Some(kept), solver, session)?;
             if let Some(solution) = ledger.solution() {
                 writer.write(&solution, None, &mut output)?;
                 output.finish()?;
@@ -69,14 +80,13 @@ impl Solve {
             ledger.solution().is_some()
         } else if self.unique {
             let mut output = Output::of(self.content(), path)?;
-            let uniqueness = session.ask(&mut solver, Solver::unique)?;
+            let uniqueness = session.ask(solver, Solver::unique)?;
             print_uniqueness(&uniqueness, self.json, &mut output)?;
             output.finish()?;
             uniqueness != Uniqueness::None
         } else {
-            self.list(&mut solver, &session, limit, writer)? > 0
-        };
-        if is_solved { Ok(()) } else { Err(no_solution(&solver)) }
+            self.list(solver, session, limit, writer)? > 0
+        })
     }
 
     fn content(&self) -> Content {

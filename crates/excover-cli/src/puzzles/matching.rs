@@ -16,6 +16,7 @@ use crate::commands::GoalFlags;
 use crate::content::Content;
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::proof::{ProofFile, ProofFlags};
 use crate::report;
 use crate::watchdog::leave_time_to_answer;
 
@@ -53,12 +54,16 @@ pub struct Cheapest {
     task: PuzzleTask<MatchingArgs>,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
+    #[command(flatten)]
+    proof: ProofFlags,
 }
 
 impl Cheapest {
     fn run(self) -> Result<(), Failure> {
         Content::Text.check(self.output.as_deref())?;
-        let (session, solver) = self.task.start_with(self.goal.costs())?;
+        self.proof.check(&self.checkpoint)?;
+        let (session, mut solver) = self.task.start_with(self.goal.costs())?;
+        let proof = self.proof.open(|proof| solver.set_proof(proof))?.inspect(ProofFile::protect_bound);
         leave_time_to_answer();
         let (matching, mut output) = (solver.puzzle(), Output::of(Content::Text, self.output.as_deref())?);
         if !matching.is_weighted() {
@@ -77,6 +82,7 @@ impl Cheapest {
         };
         self.write(&optimum, matching, &mut output)?;
         output.finish_optimum(&optimum)?;
+        proof.map_or(Ok(()), |proof| proof.conclude_optimum(&optimum))?;
         match optimum.status {
             Status::Infeasible => Err(no_solution(&solver)),
             Status::Stopped(Some(stop)) => {

@@ -13,6 +13,7 @@ use crate::failure::Failure;
 use crate::flags::choice;
 use crate::journal::Journal;
 use crate::listing::list;
+use crate::proof::{self, ProofFlags};
 use crate::report;
 
 #[derive(Debug, Subcommand)]
@@ -62,12 +63,14 @@ pub struct Solve<S: Setup> {
     pub task: PuzzleTask<S>,
     #[command(flatten)]
     checkpoint: CheckpointFlags,
+    #[command(flatten)]
+    proof: ProofFlags,
 }
 
 impl<S: Setup> Solve<S> {
-    /// Whether more than a first solution is asked for.
-    pub fn lists(&self) -> bool {
-        self.all || self.limit.is_some_and(|limit| limit > 1)
+    /// Whether more than a first solution is asked for, or a proof.
+    pub fn needs_exact_cover(&self) -> bool {
+        self.all || self.limit.is_some_and(|limit| limit > 1) || self.proof.is_given()
     }
 
     pub fn run(self) -> Result<(), Failure> {
@@ -76,7 +79,9 @@ impl<S: Setup> Solve<S> {
             self.show.check_names()?;
         }
         let limit = if self.all { u64::MAX } else { self.limit.unwrap_or(1) };
-        let (session, solver) = self.task.start()?;
+        self.proof.check(&self.checkpoint)?;
+        let (session, mut solver) = self.task.start()?;
+        let proof = self.proof.open(|proof| solver.set_proof(proof))?;
         let which = self.classes.into();
         let mut solutions = solver.solutions(which);
         let mut journal =
@@ -86,8 +91,8 @@ impl<S: Setup> Solve<S> {
         }
         let sink = self.show.open(journal.as_mut())?;
         let add = self.show.writer::<S>(solver.puzzle());
-        let found = list(&mut solutions, &session, limit, journal, sink, |sink, options, _| add(sink, options))?;
-        if found == 0 { Err(no_solution(&solver)) } else { Ok(()) }
+        let found = list(&mut solutions, &session, limit, journal, sink, |sink, options, _| add(sink, options));
+        if proof::conclude(proof, found)? == 0 { Err(no_solution(&solver)) } else { Ok(()) }
     }
 }
 
@@ -102,7 +107,10 @@ pub struct Count<S: Setup> {
 impl<S: Setup> Count<S> {
     pub fn run(self) -> Result<(), Failure> {
         let (session, solver) = self.flags.task.start()?;
-        if self.flags.print(&session, &mut solver.count_solver(self.classes.into())?)? == BigUint::ZERO
+        let which = self.classes.into();
+        let mut counter =
+            if self.flags.wants_proof() { solver.export_solver(which) } else { solver.count_solver(which)? };
+        if self.flags.print(&session, &mut counter)? == BigUint::ZERO
             && let Some(why) = solver.why_none()
         {
             report::note(&format!("no solution: {why}"));
@@ -176,6 +184,6 @@ pub struct Export<S: Setup> {
 impl<S: Setup> Export<S> {
     pub fn run(self) -> Result<(), Failure> {
         self.write.start()?;
-        self.write.finish(self.setup.puzzle(self.to.into())?.problem(), self.to)
+        self.write.finish(self.setup.puzzle(self.write.costs(self.to))?.problem(), &[], self.to)
     }
 }

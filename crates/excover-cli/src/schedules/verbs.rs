@@ -50,7 +50,9 @@ impl<A: ScheduleArgs> Verb<A> {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Optimize(verb) => find(Aim::Cheapest, &verb.task, &verb.show),
-            Self::Solve(SolveAny { solve }) if solve.lists() => refuse_table(&solve.show).and_then(|()| solve.run()),
+            Self::Solve(SolveAny { solve }) if solve.needs_exact_cover() => {
+                refuse_table(&solve.show).and_then(|()| solve.run())
+            }
             Self::Solve(SolveAny { solve }) => find(Aim::Any, &solve.task, &solve.show),
             Self::Explain(verb) => verb.run(),
             Self::Verify(verb) => verb.run(),

@@ -1,33 +1,30 @@
 //! `excover sudoku export` and `split`, which work on one puzzle's exact cover problem.
 
-use std::path::PathBuf;
-
 use clap::Args;
-use excover::format::write_dlx;
+use excover::format::Target;
 use excover::{Problem, Solver};
 
 use super::stream::{PuzzleFile, Task};
+use crate::commands::WriteFlags;
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::flags::choice;
 use crate::session::Session;
-use crate::watchdog::watch_interrupts;
 
 #[derive(Debug, Args)]
 pub struct Export {
-    /// Write to this file, which is replaced at the end
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", default_value = "dlx", value_parser = choice::<Target>())]
+    to: Target,
+    #[command(flatten)]
+    write: WriteFlags,
     #[command(flatten)]
     puzzles: PuzzleFile,
 }
 
 impl Export {
     pub fn run(self) -> Result<(), Failure> {
-        watch_interrupts();
-        let problem = only_problem(&self.puzzles, "a DLX file holds one problem")?;
-        let mut output = Output::new(self.output.as_deref())?;
-        write_dlx(&problem, &mut output)?;
-        output.finish()
+        self.write.start()?;
+        self.write.finish(&only_problem(&self.puzzles, "an exported file holds one problem")?, &[], self.to)
     }
 }
 
@@ -41,16 +38,6 @@ pub fn start_count(task: &Task) -> Result<(Session, Solver), Failure> {
 
 /// The problem of the one puzzle in the file. A second is refused, for the reason given.
 fn only_problem(file: &PuzzleFile, reason: &str) -> Result<Problem, Failure> {
-    let (mut puzzles, mut entries) = (file.open()?, Vec::new());
-    puzzles.read(&mut entries, 2, 2)?;
-    match &entries[..] {
-        [] => Err(Failure::Usage(format!("{} holds no puzzle", puzzles.name))),
-        [entry] => {
-            let problem = puzzles.variant.rules(entry.grid.size()).and_then(|rules| rules.problem(&entry.grid));
-            problem.map_err(|error| puzzles.failure(entry, error))
-        }
-        [_, second, ..] => {
-            Err(Failure::Usage(format!("{}: line {}: a second puzzle, but {reason}", puzzles.name, second.line)))
-        }
-    }
+    let (puzzles, entry, rules) = file.only_puzzle(reason)?;
+    rules.problem(&entry.grid).map_err(|error| puzzles.failure(&entry, error))
 }

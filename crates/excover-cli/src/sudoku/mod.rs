@@ -5,6 +5,7 @@ mod export;
 mod generate;
 mod hint;
 mod print;
+mod proved;
 mod rate;
 mod rules;
 mod solve;
@@ -38,7 +39,7 @@ pub enum Command {
     Print(print::Print),
     /// Cut a puzzle's count into self-contained jobs, for `excover run` on a cluster
     Split(SplitFlags<stream::Task>),
-    /// Print a puzzle's exact cover problem as DLX text
+    /// Print a puzzle's exact cover problem, as DLX text or in another format
     Export(export::Export),
 }
 

@@ -84,6 +84,21 @@ impl PuzzleFile {
         let reader = Reader::new(BufReader::with_capacity(1 << 19, Counted(source, 0))).with_size(variant.fixed_size());
         Ok(Puzzles { name, variant, reader, bytes })
     }
+
+    /// The one puzzle in the file, with its rules. A second is refused, for the reason given.
+    pub fn only_puzzle(&self, reason: &str) -> Result<(Puzzles, Entry, Rules), Failure> {
+        let (mut puzzles, mut entries) = (self.open()?, Vec::new());
+        puzzles.read(&mut entries, 2, 2)?;
+        if let Some(second) = entries.get(1) {
+            return Err(Failure::Usage(format!(
+                "{}: line {}: a second puzzle, but {reason}",
+                puzzles.name, second.line
+            )));
+        }
+        let entry = entries.pop().ok_or_else(|| Failure::Usage(format!("{} holds no puzzle", puzzles.name)))?;
+        let rules = puzzles.variant.rules(entry.grid.size()).map_err(|error| puzzles.failure(&entry, error))?;
+        Ok((puzzles, entry, rules))
+    }
 }
 
 impl Puzzles {
@@ -153,6 +168,14 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Prints the text, and the remarks on the input with this name.
+    pub fn print(&self, name: &str, output: &mut Output) -> Result<(), Failure> {
+        output.write_all(&self.text)?;
+        output.flush()?;
+        self.notes.iter().for_each(|(line, note)| report::note(&format!("{name}: line {line}: {note}")));
+        Ok(())
+    }
+
     pub fn add_line(&mut self, line: impl std::fmt::Display) {
         writeln!(self.text, "{line}").expect("writing to memory can't fail");
     }
@@ -234,10 +257,7 @@ impl Task {
                 if output.is_terminal() || !sheet.notes.is_empty() {
                     session.end_progress();
                 }
-                output.write_all(&sheet.text)?;
-                output.flush()?;
-                sheet.notes.iter().for_each(|(line, note)| report::note(&format!("{name}: line {line}: {note}")));
-                Ok(())
+                sheet.print(&name, &mut output)
             },
         )?;
         if refused { Err(Failure::No(String::new())) } else { Ok(()) }

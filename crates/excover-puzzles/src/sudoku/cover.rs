@@ -3,10 +3,10 @@
 //! `search_cover` and `solved_grids` are never inlined. The WebAssembly module is split at them, so that a browser need
 //! not load the planner for 9x9.
 
-use excover::{Advance, BigUint, Decision, OptionId, Question};
+use excover::{Advance, BigUint, Decision, OptionId, Proof, Question, Stats};
 
 use super::kernel::{Goal, Job};
-use super::model::{candidate_of, option_of};
+use super::model::{candidate_of, kept_options, option_of};
 use super::{Answer, Error, Grid, Rules, Solver};
 
 /// The ticks between two checks of a search's budget. Fewer keep closer to the budget, and pause more often.
@@ -99,6 +99,27 @@ impl Solver {
         // The work is the search, a fixed cost for each puzzle, and the cost of assuming its givens.
         let work = stats.ticks / 20 + 200 + 10 * (size * size) as u64;
         Ok((Answer { solutions, solution: first, nodes: stats.nodes }, work))
+    }
+
+    /// Searches for up to `limit` solutions, and writes a proof about the puzzle's [problem](Rules::problem). With fewer
+    /// solutions than that, it shows that there are no more. The caller [finishes](Proof::finish) it.
+    ///
+    /// The statistics are there however the search ends.
+    pub fn prove(&self, puzzle: &Grid, limit: u64, proof: &Proof) -> (Result<Answer, Error>, Stats) {
+        let mut solver = match self.rules.problem(puzzle) {
+            Ok(problem) => excover::Solver::with_settings(&problem, self.settings.clone()),
+            Err(error) => return (Err(error), Stats::named("none")),
+        };
+        solver.set_control(self.control.clone());
+        solver.set_proof(proof);
+        let (kept, mut answer): (Vec<OptionId>, _) = (kept_options(puzzle).collect(), Answer::NONE);
+        let listed = list(&mut solver, Goal { solutions: limit.max(1), budget: u64::MAX }, |options| {
+            let placed = || options.iter().filter_map(|option| kept.get(option.index()).copied()).collect::<Vec<_>>();
+            answer.solutions += 1;
+            answer.solution.get_or_insert_with(|| grid_of(puzzle.size(), &placed()));
+        });
+        let stats = solver.stats();
+        (listed.map(|_| Answer { nodes: stats.nodes, ..answer }), stats)
     }
 
     /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.

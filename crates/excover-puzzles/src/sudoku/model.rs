@@ -24,6 +24,14 @@ pub(crate) fn candidate_of(size: usize, option: OptionId) -> Option<Candidate> {
     (cell < size * size).then_some(Candidate { cell, digit: digit as u8 + 1 })
 }
 
+/// The options of the blank grid's problem that place a digit and agree with a puzzle's givens. They are the first
+/// options of the puzzle's own problem, in this order.
+pub(crate) fn kept_options(puzzle: &Grid) -> impl Iterator<Item = OptionId> {
+    let size = puzzle.size();
+    let agrees = move |&index: &usize| [0, index % size + 1].contains(&usize::from(puzzle.cells()[index / size]));
+    (0..size * size * size).filter(agrees).map(OptionId::new)
+}
+
 fn house_name(house: House) -> String {
     let (letter, index) = match house {
         House::Box(index) | House::Region(index) => ('b', index),
@@ -83,11 +91,8 @@ impl Rules {
                 join(pair, digit, builder.secondary(format!("m{number}={}", digit + 1)));
             }
         }
-        for (index, items) in options.into_iter().enumerate() {
-            let given = usize::from(puzzle.cells()[index / size]);
-            if given == 0 || given == index % size + 1 {
-                builder.option(items)?;
-            }
+        for option in kept_options(puzzle) {
+            builder.option(std::mem::take(&mut options[option.index()]))?;
         }
         cage_options.into_iter().try_for_each(|items: Vec<_>| builder.option(items).map(drop))?;
         Ok(builder.build())

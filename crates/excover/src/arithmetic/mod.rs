@@ -19,11 +19,13 @@ mod order;
 mod refuter;
 mod rule_out;
 mod simplify;
+mod sums;
 mod system;
 mod wording;
 
 pub use argument::Argument;
 pub(crate) use refuter::{Refutation, Refuter, Verdict};
 pub(crate) use rule_out::ruled_out;
+pub(crate) use sums::Sums;
 pub(crate) use system::{FREE, System};
 pub(crate) use wording::join_names;

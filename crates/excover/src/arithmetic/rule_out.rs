@@ -70,7 +70,7 @@ fn of_wrong_residue(system: &System, budget: u64, ticks: &mut u64) -> Vec<u32> {
     let (mut kept, others): (Vec<u32>, _) = system.options.iter().partition(|&&own| system.matrix.has(own, special));
     let mut bounds: Vec<Bounds> = system.bounds.iter().map(|&own| if own.is_tight() { own } else { FREE }).collect();
     bounds[special as usize] = FREE;
-    let rest = System { matrix: system.matrix.clone(), options: others, bounds };
+    let rest = System { matrix: system.matrix.clone(), options: others, bounds, ..*system };
     let order = Order::new(&rest);
     let (mut spent, mut dropped) = (order.ticks, Vec::new());
     // An elimination clears its tables in every round, so its bytes are a lower bound on its ticks.

@@ -22,6 +22,8 @@ pub(crate) struct System {
     /// An item that has colours is [`FREE`], since any number of options may share it. So is an item that has
     /// amounts, whose bounds don't count options.
     pub(super) bounds: Vec<Bounds>,
+    /// Whether a residue refutes it only if rounding can show that, as in a proof.
+    pub(super) must_round: bool,
 }
 
 /// The two sides of a counting argument. No solution has `needed` above `available + excess`.
@@ -57,7 +59,17 @@ impl System {
         if matrix.has_amounts() {
             bounds.iter_mut().zip(matrix.weighted()).filter(|(_, weighted)| *weighted).for_each(|(own, _)| *own = FREE);
         }
-        Self { matrix: matrix.clone(), options, bounds }
+        Self { matrix: matrix.clone(), options, bounds, must_round: false }
+    }
+
+    /// The same system, in which only those residues count that [can be rounded](Self::roundable_weights).
+    pub fn with_roundable_residues(self) -> Self {
+        Self { must_round: true, ..self }
+    }
+
+    /// How many of the options an item needs.
+    pub fn need(&self, item: u32) -> u32 {
+        self.bounds[item as usize].min
     }
 
     /// About what it costs to weigh all options once.
@@ -105,12 +117,15 @@ impl System {
             matrix: self.matrix.clone(),
             options: self.options.iter().copied().filter(|&option| self.weight_of(option, weights) == 0).collect(),
             bounds: self.bounds.iter().zip(weights).map(tighten).collect(),
+            must_round: self.must_round,
         })
     }
 
     /// Whether every option weighs a multiple of `modulus`, and the items that a solution covers can't.
     pub(super) fn is_refuted_by_residue(&self, weights: &[i64], modulus: u16) -> bool {
-        !self.can_total_be_multiple(weights, modulus) && self.are_options_multiples(weights, modulus)
+        !self.can_total_be_multiple(weights, modulus)
+            && self.are_options_multiples(weights, modulus)
+            && (!self.must_round || self.roundable_weights(weights, modulus).is_some())
     }
 
     pub(super) fn are_options_multiples(&self, weights: &[i64], modulus: u16) -> bool {

@@ -14,7 +14,7 @@ mod path;
 
 use std::sync::Arc;
 
-pub(crate) use path::{Level, Path, Tree};
+pub(crate) use path::{JournalEntry, Level, Path, Tree};
 
 use crate::Decision;
 use crate::problem::matrix::Matrix;
@@ -137,6 +137,16 @@ impl Blueprint {
             Self::Links(matrix) => Box::new(links::Links::new(matrix.clone())),
             Self::LinksInOrder(matrix) => Box::new(links::Links::in_order(matrix.clone())),
             Self::Bits(tables, strategy) => Box::new(bits::Bits::new(tables.clone(), *strategy)),
+        }
+    }
+
+    /// What its search is called in the statistics.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Links(_) => "links, fewest options first".into(),
+            Self::LinksInOrder(_) => "links, first item".into(),
+            Self::Bits(_, bits::Strategy { rule, look_ahead: 0, .. }) => format!("bits, {}", rule.words().1),
+            Self::Bits(_, bits::Strategy { rule, .. }) => format!("bits, {}, with look-ahead", rule.words().1),
         }
     }
 

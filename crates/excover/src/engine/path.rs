@@ -39,17 +39,34 @@ impl<T> Level<T> {
     }
 }
 
+/// What a search has done, for a proof. The last child of a level is left out, since the others' bans force it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum JournalEntry {
+    /// It went to the child that takes this option.
+    Chosen(u32),
+    /// It has finished the latest such child that was not finished.
+    Finished,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Journal {
+    entries: Vec<JournalEntry>,
+    /// How many levels have their current child in the journal. The others are entered when a child is finished.
+    entered: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Path<T> {
     trail: Vec<u32>,
     /// How many options on the trail are taken.
     pub depth: u32,
     pub levels: Vec<Level<T>>,
+    journal: Option<Box<Journal>>,
 }
 
 impl<T> Default for Path<T> {
     fn default() -> Self {
-        Self { trail: Vec::new(), depth: 0, levels: Vec::new() }
+        Self { trail: Vec::new(), depth: 0, levels: Vec::new(), journal: None }
     }
 }
 
@@ -80,6 +97,9 @@ impl<T> Path<T> {
     /// Comes back to the deepest level from its current child, whose option is banned from here on.
     #[inline(always)]
     pub fn retreat(&mut self) {
+        if self.journal.is_some() {
+            self.note_retreat();
+        }
         let level = self.levels.last_mut().expect("a level to come back to");
         if !level.at_ban() {
             self.trail[level.mark as usize] |= BAN;
@@ -88,6 +108,18 @@ impl<T> Path<T> {
         level.tried += 1;
         self.trail.truncate(level.mark as usize);
         self.depth = level.depth;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_retreat(&mut self) {
+        let (Some(journal), Some(deepest)) = (&mut self.journal, self.levels.last()) else { return };
+        let is_choice = |level: &&Level<T>| level.tried + 1 < level.degree;
+        for level in self.levels[journal.entered..].iter().filter(is_choice) {
+            journal.entries.push(JournalEntry::Chosen(self.trail[level.mark as usize]));
+        }
+        journal.entries.extend(is_choice(&deepest).then_some(JournalEntry::Finished));
+        journal.entered = self.levels.len() - 1;
     }
 
     /// The options that a finished or abandoned `level` has banned, in order.
@@ -143,6 +175,10 @@ pub(crate) trait Tree {
 
     /// While paused: makes the next child of the deepest level its last.
     fn stop_after_next(&mut self);
+
+    /// What the search has done since this list was last emptied. It is kept from the first call on, which must come
+    /// before the search. No work may then be given away or batched.
+    fn journal(&mut self) -> &mut Vec<JournalEntry>;
 }
 
 impl<T> Tree for Path<T> {
@@ -204,6 +240,10 @@ impl<T> Tree for Path<T> {
 
     fn untried_children(&self) -> Option<u32> {
         self.levels.last().filter(|level| level.tried == 0).map(|level| level.degree)
+    }
+
+    fn journal(&mut self) -> &mut Vec<JournalEntry> {
+        &mut self.journal.get_or_insert_default().entries
     }
 
     fn stop_after_next(&mut self) {

@@ -10,7 +10,7 @@ use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::sat::encoding::{encode, fits};
 use crate::{Bounds, Cost, OptionId, Problem};
 
-fn comment(name: impl ToString) -> String {
+pub(super) fn comment(name: impl ToString) -> String {
     const LONGEST: usize = 180;
     let escaped: String = name.to_string().escape_default().take(LONGEST + 1).collect();
     if escaped.len() > LONGEST { format!("{}...", &escaped[..LONGEST]) } else { escaped }

@@ -19,6 +19,7 @@ mod list;
 mod matrix;
 pub(crate) mod names;
 mod numbered;
+mod opb;
 mod optimum;
 mod option_cells;
 mod option_table;
@@ -34,6 +35,7 @@ pub use diagnostic::Diagnostic;
 pub use export::{write_cnf, write_lp};
 pub use group::{point_name, read_group, write_cycles};
 pub use list::{Each, ListHint, headings, list_hint};
+pub use opb::write_opb;
 pub use option_table::problem_sheet;
 pub use options::{DecimalMark, ReadOptions};
 #[cfg(feature = "workbooks")]
@@ -103,6 +105,8 @@ pub enum Target {
     Cnf,
     /// See [`write_lp`].
     Lp,
+    /// See [`write_opb`]. This has no assumptions, and the least cost as its objective.
+    Opb,
     /// See [`problem_sheet`].
     Csv,
     /// The same with tabs.
@@ -117,6 +121,7 @@ impl Choice for Target {
         ("json", Self::Json, "JSON, which can hold any name"),
         ("cnf", Self::Cnf, "DIMACS clauses for a SAT solver, with one model for each solution"),
         ("lp", Self::Lp, "CPLEX LP for an integer programming solver"),
+        ("opb", Self::Opb, "pseudo-Boolean constraints, which a proof is checked against"),
         ("csv", Self::Csv, "a table with a column per item and a row per option"),
         ("tsv", Self::Tsv, "that table with tabs"),
         ("xlsx", Self::Xlsx, "that table as a workbook"),
@@ -136,6 +141,7 @@ impl Target {
             Self::Json => write_json(problem, out),
             Self::Cnf => write_cnf(problem, out),
             Self::Lp => write_lp(problem, out),
+            Self::Opb => write_opb(problem, &[], crate::Objective::LeastCost, out),
             Self::Csv => Ok(problem_sheet(problem)?.write_csv(Separator::COMMA, out)?),
             Self::Tsv => Ok(problem_sheet(problem)?.write_csv(Separator::TAB, out)?),
             #[cfg(feature = "workbooks")]

@@ -91,8 +91,8 @@ impl Clauses {
     }
 
     /// Drops most of the learnt clauses that have not been used lately, or half of all if memory `is_short`. No literal
-    /// may have a clause as its reason. Returns the ticks taken.
-    pub fn reduce(&mut self, is_short: bool) -> u64 {
+    /// may have a clause as its reason. Passes each to `note_dropped`, and returns the ticks taken.
+    pub fn reduce(&mut self, is_short: bool, mut note_dropped: impl FnMut(&[Literal])) -> u64 {
         let next = |&at: &usize| Some(at + HEADER + self.store.get(at)?.index());
         let all: Vec<usize> =
             std::iter::successors(Some(self.given), next).take_while(|&at| at < self.store.len()).collect();
@@ -109,6 +109,7 @@ impl Clauses {
         let mut dropped: Vec<usize> = unused[unused.len() / 4..].iter().map(|&(.., at)| !at).collect();
         dropped.sort_unstable();
         self.learned -= dropped.len();
+        dropped.iter().for_each(|&at| note_dropped(self.literals(at as ClauseId)));
         let given = self.given as ClauseId;
         for watches in &mut self.watches {
             watches.retain(|watch| watch.clause < given || watch.clause == Watch::BINARY);

@@ -54,6 +54,24 @@ pub(super) struct Term {
     pub knapsack: u32,
 }
 
+/// What a variable stands for.
+#[derive(Clone, Debug)]
+pub(crate) enum Meaning {
+    Option(u32),
+    /// This item has this colour. If it has just one other colour, the variable's negation stands for that.
+    Color(u32, u32),
+    /// One of these options uses this item. The claims on one item follow each other.
+    Claim(u32, Vec<u32>),
+}
+
+/// What a proof needs to know of a formula.
+#[derive(Default)]
+pub(super) struct Glossary {
+    pub meanings: Vec<Meaning>,
+    /// The clauses that are more than a bound, an option's colour or the definition of a claim.
+    pub lemmas: Lists<Literal>,
+}
+
 #[derive(Default)]
 pub(super) struct Formula {
     pub variables: u32,
@@ -71,6 +89,7 @@ pub(super) struct Formula {
     pub clauses: Lists<Literal>,
     /// How many options have no variable of their own.
     pub tabled: usize,
+    pub glossary: Option<Glossary>,
 }
 
 #[derive(Default)]
@@ -86,16 +105,17 @@ struct Builder {
 }
 
 impl Formula {
-    /// The formula of a reduced matrix.
-    pub fn new(matrix: &Matrix) -> Self {
+    /// The formula of a matrix in which every option fits. It fills the `glossary`, if there is one.
+    pub fn new(matrix: &Matrix, has_claims: bool, glossary: Option<Glossary>) -> Self {
         let (mut builder, columns) = (Builder::default(), matrix.colored_columns());
+        builder.formula.glossary = glossary;
         columns.iter().for_each(|column| builder.add_colors(column));
         let is_tabled = builder.add_truth_tables(matrix, &columns);
         for (entries, &is_tabled) in matrix.options.iter().zip(&is_tabled) {
             builder.add_option(entries, is_tabled);
         }
         let owners: Vec<u32> = (0..matrix.option_count() as u32).map(|option| owner(matrix, option)).collect();
-        builder.claim_room = CLAIM_LITERALS_PER_ENTRY * matrix.entry_count();
+        builder.claim_room = if has_claims { CLAIM_LITERALS_PER_ENTRY * matrix.entry_count() } else { 0 };
         let weighted = matrix.weighted();
         let entries = matrix.entries().filter(|(_, entry)| weighted[entry.item as usize]);
         let amounts =
@@ -113,7 +133,7 @@ impl Formula {
             let plain = column.iter().filter(|&&(option, color)| color == NO_COLOR && !is_tabled[option as usize]);
             let plain: Vec<u32> = plain.map(|&(option, _)| option).collect();
             let mut literals = match bounds == Bounds::AT_MOST_ONCE {
-                true => builder.add_claims(plain, &owners, &columns),
+                true => builder.add_claims(item as u32, plain, &owners, &columns),
                 false => plain.into_iter().map(|option| builder.formula.options[option][0]).collect(),
             };
             if !builder.is_boolean[item] {
@@ -139,7 +159,10 @@ fn owner(matrix: &Matrix, option: u32) -> u32 {
 }
 
 impl Builder {
-    fn new_variable(&mut self) -> Literal {
+    fn new_variable(&mut self, meaning: impl FnOnce() -> Meaning) -> Literal {
+        if let Some(glossary) = &mut self.formula.glossary {
+            glossary.meanings.push(meaning());
+        }
         self.formula.variables += 1;
         Literal::of(self.formula.variables - 1)
     }
@@ -153,6 +176,12 @@ impl Builder {
         }
     }
 
+    /// Adds a clause that a proof must derive.
+    fn add_lemma(&mut self, literals: &[Literal]) {
+        self.formula.glossary.iter_mut().for_each(|glossary| glossary.lemmas.push(literals.iter().copied()));
+        self.add_clause(literals);
+    }
+
     fn add_colors(&mut self, column: &[(u32, u32)]) {
         let mut colors: Vec<u32> = column.iter().map(|&(_, color)| color).filter(|&color| color != NO_COLOR).collect();
         let has_plain_use = colors.len() < column.len();
@@ -160,8 +189,10 @@ impl Builder {
         colors.dedup();
         let is_boolean = colors.len() == 2 && !has_plain_use;
         let mut literals: Vec<Literal> = Vec::new();
-        for place in 0..colors.len() {
-            literals.push(if is_boolean && place == 1 { !literals[0] } else { self.new_variable() });
+        for (place, &color) in colors.iter().enumerate() {
+            let item = self.is_boolean.len() as u32;
+            let meaning = || Meaning::Color(item, color);
+            literals.push(if is_boolean && place == 1 { !literals[0] } else { self.new_variable(meaning) });
         }
         self.colors.push(colors.into_iter().zip(literals));
         self.is_boolean.push(is_boolean);
@@ -185,7 +216,7 @@ impl Builder {
             };
             let Some(rows) = columns[item].iter().map(row).collect::<Option<Vec<_>>>() else { continue };
             let Some(clauses) = truth_table::clauses(&rows).filter(|_| !rows.is_empty()) else { continue };
-            clauses.iter().for_each(|clause| self.add_clause(clause));
+            clauses.iter().for_each(|clause| self.add_lemma(clause));
             columns[item].iter().for_each(|&(option, _)| is_tabled[option as usize] = true);
         }
         is_tabled
@@ -197,14 +228,21 @@ impl Builder {
             self.formula.tabled += 1;
             return self.formula.options.push(colors);
         }
-        let option = self.new_variable();
+        let number = self.formula.options.len() as u32;
+        let option = self.new_variable(|| Meaning::Option(number));
         self.formula.options.push([option]);
         colors.into_iter().for_each(|color| self.add_clause(&[!option, color]));
     }
 
     /// The literals for these options of a secondary item. Those that belong to one exact item share a *claim*, a variable
     /// that is true if any of them is. It says, for instance, that a task runs at some hour, whenever it may start.
-    fn add_claims(&mut self, mut options: Vec<u32>, owners: &[u32], columns: &Lists<(u32, u32)>) -> Vec<Literal> {
+    fn add_claims(
+        &mut self,
+        item: u32,
+        mut options: Vec<u32>,
+        owners: &[u32],
+        columns: &Lists<(u32, u32)>,
+    ) -> Vec<Literal> {
         options.sort_by_cached_key(|&option| u64::from(owners[option as usize]));
         let mut literals = Vec::new();
         for alike in options.chunk_by(|&a, &b| owners[a as usize] == owners[b as usize]) {
@@ -215,14 +253,14 @@ impl Builder {
                 continue;
             }
             self.claim_room -= columns[owner].len();
-            let claim = self.new_variable();
+            let claim = self.new_variable(|| Meaning::Claim(item, alike.to_vec()));
             own.iter().for_each(|&option| self.add_clause(&[!option, claim]));
             self.add_clause(&[&[!claim], &own[..]].concat());
             // The claim holds as soon as the owner's other options are gone.
             let others = columns[owner].iter().filter(|(option, _)| alike.binary_search(option).is_err());
             let clause: Vec<Literal> =
                 others.map(|&(option, _)| self.formula.options[option][0]).chain([claim]).collect();
-            self.add_clause(&clause);
+            self.add_lemma(&clause);
             literals.push(claim);
         }
         literals
@@ -301,7 +339,7 @@ impl Builder {
                 let color = self.color_literal(&Entry::colored(alike[0].0, alike[0].1));
                 let options = alike.iter().map(|&(.., option)| self.formula.options[option][0]);
                 let clause: Vec<Literal> = color.map(|color| !color).into_iter().chain(options).collect();
-                self.add_clause(&clause);
+                self.add_lemma(&clause);
             }
         }
     }

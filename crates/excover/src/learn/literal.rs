@@ -2,7 +2,7 @@
 
 /// A variable or its negation: twice the variable's number, and one more for the negation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Literal(pub u32);
+pub(crate) struct Literal(pub u32);
 
 impl Literal {
     pub fn of(variable: u32) -> Self {

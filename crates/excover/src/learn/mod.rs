@@ -7,6 +7,7 @@ mod analyze;
 mod branching;
 mod clauses;
 mod formula;
+mod journal;
 mod literal;
 mod order;
 mod trail;
@@ -18,6 +19,10 @@ use analyze::Analysis;
 use branching::Branching;
 use clauses::{Clauses, Watch};
 use formula::Formula;
+pub(crate) use formula::Meaning;
+pub(crate) use journal::ClauseEvent;
+use journal::Journal;
+pub(crate) use literal::Literal;
 use trail::{Conflict, Reason, TRUE, Trail};
 
 use crate::OptionId;
@@ -69,6 +74,8 @@ pub(crate) struct Learner {
     is_exhausted: bool,
     /// The most bytes for clauses.
     memory: usize,
+    /// It is kept for a proof.
+    journal: Option<Journal>,
     conflicts: u64,
     ticks: u64,
 }
@@ -76,7 +83,11 @@ pub(crate) struct Learner {
 impl Learner {
     /// A search of a reduced matrix, whose clauses may take `memory` bytes.
     pub fn new(matrix: Arc<Matrix>, seed: u64, memory: usize) -> Self {
-        let mut formula = Formula::new(&matrix);
+        let formula = Formula::new(&matrix, true, None);
+        Self::of_formula(matrix, formula, seed, memory)
+    }
+
+    fn of_formula(matrix: Arc<Matrix>, mut formula: Formula, seed: u64, memory: usize) -> Self {
         let (given, variables) = (std::mem::take(&mut formula.clauses), formula.variables);
         let mut learner = Self {
             clauses: Clauses::new(variables),
@@ -88,6 +99,7 @@ impl Learner {
             resets: Schedule::default(),
             is_exhausted: false,
             memory: memory.min(MOST_BYTES),
+            journal: None,
             conflicts: 0,
             ticks: SETUP_TICKS_PER_ENTRY * matrix.size(),
             matrix,
@@ -99,7 +111,7 @@ impl Learner {
     }
 
     /// Adds a clause whose first two literals are open, unless it is shorter and the search is at level 0.
-    fn add_for_good(&mut self, clause: &[literal::Literal]) {
+    fn add_for_good(&mut self, clause: &[Literal]) {
         match *clause {
             [] => self.is_exhausted = true,
             [unit] => self.is_exhausted |= self.trail.imply(unit, Reason::Decided).is_err(),
@@ -132,8 +144,7 @@ impl Learner {
             if let Err(conflict) = self.trail.propagate(&self.formula, &mut self.clauses) {
                 self.learn(conflict);
             } else if self.reductions.is_due(self.conflicts, |times| REDUCTION_CONFLICTS * (times + 3).isqrt()) {
-                self.backtrack(0);
-                self.ticks += self.clauses.reduce(self.clauses.bytes() > self.memory / 2);
+                self.reduce_clauses();
             } else if self.restarts.is_due(self.conflicts, |times| RESTART_CONFLICTS * luby(times)) {
                 self.backtrack(0);
                 if self.resets.is_due(self.conflicts, |times| RESET_CONFLICTS * times) {
@@ -146,6 +157,15 @@ impl Learner {
             }
         }
         Outcome::NoMore
+    }
+
+    fn reduce_clauses(&mut self) {
+        self.backtrack(0);
+        self.secure_units();
+        let (is_short, journal) = (self.clauses.bytes() > self.memory / 2, &mut self.journal);
+        let note_dropped =
+            |clause: &[Literal]| journal.iter_mut().for_each(|own| own.note(ClauseEvent::Dropped, clause));
+        self.ticks += self.clauses.reduce(is_short, note_dropped);
     }
 
     fn backtrack(&mut self, level: u32) {
@@ -164,6 +184,9 @@ impl Learner {
         self.branching.note_conflict(&self.analysis.involved, &self.trail.literals[..last_level as usize]);
         self.backtrack(self.analysis.clause.get(1).map_or(0, |&second| self.trail.level_of(second)));
         let clause = &self.analysis.clause;
+        if let Some(journal) = &mut self.journal {
+            journal.note(ClauseEvent::Derived, clause);
+        }
         let reason = match (clause.len() > 1).then(|| self.clauses.add(clause, glue)) {
             None => Reason::Decided,
             Some(Watch::BINARY) => Reason::Binary(clause[1]),
@@ -192,6 +215,7 @@ impl Learner {
         clause.dedup();
         // Below the second highest level, two of the literals are open.
         self.backtrack(clause.get(1).map_or(0, |&second| self.trail.level_of(second) - 1));
+        self.note(ClauseEvent::Forbidding, &clause);
         self.add_for_good(&clause);
         solution
     }

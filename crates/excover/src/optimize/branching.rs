@@ -71,6 +71,9 @@ pub(super) fn pairs(options: &[SplitCandidate], model: &Model) -> (Vec<SplitCand
         partial.sort_unstable_by_key(|&(second, _)| (second.item, second.code()));
         for (second, (value, _, of_options)) in partial {
             let of_color = signature(u64::from(second.color()) << 32 | u64::from(second.item));
+            if model.is_certified && second.color() != NO_COLOR {
+                continue;
+            }
             if seen.insert(if second.color() == NO_COLOR { of_options } else { of_color }) {
                 pairs.push(SplitCandidate { split: NodeSplit::Pair(column[0].0, second), value });
             }

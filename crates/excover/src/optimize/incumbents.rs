@@ -43,9 +43,13 @@ fn bytes(options: &[OptionId]) -> usize {
     100 + size_of_val(options)
 }
 
+fn sum_of_positive(costs: &[i128]) -> i128 {
+    costs.iter().filter(|&&cost| cost > 0).sum()
+}
+
 impl Incumbents {
     fn with_costs(matrix: &Arc<Matrix>, costs: Vec<i128>, units: CostUnits, places: usize) -> Self {
-        let state = Mutex::new(State { ceiling: costs.iter().filter(|&&cost| cost > 0).sum(), ..State::default() });
+        let state = Mutex::new(State { ceiling: sum_of_positive(&costs), ..State::default() });
         Self { matrix: matrix.clone(), costs, units, places, state }
     }
 
@@ -139,6 +143,11 @@ impl Incumbents {
 
     pub fn ranking(&self) -> Ranking {
         lock(&self.state).solutions.iter().cloned().collect()
+    }
+
+    /// The ceiling before there is a solution or a cutoff, which no solution is above.
+    pub fn first_ceiling(&self) -> i128 {
+        sum_of_positive(&self.costs)
     }
 
     /// The bound that holds before any search.

@@ -8,6 +8,7 @@
 //! A repeated option is one option with a range of counts here, though it comes and goes as [`digits`].
 
 mod branching;
+mod certificate;
 mod cuts;
 mod digits;
 mod domains;
@@ -28,13 +29,16 @@ mod terms;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use branching::Pseudocosts;
+pub(crate) use certificate::{Certificate, Lagrangian, Purpose};
 use heuristic::PrimalHeuristic;
 pub(crate) use incumbents::{Incumbents, Ranking, cheapest_unions};
 use model::Model;
+pub(crate) use node::NodeSplit;
 use node::OpenNode;
+pub(crate) use program::{Cut, CutOrigin, Row, Wide};
 use root::Root;
 use shared::{Context, NodeQueue};
 pub(crate) use simplex::GrowingProgram;
@@ -42,6 +46,7 @@ pub(crate) use terms::CostUnits;
 pub use terms::{Goal, Objective, Optimum, Piece, Ranked, Status};
 use worker::{NodeWorker, WorkerRole};
 
+use crate::reduce::Propagator;
 use crate::search::Effort;
 use crate::threads::{lock, run_workers};
 use crate::{Control, Decision, Settings};
@@ -104,6 +109,8 @@ pub(crate) struct Search {
     root: Option<Root>,
     queue: Mutex<NodeQueue>,
     pseudocosts: Mutex<Pseudocosts>,
+    /// It is kept for a proof.
+    certificate: Option<Mutex<Certificate>>,
     /// The nodes that the tree starts from.
     pieces: Vec<OpenNode>,
     threads: Vec<ThreadState>,
@@ -125,7 +132,23 @@ impl Search {
         settings: &Settings,
     ) -> Self {
         let starts = pieces.iter().map(|(decisions, _)| &decisions[..]);
-        let (model, domain) = Model::new(&incumbents.matrix, incumbents.costs.clone(), job, starts, settings.vectors);
+        let start = Model::new(&incumbents.matrix, incumbents.costs.clone(), job, starts, settings.vectors);
+        Self::of_model(start, incumbents, job, pieces, settings)
+    }
+
+    /// A search of all solutions that agree with `job`, which keeps a [`Certificate`].
+    pub fn certified(incumbents: &Arc<Incumbents>, job: &[Decision], settings: &Settings) -> Self {
+        let start = Model::certified(&incumbents.matrix, incumbents.costs.clone(), job, settings.vectors);
+        Self::of_model(start, incumbents, job, vec![(Vec::new(), None)], settings)
+    }
+
+    fn of_model(
+        (model, domain): (Model, Option<Propagator>),
+        incumbents: &Arc<Incumbents>,
+        job: &[Decision],
+        pieces: Vec<(Vec<Decision>, Option<i128>)>,
+        settings: &Settings,
+    ) -> Self {
         let model = Arc::new(model);
         let root = domain.map(|domain| Root::new(&model, domain));
         let mut notes = Vec::new();
@@ -140,7 +163,12 @@ impl Search {
             )
         };
         let size = model.matrix.size();
+        let mut certificate = model.is_certified.then(Certificate::default);
+        if let Some((certificate, root)) = certificate.as_mut().zip(root.as_ref()) {
+            certificate.note(None, Lagrangian::new(&root.proof, Purpose::Bound));
+        }
         let mut search = Self {
+            certificate: certificate.map(Mutex::new),
             pieces: pieces.into_iter().map(node).collect(),
             model,
             incumbents: incumbents.clone(),
@@ -167,7 +195,9 @@ impl Search {
             thread.prover = None;
             thread.heuristic.forget_root();
         }
-        let bounded = |piece: &OpenNode| OpenNode { bound: piece.bound.max(root.bound), ..piece.clone() };
+        let ticket = self.certificate.as_ref().map(|certificate| lock(certificate).restart());
+        let bounded =
+            |piece: &OpenNode| OpenNode { bound: piece.bound.max(root.bound), ticket: ticket.clone(), ..piece.clone() };
         lock(&self.queue).restart(self.pieces.iter().map(bounded));
     }
 
@@ -183,7 +213,22 @@ impl Search {
 
     /// No solution of a greater fine cost is wanted.
     fn limit(&self) -> i128 {
-        self.model.costs.fine_at_most(self.incumbents.ceiling())
+        self.fine_at_most(self.incumbents.ceiling())
+    }
+
+    /// The greatest fine cost of a solution that costs at most this much.
+    pub fn fine_at_most(&self, cost: i128) -> i128 {
+        self.model.costs.fine_at_most(cost)
+    }
+
+    /// The greatest common divisor of the costs, and what that is in the units of the certificate's multipliers.
+    pub fn cost_scale(&self) -> (i128, Wide) {
+        (self.model.costs.step, self.model.costs.wide_step())
+    }
+
+    /// That of a search which was made [`certified`](Self::certified).
+    pub fn certificate(&self) -> MutexGuard<'_, Certificate> {
+        lock(self.certificate.as_ref().expect("the search keeps a certificate"))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -218,6 +263,7 @@ impl Search {
             incumbents: &self.incumbents,
             queue: &self.queue,
             pseudocosts: &self.pseudocosts,
+            certificate: self.certificate.as_ref(),
             control,
             target: i128::MAX,
             worker_bytes,
@@ -236,7 +282,8 @@ impl Search {
         if is_refined || may_restart && root.shrink(context) {
             // The tree so far has branched on far more options than are left, or on costs in which the differences that
             // now matter could not be seen.
-            let lowest = self.lowest();
+            // A certificate can't keep the bound of a tree that it drops.
+            let lowest = self.lowest().filter(|_| self.certificate.is_none());
             self.root.iter_mut().for_each(|root| root.bound = lowest.unwrap_or(root.bound));
             self.restart();
             return self.finish_if_proved();

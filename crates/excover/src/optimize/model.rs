@@ -23,6 +23,8 @@ pub(super) struct Model {
     /// For each item, whether another item implies it, so that it needs no row in the relaxation.
     pub implied: Vec<bool>,
     pub vectors: Vectors,
+    /// Whether the search is for a proof, and so takes only the steps that a proof can follow.
+    pub is_certified: bool,
 }
 
 impl Model {
@@ -42,6 +44,19 @@ impl Model {
             model.costs.allow_for_repeats(root);
         }
         (model, root)
+    }
+
+    /// The same for a proof. The matrix stays as it is, and the root has only the forced moves.
+    pub fn certified(
+        matrix: &Arc<Matrix>,
+        costs: Vec<i128>,
+        job: &[Decision],
+        vectors: Vectors,
+    ) -> (Self, Option<Propagator>) {
+        let mut root = Propagator::for_proof(matrix);
+        let is_alive = root.decide(job.iter().copied()).is_some();
+        let model = Self { costs: ScaledCosts::new(costs), vectors, is_certified: true, ..Self::without_costs(matrix) };
+        (model, is_alive.then_some(root))
     }
 
     fn presolve<'a>(

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::certificate::Ticket;
 use super::model::Model;
 use super::simplex::Basis;
 use crate::problem::matrix::{Entry, NO_COLOR};
@@ -10,7 +11,7 @@ use crate::reduce::{Fate, Propagator, Restriction};
 
 /// A question with two answers, which splits the solutions in two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum NodeSplit {
+pub(crate) enum NodeSplit {
     /// Is this option taken at least this many times?
     Option(u32, u32),
     /// Does the one option of this item, which is exact, have this entry? Without a colour that is Ryan and Foster's
@@ -20,7 +21,7 @@ pub(super) enum NodeSplit {
 
 impl NodeSplit {
     /// What the answer decides about the live options of a domain.
-    pub fn restrictions(self, yes: bool, model: &Model, domain: &Propagator) -> Vec<Restriction> {
+    pub(super) fn restrictions(self, yes: bool, model: &Model, domain: &Propagator) -> Vec<Restriction> {
         match self {
             Self::Option(option, least) if yes => vec![Restriction::at_least(option, least)],
             Self::Option(option, least) => vec![Restriction::at_most(option, least - 1)],
@@ -52,7 +53,7 @@ impl NodeSplit {
     }
 
     /// Gives the answer in a domain. `None` if that leaves no solution.
-    pub fn answer(self, yes: bool, model: &Model, domain: &mut Propagator) -> Option<()> {
+    pub(super) fn answer(self, yes: bool, model: &Model, domain: &mut Propagator) -> Option<()> {
         if let Self::Pair(first, second) = self {
             domain.ticks += 20 * u64::from(domain.size(first) + domain.size(second.item));
             if domain.uses(first) > 0 {
@@ -91,16 +92,19 @@ pub(super) struct OpenNode {
     pub bound: i128,
     /// Where the simplex method may start, if not at the root's basis.
     pub basis: Option<Arc<Basis>>,
+    /// Its place in the certificate, if there is one.
+    pub ticket: Option<Ticket>,
 }
 
 impl OpenNode {
     pub fn new(start: Vec<Restriction>, bound: i128) -> Self {
-        Self { start: start.into(), last: None, depth: 0, bound, basis: None }
+        Self { start: start.into(), last: None, depth: 0, bound, basis: None, ticket: None }
     }
 
     pub fn child(&self, split: NodeSplit, yes: bool, bound: i128) -> Self {
         let last = Some(Arc::new(Link { split, yes, before: self.last.clone() }));
-        Self { start: self.start.clone(), last, depth: self.depth + 1, bound: bound.max(self.bound), basis: None }
+        let (depth, bound) = (self.depth + 1, bound.max(self.bound));
+        Self { start: self.start.clone(), last, depth, bound, basis: None, ticket: None }
     }
 
     /// The answers that lead here, from the root down.

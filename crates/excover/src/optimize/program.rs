@@ -8,11 +8,12 @@ use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
 use super::model::Model;
+use crate::Bounds;
 use crate::problem::matrix::{Entry, Lists, NO_COLOR};
 use crate::reduce::{Fate, Propagator, Restriction};
 
 /// A cost or dual value in fine units times `WIDE_PER_FINE`. It holds any sum of costs, with fractions to spare.
-pub(super) type Wide = ethnum::I256;
+pub(crate) type Wide = ethnum::I256;
 const WIDE_BITS: u32 = 40;
 pub(super) const WIDE_PER_FINE: f64 = (1u64 << WIDE_BITS) as f64;
 
@@ -27,6 +28,8 @@ pub(super) trait BoundSum:
 
     /// In fine units, or the nearest `i128` that has a negation.
     fn round_to_zero(self) -> i128;
+
+    fn to_wide(self) -> Wide;
 }
 
 impl BoundSum for i128 {
@@ -40,6 +43,10 @@ impl BoundSum for i128 {
 
     fn round_to_zero(self) -> i128 {
         self
+    }
+
+    fn to_wide(self) -> Wide {
+        Wide::from_fine(self)
     }
 }
 
@@ -55,35 +62,71 @@ impl BoundSum for Wide {
     fn round_to_zero(self) -> i128 {
         if self < 0 { self.round_up() } else { -(-self).round_up() }
     }
+
+    fn to_wide(self) -> Wide {
+        self
+    }
 }
 
 /// A coefficient, with its option in a row, or its row in a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Term {
+pub(crate) struct Term {
     pub index: u32,
     pub times: i32,
 }
 
 impl Term {
-    pub fn once(index: u32) -> Self {
+    pub(super) fn once(index: u32) -> Self {
         Self { index, times: 1 }
     }
 }
 
 /// A row that is not an item's: in every solution, the coefficients of the chosen options add up to within the limits.
 #[derive(Debug)]
-pub(super) struct Cut {
+pub(crate) struct Cut {
     pub terms: Vec<Term>,
     pub limits: [i64; 2],
+    /// For a proof: why it holds, and the depth of the node that made it.
+    pub origin: CutOrigin,
+    pub depth: u32,
 }
+
+#[derive(Debug)]
+pub(crate) enum CutOrigin {
+    /// Its options conflict with each other.
+    Clique,
+    /// Two exact items give the same colour.
+    ColorEquation,
+    /// It is half of the sum of these rows, each with whether its upper limit is meant. They are listed only for a proof.
+    Halving(Vec<(Row, bool)>),
+    /// It comes from the amounts of one item. No proof has these.
+    Knapsack,
+}
+
+impl CutOrigin {
+    /// The rows that the cut is derived from.
+    pub fn rows(&self) -> &[(Row, bool)] {
+        if let Self::Halving(rows) = self { rows } else { &[] }
+    }
+}
+
+/// A row, whichever program has it.
+#[derive(Clone, Debug)]
+pub(crate) enum Row {
+    Item(u32),
+    Cut(Arc<Cut>),
+}
+
+/// Rows with their multipliers. A positive one is for the lower limit, and a negative one for the upper.
+pub(crate) type Multipliers = Arc<[(Row, Wide)]>;
 
 impl Cut {
     /// Its lower limit is the least that the domain allows.
-    pub fn at_most(terms: Vec<Term>, most: i64, domain: &Propagator) -> Self {
+    pub fn at_most(terms: Vec<Term>, most: i64, origin: CutOrigin, domain: &Propagator) -> Self {
         let lowest =
             |term: &Term| i64::from(term.times) * i64::from(domain.range(term.index)[usize::from(term.times < 0)]);
         let least: i64 = terms.iter().map(lowest).sum();
-        Self { terms, limits: [least.min(most), most] }
+        Self { terms, limits: [least.min(most), most], origin, depth: 0 }
     }
 
     fn divisor(&self) -> i32 {
@@ -93,7 +136,7 @@ impl Cut {
     /// The rule that at most one of these options is taken more often than it already is.
     pub fn of_clique(options: &[u32], domain: &Propagator) -> Self {
         let taken: i64 = options.iter().map(|&option| i64::from(domain.range(option)[0])).sum();
-        Self::at_most(options.iter().copied().map(Term::once).collect(), taken + 1, domain)
+        Self::at_most(options.iter().copied().map(Term::once).collect(), taken + 1, CutOrigin::Clique, domain)
     }
 }
 
@@ -120,6 +163,8 @@ pub(super) struct Program {
     pub divisors: Vec<i32>,
     /// About the memory that it does not share with the program that it was made from.
     pub own_bytes: usize,
+    /// Whether its proofs keep their multipliers.
+    pub is_certified: bool,
 }
 
 /// A lower bound on the solutions of a domain, in fine units, and how it rises when an option is decided.
@@ -131,6 +176,8 @@ pub(super) struct Proof {
     pub reduced: Vec<(u32, i128)>,
     /// The ranges of those options, in the same order. It is empty if no option has repeats.
     ranges: Vec<[u32; 2]>,
+    /// They are kept only if the program is certified.
+    pub multipliers: Multipliers,
 }
 
 impl Proof {
@@ -201,6 +248,7 @@ impl Program {
             limits,
             divisors,
             own_bytes: 0,
+            is_certified: false,
         }
     }
 
@@ -249,6 +297,18 @@ impl Program {
 
     pub fn added_cuts(&self) -> usize {
         self.row_count() - self.lasting_rows
+    }
+
+    /// A row, unless this limit of it only says that each option is taken as often as the domain allows.
+    pub fn binding_row(&self, row: u32, is_upper: bool, domain: &Propagator) -> Option<Row> {
+        let Some(&item) = self.items.get(row as usize) else {
+            let cut = &self.cuts[row as usize - self.items.len()];
+            return (is_upper || matches!(cut.origin, CutOrigin::ColorEquation)).then(|| Row::Cut(cut.clone()));
+        };
+        let (bounds, most) = (domain.matrix().bounds[item as usize], self.limits[row as usize][1]);
+        let is_binding =
+            if is_upper { bounds.max != Bounds::UNLIMITED && most == i64::from(bounds.max) } else { bounds.min > 0 };
+        is_binding.then_some(Row::Item(item))
     }
 
     /// Visits the terms of a row. Some may be of options that the domain has dropped.
@@ -347,6 +407,12 @@ impl Program {
         });
         debug_assert_eq!(count, domain.kept_count(), "a bound that overlooks an option could be too high");
         proof.bound = bound.round_up();
+        if self.is_certified {
+            let used = (0..).zip(duals).map(|(row, &dual)| (row, dual.into())).filter(|&(_, dual)| dual != zero);
+            let multiplier =
+                |(row, dual): (u32, S)| Some((self.binding_row(row, dual < zero, domain)?, dual.to_wide()));
+            proof.multipliers = used.filter_map(multiplier).collect();
+        }
     }
 
     /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.

@@ -9,6 +9,7 @@ use num_integer::Integer;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::program::{BoundSum, Wide};
 use crate::reduce::Propagator;
 
 /// The largest fine cost has this many bits, which leaves room in an `i64` for dual values a thousand times as large.
@@ -77,6 +78,11 @@ impl ScaledCosts {
     /// An option's cost in fine units, as the nearest floating-point number.
     pub fn rounded(&self, option: u32) -> f64 {
         to_float(self.fine(option))
+    }
+
+    /// One step, in the units of dual values.
+    pub fn wide_step(&self) -> Wide {
+        Wide::from_fine(1 << self.shift)
     }
 
     /// One step, in fine units.

@@ -5,9 +5,11 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::Incumbents;
 use super::branching::Pseudocosts;
+use super::certificate::{Certificate, Lagrangian, Purpose};
 use super::domains::allows;
 use super::model::Model;
 use super::node::OpenNode;
+use super::program::Proof;
 use super::simplex::WHOLE;
 use crate::Control;
 use crate::reduce::Propagator;
@@ -57,6 +59,7 @@ pub(super) struct Context<'a> {
     pub incumbents: &'a Incumbents,
     pub queue: &'a Mutex<NodeQueue>,
     pub pseudocosts: &'a Mutex<Pseudocosts>,
+    pub certificate: Option<&'a Mutex<Certificate>>,
     pub control: &'a Control,
     /// A dive may look only for solutions up to this fine cost.
     pub target: i128,
@@ -71,6 +74,20 @@ impl Context<'_> {
 
     pub fn pseudocosts(&self) -> MutexGuard<'_, Pseudocosts> {
         lock(self.pseudocosts)
+    }
+
+    /// Adds the multipliers of a proof to the certificate, if there is one and it has the node.
+    pub fn certify(&self, node: &OpenNode, proof: &Proof, purpose: Purpose) {
+        if let Some((certificate, ticket)) = self.certificate.zip(node.ticket.as_ref()) {
+            lock(certificate).note(Some(ticket), Lagrangian::new(proof, purpose));
+        }
+    }
+
+    /// The same for the root.
+    pub fn certify_root(&self, proof: &Proof, purpose: Purpose) {
+        if let Some(certificate) = self.certificate {
+            lock(certificate).note(None, Lagrangian::new(proof, purpose));
+        }
     }
 
     /// No solution of a greater fine cost is wanted.

@@ -22,7 +22,7 @@ mod subject;
 mod sum;
 
 pub use builder::{Case, Plan, Planner};
-pub(crate) use methods::{Plain, check_amounts, check_settings};
+pub(crate) use methods::{Plain, check_amounts, check_settings, is_free};
 use num_bigint::BigUint;
 pub(crate) use race::{PATIENCE, Race};
 pub use saved::Saved;

@@ -6,6 +6,7 @@ mod family;
 mod optimizer;
 mod orbit_samples;
 mod part;
+mod proved;
 mod run;
 mod soft;
 mod solutions;
@@ -27,7 +28,7 @@ use symmetry::Symmetries;
 use crate::optimize::Incumbents;
 use crate::plan::{Aim, Method, Plain, Plan, Planner, Race, check_amounts};
 use crate::search::Effort;
-use crate::{Control, Decision, Error, OptionId, Problem, Progress, Question, Settings, Stats};
+use crate::{Control, Decision, Error, OptionId, Problem, Progress, Proof, Question, Settings, Stats};
 
 /// The ticks between two reports of progress: some tens of milliseconds.
 const REPORT_TICKS: u64 = 60_000_000;
@@ -57,6 +58,8 @@ pub struct Solver {
     planner: Option<Arc<dyn Planner>>,
     /// The planner's latest plan, which may have taken long to make.
     planned: Option<(Question, Option<Plan>)>,
+    /// The proof that the next question writes.
+    proof: Option<Proof>,
     run: Option<Run>,
     /// The work of the earlier steps of a question that takes several.
     earlier: Effort,
@@ -83,6 +86,7 @@ impl Solver {
             plain: None,
             planner: None,
             planned: None,
+            proof: None,
             run: None,
             earlier: Effort::default(),
             step: "part",
@@ -219,6 +223,12 @@ impl Solver {
     fn begin_with(&mut self, question: Question, more: &[Decision]) -> Result<(), Error> {
         // The last run leaves its engine for this one.
         self.run = None;
+        if let Some(proof) = self.proof.take() {
+            if !more.is_empty() {
+                return Err(Error::Declined("a part of a search has no proof".into()));
+            }
+            return self.begin_proved(question, &proof);
+        }
         if let Question::Optimum(goal) = question
             && goal.objective.needs_costs()
             && self.problem.has_soft_bounds()
@@ -309,7 +319,7 @@ impl Solver {
     }
 }
 
-fn check_options(problem: &Problem, decisions: &[Decision]) -> Result<(), Error> {
+pub(crate) fn check_options(problem: &Problem, decisions: &[Decision]) -> Result<(), Error> {
     let mut options = decisions.iter().map(|decision| decision.option());
     match options.find(|option| option.index() >= problem.option_count()) {
         Some(unknown) => Err(Error::UnknownOption(unknown)),

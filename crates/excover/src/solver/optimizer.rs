@@ -37,6 +37,7 @@ impl Solver {
     pub fn optimizer_of(&self, goal: Goal, pieces: &[Piece]) -> Result<Optimizer, Error> {
         let mut solver = Self::with_settings(&self.problem, self.settings.clone()).with_control(self.control.clone());
         solver.assumptions.clone_from(&self.assumptions);
+        solver.proof.clone_from(&self.proof);
         solver.symmetries = self.symmetries.afresh();
         let saved = if *pieces == [Piece::default()] { Saved::Start } else { Saved::Pieces(pieces.to_vec()) };
         solver.restore(Question::Optimum(goal), &saved)?;

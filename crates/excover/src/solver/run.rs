@@ -32,7 +32,7 @@ pub(crate) struct Run {
     pub divisor: usize,
     /// If the method works on orbits of options, or on the digits of repeats: what those stand for.
     substitute: Option<Arc<Substitute>>,
-    /// What is optimised in place of a problem with soft bounds. A substitute is then that of the padded problem.
+    /// What is optimised or proved in place of a problem with soft bounds. A substitute is then that of the padded problem.
     padded: Option<Padded>,
     /// Once it is finished: what the method counted, and the answer, which is that over the divisor.
     pub total: Option<BigUint>,
@@ -68,9 +68,8 @@ impl Run {
         }
     }
 
-    /// Whether a solution is found and not yet handed out.
-    pub(super) fn with_padding(self, padded: Padded) -> Self {
-        Self { padded: Some(padded), ..self }
+    pub(super) fn with_padding(self, padded: Option<Padded>) -> Self {
+        Self { padded, ..self }
     }
 
     /// A solution by the ids of the problem that is searched, unless the options are none that is in scope.
@@ -82,6 +81,7 @@ impl Run {
         }
     }
 
+    /// Whether a solution is found and not yet handed out.
     pub(super) fn has_waiting(&self) -> bool {
         (self.handed as usize) < self.found.solutions.len()
     }
@@ -105,6 +105,11 @@ impl Run {
         }
         if let Some(substitute) = &self.substitute {
             self.found.solutions = self.found.solutions.iter().map(|options| substitute.lift(options)).collect();
+        }
+        if let Some(padded) = &self.padded {
+            let is_own = |option: &OptionId| option.index() < padded.original.option_count();
+            let solutions = self.found.solutions.iter().map(|options| options.iter().copied().take_while(is_own));
+            self.found.solutions = solutions.collect();
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ impl Solver {
         let mut solver = Self::with_settings(&padded.problem, self.settings.clone()).with_control(self.control.clone());
         solver.assumptions.clone_from(&self.assumptions);
         solver.begin_with(Question::Optimum(goal), more)?;
-        self.run = solver.run.take().map(|run| run.with_padding(padded));
+        self.run = solver.run.take().map(|run| run.with_padding(Some(padded)));
         Ok(())
     }
 }

@@ -6,7 +6,7 @@
 
 use super::VIOLATION;
 use super::facets::{self, MAX_FREE};
-use crate::optimize::program::{Cut, Term};
+use crate::optimize::program::{Cut, CutOrigin, Term};
 use crate::optimize::simplex::{Simplex, WHOLE};
 use crate::reduce::Propagator;
 
@@ -59,7 +59,7 @@ impl Knapsack {
             terms.push(Term { index: option, times });
         }
         terms.sort_unstable();
-        Cut::at_most(terms, most, domain)
+        Cut::at_most(terms, most, CutOrigin::Knapsack, domain)
     }
 
     /// The violated cliques of one member and the large ones that don't fit beside it. An option that closes a site by

@@ -6,7 +6,7 @@
 
 use num_integer::Integer;
 
-use crate::optimize::program::{Cut, Term};
+use crate::optimize::program::{Cut, CutOrigin, Term};
 use crate::optimize::simplex::WHOLE;
 use crate::reduce::Propagator;
 
@@ -60,5 +60,5 @@ fn cut(item: u32, sign: i64, mut limit: i64, divisor: i64, values: &[f64], domai
         terms.extend((times != 0).then_some(Term { index: option, times: times as i32 }));
     }
     terms.sort_unstable();
-    Some(Cut::at_most(terms, most, domain))
+    Some(Cut::at_most(terms, most, CutOrigin::Knapsack, domain))
 }

@@ -3,7 +3,7 @@
 //! The simplest says that an odd set of items, each covered at most once, holds at most half as many pairs. Any rows
 //! give a valid cut, so floating point only guides [the search](super::halves) for good ones.
 
-use crate::optimize::program::{Cut, Program, Term};
+use crate::optimize::program::{Cut, CutOrigin, Program, Term};
 use crate::reduce::Propagator;
 
 /// A cut with a larger coefficient is not made, since it would make the bases ill-conditioned.
@@ -61,6 +61,9 @@ impl Rounder {
         }
         self.ticks += 200 + 30 * terms.len() as u64;
         terms.sort_unstable();
-        fits.then(|| Cut::at_most(terms, most.div_euclid(2), domain))
+        let sources = rows.iter().filter(|_| program.is_certified);
+        let sources =
+            sources.filter_map(|&(row, is_upper)| Some((program.binding_row(row, is_upper, domain)?, is_upper)));
+        fits.then(|| Cut::at_most(terms, most.div_euclid(2), CutOrigin::Halving(sources.collect()), domain))
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conflicts::{Lifter, has_room_for_one};
 use crate::optimize::model::Model;
-use crate::optimize::program::{Cut, Program, Term};
+use crate::optimize::program::{Cut, CutOrigin, Program, Term};
 use crate::problem::matrix::NO_COLOR;
 use crate::reduce::Propagator;
 
@@ -44,7 +44,9 @@ pub(in crate::optimize) fn first_program(model: &Model, domain: &Propagator) -> 
     items.retain(|&item| {
         !model.colored[item as usize] || domain.column(item).filter(|&(_, color)| color == NO_COLOR).count() > 1
     });
-    (Program::new(items, rows, domain), lifter.ticks + 10 * model.matrix.size())
+    let mut program = Program::new(items, rows, domain);
+    program.is_certified = model.is_certified;
+    (program, lifter.ticks + 10 * model.matrix.size())
 }
 
 /// An exact item *sets* a coloured item if all of its options give that a colour. If two items set it, then for each
@@ -74,7 +76,8 @@ fn color_equations(model: &Model, domain: &Propagator) -> Vec<Cut> {
             for same_color in terms.chunk_by(|a, b| a.0 == b.0).skip(1) {
                 let unshared = same_color.chunk_by(|a, b| a.1.index == b.1.index).filter(|same| same.len() == 1);
                 let terms: Vec<Term> = unshared.map(|same| same[0].1).collect();
-                equations.extend((!terms.is_empty()).then_some(Cut { terms, limits: [0, 0] }));
+                let equation = Cut { terms, limits: [0, 0], origin: CutOrigin::ColorEquation, depth: 0 };
+                equations.extend((!equation.terms.is_empty()).then_some(equation));
             }
         }
     }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use cutting::RootRounds;
 
+use super::certificate::Purpose;
 use super::cuts::{CutPolicy, Separator, first_program};
 use super::model::Model;
 use super::program::Proof;
@@ -57,7 +58,7 @@ impl Root {
         let proof = program.quick_proof(model, &domain);
         let options = sifting::first_options(&program, &proof, model, &domain);
         let (simplex, awaits_greedy) = (Simplex::new(model, program, options, &domain), greedy::applies(&domain));
-        let mut root = Self { simplex, domain, bound: proof.bound, awaits_greedy, ticks, ..Self::default() };
+        let mut root = Self { simplex, domain, bound: proof.bound, proof, awaits_greedy, ticks, ..Self::default() };
         root.start_cutting(model);
         root
     }
@@ -129,6 +130,7 @@ impl Root {
         {
             return false;
         }
+        context.certify_root(&self.proof, Purpose::Fixings);
         let mut smaller = self.domain.clone();
         if smaller.decide(self.proof.fixings(limit)).is_none() {
             self.bound = i128::MAX;
@@ -160,6 +162,7 @@ impl Root {
             return;
         }
         let feasible = self.simplex.prove(ending, &self.domain, &mut self.proof);
+        context.certify_root(&self.proof, feasible.map_or(Purpose::Refutation, |()| Purpose::Bound));
         self.bound = self.bound.max(feasible.map_or(i128::MAX, |()| self.proof.bound));
         if unfinished || self.bound > context.limit() {
             return;
@@ -179,6 +182,7 @@ impl Root {
             // The cuts may have raised the reduced costs enough to shrink under the same limit.
             self.shrink_limit = None;
             self.basis = Some(self.simplex.basis());
+            context.certify_root(&self.proof, Purpose::Fixings);
         }
     }
 

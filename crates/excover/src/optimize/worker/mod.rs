@@ -10,9 +10,10 @@ use std::sync::Arc;
 use splitting::{Probing, RatedSplit};
 
 use super::STEP_TICKS;
+use super::certificate::{Lagrangian, Purpose};
 use super::cuts::{CutPolicy, Rounds, Separator};
 use super::domains::{Ancestry, allows};
-use super::node::OpenNode;
+use super::node::{NodeSplit, OpenNode};
 use super::program::Proof;
 use super::root::Root;
 use super::scaling::Refiner;
@@ -20,6 +21,7 @@ use super::shared::Context;
 use super::simplex::{Ending, Simplex};
 use crate::reduce::Propagator;
 use crate::search::Effort;
+use crate::threads::lock;
 
 /// What it takes to keep a node and to reach it. That is most of the work where a few knapsacks are all the rows, and
 /// is lost beside the simplex method without amounts.
@@ -60,6 +62,8 @@ pub(super) struct NodeWorker {
     /// The nodes that this worker will search itself, the next one last.
     stack: Vec<OpenNode>,
     proof: Proof,
+    /// For a certificate: the bounds that probes have proved for the answers to splits of the current node.
+    probed: Vec<(NodeSplit, bool, Lagrangian)>,
     refiner: Refiner,
     nodes: u64,
     /// How many nodes this worker has closed.
@@ -123,6 +127,7 @@ impl NodeWorker {
         if self.domain.has_amounts() {
             self.domain.ticks += SMALL_NODE_TICKS + TICKS_PER_LEVEL * u64::from(node.depth);
         }
+        self.probed.clear();
         self.refiner = Refiner::default();
         self.rounds = Rounds::default();
         (node, Phase::Solving { since: self.simplex.iterations(), cutoff: true })
@@ -134,7 +139,9 @@ impl NodeWorker {
         if ending == Ending::Paused && self.simplex.iterations() - since < self.simplex.iteration_limit() {
             return Some((node, Phase::Solving { since, cutoff }));
         }
-        self.simplex.prove(ending, &self.domain, &mut self.proof)?;
+        let feasible = self.simplex.prove(ending, &self.domain, &mut self.proof);
+        context.certify(&node, &self.proof, feasible.map_or(Purpose::Refutation, |()| Purpose::Bound));
+        feasible?;
         node.bound = node.bound.max(self.proof.bound);
         if ending == Ending::Cutoff {
             return Some((node, Phase::Solving { since, cutoff: false }));
@@ -144,6 +151,9 @@ impl NodeWorker {
         let limit = context.limit();
         if node.bound > limit {
             return None;
+        }
+        if node.ticket.is_some() && self.proof.fixings(limit).next().is_some() {
+            context.certify(&node, &self.proof, Purpose::Fixings);
         }
         self.domain.decide(self.proof.fixings(limit))?;
         if self.domain.live_count() == 0 {
@@ -161,7 +171,8 @@ impl NodeWorker {
         }
         let may_cut = self.role == WorkerRole::Prover && ending == Ending::Optimal && allows(&self.domain, &support);
         if may_cut && self.cut_policy.go_on(&mut self.rounds, self.proof.bound, gap as f64) {
-            let cuts = self.separator.separate(&support, context.model, &self.simplex, &self.domain);
+            let mut cuts = self.separator.separate(&support, context.model, &self.simplex, &self.domain);
+            cuts.iter_mut().for_each(|cut| cut.depth = node.depth);
             self.cut_policy.note_cuts(&cuts, &self.domain);
             if !cuts.is_empty() {
                 self.simplex.change_cuts(cuts, &self.domain);
@@ -176,6 +187,14 @@ impl NodeWorker {
         self.ancestry.note_branching(node, &self.domain);
         let (limit, yes) = (context.limit(), choice.gains[1] <= choice.gains[0]);
         let [mut near, mut far] = [yes, !yes].map(|yes| node.child(choice.split, yes, choice.bounds[usize::from(yes)]));
+        if let Some((certificate, ticket)) = context.certificate.zip(node.ticket.as_ref()) {
+            let mut certificate = lock(certificate);
+            let tickets = certificate.split(ticket, choice.split);
+            for (_, yes, lagrangian) in self.probed.drain(..).filter(|own| own.0 == choice.split) {
+                certificate.note(Some(&tickets[usize::from(yes)]), lagrangian);
+            }
+            [near.ticket, far.ticket] = [yes, !yes].map(|yes| Some(tickets[usize::from(yes)].clone()));
+        }
         let yes = yes != (near.bound > limit);
         if near.bound > limit {
             std::mem::swap(&mut near, &mut far);

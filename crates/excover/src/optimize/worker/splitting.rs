@@ -3,6 +3,7 @@
 
 use super::{ActiveNode, NodeWorker, Phase, WorkerRole};
 use crate::optimize::branching::{self, SplitCandidate, mean_gain};
+use crate::optimize::certificate::{Lagrangian, Purpose};
 use crate::optimize::node::{NodeSplit, OpenNode};
 use crate::optimize::program::Proof;
 use crate::optimize::shared::Context;
@@ -107,7 +108,10 @@ impl NodeWorker {
         probing.untried.pop();
         let to_beat = probing.best.as_ref().map_or(-1.0, |(best, _)| mean_gain(best.gains));
         let (choice, duals) = self.rate(candidate, node.bound, to_beat, context);
-        node.bound = node.bound.max(choice.bounds[0].min(choice.bounds[1]));
+        // A certificate has only the split that is chosen.
+        if node.ticket.is_none() {
+            node.bound = node.bound.max(choice.bounds[0].min(choice.bounds[1]));
+        }
         if !choice.bounds.contains(&i128::MAX) {
             context.pseudocosts().record(candidate, choice.gains, context.worker_bytes);
         }
@@ -146,8 +150,11 @@ impl NodeWorker {
                 choice.gains[side] = self.simplex.probe_gain().max(0.0).min(gap);
                 if matches!(ending, Ending::Infeasible | Ending::Cutoff) {
                     let mut proof = Proof::default();
-                    choice.bounds[side] =
-                        self.simplex.prove(ending, &self.domain, &mut proof).map_or(i128::MAX, |()| proof.bound);
+                    let feasible = self.simplex.prove(ending, &self.domain, &mut proof);
+                    choice.bounds[side] = feasible.map_or(i128::MAX, |()| proof.bound);
+                    let purpose = feasible.map_or(Purpose::Refutation, |()| Purpose::Bound);
+                    self.probed
+                        .extend(context.certificate.map(|_| (candidate.split, yes, Lagrangian::new(&proof, purpose))));
                 } else if mean_gain(choice.gains) > to_beat {
                     duals[side] = Some(self.simplex.duals());
                 }
@@ -166,6 +173,8 @@ impl NodeWorker {
             {
                 self.simplex.prove_by(duals, &self.domain, &mut self.proof);
                 choice.bounds[usize::from(yes)] = self.proof.bound;
+                let lagrangian = |_| (choice.split, yes, Lagrangian::new(&self.proof, Purpose::Bound));
+                self.probed.extend(context.certificate.map(lagrangian));
             }
             self.domain.undo(mark);
         }

@@ -173,7 +173,7 @@ fn needs_bits(settings: &Settings) -> bool {
 }
 
 /// Whether the settings leave the choice of engine and method to the planner.
-pub(super) fn is_free(settings: &Settings) -> bool {
+pub(crate) fn is_free(settings: &Settings) -> bool {
     (settings.method, settings.engine) == (Forced::Auto, Engine::Auto) && !needs_bits(settings) && !is_fixed(settings)
 }
 

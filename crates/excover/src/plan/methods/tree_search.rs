@@ -134,12 +134,7 @@ impl Drop for TreeSearch {
 
 impl Method for TreeSearch {
     fn name(&self) -> String {
-        match &self.blueprint {
-            Blueprint::Links(_) => "links, fewest options first".into(),
-            Blueprint::LinksInOrder(_) => "links, first item".into(),
-            Blueprint::Bits(_, Strategy { rule, look_ahead: 0, .. }) => format!("bits, {}", rule.words().1),
-            Blueprint::Bits(_, Strategy { rule, .. }) => format!("bits, {}, with look-ahead", rule.words().1),
-        }
+        self.blueprint.name()
     }
 
     fn id(&self) -> String {

@@ -173,7 +173,7 @@ impl Propagator {
                     self.restrict(Restriction { option, least, most }, Reason::Needed(item))?;
                 }
             }
-            if self.knapsacks.tables.is_narrow[item as usize] && self.need(item) > 0 {
+            if self.knapsacks.tables.is_narrow[item as usize] && self.need(item) > 0 && !self.skips_sums {
                 self.check_sums(item)?;
             }
         }

@@ -83,6 +83,8 @@ pub(crate) struct Propagator {
     dropped: usize,
     has_amounts: bool,
     has_repeats: bool,
+    /// Whether it never works out which sums an item's amounts can reach.
+    skips_sums: bool,
     knapsacks: Knapsacks,
     /// The items that may need all of their live options.
     queue: Vec<u32>,
@@ -93,6 +95,11 @@ impl Propagator {
     /// A propagator with no decision made. Forced moves wait for the first call of [`propagate`](Self::propagate).
     pub fn new(matrix: &Arc<Matrix>) -> Self {
         Self::with_repeats(matrix, Vec::new())
+    }
+
+    /// As `new`, but it draws only the conclusions that unit propagation on the problem's OPB file draws.
+    pub fn for_proof(matrix: &Arc<Matrix>) -> Self {
+        Self { skips_sums: true, ..Self::new(matrix) }
     }
 
     /// As `new`, with the most times that each option may be taken, if that is given. An option that gives a colour is
