@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 
 use super::node::NodeSplit;
 use super::program::{Multipliers, Proof};
+use crate::reduce::Propagator;
 
 /// About the memory of a node, and of one multiplier.
 const NODE_BYTES: usize = 150;
@@ -65,6 +66,8 @@ pub(crate) struct Certificate {
     pub nodes: Vec<CertifiedNode>,
     /// Those of the root, which hold for every tree that starts from it.
     pub root: Vec<Lagrangian>,
+    /// The latest of those that fix options, and the options that were not dropped before that.
+    root_fixings: Option<(Proof, Vec<u32>)>,
     unused: Vec<usize>,
     /// About the memory of all that was ever added.
     pub added_bytes: usize,
@@ -72,7 +75,13 @@ pub(crate) struct Certificate {
 
 impl Default for Certificate {
     fn default() -> Self {
-        Self { nodes: vec![CertifiedNode::default()], root: Vec::new(), unused: Vec::new(), added_bytes: 0 }
+        Self {
+            nodes: vec![CertifiedNode::default()],
+            root: Vec::new(),
+            root_fixings: None,
+            unused: Vec::new(),
+            added_bytes: 0,
+        }
     }
 }
 
@@ -101,6 +110,20 @@ impl Certificate {
         known.retain(|own| own.purpose != Purpose::Bound || own.bound > new.bound);
         self.added_bytes += MULTIPLIER_BYTES * new.multipliers.len();
         known.push(new);
+    }
+
+    /// Adds multipliers that fix options of the root's domain.
+    pub(super) fn note_root_fixings(&mut self, proof: &Proof, domain: &Propagator) {
+        self.note(None, Lagrangian::new(proof, Purpose::Fixings));
+        self.root_fixings = Some((proof.clone(), domain.kept().collect()));
+    }
+
+    /// For each of so many options, whether the root's multipliers drop it if no fine cost above `limit` is wanted.
+    pub fn dropped_at_root(&self, options: usize, limit: i128) -> Option<Vec<bool>> {
+        let ((proof, kept), mut is_dropped) = (self.root_fixings.as_ref()?, vec![true; options]);
+        kept.iter().for_each(|&option| is_dropped[option as usize] = false);
+        proof.fixings(limit).for_each(|fixed| is_dropped[fixed.option as usize] = fixed.most == 0);
+        Some(is_dropped)
     }
 
     /// Returns the tickets of the children for no and yes.

@@ -90,6 +90,11 @@ impl Context<'_> {
         }
     }
 
+    /// The same for a proof that fixes options of the root's domain.
+    pub fn certify_root_fixings(&self, proof: &Proof, domain: &Propagator) {
+        self.certificate.into_iter().for_each(|certificate| lock(certificate).note_root_fixings(proof, domain));
+    }
+
     /// No solution of a greater fine cost is wanted.
     pub fn limit(&self) -> i128 {
         self.target.min(self.common_limit())

@@ -7,12 +7,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cuts::DerivedCuts;
 use super::formula::ConstraintId;
 use super::log::Log;
+use super::rows::{DerivedRows, Reason, derive_inequality};
 use crate::learn::Literal;
 use crate::optimize::{Certificate, Lagrangian, NodeSplit, Purpose, Search, Wide};
 use crate::problem::matrix::{Entry, Lists};
+
+/// Shortening the rows costs the checker about as much as a few nodes do with the whole rows.
+const FEWEST_NODES_TO_SHORTEN: usize = 7;
 
 /// How much of the tree is to be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +61,7 @@ struct Pass<'a> {
     path: Vec<Literal>,
     /// The constraints that are deleted when their node is left.
     temporary: Vec<ConstraintId>,
-    cuts: DerivedCuts,
+    rows: DerivedRows,
 }
 
 impl BoundWriter {
@@ -86,21 +89,19 @@ impl BoundWriter {
     /// Derives a clause for each subtree that is to be written, and lets the search forget the subtree.
     pub fn write(&mut self, search: &Search, cap: Cap, extent: Extent, log: &mut Log) {
         self.define_splits(search, log);
-        let cap_condition = cap.condition;
-        let (step, factor) = search.cost_scale();
-        let in_steps =
-            cap.id.map(|id| if step == 1 { id } else { log.text("pol").number(id).number(step).text(" d").derive() });
-        let (cap, limit) = (in_steps.map(|id| (id, factor)), search.fine_at_most(cap.most));
-        let path = Vec::from_iter(cap_condition);
-        let cuts = DerivedCuts::below(path.len());
-        let mut pass = Pass { log, cap, limit, path, temporary: Vec::new(), cuts };
-        let certificate = &mut *search.certificate();
-        let states = states(certificate, extent);
+        let (certificate, limit) = (&mut *search.certificate(), search.fine_at_most(cap.most));
+        let (states, path) = (states(certificate, extent), Vec::from_iter(cap.condition));
+        let rows = DerivedRows::below(path.len());
+        let mut pass = Pass { log, cap: None, limit, path, temporary: Vec::new(), rows };
         let root_closes = pass.closes(&certificate.root);
         if !states[0].has_news || root_closes && extent == Extent::Finished {
             return;
         }
+        pass.set_cap(cap.id, search);
         pass.write_lagrangians(&certificate.root);
+        if !root_closes && certificate.len() >= FEWEST_NODES_TO_SHORTEN {
+            pass.shorten_rows(cap, certificate, search);
+        }
         let mut visits = if root_closes { Vec::new() } else { vec![Visit::Enter(0, None)] };
         while let Some(visit) = visits.pop() {
             match visit {
@@ -127,7 +128,7 @@ impl BoundWriter {
                         let lemma = pass.log.rup(pass.path.iter().map(|&answer| !answer));
                         spent.extend(certificate.close(node, lemma));
                     }
-                    spent.extend(pass.cuts.forget_from(pass.path.len()));
+                    spent.extend(pass.rows.forget_from(pass.path.len()));
                     pass.log.delete(&spent);
                     pass.path.pop();
                 }
@@ -173,6 +174,34 @@ fn states(certificate: &Certificate, extent: Extent) -> Vec<State> {
 }
 
 impl Pass<'_> {
+    fn set_cap(&mut self, id: Option<ConstraintId>, search: &Search) {
+        let (step, factor) = search.cost_scale();
+        self.cap = id.map(|id| (id, factor));
+        if let Some((id, _)) = self.cap.as_mut().filter(|_| step > 1) {
+            *id = self.log.text("pol").number(*id).number(step).text(" d").derive();
+            self.temporary.push(*id);
+        }
+    }
+
+    /// Takes the options that the root drops out of the cap and the rows, if they are at least half of all.
+    fn shorten_rows(&mut self, cap: Cap, certificate: &Certificate, search: &Search) {
+        let formula = self.log.formula.clone();
+        let is_most = |is_dropped: &Vec<bool>| 2 * is_dropped.iter().filter(|&&own| own).count() >= is_dropped.len();
+        let Some(is_dropped) = certificate.dropped_at_root(formula.matrix.option_count(), self.limit).filter(is_most)
+        else {
+            return;
+        };
+        self.rows.leave_out(&is_dropped, self.log);
+        if let Some(whole) = cap.id {
+            let terms =
+                formula.costs.iter().zip(0..).filter(|&(&cost, option)| cost != 0 && !is_dropped[option as usize]);
+            let terms: Vec<(i128, u32)> = terms.map(|(&cost, option)| (-cost, option)).collect();
+            let short = derive_inequality((&terms, -cap.most), &self.path, Reason::Sum(vec![whole], 1), self.log);
+            self.temporary.push(short);
+            self.set_cap(Some(short), search);
+        }
+    }
+
     fn is_closing(&self, lagrangian: &Lagrangian) -> bool {
         lagrangian.purpose == Purpose::Refutation || lagrangian.bound > self.limit
     }
@@ -197,7 +226,7 @@ impl Pass<'_> {
     fn write_sum(&mut self, lagrangian: &Lagrangian) {
         let mut terms: Vec<_> = self.cap.filter(|_| lagrangian.purpose != Purpose::Refutation).into_iter().collect();
         for (row, multiplier) in lagrangian.multipliers.iter() {
-            terms.push((self.cuts.constraint(row, *multiplier < 0, &self.path, self.log), multiplier.abs()));
+            terms.push((self.rows.constraint(row, *multiplier < 0, &self.path, self.log), multiplier.abs()));
         }
         // Smaller numbers are quicker to check.
         let common_bits = terms.iter().map(|(_, factor)| factor.trailing_zeros()).min().unwrap_or(0);

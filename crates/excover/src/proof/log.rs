@@ -24,8 +24,31 @@ pub(super) struct Log {
     variables: u32,
     /// The options that a solution may lack although it has room for them, so that propagation does not rule them out.
     loose_options: Vec<OptionId>,
+    /// For each option, the name of its variable.
+    names: Vec<Name>,
     /// Whether the `pol` step under way has no term yet.
     is_sum_empty: bool,
+}
+
+/// A space and the name of a variable, in a block of fixed size, which is quicker to copy. The last byte is their length.
+#[derive(Clone, Copy)]
+struct Name([u8; 16]);
+
+impl Name {
+    fn new(literal: Literal) -> Self {
+        let (mut digits, mut block) = (itoa::Buffer::new(), *b" x              ");
+        let digits = digits.format(literal.variable() + 1).as_bytes();
+        block[2..2 + digits.len()].copy_from_slice(digits);
+        block[15] = 2 + digits.len() as u8;
+        Self(block)
+    }
+
+    #[inline]
+    fn push_to(self, text: &mut Vec<u8>) {
+        let end = text.len() + usize::from(self.0[15]);
+        text.extend_from_slice(&self.0);
+        text.truncate(end);
+    }
 }
 
 fn push_number(text: &mut Vec<u8>, number: impl itoa::Integer) {
@@ -38,6 +61,7 @@ impl Log {
         let is_loose = |&option: &u32| matrix.items(option).all(|item| !matrix.bounds[item as usize].is_tight());
         let mut log = Self {
             loose_options: (0..matrix.option_count() as u32).filter(is_loose).map(OptionId).collect(),
+            names: (0..matrix.option_count() as u32).map(|option| Name::new(formula.taken(option))).collect(),
             last_id: formula.last_id(),
             variables: formula.variable_count(),
             formula,
@@ -57,11 +81,6 @@ impl Log {
 
     pub fn last_id(&self) -> ConstraintId {
         self.last_id
-    }
-
-    /// How many constraints the proof has derived.
-    pub fn steps(&self) -> u64 {
-        self.last_id - self.formula.last_id()
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -118,8 +137,10 @@ impl Log {
     /// Appends to `clause` the term which says that an option is not taken.
     #[inline]
     pub fn push_not_taken(&self, option: u32, clause: &mut Vec<u8>) {
-        clause.extend_from_slice(b" 1 ~x");
-        push_number(clause, self.formula.taken(option).variable() as u32 + 1);
+        let space = clause.len() + 3;
+        clause.extend_from_slice(b" 1 ");
+        self.names[option as usize].push_to(clause);
+        clause[space] = b'~';
     }
 
     pub fn clause(&mut self, literals: impl IntoIterator<Item = Literal>) -> &mut Self {
@@ -240,9 +261,10 @@ impl Log {
     }
 
     /// Logs a solution, ascending, by a rule such as `solx`. Returns the constraint that the rule adds.
+    #[inline]
     pub fn solution(&mut self, rule: &str, options: &[OptionId]) -> ConstraintId {
         self.text(rule);
-        options.iter().for_each(|option| _ = self.literal(self.formula.taken(option.0)));
+        options.iter().for_each(|option| self.names[option.index()].push_to(&mut self.text));
         let loose = std::mem::take(&mut self.loose_options);
         for option in loose.iter().filter(|option| options.binary_search(option).is_err()) {
             self.literal(!self.formula.taken(option.0));

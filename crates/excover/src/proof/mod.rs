@@ -7,7 +7,8 @@
 //! | `prover` | It answers a question in place of the planner's race, and concludes the proof. |
 //! | `listing` | It shows that there are no solutions but those logged, by one of the next four or by the relaxation. |
 //! | `tree`, `learning`, `arithmetic`, `symmetry` | They turn the work of those methods into steps. |
-//! | `bounds`, `cuts` | They do that for branch and bound. |
+//! | `bounds`, `rows` | They do that for branch and bound. |
+//! | `solutions` | It logs each solution once. |
 //! | `scout` | It runs the usual race, whose solutions need no reasons. |
 //!
 //! The log deletes only what it has derived or excluded itself, and it uses the redundance rule in a listing only once
@@ -15,12 +16,12 @@
 
 mod arithmetic;
 mod bounds;
-mod cuts;
 mod formula;
 mod learning;
 mod listing;
 mod log;
 mod prover;
+mod rows;
 mod scout;
 mod solutions;
 mod symmetry;

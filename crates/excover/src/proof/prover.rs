@@ -1,6 +1,7 @@
 //! Answering a question with a proof, and concluding the proof with whatever is known by then.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -14,7 +15,7 @@ use super::scout::Scout;
 use crate::optimize::{Incumbents, Search, Wide};
 use crate::plan::{self, Aim, Effort, Forecast, Ration, is_free};
 use crate::search::Outcome;
-use crate::{Engine, Error, Method as Forced, Settings, Stats, Stop};
+use crate::{Engine, Error, Method as Forced, OptionId, Settings, Stats, Stop};
 
 /// In an optimisation the scout gets one tick for this many of branch and bound. Its solutions make the tree smaller.
 const TICKS_PER_SCOUTED_TICK: u64 = 4;
@@ -136,19 +137,14 @@ impl Prover {
                 stats.threads = bounding.search.threads();
             }
         }
-        stats.decisions.push(format!(
-            "{} steps in {} bytes were written during the search",
-            self.log.steps(),
-            self.log.bytes()
-        ));
     }
 
-    pub fn advance(&mut self, mut ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
+    pub fn advance(&mut self, ration: Ration<'_>) -> Result<Option<BigUint>, Error> {
         if self.conclusion.is_some() {
             return Err(Error::Declined("the proof is finished, so its question can't go on".into()));
         }
         let is_finished = match &mut self.work {
-            Work::Listing(_) => self.list(&mut ration)?,
+            Work::Listing(_) => self.list(ration)?,
             Work::Bounding(_) => {
                 self.optimize(&ration)?;
                 self.aim.incumbents().is_some_and(|incumbents| self.bound() > incumbents.ceiling())
@@ -158,26 +154,23 @@ impl Prover {
         Ok(is_finished.then(|| self.solutions().into()))
     }
 
-    fn list(&mut self, ration: &mut Ration<'_>) -> Result<bool, Error> {
+    fn list(&mut self, ration: Ration<'_>) -> Result<bool, Error> {
         let Work::Listing(listing) = &mut self.work else { unreachable!("it is a listing") };
-        let until = listing.effort().ticks + ration.ticks.min(1_000_000);
-        loop {
-            match listing.advance(ration, &mut self.log)? {
-                Outcome::Paused => return Ok(false),
-                Outcome::NoMore => self.is_exhausted = true,
-                Outcome::Solution(options) => {
-                    // Without an objective, any solution is the best.
-                    if let Some(incumbents) = self.aim.incumbents() {
-                        incumbents.offer(options.iter().map(|option| option.0));
-                        return Ok(true);
-                    }
-                    ration.found.iter_mut().for_each(|found| found.add(options.iter().copied()));
-                }
+        let (incumbents, mut found) = (self.aim.incumbents(), ration.found);
+        let mut hand_out = |options: &[OptionId]| match (incumbents, &mut found) {
+            (Some(incumbents), _) => {
+                incumbents.offer(options.iter().map(|option| option.0));
+                ControlFlow::Break(())
             }
-            if self.is_exhausted || ration.found.is_some() || listing.effort().ticks >= until {
-                return Ok(self.is_exhausted);
+            (None, Some(found)) => {
+                found.add(options.iter().copied());
+                if found.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             }
-        }
+            (None, None) => ControlFlow::Continue(()),
+        };
+        self.is_exhausted = listing.advance(&Ration { found: None, ..ration }, &mut hand_out, &mut self.log)?;
+        // An optimisation is a listing only if there is no solution or no objective, so any solution is the best.
+        Ok(self.is_exhausted || incumbents.is_some_and(|incumbents| incumbents.best_cost().is_some()))
     }
 
     fn optimize(&mut self, ration: &Ration<'_>) -> Result<(), Error> {

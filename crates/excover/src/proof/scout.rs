@@ -34,6 +34,11 @@ impl Scout {
         }
     }
 
+    /// The method that leads it, or that found its latest solution.
+    pub fn name(&self) -> String {
+        self.race.iter().map(Race::name).collect()
+    }
+
     pub fn effort(&self) -> Effort {
         self.race.iter().map(Race::effort).sum()
     }

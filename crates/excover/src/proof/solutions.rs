@@ -17,6 +17,7 @@ pub(super) struct LoggedSolutions {
 
 impl LoggedSolutions {
     /// Logs a solution, ascending, unless it is known. Returns the clause that excludes it.
+    #[inline]
     pub fn add(&mut self, options: &[OptionId], may_recur: bool, log: &mut Log) -> Option<ConstraintId> {
         if self.known.contains(options) {
             return None;

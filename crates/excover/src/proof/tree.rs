@@ -3,10 +3,12 @@
 //! The checker finds the forced moves by unit propagation. The last child of a node is such a move once its siblings are
 //! ruled out, so it gets no clause and appears in none. The clauses of a subtree are deleted when its own is derived.
 
-use super::formula::ConstraintId;
+use std::ops::ControlFlow;
+
+use super::formula::{ConstraintId, Formula};
 use super::log::Log;
 use crate::engine::{Blueprint, Engine, JournalEntry, Step};
-use crate::search::{Effort, Outcome};
+use crate::search::Effort;
 use crate::{Decision, OptionId};
 
 /// The checker tests each solution against the clauses of all earlier ones, unless those are deleted. A deletion must be
@@ -23,6 +25,16 @@ pub(super) struct Case {
     pub needs_search: bool,
 }
 
+impl Case {
+    /// The decisions that its search starts with.
+    pub fn job(&self, formula: &Formula) -> Vec<Decision> {
+        formula.job.iter().copied().chain(self.taken.iter().map(|&option| Decision::Take(OptionId(option)))).collect()
+    }
+}
+
+/// The clause that excludes a solution if that is new, and whether the search is to go on.
+pub(super) type Visited = (Option<ConstraintId>, ControlFlow<()>);
+
 /// A choice on the way to the current node, as the lengths that the stacks had before it.
 struct Choice {
     clause: usize,
@@ -33,7 +45,7 @@ struct Choice {
 pub(super) struct ProvedTree {
     blueprint: Blueprint,
     engine: Option<Box<dyn Engine>>,
-    /// The cases that are not finished, the current one last. The first of the list is the whole problem.
+    /// The cases that are not finished, the current one last. The first is the whole problem.
     cases: Vec<Case>,
     is_in_case: bool,
     /// The text of the clause that rules out the current node.
@@ -45,7 +57,7 @@ pub(super) struct ProvedTree {
     /// taken their place.
     solution_clauses: Vec<ConstraintId>,
     /// That of the solution at which the engine stands. The journal has yet to tell of the choices that led there.
-    latest_solution: Vec<ConstraintId>,
+    latest_solution: Option<ConstraintId>,
     bytes: u64,
 }
 
@@ -63,7 +75,7 @@ impl ProvedTree {
             choices: Vec::new(),
             lemmas: Vec::new(),
             solution_clauses: Vec::new(),
-            latest_solution: Vec::new(),
+            latest_solution: None,
             bytes: 0,
         }
     }
@@ -77,55 +89,60 @@ impl ProvedTree {
         self.engine.as_ref().map(|engine| engine.tally().profile.clone()).unwrap_or_default()
     }
 
-    /// Tells it of the clause that excludes the solution which it has just returned.
-    pub fn note_solution(&mut self, clause: ConstraintId) {
-        self.latest_solution.push(clause);
-    }
-
-    /// Searches for about `ticks`. When there is no more, unit propagation leads to a conflict.
-    pub fn advance(&mut self, ticks: u64, log: &mut Log) -> Outcome {
+    /// Searches for about `ticks`, and returns whether it is finished. Unit propagation then leads to a conflict.
+    ///
+    /// `visit` logs a solution, unless that is known. It returns the clause that excludes it, and whether to go on.
+    pub fn advance(&mut self, ticks: u64, visit: impl FnMut(&[OptionId], &mut Log) -> Visited, log: &mut Log) -> bool {
         let (mut engine, bytes) = (self.engine.take().unwrap_or_else(|| self.blueprint.build()), log.bytes());
-        let outcome = self.search(&mut *engine, ticks, log);
-        self.engine = Some(engine);
-        self.bytes += log.bytes() - bytes;
-        outcome
-    }
-
-    fn search(&mut self, engine: &mut dyn Engine, ticks: u64, log: &mut Log) -> Outcome {
-        let Some(case) = self.cases.last() else { return Outcome::NoMore };
+        let case = self.cases.last().expect("the search is not finished").clone();
         if !std::mem::replace(&mut self.is_in_case, true) {
-            let taken = case.taken.clone();
             if case.needs_search {
-                let takes = taken.iter().map(|&option| Decision::Take(OptionId(option)));
-                engine.start(&log.formula.job.iter().copied().chain(takes).collect::<Vec<_>>());
+                engine.start(&case.job(&log.formula));
                 engine.tree_mut().journal().clear();
             }
-            self.choose(&taken, log);
-            return Outcome::Paused;
+            self.choose(&case.taken, log);
         }
-        let step = if case.needs_search { engine.run(engine.tally().ticks + ticks, true) } else { Step::Done };
-        for entry in engine.tree_mut().journal().drain(..) {
-            match entry {
-                JournalEntry::Chosen(option) => self.choose(&[option], log),
-                JournalEntry::Finished => self.rule_out(log),
+        let is_done = !case.needs_search || self.search(&mut *engine, ticks, visit, log);
+        let is_last = self.cases.len() == 1;
+        if is_done && !is_last {
+            self.rule_out(log);
+            self.cases.pop();
+            self.is_in_case = false;
+        }
+        self.engine = Some(engine);
+        self.bytes += log.bytes() - bytes;
+        is_done && is_last
+    }
+
+    /// Returns whether the current case is finished.
+    fn search(
+        &mut self,
+        engine: &mut dyn Engine,
+        ticks: u64,
+        mut visit: impl FnMut(&[OptionId], &mut Log) -> Visited,
+        log: &mut Log,
+    ) -> bool {
+        let (until, mut options) = (engine.tally().ticks + ticks, Vec::new());
+        loop {
+            let step = engine.run(until, true);
+            for entry in engine.tree_mut().journal().drain(..) {
+                match entry {
+                    JournalEntry::Chosen(option) => self.choose(&[option], log),
+                    JournalEntry::Finished => self.rule_out(log),
+                }
+            }
+            if step != Step::Solution {
+                return step == Step::Done;
+            }
+            options.clear();
+            engine.tree().solution(&mut options);
+            options.sort_unstable();
+            let (clause, flow) = visit(&options, log);
+            self.latest_solution = clause;
+            if flow.is_break() {
+                return false;
             }
         }
-        match step {
-            Step::Paused => {}
-            Step::Solution => {
-                let mut options = Vec::new();
-                engine.tree().solution(&mut options);
-                options.sort_unstable();
-                return Outcome::Solution(options);
-            }
-            Step::Done if self.cases.len() == 1 => return Outcome::NoMore,
-            Step::Done => {
-                self.rule_out(log);
-                self.cases.pop();
-                self.is_in_case = false;
-            }
-        }
-        Outcome::Paused
     }
 
     #[inline]
@@ -142,7 +159,7 @@ impl ProvedTree {
         let lemma = log.text("rup").text(&self.clause).text(" >= 1").derive();
         log.delete(&self.lemmas[choice.lemmas..]);
         self.lemmas.truncate(choice.lemmas);
-        self.solution_clauses.append(&mut self.latest_solution);
+        self.solution_clauses.extend(self.latest_solution.take());
         if self.solution_clauses.len() - choice.solution_clauses < MOST_SOLUTION_CLAUSES {
             self.lemmas.push(lemma);
         } else {

@@ -183,7 +183,7 @@ fn the_helpers_and_the_tree_search_can_take_turns() {
     let mut methods = Vec::new();
     for seed in seeds(8) {
         let rng = &mut rng(seed);
-        let problem = if seed % 2 == 0 { clauses(70, 300, rng) } else { coloring(70, 440, 5, false, rng) };
+        let problem = if seed % 2 == 0 { clauses(125, 560, rng) } else { coloring(70, 440, 5, false, rng) };
         if solver(&problem, &[], &Settings::default()).solutions().nth(2000).is_none() {
             let (_, stats) = check_count(&problem, &[], &Settings::default());
             assert!(stats.decisions[0].contains("sit out"));

@@ -130,7 +130,7 @@ impl Root {
         {
             return false;
         }
-        context.certify_root(&self.proof, Purpose::Fixings);
+        context.certify_root_fixings(&self.proof, &self.domain);
         let mut smaller = self.domain.clone();
         if smaller.decide(self.proof.fixings(limit)).is_none() {
             self.bound = i128::MAX;
@@ -182,7 +182,7 @@ impl Root {
             // The cuts may have raised the reduced costs enough to shrink under the same limit.
             self.shrink_limit = None;
             self.basis = Some(self.simplex.basis());
-            context.certify_root(&self.proof, Purpose::Fixings);
+            context.certify_root_fixings(&self.proof, &self.domain);
         }
     }
 
