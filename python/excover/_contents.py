@@ -12,7 +12,7 @@ from . import _core, _files, _reading, _tables
 from ._answers import Cost, Miss
 from ._errors import InputError
 from ._files import FilePath
-from ._keywords import Model
+from ._keywords import Model, Posed, objective
 from ._matrix import as_matrix, from_rows
 from ._model import Labeled, build, warn
 from ._tables import ListReading
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # A matrix is any of several types, of libraries that may not be installed.
 Options = Mapping[Any, Iterable[Any]] | Iterable[Any] | Any
 Format = Literal["dlx", "json", "matrix", "csv", "tsv", "orlib"]
-Target = Literal["dlx", "json", "cnf", "lp", "csv", "tsv", "xlsx"]
+Target = Literal["dlx", "json", "cnf", "lp", "opb", "csv", "tsv", "xlsx"]
 
 
 class Contents:
@@ -107,8 +107,21 @@ class Contents:
         """
         return cls(as_matrix(rows) or from_rows(rows), **model)
 
-    def dumps(self, format: Target = "dlx") -> str:
-        """The problem as DLX text, JSON, DIMACS CNF, CPLEX LP, or a table in CSV or TSV.
+    def _written(self, format: str, question: Posed) -> bytes:
+        if unknown := question.keys() - Posed.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+        take, ban = (self._indices(() if own is None else own) for own in (question.get("take"), question.get("ban")))
+        goal = objective(question.get("maximize", False), question.get("fewest", False))
+        if format == "opb":
+            return self._labeled.native.write_opb(take, ban, goal)
+        if take or ban or goal != "least":
+            raise InputError("only OPB can have take, ban, maximize or fewest")
+        return self._labeled.native.write(format)
+
+    def dumps(self, format: Target = "dlx", **question: Unpack[Posed]) -> str:
+        """The problem as DLX text, JSON, DIMACS CNF, CPLEX LP, OPB, or a table in CSV or TSV.
+
+        OPB is what a proof is checked against. It takes the `take`, `ban`, `maximize` and `fewest` of the question.
 
         >>> print(Problem([[(0, 0), "x"], [(0, 1)]], secondary=["x"]).dumps())
         (0,0) (0,1) | x
@@ -117,14 +130,14 @@ class Contents:
         """
         if format == "xlsx":
             raise InputError("a workbook is not text: write it to a file")
-        return self._labeled.native.write(format).decode()
+        return self._written(format, question).decode()
 
-    def write(self, path: FilePath, format: Target | None = None) -> None:
+    def write(self, path: FilePath, format: Target | None = None, **question: Unpack[Posed]) -> None:
         """Writes that to a file, whole or not at all. By default the format is the extension's, or else DLX text."""
         written = _files.extension(path)
-        if format is None and written not in ("json", "cnf", "lp", "csv", "tsv", "xlsx"):
+        if format is None and written not in ("json", "cnf", "lp", "opb", "csv", "tsv", "xlsx"):
             written = "dlx"
-        _files.write(path, self._labeled.native.write(format or written), format or written)
+        _files.write(path, self._written(format or written, question), format or written)
 
     def write_solutions(self, path: FilePath, solutions: Iterable[Iterable[Any]]) -> None:
         """Writes solutions as the command does: a table in .csv, .tsv or .xlsx, JSON in .json, and otherwise text."""

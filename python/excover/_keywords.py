@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from ._answers import Progress, Stats, progress_of
 from ._bar import Bar
+from ._errors import InputError
 from ._files import FilePath
 
 if TYPE_CHECKING:
@@ -65,6 +66,15 @@ class Question(Settings, total=False):
     symmetry: bool | None
     group: GivenGroup | None
     invariant: bool | None
+
+
+class Posed(TypedDict, total=False):
+    """What an OPB file needs to know of the question that a proof answers."""
+
+    take: Iterable[Any] | None
+    ban: Iterable[Any] | None
+    maximize: bool
+    fewest: bool
 
 
 class Saving(TypedDict, total=False):
@@ -141,6 +151,12 @@ def native_keywords(settings: Mapping[str, Any]) -> dict[str, Any]:
             raise TypeError(f"stats is a function, such as print, not {stats!r}")
         keywords["stats"] = lambda *plain: stats(Stats(*plain))
     return keywords
+
+
+def objective(maximize: bool, fewest: bool) -> str:
+    if maximize and fewest:
+        raise InputError("maximize and fewest don't go together")
+    return "greatest" if maximize else "fewest" if fewest else "least"
 
 
 def seeded(settings: Mapping[str, Any]) -> Mapping[str, Any]:

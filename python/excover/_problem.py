@@ -10,8 +10,10 @@ from . import _core
 from ._answers import Analysis, Argument, Conflict, Diagram, Estimate, Optimum, estimate_of
 from ._contents import Contents
 from ._errors import InputError, LimitReached
-from ._keywords import Question, SavedQuestion, ask, native_keywords, seeded
+from ._files import FilePath
+from ._keywords import Question, SavedQuestion, ask, native_keywords, objective, seeded
 from ._ledger import Query, complain, take_saving, work_off
+from ._proof import proved_listing, proving
 from ._symmetry import Group, SolutionClass, Translator
 
 if TYPE_CHECKING:
@@ -25,12 +27,6 @@ def natural(name: str, number: int, least: int = 0) -> int:
     if not least <= index(number) < 2**63:
         raise InputError(f"{name} is a whole number from {least} up, not {number}")
     return index(number)
-
-
-def objective(maximize: bool, fewest: bool) -> str:
-    if maximize and fewest:
-        raise InputError("maximize and fewest don't go together")
-    return "greatest" if maximize else "fewest" if fewest else "least"
 
 
 def unless_stopped(answer: T, limit: LimitReached | None) -> T:
@@ -83,6 +79,9 @@ class Problem(Contents):
 
     >>> problem.count(ban=["cy"], time_limit=10)
     0
+
+    `solve`, `solutions`, `count` and `optimize` take `proof`, a file for a proof of their answer. VeriPB checks it
+    against the problem as OPB: see `write`.
     """
 
     def _assumed(self, question: Mapping[str, Any], distinct: bool = False) -> Mapping[str, Any]:
@@ -144,16 +143,21 @@ class Problem(Contents):
             return ask(self._labeled.native.optimize, self._assumed(question), *query, greedy, indices)
         return saved[0].ranking(), saved[1]
 
-    def solve(self, **question: Unpack[Question]) -> list[Any] | None:
+    def solve(self, *, proof: FilePath | None = None, **question: Unpack[Question]) -> list[Any] | None:
         """A solution, with its options in the order they were given, or None if there is none.
 
         >>> Problem([["a"], ["a", "b"]]).solve()
         [1]
         """
+        if proof is not None:
+            with proving(proof, question) as proved:
+                return self.solve(**proved)
         solution = ask(self._labeled.native.solve, self._assumed(question))
         return None if solution is None else self._answer(solution)
 
-    def solutions(self, *, distinct: bool = False, **question: Unpack[Question]) -> Iterator[list[Any]]:
+    def solutions(
+        self, *, distinct: bool = False, proof: FilePath | None = None, **question: Unpack[Question]
+    ) -> Iterator[list[Any]]:
         """The solutions, found as they are asked for. After a KeyboardInterrupt it can go on.
 
         With `distinct`, it gives one solution of each class under the `symmetries`.
@@ -161,10 +165,12 @@ class Problem(Contents):
         >>> sorted(Problem([["a"], ["b"], ["a", "b"]]).solutions())
         [[0, 1], [2]]
         """
-        found = self._labeled.native.solutions(native_keywords(self._assumed(question, distinct)))
+        found = proved_listing(
+            proof, native_keywords(self._assumed(question, distinct)), self._labeled.native.solutions
+        )
         return found if self._labeled.labels is None else map(self._answer, found)
 
-    def count(self, *, distinct: bool = False, **question: Unpack[SavedQuestion]) -> int:
+    def count(self, *, distinct: bool = False, proof: FilePath | None = None, **question: Unpack[SavedQuestion]) -> int:
         """The number of solutions. With a `checkpoint` file, a count that was stopped or killed goes on from there.
 
         With `distinct`, it counts their classes under the `symmetries`.
@@ -172,6 +178,9 @@ class Problem(Contents):
         >>> Problem([[item] for item in range(100)] * 2).count() == 2**100
         True
         """
+        if proof is not None:
+            with proving(proof, question) as proved:
+                return self.count(distinct=distinct, **proved)
         if not question or (saved := self._saved(("count", 1), question, distinct)) is None:
             return ask(self._labeled.native.count, self._assumed(question, distinct))
         unless_stopped(None, saved[1])
@@ -236,13 +245,14 @@ class Problem(Contents):
         fewest: bool = False,
         greedy: bool = False,
         start: Iterable[Any] | None = None,
+        proof: FilePath | None = None,
         **question: Unpack[SavedQuestion],
     ) -> Optimum | None:
         """The solution of least cost, or None if there is no solution.
 
         `maximize` finds the greatest cost and `fewest` the fewest options. `greedy` stops at the first solution, which
         for set cover is the greedy one. `start` is a solution to begin with, so the answer is at least as good. After a
-        limit, the exception's `partial` is the best solution so far.
+        limit, the exception's `partial` is the best solution so far, and a `proof` is of the bound so far.
 
         >>> Problem({"A": [1], "B": [2], "C": [1, 2]}, costs={"A": 0.1, "B": 0.2, "C": 0.4}).optimize()
         Optimum(solution=['A', 'B'], cost=0.3, bound=0.3, optimal=True)
@@ -251,7 +261,8 @@ class Problem(Contents):
             raise InputError("greedy does no search, so it takes no checkpoint")
         if greedy and start is not None:
             raise InputError("greedy stops at the first solution, so it takes no start")
-        found, limit = self._optimize((objective(maximize, fewest), 1), greedy, start, question)
+        with proving(proof, question) as proved:
+            found, limit = self._optimize((objective(maximize, fewest), 1), greedy, start, proved)
         return unless_stopped(next(iter(self._ranking(found, fewest)), None), limit)
 
     def best(

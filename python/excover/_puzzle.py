@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from . import _core
 from ._answers import Estimate, estimate_of
 from ._errors import InputError
+from ._files import FilePath
 from ._keywords import SavedSettings, Settings, ask, native_keywords, seeded
 from ._ledger import take_saving, work_off
 from ._problem import Problem, natural, unless_stopped
+from ._proof import proved_listing, proving
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -67,7 +69,8 @@ S = TypeVar("S", bound=Solution)
 class Puzzle(Generic[S]):
     """The verbs of all puzzles. Each takes the `Settings`.
 
-    With `distinct`, solutions that differ only by a symmetry of the puzzle are taken as one.
+    With `distinct`, solutions that differ only by a symmetry of the puzzle are taken as one. `proof` is a file for a
+    proof of the answer, which VeriPB checks against `problem` as OPB.
     """
 
     _solution: type[S]
@@ -107,16 +110,23 @@ class Puzzle(Generic[S]):
             raise InputError(f"that is no solution of the puzzle: {violation}")
         return self._solution(self, options)
 
-    def solve(self, **settings: Unpack[Settings]) -> S | None:
+    def solve(self, *, proof: FilePath | None = None, **settings: Unpack[Settings]) -> S | None:
         """A solution, or None if there is none."""
-        return next(self.solutions(**settings), None)
+        with proving(proof, settings) as proved:
+            return next(self.solutions(**proved), None)
 
-    def solutions(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> Iterator[S]:
+    def solutions(
+        self, *, distinct: bool = False, proof: FilePath | None = None, **settings: Unpack[Settings]
+    ) -> Iterator[S]:
         """The solutions, found as they are asked for."""
-        return map(partial(self._solution, self), self._native.solutions(native_keywords(settings), distinct))
+        found = proved_listing(proof, native_keywords(settings), lambda own: self._native.solutions(own, distinct))
+        return map(partial(self._solution, self), found)
 
-    def count(self, *, distinct: bool = False, **settings: Unpack[SavedSettings]) -> int:
+    def count(self, *, distinct: bool = False, proof: FilePath | None = None, **settings: Unpack[SavedSettings]) -> int:
         """The number of solutions. With a `checkpoint` file, a count that was stopped or killed goes on from there."""
+        if proof is not None:
+            with proving(proof, settings) as proved:
+                return self.count(distinct=distinct, **proved)
         path, every = take_saving(settings)
         if path is None:
             return ask(self._native.count, settings, distinct)

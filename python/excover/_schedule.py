@@ -153,8 +153,14 @@ class Schedule(Generic[S]):
         """
         return self._search(settings, True)
 
-    def solve(self, **settings: Unpack[Settings]) -> S | None:
-        """Any solution that keeps the hard rules, or None if there is none."""
+    def solve(self, *, proof: FilePath | None = None, **settings: Unpack[Settings]) -> S | None:
+        """Any solution that keeps the hard rules, or None if there is none.
+
+        With a file for a `proof`, it searches the exact cover `problem`, which is far slower.
+        """
+        if proof is not None:
+            solution = self._cover.solve(proof=proof, **settings)
+            return None if solution is None else self._decoded(solution)
         found = self._search(settings, False)
         return None if found is None else found.solution
 
@@ -189,13 +195,13 @@ class Schedule(Generic[S]):
         """The solution that these options of `problem` stand for."""
         return self._decoded(self._cover.decode(options))
 
-    def solutions(self, **settings: Unpack[Settings]) -> Iterator[S]:
+    def solutions(self, *, proof: FilePath | None = None, **settings: Unpack[Settings]) -> Iterator[S]:
         """The solutions, found as they are asked for."""
-        return map(self._decoded, self._cover.solutions(**settings))
+        return map(self._decoded, self._cover.solutions(proof=proof, **settings))
 
-    def count(self, **settings: Unpack[SavedSettings]) -> int:
+    def count(self, *, proof: FilePath | None = None, **settings: Unpack[SavedSettings]) -> int:
         """The number of solutions."""
-        return self._cover.count(**settings)
+        return self._cover.count(proof=proof, **settings)
 
     def sample(self, n: int = 1, **settings: Unpack[Settings]) -> list[S]:
         """`n` independent and exactly uniform solutions, or none if there is none. Only a `seed` repeats them."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._answers import Analysis, Argument, Conflict, Estimate, Optimum
 from ._contents import Options
+from ._files import FilePath
 from ._keywords import Model, SavedShortcut, Shortcut
 from ._problem import Problem
 from ._symmetry import Group, SolutionClass
@@ -25,7 +26,7 @@ def split(options: Options, keywords: Any) -> tuple[Problem, Any]:
     return options, keywords
 
 
-def solve(options: Options, **keywords: Unpack[Shortcut]) -> list[Any] | None:
+def solve(options: Options, *, proof: FilePath | None = None, **keywords: Unpack[Shortcut]) -> list[Any] | None:
     """A solution, or None if there is none. See `Problem` for the options and keywords.
 
     >>> solve({"A": [1, 2], "B": [2, 3], "C": [3]})
@@ -34,27 +35,31 @@ def solve(options: Options, **keywords: Unpack[Shortcut]) -> list[Any] | None:
     True
     """
     problem, question = split(options, keywords)
-    return problem.solve(**question)
+    return problem.solve(proof=proof, **question)
 
 
-def solutions(options: Options, *, distinct: bool = False, **keywords: Unpack[Shortcut]) -> Iterator[list[Any]]:
+def solutions(
+    options: Options, *, distinct: bool = False, proof: FilePath | None = None, **keywords: Unpack[Shortcut]
+) -> Iterator[list[Any]]:
     """The solutions, found as they are asked for.
 
     >>> len(next(solutions([[item] for item in range(100)] * 2)))
     100
     """
     problem, question = split(options, keywords)
-    return problem.solutions(distinct=distinct, **question)
+    return problem.solutions(distinct=distinct, proof=proof, **question)
 
 
-def count(options: Options, *, distinct: bool = False, **keywords: Unpack[SavedShortcut]) -> int:
+def count(
+    options: Options, *, distinct: bool = False, proof: FilePath | None = None, **keywords: Unpack[SavedShortcut]
+) -> int:
     """The number of solutions, or with `distinct` of their classes.
 
     >>> count([["a"], ["a"], ["a"]], bounds={"a": (0, 2)})
     7
     """
     problem, question = split(options, keywords)
-    return problem.count(distinct=distinct, **question)
+    return problem.count(distinct=distinct, proof=proof, **question)
 
 
 def symmetries(options: Options, *, keep_costs: bool = False, **keywords: Unpack[Shortcut]) -> Group:
@@ -114,6 +119,7 @@ def optimize(
     fewest: bool = False,
     greedy: bool = False,
     start: Iterable[Any] | None = None,
+    proof: FilePath | None = None,
     **keywords: Unpack[SavedShortcut],
 ) -> Optimum | None:
     """The solution of least cost, or None if there is no solution: see `Problem.optimize`.
@@ -122,7 +128,7 @@ def optimize(
     2
     """
     problem, question = split(options, keywords)
-    return problem.optimize(maximize=maximize, fewest=fewest, greedy=greedy, start=start, **question)
+    return problem.optimize(maximize=maximize, fewest=fewest, greedy=greedy, start=start, proof=proof, **question)
 
 
 def best(

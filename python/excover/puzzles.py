@@ -308,14 +308,16 @@ class Matching(Puzzle[Pairs]):
         """The edges in a file, one a line."""
         return _reading.read_text(path, lambda text: cls(text, **reading), reading.get("encoding"))
 
-    def optimize(self, *, maximize: bool = False, **settings: Unpack[SavedSettings]) -> Optimum | None:
+    def optimize(
+        self, *, maximize: bool = False, proof: FilePath | None = None, **settings: Unpack[SavedSettings]
+    ) -> Optimum | None:
         """The perfect matching of least weight, or None if there is none: see `Problem.optimize`."""
 
         def decoded(found: Optimum | None) -> Optimum | None:
             return found and found._replace(solution=Pairs(self, found.solution))
 
         try:
-            return decoded(self.problem.optimize(maximize=maximize, **settings))
+            return decoded(self.problem.optimize(maximize=maximize, proof=proof, **settings))
         except LimitReached as limit:
             limit.partial = decoded(limit.partial)
             raise

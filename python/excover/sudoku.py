@@ -26,6 +26,7 @@ from ._files import FilePath
 from ._grid import CLASSIC, Grid, Puzzle, Rules, grid_of, read_toml
 from ._keywords import Settings, ask, native_keywords, seeded
 from ._problem import Problem, natural
+from ._proof import proving
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -96,12 +97,34 @@ def read(path: FilePath, *, rules: Rules | None = None, encoding: str | None = N
     return [read_toml(path, encoding)]
 
 
+def _prove(grid: Grid, limit: int | None, proof: FilePath, settings: Settings) -> tuple[int, bytes | None]:
+    with proving(proof, settings) as proved:
+        return ask(grid.rules._native.prove, proved, grid.cells, limit)
+
+
 def solve(
-    puzzle: Puzzle, *, rules: Rules | None = None, unique: bool = False, **settings: Unpack[Settings]
+    puzzle: Puzzle,
+    *,
+    rules: Rules | None = None,
+    unique: bool = False,
+    proof: FilePath | None = None,
+    **settings: Unpack[Settings],
 ) -> Grid | None:
-    """A solution, or None if there is none. With `unique` it raises `NoSolution` or `NotUnique` unless there is one."""
+    """A solution, or None if there is none. With `unique` it raises `NoSolution` or `NotUnique` unless there is one.
+
+    `proof` is a file for a proof of that, which VeriPB checks against the puzzle's `problem` as OPB.
+    """
     grid = Grid(puzzle, rules)
-    solution = ask(grid.rules._native.solve, settings, grid.cells, unique)
+    if proof is None:
+        solution = ask(grid.rules._native.solve, settings, grid.cells, unique)
+    else:
+        solutions, solution = _prove(grid, 2 if unique else 1, proof, settings)
+        if unique and solutions != 1:
+            raise (
+                NotUnique("the puzzle has more than one solution")
+                if solutions
+                else NoSolution("the puzzle has no solution")
+            )
     return None if solution is None else grid._filled(solution)
 
 
@@ -130,13 +153,22 @@ def solve_all(puzzles: Iterable[Puzzle], *, rules: Rules | None = None, **settin
     return answers
 
 
-def count(puzzle: Puzzle, *, rules: Rules | None = None, limit: int | None = None, **settings: Unpack[Settings]) -> int:
-    """The number of solutions, or `limit` if there are more.
+def count(
+    puzzle: Puzzle,
+    *,
+    rules: Rules | None = None,
+    limit: int | None = None,
+    proof: FilePath | None = None,
+    **settings: Unpack[Settings],
+) -> int:
+    """The number of solutions, or `limit` if there are more. `proof` is as for `solve`.
 
     >>> count("." * 81, limit=1000)
     1000
     """
     grid = Grid(puzzle, rules)
+    if proof is not None:
+        return _prove(grid, None if limit is None else natural("limit", limit, 1), proof, settings)[0]
     return ask(grid.rules._native.count, settings, grid.cells, None if limit is None else natural("limit", limit))
 
 

@@ -3,7 +3,7 @@
 use excover::Stop;
 use excover::format::Diagnostic;
 use excover_puzzles::sudoku;
-use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::{PyErr, import_exception};
 
 import_exception!(excover._errors, InputError);
@@ -23,6 +23,8 @@ pub enum Failure {
     /// A message, with its line and column if it has them.
     Format(String, Option<usize>, Option<usize>),
     Checkpoint(String),
+    /// Why a file could not be written.
+    Unwritten(String),
     Stopped(Stop),
     Sudoku(sudoku::Error),
 }
@@ -43,6 +45,7 @@ impl From<excover::Error> for Failure {
     fn from(error: excover::Error) -> Self {
         match error {
             excover::Error::Stopped(stop) => stop.into(),
+            excover::Error::ProofNotWritten(_) => Self::Unwritten(error.to_string()),
             other => input(other),
         }
     }
@@ -83,6 +86,7 @@ impl From<Failure> for PyErr {
             Failure::Input(why) => InputError::new_err(why),
             Failure::Format(why, line, column) => FormatError::new_err((why, line, column)),
             Failure::Checkpoint(why) => CheckpointError::new_err(why),
+            Failure::Unwritten(why) => PyOSError::new_err(why),
             Failure::Stopped(stop) => match stop {
                 Stop::Time => TimeLimit::new_err(stop.to_string()),
                 Stop::Nodes => NodeLimit::new_err(stop.to_string()),

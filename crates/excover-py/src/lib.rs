@@ -9,6 +9,7 @@ mod labels;
 mod listing;
 mod pickle;
 mod problem;
+mod proof;
 mod puzzle;
 mod questions;
 mod run;
@@ -54,6 +55,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(text::is_workbook, module)?)?;
     module.add_class::<listing::Solutions>()?;
     module.add_class::<problem::Problem>()?;
+    module.add_class::<proof::Proof>()?;
     module.add_class::<puzzle::Puzzle>()?;
     module.add_class::<questions::Diagram>()?;
     module.add_class::<schedule::Schedule>()?;

@@ -1,7 +1,7 @@
 //! A problem: reading, writing and looking into it, and the way to its questions.
 
 use excover::format::{self, Format, Target};
-use excover::{BigUint, Bounds, Violation};
+use excover::{BigUint, Bounds, Decision, Objective, Violation};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -96,6 +96,17 @@ impl Problem {
         Ok(self.aside(py, move |problem| {
             let mut text = Vec::new();
             target.write(problem, &mut text).map(|()| text).map_err(input)
+        })??)
+    }
+
+    fn write_opb(&self, py: Python<'_>, take: Vec<usize>, ban: Vec<usize>, objective: &str) -> PyResult<Vec<u8>> {
+        let objective: Objective = choose("objective", objective)?;
+        let decisions =
+            options(take).into_iter().map(Decision::Take).chain(options(ban).into_iter().map(Decision::Ban));
+        let decisions: Vec<Decision> = decisions.collect();
+        Ok(self.aside(py, move |problem| {
+            let mut text = Vec::new();
+            format::write_opb(problem, &decisions, objective, &mut text).map(|()| text).map_err(input)
         })??)
     }
 

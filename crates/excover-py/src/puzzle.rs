@@ -35,7 +35,10 @@ pub trait Verbs: Send + Sync {
 }
 
 fn solver<P: excover_puzzles::Puzzle + Clone>(puzzle: &P, terms: &Terms) -> PuzzleSolver<P> {
-    PuzzleSolver::with_settings(puzzle.clone(), terms.settings.clone()).with_control(terms.control.clone())
+    let mut solver =
+        PuzzleSolver::with_settings(puzzle.clone(), terms.settings.clone()).with_control(terms.control.clone());
+    terms.proof.iter().for_each(|proof| solver.set_proof(proof));
+    solver
 }
 
 impl<P: excover_puzzles::Puzzle + Clone + Send + Sync + 'static> Verbs for P {

@@ -41,6 +41,7 @@ pub fn solver(problem: &Problem, terms: &Terms) -> Result<Solver, Error> {
     solver.assume(terms.decisions.iter().copied())?;
     solver.set_group(terms.group.as_ref().map(|generators| Group::new(problem, generators)).transpose()?)?;
     solver.set_scope(terms.scope);
+    terms.proof.iter().for_each(|proof| solver.set_proof(proof));
     Ok(solver)
 }
 
@@ -94,7 +95,7 @@ impl Steps {
 }
 
 fn starts_quickly(problem: &Problem, run: &Run) -> bool {
-    is_small(problem) && !run.terms.needs_group()
+    is_small(problem) && !run.terms.needs_group() && run.terms.proof.is_none()
 }
 
 pub fn solve(py: Python<'_>, problem: &Problem, run: Run) -> PyResult<Option<Vec<usize>>> {

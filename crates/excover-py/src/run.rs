@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible, input};
+use crate::proof::Proof;
 use crate::symmetry::generators_of;
 use crate::watch::{GRACE, INLINE, INLINE_TICKS, watch};
 
@@ -60,6 +61,7 @@ pub struct Terms {
     /// The generators of a group that is given.
     pub group: Option<Arc<[Cycles]>>,
     pub scope: Scope,
+    pub proof: Option<excover::Proof>,
     wants_stats: bool,
 }
 
@@ -106,8 +108,15 @@ impl Run {
         settings.threads = if threads == Threads::All { *CORES } else { 1 };
         settings.memory = *MEMORY;
         let control = Control::new().with_cancel(&cancel);
-        let terms =
-            Terms { settings, control, decisions: Vec::new(), group: None, scope: Scope::All, wants_stats: false };
+        let terms = Terms {
+            settings,
+            control,
+            decisions: Vec::new(),
+            group: None,
+            scope: Scope::All,
+            proof: None,
+            wants_stats: false,
+        };
         let mut run = Self { terms, cancel, progress: None, reported: None, stats: None, under_way: Arc::default() };
         for (keyword, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
             run.set(&keyword.extract::<String>()?, &value)?;
@@ -123,7 +132,7 @@ impl Run {
     }
 
     fn set(&mut self, keyword: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        let Terms { settings, control, decisions, group, scope, wants_stats } = &mut self.terms;
+        let Terms { settings, control, decisions, group, scope, proof, wants_stats } = &mut self.terms;
         match keyword {
             "threads" => settings.threads = whole(keyword, value, 1, Settings::MAX_THREADS as u64)? as usize,
             "memory" => settings.memory = whole(keyword, value, 0, u64::MAX)?.try_into().unwrap_or(usize::MAX),
@@ -143,6 +152,7 @@ impl Run {
             "_group" => *group = Some(generators_of(value.extract()?).into()),
             "_distinct" => *scope = Scope::Distinct,
             "_invariant" => *scope = Scope::Invariant,
+            "_proof" => *proof = Some(value.cast::<Proof>()?.get().0.clone()),
             "stats" => {
                 self.stats = Some(value.clone().unbind());
                 *wants_stats = true;

@@ -194,6 +194,17 @@ impl Variant {
         Ok(solution?.map(|grid| grid.cells().into()))
     }
 
+    /// The number of solutions up to `limit`, and the first. The keywords must have a proof.
+    fn prove(&self, keywords: &Bound<'_, PyDict>, cells: &[u8], limit: Option<u64>) -> PyResult<(u64, Option<Cells>)> {
+        let (rules, grid) = self.grid(cells)?;
+        let answer = Run::new(keywords, Threads::One)?.ask(keywords.py(), move |terms| {
+            let Some(proof) = &terms.proof else { return (Err(input("there is no proof to write")), None) };
+            let (answer, stats) = solver(rules, terms).prove(&grid, limit.unwrap_or(u64::MAX), proof);
+            (answer.map_err(Failure::from), terms.stats(|| stats))
+        })?;
+        Ok((answer.solutions, answer.solution.map(|grid| grid.cells().into())))
+    }
+
     /// For each puzzle, which is a grid or text: an `answer` with its first solution, and whether that is the only one.
     fn solve_all<'py>(
         &self,

@@ -29,9 +29,9 @@ from .._answers import Optimum
 from .._bar import Bar, is_watched
 from .._contents import Options
 from .._errors import CheckpointError, InputError, LimitReached
-from .._keywords import SavedShortcut, reporter
+from .._keywords import SavedShortcut, objective, reporter
 from .._ledger import Query, take_saving, work_off
-from .._problem import Problem, natural, objective, unless_stopped
+from .._problem import Problem, natural, unless_stopped
 from .._shortcuts import split
 from ..puzzles import Puzzle
 from ._driver import drive

@@ -47,6 +47,14 @@ impl Desk {
         outcome(self.command(arguments).output().unwrap())
     }
 
+    /// The same for VeriPB. Its first line, which has its version, is left out.
+    pub fn check(&self, arguments: &str) -> (i32, String, String) {
+        let mut command = Command::new(format!("{ROOT}/target/tools/bin/veripb"));
+        let output = command.current_dir(self.0.path()).args(arguments.split(' ')).env("RUST_BACKTRACE", "0").output();
+        let (status, out, err) = outcome(output.expect("VeriPB should be in target/tools: run scripts/install-veripb"));
+        (status, out.split_once('\n').unwrap_or_default().1.into(), err)
+    }
+
     /// The exit status, and the one object that is printed.
     pub fn json(&self, arguments: &str) -> (i32, Value) {
         let (status, out, err) = self.run(&format!("{arguments} --json"));
@@ -59,7 +67,7 @@ pub fn outcome(output: Output) -> (i32, String, String) {
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-/// Runs each `$ excover` and `$ cat` in a page's console blocks, and compares what follows it.
+/// Runs each `$ excover`, `$ veripb`, `$ grep` and `$ cat` in a page's console blocks, and compares what follows it.
 pub fn check_page(page: &str) {
     let (desk, text, mut checked) = (Desk::new(), fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(), 0);
     for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0) {
@@ -67,6 +75,10 @@ pub fn check_page(page: &str) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
             let shown = match command.split_once(' ').unwrap() {
                 ("cat", name) => desk.read(name),
+                ("veripb", arguments) => Some(desk.check(arguments)).map(|(_, out, err)| out + &err).unwrap(),
+                ("grep", _) => {
+                    outcome(Command::new("sh").args(["-c", command]).current_dir(&desk.0).output().unwrap()).1
+                }
                 (_, arguments) => Some(desk.run(arguments)).map(|(_, out, err)| out + &err).unwrap(),
             };
             assert_eq!(shown.trim_end(), expected.trim_end(), "{command}");

@@ -2,6 +2,8 @@
 //!
 //! A positive weight stands for an item's lower bound, and a negative one for its upper bound.
 
+use num_integer::Integer;
+
 use super::refuter::Refutation;
 use super::system::System;
 use crate::Bounds;
@@ -23,7 +25,10 @@ impl Refutation {
         };
         let narrowed = self.tight.as_ref().and_then(|tight| system.tightened(tight));
         let weights = narrowed.as_ref().unwrap_or(system).roundable_weights(&self.weights, modulus);
-        let weights = weights.expect("only such residues were accepted");
+        let mut weights = weights.expect("only such residues were accepted");
+        let common = weights.iter().fold(i64::from(modulus), |common, weight| weight.gcd(&common));
+        weights.iter_mut().for_each(|weight| *weight /= common);
+        let modulus = modulus / common as u16;
         // A multiple of the count changes no total, and gives each item the sign of the bound that the count holds it at.
         let held = |item: usize| self.tight.as_ref().map_or(0, |tight| i64::from(modulus) * tight[item]);
         let sides = [1, -1].map(|sign| weights.iter().enumerate().map(|(item, own)| sign * own + held(item)).collect());

@@ -46,7 +46,8 @@ impl Learner {
 
     /// Before the search: looks only for solutions with this option.
     pub fn require(&mut self, option: u32) {
-        self.formula.options[option].to_vec().into_iter().for_each(|literal| self.add_given(&[literal]));
+        let literals = self.formula.options[option].to_vec();
+        literals.into_iter().for_each(|literal| self.add_given(&[literal]));
     }
 
     /// Before the search: looks only for solutions that lack one of these options.

@@ -198,19 +198,18 @@ impl ColoredItems {
         Self { items, columns: formula.matrix.colored_columns() }
     }
 
-    /// Each item with its uses after the options are mapped. A use is an option, the least option that has its colour,
-    /// and the colour. Items that differ only in the names of their colours are next to each other.
-    fn sorted(&self, image: impl Fn(u32) -> u32) -> Vec<(Vec<(u32, Option<u32>)>, u32, Vec<u32>)> {
-        let describe = |&item: &u32| {
+    /// The items after their options are mapped. Those that differ only in the names of their colours are adjacent.
+    fn sorted(&self, image: impl Fn(u32) -> u32) -> Vec<MappedItem> {
+        let map = |&item: &u32| {
             let mut uses: Vec<(u32, u32)> =
                 self.columns[item].iter().map(|&(own, color)| (image(own), color)).collect();
             uses.sort_unstable();
             let mut first_with = FxHashMap::default();
             let mut name = |option, color| (color != NO_COLOR).then(|| *first_with.entry(color).or_insert(option));
             let shape = uses.iter().map(|&(option, color)| (option, name(option, color))).collect();
-            (shape, item, uses.into_iter().map(|(_, color)| color).collect())
+            MappedItem { shape, item, colors: uses.into_iter().map(|(_, color)| color).collect() }
         };
-        let mut items: Vec<_> = self.items.iter().map(describe).collect();
+        let mut items: Vec<_> = self.items.iter().map(map).collect();
         items.sort_unstable();
         items
     }
@@ -220,12 +219,21 @@ impl ColoredItems {
         let mut pairs = Vec::new();
         for (own, image) in self.sorted(|option| images[option as usize]).into_iter().zip(self.sorted(|option| option))
         {
-            debug_assert_eq!(own.0, image.0, "a symmetry maps the items with colours to each other");
-            let colors = own.2.into_iter().zip(image.2).filter(|&(color, _)| color != NO_COLOR);
-            pairs.extend(colors.map(|(from, to)| (formula.colored(own.1, from), formula.colored(image.1, to))));
+            debug_assert_eq!(own.shape, image.shape, "a symmetry maps the items with colours to each other");
+            let colors = own.colors.into_iter().zip(image.colors).filter(|&(color, _)| color != NO_COLOR);
+            pairs.extend(colors.map(|(from, to)| (formula.colored(own.item, from), formula.colored(image.item, to))));
         }
         pairs.sort_unstable();
         pairs.dedup();
         pairs
     }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MappedItem {
+    /// Its options in ascending order, each with the least option that has the same colour.
+    shape: Vec<(u32, Option<u32>)>,
+    item: u32,
+    /// The colour that each of those options gives.
+    colors: Vec<u32>,
 }
