@@ -20,6 +20,7 @@ __all__ = [
     "Generator",
     "Ledger",
     "Problem",
+    "Proof",
     "Puzzle",
     "Schedule",
     "Solutions",
