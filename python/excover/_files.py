@@ -36,16 +36,16 @@ class Draft:
         from pathlib import Path
 
         self._given, self._target = path, Path(path).resolve()
-        self._is_stream = Path(path).exists() and not Path(path).is_file()
-        self.path = Path(path) if self._is_stream else self._target.with_name(f".excover{os.urandom(6).hex()}")
-        if not self._is_stream and extension(path) in NOT_TEXT and extension(path) != format:
+        self.is_stream = Path(path).exists() and not Path(path).is_file()
+        self.path = Path(path) if self.is_stream else self._target.with_name(f".excover{os.urandom(6).hex()}")
+        if not self.is_stream and extension(path) in NOT_TEXT and extension(path) != format:
             raise InputError(
                 f"can't write {os.fspath(path)}: this is written as {format}, and not as .{extension(path)}"
                 "; the tables that excover writes are .csv, .tsv and .xlsx"
             )
 
     def __enter__(self) -> Draft:
-        if not self._is_stream:
+        if not self.is_stream:
             try:
                 self.path.touch(exist_ok=False)
             except OSError as error:
@@ -55,7 +55,7 @@ class Draft:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if not self._is_stream:
+        if not self.is_stream:
             self.path.unlink(missing_ok=True)
         if isinstance(error, OSError) and error.filename == os.fspath(self.path):
             raise self._named(error) from None
@@ -65,7 +65,7 @@ class Draft:
 
     def keep(self, replace: bool = True) -> None:
         """Gives it its name. If a file has that and is not to be replaced, it gets one such as `a.partial.txt`."""
-        if self._is_stream:
+        if self.is_stream:
             return
         with self.path.open("ab") as file:
             os.fsync(file.fileno())

@@ -259,6 +259,8 @@ class Problem(Contents):
         """
         if greedy and question.get("checkpoint") is not None:
             raise InputError("greedy does no search, so it takes no checkpoint")
+        if greedy and proof is not None:
+            raise InputError("greedy does no search, so it has no proof")
         if greedy and start is not None:
             raise InputError("greedy stops at the first solution, so it takes no start")
         with proving(proof, question) as proved:

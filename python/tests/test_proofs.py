@@ -1,5 +1,6 @@
 """The `proof` keyword, checked by VeriPB."""
 
+import gc
 import subprocess
 from pathlib import Path
 
@@ -54,6 +55,19 @@ def test_a_listing_has_its_proof_only_at_its_end(proof):
     assert list(proof.parent.iterdir()) == []
     assert len(list(queens.problem.solutions(proof=proof))) == 4
     assert (verdict(queens.problem, proof), listed(proof)) == ("SATISFIABLE", 4)
+
+
+def test_a_listing_outlasts_an_exception_and_checks_its_keywords_at_once(proof):
+    problem = puzzles.Queens(14).problem
+    solutions = problem.solutions(proof=proof, engine="links", node_limit=1)
+    for _ in range(2):
+        with pytest.raises(excover.NodeLimit):
+            list(solutions)
+    with pytest.raises(excover.InputError):
+        problem.solutions(proof=proof, engine="steam")
+    del solutions
+    gc.collect()
+    assert list(proof.parent.iterdir()) == []
 
 
 def test_puzzles_are_proved_against_their_problems(proof):

@@ -6,12 +6,14 @@ use clap::Args;
 use excover::{Claim, Error, Optimum, Proof, Status};
 
 use crate::checkpoint::CheckpointFlags;
+use crate::content::extension;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::report;
 use crate::watchdog::leave_time_to_save;
 
 #[derive(Debug, Args)]
+#[command(next_help_heading = "Proofs")]
 pub struct ProofFlags {
     /// Write a proof of the answer, which VeriPB checks against the problem as OPB (`--to opb`)
     #[arg(long, value_name = "FILE")]
@@ -46,8 +48,12 @@ impl ProofFlags {
         if path == Path::new("-") {
             return Err(Failure::Usage("standard output has the answer, so --proof needs a file or a pipe".into()));
         }
-        let (output, writer) = Output::for_proof(path)?;
-        let proof = Proof::new(writer);
+        if extension(Some(path)) == "opb" {
+            let why = "an .opb file holds the problem, which `--to opb` writes; name the proof as in proof.pbp";
+            return Err(Failure::Usage(format!("can't write {}: {why}", path.display())));
+        }
+        let (output, file) = Output::for_proof(path)?;
+        let proof = if output.is_file() { Proof::in_file(file) } else { Proof::new(file) };
         attach(&proof);
         Ok(Some(ProofFile { proof, output, path: path.clone() }))
     }

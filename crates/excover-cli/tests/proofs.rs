@@ -15,7 +15,7 @@ fn proved(desk: &Desk, export: &str, question: &str) -> (i32, String, String) {
 }
 
 fn verdict(desk: &Desk, proof: &str) -> String {
-    let (status, out, err) = desk.check(&format!("--force-checked-deletion --hide-warnings a.opb {proof}"));
+    let (status, out, err) = desk.shell(&format!("veripb --force-checked-deletion --hide-warnings a.opb {proof}"));
     assert_eq!(status, 0, "{err}");
     out.trim_end().trim_start_matches("s VERIFIED ").into()
 }
@@ -133,6 +133,7 @@ fn what_has_no_proof_is_refused_and_leaves_no_file() {
         ("solve examples/toy.dlx --proof a.txt --output a.txt", "each needs a file of its own"),
         ("solve examples/toy.dlx --proof -", "needs a file or a pipe"),
         ("solve examples/toy.dlx --proof a.pbp.gz", "does not compress"),
+        ("solve examples/toy.dlx --proof a.opb", "holds the problem"),
         ("convert examples/toy.dlx --to lp --take 1", "only --to opb"),
     ] {
         let (status, _, err) = desk.run(arguments);

@@ -12,10 +12,11 @@ pub struct Proof(pub excover::Proof);
 
 #[pymethods]
 impl Proof {
-    /// The file must exist. It may be a pipe, and opening that waits for a reader.
+    /// The file must exist, and be empty unless it is a stream. Opening a pipe waits for its reader.
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        Ok(Self(excover::Proof::new(py.detach(|| File::options().append(true).open(path))?)))
+    fn new(py: Python<'_>, path: PathBuf, is_stream: bool) -> PyResult<Self> {
+        let file = py.detach(|| File::options().write(true).append(is_stream).open(path))?;
+        Ok(Self(if is_stream { excover::Proof::new(file) } else { excover::Proof::in_file(file) }))
     }
 
     /// Writes the conclusion. Returns whether that is only a bound, or `None` if there is nothing to conclude.

@@ -47,12 +47,16 @@ impl Desk {
         outcome(self.command(arguments).output().unwrap())
     }
 
-    /// The same for VeriPB. Its first line, which has its version, is left out.
-    pub fn check(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = Command::new(format!("{ROOT}/target/tools/bin/veripb"));
-        let output = command.current_dir(self.0.path()).args(arguments.split(' ')).env("RUST_BACKTRACE", "0").output();
-        let (status, out, err) = outcome(output.expect("VeriPB should be in target/tools: run scripts/install-veripb"));
-        (status, out.split_once('\n').unwrap_or_default().1.into(), err)
+    /// The same for a line of the shell, which can call VeriPB.
+    pub fn shell(&self, line: &str) -> (i32, String, String) {
+        let tools = format!("{ROOT}/target/tools/bin");
+        assert!(fs::exists(format!("{tools}/veripb")).unwrap(), "VeriPB is missing: run scripts/install-veripb");
+        let (mut shell, path) = (Command::new("sh"), format!("{tools}:{}", std::env::var("PATH").unwrap()));
+        shell.args(["-c", line]).current_dir(self.0.path()).env("PATH", path).env("RUST_BACKTRACE", "0");
+        let (status, out, err) = outcome(shell.output().unwrap());
+        // VeriPB's first line has its version, which it takes from any git repository that it was built in.
+        let lines = out.lines().filter(|line| !line.starts_with("Running VeriPB"));
+        (status, lines.map(|line| format!("{line}\n")).collect(), err)
     }
 
     /// The exit status, and the one object that is printed.
@@ -67,7 +71,7 @@ pub fn outcome(output: Output) -> (i32, String, String) {
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-/// Runs each `$ excover`, `$ veripb`, `$ grep` and `$ cat` in a page's console blocks, and compares what follows it.
+/// Runs each `$ excover`, `$ veripb`, `$ grep`, `$ tail` and `$ cat` in a page's console blocks, and compares what follows it.
 pub fn check_page(page: &str) {
     let (desk, text, mut checked) = (Desk::new(), fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(), 0);
     for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0) {
@@ -75,10 +79,7 @@ pub fn check_page(page: &str) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
             let shown = match command.split_once(' ').unwrap() {
                 ("cat", name) => desk.read(name),
-                ("veripb", arguments) => Some(desk.check(arguments)).map(|(_, out, err)| out + &err).unwrap(),
-                ("grep", _) => {
-                    outcome(Command::new("sh").args(["-c", command]).current_dir(&desk.0).output().unwrap()).1
-                }
+                ("veripb" | "grep" | "tail", _) => Some(desk.shell(command)).map(|(_, out, err)| out + &err).unwrap(),
                 (_, arguments) => Some(desk.run(arguments)).map(|(_, out, err)| out + &err).unwrap(),
             };
             assert_eq!(shown.trim_end(), expected.trim_end(), "{command}");

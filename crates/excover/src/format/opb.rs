@@ -8,7 +8,7 @@ use crate::learn::Literal;
 use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::proof::{Formula, written_sides};
 use crate::solver::check_options;
-use crate::{ColorId, Decision, ItemId, Objective, OptionId, Problem};
+use crate::{ColorId, Decision, ItemId, Objective, OptionId, Penalty, Problem};
 
 /// Writes OPB with one model for each solution that agrees with the assumptions. Variable `xK` is option number `K`.
 /// Later variables are further binary digits of repeated options, and colours. Comments say what each stands for.
@@ -38,6 +38,7 @@ pub fn write_opb(
     let named = formula.digits.as_ref().map_or_else(|| formula.problem.clone(), |own| own.named(&formula.problem));
     let mut writer = OpbWriter { formula: &formula, named, out: &mut out };
     writer.variables(problem.option_count())?;
+    writer.soft_bounds(problem)?;
     writer.objective(objective)?;
     writer.items()?;
     Ok(writer.decisions()?)
@@ -104,6 +105,26 @@ impl OpbWriter<'_> {
             for &color in colors {
                 let (variable, name) = (number(formula.colored(item, color)), self.color_name(item, color));
                 writeln!(self.out, "* x{variable} is the colour {name}")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The constraints of an item with soft bounds don't show those, so comments do.
+    fn soft_bounds(&mut self, original: &Problem) -> io::Result<()> {
+        for item in original.items().filter(|_| original.has_soft_bounds()) {
+            let (wanted, Penalty { under, over }) = original.soft_bounds(item);
+            let name = comment(original.item_name(item));
+            for (side, bound, price) in [("under", wanted.min, under), ("over", wanted.max, over)] {
+                match price {
+                    Some(price) if self.formula.padded.is_some() => {
+                        writeln!(self.out, "* item {name} may be {side} {bound}, at {price} for each unit")?;
+                    }
+                    Some(_) => {
+                        writeln!(self.out, "* item {name} may be {side} {bound}, and its price does not count here")?
+                    }
+                    None => {}
+                }
             }
         }
         Ok(())

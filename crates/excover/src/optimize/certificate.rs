@@ -6,7 +6,7 @@
 use std::sync::{Arc, Weak};
 
 use super::node::NodeSplit;
-use super::program::{Multipliers, Proof};
+use super::program::{Multipliers, ProvedBound};
 use crate::reduce::Propagator;
 
 /// About the memory of a node, and of one multiplier.
@@ -37,7 +37,7 @@ pub(crate) struct Lagrangian {
 }
 
 impl Lagrangian {
-    pub(super) fn new(proof: &Proof, purpose: Purpose) -> Self {
+    pub(super) fn new(proof: &ProvedBound, purpose: Purpose) -> Self {
         let bound = if purpose == Purpose::Refutation { i128::MAX } else { proof.bound };
         Self { multipliers: proof.multipliers.clone(), bound, purpose }
     }
@@ -67,7 +67,7 @@ pub(crate) struct Certificate {
     /// Those of the root, which hold for every tree that starts from it.
     pub root: Vec<Lagrangian>,
     /// The latest of those that fix options, and the options that were not dropped before that.
-    root_fixings: Option<(Proof, Vec<u32>)>,
+    root_fixings: Option<(ProvedBound, Vec<u32>)>,
     unused: Vec<usize>,
     /// About the memory of all that was ever added.
     pub added_bytes: usize,
@@ -113,7 +113,7 @@ impl Certificate {
     }
 
     /// Adds multipliers that fix options of the root's domain.
-    pub(super) fn note_root_fixings(&mut self, proof: &Proof, domain: &Propagator) {
+    pub(super) fn note_root_fixings(&mut self, proof: &ProvedBound, domain: &Propagator) {
         self.note(None, Lagrangian::new(proof, Purpose::Fixings));
         self.root_fixings = Some((proof.clone(), domain.kept().collect()));
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::model::Model;
 use super::node::{Link, OpenNode};
-use super::program::Proof;
+use super::program::ProvedBound;
 use crate::reduce::{Fate, Propagator, Restriction};
 
 /// Whether a domain allows the relaxed solution that has these options above zero.
@@ -44,7 +44,7 @@ impl Ancestry {
 
     /// Fixes the options that the root's proof decides under this limit, for the whole tree. `None` if no solution is
     /// left.
-    pub fn follow_limit(&mut self, limit: i128, proof: &Proof, domain: &mut Propagator) -> Option<()> {
+    pub fn follow_limit(&mut self, limit: i128, proof: &ProvedBound, domain: &mut Propagator) -> Option<()> {
         if self.base_limit.is_some_and(|known| known <= limit) {
             return Some(());
         }

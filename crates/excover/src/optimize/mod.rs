@@ -226,6 +226,12 @@ impl Search {
         (self.model.costs.step, self.model.costs.wide_step())
     }
 
+    /// The nodes that its certificate holds, and about the bytes of all that was ever added to that.
+    pub fn certificate_size(&self) -> (usize, usize) {
+        let certificate = self.certificate();
+        (certificate.len(), certificate.added_bytes)
+    }
+
     /// That of a search which was made [`certified`](Self::certified).
     pub fn certificate(&self) -> MutexGuard<'_, Certificate> {
         lock(self.certificate.as_ref().expect("the search keeps a certificate"))

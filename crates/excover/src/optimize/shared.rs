@@ -9,7 +9,7 @@ use super::certificate::{Certificate, Lagrangian, Purpose};
 use super::domains::allows;
 use super::model::Model;
 use super::node::OpenNode;
-use super::program::Proof;
+use super::program::ProvedBound;
 use super::simplex::WHOLE;
 use crate::Control;
 use crate::reduce::Propagator;
@@ -77,21 +77,21 @@ impl Context<'_> {
     }
 
     /// Adds the multipliers of a proof to the certificate, if there is one and it has the node.
-    pub fn certify(&self, node: &OpenNode, proof: &Proof, purpose: Purpose) {
+    pub fn certify(&self, node: &OpenNode, proof: &ProvedBound, purpose: Purpose) {
         if let Some((certificate, ticket)) = self.certificate.zip(node.ticket.as_ref()) {
             lock(certificate).note(Some(ticket), Lagrangian::new(proof, purpose));
         }
     }
 
     /// The same for the root.
-    pub fn certify_root(&self, proof: &Proof, purpose: Purpose) {
+    pub fn certify_root(&self, proof: &ProvedBound, purpose: Purpose) {
         if let Some(certificate) = self.certificate {
             lock(certificate).note(None, Lagrangian::new(proof, purpose));
         }
     }
 
     /// The same for a proof that fixes options of the root's domain.
-    pub fn certify_root_fixings(&self, proof: &Proof, domain: &Propagator) {
+    pub fn certify_root_fixings(&self, proof: &ProvedBound, domain: &Propagator) {
         self.certificate.into_iter().for_each(|certificate| lock(certificate).note_root_fixings(proof, domain));
     }
 

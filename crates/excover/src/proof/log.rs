@@ -2,7 +2,8 @@
 //!
 //! A failure to write is kept until [`Log::check`] is called, so that the rules need not return errors.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::sync::Arc;
 
 use super::formula::{ConstraintId, Formula};
@@ -13,9 +14,25 @@ use crate::{Error, OptionId};
 /// The text is passed on when it has this many bytes, which still fit in a processor's cache.
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// Where a proof goes.
+pub(super) enum Sink {
+    Stream(Box<dyn Write + Send>),
+    /// A file that holds nothing else, so that it may be written again from its start.
+    File(File),
+}
+
+impl Sink {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stream(stream) => stream,
+            Self::File(file) => file,
+        }
+    }
+}
+
 pub(super) struct Log {
     pub formula: Arc<Formula>,
-    out: Box<dyn Write + Send>,
+    out: Sink,
     text: Vec<u8>,
     passed_bytes: u64,
     error: Option<io::Error>,
@@ -56,7 +73,7 @@ fn push_number(text: &mut Vec<u8>, number: impl itoa::Integer) {
 }
 
 impl Log {
-    pub fn new(formula: Arc<Formula>, out: Box<dyn Write + Send>) -> Self {
+    pub fn new(formula: Arc<Formula>, out: Sink) -> Self {
         let matrix = &formula.matrix;
         let is_loose = |&option: &u32| matrix.items(option).all(|item| !matrix.bounds[item as usize].is_tight());
         let mut log = Self {
@@ -66,13 +83,31 @@ impl Log {
             variables: formula.variable_count(),
             formula,
             out,
-            text: b"pseudo-Boolean proof version 3.0\nf".to_vec(),
+            text: Vec::new(),
             passed_bytes: 0,
             error: None,
             is_sum_empty: true,
         };
-        log.number(log.last_id).end();
+        log.begin();
         log
+    }
+
+    fn begin(&mut self) {
+        self.last_id = self.formula.last_id();
+        self.text.clear();
+        self.text("pseudo-Boolean proof version 3.0\nf");
+        self.number(self.last_id).end();
+    }
+
+    /// Takes back all steps, unless some have gone into a stream. Returns whether it did.
+    pub fn start_over(&mut self) -> bool {
+        match &mut self.out {
+            _ if self.passed_bytes == 0 => {}
+            Sink::Stream(_) => return false,
+            Sink::File(file) => self.error = self.error.take().or(file.set_len(0).and_then(|()| file.rewind()).err()),
+        }
+        self.begin();
+        true
     }
 
     pub fn bytes(&self) -> u64 {
@@ -89,7 +124,7 @@ impl Log {
 
     fn pass_on(&mut self) {
         if self.error.is_none() {
-            self.error = self.out.write_all(&self.text).err();
+            self.error = self.out.writer().write_all(&self.text).err();
         }
         self.passed_bytes += self.text.len() as u64;
         self.text.clear();
@@ -101,7 +136,7 @@ impl Log {
         self.text("conclusion ").text(conclusion).end();
         self.text("end pseudo-Boolean proof").end();
         self.pass_on();
-        self.error = self.error.take().or_else(|| self.out.flush().err());
+        self.error = self.error.take().or_else(|| self.out.writer().flush().err());
         self.check()
     }
 
@@ -241,6 +276,7 @@ impl Log {
     }
 
     /// Derives the contradiction that unit propagation leads to, and has the checker confirm its number.
+    /// So a proof that has lost a step is rejected even if the step was not needed.
     pub fn contradiction(&mut self) -> ConstraintId {
         let id = self.rup([]);
         self.text("e >= 1 :").number(id).end();

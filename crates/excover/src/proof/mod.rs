@@ -28,10 +28,12 @@ mod symmetry;
 mod tree;
 
 use std::fmt;
+use std::fs::File;
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
 pub(crate) use formula::{Formula, written_sides};
+use log::Sink;
 use num_bigint::BigUint;
 use prover::Prover;
 
@@ -49,7 +51,7 @@ use crate::{Cost, Error, Settings, Stats};
 /// use excover::{Claim, Problem, Proof, Solver};
 ///
 /// let problem: Problem = "a b c\na b\nb c\na c".parse()?;
-/// let proof = Proof::new(tempfile::tempfile()?);
+/// let proof = Proof::in_file(tempfile::tempfile()?);
 /// let mut solver = Solver::new(&problem);
 /// solver.set_proof(&proof);
 /// assert_eq!(solver.first()?, None);
@@ -91,7 +93,7 @@ impl fmt::Display for Claim {
             Self::Optimum(cost) => write!(f, "the optimum is {cost}"),
             Self::Bound { bound, best: None } => write!(f, "no solution is better than {bound}"),
             Self::Bound { bound, best: Some(best) } => {
-                write!(f, "one solution has {best}, and none is better than {bound}")
+                write!(f, "one solution has the cost {best}, and none is better than {bound}")
             }
         }
     }
@@ -100,7 +102,13 @@ impl fmt::Display for Claim {
 impl Proof {
     /// A proof that is written to `out` in large blocks.
     pub fn new(out: impl Write + Send + 'static) -> Self {
-        Self(Arc::new(Mutex::new(Stage::Unused(Box::new(out)))))
+        Self(Arc::new(Mutex::new(Stage::Unused(Sink::Stream(Box::new(out))))))
+    }
+
+    /// The same for an empty file that is to hold nothing else. If a listing is left early, the file is written again
+    /// with only its solutions, which the checker reads far sooner.
+    pub fn in_file(file: File) -> Self {
+        Self(Arc::new(Mutex::new(Stage::Unused(Sink::File(file)))))
     }
 
     /// Writes the conclusion, and returns what the proof shows.
@@ -131,7 +139,7 @@ trait Lifecycle: Send + Sync {
 }
 
 enum Stage {
-    Unused(Box<dyn Write + Send>),
+    Unused(Sink),
     Begun(Box<Prover>),
 }
 
@@ -142,7 +150,7 @@ impl Lifecycle for Mutex<Stage> {
             return Err(Error::Declined("a proof is of one question, and this one has had its question".into()));
         };
         prover::check_settings(settings, &aim)?;
-        let out = std::mem::replace(out, Box::new(std::io::sink()));
+        let out = std::mem::replace(out, Sink::Stream(Box::new(std::io::sink())));
         *stage = Stage::Begun(Box::new(Prover::new(formula, aim, settings, out)?));
         Ok(Box::new(SharedProver(self.clone())))
     }

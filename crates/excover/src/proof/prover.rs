@@ -1,6 +1,5 @@
 //! Answering a question with a proof, and concluding the proof with whatever is known by then.
 
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -10,12 +9,12 @@ use super::Claim;
 use super::bounds::{BoundWriter, Cap, Extent};
 use super::formula::{ConstraintId, Formula};
 use super::listing::Listing;
-use super::log::Log;
+use super::log::{Log, Sink};
 use super::scout::Scout;
 use crate::optimize::{Incumbents, Search, Wide};
 use crate::plan::{self, Aim, Effort, Forecast, Ration, is_free};
 use crate::search::Outcome;
-use crate::{Engine, Error, Method as Forced, OptionId, Settings, Stats, Stop};
+use crate::{Choice, Engine, Error, Method as Forced, OptionId, Settings, Stats, Stop};
 
 /// In an optimisation the scout gets one tick for this many of branch and bound. Its solutions make the tree smaller.
 const TICKS_PER_SCOUTED_TICK: u64 = 4;
@@ -29,9 +28,11 @@ const SITTING_OUT: &str = "for the proof, the methods that keep no reasons sit o
 
 /// Says why, if the settings force something that can't be proved.
 pub(super) fn check_settings(settings: &Settings, aim: &Aim) -> Result<(), Error> {
+    let word = Forced::CHOICES.iter().find(|&&(_, method, _)| method == settings.method).map_or("", |&(word, ..)| word);
+    let method = format!("the method `{word}`");
     let forced = [
         (settings.engine == Engine::Sat, "the SAT engine"),
-        (!matches!(settings.method, Forced::Auto | Forced::Search | Forced::Learning), "this method"),
+        (!matches!(settings.method, Forced::Auto | Forced::Search | Forced::Learning), &*method),
         (settings.look_ahead == Some(true), "look-ahead"),
         (settings.batches == Some(true), "a search in batches"),
         (settings.preprocess == Some(true), "preprocessing"),
@@ -72,7 +73,7 @@ pub(super) struct Prover {
 }
 
 impl Prover {
-    pub fn new(formula: Formula, aim: Aim, settings: &Settings, out: Box<dyn Write + Send>) -> Result<Self, Error> {
+    pub fn new(formula: Formula, aim: Aim, settings: &Settings, out: Sink) -> Result<Self, Error> {
         let log = Log::new(Arc::new(formula), out);
         let work = match aim.incumbents().filter(|_| log.formula.has_objective()) {
             Some(incumbents) => {
@@ -199,8 +200,7 @@ impl Prover {
             return Err(Stop::Memory.into());
         }
         search.run(ration.ticks, search.worthwhile_threads(ration.threads), ration.control);
-        let (nodes, added_bytes) =
-            Some(search.certificate()).map(|own| (own.len(), own.added_bytes)).unwrap_or_default();
+        let (nodes, added_bytes) = search.certificate_size();
         let is_due = added_bytes - bounding.written_bytes
             > UNWRITTEN_BYTES.min(self.settings.memory / 16).max(UNWRITTEN_BYTES_PER_NODE * nodes);
         if is_due && !bounding.search.is_finished() {
@@ -240,17 +240,17 @@ impl Prover {
                 _ => Err(Error::Declined("there is nothing to prove, since the search has found nothing yet".into())),
             };
         };
-        let conclusion = if self.is_exhausted {
+        let (bound, proved) = if self.is_exhausted {
             log.comment("this contradiction shows that there is no solution but those logged");
-            let contradiction = log.contradiction();
-            format!("BOUNDS {least} : {contradiction} {least}")
-        } else if has_objective {
-            let bound = log.formula.trivial_bound();
-            format!("BOUNDS {bound} : {} {least}", derive_trivial_bound(log))
+            (least, Some(log.contradiction()))
         } else {
-            String::new()
+            listing.solutions.drop_other_steps(log);
+            (log.formula.trivial_bound(), has_objective.then(|| derive_trivial_bound(log)))
         };
-        log.conclude(if has_objective { &conclusion } else { "SAT" })?;
+        match proved.filter(|_| has_objective) {
+            Some(proved) => log.conclude(&format!("BOUNDS {bound} : {proved} {least}"))?,
+            None => log.conclude("SAT")?,
+        }
         Ok(match self.aim.incumbents() {
             Some(incumbents) => Claim::Optimum(incumbents.units.cost(least)),
             None if self.is_exhausted => Claim::AllSolutions(count),

@@ -5,6 +5,10 @@ use rustc_hash::FxHashSet;
 use super::formula::ConstraintId;
 use super::log::Log;
 use crate::OptionId;
+use crate::problem::matrix::Lists;
+
+/// The first solutions are kept until they have this many options in all, which takes 4 MB.
+const MOST_KEPT_OPTIONS: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct LoggedSolutions {
@@ -13,6 +17,8 @@ pub(super) struct LoggedSolutions {
     pub least_cost: Option<i128>,
     /// Those that some method may find again.
     known: FxHashSet<Vec<OptionId>>,
+    /// The first ones, in order.
+    first: Lists<OptionId>,
 }
 
 impl LoggedSolutions {
@@ -25,9 +31,19 @@ impl LoggedSolutions {
         if may_recur {
             self.known.insert(options.to_vec());
         }
+        if self.first.values().len() < MOST_KEPT_OPTIONS {
+            self.first.push(options.iter().copied());
+        }
         let cost = log.formula.cost(options);
         self.count += 1;
         self.least_cost = Some(self.least_cost.map_or(cost, |least| least.min(cost)));
         Some(log.solution("solx", options))
+    }
+
+    /// Makes the proof hold only these solutions, if it can. The search between them shows nothing until it is finished.
+    pub fn drop_other_steps(&self, log: &mut Log) {
+        if self.first.len() as u64 == self.count && log.start_over() {
+            self.first.iter().for_each(|options| _ = log.solution("solx", options));
+        }
     }
 }

@@ -30,7 +30,7 @@ pub fn prove<T>(
     question: impl FnOnce(&mut Solver) -> T,
 ) -> (T, Proved) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let (proof, mut solver) = (Proof::new(File::create(file.path()).unwrap()), solver(problem, job, settings));
+    let (proof, mut solver) = (Proof::in_file(File::create(file.path()).unwrap()), solver(problem, job, settings));
     solver.set_proof(&proof);
     let answer = question(&mut solver);
     let claim = proof.finish().unwrap();

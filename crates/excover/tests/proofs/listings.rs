@@ -92,6 +92,15 @@ fn a_listing_that_is_left_early_proves_only_the_solutions_so_far() {
 }
 
 #[test]
+fn the_proof_of_a_first_solution_has_none_of_the_dead_ends_before_it() {
+    let first = |solver: &mut Solver| (solver.first().unwrap(), solver.stats().nodes);
+    let way = with(|way| way.branching = Branching::First);
+    let ((solution, nodes), proved) = prove((&queens(18), &[]), Objective::LeastCost, &way, first);
+    assert!(solution.is_some() && nodes > 10_000, "{nodes}");
+    assert_eq!((&*proved.verdict(), proved.steps("solx"), proved.steps("rup")), ("SATISFIABLE", 1, 0));
+}
+
+#[test]
 fn eight_queens_have_92_solutions_by_every_method() {
     for way in ways() {
         assert_eq!(check_count(&queens(8), &[], &way).0.claim, Claim::AllSolutions(92));

@@ -54,6 +54,16 @@ fn a_solution_can_not_be_left_out_even_if_the_numbers_of_the_steps_are_kept() {
 }
 
 #[test]
+fn the_reasons_can_not_be_left_out_even_if_the_numbers_of_the_steps_are_kept() {
+    for proved in proofs() {
+        let is_reason = |line: &str| ["pol", "red", "rup 1"].iter().any(|rule| line.starts_with(rule));
+        let lines = proved.proof.lines().map(|line| if is_reason(line) { "rup >= 0;" } else { line });
+        let proof = lines.collect::<Vec<_>>().join("\n") + "\n";
+        assert!(Proved { proof, ..proved.clone() }.check().is_err(), "{}", proved.proof);
+    }
+}
+
+#[test]
 fn a_proof_is_rejected_for_a_changed_problem() {
     let check = |before: &str, after: &str| {
         let [before, after] = [before, after].map(|text| text.parse::<Problem>().unwrap());

@@ -13,7 +13,7 @@ use cutting::RootRounds;
 use super::certificate::Purpose;
 use super::cuts::{CutPolicy, Separator, first_program};
 use super::model::Model;
-use super::program::Proof;
+use super::program::ProvedBound;
 use super::scaling::Refiner;
 use super::shared::Context;
 use super::simplex::{Basis, Ending, Simplex};
@@ -34,7 +34,7 @@ pub(super) struct Root {
     pub bound: i128,
     /// Once the root is solved, these hold its basis, the bound that the basis proves, and its relaxed solution.
     pub basis: Option<Basis>,
-    pub proof: Proof,
+    pub proof: ProvedBound,
     pub support: Vec<(u32, f64)>,
     refinements: u32,
     refiner: Refiner,

@@ -2,7 +2,7 @@
 //! row, and is given more for as long as some other option could improve its solution.
 
 use crate::optimize::model::Model;
-use crate::optimize::program::{Program, Proof};
+use crate::optimize::program::{Program, ProvedBound};
 use crate::optimize::scaled_costs::to_float;
 use crate::optimize::simplex::{Ending, Simplex};
 use crate::reduce::Propagator;
@@ -19,7 +19,7 @@ pub(super) fn is_wide(program: &Program, domain: &Propagator) -> bool {
 }
 
 /// The options to start with, given a first proof.
-pub(super) fn first_options(program: &Program, proof: &Proof, model: &Model, domain: &Propagator) -> Vec<u32> {
+pub(super) fn first_options(program: &Program, proof: &ProvedBound, model: &Model, domain: &Propagator) -> Vec<u32> {
     if !is_wide(program, domain) {
         return domain.kept().collect();
     }
@@ -34,10 +34,15 @@ pub(super) fn first_options(program: &Program, proof: &Proof, model: &Model, dom
 }
 
 /// The options to add to a simplex method that has come to this `ending`, and whose basis gives this `proof`.
-pub(super) fn more_options(simplex: &mut Simplex, ending: Ending, proof: &Proof, domain: &Propagator) -> Vec<u32> {
+pub(super) fn more_options(
+    simplex: &mut Simplex,
+    ending: Ending,
+    proof: &ProvedBound,
+    domain: &Propagator,
+) -> Vec<u32> {
     /// The ray's largest multiplier is 1e15, so a smaller sum than this is a rounding error.
     const LEAST_ENTRY: f64 = 1e6;
-    let mut by_ray = Proof::default();
+    let mut by_ray = ProvedBound::default();
     if ending == Ending::Infeasible {
         simplex.refutes(domain, &mut by_ray);
     }

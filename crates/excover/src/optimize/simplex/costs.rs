@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ending, Simplex};
-use crate::optimize::program::{BoundSum, Proof, Term, Wide};
+use crate::optimize::program::{BoundSum, ProvedBound, Term, Wide};
 use crate::optimize::scaled_costs::to_float;
 use crate::optimize::scaling::Scaling;
 use crate::reduce::{Fate, Propagator};
@@ -68,7 +68,7 @@ impl Simplex {
     }
 
     /// Fills `proof` with the bound that the basis proves. Returns `None` if it proves that the domain has no solution.
-    pub fn prove(&mut self, ending: Ending, domain: &Propagator, proof: &mut Proof) -> Option<()> {
+    pub fn prove(&mut self, ending: Ending, domain: &Propagator, proof: &mut ProvedBound) -> Option<()> {
         if self.tableau.is_up_to_date {
             self.audit();
         }
@@ -82,7 +82,7 @@ impl Simplex {
 
     /// After [`Ending::Infeasible`]: whether the ray shows that the domain has no solution. If not, the options that it
     /// overlooked have negative reduced costs in `proof`.
-    pub fn refutes(&mut self, domain: &Propagator, proof: &mut Proof) -> bool {
+    pub fn refutes(&mut self, domain: &Propagator, proof: &mut ProvedBound) -> bool {
         // With no costs every solution costs zero, so a bound above zero leaves none.
         let ray = self.tableau.ray();
         let largest = ray.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
@@ -91,7 +91,7 @@ impl Simplex {
     }
 
     /// Fills `proof` with what these dual values of the rough costs prove.
-    pub fn prove_by(&mut self, duals: &[f64], domain: &Propagator, proof: &mut Proof) {
+    pub fn prove_by(&mut self, duals: &[f64], domain: &Propagator, proof: &mut ProvedBound) {
         let model = self.model.clone();
         let cost = |option| model.costs.fine(option);
         if model.costs.is_narrow && !self.scaling.is_refined() {
@@ -108,7 +108,7 @@ impl Simplex {
         duals: &[D],
         costs: impl Fn(u32) -> i128,
         domain: &Propagator,
-        proof: &mut Proof,
+        proof: &mut ProvedBound,
     ) {
         if self.is_partial {
             self.program.prove(duals, costs, self.program.payments(duals, domain), domain, proof);

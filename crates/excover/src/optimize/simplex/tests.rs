@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::factors::Factors;
 use super::*;
-use crate::optimize::program::Proof;
+use crate::optimize::program::ProvedBound;
 use crate::testing::{dominoes, rng};
 use crate::{Decision, OptionId, Vectors};
 
@@ -81,7 +81,7 @@ fn bounds_of_board(side: usize, vectors: Vectors) -> ([i128; 3], u64) {
     let program = Program::new(Program::binding_items(&model, &domain).collect(), Vec::new(), &domain);
     let mut simplex = Simplex::new(&Arc::new(model), program, domain.kept().collect(), &domain);
     let solve = |simplex: &mut Simplex, domain: &Propagator| {
-        let mut proof = Proof::default();
+        let mut proof = ProvedBound::default();
         assert_eq!(simplex.solve(u64::MAX, f64::INFINITY, &control), Ending::Optimal);
         simplex.prove(Ending::Optimal, domain, &mut proof).unwrap();
         // The relaxation of a bipartite matching has a whole optimum, which the bound must reach.

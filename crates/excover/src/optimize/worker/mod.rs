@@ -14,7 +14,7 @@ use super::certificate::{Lagrangian, Purpose};
 use super::cuts::{CutPolicy, Rounds, Separator};
 use super::domains::{Ancestry, allows};
 use super::node::{NodeSplit, OpenNode};
-use super::program::Proof;
+use super::program::ProvedBound;
 use super::root::Root;
 use super::scaling::Refiner;
 use super::shared::Context;
@@ -61,7 +61,7 @@ pub(super) struct NodeWorker {
     current: Option<ActiveNode>,
     /// The nodes that this worker will search itself, the next one last.
     stack: Vec<OpenNode>,
-    proof: Proof,
+    proof: ProvedBound,
     /// For a certificate: the bounds that probes have proved for the answers to splits of the current node.
     probed: Vec<(NodeSplit, bool, Lagrangian)>,
     refiner: Refiner,

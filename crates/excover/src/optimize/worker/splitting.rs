@@ -5,7 +5,7 @@ use super::{ActiveNode, NodeWorker, Phase, WorkerRole};
 use crate::optimize::branching::{self, SplitCandidate, mean_gain};
 use crate::optimize::certificate::{Lagrangian, Purpose};
 use crate::optimize::node::{NodeSplit, OpenNode};
-use crate::optimize::program::Proof;
+use crate::optimize::program::ProvedBound;
 use crate::optimize::shared::Context;
 use crate::optimize::simplex::Ending;
 
@@ -149,7 +149,7 @@ impl NodeWorker {
                 let ending = self.simplex.probe(&self.domain, self.simplex.cutoff(limit));
                 choice.gains[side] = self.simplex.probe_gain().max(0.0).min(gap);
                 if matches!(ending, Ending::Infeasible | Ending::Cutoff) {
-                    let mut proof = Proof::default();
+                    let mut proof = ProvedBound::default();
                     let feasible = self.simplex.prove(ending, &self.domain, &mut proof);
                     choice.bounds[side] = feasible.map_or(i128::MAX, |()| proof.bound);
                     let purpose = feasible.map_or(Purpose::Refutation, |()| Purpose::Bound);

@@ -109,7 +109,7 @@ impl Listing {
             BoundWriter::default().write(&search, Cap { id: None, most: 0, condition: None }, Extent::Whole, log);
             return Outcome::NoMore;
         }
-        let (nodes, bytes) = Some(search.certificate()).map(|own| (own.len(), own.added_bytes)).unwrap_or_default();
+        let (nodes, bytes) = search.certificate_size();
         if search.is_out_of_memory() || nodes > MOST_RELAXED_NODES || bytes > self.settings.memory / 8 {
             self.dismiss(Helper::Relaxation);
         } else {

@@ -32,6 +32,8 @@ const SHARE_ON_BITS: f64 = 0.5;
 const LEAST_ALLOWANCE: f64 = 1_500_000.0;
 /// Turns grow with the work so far, between these. The longest keeps the journals of the searches in the cache.
 const TURNS: (u64, u64) = (50_000, 3_000_000);
+/// After this many probes, more are made only while another helper is ready to use the time that they may forecast.
+const FEWEST_PROBES: f64 = 8.0;
 /// The scout leaves after as many solutions as show that none is unique.
 const SCOUTED_SOLUTIONS: u64 = 2;
 /// Clause learning leaves after this many solutions, since the checker must keep the clause of each one that it finds.
@@ -197,10 +199,9 @@ impl Listing {
             let setup = if helper == Helper::Relaxation { RELAXATION_TICKS_PER_ENTRY * size } else { 0 };
             self.spent[helper as usize].max(setup) / helper.weight()
         };
-        let mut ready = Helper::ALL.into_iter().filter(is_ready);
-        // Once the others have left, a better forecast is of no use.
-        ready.clone().find(|&helper| helper != Helper::Probes).or(ready.find(|_| self.probed_ticks.count < 8.0))?;
-        Helper::ALL.into_iter().filter(is_ready).min_by_key(claimed)
+        let ready = Helper::ALL.into_iter().filter(is_ready);
+        let needs_probes = self.probed_ticks.count < FEWEST_PROBES || ready.clone().any(|own| own != Helper::Probes);
+        ready.filter(|&helper| helper != Helper::Probes || needs_probes).min_by_key(claimed)
     }
 
     /// Works for one turn, and passes each new solution to `hand_out`. Returns whether there are no more. Unit

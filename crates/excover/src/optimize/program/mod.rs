@@ -4,8 +4,13 @@
 //! give a Lagrangian lower bound, and here it is added up in integers. So floating-point errors in the simplex method,
 //! which only proposes multipliers, can weaken a bound but never make it wrong.
 
+mod row;
+
 use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
+
+use row::divisor;
+pub(crate) use row::{Cut, CutOrigin, Multipliers, Row, Term};
 
 use super::model::Model;
 use crate::Bounds;
@@ -68,84 +73,6 @@ impl BoundSum for Wide {
     }
 }
 
-/// A coefficient, with its option in a row, or its row in a column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Term {
-    pub index: u32,
-    pub times: i32,
-}
-
-impl Term {
-    pub(super) fn once(index: u32) -> Self {
-        Self { index, times: 1 }
-    }
-}
-
-/// A row that is not an item's: in every solution, the coefficients of the chosen options add up to within the limits.
-#[derive(Debug)]
-pub(crate) struct Cut {
-    pub terms: Vec<Term>,
-    pub limits: [i64; 2],
-    /// For a proof: why it holds, and the depth of the node that made it.
-    pub origin: CutOrigin,
-    pub depth: u32,
-}
-
-#[derive(Debug)]
-pub(crate) enum CutOrigin {
-    /// Its options conflict with each other.
-    Clique,
-    /// Two exact items give the same colour.
-    ColorEquation,
-    /// It is half of the sum of these rows, each with whether its upper limit is meant. They are listed only for a proof.
-    Halving(Vec<(Row, bool)>),
-    /// It comes from the amounts of one item. No proof has these.
-    Knapsack,
-}
-
-impl CutOrigin {
-    /// The rows that the cut is derived from.
-    pub fn rows(&self) -> &[(Row, bool)] {
-        if let Self::Halving(rows) = self { rows } else { &[] }
-    }
-}
-
-/// A row, whichever program has it.
-#[derive(Clone, Debug)]
-pub(crate) enum Row {
-    Item(u32),
-    Cut(Arc<Cut>),
-}
-
-/// Rows with their multipliers. A positive one is for the lower limit, and a negative one for the upper.
-pub(crate) type Multipliers = Arc<[(Row, Wide)]>;
-
-impl Cut {
-    /// Its lower limit is the least that the domain allows.
-    pub fn at_most(terms: Vec<Term>, most: i64, origin: CutOrigin, domain: &Propagator) -> Self {
-        let lowest =
-            |term: &Term| i64::from(term.times) * i64::from(domain.range(term.index)[usize::from(term.times < 0)]);
-        let least: i64 = terms.iter().map(lowest).sum();
-        Self { terms, limits: [least.min(most), most], origin, depth: 0 }
-    }
-
-    fn divisor(&self) -> i32 {
-        divisor(self.terms.iter().map(|term| term.times.unsigned_abs()))
-    }
-
-    /// The rule that at most one of these options is taken more often than it already is.
-    pub fn of_clique(options: &[u32], domain: &Propagator) -> Self {
-        let taken: i64 = options.iter().map(|&option| i64::from(domain.range(option)[0])).sum();
-        Self::at_most(options.iter().copied().map(Term::once).collect(), taken + 1, CutOrigin::Clique, domain)
-    }
-}
-
-/// A power of two near the geometric mean of the smallest and the largest of these coefficients.
-fn divisor(coefficients: impl Iterator<Item = u32> + Clone) -> i32 {
-    let bits = |size: Option<u32>| size.map_or(0, u32::ilog2);
-    1 << ((bits(coefficients.clone().min()) + bits(coefficients.max())) / 2)
-}
-
 /// Its rows are those of some items, then the cuts that it always keeps, and then the others.
 #[derive(Default)]
 pub(super) struct Program {
@@ -169,7 +96,7 @@ pub(super) struct Program {
 
 /// A lower bound on the solutions of a domain, in fine units, and how it rises when an option is decided.
 #[derive(Clone, Default)]
-pub(super) struct Proof {
+pub(super) struct ProvedBound {
     pub bound: i128,
     /// The live options. Taking one adds its reduced cost if that is positive, and banning it takes away a negative
     /// one.
@@ -180,7 +107,7 @@ pub(super) struct Proof {
     pub multipliers: Multipliers,
 }
 
-impl Proof {
+impl ProvedBound {
     /// The restrictions that all solutions of a fine cost up to `limit` agree with.
     pub fn fixings(&self, limit: i128) -> impl Iterator<Item = Restriction> {
         let slack = limit.saturating_sub(self.bound);
@@ -380,7 +307,7 @@ impl Program {
         costs: impl Fn(u32) -> i128,
         payments: impl Iterator<Item = (u32, S)>,
         domain: &Propagator,
-        proof: &mut Proof,
+        proof: &mut ProvedBound,
     ) {
         let zero = S::default();
         let demand = |(&dual, limits): (&D, &[i64; 2])| dual.into() * S::from(limits[usize::from(dual.into() <= zero)]);
@@ -416,7 +343,7 @@ impl Program {
     }
 
     /// A first bound, in one pass: each row that needs options is worth the least share of an option's cost.
-    pub fn quick_proof(&self, model: &Model, root: &Propagator) -> Proof {
+    pub fn quick_proof(&self, model: &Model, root: &Propagator) -> ProvedBound {
         let is_needy = |row: usize| row < self.items.len() && self.limits[row][0] > 0;
         let mut shares: Vec<f64> =
             (0..self.row_count()).map(|row| if is_needy(row) { f64::MAX } else { 0.0 }).collect();
@@ -430,7 +357,7 @@ impl Program {
             self.columns[option].iter().for_each(|&row| shares[row as usize] = shares[row as usize].min(share));
         }
         let (duals, mut proof): (Vec<i128>, _) =
-            (shares.into_iter().map(|share| share as i128).collect(), Proof::default());
+            (shares.into_iter().map(|share| share as i128).collect(), ProvedBound::default());
         self.prove::<_, i128>(&duals, |option| model.costs.fine(option), self.payments(&duals, root), root, &mut proof);
         proof
     }
