@@ -2,11 +2,13 @@
 """Times writing proofs and checking them with VeriPB, and prints a Markdown table.
 
     bench/proofs.py [--verb solve|count|optimize] [--format FORMAT] [--limit SECONDS] [FILE...]
+    bench/proofs.py --sudoku FILE...
     bench/proofs.py --beside-links FILE...
 
 Without files it takes problems of its own: puzzles, and the problems of `wide_families.py` that have no solution. The
-checker comes from `scripts/install-veripb`. `--beside-links` checks nothing, and compares the time of a proved count
-with that of `--engine links`. excover has one thread, and all times are on the clock, with the writing of the file.
+checker comes from `scripts/install-veripb`. `--sudoku` proves uniqueness for twenty puzzles of each file, which has
+one on each line. `--beside-links` checks nothing, and compares the time of a proved count with that of
+`--engine links`. excover has one thread, and all times are on the clock, with the writing of the file.
 """
 
 import argparse
@@ -23,6 +25,7 @@ from wide_model import Model
 
 CHECKER = ROOT / "target/tools/bin/veripb"
 ORDER = 10
+SUDOKUS_PER_FILE = 20
 
 Square = list[list[int]]
 # A name, the arguments that write the OPB file, and those that answer the question.
@@ -97,6 +100,16 @@ def own_cases(folder: Path) -> Iterator[Case]:
         yield of_file(name.split("/")[1], "solve", write(name, 0, folder)[1])
 
 
+def sudoku_cases(files: Sequence[Path], folder: Path) -> Iterator[Case]:
+    puzzle = folder / "sudoku.txt"
+    for file in files:
+        for number, line in random.Random(0).sample(
+            list(enumerate(file.read_text().splitlines(), 1)), SUDOKUS_PER_FILE
+        ):
+            puzzle.write_text(line)
+            yield f"{file.stem}, line {number}", ["sudoku", "export", puzzle], ["sudoku", "solve", puzzle]
+
+
 def check(cases: Iterator[Case], limit: float, folder: Path) -> bool:
     """Prints the table. Returns whether no proof was rejected."""
     print_header("Problem", "No proof", "With proof", "Size", "Checked in", "Verdict")
@@ -143,6 +156,7 @@ def main() -> None:
     parser.add_argument("--verb", default="solve", choices=["solve", "count", "optimize"])
     parser.add_argument("--format", help="that of the files, if it is not DLX")
     parser.add_argument("--limit", type=float, default=10)
+    parser.add_argument("--sudoku", action="store_true")
     parser.add_argument("--beside-links", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -151,7 +165,8 @@ def main() -> None:
             beside_links(arguments.files, arguments.limit, folder)
             return
         given = (of_file(file.stem, arguments.verb, file, flags) for file in arguments.files)
-        if not check(given if arguments.files else own_cases(folder), arguments.limit, folder):
+        cases = sudoku_cases(arguments.files, folder) if arguments.sudoku else given
+        if not check(cases if arguments.files else own_cases(folder), arguments.limit, folder):
             sys.exit("a proof was rejected")
 
 
