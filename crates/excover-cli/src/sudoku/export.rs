@@ -4,7 +4,8 @@ use clap::Args;
 use excover::format::Target;
 use excover::{Problem, Solver};
 
-use super::stream::{PuzzleFile, Task};
+use super::puzzles::PuzzleFile;
+use super::stream::Task;
 use crate::commands::WriteFlags;
 use crate::failure::Failure;
 use crate::flags::choice;

@@ -2,24 +2,23 @@
 
 use std::io::Write;
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
 use clap::Args;
 use excover::Progress;
-use excover_puzzles::sudoku::{Alphabet, Generator, Rating, Request, Solver, Symmetry};
+use excover_puzzles::sudoku::{Alphabet, Generator, Rating, Request, Solver, Symmetry, Technique, Variant};
 use serde_json::json;
 
+use super::convert::Form;
 use super::drawn;
 use super::rules::RuleFlags;
-use super::stream::engine_name;
+use super::stream::{DELAY, engine_name};
 use crate::failure::Failure;
 use crate::flags::RunFlags;
 use crate::output::Output;
 use crate::report;
 use crate::session::Session;
-
-/// How long puzzles may wait in the output's buffer while more keep coming.
-const DELAY: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Args)]
 // Here `--symmetry` is that of the clues.
@@ -43,7 +42,22 @@ pub struct Generate {
     /// Keep clues that could go, where that brings the rating into range
     #[arg(long)]
     no_minimal: bool,
-    /// Print {"puzzle":…,"solution":…,"clues":…} for each, with the rating if a difficulty is given
+    /// Give each puzzle cages of its own, and no givens unless its difficulty needs them
+    #[arg(long, alias = "cages")]
+    killer: bool,
+    /// Give each puzzle jigsaw regions of its own
+    #[arg(long)]
+    jigsaw: bool,
+    /// The cells that are to have clues, as `x` and `.` or as another puzzle: the text, or a file with it
+    #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
+    pattern: Option<String>,
+    /// A technique that each puzzle needs, such as x-wing. Without --difficulty it needs none harder
+    #[arg(long, value_name = "TECHNIQUE")]
+    needs: Option<Technique>,
+    /// Write each puzzle with its rules [default: link for a killer or a jigsaw, and otherwise the givens alone]
+    #[arg(long, value_name = "FORM", conflicts_with = "json")]
+    to: Option<Form>,
+    /// Print {"puzzle":…,"solution":…,"clues":…} for each, with the rating if a difficulty is given, and any new rules
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -53,10 +67,24 @@ pub struct Generate {
 }
 
 impl Generate {
+    fn read_pattern(&self, given: &str) -> Result<Vec<bool>, Failure> {
+        let is_written_out =
+            given.len() >= 16 && !given.contains(['/', '\\']) && given.matches(['.', '0', '-', '_']).count() > 3;
+        if is_written_out && !Path::new(given).exists() {
+            return Ok(Request::parse_pattern(given)?);
+        }
+        let source = self.rules.source(Some(Path::new(given)));
+        Request::parse_pattern(&source.read_text(Variant::MAX_BYTES)?)
+            .map_err(|error| Failure::Usage(format!("{}: {error}", source.name())))
+    }
+
     pub fn run(mut self) -> Result<(), Failure> {
         let (session, started) = (Session::start(&self.run), Instant::now());
         let (variant, _) = self.rules.variant(None)?;
-        let rules = variant.rules(variant.fixed_size().unwrap_or(9))?;
+        if self.to == Some(Form::Toml) && self.count > 1 {
+            return Err(Failure::Usage("a TOML file holds one puzzle, so --to toml doesn't go with -n".into()));
+        }
+        let pattern = self.pattern.as_deref().map(|text| self.read_pattern(text)).transpose()?;
         let request = Request {
             seed: self.run.seed_or_draw(),
             count: self.count,
@@ -64,8 +92,13 @@ impl Generate {
             ratings: self.difficulty,
             clues: self.clues,
             minimal: (self.minimal || self.no_minimal).then_some(self.minimal),
+            killer: self.killer,
+            jigsaw: self.jigsaw,
+            pattern,
+            needs: self.needs,
             ..Request::default()
         };
+        let rules = request.starting_rules(&variant)?;
         let solver = Solver::new(rules).with_settings(self.run.settings());
         let solver = solver.with_control(session.control().without_progress());
         let mut generator = Generator::new(solver.clone(), &request)?;
@@ -80,7 +113,13 @@ impl Generate {
                     object["rating"] = json!(rating);
                     object["level"] = json!(rating.level());
                 }
+                if let Some(own) = &new.variant {
+                    object["rules"] = own.to_fields(None).into_iter().collect();
+                    object["link"] = own.to_link(&new.puzzle).ok().into();
+                }
                 writeln!(output, "{object}")?;
+            } else if let Some(form) = self.to.or(new.variant.as_ref().map(|_| Form::Link)) {
+                writeln!(output, "{}", form.write(new.variant.as_deref().unwrap_or(&variant), &new.puzzle)?)?;
             } else {
                 if self.count == 1 && output.is_terminal() {
                     output.write_all(&drawn(solver.rules(), &new.puzzle, &new.puzzle, Alphabet::Digits)?)?;

@@ -1,13 +1,18 @@
 //! `excover sudoku`.
 
+mod book;
+mod candidates;
+mod convert;
 mod equivalents;
 mod export;
 mod generate;
 mod hint;
 mod print;
 mod proved;
+mod puzzles;
 mod rate;
 mod rules;
+mod sheet;
 mod solve;
 mod stream;
 
@@ -25,6 +30,8 @@ pub enum Command {
     Solve(solve::Solve),
     /// Print each puzzle's number of solutions
     Count(solve::Count),
+    /// Print the digits that each cell has in some solution
+    Candidates(candidates::Candidates),
     /// Print new puzzles, each with one solution
     Generate(generate::Generate),
     /// Print each puzzle with its rating and level
@@ -37,6 +44,10 @@ pub enum Command {
     Dedup(equivalents::Dedup),
     /// Draw puzzles as SVG, or as a PDF booklet with answers
     Print(print::Print),
+    /// Make a graded book of new puzzles, as a PDF
+    Book(book::Book),
+    /// Write each puzzle with its rules: as an f-puzzles link, its JSON, or TOML
+    Convert(convert::Convert),
     /// Cut a puzzle's count into self-contained jobs, for `excover run` on a cluster
     Split(SplitFlags<stream::Task>),
     /// Print a puzzle's exact cover problem, as DLX text or in another format
@@ -48,6 +59,9 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Count(command) => command.run(),
+            Self::Candidates(command) => command.run(),
+            Self::Book(command) => command.run(),
+            Self::Convert(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Rate(command) => command.run(),
             Self::Hint(command) => command.run(),

@@ -1,20 +1,89 @@
 //! `excover sudoku print`.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use excover_puzzles::sudoku::print::{Booklet, Exhibit, Paper, svg};
-use excover_puzzles::sudoku::{Entry, Error, Grid, Level, Solver};
+use excover_puzzles::sudoku::print::{Booklet, Exhibit, Paper, parse_length, svg};
+use excover_puzzles::sudoku::{Book, Entry, Error, Grid, Level, Rules, Solver};
 
 use super::stream::Task;
 use super::verdict;
 use crate::failure::Failure;
-use crate::flags::choice;
 use crate::output::Output;
 
 /// The most puzzles in one picture or booklet.
-const MOST_PUZZLES: usize = 100_000;
+const MOST_PUZZLES: usize = Book::MOST_PUZZLES;
+/// The size of the largest font file. A collection for Chinese, Japanese and Korean has some 120 MB.
+const LARGEST_FONT: u64 = 256 << 20;
+
+// How pages are laid out.
+#[derive(Debug, Args)]
+pub struct PageFlags {
+    /// The heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The paper of a PDF: a4, a5, letter, 6x9, or a size such as 8x10in or 170x240mm
+    #[arg(long, default_value = "a4")]
+    paper: Paper,
+    /// Puzzles to a page of a PDF [default: 6, or fewer if they are large]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12))]
+    per_page: Option<u8>,
+    /// Add this much to the margin at the binding, such as 10mm or 0.25in
+    #[arg(long, value_name = "LENGTH", default_value = "0", value_parser = parse_length)]
+    gutter: f32,
+    /// The number of the first page of a PDF
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    first_page: usize,
+    /// Leave the page numbers out
+    #[arg(long)]
+    no_page_numbers: bool,
+    /// A TrueType or OpenType file for the heading of a PDF, in any script that it has
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
+    /// Leave the answers out of a PDF
+    #[arg(long)]
+    pub no_answers: bool,
+}
+
+impl PageFlags {
+    /// The layout, which is known to be possible.
+    pub fn booklet(&self) -> Result<Booklet, Failure> {
+        let read = |path: &Path| {
+            let mut font = Vec::new();
+            let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FONT + 1).read_to_end(&mut font));
+            match read {
+                Ok(bytes) if bytes as u64 <= LARGEST_FONT => Ok(font),
+                Ok(_) => {
+                    Err(Failure::Usage(format!("{}: a font has at most {} MB", path.display(), LARGEST_FONT >> 20)))
+                }
+                Err(error) => Err(Failure::Usage(format!("can't read {}: {error}", path.display()))),
+            }
+        };
+        let booklet = Booklet {
+            title: self.title.clone(),
+            paper: self.paper,
+            per_page: self.per_page.map(usize::from),
+            gutter: self.gutter,
+            first_page: self.first_page,
+            page_numbers: !self.no_page_numbers,
+            page_per_level: false,
+            font: self.font.as_deref().map(read).transpose()?,
+        };
+        booklet.check()?;
+        Ok(booklet)
+    }
+}
+
+/// Where a PDF is to go.
+pub fn pdf_output(path: Option<&Path>) -> Result<Output, Failure> {
+    let output = Output::new(path)?;
+    if output.is_terminal() {
+        return Err(Failure::Usage("a PDF is not for a terminal: give --output FILE".into()));
+    }
+    Ok(output)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -32,30 +101,23 @@ pub struct Print {
     /// What to write [default: by the output's extension, else svg]
     #[arg(long)]
     format: Option<Format>,
-    /// The heading
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
-    /// The paper of a PDF
-    #[arg(long, default_value = "a4", value_parser = choice::<Paper>())]
-    paper: Paper,
-    /// Puzzles to a page of a PDF [default: 6, or fewer if they are large]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12))]
-    per_page: Option<u8>,
+    #[command(flatten)]
+    pages: PageFlags,
     /// Fill the solutions into an SVG
     #[arg(long, conflicts_with = "no_answers")]
     solved: bool,
-    /// Leave the answers out of a PDF
-    #[arg(long)]
-    no_answers: bool,
     /// Leave the levels out
     #[arg(long)]
     no_levels: bool,
+    /// Put the puzzles in order of level, and in a PDF start a new page for each level
+    #[arg(long, conflicts_with = "no_levels")]
+    by_level: bool,
     #[command(flatten)]
     task: Task,
 }
 
 /// What is printed with a puzzle.
-type Extras = (Option<Grid>, Option<Level>);
+type Extras = (Arc<Rules>, Option<Grid>, Option<Level>);
 
 impl Print {
     fn format(&self) -> Result<Format, Failure> {
@@ -72,14 +134,12 @@ impl Print {
 
     pub fn run(self) -> Result<(), Failure> {
         let (format, mut stream) = (self.format()?, self.task.start()?);
-        let mut output = Output::new(self.output.as_deref())?;
-        if format == Format::Pdf && output.is_terminal() {
-            return Err(Failure::Usage("a PDF is not for a terminal: give --output FILE".into()));
-        }
-        let answered = if format == Format::Pdf { !self.no_answers } else { self.solved };
+        let booklet = (format == Format::Pdf).then(|| self.pages.booklet()).transpose()?;
+        let mut output = if booklet.is_some() { pdf_output } else { Output::new }(self.output.as_deref())?;
+        let answered = if format == Format::Pdf { !self.pages.no_answers } else { self.solved };
         let extras = |solver: &mut Solver, puzzle: &Grid| -> Result<Extras, Error> {
             let solution = answered.then(|| solver.unique_solution(puzzle)).transpose()?;
-            Ok((solution, (!self.no_levels).then(|| solver.level(puzzle)).transpose()?))
+            Ok((solver.shared_rules(), solution, (!self.no_levels).then(|| solver.level(puzzle)).transpose()?))
         };
         let (name, mut puzzles) = (stream.puzzles.name.clone(), Vec::<(Entry, Extras)>::new());
         stream.run(
@@ -109,18 +169,17 @@ impl Print {
             },
         )?;
 
-        let exhibit = |(entry, (solution, level)): (Entry, Extras)| Exhibit {
-            rules: stream.rules(entry.grid.size()),
-            puzzle: entry.grid,
-            solution,
-            level,
-            alphabet: entry.alphabet,
-        };
-        let exhibits: Vec<_> = puzzles.into_iter().map(exhibit).collect();
-        output.write_all(&match format {
-            Format::Svg => svg(&exhibits, self.title.as_deref())?.into_bytes(),
-            Format::Pdf => Booklet { title: self.title, paper: self.paper, per_page: self.per_page.map(usize::from) }
-                .pdf(&exhibits)?,
+        let mut exhibits = Vec::new();
+        for (entry, (rules, solution, level)) in &puzzles {
+            let (puzzle, solution) = (entry.grid.clone(), solution.clone());
+            exhibits.push(Exhibit { rules, puzzle, solution, level: *level, alphabet: entry.alphabet });
+        }
+        if self.by_level {
+            exhibits.sort_by_key(|exhibit| exhibit.level);
+        }
+        output.write_all(&match booklet {
+            None => svg(&exhibits, self.pages.title.as_deref())?.into_bytes(),
+            Some(booklet) => Booklet { page_per_level: self.by_level, ..booklet }.pdf(&exhibits)?,
         })?;
         output.finish()
     }

@@ -2,7 +2,8 @@
 
 use excover_puzzles::sudoku::{Answer, Entry, Error, Solver};
 
-use super::stream::{Sheet, Task};
+use super::sheet::Sheet;
+use super::stream::Task;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::proof::{self, ProofFlags};

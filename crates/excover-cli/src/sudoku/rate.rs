@@ -42,7 +42,9 @@ impl Rate {
                     sheet.draw(solver, &entry.grid, entry.alphabet)?;
                     sheet.add_line(plain);
                 } else {
-                    sheet.add_line(format_args!("{} {plain}", entry.grid.line(entry.alphabet)));
+                    // A puzzle that came with rules is written with them, where a line can hold them.
+                    let link = entry.variant.as_ref().and_then(|_| solver.rules().variant().to_link(&entry.grid).ok());
+                    sheet.add_line(format_args!("{} {plain}", link.unwrap_or_else(|| entry.grid.line(entry.alphabet))));
                 }
             }
             Ok(())

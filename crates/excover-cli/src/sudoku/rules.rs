@@ -23,7 +23,7 @@ pub struct RuleFlags {
     /// Jigsaw regions in place of boxes: a label for each cell, row by row
     #[arg(long, value_name = "MAP")]
     regions: Option<String>,
-    /// Take rules, killer cages too, from a TOML file
+    /// Take rules, with cages, lines and other marks, from a TOML file
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     #[command(flatten)]
@@ -83,10 +83,7 @@ impl RuleFlags {
         variant.size = size.or(variant.size);
         variant.boxes = self.boxes.or(variant.boxes);
         variant.regions = self.regions.as_deref().map(Variant::parse_regions).or(variant.regions);
-        self.switches.0.iter().for_each(|switch| *switch.of(&mut variant) = true);
-        if let Some(size) = variant.fixed_size() {
-            variant.rules(size)?;
-        }
+        self.switches.0.iter().for_each(|switch| switch.turn_on(&mut variant));
         Ok((variant, givens))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::logic::SolvingPath;
+use super::logic::{SolvingPath, Techniques};
 use super::{Error, Grid, Level, Rating, Solver, Step, Technique};
 
 /// How hard a puzzle is.
@@ -44,7 +44,7 @@ impl Solver {
     /// The level of a puzzle. For an extreme one this is much quicker than its rating.
     pub fn level(&mut self, puzzle: &Grid) -> Result<Level, Error> {
         let solution = self.unique_solution(puzzle)?;
-        let (rating, _) = self.rating_up_to(puzzle, &solution, *Level::Expert.ratings().end())?;
+        let (rating, ..) = self.rating_up_to(puzzle, &solution, *Level::Expert.ratings().end())?;
         Ok(rating.map_or(Level::Extreme, Rating::level))
     }
 
@@ -79,17 +79,17 @@ impl Solver {
         std::iter::from_fn(|| path.next_step().transpose()).map(|step| Ok(step?)).collect()
     }
 
-    /// The rating of a puzzle whose only solution is known, unless it passes `ceiling`, and the work that took.
+    /// The rating of a puzzle whose only solution is known, unless it passes `ceiling`, the techniques that it uses, and the work that took.
     pub(super) fn rating_up_to(
         &self,
         puzzle: &Grid,
         solution: &Grid,
         ceiling: Rating,
-    ) -> Result<(Option<Rating>, u64), Error> {
+    ) -> Result<(Option<Rating>, Techniques, u64), Error> {
         let mut path =
             SolvingPath::new(&self.rules, puzzle, &self.rules.pencil_marks(puzzle)?, solution, &self.control);
         let rating = path.rating_up_to(ceiling);
         self.control.check(0)?;
-        Ok((rating, path.work()))
+        Ok((rating, path.techniques(), path.work()))
     }
 }

@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::{BoxShape, Candidate, Error, Grid, House, Rules};
+use super::{BoxShape, Candidate, Error, Grid, House, HouseKind, Rules};
 
 /// The largest size that has a canonical form.
 const LARGEST: usize = 9;
@@ -168,10 +168,10 @@ impl Arrangement {
     pub fn source_house(&self, rules: &Rules, house: House) -> House {
         let size = rules.size();
         let cell = self.source_cell(size, rules.cells_of(house)[0]);
-        match (house, self.transposed) {
-            (House::Row(_), false) | (House::Column(_), true) => House::Row(cell / size),
-            (House::Row(_), true) | (House::Column(_), false) => House::Column(cell % size),
-            _ => House::Box(rules.region_of(cell)),
+        match (house.kind, self.transposed) {
+            (HouseKind::Row, false) | (HouseKind::Column, true) => House::new(HouseKind::Row, cell / size),
+            (HouseKind::Row, true) | (HouseKind::Column, false) => House::new(HouseKind::Column, cell % size),
+            _ => House::new(HouseKind::Box, rules.region_of(cell).unwrap_or(0)),
         }
     }
 
@@ -208,13 +208,23 @@ impl GridSet {
     /// Adds a grid, and says whether it is new. To drop equivalent puzzles, add their [`canonical`] forms.
     pub fn insert(&mut self, grid: &Grid) -> bool {
         if grid.size() > LARGEST {
-            return self.large.insert(grid.cells().into());
+            self.large.insert(grid.cells().into())
+        } else {
+            self.small.insert(Self::packed(grid))
         }
+    }
+
+    /// Whether it has a grid.
+    pub fn contains(&self, grid: &Grid) -> bool {
+        if grid.size() > LARGEST { self.large.contains(grid.cells()) } else { self.small.contains(&Self::packed(grid)) }
+    }
+
+    fn packed(grid: &Grid) -> [u8; 41] {
         let mut packed = [0; 41];
         for (cell, digit) in grid.cells().iter().enumerate() {
             packed[cell / 2] |= digit << (cell % 2 * 4);
         }
         packed[40] |= (grid.size() as u8) << 4;
-        self.small.insert(packed)
+        packed
     }
 }

@@ -9,7 +9,7 @@ use super::sets::bits;
 use super::solver::LONG_SEARCH;
 use super::{Error, Grid, Rules, Solver, in_parallel};
 
-/// A long count on the kernel is started again in this many parts, so that threads share the work evenly and progress
+/// A long count is started again in this many parts, so that threads share the work evenly and progress
 /// is smooth.
 const PARTS: usize = 512;
 
@@ -20,7 +20,7 @@ fn split(rules: &Rules, puzzle: &Grid) -> Result<Vec<Grid>, Error> {
         && let Some(mut part) = open.pop_front()
     {
         let marks = rules.pencil_marks(&part)?;
-        match (0..marks.len()).filter(|&cell| part.cells()[cell] == 0).min_by_key(|&cell| marks[cell].count_ones()) {
+        match rules.cells().filter(|&cell| part.cells()[cell] == 0).min_by_key(|&cell| marks[cell].count_ones()) {
             Some(cell) => open.extend(bits(marks[cell]).map(|digit| {
                 part.set(cell, digit as u8 + 1);
                 part.clone()
@@ -56,11 +56,12 @@ impl Solver {
     ) -> Result<(), Error> {
         let most = limit.unwrap_or(u64::MAX);
         // A node limit is for a whole puzzle, so under one nothing is split.
-        if (limit.is_some() && !self.uses_kernel()) || (self.uses_kernel() && self.control.node_limit().is_some()) {
+        let lists = self.uses_kernel() || self.propagates();
+        if (limit.is_some() && !lists) || (lists && self.control.node_limit().is_some()) {
             return self.solve_all(puzzles, most, |answer| visit(answer.solutions.min(most).into()));
         }
         self.in_batches(puzzles, |solver, jobs| {
-            if !solver.uses_kernel() {
+            if !lists {
                 return jobs.iter().try_for_each(|job| solver.count_exact_covers(job.puzzle).map(&mut visit));
             }
             let mut counts = Vec::with_capacity(jobs.len());
@@ -69,7 +70,14 @@ impl Solver {
                     counts.push((found.nodes <= LONG_SEARCH).then_some(found.solutions));
                 });
             for (job, count) in jobs.iter().zip(counts) {
-                visit(count.map_or_else(|| solver.count_long(*job, most), Ok)?.min(most).into());
+                visit(match count {
+                    Some(count) => count.min(most).into(),
+                    // The planner counts without listing, by symmetry and from tables.
+                    None if limit.is_none() && solver.propagates() && solver.rules.is_without_arithmetic() => {
+                        solver.count_exact_covers(job.puzzle)?
+                    }
+                    None => solver.count_long(*job, most)?.min(most).into(),
+                });
             }
             searched
         })

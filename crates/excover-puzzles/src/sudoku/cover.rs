@@ -1,12 +1,12 @@
 //! Searching on the exact cover problem, which is built once, with a puzzle's givens as assumptions.
 //!
-//! `search_cover` and `solved_grids` are never inlined. The WebAssembly module is split at them, so that a browser need
-//! not load the planner for 9x9.
+//! `search_cover` is never inlined. The WebAssembly module is split there, so that a browser need not load the planner
+//! for up to 9 digits.
 
 use excover::{Advance, BigUint, Decision, OptionId, Proof, Question, Stats};
 
 use super::kernel::{Goal, Job};
-use super::model::{candidate_of, kept_options, option_of};
+use super::model::OptionMap;
 use super::{Answer, Error, Grid, Rules, Solver};
 
 /// The ticks between two checks of a search's budget. Fewer keep closer to the budget, and pause more often.
@@ -15,8 +15,8 @@ const TICKS_PER_CHECK: u64 = 100_000;
 /// The exact cover solver of one set of rules, made when it is first needed. A clone starts without one.
 #[derive(Debug, Default)]
 pub(super) struct CoverCache {
-    /// The solver, and the number of threads that it was made for.
-    made: Option<(excover::Solver, usize)>,
+    /// The solver, its options, and the number of threads that it was made for.
+    made: Option<(excover::Solver, OptionMap, usize)>,
 }
 
 impl Clone for CoverCache {
@@ -27,14 +27,14 @@ impl Clone for CoverCache {
 
 /// Whether a house has a digit twice. The engines would see it too, but only after covering the givens before it.
 fn repeats_in_a_house(rules: &Rules, puzzle: &Grid) -> bool {
-    rules.house_cells.iter().any(|cells| {
+    rules.layout.house_cells.iter().any(|cells| {
         let digits = cells.iter().map(|&cell| 1u32 << puzzle.cells()[cell] >> 1);
         digits.clone().sum::<u32>() != digits.fold(0, |seen, digit| seen | digit)
     })
 }
 
-/// Visits solutions until the goal is reached or its budget is spent, and returns whether all solutions were visited.
-fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[OptionId])) -> Result<bool, Error> {
+/// Visits solutions until the goal is reached or its budget is spent.
+fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[OptionId])) -> Result<(), Error> {
     solver.begin(Question::List)?;
     let mut solutions = 0;
     while solutions < goal.solutions {
@@ -43,7 +43,7 @@ fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[Option
                 solutions += 1;
                 visit(options);
             }
-            Advance::Finished(_) => return Ok(true),
+            Advance::Finished(_) => break,
             Advance::Paused => {
                 if solver.progress().nodes > goal.budget {
                     break;
@@ -51,54 +51,74 @@ fn list(solver: &mut excover::Solver, goal: Goal, mut visit: impl FnMut(&[Option
             }
         }
     }
-    Ok(false)
-}
-
-/// The grid of a solution of the problem.
-fn grid_of(size: usize, options: &[OptionId]) -> Grid {
-    let mut grid = Grid::blank(size);
-    for placed in options.iter().filter_map(|&option| candidate_of(size, option)) {
-        grid.set(placed.cell, placed.digit);
-    }
-    grid
+    Ok(())
 }
 
 impl Solver {
-    /// The exact cover solver for so many threads, with the job's givens and its ban assumed.
-    fn cover_solver(&mut self, threads: usize, job: Job) -> Result<&mut excover::Solver, Error> {
-        let size = self.rules.size();
+    /// The exact cover solver for so many threads, with the job's givens and its ban assumed. There is none if the givens
+    /// plainly have no solution.
+    fn cover_solver(&mut self, threads: usize, job: Job) -> Result<Option<(&mut excover::Solver, &OptionMap)>, Error> {
+        if repeats_in_a_house(&self.rules, job.puzzle) {
+            return Ok(None);
+        }
         let made = match self.cover.made.take() {
-            Some((solver, made_for)) if made_for == threads => solver,
+            Some(made) if made.2 == threads => made,
             _ => {
-                let mut settings = self.settings.clone();
+                let (mut settings, blank) = (self.settings.clone(), Grid::blank(self.rules.size()));
                 settings.threads = threads;
-                excover::Solver::with_settings(&self.rules.problem(&Grid::blank(size))?, settings)
+                (
+                    excover::Solver::with_settings(&self.rules.problem(&blank)?, settings),
+                    OptionMap::new(&self.rules, &blank),
+                    threads,
+                )
             }
         };
-        let (solver, _) = self.cover.made.insert((made, threads));
+        let (solver, options, _) = self.cover.made.insert(made);
         solver.set_control(self.control.clone());
-        let givens = job.puzzle.givens().map(|given| Decision::Take(option_of(size, given)));
-        solver.assume(givens.chain(job.ban.map(|ban| Decision::Ban(option_of(size, ban)))))?;
-        Ok(solver)
+        let givens: Option<Vec<_>> =
+            job.puzzle.givens().map(|given| options.option(given).map(Decision::Take)).collect();
+        let Some(givens) = givens else { return Ok(None) };
+        solver.assume(givens.into_iter().chain(job.ban.and_then(|ban| options.option(ban)).map(Decision::Ban)))?;
+        Ok(Some((solver, options)))
     }
 
     /// Searches on one thread, so that the first solution is always the same. Returns the answer and the work it took.
     #[inline(never)]
     pub(super) fn search_cover(&mut self, job: Job, goal: Goal) -> Result<(Answer, u64), Error> {
-        if repeats_in_a_house(&self.rules, job.puzzle) {
-            return Ok((Answer::NONE, 100));
-        }
-        let (size, solver) = (self.rules.size(), self.cover_solver(1, job)?);
+        let size = self.rules.size();
+        let Some((solver, map)) = self.cover_solver(1, job)? else { return Ok((Answer::NONE, 100)) };
         let (mut solutions, mut first) = (0, None);
         list(solver, goal, |options| {
             solutions += 1;
-            first.get_or_insert_with(|| grid_of(size, options));
+            first.get_or_insert_with(|| map.grid(size, options));
         })?;
         let stats = solver.stats();
         self.nodes += stats.nodes;
         // The work is the search, a fixed cost for each puzzle, and the cost of assuming its givens.
         let work = stats.ticks / 20 + 200 + 10 * (size * size) as u64;
         Ok((Answer { solutions, solution: first, nodes: stats.nodes }, work))
+    }
+
+    /// Begins to list the solutions of a puzzle, and returns whether there may be any.
+    pub(super) fn begin_cover_listing(&mut self, puzzle: &Grid) -> Result<bool, Error> {
+        let Some((solver, _)) = self.cover_solver(1, Job::plain(puzzle))? else { return Ok(false) };
+        solver.begin(Question::List)?;
+        Ok(true)
+    }
+
+    /// The next solution of the listing that was begun.
+    pub(super) fn next_cover_solution(&mut self) -> Result<Option<Grid>, Error> {
+        let Some((solver, map, _)) = &mut self.cover.made else { return Ok(None) };
+        loop {
+            match solver.advance(u64::MAX)? {
+                Advance::Solution(options) => return Ok(Some(map.grid(self.rules.size(), options))),
+                Advance::Finished(_) => {
+                    self.nodes += solver.stats().nodes;
+                    return Ok(None);
+                }
+                Advance::Paused => {}
+            }
+        }
     }
 
     /// Searches for up to `limit` solutions, and writes a proof about the puzzle's [problem](Rules::problem). With fewer
@@ -112,28 +132,20 @@ impl Solver {
         };
         solver.set_control(self.control.clone());
         solver.set_proof(proof);
-        let (kept, mut answer): (Vec<OptionId>, _) = (kept_options(puzzle).collect(), Answer::NONE);
+        let (map, mut answer) = (OptionMap::new(&self.rules, puzzle), Answer::NONE);
         let listed = list(&mut solver, Goal { solutions: limit.max(1), budget: u64::MAX }, |options| {
-            let placed = || options.iter().filter_map(|option| kept.get(option.index()).copied()).collect::<Vec<_>>();
             answer.solutions += 1;
-            answer.solution.get_or_insert_with(|| grid_of(puzzle.size(), &placed()));
+            answer.solution.get_or_insert_with(|| map.grid(puzzle.size(), options));
         });
         let stats = solver.stats();
-        (listed.map(|_| Answer { nodes: stats.nodes, ..answer }), stats)
-    }
-
-    /// Every solved grid, if there are fewer than the goal's solutions and its budget finds them all.
-    #[inline(never)]
-    pub(super) fn solved_grids(&mut self, goal: Goal) -> Result<Option<Vec<Grid>>, Error> {
-        let (size, mut grids) = (self.rules.size(), Vec::new());
-        let solver = self.cover_solver(1, Job::plain(&Grid::blank(size)))?;
-        let is_whole = list(solver, goal, |options| grids.push(grid_of(size, options)))?;
-        Ok(is_whole.then_some(grids))
+        (listed.map(|()| Answer { nodes: stats.nodes, ..answer }), stats)
     }
 
     /// Counts by whatever method the planner finds best, on every thread allowed.
     pub(super) fn count_exact_covers(&mut self, puzzle: &Grid) -> Result<BigUint, Error> {
-        let solver = self.cover_solver(self.settings.usable_threads(), Job::plain(puzzle))?;
+        let Some((solver, _)) = self.cover_solver(self.settings.usable_threads(), Job::plain(puzzle))? else {
+            return Ok(BigUint::ZERO);
+        };
         let count = solver.count()?;
         self.nodes += solver.stats().nodes;
         Ok(count)

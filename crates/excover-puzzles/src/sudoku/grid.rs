@@ -126,9 +126,16 @@ impl fmt::Display for Grid {
 impl FromStr for Grid {
     type Err = ReadError;
 
-    /// Reads text that holds exactly one puzzle.
+    /// Reads text that holds exactly one puzzle, and no rules of its own.
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        Reader::new(text.as_bytes()).only().map(|entry| entry.grid)
+        let entry = Reader::new(text.as_bytes()).only()?;
+        match entry.variant {
+            None => Ok(entry.grid),
+            Some(_) => Err(ReadError::Line {
+                line: entry.line,
+                why: "this puzzle has its own rules, which a grid can't hold: use a `Reader`".into(),
+            }),
+        }
     }
 }
 

@@ -18,17 +18,26 @@
 //! ```
 
 mod advice;
+mod book;
 mod canon;
+mod clash;
+mod constraint;
 mod count;
 mod cover;
 mod error;
+mod fpuzzles;
 mod generate;
 mod grid;
+mod house_sums;
+mod instructions;
 mod kernel;
+mod layout;
+mod listing;
 mod logic;
 mod model;
 mod parallel;
 pub mod print;
+mod propagate;
 mod read;
 mod rules;
 mod sets;
@@ -36,16 +45,21 @@ mod solver;
 mod variant;
 
 pub use advice::Report;
+pub use book::{Book, BookPuzzle, Section};
 pub use canon::{GridSet, canonical};
+pub use clash::Clash;
+pub use constraint::{Constraint, Kind};
 pub use error::Error;
 pub use generate::{Generated, Generator, Request, Symmetry};
 pub use grid::{Alphabet, Candidate, Grid, cell_name};
+pub use layout::{House, HouseKind};
+pub use listing::Solutions;
 pub use logic::{Inference, Level, Rating, Step, Technique};
 pub use parallel::in_parallel;
 pub use read::{Entry, ReadError, Reader};
-pub use rules::{Clash, House, Rules};
+pub use rules::Rules;
 pub use solver::{Answer, Solver};
-pub use variant::{BoxShape, Cage, Switch, Variant};
+pub use variant::{About, BoxShape, Switch, Variant};
 
 /// The smallest size of a grid.
 pub const MIN_SIZE: usize = 4;

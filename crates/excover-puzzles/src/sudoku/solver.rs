@@ -1,4 +1,4 @@
-//! Solving and counting, on the kernel where there is one and otherwise as an exact cover problem.
+//! Solving and counting, on the vector kernel, by propagation, or as an exact cover problem.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use excover::{Control, Engine, Settings, Stop, Vectors};
 
 use super::cover::CoverCache;
 use super::kernel::{Goal, Job, SudokuKernel};
+use super::propagate::{Outcome, Propagator};
 use super::{Error, Grid, Rules};
 
 /// How many puzzles the kernel is given at a time. Lanes fall idle at the end of a batch, so it has many puzzles for
@@ -22,7 +23,7 @@ pub struct Answer {
     pub solutions: u64,
     /// The first solution, if there is one.
     pub solution: Option<Grid>,
-    /// The nodes of the search. On the kernel a puzzle that needs no guess has 1.
+    /// The nodes of the search. A puzzle that needs no guess has 1, unless the exact cover problem is searched.
     pub nodes: u64,
 }
 
@@ -42,7 +43,8 @@ pub struct Solver {
     pub(super) rules: Arc<Rules>,
     pub(super) settings: Settings,
     pub(super) control: Control,
-    kernel: Option<SudokuKernel>,
+    pub(super) kernel: Option<SudokuKernel>,
+    pub(super) propagator: Option<Propagator>,
     pub(super) cover: CoverCache,
     pub(super) nodes: u64,
 }
@@ -51,16 +53,29 @@ impl Solver {
     /// A solver on one thread, with no limits. Classic 9x9 and 16x16 use the kernel.
     pub fn new(rules: impl Into<Arc<Rules>>) -> Self {
         let (rules, (settings, control, cover)) = (rules.into(), Default::default());
-        Self { rules, settings, control, kernel: None, cover, nodes: 0 }.with_settings(Settings::default())
+        Self { rules, settings, control, kernel: None, propagator: None, cover, nodes: 0 }
+            .with_settings(Settings::default())
     }
 
-    /// The same solver with these settings. Choosing an engine, a method or a branching rule turns the kernel off.
+    /// The same solver with these settings. Choosing an engine, a method or a branching rule has it search the exact cover problem.
     #[must_use]
     pub fn with_settings(self, settings: Settings) -> Self {
         let is_free = (settings.engine, settings.method, settings.branching) == Default::default();
         let kernel = SudokuKernel::new(self.rules.size(), excover::internal::vector_level(settings.vectors))
             .filter(|_| is_free && self.rules.is_classic());
-        Self { settings, kernel, cover: CoverCache::default(), ..self }
+        // Above 9 digits, rules that only keep cells apart are left to the planner, which can turn to clause learning.
+        let suits_propagation = self.rules.digits() <= 9 || !self.rules.is_without_arithmetic();
+        let propagator = (is_free && kernel.is_none() && suits_propagation).then(Propagator::new);
+        Self { settings, kernel, propagator, cover: CoverCache::default(), ..self }
+    }
+
+    /// A solver for other rules, with the settings and the limits of this one.
+    #[must_use]
+    pub fn for_rules(&self, rules: impl Into<Arc<Rules>>) -> Self {
+        let (rules, settings, control, cover) =
+            (rules.into(), self.settings.clone(), self.control.clone(), CoverCache::default());
+        Self { rules, settings, control, kernel: None, propagator: None, cover, nodes: 0 }
+            .with_settings(self.settings.clone())
     }
 
     fn with_change(self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -101,9 +116,15 @@ impl Solver {
         vec![member; self.settings.usable_threads()]
     }
 
-    /// Whether puzzles go to the vector kernel, rather than to the exact cover problem.
+    /// Whether puzzles go to the vector kernel.
     pub fn uses_kernel(&self) -> bool {
         self.kernel.is_some()
+    }
+
+    /// Whether puzzles are searched by constraint propagation. If neither this nor the kernel is used, the exact cover
+    /// problem is searched.
+    pub fn propagates(&self) -> bool {
+        self.propagator.is_some()
     }
 
     /// The nodes of all its searches so far.
@@ -114,6 +135,11 @@ impl Solver {
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// The rules, to be kept for longer than the solver.
+    pub fn shared_rules(&self) -> Arc<Rules> {
+        self.rules.clone()
     }
 
     /// Finds a solution and looks for a second: `solutions` is 0, 1 or 2.
@@ -196,8 +222,10 @@ impl Solver {
         while let Some(first) = puzzles.peek() {
             self.rules.check_size(first)?;
             jobs.clear();
+            // Each puzzle of overlapping grids has to be checked for digits in the gaps.
+            let most = if self.rules.digits() == size { BATCH } else { 1 };
             jobs.extend(
-                std::iter::from_fn(|| puzzles.next_if(|puzzle| puzzle.size() == size)).take(BATCH).map(Job::plain),
+                std::iter::from_fn(|| puzzles.next_if(|puzzle| puzzle.size() == size)).take(most).map(Job::plain),
             );
             work(self, &jobs)?;
         }
@@ -215,7 +243,7 @@ impl Solver {
         let Self { rules, control, kernel: Some(kernel), nodes, .. } = self else {
             return jobs
                 .iter()
-                .try_for_each(|&job| self.search_cover(job, goal).map(|(answer, work)| report(answer, work)));
+                .try_for_each(|&job| self.search_one(job, goal).map(|(answer, work)| report(answer, work)));
         };
         control.check(0)?;
         let (size, node_limit) = (rules.size(), control.node_limit().unwrap_or(u64::MAX));
@@ -232,6 +260,29 @@ impl Solver {
             report(Answer { solutions: tally.solutions, solution, nodes: tally.nodes }, work);
         }
         Ok(ending?)
+    }
+
+    /// Searches without the vector kernel, and returns the answer and the work it took.
+    fn search_one(&mut self, job: Job, goal: Goal) -> Result<(Answer, u64), Error> {
+        let Self { rules, control, propagator: Some(propagator), .. } = self else {
+            return self.search_cover(job, goal);
+        };
+        let (node_limit, mut answer) = (control.node_limit().unwrap_or(u64::MAX), Answer::NONE);
+        propagator.start(rules, job);
+        while answer.solutions < goal.solutions
+            && propagator.advance(rules, goal.budget.min(node_limit), control)? == Outcome::Found
+        {
+            answer.solutions += 1;
+            let first = answer.solution.get_or_insert_with(|| propagator.solution(rules.size()));
+            debug_assert!(
+                answer.solutions > 1 || goal.budget < u64::MAX || rules.variant().is_obeyed(first, rules.digits())
+            );
+        }
+        self.nodes += propagator.nodes;
+        if propagator.nodes > node_limit {
+            return Err(Stop::Nodes.into());
+        }
+        Ok((Answer { nodes: propagator.nodes, ..answer }, propagator.work()))
     }
 
     /// The nodes of a search that takes about a millisecond at most.

@@ -8,38 +8,42 @@
 //! The count is never below the number of puzzles that attempts can reach. For minimal puzzles it is exact.
 
 use super::plan::GeneratorPlan;
-use crate::sudoku::kernel::Goal;
 use crate::sudoku::sets::CellSet;
 use crate::sudoku::{Error, Grid, Rating, Rules, Solver};
 
 /// Rules with this many solved grids have more puzzles than a census could count within its budget.
 const TOO_MANY_GRIDS: u64 = 3000;
-/// The work of a node, in the search for solved grids or for hitting sets, in the unit in which attempts count their
-/// work.
+/// The work of a node in the search for hitting sets, and in that for solved grids, in the unit in which attempts count
+/// their work.
 const NODE_WORK: u64 = 20;
+const GRID_NODE_WORK: u64 = 200;
 /// The rating of a naked single. Up to this rating, a further clue never makes a puzzle harder.
 const SINGLES: Rating = Rating(23);
 
-/// How many puzzles each puzzle stands for by renaming its digits. With cages it is one, since renaming changes their
-/// sums.
+/// How many puzzles each puzzle stands for by renaming its digits. Where digits are numbers it is one, since
+/// renaming changes their sums and their order.
 pub(super) fn renamings(rules: &Rules) -> u64 {
-    if rules.cages().is_empty() { (1..=rules.size() as u64).fold(1, u64::saturating_mul) } else { 1 }
+    if rules.treats_digits_alike() { (1..=rules.digits() as u64).fold(1, u64::saturating_mul) } else { 1 }
 }
 
 /// Refuses a plan if a census within `budget` shows that it has fewer than `wanted` puzzles.
 pub(super) fn require(solver: &mut Solver, plan: &GeneratorPlan, wanted: u64, budget: u64) -> Result<(), Error> {
     let (size, renamings) = (solver.rules().size(), renamings(solver.rules()));
-    if renamings >= TOO_MANY_GRIDS {
+    if renamings >= TOO_MANY_GRIDS || plan.invents() || plan.pattern.is_some() {
         return Ok(());
     }
-    let Some(grids) = solver.solved_grids(Goal { solutions: TOO_MANY_GRIDS, budget: budget / NODE_WORK })? else {
+    let Some(grids) = solver.solved_grids(TOO_MANY_GRIDS, budget / GRID_NODE_WORK)? else {
         return Ok(());
     };
     if grids.is_empty() {
         return Err(Error::Unmet("no grid obeys these rules".into()));
     }
+    let digits = solver.rules().digits();
     let mut tally = CensusTally { found: 0, too_hard: 0, enough: wanted.div_ceil(renamings), work_left: budget };
-    for solution in grids.iter().filter(|grid| renamings == 1 || grid.cells()[..size].is_sorted()) {
+    for solution in grids
+        .iter()
+        .filter(|grid| renamings == 1 || grid.cells().iter().filter(|&&digit| digit != 0).take(digits).is_sorted())
+    {
         tally.spend((grids.len() * size) as u64);
         let unavoidable = unavoidable_sets(plan, solution, &grids);
         Census { solver, plan, solution, unavoidable, tally: &mut tally }
@@ -186,7 +190,7 @@ impl Census<'_> {
         for &cell in given.iter().flat_map(|orbit| &self.plan.orbits[orbit]) {
             puzzle.set(cell, self.solution.cells()[cell]);
         }
-        let (rating, work) = self.solver.rating_up_to(&puzzle, self.solution, ceiling)?;
+        let (rating, _, work) = self.solver.rating_up_to(&puzzle, self.solution, ceiling)?;
         self.tally.spend(work);
         Ok(rating)
     }

@@ -10,8 +10,9 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::plan::GeneratorPlan;
-use super::{Generated, fill};
+use super::{Generated, fill, invent, pattern};
 use crate::sudoku::kernel::{Goal, Job};
+use crate::sudoku::logic::Techniques;
 use crate::sudoku::{Candidate, Error, Grid, Rating, Solver};
 
 /// The nodes that one test may take where puzzles are minimal. An attempt with a longer test is dropped, so that one
@@ -35,6 +36,10 @@ struct Draft {
     order: Vec<u16>,
     removed: Vec<u16>,
     is_dropped: bool,
+    /// Whether the rules are known to have one solution without any clue.
+    needs_no_clues: bool,
+    /// The techniques that the last rating used.
+    techniques: Techniques,
     work: u64,
 }
 
@@ -46,7 +51,10 @@ impl Draft {
     }
 
     fn rating_up_to(&mut self, ceiling: Rating, solver: &Solver) -> Result<Option<Rating>, Error> {
-        let (rating, work) = solver.rating_up_to(&self.puzzle, &self.solution, ceiling)?;
+        let (rating, techniques, work) = solver.rating_up_to(&self.puzzle, &self.solution, ceiling)?;
+        if rating.is_some() {
+            self.techniques = techniques;
+        }
         self.work += work;
         Ok(rating)
     }
@@ -56,11 +64,52 @@ impl GeneratorPlan {
     pub fn attempts(&self, solver: &mut Solver, numbers: Range<u64>) -> Result<Vec<Attempt>, Error> {
         let size = solver.rules().size();
         let mut drafts: Vec<_> = numbers.map(|number| self.draft(size, number)).collect();
-        add_solutions(solver, &mut drafts)?;
-        for turn in 0..self.orbits.len() {
-            self.remove_next(solver, &mut drafts, turn)?;
+        if self.invents() {
+            return drafts.into_iter().map(|draft| self.attempt_with_own_rules(solver, draft)).collect();
         }
+        add_solutions(solver, &mut drafts)?;
+        self.choose_clues(solver, &mut drafts)?;
         drafts.into_iter().map(|draft| self.finish(solver, draft)).collect()
+    }
+
+    fn attempt_with_own_rules(&self, base: &mut Solver, mut draft: Draft) -> Result<Attempt, Error> {
+        let mut solver = if self.jigsaw {
+            let (solver, solution) = invent::jigsaw(base, &mut draft.random, &mut draft.work)?;
+            draft.is_dropped = solution.is_none();
+            draft.solution = solution.unwrap_or(draft.solution);
+            solver
+        } else {
+            add_solutions(base, std::slice::from_mut(&mut draft))?;
+            base.clone()
+        };
+        if self.killer && !draft.is_dropped {
+            let ceiling = self.ratings.as_ref().map(|ratings| *ratings.end());
+            match invent::killer(&solver, &draft.solution, ceiling, &mut draft.random, &mut draft.work)? {
+                Some(killer) => (solver, draft.needs_no_clues) = (killer, true),
+                None => draft.is_dropped = true,
+            }
+        }
+        draft.puzzle = draft.solution.clone();
+        self.choose_clues(&mut solver, std::slice::from_mut(&mut draft))?;
+        let mut attempt = self.finish(&solver, draft)?;
+        attempt.puzzle.iter_mut().for_each(|new| new.variant = Some(solver.rules().variant().clone().into()));
+        Ok(attempt)
+    }
+
+    /// Leaves each solved draft only the clues that it keeps.
+    fn choose_clues(&self, solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error> {
+        let Some(cells) = &self.pattern else {
+            return (0..self.orbits.len()).try_for_each(|turn| self.remove_next(solver, drafts, turn));
+        };
+        for draft in drafts.iter_mut().filter(|draft| !draft.is_dropped) {
+            match pattern::fill(solver, cells, &draft.solution, &mut draft.random, &mut draft.work)? {
+                Some((puzzle, solution)) => {
+                    (draft.puzzle, draft.solution, draft.clues) = (puzzle, solution, cells.len())
+                }
+                None => draft.is_dropped = true,
+            }
+        }
+        Ok(())
     }
 
     fn draft(&self, size: usize, number: u64) -> Draft {
@@ -69,7 +118,19 @@ impl GeneratorPlan {
         let mut order: Vec<_> = (0..self.orbits.len() as u16).collect();
         order.shuffle(&mut random);
         let (solution, puzzle, removed) = (Grid::blank(size), Grid::blank(size), Vec::with_capacity(order.len()));
-        Draft { random, solution, puzzle, clues: size * size, order, removed, is_dropped: false, work: 0 }
+        let (clues, techniques) = (self.orbits.iter().map(Vec::len).sum(), Techniques::default());
+        Draft {
+            random,
+            solution,
+            puzzle,
+            clues,
+            order,
+            removed,
+            is_dropped: false,
+            needs_no_clues: false,
+            techniques,
+            work: 0,
+        }
     }
 
     /// Removes each draft's next orbit, if its solution stays unique.
@@ -79,13 +140,17 @@ impl GeneratorPlan {
         let mut open: Vec<_> =
             drafts.iter_mut().filter(|draft| !draft.is_dropped && draft.clues >= floor + orbit(draft).len()).collect();
         open.iter_mut().for_each(|draft| draft.set(orbit(draft), false));
+        open.retain_mut(|draft| {
+            draft.removed.extend(draft.needs_no_clues.then_some(draft.order[turn]));
+            !draft.needs_no_clues
+        });
 
         // A lone clue can go if no solution has another digit in its cell, which is quicker to see than two solutions.
-        let by_ban = self.orbits.len() == solver.rules().size().pow(2);
+        let by_ban = self.orbits.iter().all(|orbit| orbit.len() == 1);
         let ban = |draft: &Draft| Candidate { cell: orbit(draft)[0], digit: draft.solution.cells()[orbit(draft)[0]] };
         let jobs: Vec<_> =
             open.iter().map(|draft| Job { puzzle: &draft.puzzle, ban: by_ban.then(|| ban(draft)) }).collect();
-        let budget = if solver.rules().size() <= 9 { THOROUGH_BUDGET } else { solver.quick_budget() };
+        let budget = if solver.rules().digits() <= 9 { THOROUGH_BUDGET } else { solver.quick_budget() };
         let goal = Goal { solutions: if by_ban { 1 } else { 2 }, budget };
         let mut results = Vec::with_capacity(jobs.len());
         solver.search(&jobs, goal, &mut |found, work| results.push((found.solutions, found.nodes > budget, work)))?;
@@ -117,23 +182,24 @@ impl GeneratorPlan {
                 draft.removed.push(spare);
                 rating = draft.rating_up_to(*ratings.end(), solver)?;
             }
-            if rating.is_none() && !self.minimal {
+            if rating.is_none() && !self.minimal && self.pattern.is_none() {
                 rating = self.restore_clues(solver, &mut draft, *ratings.end())?;
             }
         }
         let is_rated =
             self.ratings.as_ref().is_none_or(|ratings| rating.is_some_and(|rating| ratings.contains(&rating)));
-        let fits = may_fit && is_rated && self.clues.contains(&draft.clues);
+        let has_technique = self.needs.is_none_or(|technique| draft.techniques.contains(technique));
+        let fits = may_fit && is_rated && has_technique && self.clues.contains(&draft.clues);
         Ok(Attempt {
             work: draft.work,
             is_too_hard: may_fit && !is_rated && rating.is_none(),
-            puzzle: fits.then_some(Generated { puzzle: draft.puzzle, solution: draft.solution, rating }),
+            puzzle: fits.then_some(Generated { puzzle: draft.puzzle, solution: draft.solution, rating, variant: None }),
         })
     }
 
     /// Undoes the last removals until the plan's share of the blanks is filled, and returns those orbits in that order.
     fn give_back_spares(&self, draft: &mut Draft) -> Vec<u16> {
-        let blanks = draft.puzzle.cells().len() - draft.clues;
+        let blanks = self.orbits.iter().map(Vec::len).sum::<usize>() - draft.clues;
         let enough = draft.clues + blanks * self.spare_percent / 100;
         let mut spares = Vec::new();
         while draft.clues < enough
@@ -207,7 +273,7 @@ fn add_solutions(solver: &mut Solver, drafts: &mut [Draft]) -> Result<(), Error>
         None => drafts.iter_mut().try_for_each(|draft| complete_random_clues(solver, draft))?,
     }
     for draft in drafts {
-        draft.is_dropped = draft.solution.cells().contains(&0);
+        draft.is_dropped = draft.solution.clues() == 0;
         if !draft.is_dropped {
             draft.solution = fill::shuffled(&rules, &draft.solution, &mut draft.random);
             draft.puzzle = draft.solution.clone();
@@ -229,7 +295,7 @@ fn complete_random_clues(solver: &mut Solver, draft: &mut Draft) -> Result<(), E
             gave_up = found.nodes > budget;
             draft.solution = found.solution.unwrap_or_else(|| Grid::blank(size));
         })?;
-        if !draft.solution.cells().contains(&0) || (clues == 0 && gave_up) {
+        if draft.solution.clues() > 0 || (clues == 0 && gave_up) {
             return Ok(());
         }
         if clues == 0 {

@@ -8,7 +8,7 @@ use crate::sudoku::sets::{bits, count};
 use crate::sudoku::{BoxShape, Grid, Rules};
 
 /// A number below `bound`, drawn alike on 32-bit and 64-bit machines.
-fn below(bound: usize, random: &mut ChaCha8Rng) -> usize {
+pub(super) fn below(bound: usize, random: &mut ChaCha8Rng) -> usize {
     random.random_range(0..bound as u32) as usize
 }
 
@@ -17,7 +17,7 @@ pub(super) fn diagonal_boxes(rules: &Rules, random: &mut ChaCha8Rng) -> Grid {
     let (mut grid, mut digits) = (Grid::blank(9), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
     for house in [0, 4, 8] {
         digits.shuffle(random);
-        rules.house_cells[house].iter().zip(digits).for_each(|(&cell, digit)| grid.set(cell, digit));
+        rules.layout.house_cells[house].iter().zip(digits).for_each(|(&cell, digit)| grid.set(cell, digit));
     }
     grid
 }
@@ -29,7 +29,7 @@ pub(super) fn random_clues(rules: &Rules, clues: usize, random: &mut ChaCha8Rng)
     for _ in 0..clues {
         let cell = below(size * size, random);
         let free =
-            rules.peers(cell).iter().fold((1u32 << size) - 1, |free, &peer| free & !(1 << grid.cells()[peer] >> 1));
+            rules.peers(cell).iter().fold(rules.allowed[cell], |free, &peer| free & !(1 << grid.cells()[peer] >> 1));
         if let Some(digit) = bits(free).nth(below(count(free).max(1), random)) {
             grid.set(cell, digit as u8 + 1);
         }
@@ -95,9 +95,9 @@ fn swap_in_lines(
 /// this hides that bias.
 pub(super) fn shuffled(rules: &Rules, grid: &Grid, random: &mut ChaCha8Rng) -> Grid {
     let size = rules.size();
-    let mut names: Vec<u8> = (1..=size as u8).collect();
-    if rules.cages().is_empty() {
-        names.shuffle(random);
+    let mut names: Vec<u8> = (0..=rules.digits() as u8).collect();
+    if rules.treats_digits_alike() {
+        names[1..].shuffle(random);
     }
     let mut order = |lines: Option<usize>| -> Vec<usize> {
         let Some(lines) = lines else { return (0..size).collect() };
@@ -111,7 +111,7 @@ pub(super) fn shuffled(rules: &Rules, grid: &Grid, random: &mut ChaCha8Rng) -> G
     let (rows, columns) = (order(shape.map(|shape| shape.height)), order(shape.map(|shape| shape.width)));
     let mut result = grid.clone();
     for (cell, digit) in result.cells_mut().iter_mut().enumerate() {
-        *digit = names[usize::from(grid.cells()[rows[cell / size] * size + columns[cell % size]]) - 1];
+        *digit = names[usize::from(grid.cells()[rows[cell / size] * size + columns[cell % size]])];
     }
     result
 }

@@ -3,16 +3,19 @@
 mod census;
 mod dig;
 mod fill;
+mod invent;
+mod pattern;
 mod plan;
 mod request;
 mod symmetry;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 pub use request::Request;
 pub use symmetry::Symmetry;
 
-use super::{Error, Grid, GridSet, MIN_SIZE, Rating, Solver, in_parallel};
+use super::{Error, Grid, GridSet, MIN_SIZE, Rating, Solver, Variant, in_parallel};
 use dig::Attempt;
 use plan::GeneratorPlan;
 
@@ -29,6 +32,8 @@ pub struct Generated {
     pub solution: Grid,
     /// The rating, if the request asked for a difficulty.
     pub rating: Option<Rating>,
+    /// All the rules of the puzzle, if cages or regions were made for it.
+    pub variant: Option<Arc<Variant>>,
 }
 
 /// An endless stream of different puzzles, the same for any number of threads. It ends after its first error, which is
@@ -53,6 +58,7 @@ pub struct Generator {
     made: u64,
     work_done: u64,
     waiting: VecDeque<Attempt>,
+    /// The puzzles so far, or their solutions where each has rules of its own.
     seen: GridSet,
     ended: bool,
 }
@@ -89,7 +95,12 @@ impl Generator {
     /// Doubles the number of attempts so far, but makes no more at once than keep the threads and lanes busy.
     fn make_attempts(&mut self) -> Result<(), Error> {
         let (first, threads, rules) = (self.attempts_made, self.workers.len() as u64, self.workers[0].rules());
-        let (most_in_step, most_tasks) = if rules.size() <= 9 && rules.is_classic() { (128, 4) } else { (1, 8) };
+        let (most_in_step, most_tasks) =
+            if rules.size() <= 9 && rules.is_classic() && !self.plan.invents() && self.plan.pattern.is_none() {
+                (128, 4)
+            } else {
+                (1, 8)
+            };
         let in_step = (first / threads).clamp(1, most_in_step);
         let tasks = threads * (first / threads / in_step / 4).clamp(1, most_tasks);
         let plan = &self.plan;
@@ -119,7 +130,7 @@ impl Generator {
             attempts += 1;
             work += attempt.work;
             match attempt.puzzle {
-                Some(new) if self.seen.insert(&new.puzzle) => {
+                Some(new) if self.seen.insert(if self.plan.invents() { &new.solution } else { &new.puzzle }) => {
                     self.made += 1;
                     self.work_done += work;
                     return Ok(new);
@@ -130,7 +141,10 @@ impl Generator {
         }
         let why = format!("{attempts} attempts gave no new puzzle of this kind");
         Err(match repeats {
-            0 if self.plan.minimal && too_hard * 2 > attempts => Error::UnmetIfMinimal(why),
+            0 if self.plan.minimal && self.plan.pattern.is_none() && too_hard * 2 > attempts => {
+                Error::UnmetIfMinimal(why)
+            }
+            0 if self.plan.pattern.is_some() => Error::Unmet(format!("{why}: the pattern may have too few clues")),
             0 => Error::Unmet(format!("{why}: widen the request")),
             _ => Error::Unmet(format!("{why}: there seem to be no more")),
         })

@@ -3,8 +3,8 @@
 use super::Technique::{self, *};
 use super::board::{MarkedBoard, candidate};
 use super::step::{EasiestSteps, Step};
-use crate::sudoku::House;
 use crate::sudoku::sets::{CellSet, bits, count, each_small_union, lowest};
+use crate::sudoku::{House, HouseKind};
 
 pub(super) fn hidden_singles(board: &MarkedBoard, found: &mut EasiestSteps) {
     for house in board.houses() {
@@ -19,7 +19,7 @@ pub(super) fn hidden_singles(board: &MarkedBoard, found: &mut EasiestSteps) {
         }
         for (digit, &places) in board.places_in(house).iter().enumerate().filter(|(_, places)| places.is_power_of_two())
         {
-            let placement = Some(candidate(board.rules.house_cells[house][lowest(places)], digit));
+            let placement = Some(candidate(board.rules.layout.house_cells[house][lowest(places)], digit));
             found.offer(Step { placement, houses: vec![name], ..Step::new(technique, tenths) });
         }
     }
@@ -123,7 +123,7 @@ pub(super) fn direct_hidden_subsets(board: &MarkedBoard, degree: usize, found: &
     for house in board.houses().filter(|&house| count(board.blanks(house)) > degree + 1) {
         each_subset(board.places_in(house), degree, |digits, places| {
             for digit in (0..board.size).filter(|&digit| count(board.places(house, digit) & !places) == 1) {
-                let cell = board.rules.house_cells[house][lowest(board.places(house, digit) & !places)];
+                let cell = board.rules.layout.house_cells[house][lowest(board.places(house, digit) & !places)];
                 found.offer(Step {
                     placement: Some(candidate(cell, digit)),
                     ..hidden_step(board, house, places, digits, kind)
@@ -136,9 +136,13 @@ pub(super) fn direct_hidden_subsets(board: &MarkedBoard, degree: usize, found: &
 pub(super) fn fish(board: &MarkedBoard, degree: usize, found: &mut EasiestSteps) {
     let (technique, tenths) = [(XWing, 32), (Swordfish, 38), (Jellyfish, 52)][degree - 2];
     let (size, mut masks) = (board.size, [0; 32]);
-    let (rows, columns) = (size, 2 * size);
+    // The columns of each grid follow its rows.
+    let is_first_row =
+        |&house: &usize| matches!(board.rules.houses()[house], House { kind: HouseKind::Row, index: 0, .. });
+    let directions: Vec<_> =
+        board.houses().filter(is_first_row).flat_map(|rows| [(rows, rows + size), (rows + size, rows)]).collect();
     for digit in 0..size {
-        for (base, cover) in [(rows, columns), (columns, rows)] {
+        for &(base, cover) in &directions {
             (0..size).for_each(|line| masks[line] = board.places(base + line, digit));
             each_subset(&masks[..size], degree, |lines, crossings| {
                 let within = |wanted: u32| {

@@ -7,6 +7,7 @@ use crate::sudoku::{Candidate, Grid, Rules};
 #[derive(Clone)]
 pub(super) struct MarkedBoard<'r> {
     pub rules: &'r Rules,
+    /// The number of digits, and of places in a house.
     pub size: usize,
     pub grid: Grid,
     /// The digits that each cell may take.
@@ -28,7 +29,7 @@ pub(super) fn cell_and_digit(candidate: Candidate) -> (usize, usize) {
 
 impl<'r> MarkedBoard<'r> {
     pub fn new(rules: &'r Rules, grid: Grid, marks: &[u32]) -> Self {
-        let size = rules.size();
+        let size = rules.digits();
         let (places, cells_with) = (vec![0; rules.houses().len() * size], vec![CellSet::default(); size]);
         let mut board = Self { rules, size, grid, marks: vec![0; marks.len()], places, cells_with };
         for (cell, &digits) in marks.iter().enumerate() {
@@ -38,7 +39,7 @@ impl<'r> MarkedBoard<'r> {
     }
 
     pub fn houses(&self) -> std::ops::Range<usize> {
-        0..self.rules.house_cells.len()
+        0..self.rules.layout.house_cells.len()
     }
 
     pub fn has(&self, cell: usize, digit: usize) -> bool {
@@ -62,13 +63,16 @@ impl<'r> MarkedBoard<'r> {
     /// The candidates of each place in a house.
     pub fn marks_in(&self, house: usize) -> [u32; 32] {
         let mut marks = [0; 32];
-        marks.iter_mut().zip(&self.rules.house_cells[house]).for_each(|(marks, &cell)| *marks = self.marks[cell]);
+        marks
+            .iter_mut()
+            .zip(&self.rules.layout.house_cells[house])
+            .for_each(|(marks, &cell)| *marks = self.marks[cell]);
         marks
     }
 
     /// The cells at some places of a house.
     pub fn cells(&self, house: usize, places: u32) -> impl Iterator<Item = usize> + Clone + use<'r> {
-        let cells = &self.rules.house_cells[house];
+        let cells = &self.rules.layout.house_cells[house];
         bits(places).map(move |place| cells[place])
     }
 
@@ -102,7 +106,7 @@ impl<'r> MarkedBoard<'r> {
     pub fn remove(&mut self, cell: usize, digit: usize) {
         self.marks[cell] &= !(1 << digit);
         self.cells_with[digit].remove(cell);
-        for &(house, place) in &self.rules.houses_of[cell] {
+        for &(house, place) in &self.rules.layout.houses_of[cell] {
             self.places[house * self.size + digit] &= !(1 << place);
         }
     }
@@ -110,7 +114,7 @@ impl<'r> MarkedBoard<'r> {
     pub fn restore(&mut self, cell: usize, digit: usize) {
         self.marks[cell] |= 1 << digit;
         self.cells_with[digit].insert(cell);
-        for &(house, place) in &self.rules.houses_of[cell] {
+        for &(house, place) in &self.rules.layout.houses_of[cell] {
             self.places[house * self.size + digit] |= 1 << place;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Technique::*;
 use super::{Inference, Step};
-use crate::sudoku::{Alphabet, Cage, Candidate, House, Rules, cell_name};
+use crate::sudoku::{Alphabet, Candidate, House, Rules, cell_name};
 
 /// Joins words as in "a, b and c".
 fn list(words: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
@@ -95,6 +95,7 @@ impl Wording {
         let houses = |houses: &[House]| list(distinct(houses), "and");
         let (first, placed) = (house(0), self.digits(step.placement.as_slice(), ""));
         let (guards, removed) = (self.cells(&step.guards, "and"), self.digits(&step.eliminations, "and"));
+        let constraint = step.constraint.and_then(|index| rules.constraints().get(index));
         match step.technique {
             LastCell => format!("{first} has one blank left, and lacks only {placed}"),
             HiddenSingle => format!("{placed} has only one place left in {first}"),
@@ -146,12 +147,18 @@ impl Wording {
                 format!("{danger}. Hence {}{twist}", self.by_cell(&step.guards, "is", "or"))
             }
             CageSum => {
-                let is_affected = |cage: &&Cage| step.eliminations.iter().any(|gone| cage.cells.contains(&gone.cell));
-                let sum = rules.cages().iter().find(is_affected).map_or(0, |cage| cage.sum);
+                let sum = constraint.and_then(|cage| cage.value()).unwrap_or(0);
                 format!("only some ways to fill {cells} give their cage its sum of {sum}")
             }
+            Constraint => {
+                let name = constraint.map(|constraint| constraint.describe(self.size)).unwrap_or_default();
+                format!("only some ways to fill {cells} obey {name}")
+            }
             HouseSum => {
-                format!("the total of {}, set against the cages there, fixes the sum of {cells}", houses(&step.houses))
+                format!(
+                    "the total of {}, set against the sums there, ties the digits of {cells} together",
+                    houses(&step.houses)
+                )
             }
             XChain | YCycle | Chain => {
                 let chain = step.chains.first().map_or(&[][..], Vec::as_slice);

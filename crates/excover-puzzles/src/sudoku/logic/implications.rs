@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::Technique;
 use super::board::{MarkedBoard, candidate, cell_and_digit};
 use super::step::{EasiestSteps, Inference, Step};
-use super::{basics, cages};
+use super::{basics, constraints};
 use crate::sudoku::sets::{bits, count, lowest};
 
 /// The statement that a cell holds a digit, or that it does not.
@@ -54,7 +54,7 @@ pub(super) enum Power {
     Static,
     /// Also singles that arise on the way.
     Dynamic,
-    /// Also locked candidates, pairs, X-wings and cage sums that arise on the way.
+    /// Also locked candidates, pairs, X-wings and the direct deductions of constraints that arise on the way.
     Patterns,
     /// Also further assumptions that end in a contradiction.
     Nested,
@@ -82,7 +82,7 @@ impl Mode {
 enum Source {
     Nowhere,
     Cell,
-    House(u8),
+    House(u16),
 }
 
 #[derive(Clone, Copy)]
@@ -259,12 +259,12 @@ impl<'a> Implications<'a> {
             let reasons = cell_denials(cell, start.marks[cell] & !left);
             self.state(Literal::new(cell, lowest(left), true), Source::Cell, 1, reasons, mode);
         }
-        for &(house, place) in start.rules.houses_of[cell].iter().filter(|_| mode.houses) {
+        for &(house, place) in start.rules.layout.houses_of[cell].iter().filter(|_| mode.houses) {
             let left = self.work.places(house, digit) & !(1 << place);
             if left.is_power_of_two() {
                 let reasons = house_denials(start, house, start.places(house, digit) & !left, digit);
-                let last = Literal::new(start.rules.house_cells[house][lowest(left)], digit, true);
-                self.state(last, Source::House(house as u8), 1, reasons, mode);
+                let last = Literal::new(start.rules.layout.house_cells[house][lowest(left)], digit, true);
+                self.state(last, Source::House(house as u16), 1, reasons, mode);
             }
         }
     }
@@ -272,7 +272,7 @@ impl<'a> Implications<'a> {
     /// States the eliminations of the easiest pattern that has arisen.
     fn use_patterns(&mut self, mode: Mode) {
         let finders: [fn(&MarkedBoard, &mut EasiestSteps); 5] = [
-            cages::sums,
+            constraints::direct,
             basics::locked,
             |board, found| basics::hidden_subsets(board, 2, found),
             |board, found| basics::naked_subsets(board, 2, found),
@@ -298,7 +298,7 @@ impl<'a> Implications<'a> {
     fn reasons_for(&self, step: &Step) -> Vec<Literal> {
         let rules = self.start.rules;
         let (cells, digits): (Vec<usize>, u32) = match step.technique {
-            Technique::NakedPair | Technique::CageSum => {
+            Technique::NakedPair | Technique::CageSum | Technique::Constraint => {
                 let in_cage = step.eliminations.iter().filter(|_| step.houses.is_empty());
                 (step.pattern.iter().chain(in_cage).map(|candidate| candidate.cell).collect(), u32::MAX)
             }

@@ -29,13 +29,16 @@ fn strong_links(board: &MarkedBoard, digit: usize) -> Vec<Link> {
         if count(all) == 2 {
             splits.extend([all & (all - 1), all & all.wrapping_neg()]);
         } else if count(all) > 2 {
-            let mut crossing: Vec<_> =
-                board.cells(house, all).flat_map(|cell| &rules.houses_of[cell]).map(|&(other, _)| other).collect();
+            let mut crossing: Vec<_> = board
+                .cells(house, all)
+                .flat_map(|cell| &rules.layout.houses_of[cell])
+                .map(|&(other, _)| other)
+                .collect();
             crossing.sort_unstable();
             crossing.dedup();
             let inside = |other: usize| {
-                let places =
-                    (0..board.size).filter(|&place| rules.house_sets[other].contains(rules.house_cells[house][place]));
+                let places = (0..board.size)
+                    .filter(|&place| rules.layout.house_sets[other].contains(rules.layout.house_cells[house][place]));
                 all & places.fold(0, |set, place| set | 1 << place)
             };
             let groups: Vec<u32> = crossing.into_iter().map(inside).filter(|&group| group != all).collect();

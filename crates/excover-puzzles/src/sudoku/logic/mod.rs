@@ -5,8 +5,8 @@
 
 mod basics;
 mod board;
-mod cages;
 mod chains;
+mod constraints;
 mod explain;
 mod implications;
 mod links;
@@ -28,6 +28,7 @@ use board::{MarkedBoard, candidate, cell_and_digit};
 use chains::Forcing;
 use implications::{Mode, Power};
 use step::EasiestSteps;
+pub(crate) use step::Techniques;
 
 /// What the slower techniques need beside the pencil marks, and the work that all techniques have done.
 struct PathContext<'a> {
@@ -59,10 +60,10 @@ const TECHNIQUE_ORDER: &[(u8, Finder)] = &[
     (17, Finder::Plain(basics::direct_locked)),
     (20, Finder::Sized(basics::direct_hidden_subsets, 2)),
     (23, Finder::Plain(basics::naked_singles)),
-    (24, Finder::Plain(cages::sums)),
+    (24, Finder::Plain(constraints::direct)),
     (25, Finder::Sized(basics::direct_hidden_subsets, 3)),
     (26, Finder::Plain(basics::locked)),
-    (29, Finder::Plain(cages::house_sums)),
+    (29, Finder::Plain(constraints::house_sums)),
     (30, Finder::Sized(basics::naked_subsets, 2)),
     (32, Finder::Sized(basics::fish, 2)),
     (34, Finder::Sized(basics::hidden_subsets, 2)),
@@ -101,6 +102,7 @@ pub(crate) struct SolvingPath<'a> {
     ceiling: Rating,
     /// The steps that were found together, and are still to be taken.
     queue: VecDeque<Step>,
+    techniques: Techniques,
 }
 
 impl<'a> SolvingPath<'a> {
@@ -121,7 +123,14 @@ impl<'a> SolvingPath<'a> {
             }
         };
         let context = PathContext { solution, control, work: 0 };
-        Self { board, arrangement, context, ceiling: Rating::MAX, queue: VecDeque::new() }
+        Self {
+            board,
+            arrangement,
+            context,
+            ceiling: Rating::MAX,
+            queue: VecDeque::new(),
+            techniques: Techniques::default(),
+        }
     }
 
     /// The rating of the hardest step, unless it passes `ceiling` or the path is stopped.
@@ -131,8 +140,13 @@ impl<'a> SolvingPath<'a> {
         self.is_solved().then(|| hardest.unwrap_or_default())
     }
 
+    /// The techniques of the steps so far.
+    pub fn techniques(&self) -> Techniques {
+        self.techniques
+    }
+
     fn is_solved(&self) -> bool {
-        !self.board.grid.cells().contains(&0)
+        self.board.grid == self.context.solution
     }
 
     pub fn work(&self) -> u64 {
@@ -143,7 +157,7 @@ impl<'a> SolvingPath<'a> {
     fn find_steps(&mut self) -> Vec<Step> {
         let (board, context, mut found) = (&self.board, &mut self.context, EasiestSteps::default());
         for &(base, ref finder) in TECHNIQUE_ORDER {
-            if base > 50 && context.should_stop() {
+            if (base > 50 || base == 24) && context.should_stop() {
                 break;
             }
             // A few techniques are tried before one that is rated lower, so look a little past the ceiling.
@@ -189,6 +203,7 @@ impl<'a> SolvingPath<'a> {
                 let (cell, digit) = cell_and_digit(elimination);
                 board.remove(cell, digit);
             }
+            self.techniques.insert(step.technique);
             return Some(step);
         }
     }

@@ -2,11 +2,12 @@
 //!
 //! In a *deadly pattern* every cell has two digits, and every house has each digit twice or not at all, so that
 //! swapping them all turns one solution into another. Its cells' other candidates are its *guards*, and one of those is
-//! true. Cages and chess moves could forbid the swap, so these techniques are for rules that have houses only.
+//! true. Constraints and chess moves could forbid the swap, so these techniques are for rules that have houses only.
 
 use super::Technique::{self, *};
 use super::board::{MarkedBoard, candidate};
 use super::step::{EasiestSteps, Step};
+use crate::sudoku::HouseKind;
 use crate::sudoku::sets::{bits, count, each_small_union, lowest};
 
 /// The most cells in a loop that is looked for. The search grows exponentially with the length.
@@ -44,8 +45,8 @@ impl DeadlyPattern<'_> {
             }
             _ => {}
         }
-        for &(house, _) in &board.rules.houses_of[guarded[0].0] {
-            let place_of = |cell: usize| board.rules.house_cells[house].iter().position(|&other| other == cell);
+        for &(house, _) in &board.rules.layout.houses_of[guarded[0].0] {
+            let place_of = |cell: usize| board.rules.layout.house_cells[house].iter().position(|&other| other == cell);
             let Some(places) = guarded.iter().try_fold(0, |set, &(cell, _)| Some(set | 1 << place_of(cell)?)) else {
                 continue;
             };
@@ -87,7 +88,7 @@ struct LoopSearch<'a> {
 impl LoopSearch<'_> {
     fn add(&mut self, cell: usize, found: &mut EasiestSteps) {
         let (board, parity) = (self.board, 1 << (self.cells.len() % 2));
-        let houses = &board.rules.houses_of[cell];
+        let houses = &board.rules.layout.houses_of[cell];
         if houses.iter().any(|&(house, _)| self.visits[house] & parity != 0) {
             return;
         }
@@ -114,7 +115,11 @@ impl LoopSearch<'_> {
             return;
         }
         // Rows and columns alternate round a loop, since each holds two of its cells.
-        let (house, _) = board.rules.houses_of[last][1 + length % 2];
+        let (layout, kind) = (&board.rules.layout, [HouseKind::Row, HouseKind::Column][length % 2]);
+        let Some(&(house, _)) = layout.houses_of[last].iter().find(|&&(house, _)| layout.houses[house].kind == kind)
+        else {
+            return;
+        };
         let places = bits(self.pair).fold(u32::MAX, |places, digit| places & board.places(house, digit));
         for next in board.cells(house, places).filter(|&next| next != last) {
             // A loop is found from its first cell without guards.

@@ -2,19 +2,32 @@
 
 #[cfg(feature = "pdf")]
 mod booklet;
+mod clues;
+#[cfg(feature = "pdf")]
+mod fonts;
+mod frame;
 mod marks;
 mod metrics;
+#[cfg(feature = "pdf")]
+mod paper;
 #[cfg(feature = "pdf")]
 mod pdf;
 mod svg;
 mod text;
 
 #[cfg(feature = "pdf")]
-pub use booklet::{Booklet, Paper};
-pub use text::draw;
+pub use booklet::Booklet;
+pub use clues::margin;
+#[cfg(feature = "pdf")]
+pub use paper::{Paper, parse_length};
+pub use text::{draw, draw_candidates, write_candidates};
 
 use super::{Alphabet, Error, Grid, Level, Rules};
-use marks::{Align, GridFrame, PageMark, Point};
+use frame::GridFrame;
+use marks::{Align, Face, Measure, PageMark, Point};
+
+/// The side of a cell in SVG.
+const CELL: f32 = 36.0;
 
 /// A puzzle to print.
 #[derive(Clone, Debug)]
@@ -31,93 +44,107 @@ pub struct Exhibit<'a> {
     pub alphabet: Alphabet,
 }
 
-/// Refuses an empty list, and a grid that does not fit its rules. Returns the largest size.
-fn check_sizes(exhibits: &[Exhibit]) -> Result<usize, Error> {
+/// Refuses an empty list, and a grid that does not fit its rules.
+fn check_sizes(exhibits: &[Exhibit]) -> Result<(), Error> {
     for Exhibit { rules, puzzle, solution, .. } in exhibits {
         solution.iter().chain([puzzle]).try_for_each(|grid| rules.check_size(grid))?;
     }
-    let largest = exhibits.iter().map(|exhibit| exhibit.rules.size()).max();
-    largest.ok_or_else(|| Error::Request("there is no puzzle to print".into()))
+    if exhibits.is_empty() { Err(Error::Request("there is no puzzle to print".into())) } else { Ok(()) }
 }
 
 impl Exhibit<'_> {
+    /// The rows of the grid and of the clues outside it.
+    fn span(&self) -> usize {
+        self.rules.size() + 2 * margin(self.rules)
+    }
+
+    /// Its own title and setter, or nothing.
+    fn credit(&self) -> String {
+        let about = &self.rules.variant().about;
+        let parts =
+            [("", &about.title), ("by ", &about.author)].into_iter().filter(|(_, text)| !text.trim().is_empty());
+        let words: Vec<_> = parts.map(|(before, text)| format!("{before}{text}")).collect();
+        words.join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     /// Draws the grid in a square at `corner`, with a caption above it.
-    fn draw(&self, label: &str, answered: bool, corner: Point, side: f32, marks: &mut Vec<PageMark>) {
-        let solution = self.solution.as_ref().filter(|_| answered);
-        GridFrame { rules: self.rules, corner, side }.draw(&self.puzzle, solution, self.alphabet, marks);
+    fn draw(
+        &self,
+        label: &str,
+        answered: bool,
+        (corner, side): (Point, f32),
+        measure: Measure,
+        marks: &mut Vec<PageMark>,
+    ) {
+        let frame = GridFrame::within(self.rules, corner, side);
+        frame.draw_rules(marks);
+        frame.draw_digits(&self.puzzle, self.solution.as_ref().filter(|_| answered), self.alphabet, marks);
         let font = (side * 0.05).clamp(7.5, 16.0);
         let baseline = corner.1 - font * 0.6;
         if !label.is_empty() {
             let room = side * if self.level.is_some() { 0.72 } else { 1.0 };
-            marks.push(fitted((corner.0, baseline), label, font, room, true));
+            marks.push(measure.fitted((corner.0, baseline), label, font, room, Face::Bold));
         }
         if let Some(level) = self.level {
             let name = level.name().to_uppercase();
-            marks.push(marks::text((corner.0 + side, baseline), name, font * 0.8, false, Align::Right));
+            marks.push(marks::text((corner.0 + side, baseline), name, font * 0.8, Face::Regular, Align::Right));
         }
     }
 }
 
-/// Text that is set smaller if it would be wider than `room`.
-fn fitted(at: Point, text: &str, size: f32, room: f32, bold: bool) -> PageMark {
-    marks::text(at, text, size.min(room / metrics::width(text, bold).max(0.01)), bold, Align::Left)
-}
-
-/// The rules in a sentence or a few, for the reader of a page, if its puzzles have the same size and symbols.
-fn instructions<'a>(mut exhibits: impl Iterator<Item = &'a Exhibit<'a>>) -> Vec<String> {
-    let Some(&Exhibit { rules, alphabet, .. }) = exhibits.next() else { return Vec::new() };
-    if exhibits.any(|other| (other.rules.size(), other.alphabet) != (rules.size(), alphabet)) {
-        return Vec::new();
-    }
-    let variant = rules.variant();
-    let mut houses = vec!["row", "column", if rules.boxes().is_some() { "box" } else { "outlined region" }];
-    houses.extend(variant.diagonal.then_some("marked diagonal"));
-    houses.extend(variant.windoku.then_some("shaded window"));
-    let last = houses.pop().unwrap_or_default();
-    let symbols: Vec<_> = (1..=rules.size() as u8).map(|digit| alphabet.symbol(digit)).collect();
-    let is_number = |symbol: &String| symbol.parse::<u8>().is_ok();
-    let span = |run: &[String]| match run {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => run.concat(),
-    };
-    let spans: Vec<_> = symbols.chunk_by(|a, b| is_number(a) == is_number(b)).map(span).collect();
-    let mut lines =
-        vec![format!("Fill every {} and {last} with {}, once each.", houses.join(", "), spans.join(" and "))];
-    lines.extend(
-        (!variant.cages.is_empty())
-            .then(|| "The digits in a dashed cage differ, and add up to the number in its corner.".into()),
-    );
-    lines.extend(variant.anti_knight.then(|| "Cells a knight's move apart must differ.".into()));
-    lines.extend(variant.anti_king.then(|| "Cells that touch at a corner must differ.".into()));
-    lines
+/// A picture of the lines of a grid and of all that its rules draw, with no digits and no paper, for a program that
+/// shows the digits itself. It is a square, with a [`margin`] of whole cells round the grid.
+pub fn rules_svg(rules: &Rules) -> String {
+    let (side, mut marks) = (CELL * (rules.size() + 2 * margin(rules)) as f32, Vec::new());
+    GridFrame::within(rules, (0.0, 0.0), side).draw_rules(&mut marks);
+    svg::render((side, side), false, &marks)
 }
 
 /// One picture of some puzzles side by side, or of their solutions where those are given.
 ///
 /// A lone classic puzzle up to 9x9 with no title and no level is just its grid.
 pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
-    let side = 36.0 * check_sizes(exhibits)?.clamp(6, 16) as f32;
-    let first = &exhibits[0];
-    let (is_alone, margin, gap) = (exhibits.len() == 1, 8.0, 28.0);
-    let caption = if is_alone && title.is_none() && first.level.is_none() { 0.0 } else { 24.0 };
+    check_sizes(exhibits)?;
+    let measure = Measure(&|text, face| metrics::width(text, face != Face::Regular));
+    let side = CELL * exhibits.iter().map(Exhibit::span).max().unwrap_or(0).clamp(6, 16) as f32;
+    let (first, is_alone, margin, gap) = (&exhibits[0], exhibits.len() == 1, 8.0, 28.0);
+    let label = |number: usize, exhibit: &Exhibit| match title {
+        _ if !is_alone => format!("No. {number}  {}", exhibit.credit()).trim_end().to_owned(),
+        Some(title) => title.into(),
+        None => exhibit.credit(),
+    };
+    let caption = if label(1, first).is_empty() && first.level.is_none() { 0.0 } else { 24.0 };
     let columns = exhibits.len().min(if exhibits.len() == 4 { 2 } else { 3 });
     let width = columns as f32 * (side + gap) - gap;
     let (mut marks, mut top) = (Vec::new(), margin);
     if let Some(title) = title.filter(|_| !is_alone) {
-        marks.push(fitted((margin, top + 22.0), title, 26.0, width, true));
+        marks.push(measure.fitted((margin, top + 22.0), title, 26.0, width, Face::Heading));
         top += 40.0;
     }
-    for (index, exhibit) in exhibits.iter().enumerate() {
-        let label = if is_alone { title.unwrap_or_default().to_owned() } else { format!("No. {}", index + 1) };
-        let (row, column) = ((index / columns) as f32, (index % columns) as f32);
-        let corner = (margin + column * (side + gap), top + caption + row * (side + caption + gap));
-        exhibit.draw(&label, true, corner, side, &mut marks);
+
+    // Rules that all the puzzles share stand once at the end, and otherwise each puzzle has its own below it.
+    let words = |exhibit: &Exhibit| match exhibit.rules.is_classic() && exhibit.rules.size() <= 9 {
+        true => Vec::new(),
+        false => exhibit.rules.instructions(exhibit.alphabet),
+    };
+    let shared = Some(words(first)).filter(|shared| exhibits.iter().all(|exhibit| words(exhibit) == *shared));
+    let write = |words: &[String], (left, top): Point, room: f32, marks: &mut Vec<PageMark>| {
+        let lines = measure.wrapped(words, 9.0, room);
+        marks.extend((1u16..).zip(&lines).map(|(row, line)| {
+            marks::text((left, top + 4.0 + 12.0 * f32::from(row)), line, 9.0, Face::Regular, Align::Left)
+        }));
+        top + 12.0 * lines.len() as f32 + if lines.is_empty() { 0.0 } else { 2.0 }
+    };
+    let mut bottom = top;
+    for (row, exhibits) in exhibits.chunks(columns).enumerate() {
+        for (column, exhibit) in exhibits.iter().enumerate() {
+            let corner = (margin + column as f32 * (side + gap), top + caption);
+            exhibit.draw(&label(row * columns + column + 1, exhibit), true, (corner, side), measure, &mut marks);
+            let own = if shared.is_some() { Vec::new() } else { words(exhibit) };
+            bottom = bottom.max(write(&own, (corner.0, corner.1 + side), side, &mut marks));
+        }
+        top = bottom + gap;
     }
-    let mut bottom = top + exhibits.len().div_ceil(columns) as f32 * (side + caption + gap) - gap;
-    let is_familiar = first.rules.is_classic() && first.rules.size() <= 9;
-    for line in instructions(exhibits.iter()).iter().filter(|_| !is_familiar) {
-        bottom += 14.0;
-        marks.push(fitted((margin, bottom + 2.0), line, 9.0, width, false));
-    }
-    Ok(svg::render((width + 2.0 * margin, bottom + margin), &marks))
+    bottom = write(&shared.unwrap_or_default(), (margin, bottom), width, &mut marks);
+    Ok(svg::render((width + 2.0 * margin, bottom + margin), true, &marks))
 }

@@ -2,46 +2,52 @@
 
 use std::fmt::Write;
 
-use super::marks::{Align, PageMark, Point};
+use super::marks::{Align, Face, LineStyle, PageMark, Point};
 use crate::draw::escape;
 
-fn color(grey: f32) -> String {
-    format!("#{0:02x}{0:02x}{0:02x}", (grey * 255.0).round() as u8)
-}
-
-pub(super) fn render((width, height): Point, marks: &[PageMark]) -> String {
+/// A picture of some marks, on white if it `has_paper`.
+pub(super) fn render((width, height): Point, has_paper: bool, marks: &[PageMark]) -> String {
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}pt\" height=\"{height:.0}pt\" \
-         viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n\
-         <rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n"
+         viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n"
     );
+    if has_paper {
+        svg += "<rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n";
+    }
     for mark in marks {
         // Writing to a string can't fail.
         let _ = match mark {
-            PageMark::Shade { corner: (x, y), extent: (width, height), grey } => {
-                let fill = color(*grey);
-                writeln!(svg, r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{fill}"/>"#)
+            PageMark::Panel { corner: (x, y), extent: (width, height), radius, fill, outline } => {
+                let outline =
+                    outline.map(|(color, width)| format!(r##" stroke="#{color:06x}" stroke-width="{width:.2}""##));
+                let place =
+                    format!(r#"x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" rx="{radius:.2}""#);
+                writeln!(svg, r##"<rect {place} fill="#{fill:06x}"{}/>"##, outline.unwrap_or_default())
             }
-            PageMark::Strokes { segments, width, grey, dash } => {
-                let path: String =
-                    segments.iter().map(|[a, b]| format!("M{:.2} {:.2}L{:.2} {:.2}", a.0, a.1, b.0, b.1)).collect();
-                let style = if *dash > 0.0 {
-                    format!(r#"stroke-dasharray="{dash:.2}""#)
-                } else {
-                    r#"stroke-linecap="square""#.into()
+            PageMark::Lines { lines, width, color, style } => {
+                let step =
+                    |(index, (x, y)): (usize, &Point)| format!("{}{x:.2} {y:.2}", if index == 0 { 'M' } else { 'L' });
+                let path: String = lines.iter().flat_map(|line| line.iter().enumerate().map(step)).collect();
+                let style = match style {
+                    LineStyle::Square => r#"stroke-linecap="square""#.into(),
+                    LineStyle::Round => r#"stroke-linecap="round" stroke-linejoin="round""#.into(),
+                    LineStyle::Dashed(dash) => format!(r#"stroke-dasharray="{dash:.2}" stroke-linejoin="round""#),
                 };
-                let stroke = color(*grey);
-                writeln!(svg, r#"<path d="{path}" fill="none" stroke="{stroke}" stroke-width="{width:.2}" {style}/>"#)
+                writeln!(
+                    svg,
+                    r##"<path d="{path}" fill="none" stroke="#{color:06x}" stroke-width="{width:.2}" {style}/>"##
+                )
             }
-            PageMark::Text { at: (x, y), text, size, bold, grey, align } => {
+            PageMark::Text { at: (x, y), text, size, face, color, align } => {
                 let anchor = match align {
                     Align::Left => "start",
                     Align::Center => "middle",
                     Align::Right => "end",
                 };
-                let (weight, fill, text) = (if *bold { "bold" } else { "normal" }, color(*grey), escape(text));
-                let style =
-                    format!(r#"font-size="{size:.2}" font-weight="{weight}" text-anchor="{anchor}" fill="{fill}""#);
+                let (weight, text) = (if *face == Face::Regular { "normal" } else { "bold" }, escape(text));
+                let style = format!(
+                    r##"font-size="{size:.2}" font-weight="{weight}" text-anchor="{anchor}" fill="#{color:06x}""##
+                );
                 writeln!(svg, r#"<text x="{x:.2}" y="{y:.2}" {style}>{text}</text>"#)
             }
         };

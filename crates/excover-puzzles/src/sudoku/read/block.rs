@@ -6,7 +6,7 @@
 
 use super::line::{BLANK, GridRow, MINUS_ONE, is_allowed};
 use super::mistakes::wrong_row_length;
-use super::{Entry, ReadError, symbols};
+use super::{Entry, ReadError, samurai, symbols};
 use crate::sudoku::{BoxShape, Rules};
 
 /// The most rows that are held back, which bounds the memory. It is a whole number of grids of every usual size, and of
@@ -25,6 +25,8 @@ pub(super) struct Block {
     beyond_four: bool,
     /// The number of rows before each empty line.
     gaps: Vec<usize>,
+    /// Whether the rows are those of a samurai whose gaps are left out.
+    lacks_gaps: bool,
 }
 
 fn is_empty((_, symbols): &(u64, Vec<u8>)) -> bool {
@@ -48,6 +50,41 @@ impl Block {
 
     pub fn fits(&self, row: &GridRow) -> bool {
         self.rows.first().is_some_and(|(_, symbols)| symbols.len() == row.symbols.len())
+    }
+
+    /// Writes out the gaps of a samurai in a row that leaves them out. The seventh row is the first without a gap, and
+    /// shows that the six before it are a samurai's.
+    pub fn fill_samurai_gaps(&mut self, row: &mut GridRow) {
+        if row.may_be_border || !self.dash_lines.is_empty() {
+            return;
+        }
+        if (self.rows.len(), self.width(), row.symbols.len()) == (6, Some(samurai::SHORT_ROWS[0]), samurai::SIZE) {
+            for (_, symbols) in &mut self.rows {
+                *symbols = samurai::with_gaps(0, symbols).unwrap_or_default();
+            }
+            self.lacks_gaps = true;
+        }
+        if let Some(whole) = samurai::with_gaps(self.rows.len(), &row.symbols).filter(|_| self.lacks_gaps) {
+            row.symbols = whole;
+        }
+    }
+
+    /// Ends the block, if its rows can be the first of a grid of pencil marks that goes on at `line`. Returns where that
+    /// grid starts, and its cells so far.
+    pub fn take_as_marks(&mut self, line: u64) -> Option<(u64, Vec<u32>)> {
+        if self.width().is_some_and(|width| width != 9 || self.sure_rows() >= 9) {
+            return None;
+        }
+        let rows =
+            || self.rows.iter().enumerate().filter(|(index, _)| !self.dash_lines.contains(index)).map(|(_, row)| row);
+        let marks = rows().flat_map(|(_, symbols)| symbols).map(|symbol| match symbol {
+            b'1'..=b'9' => Some(1 << (symbol - b'1')),
+            &BLANK | b'0' => Some(0x1ff),
+            _ => None,
+        });
+        let start = (rows().next().map_or(line, |(first, _)| *first), marks.collect::<Option<_>>()?);
+        *self = Self::default();
+        Some(start)
     }
 
     pub fn push(&mut self, line: u64, row: GridRow) {

@@ -4,7 +4,7 @@
 //! an ASCII digit or capital, or [`NUMBER`] plus a number of two figures.
 
 use super::cells::{RowReaders, is_missing, separators};
-use super::mistakes;
+use super::{links, mistakes, samurai};
 use crate::sudoku::variant::nearest_root;
 use crate::sudoku::{BoxShape, MAX_SIZE, MIN_SIZE};
 
@@ -133,7 +133,7 @@ pub(super) fn is_allowed(size: usize, wanted: Option<usize>) -> bool {
 
 impl LineContext {
     fn allows(self, size: usize) -> bool {
-        is_allowed(size, self.size)
+        is_allowed(size, self.size) || (self.size == Some(samurai::SIZE) && samurai::SHORT_ROWS.contains(&size))
     }
 
     /// The size of the puzzle that has this many cells, unless they could be a row.
@@ -179,6 +179,16 @@ impl LineContext {
         let field = long_field(text).map(|field| self.read_field(field));
         if let Some(puzzle @ Line::Puzzle(..)) = field {
             return puzzle;
+        }
+        let in_link = links::link_in(text)
+            .map(links::long_parts)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|part| looks_numeric(part));
+        // Of the parts of a link, one that is nearly a 9x9 puzzle is meant as one.
+        let is_meant = |(part, read): &(String, Line)| matches!(read, Line::Puzzle(..)) || part.len().abs_diff(81) <= 2;
+        if let Some((_, read)) = in_link.map(|part| (part.clone(), self.read_field(&part))).find(is_meant) {
+            return read;
         }
         let content = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or(text);
         let line = match self.read_table_row(readers, content) {

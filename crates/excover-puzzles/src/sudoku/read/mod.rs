@@ -6,22 +6,29 @@
 mod block;
 mod brackets;
 mod cells;
+mod coded;
+mod document;
 mod line;
+mod links;
 mod mistakes;
+mod pencil;
 mod quotes;
 mod records;
+mod samurai;
 mod symbols;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
+use std::sync::Arc;
 
 use excover::format::not_text;
 
-use super::{Alphabet, Grid};
+use super::{Alphabet, Error, Grid, Rules, Variant};
 use block::Block;
 use brackets::Brackets;
 use cells::RowReaders;
+use document::Document;
 use line::{Line, LineContext, is_comment};
 use quotes::{Joined, Quotes};
 use records::Records;
@@ -38,6 +45,18 @@ pub struct Entry {
     pub alphabet: Alphabet,
     /// The line it starts on, from 1.
     pub line: u64,
+    /// The rules that came with it, as those of a link or of pencil marks do. They are part of the puzzle.
+    pub variant: Option<Arc<Variant>>,
+}
+
+impl Entry {
+    /// The rules of the puzzle: its own, if it has any, together with those that are `given`.
+    pub fn rules(&self, given: &Variant) -> Result<Rules, Error> {
+        match &self.variant {
+            Some(own) => given.added_to(own)?.rules(self.grid.size()),
+            None => given.rules(self.grid.size()),
+        }
+    }
 }
 
 /// Why text could not be read as puzzles.
@@ -97,6 +116,9 @@ pub struct Reader<R> {
     bytes: Vec<u8>,
     block: Block,
     brackets: Brackets,
+    document: Document,
+    /// The first line and the cells so far of a grid of pencil marks.
+    pencil: Option<(u64, Vec<u32>)>,
     readers: RowReaders,
     quotes: Quotes,
     records: Records,
@@ -116,6 +138,8 @@ impl<R: BufRead> Reader<R> {
             bytes,
             block,
             brackets,
+            document: Document::default(),
+            pencil: None,
             readers,
             quotes,
             records,
@@ -166,7 +190,8 @@ impl<R: BufRead> Reader<R> {
         {
             return Err(ReadError::NotText(what));
         }
-        let is_between_puzzles = self.block.is_empty() && self.brackets.unclosed().is_none() && !self.quotes.is_open();
+        let is_held_back = self.document.is_open() || self.pencil.is_some() || self.quotes.is_open();
+        let is_between_puzzles = self.block.is_empty() && self.brackets.unclosed().is_none() && !is_held_back;
         if is_between_puzzles
             && self.size.is_none_or(|size| size == 9)
             && let Some((digits, length)) = plain_line(waiting)
@@ -174,13 +199,21 @@ impl<R: BufRead> Reader<R> {
         {
             self.source.consume(length);
             self.line += 1;
-            return Ok(Some(Entry { grid: Grid::trusted(9, &digits), alphabet: Alphabet::Digits, line: self.line }));
+            let grid = Grid::trusted(9, &digits);
+            return Ok(Some(Entry { grid, alphabet: Alphabet::Digits, line: self.line, variant: None }));
         }
         self.read_line().map(|()| None)
     }
 
     fn finish(&mut self) -> Result<(), ReadError> {
         self.ended = true;
+        self.end_document()?;
+        if let Some((line, marks)) = &self.pencil {
+            return Err(ReadError::at(
+                *line,
+                format!("the pencil marks that start here have {} rows, and need 9", marks.len() / 9),
+            ));
+        }
         if let Some((line, _)) = self.brackets.unclosed() {
             return Err(ReadError::at(line, "the text ends before this list is closed".into()));
         }
@@ -205,21 +238,84 @@ impl<R: BufRead> Reader<R> {
             if (matches!(text, Cow::Owned(_)) || line.contains(&0)) && !is_comment(&text) {
                 return Err(ReadError::NotUtf8 { line: self.line });
             }
-            self.take_text(text.trim_start_matches('\u{feff}'))?;
+            let text = text.trim_start_matches('\u{feff}');
+            let is_outside = self.brackets.unclosed().is_none() && !self.quotes.is_open() && !text.trim().is_empty();
+            if !self.document.is_open() && !(is_outside && Document::may_start(text)) {
+                self.take_text(self.line, text)?;
+            } else if self.document.feed(self.line, text) {
+                self.end_document()?;
+            }
         }
         self.bytes = bytes;
         Ok(())
     }
 
-    /// Takes in the next line of the file, which may be only a part of a list or of a table's row.
-    fn take_text(&mut self, text: &str) -> Result<(), ReadError> {
+    /// Reads the JSON that was held back as from f-puzzles, or else line by line.
+    fn end_document(&mut self) -> Result<(), ReadError> {
+        let document = std::mem::take(&mut self.document);
+        if !document.is_f_puzzles() {
+            return (document.line..)
+                .zip(document.text.lines())
+                .try_for_each(|(line, text)| self.take_text(line, text));
+        }
+        match document.puzzles() {
+            Ok(puzzles) => puzzles.into_iter().try_for_each(|puzzle| self.take_own(document.line, Ok(puzzle))),
+            Err((line, why)) => self.fail(ReadError::at(line, why)),
+        }
+    }
+
+    /// Takes in a puzzle that has its own rules.
+    fn take_own(&mut self, line: u64, read: Result<(Variant, Grid), String>) -> Result<(), ReadError> {
+        let (variant, grid) = match read {
+            Ok(puzzle) => puzzle,
+            Err(why) => return self.fail(ReadError::at(line, why)),
+        };
+        self.end_block(None)?;
+        let is_plain = variant == Variant { size: variant.size, ..Variant::default() };
+        self.ready.push_back(Ok(Entry {
+            grid,
+            alphabet: Alphabet::Digits,
+            line,
+            variant: (!is_plain).then(|| variant.into()),
+        }));
+        Ok(())
+    }
+
+    /// Takes in a line if it holds more than givens, and returns whether it does.
+    fn take_special(&mut self, line: u64, text: &str) -> Result<bool, ReadError> {
+        if let Some(read) = links::f_puzzles(text).or_else(|| coded::read(text)).filter(|_| self.pencil.is_none()) {
+            return self.take_own(line, read).map(|()| true);
+        }
+        if self.pencil.is_none() && self.size.is_none_or(|size| size == 9) && pencil::has_marks(text) {
+            self.pencil = self.block.take_as_marks(line);
+        }
+        let Some((first, mut marks)) = self.pencil.take() else { return Ok(false) };
+        match pencil::row(text) {
+            Some(row) => marks.extend(row),
+            None if is_comment(text) || !text.contains(char::is_alphanumeric) => {}
+            None => {
+                let why =
+                    format!("a row of the pencil marks from line {first} on is nine cells, each of digits in order");
+                return Err(ReadError::at(line, why));
+            }
+        }
+        if marks.len() == 81 {
+            self.take_own(first, pencil::puzzle(&marks))?;
+        } else {
+            self.pencil = Some((first, marks));
+        }
+        Ok(true)
+    }
+
+    /// Takes in a line of the file, which may be only a part of a list or of a table's row.
+    fn take_text(&mut self, number: u64, text: &str) -> Result<(), ReadError> {
         if !self.quotes.is_open() && self.brackets.is_in_list(text) {
             let mut lines = Vec::new();
-            self.brackets.feed(&mut self.readers, self.line, &format!("{text}\n"), &mut lines);
+            self.brackets.feed(&mut self.readers, number, &format!("{text}\n"), &mut lines);
             return lines.iter().try_for_each(|(line, text)| self.take_plain(*line, text));
         }
-        match self.quotes.join(&mut self.readers, self.records.separator(), self.line, text)? {
-            Joined::Alone => self.take_row(self.line, text),
+        match self.quotes.join(&mut self.readers, self.records.separator(), number, text)? {
+            Joined::Alone => self.take_row(number, text),
             Joined::Open => Ok(()),
             Joined::Row(line, text) => self.take_row(line, &text),
             Joined::Lines(first, text) => {
@@ -234,17 +330,30 @@ impl<R: BufRead> Reader<R> {
 
     /// Takes in a line that can't be a row of a table of puzzles.
     fn take_plain(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
+        if self.take_special(line, text)? {
+            return Ok(());
+        }
         let read = self.context().classify(&mut self.readers, text);
         self.take_line(line, read)
     }
 
     /// Takes in a line that may be a row of a table of puzzles.
     fn take_row(&mut self, line: u64, text: &str) -> Result<(), ReadError> {
+        if self.take_special(line, text)? {
+            return Ok(());
+        }
         let context = self.context();
         match self.records.classify(context, &mut self.readers, line, text) {
-            Ok(read) => self.take_line(line, read),
-            Err(error) => self.fail(error),
+            Ok(read) => self.take_line(line, read)?,
+            Err(error) => self.fail(error)?,
         }
+        if let Some(Ok(entry)) = self.ready.back_mut()
+            && entry.line == line
+            && let Some(note) = links::note_on(text)
+        {
+            Arc::make_mut(entry.variant.get_or_insert_default()).about.notes.push(note);
+        }
+        Ok(())
     }
 
     /// Queues the whole puzzles before an error, and returns the error. It replaces any error about a grid that it cuts
@@ -261,9 +370,10 @@ impl<R: BufRead> Reader<R> {
             Line::Title => self.end_block(None)?,
             Line::Puzzle(symbols, size) => {
                 self.end_block(Some((line, symbols.len())))?;
-                self.ready.push_back(Ok(symbols::entry(&symbols, size, |_| line)?));
+                self.queue(symbols::entry(&symbols, size, |_| line)?);
             }
-            Line::Row(row) => {
+            Line::Row(mut row) => {
+                self.block.fill_samurai_gaps(&mut row);
                 if !self.block.fits(&row) {
                     self.end_block(Some((line, row.symbols.len())))?;
                 }
@@ -279,8 +389,15 @@ impl<R: BufRead> Reader<R> {
 
     fn end_block(&mut self, next: Option<(u64, usize)>) -> Result<(), ReadError> {
         let entries = std::mem::take(&mut self.block).finish(self.size, next)?;
-        self.ready.extend(entries.into_iter().map(Ok));
+        entries.into_iter().for_each(|entry| self.queue(entry));
         Ok(())
+    }
+
+    fn queue(&mut self, mut entry: Entry) {
+        if self.size.is_none() && samurai::is_one(&entry.grid) {
+            entry.variant = Some(Variant { samurai: true, ..Variant::default() }.into());
+        }
+        self.ready.push_back(Ok(entry));
     }
 }
 

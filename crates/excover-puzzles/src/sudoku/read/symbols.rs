@@ -54,5 +54,5 @@ pub(super) fn entry(symbols: &[u8], size: usize, line_of: impl Fn(usize) -> u64)
             ReadError::at(line_of(cell / size), why)
         })?;
     }
-    Ok(Entry { grid, alphabet, line: line_of(0) })
+    Ok(Entry { grid, alphabet, line: line_of(0), variant: None })
 }
