@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import json
+import warnings
 from collections.abc import Iterable
 from math import isqrt
-from typing import Any
+from operator import index
+from typing import Any, Literal
 
 from . import _core, _reading
 from ._errors import FormatError, InputError
@@ -15,60 +18,85 @@ from ._problem import natural
 Puzzle = str | Iterable[Any]
 
 
+class DrawingWarning(UserWarning):
+    """A puzzle's link holds something that no rule accounts for, so its real rules may stand only in its text."""
+
+
+def _plain(value: Any) -> Any:
+    """What JSON lacks: whole numbers and sequences of other types, such as NumPy's."""
+    if isinstance(value, Iterable):
+        return list(value)
+    try:
+        return index(value)
+    except TypeError:
+        raise InputError(f"rules hold text, whole numbers, lists and dictionaries, not {value!r}") from None
+
+
 class Rules:
     """A kind of Sudoku. The default is the classic one at any size, and the variants mix freely.
 
-    `box` is the rows and columns of a box. `regions` is a label for each cell of a jigsaw, row by row. A killer cage is
-    its sum and its cells, each a row and a column from 0, and cages need a `size` unless it is 9.
+    The keywords are the keys of a TOML file of rules, with underscores. `box` is the rows and columns of a box. Cells
+    are text such as `"r1c1 r1c2"`, or pairs of a row and a column from 0. A cage or another mark with a number may be a
+    pair of that number and its cells. Marks need a `size` unless it is 9.
 
     >>> from excover.sudoku import count
     >>> count("." * 16), count("." * 16, rules=Rules(diagonal=True))
     (288, 48)
+    >>> count("." * 16, rules=Rules(size=4, thermometers=["r1c1-r1c4"], cages=[(5, [(2, 0), (3, 0)])]))
+    4
     """
 
     def __init__(
         self,
         *,
         size: int | None = None,
-        box: tuple[int, int] | None = None,
+        box: tuple[int, int] | str | None = None,
         diagonal: bool = False,
         windoku: bool = False,
         anti_knight: bool = False,
         anti_king: bool = False,
         regions: str | None = None,
-        cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] = (),
+        cages: Iterable[Any] = (),
+        **others: Any,
     ) -> None:
-        switches = (diagonal, windoku, anti_knight, anti_king)
+        if box is not None and not isinstance(box, str):
+            box = "x".join(str(natural("a box's side", side)) for side in box)
+        switches = {"diagonal": diagonal, "windoku": windoku, "anti_knight": anti_knight, "anti_king": anti_king}
         size = None if size is None else natural("size", size)
-        box = None if box is None else (natural("a box's height", box[0]), natural("a box's width", box[1]))
-        self._native = _core.Variant((size, box, switches, regions, []))
-        side = self._native.fixed_size() or 9
+        fields = {"size": size, "box": box, "regions": regions, "cages": cages, **others}
+        self._native = _core.Variant(json.dumps(fields | {key: bool(on) for key, on in switches.items()}, default=_plain))
 
-        def cell(row: int, column: int) -> int:
-            if not (0 <= row < side and 0 <= column < side):
-                raise InputError(f"{row, column} is off the grid, whose rows and columns go from 0 to {side - 1}")
-            return row * side + column
+    @classmethod
+    def _of(cls, native: _core.Variant) -> Rules:
+        rules = cls.__new__(cls)
+        rules._native = native
+        return rules
 
-        if numbered := [(natural("a sum", total), [cell(*place) for place in places]) for total, places in cages]:
-            self._native = _core.Variant((side, box, switches, regions, numbered))
+    @classmethod
+    def _read(cls, native: _core.Variant) -> Rules:
+        """The rules that came with a puzzle. The native module calls this."""
+        for note in native.notes():
+            warnings.warn(note, DrawingWarning, stacklevel=4)
+        return cls._of(native)
 
     @classmethod
     def read(cls, path: FilePath, *, encoding: str | None = None) -> Rules:
         """The rules in a TOML file."""
         return read_toml(path, encoding).rules
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The keywords that make these rules, with any `title`, `author`, `text` and `notes` of the puzzle."""
+        return {key.replace("-", "_"): value for key, value in json.loads(self._native.fields()).items()}
+
     def __eq__(self, other: object) -> bool:
         return self._native.fields() == other._native.fields() if isinstance(other, Rules) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(repr(self))
+        return hash(self._native.fields())
 
     def __repr__(self) -> str:
-        size, box, switches, regions, cages = self._native.fields()
-        places = [(total, [divmod(cell, size or 9) for cell in cells]) for total, cells in cages]
-        names = ("size", "box", "diagonal", "windoku", "anti_knight", "anti_king", "regions", "cages")
-        fields = zip(names, (size, box, *switches, regions, places), strict=True)
-        return f"Rules({', '.join(f'{name}={value!r}' for name, value in fields if value)})"
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.fields.items())})"
 
 
 CLASSIC = Rules()
@@ -127,7 +155,7 @@ class Grid(str):
 
     @property
     def size(self) -> int:
-        """The number of rows, of columns and of digits."""
+        """The number of rows and of columns, which is 21 for a samurai."""
         return isqrt(len(self.cells))
 
     @property
@@ -144,6 +172,18 @@ class Grid(str):
         """Every way in which its digits break a rule as they stand."""
         return self.rules._native.clashes(self.cells, self._alphabet)
 
+    def is_solved(self) -> bool:
+        """Whether it is full and obeys every rule, by a check that shares no logic with the solvers."""
+        return self.rules._native.is_solved_by(self.cells)
+
+    def instructions(self) -> list[str]:
+        """Its rules in words."""
+        return self.rules._native.instructions(self.cells, self._alphabet)
+
+    def write(self, form: Literal["link", "json", "toml"] = "link") -> str:
+        """The puzzle with its rules: as an f-puzzles link, as the JSON of f-puzzles, or as a TOML file."""
+        return self.rules._native.write(self.cells, form)
+
     def draw(self) -> str:
         """The grid as text, with lines round its boxes or regions."""
         return self.rules._native.draw(self.cells, self._alphabet)
@@ -152,7 +192,7 @@ class Grid(str):
         """A picture of it. In a solution the givens stand out."""
         solution = None if self.cells == self._givens else self.cells
         sheet = (self.rules._native, (self._givens, self._alphabet), solution, None)
-        return _core.Variant.print([sheet], None, None, None).decode()
+        return _core.print_sudoku([sheet], None, None).decode()
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -167,11 +207,10 @@ def read_toml(path: FilePath, encoding: str | None) -> Grid:
 
 
 def _from_toml(text: str) -> Grid:
-    rules = Rules()
     try:
-        rules._native, givens = _core.Variant.from_toml(text)
+        native, givens = _core.Variant.from_toml(text)
     except FormatError:
         raise
     except InputError as error:
         raise FormatError(str(error)) from None
-    return grid_of(rules, *(givens or (bytes((rules._native.fixed_size() or 9) ** 2), 0)))
+    return grid_of(Rules._read(native), *(givens or (bytes((native.fixed_size() or 9) ** 2), 0)))

@@ -18,12 +18,13 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _core, _files, _reading
 from ._errors import InputError, NoSolution, NotUnique, Unmet
 from ._files import FilePath
-from ._grid import CLASSIC, Grid, Puzzle, Rules, grid_of, read_toml
+from ._grid import CLASSIC, DrawingWarning, Grid, Puzzle, Rules, grid_of, read_toml
 from ._keywords import Settings, ask, native_keywords, seeded
 from ._problem import Problem, natural
 from ._proof import proving
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "DrawingWarning",
     "Grid",
     "NoSolution",
     "NotUnique",
@@ -40,6 +42,8 @@ __all__ = [
     "Rules",
     "Step",
     "Unmet",
+    "book",
+    "candidates",
     "canonical",
     "count",
     "dedup",
@@ -51,6 +55,7 @@ __all__ = [
     "problem",
     "rate",
     "read",
+    "solutions",
     "solve",
     "solve_all",
     "steps",
@@ -146,11 +151,38 @@ def solve_all(puzzles: Iterable[Puzzle], *, rules: Rules | None = None, **settin
     kinds = set(map(type, given))
     if kinds != {str} and kinds != {Grid}:
         given = list(_grids(given, rules))
+        kinds, rules = {Grid}, None
     groups = [(rules or CLASSIC, given)] if rules or kinds == {str} else groupby(given, attrgetter("rules"))
     answers: list[Answer] = []
     for shared, group in groups:
-        answers += ask(shared._native.solve_all, settings, (Grid, shared), Answer, list(group))
+        found = ask(shared._native.solve_all, settings, (Grid, shared), Answer, list(group))
+        if found is None:
+            # Some text has rules of its own.
+            return solve_all(_grids(given, rules), **settings)
+        answers += found
     return answers
+
+
+def solutions(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[Settings]) -> Iterator[Grid]:
+    """Every solution, each found when it is asked for.
+
+    >>> list(solutions("12343412........"))[0], len(list(solutions("12343412........")))
+    ('1234341221434321', 4)
+    """
+    grid = Grid(puzzle, rules)
+    return map(lambda found: grid._filled(found[0]), grid.rules._native.solutions(native_keywords(settings), grid.cells))
+
+
+def candidates(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[Settings]) -> list[list[list[int]]]:
+    """For each row and each cell in it, the digits that the cell has in some solution.
+
+    >>> candidates("12..............")[0]
+    [[1], [2], [3, 4], [3, 4]]
+    """
+    grid = Grid(puzzle, rules)
+    sets = ask(grid.rules._native.candidates, settings, grid.cells)
+    cells = [[digit + 1 for digit in range(grid.size) if digits >> digit & 1] for digits in sets]
+    return [cells[start : start + grid.size] for start in range(0, len(cells), grid.size)]
 
 
 def count(
@@ -182,6 +214,10 @@ def _range(value: str | float | Sequence[str | float | None] | None) -> str | No
     return "-".join("" if end is None else str(end) for end in value)
 
 
+def _new_grid(rules: Rules, cells: bytes, own: _core.Variant | None) -> Grid:
+    return grid_of(rules if own is None else Rules._of(own), cells, 0)
+
+
 def generator(
     *,
     rules: Rules | None = None,
@@ -189,6 +225,10 @@ def generator(
     clues: int | str | Sequence[int | None] | None = None,
     symmetry: Symmetry = "none",
     minimal: bool | None = None,
+    killer: bool = False,
+    jigsaw: bool = False,
+    pattern: str | None = None,
+    needs: str | None = None,
     **settings: Unpack[Settings],
 ) -> Iterator[Grid]:
     """An endless stream of different puzzles, each with one solution. They are new each time, unless `seed` is given.
@@ -198,14 +238,18 @@ def generator(
     minimal. With `minimal=True` all are. With `minimal=False`, clues that could go are kept where that brings the
     rating into range. If there is no further puzzle, or none turns up in some ten seconds, it raises `Unmet`.
 
+    With `killer` or `jigsaw`, each puzzle has cages or regions of its own in its `rules`. A `pattern` fixes the cells
+    that have clues, as `x` and `.` or as another puzzle. `needs` names a technique, such as `"x-wing"`.
+
     >>> from itertools import islice
     >>> [puzzle.clues for puzzle in islice(generator(clues=30, symmetry="rotate180"), 3)]
     [30, 30, 30]
     """
     chosen = rules or CLASSIC
     keywords = native_keywords(seeded(settings))
-    made = chosen._native.generate(keywords, symmetry, _range(difficulty), _range(clues), minimal)
-    return map(lambda cells: grid_of(chosen, cells, 0), made)
+    wishes = {"symmetry": symmetry, "difficulty": _range(difficulty), "clues": _range(clues), "minimal": minimal}
+    kinds = {"killer": bool(killer), "jigsaw": bool(jigsaw), "pattern": pattern, "needs": needs}
+    return map(lambda new: _new_grid(chosen, *new), chosen._native.generate(keywords, wishes | kinds))
 
 
 def generate(
@@ -215,12 +259,28 @@ def generate(
     clues: int | str | Sequence[int | None] | None = None,
     symmetry: Symmetry = "none",
     minimal: bool | None = None,
+    killer: bool = False,
+    jigsaw: bool = False,
+    pattern: str | None = None,
+    needs: str | None = None,
     **settings: Unpack[Settings],
 ) -> Grid:
     """The first puzzle of that `generator`: a new one each time, unless `seed` is given."""
     return next(
-        generator(rules=rules, difficulty=difficulty, clues=clues, symmetry=symmetry, minimal=minimal, **settings)
+        generator(rules=rules, difficulty=difficulty, clues=clues, symmetry=symmetry, minimal=minimal, killer=killer, jigsaw=jigsaw, pattern=pattern, needs=needs, **settings)
     )
+
+
+def book(
+    *sections: str, rules: Rules | None = None, symmetry: Symmetry = "rotate180", **settings: Unpack[Settings]
+) -> list[Grid]:
+    """The puzzles of a graded book, for `pdf` with `page_per_level`. No two are alike or have one solution.
+
+    >>> [rate(puzzle).level for puzzle in book("2 easy", "1 hard killer")]
+    ['easy', 'easy', 'hard']
+    """
+    chosen = rules or CLASSIC
+    return [_new_grid(chosen, *new) for new in ask(chosen._native.compose, seeded(settings), sections, symmetry)]
 
 
 class Rating(NamedTuple):
@@ -328,7 +388,7 @@ def svg(
     levels: bool = True,
 ) -> str:
     """One picture of some puzzles side by side. Levels and solutions need puzzles with one solution."""
-    return _core.Variant.print(_sheets(puzzles, rules, solved, levels), title, None, None).decode()
+    return _core.print_sudoku(_sheets(puzzles, rules, solved, levels), title, None).decode()
 
 
 def pdf(
@@ -336,15 +396,31 @@ def pdf(
     *,
     rules: Rules | None = None,
     title: str | None = None,
-    paper: Literal["a4", "a5", "letter"] = "a4",
+    paper: str = "a4",
     per_page: int | None = None,
     answers: bool = True,
     levels: bool = True,
+    gutter: str = "0",
+    first_page: int = 1,
+    page_numbers: bool = True,
+    page_per_level: bool = False,
+    font: FilePath | None = None,
 ) -> bytes:
     """A booklet of the puzzles, numbered, with their answers at the back.
+
+    `paper` is a4, a5, letter, 6x9, or a size such as `"170x240mm"`. `gutter` is a length such as `"10mm"`. `font` is a
+    TrueType or OpenType file for the title.
 
     >>> pdf([generate(seed=day) for day in range(7)], title="This week")[:4]
     b'%PDF'
     """
-    per_page = None if per_page is None else natural("per_page", per_page, 1)
-    return _core.Variant.print(_sheets(puzzles, rules, answers, levels), title, paper, per_page)
+    pages = {
+        "paper": paper,
+        "per_page": None if per_page is None else natural("per_page", per_page, 1),
+        "gutter": str(gutter),
+        "first_page": natural("first_page", first_page, 1),
+        "page_numbers": bool(page_numbers),
+        "page_per_level": bool(page_per_level),
+        "font": None if font is None else Path(font).read_bytes(),
+    }
+    return _core.print_sudoku(_sheets(puzzles, rules, answers, levels), title, pages)

@@ -5,6 +5,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString, PyType};
 
+use crate::sudoku::Variant;
 use crate::watch::{BREATH, breathe};
 
 /// Python knows an alphabet by its index here.
@@ -36,6 +37,11 @@ impl<'py> GridKind<'py> {
         made.setattr(intern!(py, "_alphabet"), alphabet_index(alphabet))?;
         made.setattr(intern!(py, "_givens"), givens.map_or(cells, |givens| PyBytes::new(py, givens)))?;
         Ok(made)
+    }
+
+    /// The same class with other rules, which came with a puzzle.
+    pub fn with_rules(&self, native: Variant) -> PyResult<Self> {
+        Ok(Self(self.0.clone(), self.1.call_method1(intern!(self.0.py(), "_read"), (native,))?))
     }
 
     /// The cells and the alphabet of a value, if it is a grid.

@@ -15,6 +15,7 @@ mod questions;
 mod run;
 mod schedule;
 mod sudoku;
+mod sudoku_print;
 mod symmetry;
 mod tables;
 mod text;
@@ -59,8 +60,9 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<puzzle::Puzzle>()?;
     module.add_class::<questions::Diagram>()?;
     module.add_class::<schedule::Schedule>()?;
-    module.add_class::<sudoku::Generator>()?;
+    module.add_class::<sudoku::Grids>()?;
     module.add_class::<sudoku::Variant>()?;
+    module.add_function(wrap_pyfunction!(sudoku_print::print_sudoku, module)?)?;
     module.add_class::<symmetry::Classes>()?;
     module.add_class::<work::Ledger>()?;
     module.add_class::<work::Worker>()

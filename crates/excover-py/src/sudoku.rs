@@ -4,33 +4,28 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use excover::Choice;
 use excover::{BigUint, Control};
-use excover_puzzles::sudoku::print::{self, Booklet, Exhibit};
-use excover_puzzles::sudoku::{
-    self, BoxShape, Cage, Entry, Error, Grid, Reader, Request, Rules, Solver, Switch, canonical, in_parallel,
-};
+use excover_puzzles::sudoku::print;
+use excover_puzzles::sudoku::{self, Book, Entry, Error, Grid, Reader, Request, Rules, Solver, canonical, in_parallel};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::failure::{Failure, Fallible, input};
 use crate::grids::{GridKind, alphabet, alphabet_index, long_list};
 use crate::listing::Listing;
 use crate::problem::{Problem, SHORT_TEXT};
-use crate::run::{Run, Terms, Threads, choose};
+use crate::run::{Run, Terms, Threads};
 use crate::watch::{BREATH, INLINE, aside, breathe};
 
 /// The puzzles that a thread takes at a time.
 const BATCH: usize = 1024;
 
-type Cells = Vec<u8>;
+pub type Cells = Vec<u8>;
 /// A grid, and the index of the alphabet it is written in.
-type Written = (Cells, usize);
-/// The size, the box, the switches in the order of the library's table, the regions, and the cages with their sums.
-type Fields = (Option<usize>, Option<(usize, usize)>, Vec<bool>, Option<String>, Vec<(usize, Vec<usize>)>);
-/// A puzzle to print: its rules, its givens, perhaps its solution, and perhaps its level.
-type Sheet = (Py<Variant>, Written, Option<Cells>, Option<String>);
+pub type Written = (Cells, usize);
+/// A new puzzle, and its rules if it has its own.
+type Fresh = (Cells, Option<Variant>);
 
 /// The rating, the level, and the number of steps of each technique.
 type Rated = (f64, &'static str, Vec<(&'static str, usize)>);
@@ -47,10 +42,17 @@ pub struct Variant {
 }
 
 impl Variant {
-    fn of(variant: sudoku::Variant) -> Fallible<Self> {
-        let made = Self { variant, rules: Mutex::default() };
-        made.variant.fixed_size().map(|size| made.rules(size)).transpose()?;
-        Ok(made)
+    /// The native form of rules that are known to be valid.
+    fn trusted(variant: &sudoku::Variant) -> Self {
+        Self { variant: variant.clone(), rules: Mutex::default() }
+    }
+
+    /// Makes the grid of a puzzle that was read. If it has rules of its own, it gets those on top of these.
+    fn grid_of<'py>(&self, kind: &GridKind<'py>, entry: &Entry) -> PyResult<Bound<'py, PyAny>> {
+        let Some(own) = &entry.variant else { return kind.make(&entry.grid, entry.alphabet, None) };
+        let both = Self::trusted(&self.variant.added_to(own).map_err(Failure::from)?);
+        both.rules(entry.grid.size())?;
+        kind.with_rules(both)?.make(&entry.grid, entry.alphabet, None)
     }
 
     fn rules(&self, size: usize) -> Fallible<Arc<Rules>> {
@@ -59,7 +61,7 @@ impl Variant {
         Ok(known.entry(size).or_insert(rules).clone())
     }
 
-    fn grid(&self, cells: &[u8]) -> Fallible<(Arc<Rules>, Grid)> {
+    pub fn grid(&self, cells: &[u8]) -> Fallible<(Arc<Rules>, Grid)> {
         let grid = Grid::from_cells(cells)?;
         Ok((self.rules(grid.size())?, grid))
     }
@@ -86,7 +88,7 @@ impl Variant {
     ) -> PyResult<T> {
         let ((rules, grid), py) = (self.grid(cells)?, keywords.py());
         // Most questions about a small grid take less time than a thread takes to start. The others start again.
-        if keywords.is_empty() && grid.size() <= 9 && rules.is_classic() {
+        if keywords.is_empty() && grid.size() <= 9 {
             let mut solver = Solver::new(rules.clone()).with_control(Control::new().with_time_limit(INLINE));
             match py.detach(|| question(&mut solver, &grid)) {
                 Err(Error::Stopped(_)) => {}
@@ -104,37 +106,52 @@ fn solver(rules: Arc<Rules>, terms: &Terms) -> Solver {
 
 #[pymethods]
 impl Variant {
+    /// The variant with these fields, which are a JSON object with the keys of a TOML file.
     #[new]
-    fn new(fields: Fields) -> Fallible<Self> {
-        let (size, boxes, switches, regions, cages) = fields;
-        let boxes = boxes.map(|(height, width)| format!("{height}x{width}").parse::<BoxShape>()).transpose()?;
-        let regions = regions.as_deref().map(sudoku::Variant::parse_regions);
-        let cages = cages.into_iter().map(|(sum, cells)| Cage { sum, cells }).collect();
-        let mut variant = sudoku::Variant { size, boxes, regions, cages, ..Default::default() };
-        for (is_on, (_, switch, _)) in switches.into_iter().zip(Switch::CHOICES) {
-            *switch.of(&mut variant) = is_on;
+    fn new(fields: &str) -> Fallible<Self> {
+        let fields = serde_json::from_str(fields).map_err(input)?;
+        match sudoku::Variant::from_fields(&fields)? {
+            (variant, None) => Ok(Self::trusted(&variant)),
+            (_, Some(_)) => Err(input("rules have no `givens`: give those as the puzzle")),
         }
-        Self::of(variant)
     }
 
     /// The variant in a TOML file, and its givens.
     #[staticmethod]
     fn from_toml(text: &str) -> Fallible<(Self, Option<Written>)> {
         let (variant, givens) = sudoku::Variant::from_toml(text)?;
-        Ok((Self::of(variant)?, givens.map(written)))
+        Ok((Self::trusted(&variant), givens.map(written)))
     }
 
-    fn fields(&self) -> Fields {
-        let sudoku::Variant { size, boxes, regions, cages, .. } = &self.variant;
-        let switches = Switch::CHOICES.iter().map(|(_, switch, _)| *switch.of(&mut self.variant.clone()));
-        let (boxes, regions) =
-            (boxes.map(|shape| (shape.height, shape.width)), regions.as_ref().map(String::from_iter));
-        let cages = cages.iter().map(|cage| (cage.sum, cage.cells.clone())).collect();
-        (*size, boxes, switches.collect(), regions, cages)
+    fn fields(&self) -> String {
+        self.variant.to_fields(None).into_iter().collect::<Value>().to_string()
     }
 
-    fn __getnewargs__(&self) -> (Fields,) {
+    fn __getnewargs__(&self) -> (String,) {
         (self.fields(),)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.variant.about.notes.clone()
+    }
+
+    /// A puzzle with these rules as a `link`, as `json` or as `toml`.
+    fn write(&self, cells: &[u8], form: &str) -> Fallible<String> {
+        let (_, grid) = self.grid(cells)?;
+        match form {
+            "link" => Ok(self.variant.to_link(&grid)?),
+            "json" => Ok(self.variant.to_f_puzzles(&grid)?),
+            "toml" => Ok(self.variant.to_toml(&grid)),
+            _ => Err(input(format!("`{form}` is no form: choose link, json or toml"))),
+        }
+    }
+
+    fn instructions(&self, cells: &[u8], symbols: usize) -> Fallible<Vec<String>> {
+        Ok(self.grid(cells)?.0.instructions(alphabet(symbols)))
+    }
+
+    fn is_solved_by(&self, cells: &[u8]) -> Fallible<bool> {
+        Ok(self.variant.is_solved_by(&self.grid(cells)?.1))
     }
 
     fn fixed_size(&self) -> Option<usize> {
@@ -143,18 +160,21 @@ impl Variant {
 
     fn read_one<'py>(&self, kind: GridKind<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
         let entry = self.entry(text)?;
-        self.rules(entry.grid.size())?;
-        kind.make(&entry.grid, entry.alphabet, None)
+        if entry.variant.is_none() {
+            self.rules(entry.grid.size())?;
+        }
+        self.grid_of(&kind, &entry)
     }
 
     fn read_all<'py>(&self, py: Python<'py>, kind: GridKind<'py>, text: Vec<u8>) -> PyResult<Bound<'py, PyList>> {
         let (size, is_short) = (self.fixed_size(), text.len() <= SHORT_TEXT);
         let read = move || Reader::new(&text[..]).with_size(size).map(|entry| Ok(entry?)).collect::<Fallible<Vec<_>>>();
         let entries = aside(py, is_short, read)??;
-        for same_size in entries.chunk_by(|a, b| a.grid.size() == b.grid.size()) {
-            self.rules(same_size[0].grid.size())?;
+        let plain_size = |entry: &Entry| entry.variant.is_none().then(|| entry.grid.size());
+        for size in entries.chunk_by(|a, b| plain_size(a) == plain_size(b)).filter_map(|run| plain_size(&run[0])) {
+            self.rules(size)?;
         }
-        long_list(py, entries.iter().map(|entry| kind.make(&entry.grid, entry.alphabet, None)))
+        long_list(py, entries.iter().map(|entry| self.grid_of(&kind, entry)))
     }
 
     fn make_grid<'py>(
@@ -206,19 +226,23 @@ impl Variant {
     }
 
     /// For each puzzle, which is a grid or text: an `answer` with its first solution, and whether that is the only one.
+    /// There are no answers if some text has rules of its own.
     fn solve_all<'py>(
         &self,
         keywords: &Bound<'py, PyDict>,
         kind: GridKind<'py>,
         answer: &Bound<'py, PyType>,
         puzzles: &Bound<'py, PyList>,
-    ) -> PyResult<Bound<'py, PyList>> {
+    ) -> PyResult<Option<Bound<'py, PyList>>> {
         let py = keywords.py();
         let (mut grids, mut alphabets) = (Vec::with_capacity(puzzles.len()), Vec::with_capacity(puzzles.len()));
         for puzzle in puzzles {
             let (grid, alphabet) = match kind.parts(&puzzle)? {
                 Some((cells, alphabet)) => (Grid::from_cells(cells.as_bytes()).map_err(Failure::from)?, alphabet),
-                None => self.entry(puzzle.cast::<PyString>()?.to_str()?).map(|entry| (entry.grid, entry.alphabet))?,
+                None => match self.entry(puzzle.cast::<PyString>()?.to_str()?)? {
+                    Entry { grid, alphabet, variant: None, .. } => (grid, alphabet),
+                    _ => return Ok(None),
+                },
             };
             grids.push(grid);
             alphabets.push(alphabet);
@@ -250,6 +274,7 @@ impl Variant {
                 new_tuple.call1((answer, (solution, is_unique)))
             }),
         )
+        .map(Some)
     }
 
     fn count(&self, keywords: &Bound<'_, PyDict>, cells: &[u8], limit: Option<u64>) -> PyResult<BigUint> {
@@ -283,80 +308,95 @@ impl Variant {
         })
     }
 
-    fn generate(
-        &self,
-        keywords: &Bound<'_, PyDict>,
-        symmetry: &str,
-        difficulty: Option<&str>,
-        clues: Option<&str>,
-        minimal: Option<bool>,
-    ) -> PyResult<Generator> {
-        let run = Run::new(keywords, Threads::All)?;
-        let begin = || -> Fallible<_> {
-            let ratings = difficulty.map(Request::parse_difficulty).transpose()?;
-            let (clues, symmetry) = (clues.map(Request::parse_clues).transpose()?, symmetry.parse()?);
-            let request =
-                Request { seed: run.terms.settings.seed, symmetry, ratings, clues, minimal, ..Request::default() };
-            Ok((solver(self.rules(self.fixed_size().unwrap_or(9))?, &run.terms), request))
-        };
-        let (solver, request) = begin()?;
-        let mut generator =
-            aside(keywords.py(), false, move || sudoku::Generator::new(solver, &request))?.map_err(Failure::from)?;
-        Ok(Generator(Listing::new(run, false, move |_| match generator.next() {
-            Some(Ok(new)) => ControlFlow::Continue(Some(new.puzzle.cells().into())),
-            end => ControlFlow::Break((end.transpose().map(|_| ()).map_err(Failure::from), None)),
-        })))
+    fn candidates(&self, keywords: &Bound<'_, PyDict>, cells: &[u8]) -> PyResult<Vec<u32>> {
+        self.ask(keywords, cells, |solver, grid| solver.candidates(grid))
     }
 
-    /// A PDF on this paper, or without one an SVG.
-    #[staticmethod]
-    fn print(
-        py: Python<'_>,
-        sheets: Vec<Sheet>,
-        title: Option<String>,
-        paper: Option<&str>,
-        per_page: Option<usize>,
-    ) -> PyResult<Vec<u8>> {
-        let paper = paper.map(|paper| choose("paper", paper)).transpose()?;
-        let gather = |(variant, (cells, symbols), solution, level): Sheet| -> Fallible<_> {
-            let solution = solution.map(|cells| Grid::from_cells(&cells)).transpose()?;
-            Ok((
-                variant.get().grid(&cells)?,
-                solution,
-                level.map(|level| level.parse()).transpose().map_err(input)?,
-                alphabet(symbols),
-            ))
-        };
-        let sheets = sheets.into_iter().map(gather).collect::<Fallible<Vec<_>>>()?;
-        let printed = aside(py, sheets.len() <= 1, move || {
-            let exhibits = sheets.iter().map(|&((ref rules, ref puzzle), ref solution, level, alphabet)| Exhibit {
-                rules,
-                puzzle: puzzle.clone(),
-                solution: solution.clone(),
-                level,
-                alphabet,
-            });
-            let exhibits: Vec<_> = exhibits.collect();
-            match paper {
-                Some(paper) => Booklet { title, paper, per_page }.pdf(&exhibits),
-                None => print::svg(&exhibits, title.as_deref()).map(String::into_bytes),
-            }
-        });
-        Ok(printed?.map_err(Failure::from)?)
+    fn solutions(&self, keywords: &Bound<'_, PyDict>, cells: &[u8]) -> PyResult<Grids> {
+        let (run, (rules, grid)) = (Run::new(keywords, Threads::One)?, self.grid(cells)?);
+        let solutions = solver(rules, &run.terms).solutions(&grid).map_err(Failure::from)?;
+        Ok(Grids::new(run, solutions.map(|solution| Ok((solution?.cells().into(), None)))))
+    }
+
+    fn generate(&self, keywords: &Bound<'_, PyDict>, wishes: Wishes) -> PyResult<Grids> {
+        let run = Run::new(keywords, Threads::All)?;
+        let request = wishes.request(run.terms.settings.seed)?;
+        let solver = solver(request.starting_rules(&self.variant).map_err(Failure::from)?.into(), &run.terms);
+        let generator =
+            aside(keywords.py(), false, move || sudoku::Generator::new(solver, &request))?.map_err(Failure::from)?;
+        Ok(Grids::new(
+            run,
+            generator.map(|new| new.map(|new| (new.puzzle.cells().into(), new.variant.as_deref().map(Self::trusted)))),
+        ))
+    }
+
+    /// The puzzles of a book, each with its rules.
+    fn compose(&self, keywords: &Bound<'_, PyDict>, sections: Vec<String>, symmetry: &str) -> PyResult<Vec<Fresh>> {
+        let sections =
+            sections.iter().map(|section| section.parse()).collect::<Result<_, Error>>().map_err(Failure::from)?;
+        let (run, symmetry) = (Run::new(keywords, Threads::All)?, symmetry.parse().map_err(Failure::from)?);
+        let book = Book { sections, variant: self.variant.clone(), symmetry, seed: run.terms.settings.seed };
+        let puzzles = run.ask(keywords.py(), move |terms| {
+            (
+                Rules::classic(9).and_then(|rules| book.compose(&solver(rules.into(), terms))).map_err(Failure::from),
+                None,
+            )
+        })?;
+        Ok(puzzles.iter().map(|new| (new.puzzle.cells().into(), Some(Self::trusted(new.rules.variant())))).collect())
     }
 }
 
-/// An endless iterator over new puzzles.
+/// What puzzles are wanted, as Python's `generator` has it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Wishes {
+    symmetry: String,
+    difficulty: Option<String>,
+    clues: Option<String>,
+    minimal: Option<bool>,
+    killer: bool,
+    jigsaw: bool,
+    pattern: Option<String>,
+    needs: Option<String>,
+}
+
+impl Wishes {
+    fn request(&self, seed: u64) -> Fallible<Request> {
+        Ok(Request {
+            seed,
+            symmetry: self.symmetry.parse()?,
+            ratings: self.difficulty.as_deref().map(Request::parse_difficulty).transpose()?,
+            clues: self.clues.as_deref().map(Request::parse_clues).transpose()?,
+            minimal: self.minimal,
+            killer: self.killer,
+            jigsaw: self.jigsaw,
+            pattern: self.pattern.as_deref().map(Request::parse_pattern).transpose()?,
+            needs: self.needs.as_deref().map(str::parse).transpose()?,
+            ..Request::default()
+        })
+    }
+}
+
+/// An iterator over new puzzles, or over the solutions of one.
 #[pyclass(module = "excover._core")]
-pub struct Generator(Listing<Cells>);
+pub struct Grids(Listing<Fresh>);
+
+impl Grids {
+    fn new(run: Run, mut grids: impl Iterator<Item = Result<Fresh, Error>> + Send + 'static) -> Self {
+        Self(Listing::new(run, false, move |_| match grids.next() {
+            Some(Ok(grid)) => ControlFlow::Continue(Some(grid)),
+            end => ControlFlow::Break((end.transpose().map(drop).map_err(Failure::from), None)),
+        }))
+    }
+}
 
 #[pymethods]
-impl Generator {
+impl Grids {
     fn __iter__(this: Py<Self>) -> Py<Self> {
         this
     }
 
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Cells>> {
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Fresh>> {
         self.0.next(py)
     }
 }

@@ -86,7 +86,7 @@ enum Taken {
     Within,
     /// Those that touch the houses.
     Touching,
-    /// Each that leaves fewer cells.
+    /// Each that leaves fewer cells. One between two sides, as of an arrow, may be added instead.
     Shortening,
 }
 
@@ -120,11 +120,14 @@ pub(crate) fn derive(rules: &Rules) -> Vec<HouseSum> {
                     Taken::Within => i32::from((cells - area).is_empty() && growth(1) < 0),
                     Taken::Touching => 1,
                     Taken::Shortening if growth(1) < 0 => 1,
-                    Taken::Shortening => -i32::from(growth(-1) < 0),
+                    Taken::Shortening => -i32::from(known.total == 0 && growth(-1) < 0),
                 };
+                if sign == 0 {
+                    continue;
+                }
                 known.terms.iter().for_each(|&(cell, factor)| factors[cell] -= sign * factor);
                 total -= sign * known.total;
-                is_new |= sign != 0;
+                is_new = true;
             }
             let length = factors.iter().filter(|&&factor| factor != 0).count();
             if !is_new || length > longest || (length, total) == (0, 0) {

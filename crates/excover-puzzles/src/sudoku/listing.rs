@@ -58,7 +58,7 @@ impl Solver {
         self.rules.check_size(puzzle)?;
         let (mut solver, mut propagator) = (Self { nodes: 0, ..self.clone() }, None);
         if self.propagates() || (self.uses_kernel() && !self.may_stall()) {
-            propagator.insert(Propagator::new()).start(&self.rules, Job::plain(puzzle));
+            propagator.insert(self.new_propagator()).start(&self.rules, Job::plain(puzzle));
             return Ok(Solutions { solver, propagator, has_ended: false });
         }
         let has_ended = !solver.begin_cover_listing(puzzle)?;
@@ -73,7 +73,7 @@ impl Solver {
         budget: u64,
         work: &mut u64,
     ) -> Result<(Option<Grid>, bool), Error> {
-        let (rules, mut propagator) = (&self.rules, Propagator::new());
+        let (rules, mut propagator) = (&self.rules, self.new_propagator());
         propagator.start(rules, Job::plain(puzzle));
         let found = loop {
             match propagator.advance(rules, budget, &self.control)? {
@@ -88,7 +88,7 @@ impl Solver {
 
     /// Every solved grid, if there are fewer than `too_many` and a search of `budget` nodes finds them all.
     pub(super) fn solved_grids(&self, too_many: u64, budget: u64) -> Result<Option<Vec<Grid>>, Error> {
-        let (rules, mut propagator, mut grids) = (&self.rules, Propagator::new(), Vec::new());
+        let (rules, mut propagator, mut grids) = (&self.rules, self.new_propagator(), Vec::new());
         propagator.start(rules, Job::plain(&Grid::blank(rules.size())));
         while (grids.len() as u64) < too_many {
             match propagator.advance(rules, budget, &self.control)? {
@@ -142,7 +142,7 @@ impl Solver {
     /// Looks for a solution with a new digit in each cell in turn. Once a cell has none, later searches leave it only the
     /// digits that were seen.
     fn candidates_by_propagation(&mut self, puzzle: &Grid, mut seen: Vec<u32>) -> Result<Vec<u32>, Error> {
-        let (rules, control, mut propagator) = (&self.rules, &self.control, Propagator::new());
+        let (rules, control, mut propagator) = (&self.rules, &self.control, self.new_propagator());
         let (mut nodes_left, blanks) =
             (control.node_limit().unwrap_or(u64::MAX), rules.cells().filter(|&cell| puzzle.cells()[cell] == 0));
         let mut allowed = vec![u32::MAX; seen.len()];

@@ -65,7 +65,8 @@ impl Solver {
             .filter(|_| is_free && self.rules.is_classic());
         // Above 9 digits, rules that only keep cells apart are left to the planner, which can turn to clause learning.
         let suits_propagation = self.rules.digits() <= 9 || !self.rules.is_without_arithmetic();
-        let propagator = (is_free && kernel.is_none() && suits_propagation).then(Propagator::new);
+        let propagator = (is_free && kernel.is_none() && suits_propagation)
+            .then(|| Propagator::new(excover::internal::vector_level(settings.vectors)));
         Self { settings, kernel, propagator, cover: CoverCache::default(), ..self }
     }
 
@@ -76,6 +77,11 @@ impl Solver {
             (rules.into(), self.settings.clone(), self.control.clone(), CoverCache::default());
         Self { rules, settings, control, kernel: None, propagator: None, cover, nodes: 0 }
             .with_settings(self.settings.clone())
+    }
+
+    /// A search by propagation, whether or not this solver uses one for its puzzles.
+    pub(super) fn new_propagator(&self) -> Propagator {
+        Propagator::new(excover::internal::vector_level(self.settings.vectors))
     }
 
     fn with_change(self, change: impl FnOnce(&mut Settings)) -> Self {

@@ -212,8 +212,7 @@ fn count_by_brute_force(variant: &Variant, request: &Request, grids: &[&Grid]) -
 #[test]
 fn a_request_for_one_puzzle_more_than_there_are_is_refused_before_the_first() {
     let plain = Variant::default;
-    let caged =
-        Variant { cages: vec![Cage { sum: 3, cells: vec![0, 1] }, Cage { sum: 4, cells: vec![10] }], ..plain() };
+    let caged = Variant { constraints: vec![cage(3, &[0, 1]), cage(4, &[10])], ..plain() };
     let all: HashSet<_> = generate(classic(4), &Request::default(), 3000).into_iter().map(|new| new.solution).collect();
     assert_eq!(all.len(), 288);
     for variant in [plain(), Variant { diagonal: true, ..plain() }, caged] {

@@ -1,7 +1,10 @@
 //! Sudoku, through the public API.
 
 mod canon;
+mod constraints;
+mod formats;
 mod generate;
+mod invent;
 mod logic;
 mod oracle;
 mod print;
@@ -9,7 +12,7 @@ mod read;
 mod solve;
 mod variants;
 
-use excover_puzzles::sudoku::{BoxShape, Cage, Generated, Generator, Grid, Request, Solver, Variant};
+use excover_puzzles::sudoku::{BoxShape, Constraint, Generated, Generator, Grid, Kind, Request, Solver, Variant};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -46,15 +49,17 @@ fn sample(full: &Grid, clues: usize, random: &mut ChaCha8Rng) -> Grid {
     puzzle
 }
 
+fn cage(sum: usize, cells: &[usize]) -> Constraint {
+    Constraint::new(Kind::Cage, cells.iter().copied()).with_values([sum])
+}
+
 /// Cages of up to three cells in a row, which a solved grid obeys.
-fn cages_for(solution: &Grid) -> Vec<Cage> {
+fn cages_for(solution: &Grid) -> Vec<Constraint> {
     let size = solution.size();
     let rows = (0..size).map(|row| (row, (row * size..(row + 1) * size).collect::<Vec<_>>()));
     let groups =
         rows.flat_map(|(row, cells)| cells[row % 3..].chunks(2 + row % 2).map(<[_]>::to_vec).collect::<Vec<_>>());
-    groups
-        .map(|cells| Cage { sum: cells.iter().map(|&cell| usize::from(solution.cells()[cell])).sum(), cells })
-        .collect()
+    groups.map(|cells| cage(cells.iter().map(|&cell| usize::from(solution.cells()[cell])).sum(), &cells)).collect()
 }
 
 /// Each variant, and some mixes, with a size at which it has solutions.
@@ -71,8 +76,8 @@ fn variants() -> Vec<(Variant, usize)> {
         (Variant { anti_knight: true, ..plain() }, 6),
         (Variant { anti_king: true, ..plain() }, 9),
         (Variant { regions, ..plain() }, 6),
-        (Variant { cages: cages_for(&solved(&plain(), 6)), ..plain() }, 6),
-        (Variant { cages: cages_for(&solved(&diagonal, 9)), ..diagonal.clone() }, 9),
+        (Variant { constraints: cages_for(&solved(&plain(), 6)), ..plain() }, 6),
+        (Variant { constraints: cages_for(&solved(&diagonal, 9)), ..diagonal.clone() }, 9),
         (diagonal, 9),
     ]
 }

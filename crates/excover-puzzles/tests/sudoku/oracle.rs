@@ -1,4 +1,5 @@
 //! A validator and a brute-force counter, which work from coordinates and share no code with the solvers.
+//! Of the constraints they know only cages.
 
 use excover_puzzles::sudoku::{Grid, Variant};
 
@@ -23,13 +24,13 @@ fn must_differ(variant: &Variant, size: usize, a: usize, b: usize) -> bool {
         || (variant.windoku && window(r, c).is_some() && window(r, c) == window(s, d))
         || (variant.anti_knight && matches!(apart, (1, 2) | (2, 1)))
         || (variant.anti_king && apart == (1, 1))
-        || variant.cages.iter().any(|cage| cage.cells.contains(&a) && cage.cells.contains(&b))
+        || variant.constraints.iter().any(|cage| cage.cells.contains(&a) && cage.cells.contains(&b))
 }
 
 fn sums_may_hold(variant: &Variant, cells: &[u8]) -> bool {
-    variant.cages.iter().all(|cage| {
+    variant.constraints.iter().all(|cage| {
         let total: usize = cage.cells.iter().map(|&cell| usize::from(cells[cell])).sum();
-        if cage.cells.iter().any(|&cell| cells[cell] == 0) { total < cage.sum } else { total == cage.sum }
+        if cage.cells.iter().any(|&cell| cells[cell] == 0) { total < cage.values[0] } else { total == cage.values[0] }
     })
 }
 

@@ -65,3 +65,34 @@ fn a_booklet_has_its_answers_at_the_back() {
     assert!(titled("Rätsel (n° 1) \\").is_ok());
     assert!(titled("数独").unwrap_err().to_string().contains("font has no `数`"));
 }
+
+#[cfg(feature = "pdf")]
+#[test]
+fn a_booklet_embeds_its_fonts_and_starts_a_page_for_each_level_and_each_kind() {
+    let (rules, other) =
+        (Rules::classic(9).unwrap(), Variant { anti_king: true, ..Variant::default() }.rules(9).unwrap());
+    let of = |rules, level| Exhibit { level: Some(level), ..exhibit(rules, false) };
+    let exhibits = [of(&rules, Level::Easy), of(&rules, Level::Hard), of(&other, Level::Hard)];
+    let pdf = |page_per_level| {
+        let (title, paper) = (Some("Судоку سودوكو".into()), "6x9".parse().unwrap());
+        let pdf = print::Booklet { title, paper, page_per_level, ..Default::default() }.pdf(&exhibits).unwrap();
+        String::from_utf8_lossy(&pdf).into_owned()
+    };
+    assert_eq!([false, true].map(|by_level| pdf(by_level).matches("/MediaBox [0 0 432 648]").count()), [2, 3]);
+    assert_eq!(
+        ["/Type0", "/FontFile2", "/ToUnicode", "/Type1"].map(|key| pdf(true).matches(key).count()),
+        [2, 2, 2, 0]
+    );
+    let error = print::Booklet { font: Some(b"no font".into()), ..Default::default() }.check().unwrap_err();
+    assert!(error.to_string().contains("no TrueType or OpenType file"));
+}
+
+#[cfg(feature = "pdf")]
+#[test]
+fn paper_has_a_name_or_a_unit() {
+    for text in ["6x9", "6x9in", "6 x 9\"", "152,4mm x 22.86cm", "432X648pt"] {
+        let paper: print::Paper = text.parse().unwrap();
+        assert_eq!((paper.width.round(), paper.height.round()), (432.0, 648.0), "{text}");
+    }
+    assert!(["15x21", "b5", "x9in", "-6x9in", "nanxinfmm"].iter().all(|text| text.parse::<print::Paper>().is_err()));
+}

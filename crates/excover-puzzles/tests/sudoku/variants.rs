@@ -48,7 +48,7 @@ fn a_toml_file_gives_rules_and_givens() {
     "#;
     let (variant, givens) = Variant::from_toml(text).unwrap();
     assert_eq!((variant.size, variant.anti_king, variant.diagonal), (Some(4), true, false));
-    assert_eq!(variant.cages, [Cage { sum: 3, cells: vec![0, 1] }, Cage { sum: 7, cells: vec![14, 15] }]);
+    assert_eq!(variant.constraints, [cage(3, &[0, 1]), cage(7, &[14, 15])]);
     assert_eq!(givens.unwrap().grid.to_string(), "1..............4");
 }
 
@@ -69,6 +69,17 @@ fn senseless_rules_are_refused_with_the_reason() {
             "cages = [{ sum = 1, cells = 'r1c1' }, { sum = 5, cells = 'r1c1 r2c1' }]",
             "cage 2: r1c1 is in a cage already",
         ),
+        ("\n\nthermometers = ['r1c1-r2c3']", "line 3: thermometer 1: `r1c1-r2c3` runs along no row"),
+        ("thermometers = ['r1c1', 'r1c2']", "thermometer 1: it has 1 cells"),
+        ("sandwiches = [{ sum = 5, cells = 'r1c1-r1c8' }]", "sandwich 1: it has 8 cells, and needs 9"),
+        ("sandwiches = ['r1c1-r1c9']", "it needs a `sum`"),
+        ("little-killers = [{ sum = 5, cells = 'r2c2 r3c3' }]", "from edge to edge"),
+        ("white-dots = ['r1c1 r2c2']", "must share a side"),
+        ("quadruples = [{ digits = [1, 10], cells = 'r1c1 r1c2 r2c1 r2c2' }]", "10 is no digit"),
+        ("arrows = [{ total = 4, cells = 'r1c1 r1c2' }]", "unknown field `total`"),
+        ("samurai = true\nodd = 'r1c10'", "r1c10 is in none of the grids"),
+        ("grids = 'r1c1 r5c5'", "grid 2 starts within a box"),
+        ("grids = 'r1c1 r19c19'", "must fit in 25 rows"),
         ("size = 9\ngivens = '12345678'", "in `givens`, line 1"),
     ] {
         let error = Variant::from_toml(text).unwrap_err().to_string();
@@ -78,8 +89,9 @@ fn senseless_rules_are_refused_with_the_reason() {
 
 #[test]
 fn a_clash_names_the_rule_it_breaks() {
-    let cages = vec![Cage { sum: 5, cells: vec![79, 80] }];
-    let rules: Rules = Variant { anti_knight: true, anti_king: true, cages, ..Variant::default() }.rules(9).unwrap();
+    let constraints = vec![cage(5, &[79, 80])];
+    let rules: Rules =
+        Variant { anti_knight: true, anti_king: true, constraints, ..Variant::default() }.rules(9).unwrap();
     let mut puzzle = Grid::empty(9).unwrap();
     [(2, 1), (13, 1), (29, 2), (39, 2), (80, 7)].into_iter().for_each(|(cell, digit)| puzzle.set(cell, digit));
     let clashes: Vec<_> =

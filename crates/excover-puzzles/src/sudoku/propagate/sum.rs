@@ -1,6 +1,6 @@
 //! The filter for an equation on cells that may repeat a digit, or have other factors than 1.
 
-use super::{Conflict, Domains, is_single};
+use super::domains::{Conflict, Domains, is_single};
 use crate::sudoku::Rules;
 use crate::sudoku::house_sums::Equation;
 use crate::sudoku::sets::bits;
@@ -80,7 +80,7 @@ impl SumFilter {
         self.groups.iter().map(move |group| (&cells[std::mem::replace(&mut start, group.end)..group.end], group.factor))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn narrow(&self, cells: &[u16], domains: &mut Domains) -> Result<(), Conflict> {
         let (mut open, mut count, mut place) = ([Open::default(); 4], 0, 0);
         let (mut rest, mut least, mut most, mut widest) = (self.total, 0, 0, 0);
@@ -123,6 +123,7 @@ impl SumFilter {
     }
 
     /// Leaves up to three open cells just the digits with which they make `rest`. The last two have factors 1 or -1.
+    #[inline(always)]
     fn narrow_few(&self, cells: &[u16], open: &[Open], rest: i32, domains: &mut Domains) -> Result<(), Conflict> {
         let mut left = [0; 3];
         match *open {
@@ -147,7 +148,7 @@ impl SumFilter {
 }
 
 /// The digits of two cells, whose factors are 1 or -1, with which they make `total`.
-#[inline]
+#[inline(always)]
 fn partners(a: Open, b: Open, total: i32, must_differ: bool) -> (u32, u32) {
     let shifted =
         |set: u32, by: i32| if by >= 0 { set.unbounded_shl(by as u32) } else { set.unbounded_shr(-by as u32) };
@@ -175,7 +176,7 @@ struct Extremes {
 }
 
 impl Extremes {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, digits: u32) -> Result<(), Conflict> {
         let from_lowest = u64::MAX << digits.trailing_zeros();
         let (low, free_high) = ((from_lowest & !self.low).trailing_zeros(), up_to(highest(digits)) & !self.high);
@@ -191,6 +192,7 @@ impl Extremes {
 }
 
 /// Takes away the digits that would put a group's sum more than `rise` above its least or `fall` below its greatest.
+#[inline(always)]
 fn narrow_group(group: &[u16], rise: i32, fall: i32, domains: &mut Domains) -> Result<(), Conflict> {
     let mut extremes = Extremes::default();
     group
