@@ -10,6 +10,7 @@
 //! | Pair | A secondary one for each digit of the first cell, which the digits it rules out of the second have too | |
 //! | Set | One for each digit, and one for itself | One for each set. It covers the digits *outside* the set. |
 //! | Sum | One, which each digit covers by an amount | |
+//! | Cases | One for itself, and a secondary one for each cell and digit | One for each case. It has the items of the digits that it rules out. |
 //! | Automaton | One for each layer, and coloured ones for each state and each cell's digit | One for each edge and digit |
 
 use excover::{Bounds, BuildError, ColorId, ItemId, OptionId, Problem, ProblemBuilder, Use};
@@ -163,6 +164,7 @@ impl Model {
                 self.further.extend(sets.iter().map(option));
             }
             Shape::Sum { terms, total } => self.add_sum(terms, *total)?,
+            Shape::Cases { cells, cases } => self.add_cases(cells, cases),
             Shape::Automaton { cells, layers } => self.add_automaton(cells, layers),
         }
         Ok(())
@@ -196,6 +198,20 @@ impl Model {
             }
         }
         Ok(())
+    }
+
+    fn add_cases(&mut self, cells: &[usize], cases: &[u32]) {
+        let (name, digits, mut items) = (self.name(b'e'), self.digits, Vec::new());
+        let itself = self.builder.primary(&name);
+        for (&cell, digit) in cells.iter().flat_map(|cell| (0..digits).map(move |digit| (cell, digit))) {
+            let item = self.builder.secondary(format!("{name}.{}", items.len() + 1));
+            self.join(&[cell], digit, item);
+            items.push(item);
+        }
+        for case in cases.chunks(cells.len()) {
+            let ruled_out = (0..items.len()).filter(|index| case[index / digits] >> (index % digits) & 1 == 0);
+            self.further.push([itself].into_iter().chain(ruled_out.map(|index| items[index])).map(Use::from).collect());
+        }
     }
 
     /// The item whose colour is the digit of a cell.

@@ -3,7 +3,7 @@
 //! A new rule is an entry here and a case in `check.rs`. TOML, f-puzzles, Python, searches, hints, `export`, printing and
 //! the site all follow from its entry.
 
-use super::{Constraint, Shapes};
+use super::{Constraint, Shape, Shapes};
 use crate::sudoku::HouseKind;
 use crate::sudoku::layout::SIDES;
 
@@ -186,30 +186,16 @@ kinds! {
     Sandwich("sandwiches", "sandwich", "sandwichsum", Side, SUM, Look::Outside(Frame::None))
     "A plain number outside the grid is the sum of the digits between the lowest and the highest in its line."
     |clue, shapes| {
-        let (highest, wanted) = (shapes.digits, clue.values[0]);
-        let next = |[ends, sum, last]: [usize; 3], digit| match (ends, digit == 1 || digit == highest) {
-            (0, true) => Some([1, 0, digit]),
-            (1, true) => (sum == wanted && digit != last).then_some([2, 0, 0]),
-            (1, false) => (sum + digit <= wanted).then_some([1, sum + digit, last]),
-            (_, is_end) => (!is_end).then_some([ends, 0, 0]),
-        };
-        shapes.automaton(&clue.cells, next, |[ends, ..]| ends == 2);
+        let (highest, ends) = (shapes.digits, 1 | 1 << (shapes.digits - 1));
+        let places = (0..highest).flat_map(|first| (first + 1..highest).map(move |last| [first, last]));
+        shapes.runs(&clue.cells, places.map(|[first, last]| ([first, last], ends, first + 1..last, clue.values[0])));
     };
 
     XSum("x-sums", "X-sum", "xsum", Side, SUM, Look::Outside(Frame::Circle))
     "A circled number outside the grid is the sum of the first X digits from there, where X is the first digit."
     |clue, shapes| {
-        let wanted = clue.values[0];
-        let next = |[first, left, sum]: [usize; 3], digit| {
-            let (first, left) = if first == 0 { (digit, digit) } else { (first, left) };
-            match left {
-                0 => Some([1, 0, sum]),
-                _ if sum > 0 && digit == first => None,
-                1 => (sum + digit == wanted).then_some([1, 0, wanted]),
-                _ => (sum + digit < wanted).then_some([first, left - 1, sum + digit]),
-            }
-        };
-        shapes.automaton(&clue.cells, next, |[_, left, _]| left == 0);
+        let firsts = 1..=shapes.digits.min(clue.values[0]);
+        shapes.runs(&clue.cells, firsts.map(|first| ([0, 0], 1 << (first - 1), 1..first, clue.values[0] - first)));
     };
 
     Skyscraper("skyscrapers", "skyscraper clue", "skyscraper", Side, Value::Needed("seen"), Look::Outside(Frame::Square))
@@ -268,10 +254,10 @@ kinds! {
 
     Renban("renbans", "renban", "renban", Line, Value::None, Look::Stroke(pen(0xf0bdf0, 42, 0), false))
     "A very broad pink line holds consecutive digits, in any order."
-    |line, shapes| shapes.run(&line.cells);
+    |line, shapes| shapes.consecutive(&line.cells);
 
-    Palindrome("palindromes", "palindrome", "palindrome", Line, Value::None, Look::Stroke(pen(0xb0b0b0, 12, 7), false))
-    "A dotted grey line reads the same from both ends."
+    Palindrome("palindromes", "palindrome", "palindrome", Line, Value::None, Look::Stroke(pen(0x9a9a9a, 9, 6), false))
+    "A thin dotted grey line reads the same from both ends."
     |line, shapes| {
         let opposites = line.cells.iter().zip(line.cells.iter().rev()).take(line.cells.len() / 2);
         opposites.for_each(|(&a, &b)| shapes.pair(a, b, |x, y| x == y));
@@ -288,8 +274,8 @@ kinds! {
         shapes.automaton(&[&[*first, *last], middle].concat(), next, |_| true);
     };
 
-    Entropic("entropic-lines", "entropic line", "entropicline", Line, Value::None, Look::Stroke(pen(0xffb98a, 20, 26), false))
-    "Any three cells in a row on a dashed orange line hold a low, a middle and a high digit."
+    Entropic("entropic-lines", "entropic line", "entropicline", Line, Value::None, Look::Stroke(pen(0xffb98a, 26, 12), false))
+    "Any three cells in a row on a broad dashed orange line hold a low, a middle and a high digit."
     |line, shapes| {
         let (highest, outer) = (shapes.digits, (shapes.digits + 1) / 3);
         let third = |digit: usize| usize::from(digit > outer) + usize::from(digit > highest - outer);
@@ -334,6 +320,10 @@ kinds! {
     "The digits in a circle on a corner all stand in the four cells round it."
     |corner, shapes| {
         let wanted = &corner.values;
+        let set = wanted.iter().fold(0u32, |set, digit| set | 1 << (digit - 1));
+        if set.count_ones() == 4 {
+            return shapes.made.push(Shape::Set { cells: corner.cells.clone(), sets: vec![set] });
+        }
         let next = |[found, ..]: [usize; 3], digit| {
             let place = (0..wanted.len()).find(|&place| wanted[place] == digit && found >> place & 1 == 0);
             Some([found | place.map_or(0, |place| 1 << place), 0, 0])

@@ -10,7 +10,7 @@ mod shape;
 
 pub use kinds::Kind;
 pub(crate) use kinds::{Form, Frame, Look, Pen, Value};
-pub(crate) use shape::{Edge, Shape, Shapes, digit_sets};
+pub(crate) use shape::{Edge, MOST_CASE_DIGITS, Shape, Shapes, digit_sets};
 
 use super::layout::Layout;
 use super::{Variant, cell_name};
@@ -112,6 +112,9 @@ impl Constraint {
                 true => format!("{} is in none of the grids", cell_name(size, cell)),
                 false => format!("a {size}x{size} grid has no cell {cell}"),
             });
+        }
+        if matches!(self.kind, Kind::Sandwich | Kind::XSum) && layout.digits > MOST_CASE_DIGITS {
+            return Err(format!("it needs a grid of at most {MOST_CASE_DIGITS} digits"));
         }
         self.validate_cells(layout)?;
         self.validate_values(layout.digits)

@@ -1,9 +1,14 @@
 //! The few general shapes in which every rule is stated. In a set of digits, bit `d - 1` stands for digit `d`.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::{Constraint, Kind};
 use crate::sudoku::layout::Layout;
+
+/// The most digits for which cases are listed. A sandwich has up to 4,000 with 16 digits, and a million with 25.
+pub(crate) const MOST_CASE_DIGITS: usize = 16;
 
 /// A condition on some cells.
 #[derive(Clone, Debug)]
@@ -18,6 +23,9 @@ pub(crate) enum Shape {
     Set { cells: Vec<usize>, sets: Vec<u32> },
     /// The digits of the cells, each times its factor, add up to the total. No cell comes twice, and no factor is 0.
     Sum { terms: Vec<(usize, i32)>, total: i32 },
+    /// The cells are a house, and fit one of the cases. A case is the digits that each cell may have, and they stand one
+    /// after another. No way to fill the house fits two.
+    Cases { cells: Vec<usize>, cases: Vec<u32> },
     /// The digits of the cells spell a path through the layers, from state 0. Each layer has the edges for one cell,
     /// and numbers its states anew. A state has at most one edge for each digit.
     Automaton { cells: Vec<usize>, layers: Vec<Vec<Edge>> },
@@ -40,6 +48,7 @@ impl Shape {
             Self::Pair { partners, .. } => partners.len(),
             Self::Set { sets, .. } => sets.len(),
             Self::Sum { terms, .. } => terms.len(),
+            Self::Cases { cases, .. } => cases.len(),
             Self::Automaton { layers, .. } => 3 * layers.iter().map(Vec::len).sum::<usize>(),
         }
     }
@@ -103,7 +112,7 @@ impl Shapes<'_> {
     }
 
     /// Consecutive digits in any order.
-    pub fn run(&mut self, line: &[usize]) {
+    pub fn consecutive(&mut self, line: &[usize]) {
         let cells = without_repeats(line);
         let starts = 0..(self.digits + 1).saturating_sub(cells.len());
         let sets = starts.map(|start| ((1 << cells.len()) - 1) << start).collect();
@@ -132,6 +141,22 @@ impl Shapes<'_> {
                 self.sum(group.iter().map(|&cell| (cell, 1)).chain(other.iter().map(|&cell| (cell, -1))), 0);
             }
         }
+    }
+
+    /// A row or column that has one of some layouts. A layout is the places that hold `marks`, those digits, the places of
+    /// a run of other digits, and the sum of that run.
+    pub fn runs(&mut self, line: &[usize], layouts: impl Iterator<Item = ([usize; 2], u32, Range<usize>, usize)>) {
+        let (all, mut cases) = ((1 << self.digits) - 1, Vec::new());
+        for (marked, marks, run, sum) in layouts {
+            digit_sets(all & !marks, run.len(), sum, 0, &mut |set| {
+                cases.extend((0..line.len()).map(|place| match (marked.contains(&place), run.contains(&place)) {
+                    (true, _) => marks,
+                    (_, true) => set,
+                    _ => all & !marks & !set,
+                }));
+            });
+        }
+        self.made.push(Shape::Cases { cells: line.into(), cases });
     }
 
     /// An automaton that reads the cells from the state `[0; 3]`. `next(state, digit)` is none where a digit can't come.

@@ -118,6 +118,15 @@ pub(in crate::sudoku) fn puzzle(json: &Json) -> Result<(Variant, Grid), String> 
         variant.about.notes.insert(0, note);
     }
     variant.validate_at(size).map_err(|error: Error| error.to_string())?;
+    let stored: Option<Vec<_>> =
+        list(&json["solution"]).iter().map(|digit| u8::try_from(number(digit)?).ok()).collect();
+    let stored = stored.and_then(|digits| Grid::from_cells(&digits).ok()).filter(|grid| grid.clues() == size * size);
+    if stored.is_some_and(|grid| !variant.is_solved_by(&grid)) {
+        variant
+            .about
+            .notes
+            .push("the solution that the file stores breaks the rules that were read, so it may mean others".into());
+    }
     Ok((variant, givens))
 }
 

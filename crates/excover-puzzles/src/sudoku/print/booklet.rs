@@ -146,7 +146,7 @@ impl Booklet {
         }
 
         // The number of columns that makes the grids largest.
-        let (slots, depth, gap) = (page.slots, height - margin - top, 16.0);
+        let (slots, depth, gap) = (page.slots, height - margin - 8.0 - top, 16.0);
         let side_with = |columns: usize| {
             let (across, down) = (columns as f32, slots.div_ceil(columns) as f32);
             ((room - gap * 1.5 * (across - 1.0)) / across).min((depth / down - gap) / (1.0 + CAPTION))
@@ -167,8 +167,8 @@ impl Booklet {
             // A puzzle's own title is left out if no font has its letters.
             let credit =
                 Some(exhibit.credit()).filter(|credit| !page.is_answers && fonts.set(credit, Face::Bold).is_ok());
-            let label = format!("No. {number}  {}", credit.unwrap_or_default());
-            exhibit.draw(label.trim_end(), page.is_answers, (corner, side), measure, &mut marks);
+            let label = super::numbered(*number, &credit.unwrap_or_default());
+            exhibit.draw(&label, page.is_answers, (corner, side), measure, &mut marks);
         }
         Ok(marks)
     }

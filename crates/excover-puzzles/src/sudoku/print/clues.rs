@@ -153,7 +153,7 @@ impl GridFrame<'_> {
 
     /// Draws what lies on top of the lines of the grid.
     pub(super) fn draw_constraints_above(self, marks: &mut Vec<PageMark>) {
-        let mut areas = 0;
+        let (mut areas, mut signs) = (0, vec![String::new(); self.rules.size().pow(2)]);
         for constraint in self.rules.constraints() {
             let (cells, value) = (&constraint.cells[..], constraint.value());
             let middle = self.middle(cells);
@@ -198,20 +198,15 @@ impl GridFrame<'_> {
                 }
                 Look::Tint(_, sign) => {
                     // An area without a sign of its own gets the next letter.
-                    let (sign, left) = if sign.is_empty() {
-                        (char::from(b'a' + (areas % 26) as u8).into(), 0.87)
-                    } else {
-                        (sign.to_owned(), 0.14)
-                    };
-                    let top =
-                        if constraint.kind == Kind::RowIndexer || constraint.kind == Kind::Clone { 0.17 } else { 0.84 };
-                    areas += usize::from(left > 0.5);
-                    marks.extend(
-                        constraint.all_cells().map(|cell| self.label(self.at(cell, (left, top)), &sign, 0.2, 0x555555)),
-                    );
+                    let letter = sign.chars().next().unwrap_or(char::from(b'a' + (areas % 26) as u8));
+                    areas += usize::from(sign.is_empty());
+                    constraint.all_cells().for_each(|cell| signs[cell].push(letter));
                 }
                 _ => {}
             }
+        }
+        for (cell, signs) in signs.into_iter().enumerate().filter(|(_, signs)| !signs.is_empty()) {
+            marks.push(marks::text(self.at(cell, (0.94, 0.93)), signs, 0.2 * self.cell, Face::Regular, Align::Right));
         }
         outside_clues(self.rules)
             .into_iter()

@@ -28,6 +28,8 @@ use marks::{Align, Face, Measure, PageMark, Point};
 
 /// The side of a cell in SVG.
 const CELL: f32 = 36.0;
+/// A viewer that lacks Helvetica and its likes shows SVG in a font that may be this much wider, as DejaVu Sans is.
+const WIDER_FONT: f32 = 1.18;
 
 /// A puzzle to print.
 #[derive(Clone, Debug)]
@@ -92,6 +94,11 @@ impl Exhibit<'_> {
     }
 }
 
+/// The caption of a puzzle with a number, and with a title unless that is empty.
+fn numbered(number: usize, credit: &str) -> String {
+    if credit.is_empty() { format!("No. {number}") } else { format!("No. {number}: {credit}") }
+}
+
 /// A picture of the lines of a grid and of all that its rules draw, with no digits and no paper, for a program that
 /// shows the digits itself. It is a square, with a [`margin`] of whole cells round the grid.
 pub fn rules_svg(rules: &Rules) -> String {
@@ -105,11 +112,11 @@ pub fn rules_svg(rules: &Rules) -> String {
 /// A lone classic puzzle up to 9x9 with no title and no level is just its grid.
 pub fn svg(exhibits: &[Exhibit], title: Option<&str>) -> Result<String, Error> {
     check_sizes(exhibits)?;
-    let measure = Measure(&|text, face| metrics::width(text, face != Face::Regular));
+    let measure = Measure(&|text, face| WIDER_FONT * metrics::width(text, face != Face::Regular));
     let side = CELL * exhibits.iter().map(Exhibit::span).max().unwrap_or(0).clamp(6, 16) as f32;
     let (first, is_alone, margin, gap) = (&exhibits[0], exhibits.len() == 1, 8.0, 28.0);
     let label = |number: usize, exhibit: &Exhibit| match title {
-        _ if !is_alone => format!("No. {number}  {}", exhibit.credit()).trim_end().to_owned(),
+        _ if !is_alone => numbered(number, &exhibit.credit()),
         Some(title) => title.into(),
         None => exhibit.credit(),
     };

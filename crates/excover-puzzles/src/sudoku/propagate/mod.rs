@@ -5,6 +5,7 @@
 //! its cells have one candidate it fails unless they obey it.
 
 mod automaton;
+mod cases;
 mod domains;
 mod locks;
 mod network;
@@ -22,6 +23,7 @@ use super::constraint::Shape;
 use super::house_sums::Equation;
 use super::sets::bits;
 use automaton::AutomatonFilter;
+use cases::CaseFilter;
 use domains::is_single;
 use locks::LockFilter;
 use network::Choices;
@@ -45,6 +47,7 @@ enum Test {
     Pair(Vec<u32>),
     Set(SetFilter),
     Sum(SumFilter),
+    Cases(CaseFilter),
     Locks(LockFilter),
     Automaton(AutomatonFilter),
 }
@@ -70,6 +73,7 @@ impl Filter {
             Shape::Pair { cells, partners } => (short(cells), Test::Pair(partners.clone())),
             Shape::Set { cells, sets } => (short(cells), Test::Set(SetFilter::new(rules, cells, sets))),
             Shape::Sum { .. } => return Some(Self::of_equation(rules, source, &shape.equation()?)),
+            Shape::Cases { cells, cases } => (short(cells), Test::Cases(CaseFilter::new(cells.len(), cases))),
             Shape::Automaton { cells, layers } => (short(cells), Test::Automaton(AutomatonFilter::new(layers))),
         };
         Some(Self { source, cells, test })
@@ -111,6 +115,7 @@ impl Filter {
                 domains.keep(cells[1], second_left)
             }
             (Test::Set(filter), _) => filter.narrow(simd, cells, domains, choices.is_some()),
+            (Test::Cases(filter), _) => filter.narrow(simd, cells, domains),
             (Test::Sum(filter), _) => filter.narrow(cells, domains),
             (Test::Locks(filter), Some(choices)) => filter.narrow(simd, cells, choices, domains),
             (Test::Locks(_), None) => Ok(()),

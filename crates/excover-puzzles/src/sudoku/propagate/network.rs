@@ -57,6 +57,7 @@ fn rank(filter: &Filter) -> usize {
         Test::Set(_) => filter.cells.len(),
         Test::House => 10,
         Test::Sum(_) => 2 + filter.cells.len(),
+        Test::Cases(_) => 30,
         Test::Locks(_) => 50,
         Test::Automaton(_) => 100,
     }

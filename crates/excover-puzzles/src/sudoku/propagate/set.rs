@@ -149,7 +149,7 @@ impl SetFilter {
 
 /// The union of all lanes.
 #[inline(always)]
-fn union<S: Simd>(sets: u32x8<S>) -> u32 {
+pub(super) fn union<S: Simd>(sets: u32x8<S>) -> u32 {
     let (low, high) = sets.simd.split_u32x8(sets);
     let four = low | high;
     let two = four | four.slide::<2>(four);

@@ -5,8 +5,8 @@ use crate::sudoku::{Grid, Variant, fpuzzles};
 
 /// What stands before the packed puzzle in a link.
 const MARKERS: [&str; 7] = ["?load=", "&load=", "#load=", "/fpuzzles", "=fpuzzles", "/fpuz", "=fpuz"];
-/// How lz-string packs `{"`, with which the text of every puzzle starts.
-const PACKED_START: &str = "N4I";
+/// How lz-string packs `{`, with which the text of every puzzle starts.
+const PACKED_START: &str = "N4";
 /// The sites whose links may hold rules in a form that is not read.
 const SETTERS_SITES: [&str; 5] =
     ["f-puzzles.com", "sudokupad.app", "app.crackingthecryptic.com", "sudokumaker.app", "sudokupad.svencodes.com"];
@@ -16,6 +16,9 @@ const VARIANT_WORDS: [&str; 9] =
 
 /// The link in a line, up to the next space or quote.
 pub(super) fn link_in(text: &str) -> Option<&str> {
+    if !text.contains('/') {
+        return None;
+    }
     let is_end = |mark: char| mark.is_whitespace() || "\"'<>,;()".contains(mark);
     text.split(is_end).find(|word| word.contains("://") || (word.starts_with("www.") && word.contains('/')))
 }
@@ -46,7 +49,7 @@ pub(super) fn note_on(text: &str) -> Option<String> {
 
 /// The puzzle of a line that has an f-puzzles link, or the packed part of one alone.
 pub(super) fn f_puzzles(text: &str) -> Option<Result<(Variant, Grid), String>> {
-    if is_comment(text) {
+    if !text.contains(['/', 'N']) || is_comment(text) {
         return None;
     }
     let bare = text.trim().trim_matches('"');
@@ -57,7 +60,7 @@ pub(super) fn f_puzzles(text: &str) -> Option<Result<(Variant, Grid), String>> {
         ["fpuzzles", "fpuz", ""]
             .iter()
             .filter_map(|start| bare.strip_prefix(start))
-            .find(|rest| rest.starts_with(PACKED_START) && rest.len() > 40)
+            .find(|rest| rest.starts_with("N4I") && rest.split(' ').next().is_some_and(|word| word.len() > 40))
     };
     let Some(packed) = MARKERS.into_iter().find_map(after).or_else(alone) else {
         let is_alone = !bare.contains(char::is_whitespace) && !bare.contains([',', ';']);

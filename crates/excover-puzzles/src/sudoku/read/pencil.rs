@@ -21,7 +21,7 @@ pub(super) fn row(text: &str) -> Option<[u32; 9]> {
 
 /// Whether a line is a row of pencil marks, and not of givens.
 pub(super) fn has_marks(text: &str) -> bool {
-    row(text).is_some() && text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
+    text.len() > 17 && text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit)) && row(text).is_some()
 }
 
 /// The givens, and a constraint for each other cell that lacks a candidate.
