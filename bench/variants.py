@@ -48,7 +48,9 @@ def solve_one(puzzle: str) -> tuple[str, float]:
 
 def solve(path: Path) -> None:
     lines = path.read_text().splitlines()
-    named = [(above[1:].strip()[:32], line) for above, line in zip(["", *lines], lines, strict=False) if line[:1] not in "#"]
+    named = [
+        (above[1:].strip()[:32], line) for above, line in zip(["", *lines], lines, strict=False) if line[:1] not in "#"
+    ]
     iss = shutil.which("iss") or sys.exit("iss is not on PATH")
     peer = subprocess.run([iss, path], capture_output=True, text=True, check=True).stdout.splitlines()
     print()
@@ -61,7 +63,14 @@ def solve(path: Path) -> None:
         rows.append((name, own, float(search), float(whole)))
     rows.append(("All", sum(row[1] for row in rows), sum(row[2] for row in rows), sum(row[3] for row in rows)))
     for name, own, searched, with_setup in rows:
-        print_row(name, f"{own:.2f}", f"{searched:.2f}", f"{searched / own:.1f}x", f"{with_setup:.2f}", f"{with_setup / own:.1f}x")
+        print_row(
+            name,
+            f"{own:.2f}",
+            f"{searched:.2f}",
+            f"{searched / own:.1f}x",
+            f"{with_setup:.2f}",
+            f"{with_setup / own:.1f}x",
+        )
 
 
 def generate() -> None:

@@ -64,7 +64,9 @@ class Rules:
         switches = {"diagonal": diagonal, "windoku": windoku, "anti_knight": anti_knight, "anti_king": anti_king}
         size = None if size is None else natural("size", size)
         fields = {"size": size, "box": box, "regions": regions, "cages": cages, **others}
-        self._native = _core.Variant(json.dumps(fields | {key: bool(on) for key, on in switches.items()}, default=_plain))
+        self._native = _core.Variant(
+            json.dumps(fields | {key: bool(on) for key, on in switches.items()}, default=_plain)
+        )
 
     @classmethod
     def _of(cls, native: _core.Variant) -> Rules:

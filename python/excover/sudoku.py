@@ -170,7 +170,9 @@ def solutions(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[
     ('1234341221434321', 4)
     """
     grid = Grid(puzzle, rules)
-    return map(lambda found: grid._filled(found[0]), grid.rules._native.solutions(native_keywords(settings), grid.cells))
+    return map(
+        lambda found: grid._filled(found[0]), grid.rules._native.solutions(native_keywords(settings), grid.cells)
+    )
 
 
 def candidates(puzzle: Puzzle, *, rules: Rules | None = None, **settings: Unpack[Settings]) -> list[list[list[int]]]:
@@ -267,7 +269,18 @@ def generate(
 ) -> Grid:
     """The first puzzle of that `generator`: a new one each time, unless `seed` is given."""
     return next(
-        generator(rules=rules, difficulty=difficulty, clues=clues, symmetry=symmetry, minimal=minimal, killer=killer, jigsaw=jigsaw, pattern=pattern, needs=needs, **settings)
+        generator(
+            rules=rules,
+            difficulty=difficulty,
+            clues=clues,
+            symmetry=symmetry,
+            minimal=minimal,
+            killer=killer,
+            jigsaw=jigsaw,
+            pattern=pattern,
+            needs=needs,
+            **settings,
+        )
     )
 
 
@@ -284,7 +297,7 @@ def book(
 
 
 class Rating(NamedTuple):
-    """The rating of the hardest step on Sudoku Explainer's scale, its level, and how many steps use each technique."""
+    """The rating of the hardest step on Sukaku Explainer's scale, its level, and how many steps use each technique."""
 
     rating: float
     level: str

@@ -1,5 +1,6 @@
 //! `excover sudoku`, as a user runs it.
 
+mod desk;
 mod runner;
 
 use std::io::{BufRead, BufReader, Write};
@@ -184,4 +185,58 @@ fn print_writes_svg_or_pdf_and_leaves_no_file_after_a_refusal() {
     assert_eq!((print("1..............."), folder.path().read_dir().unwrap().count()), (Some(1), 0));
     assert_eq!(print(PUZZLE), Some(0));
     assert!(std::fs::read(folder.path().join("book.pdf")).unwrap().starts_with(b"%PDF-"));
+}
+
+#[test]
+fn the_page_on_variants_shows_what_the_commands_print() {
+    desk::check_page("sudoku-variants.md");
+}
+
+#[test]
+fn every_solution_is_listed_and_its_digits_are_the_candidates() {
+    let (status, output, _) = sudoku("solve --all", "12343412........\n11..............\n1.....2..3.....4\n");
+    let lengths: Vec<_> = output.lines().map(str::len).collect();
+    assert_eq!((status, lengths), (1, vec![16, 16, 16, 16, 0, "none".len(), 0, 16]));
+    assert_eq!(answer("solve --all --limit 3 --json", &".".repeat(81)).lines().count(), 3);
+    assert_eq!(json("candidates --json", "12343412........")["count"], 8 + 16);
+    let loose = format!(".{}", &PUZZLE[1..]);
+    assert_eq!(answer("count", &answer("candidates", &loose)), answer("count", &loose));
+    assert_eq!(answer("count", &answer("candidates --line", &loose)), answer("count", &loose));
+}
+
+#[test]
+fn new_killers_keep_their_rules_through_every_command() {
+    let links = answer("generate --killer --jigsaw --size 6 --difficulty medium -n 3 --seed 1", "");
+    let mixed = format!("{links}{PUZZLE}\n");
+    let solutions = answer("solve --threads 2", &mixed);
+    assert_eq!(solutions.lines().map(str::len).collect::<Vec<_>>(), [36, 36, 36, 81]);
+    for arguments in ["convert --to json", "convert", "rate"] {
+        assert_eq!(answer("solve", &answer(arguments, &mixed)), solutions, "{arguments}");
+    }
+    let first = links.lines().next().unwrap();
+    assert_eq!(answer(&format!("count --engine links {first}"), ""), "1\n");
+    assert_eq!(answer("count --anti-knight --anti-king", first), "0\n");
+    assert!(sudoku("solve --size 9", first).2.contains("line 1: the puzzle has its own rows and columns"));
+}
+
+#[test]
+fn drawings_without_a_rule_are_noted_beside_the_answer() {
+    let mut file = json("convert --to json", PUZZLE);
+    file["circle"] = serde_json::json!([{"cells": ["R1C1"]}]);
+    let (status, output, errors) = sudoku("solve", &file.to_string());
+    assert_eq!((status, output.trim()), (0, SOLUTION));
+    assert!(errors.starts_with("<stdin>: line 1: no rule accounts for some drawings (1 circle)"), "{errors}");
+    assert!(sudoku("solve --json", &file.to_string()).1.contains("\"notes\":[\"no rule"));
+}
+
+#[test]
+fn a_book_has_a_page_for_each_level_and_its_answers() {
+    let desk = desk::Desk::new();
+    assert_eq!(
+        desk.run("sudoku book 3:easy 1:medium 1:hard:killer --paper 6x9 --gutter 6mm --seed 1 -o book.pdf").0,
+        0
+    );
+    assert_eq!(desk.shell("grep -a -c MediaBox book.pdf").1.trim(), "5");
+    let (status, _, errors) = desk.run("sudoku book 500:extreme --title 数独 -o book.pdf");
+    assert!(status == 2 && errors.contains("give a font file"), "{errors}");
 }

@@ -1,7 +1,8 @@
 //! The ways in which the digits of a grid break its rules as they stand.
 
 use super::constraint::Shape;
-use super::propagate::{Domains, Source};
+use super::propagate::{Domains, Filter, Source};
+use super::sets::CellSet;
 use super::{Alphabet, Error, Grid, Kind, Rules, cell_name};
 
 /// Givens that break a rule as they stand.
@@ -98,15 +99,25 @@ impl Rules {
                 note(*constraint, &mut [cell].into_iter());
             }
         }
+        let mut filters: Vec<_> =
+            self.network().filters.iter().filter(|filter| filter.source != Source::Houses).collect();
+        filters.sort_by_key(|filter| filter.source);
         let mut domains = Domains::new(&start);
-        for filter in &self.network().filters {
-            let Source::Constraint(constraint) = filter.source else { continue };
-            // A repeated digit is named above.
-            let repeats = |clash: &Clash| clash.cells().iter().all(|&cell| filter.cells().any(|own| own == cell));
-            if filter.narrow_alone(&mut domains).is_err() && !clashes.iter().any(repeats) {
-                note(constraint, &mut filter.cells());
+        for own in filters.chunk_by(|a, b| a.source == b.source) {
+            let Source::Constraint(constraint) = own[0].source else { continue };
+            // One filter that fails alone shows best which cells are at fault.
+            let mut fails = |filters: &&[&Filter]| {
+                let outcome = Filter::narrow_alone(filters, &mut domains);
+                domains.reset(&start);
+                outcome.is_err()
+            };
+            let Some(failed) = own.chunks(1).chain([own]).find(&mut fails) else { continue };
+            let cells: CellSet = failed.iter().flat_map(|filter| filter.cells()).collect();
+            // A digit that a cage repeats is named above.
+            let is_cage = self.constraints()[constraint].kind == Kind::Cage;
+            if !is_cage || !clashes.iter().any(|clash| clash.cells().iter().all(|&cell| cells.contains(cell))) {
+                note(constraint, &mut cells.iter());
             }
-            domains.reset(&start);
         }
         broken.sort_unstable();
         clashes.extend(broken.into_iter().map(|(constraint, cells)| Clash::Broken {

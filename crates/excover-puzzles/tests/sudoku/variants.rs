@@ -88,6 +88,15 @@ fn senseless_rules_are_refused_with_the_reason() {
 }
 
 #[test]
+fn digits_that_leave_a_line_no_way_clash() {
+    let rules =
+        Variant { constraints: vec![Constraint::new(Kind::Thermometer, 0..4)], ..Variant::default() }.rules(9).unwrap();
+    let clashes = |start: &str| rules.clashes(&grid(&format!("{start:.<81}"))).unwrap();
+    assert_eq!((clashes("3.5"), clashes("3.4")[0].cells()), (vec![], &[0, 2][..]));
+    assert_eq!(clashes("3.4")[0].explain(&rules, Alphabet::Digits), "the thermometer from r1c1 to r1c4 can't be met");
+}
+
+#[test]
 fn a_clash_names_the_rule_it_breaks() {
     let constraints = vec![cage(5, &[79, 80])];
     let rules: Rules =

@@ -5,7 +5,7 @@ use super::board::{MarkedBoard, candidate};
 use super::step::{EasiestSteps, Step};
 use crate::sudoku::Kind;
 use crate::sudoku::house_sums::Equation;
-use crate::sudoku::propagate::{Domains, Source};
+use crate::sudoku::propagate::{Domains, Filter, Source};
 use crate::sudoku::sets::bits;
 
 /// The most blanks of a sum for which every filling is tried. The fillings grow exponentially, so with more blanks only
@@ -80,12 +80,12 @@ pub(super) fn direct(board: &MarkedBoard, found: &mut EasiestSteps) {
     let start: Vec<u32> = board.marks.iter().zip(placed).map(|(marks, placed): (_, u32)| marks | placed).collect();
     let mut domains = Domains::new(&start);
     for filter in &rules.network().filters {
-        // Within a forcing chain, a cell may have lost its last candidate.
         let Source::Constraint(constraint) = filter.source else { continue };
+        // Within a forcing chain, a cell may have lost its last candidate.
         if filter.cells().any(|cell| start[cell] == 0) {
             continue;
         }
-        let is_possible = filter.narrow_alone(&mut domains).is_ok();
+        let is_possible = Filter::narrow_alone(&[filter], &mut domains).is_ok();
         let left = |cell: usize| (cell, if is_possible { domains.get(cell as u16) } else { 0 });
         if filter.cells().any(|cell| left(cell).1 != start[cell]) {
             found.offer(keeping(board, filter.cells().map(left), step(constraint)));

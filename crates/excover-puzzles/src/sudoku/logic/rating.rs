@@ -1,4 +1,4 @@
-//! Sudoku Explainer's scale of difficulty, and the levels that divide it.
+//! Sukaku Explainer's scale of difficulty, and the levels that divide it.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::sudoku::Error;
 
-/// A difficulty on Sudoku Explainer's scale, exact to a tenth: 1.0 for the last cell of a house, up to 12.0.
+/// A difficulty on Sukaku Explainer's scale, exact to a tenth: 1.0 for the last cell of a house, up to 12.0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rating(pub(crate) u8);
 

@@ -31,7 +31,7 @@ use set::SetFilter;
 use sum::SumFilter;
 
 /// What a filter stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
     /// The constraint with this index.
     Constraint(usize),
@@ -123,11 +123,13 @@ impl Filter {
         }
     }
 
-    /// Takes from its own cells all that it can, with no help from other filters.
-    pub fn narrow_alone(&self, domains: &mut Domains) -> Result<(), Conflict> {
+    /// Takes from their own cells all that some filters can, with no help from others.
+    pub fn narrow_alone(filters: &[&Self], domains: &mut Domains) -> Result<(), Conflict> {
         loop {
             let changes = domains.changes;
-            dispatch!(Level::baseline(), simd => self.narrow(simd, None, domains))?;
+            for filter in filters {
+                dispatch!(Level::baseline(), simd => filter.narrow(simd, None, domains))?;
+            }
             if domains.changes == changes {
                 return Ok(());
             }

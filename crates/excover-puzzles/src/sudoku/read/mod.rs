@@ -240,7 +240,8 @@ impl<R: BufRead> Reader<R> {
             }
             let text = text.trim_start_matches('\u{feff}');
             let is_outside = self.brackets.unclosed().is_none() && !self.quotes.is_open() && !text.trim().is_empty();
-            if !self.document.is_open() && !(is_outside && Document::may_start(text)) {
+            let is_json = self.document.is_open() || (is_outside && Document::may_start(text));
+            if !is_json {
                 self.take_text(self.line, text)?;
             } else if self.document.feed(self.line, text) {
                 self.end_document()?;
