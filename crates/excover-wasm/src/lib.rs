@@ -25,6 +25,6 @@ pub use problem::Problem;
 pub use questions::Questions;
 pub use reader::{Reader, reader_columns};
 pub use search::Search;
-pub use sudoku::Sudoku;
+pub use sudoku::{Sudoku, SudokuPuzzle};
 pub use trace::Trace;
 pub use workbook::{workbook_sheet, workbook_sheet_names};

@@ -23,6 +23,10 @@ export function text(what: string, value: string): string {
   return typeof value === "string" ? value : refuse(`${what} is a string`);
 }
 
+export function flag(what: string, value: boolean): boolean {
+  return typeof value === "boolean" ? value : refuse(`${what} is true or false`);
+}
+
 /** Settings, of which none may be misspelt. */
 export function settings<T extends object>(given: T, ...known: (keyof T & string)[]): T {
   if (Object(given) !== given) refuse(`the settings are an object, with any of ${known.join(", ")}`);

@@ -1,30 +1,51 @@
-// Classic Sudoku from 4x4 to 25x25. A puzzle is text in any usual form: a line, a grid, CSV or JSON.
-// Cells count from 0, row by row. In a cell's marks, bit `d - 1` stands for digit `d`.
+// Sudoku from 4x4 to 25x25, and its variants. Cells count from 0, row by row. In a cell's marks, bit `d - 1` stands for
+// digit `d`.
 
-import { Sudoku } from "../wasm/excover_bg.js";
-import { refuse, settings, text, whole, wholes } from "./arguments.js";
-import { ExcoverError } from "./error.js";
+import { flag, refuse, settings, text, whole, wholes } from "./arguments.js";
 import { call, load } from "./module.js";
+import { ask, type SudokuInput, type SudokuRules, withPuzzle, withRules } from "./sudoku-input.js";
+
+export type { SudokuCells, SudokuInput, SudokuRules } from "./sudoku-input.js";
 
 export type Level = "easy" | "medium" | "hard" | "expert" | "extreme";
 
-/** A puzzle's text. Its boxes are as square as can be and no taller than wide, unless `box` gives their shape. */
-export type SudokuInput = string | { text: string; box?: readonly [rows: number, columns: number] };
-
 export interface SudokuPosition {
+  /** The number of rows. For a samurai it is 21, and there are 9 `symbols`. */
   size: number;
+  /** Both are 0 for a jigsaw. */
   boxRows: number;
   boxColumns: number;
   /** How the puzzle writes each digit from 1 on, such as "0" to "F". */
   symbols: string[];
   /** Each cell's digit, or 0 for a blank. */
   cells: number[];
+  /** The places between overlapping grids, which take no digit. */
+  gaps: number[];
   /** For each cell, those that must differ from it. */
   peers: number[][];
-  /** For each blank, the digits that no peer holds. */
+  /** For each blank, the digits that no peer holds and its own mark, such as that of an odd cell, allows. */
   marks: number[];
-  /** The pairs of peers with the same digit. */
-  clashes: { cells: [number, number]; text: string }[];
+  /** For each cell, the pencil marks that are part of the puzzle, or 0. */
+  givenMarks: number[];
+  /** The pairs of peers with the same digit, and the filled cells of each constraint that can't be met. */
+  clashes: { cells: number[]; text: string }[];
+  /** Whether it has more than givens and boxes: further rules, a title or notes. */
+  hasRules: boolean;
+  /** What its text holds that no rule accounts for. Answers may be wrong for that reason, so show these beside them. */
+  notes: string[];
+}
+
+export interface SudokuDescription {
+  /** All its rules, with its title and the like, and without its givens. */
+  rules: SudokuRules;
+  /** The rules as sentences for a player. */
+  instructions: string[];
+  /** Each cage, line and other mark: its name, its cells, and its number or digits. */
+  constraints: { text: string; cells: number[]; values: number[] }[];
+  /** A square SVG document of the grid's lines and all that the rules draw, with no digits. */
+  svg: string;
+  /** The rows and columns of the picture on each side of the grid, for the clues outside it. */
+  margin: number;
 }
 
 export interface SudokuAnswer {
@@ -32,12 +53,16 @@ export interface SudokuAnswer {
   solutions: 0 | 1 | 2;
   /** A solution on one line, in the symbols of the puzzle. */
   solution: string | null;
+  /** The puzzle's notes, if it has any. */
+  notes?: string[];
 }
 
 export interface Candidate {
   cell: number;
   digit: number;
 }
+
+export type HouseKind = "box" | "row" | "column" | "region" | "diagonal" | "window" | "group" | "extra";
 
 /** One deduction. It has a placement or eliminations. */
 export interface SudokuHint {
@@ -47,8 +72,9 @@ export interface SudokuHint {
   text: string;
   placement: Candidate | null;
   eliminations: Candidate[];
-  /** The houses that the reasoning looks at, and their cells. */
-  houses: { kind: "box" | "row" | "column"; index: number }[];
+  /** The houses that the reasoning looks at. With overlapping grids, each names its `grid`. */
+  houses: { kind: HouseKind; index: number; grid?: number }[];
+  /** The cells of those houses, and of the cage, line or other mark that it uses. */
   region: number[];
   /** The candidates that form the pattern, and those that play a second part. */
   pattern: Candidate[];
@@ -65,29 +91,27 @@ export interface SudokuRequest {
   clues?: number | readonly [number, number];
   /** True leaves no given that could go. False keeps such givens where that brings the rating into range. */
   minimal?: boolean;
-  /** By default 9. */
+  /** The rules that the puzzle is to have. */
+  rules?: SudokuRules;
+  /** Whether it gets cages of its own, and whether it gets jigsaw regions of its own. */
+  killer?: boolean;
+  jigsaw?: boolean;
+  /** The cells that are to have givens, as a grid with `x` for a given and `.` for a blank. */
+  pattern?: string;
+  /** A technique that solving it must need, such as `x-wing`. */
+  needs?: string;
+  /** By default that of the rules or of the pattern, or else 9. */
   size?: number;
   /** With the other settings it fixes the puzzle. By default it is random. */
   seed?: number | bigint;
 }
 
-/** What the module says to a question that needs the planner, until it is told that the planner is loaded. */
-const NEEDS_PLANNER = "the planner is not loaded";
-
-let solvers: Sudoku | undefined;
-
-async function ask<T>(question: (solvers: Sudoku) => string): Promise<T> {
-  await load("sudoku");
-  const handle = (solvers ??= new Sudoku());
-  try {
-    return JSON.parse(call(() => question(handle))) as T;
-  } catch (error) {
-    // Only 9x9 can do without the planner, and only the module can tell a puzzle's size.
-    if (!(error instanceof ExcoverError) || error.message !== NEEDS_PLANNER) throw error;
-    await load("solver");
-    handle.allow_planner();
-    return ask(question);
-  }
+export interface GeneratedSudoku {
+  /** The givens and the solution, each on one line. */
+  puzzle: string;
+  solution: string;
+  /** All its rules, unless it is classic. The puzzle is then `{ text: puzzle, rules }`. */
+  rules?: SudokuRules;
 }
 
 function seedOf(seed: number | bigint): bigint {
@@ -95,48 +119,92 @@ function seedOf(seed: number | bigint): bigint {
   refuse(`a seed is a whole number from 0 to 2^64 - 1, not ${seed}`);
 }
 
-/** The text of a puzzle, and its boxes as the module takes them. */
-function parts(what: string, puzzle: SudokuInput): [text: string, box: string | undefined] {
-  if (typeof puzzle !== "object" || Array.isArray(puzzle)) return [text(what, puzzle as string), undefined];
-  const { text: written, box } = settings(puzzle, "text", "box");
-  return [text(what, written), box && wholes("`box`", box).join("x")];
-}
-
 /** Reads a puzzle without searching it. */
 export function readSudoku(puzzle: SudokuInput): Promise<SudokuPosition> {
-  return ask((solvers) => solvers.read(...parts("a puzzle", puzzle)));
+  return withPuzzle("a puzzle", puzzle, (handle) => ask((solvers) => solvers.read(handle)));
+}
+
+/** A puzzle's rules as an object, in words and as a picture. */
+export function describeSudoku(puzzle: SudokuInput): Promise<SudokuDescription> {
+  return withPuzzle("a puzzle", puzzle, async (handle) => {
+    await load("sudokuRules");
+    return JSON.parse(call(() => handle.describe())) as SudokuDescription;
+  });
 }
 
 /** Finds a solution and looks for a second. */
 export function solveSudoku(puzzle: SudokuInput): Promise<SudokuAnswer> {
-  return ask((solvers) => solvers.solve(...parts("a puzzle", puzzle)));
+  return withPuzzle("a puzzle", puzzle, (handle) => ask((solvers) => solvers.solve(handle)));
+}
+
+/** The first solutions, up to `limit`, each on one line. */
+export function sudokuSolutions(puzzle: SudokuInput, limit: number): Promise<string[]> {
+  return withPuzzle("a puzzle", puzzle, async (handle) => {
+    whole("the limit", limit);
+    await load("sudokuSearch");
+    return ask((solvers) => solvers.solutions(handle, limit));
+  });
+}
+
+/** The true candidates: for each cell, the marks of the digits that it has in some solution. */
+export function sudokuCandidates(puzzle: SudokuInput): Promise<number[]> {
+  return withPuzzle("a puzzle", puzzle, async (handle) => {
+    await load("sudokuSetting");
+    return ask((solvers) => solvers.candidates(handle));
+  });
+}
+
+/** The puzzle as an f-puzzles link, which SudokuPad opens too. Overlapping grids and cages with repeats have none. */
+export function sudokuLink(puzzle: SudokuInput): Promise<string> {
+  return withPuzzle("a puzzle", puzzle, async (handle) => {
+    await load("sudokuSetting");
+    return call(() => handle.link());
+  });
 }
 
 /** How hard a puzzle with one solution is, on Sudoku Explainer's scale. The very hardest take seconds. */
 export function rateSudoku(puzzle: SudokuInput): Promise<{ rating: number; level: Level }> {
-  return ask((solvers) => solvers.rate(...parts("a puzzle", puzzle)));
+  return withPuzzle("a puzzle", puzzle, (handle) => ask((solvers) => solvers.rate(handle)));
 }
 
 /** The level of a puzzle with one solution. For an extreme one this is much quicker than its rating. */
 export function sudokuLevel(puzzle: SudokuInput): Promise<Level> {
-  return ask((solvers) => solvers.level(...parts("a puzzle", puzzle)));
+  return withPuzzle("a puzzle", puzzle, (handle) => ask((solvers) => solvers.level(handle)));
 }
 
 /** The easiest step from a position, or null if it is full. What `marks` have ruled out is not hinted at again. */
 export function hintSudoku(position: SudokuInput, marks?: readonly number[]): Promise<SudokuHint | null> {
-  return ask((solvers) => solvers.hint(...parts("a position", position), marks && wholes("the marks", marks)));
+  return withPuzzle("a position", position, (handle) =>
+    ask((solvers) => solvers.hint(handle, marks && wholes("the marks", marks))),
+  );
 }
 
-/** A puzzle with one solution, each on one line. An easy 9x9 has 36 to 40 givens, and a medium one 30 to 34. */
-export function generateSudoku(request: SudokuRequest = {}): Promise<{ puzzle: string; solution: string }> {
-  return ask((solvers) => {
-    settings(request, "difficulty", "symmetry", "clues", "minimal", "size", "seed");
-    const { size = 9, symmetry = "none", difficulty, clues, seed = Math.floor(Math.random() * 2 ** 53) } = request;
-    const limits = wholes("`clues`", typeof clues === "number" ? [clues, clues] : (clues ?? []));
-    if (clues && limits.length !== 2) refuse("`clues` is a number, or the fewest and the most");
-    const { minimal } = request;
-    if (minimal !== undefined && typeof minimal !== "boolean") refuse("`minimal` is true or false");
-    const level = difficulty?.toString();
-    return solvers.generate(whole("a size", size), seedOf(seed), level, String(symmetry), limits, minimal);
+/** A puzzle with one solution. An easy classic 9x9 has 36 to 40 givens, and a medium one 30 to 34. */
+export async function generateSudoku(request: SudokuRequest = {}): Promise<GeneratedSudoku> {
+  const ofVariants = ["rules", "killer", "jigsaw", "pattern", "needs"] as const;
+  settings(request, "difficulty", "symmetry", "clues", "minimal", "size", "seed", ...ofVariants);
+  const { size, symmetry = "none", difficulty, clues, seed = Math.floor(Math.random() * 2 ** 53) } = request;
+  const { minimal, rules, killer = false, jigsaw = false, pattern, needs } = request;
+  const limits = wholes("`clues`", typeof clues === "number" ? [clues, clues] : (clues ?? []));
+  if (clues && limits.length !== 2) refuse("`clues` is a number, or the fewest and the most");
+  const choices = [
+    size === undefined ? undefined : whole("a size", size),
+    seedOf(seed),
+    difficulty?.toString(),
+    String(symmetry),
+    limits,
+    minimal === undefined ? undefined : flag("`minimal`", minimal),
+    flag("`killer`", killer),
+    flag("`jigsaw`", jigsaw),
+    pattern === undefined ? undefined : text("`pattern`", pattern),
+    needs === undefined ? undefined : text("`needs`", needs),
+  ] as const;
+  // The size goes with the rules, whose cells are read for it.
+  const sized = rules && size !== undefined && !Array.isArray(rules) ? { size, ...rules } : rules;
+  return withRules(sized, async (handle) => {
+    const made = await ask<GeneratedSudoku>((solvers) => solvers.generate(handle, ...choices));
+    if (rules === undefined && !handle.has_rules()) return made;
+    await load("sudokuRules");
+    return { ...made, rules: JSON.parse(handle.fields()) as SudokuRules };
   });
 }

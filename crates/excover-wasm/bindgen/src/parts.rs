@@ -15,7 +15,17 @@ pub struct Part {
 pub const PARTS: &[Part] = &[
     Part { name: "loader", needs: &[], exports: &[""] },
     Part { name: "common", needs: &[], exports: &[] },
-    Part { name: "sudoku", needs: &["common"], exports: &["sudoku_"] },
+    Part { name: "sudoku", needs: &["common"], exports: &["sudoku_", "sudokupuzzle_"] },
+    Part {
+        name: "sudokuRules",
+        needs: &["common", "sudoku"],
+        exports: &["sudokupuzzle_add_fields", "sudokupuzzle_fields", "sudokupuzzle_describe"],
+    },
+    Part {
+        name: "sudokuSetting",
+        needs: &["common", "sudoku", "sudokuRules"],
+        exports: &["sudokupuzzle_link", "sudoku_candidates"],
+    },
     Part { name: "workbook", needs: &["common"], exports: &["workbook_"] },
     Part { name: "model", needs: &["common"], exports: &[] },
     Part { name: "problem", needs: &["common", "model"], exports: &["reader_", "problem_", "trace_"] },
@@ -27,11 +37,18 @@ pub const PARTS: &[Part] = &[
         needs: &["common", "model", "packing", "solver"],
         exports: &["packing_count", "packing_list", "packing_why_none"],
     },
+    Part { name: "sudokuSearch", needs: &["common", "sudoku", "model", "solver"], exports: &["sudoku_solutions"] },
+    // The parser of TOML is in the part `packing`.
+    Part {
+        name: "sudokuToml",
+        needs: &["common", "sudoku", "sudokuRules", "model", "packing"],
+        exports: &["sudokupuzzle_add_toml"],
+    },
 ];
 
-/// The functions through which Sudoku calls the planner, which it never does for 9x9. They are in the part `solver`
-/// although `sudoku` calls them, and the package loads that part for the other sizes.
-const SUDOKU_PLANNER: [&str; 2] = ["::search_cover", "::solved_grids"];
+/// The function through which Sudoku calls the planner, which it never does for up to 9 digits. It is in the part
+/// `sudokuSearch` although `sudoku` calls it, and the package loads that part for larger puzzles.
+const SUDOKU_PLANNER: &str = "::search_cover";
 
 /// An index into [`PARTS`].
 pub type PartId = usize;
@@ -55,7 +72,7 @@ pub fn of_export(name: &str) -> PartId {
 
 /// The part of a function that is not placed by who calls it.
 pub fn of_function(name: &str) -> Option<PartId> {
-    SUDOKU_PLANNER.iter().any(|end| name.ends_with(end)).then(|| named("solver"))
+    name.ends_with(SUDOKU_PLANNER).then(|| named("sudokuSearch"))
 }
 
 /// Gives each node of a graph to the last part that is sure to be loaded whenever the node is used, or to none if
