@@ -99,7 +99,7 @@ test("solving Sudoku", async ({ page }) => {
 
 test("generating Sudoku", async ({ page }) => {
   const levels = ["easy", "medium", "hard", "expert", "extreme"] as const;
-  for (const request of [{}, ...levels.map(requestFor)] as Excover.SudokuRequest[]) {
+  for (const request of [{}, ...levels.map((level) => requestFor(level, "classic"))] as Excover.SudokuRequest[]) {
     const times = await page.evaluate(async (request) => {
       const times = [];
       for (let seed = 0; seed < (request.difficulty === "extreme" ? 21 : request.difficulty ? 101 : 1001); seed++) {

@@ -7,7 +7,8 @@ import { tell, warn } from "./notice";
 import { recall, remember } from "./preferences";
 
 const STORES = ["games", "drawings"] as const;
-const VERSION = 1;
+/** The latest version of the records in each store. */
+const LATEST = { games: 2, drawings: 1 };
 
 interface Envelope {
   version: number;
@@ -57,14 +58,18 @@ export class Saves<T> {
   constructor(
     private readonly store: (typeof STORES)[number],
     private readonly isWhole: (data: unknown) => data is T,
+    /** The earliest version that can hold the data, so that earlier releases open all that they can. */
+    private readonly versionOf: (data: T) => number = () => 1,
   ) {
     this.channel = new BroadcastChannel(`excover ${store}`);
   }
 
   private unpack(id: string, stored: unknown): Saved<T> | Unreadable {
     const { version, updated, data } = (stored ?? {}) as Partial<Envelope>;
-    if (version === VERSION && typeof updated === "number" && this.isWhole(data)) return { id, updated, data };
-    return { id, why: typeof version === "number" && version > VERSION ? "is from a later release" : "is damaged" };
+    const isLater = typeof version === "number" && version > LATEST[this.store];
+    const isReadable = !isLater && this.isWhole(data) && version === this.versionOf(data);
+    if (isReadable && typeof updated === "number") return { id, updated, data };
+    return { id, why: isLater ? "is from a later release" : "is damaged" };
   }
 
   /** The ids of the unreadable records that the user has been told of. */
@@ -123,7 +128,7 @@ export class Saves<T> {
     this.seen.set(id, { stamp, data });
     await withDatabase(async (database) => {
       const { store, done } = database.transaction(this.store, "readwrite");
-      const envelope: Envelope = { version: VERSION, stamp, updated: Date.now(), data };
+      const envelope: Envelope = { version: this.versionOf(data), stamp, updated: Date.now(), data };
       const keep = (old?: Envelope | null) =>
         old === undefined || (expected && old?.stamp === expected) ? undefined : store.put(old, `${id} ${stamp}`);
       await Promise.all([store.get(id).then(keep), store.put(envelope, id), done]);

@@ -11,13 +11,22 @@ export type Progress = excover.Progress & { best?: excover.Optimum };
 const solutions = new Pager<excover.Solution>();
 const packings = new Pager<excover.Placed[]>();
 
-/** All there is to say of a puzzle before it is played. Above 9x9 a level could take minutes. */
-async function examineSudoku(text: string) {
-  const position = await excover.readSudoku(text);
-  const answer = position.clashes.length > 0 ? undefined : await excover.solveSudoku(text);
-  const solution = answer?.solutions === 1 ? (await excover.readSudoku(answer.solution!)).cells : undefined;
-  const level = solution && position.size <= 9 ? await excover.sudokuLevel(text) : null;
-  return { position, solutions: answer?.solutions ?? 0, solution, level };
+/** A puzzle with rules of its own is read again from its cells and those rules, as its save and its link will be. */
+async function readWithRules(input: excover.SudokuInput) {
+  const position = await excover.readSudoku(input);
+  if (!position.hasRules) return { input, position };
+  const stored = { cells: position.cells, rules: (await excover.describeSudoku(input)).rules };
+  return { input: stored, position: await excover.readSudoku(stored), variant: await excover.describeSudoku(stored) };
+}
+
+/** All there is to say of a puzzle before it is played. A level could take minutes above 9x9, and for a variant. */
+async function examineSudoku(given: excover.SudokuInput) {
+  const { input, position, variant } = await readWithRules(given);
+  const answer = position.clashes.length > 0 ? undefined : await excover.solveSudoku(input);
+  const solved = answer?.solutions === 1 ? { text: answer.solution!, rules: variant?.rules } : undefined;
+  const solution = solved && (await excover.readSudoku(solved)).cells;
+  const level = solution && !variant && position.size <= 9 ? await excover.sudokuLevel(input) : null;
+  return { position, variant, solutions: answer?.solutions ?? 0, solution, level };
 }
 
 /** The first steps of a search, unless the problem is too large to draw. */
@@ -54,11 +63,11 @@ function optimize(problem: excover.ProblemInput, objective: excover.Objective, r
 }
 
 export function tasks(onProgress: (progress: Progress) => void) {
-  const { generateSudoku, hintSudoku, inspect, packingPresets, packingProblem } = excover;
+  const { generateSudoku, hintSudoku, inspect, packingPresets, packingProblem, sudokuLevel } = excover;
   const { placements, readPacking, readSheet, readSudoku, sheetNames, tableColumns, whyNoPacking } = excover;
   return {
     ...{ generateSudoku, hintSudoku, inspect, packingPresets, packingProblem, readSheet, sheetNames, tableColumns },
-    ...{ placements, readPacking, readSudoku, whyNoPacking, examineSudoku, betterFormat, watch },
+    ...{ placements, readPacking, readSudoku, sudokuLevel, whyNoPacking, examineSudoku, betterFormat, watch },
     count: (problem: excover.ProblemInput) => excover.count(problem, { onProgress }),
     optimize: (problem: excover.ProblemInput, objective: excover.Objective) => optimize(problem, objective, onProgress),
     explain: (problem: excover.ProblemInput, seconds: number) => excover.explain(problem, { seconds }),

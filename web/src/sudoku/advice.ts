@@ -8,6 +8,9 @@ import type { Hint } from "./hint";
 /** Longer words than these scroll within the card, so the keyboard must be able to reach them. */
 const LONG_TEXT = 200;
 
+/** Words with a capital at their start, unless they start with the name of a cell. */
+export const sentence = (text: string): string => capital(text).replace(/^R(?=\d+c)/, "r");
+
 function show(kind: string, title: string, text: string, ...buttons: HTMLElement[]): void {
   const words = html("p", { tabindex: text.length > LONG_TEXT && 0 }, text);
   const card = html("div", { class: `advice ${kind}` }, html("strong", {}, title), words, html("div", {}, ...buttons));
@@ -18,8 +21,7 @@ function show(kind: string, title: string, text: string, ...buttons: HTMLElement
 
 export function adviseHint({ step, title, text }: Hint, take: () => unknown, close: () => unknown): void {
   const label = step ? (step.placement ? "Write it in" : "Update my marks") : "Erase it";
-  const words = capital(text).replace(/^R(?=\d+c)/, "r");
-  show("", title, words, button({ class: "primary" }, take, label), button({}, close, "Close"));
+  show("", title, sentence(text), button({ class: "primary" }, take, label), button({}, close, "Close"));
 }
 
 export function adviseSolved(seconds: number): void {

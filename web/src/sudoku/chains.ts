@@ -8,16 +8,22 @@ import { byId, set, svg } from "../shell/dom";
 const BRANCHING = 8.5;
 
 /** The columns and rows of marks in a cell. */
-export function markLayout(size: number): { across: number; down: number } {
-  const across = Math.ceil(Math.sqrt(size));
-  return { across, down: Math.ceil(size / across) };
+export function markLayout(digits: number): { across: number; down: number } {
+  const across = Math.ceil(Math.sqrt(digits));
+  return { across, down: Math.ceil(digits / across) };
 }
 
-export function drawChains(size: number, step: SudokuHint | undefined): void {
-  const { across, down } = markLayout(size);
+/** The part of a cell that its marks leave free at the top, at each side and at the bottom. */
+export type Insets = readonly [top: number, side: number, bottom: number];
+
+/** Marks keep clear of a cage's outline and of its sum. */
+export const markInsets = (hasCages: boolean): Insets => (hasCages ? [0.27, 0.14, 0.11] : [0.05, 0.05, 0.05]);
+
+export function drawChains(size: number, digits: number, insets: Insets, step: SudokuHint | undefined): void {
+  const [{ across, down }, [top, side, bottom]] = [markLayout(digits), insets];
   const centre = ({ cell, digit }: Candidate) => [
-    (cell % size) + 0.05 + (0.9 * (((digit - 1) % across) + 0.5)) / across,
-    Math.floor(cell / size) + 0.05 + (0.9 * (Math.floor((digit - 1) / across) + 0.5)) / down,
+    (cell % size) + side + ((1 - 2 * side) * (((digit - 1) % across) + 0.5)) / across,
+    Math.floor(cell / size) + top + ((1 - top - bottom) * (Math.floor((digit - 1) / across) + 0.5)) / down,
   ];
   const lines = (step && step.rating < BRANCHING ? step.chains : []).flatMap((chain) =>
     chain.slice(1).flatMap((to, index) => {

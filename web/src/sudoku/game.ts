@@ -3,7 +3,7 @@
 import type { Level } from "excover";
 
 import { isList, isObject, isText, isTuple, isWhole } from "../shell/checks";
-import { type Givens, givensOf, isConsistent, type Puzzle } from "./puzzle";
+import { areRules, type Givens, givensOf, isConsistent, type Puzzle } from "./puzzle";
 import { STANDARD } from "./symbols";
 
 /** A cell with a digit and marks. In marks, bit `d - 1` stands for digit `d`. */
@@ -11,6 +11,8 @@ export type Entry = [cell: number, digit: number, marks: number];
 
 export interface Game extends Givens {
   level: Level | null;
+  /** How many places lie between the overlapping grids of a variant. Their digits stay 0. */
+  gaps?: number;
   /** For each cell, givens included. */
   digits: number[];
   marks: number[];
@@ -27,11 +29,23 @@ export const bit = (digit: number): number => 1 << (digit - 1);
 
 export const cellName = (size: number, cell: number): string => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
 
+/** The marks of each cell. A cell without any of the player's has those that came with the puzzle. */
+export const shownMarks = ({ givenMarks }: Puzzle, { marks }: Game): number[] =>
+  marks.map((mask, cell) => mask || givenMarks[cell]);
+
+export const blanks = ({ digits, gaps = 0 }: Game): number => digits.filter((digit) => digit === 0).length - gaps;
+
 export function newGame(puzzle: Puzzle): Game {
-  const { cells, level } = puzzle;
+  const { cells, level, gaps } = puzzle;
   const [digits, marks] = [[...cells], cells.map(() => 0)];
-  return { ...givensOf(puzzle), level, digits, marks, past: [], future: [], seconds: 0, solved: !cells.includes(0) };
+  const game: Game = { ...givensOf(puzzle), level, digits, marks, past: [], future: [], seconds: 0, solved: false };
+  if (gaps.length > 0) game.gaps = gaps.length;
+  game.solved = blanks(game) === 0;
+  return game;
 }
+
+/** The version of a game's save. A release that knows only version 1 would take a variant for a classic puzzle. */
+export const versionOf = ({ rules }: Game): number => (rules ? 2 : 1);
 
 export function isGame(data: unknown): data is Game {
   if (!isObject({ puzzle: isText })(data)) return false;
@@ -43,6 +57,8 @@ export function isGame(data: unknown): data is Game {
   const isShaped = isObject({
     level: (level) => level === null || isText(level),
     box: (box) => box === undefined || isText(box),
+    rules: (rules) => rules === undefined || areRules(rules),
+    gaps: (gaps) => gaps === undefined || isWhole(0, cells)(gaps),
     digits: isList(isDigit, cells),
     marks: isList(isMarks, cells),
     past: isMoves,

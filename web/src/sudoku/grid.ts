@@ -3,9 +3,10 @@
 import type { Candidate } from "excover";
 
 import { byId, html, set } from "../shell/dom";
-import { drawChains, markLayout } from "./chains";
-import { bit, type Game } from "./game";
+import { drawChains, type Insets, markInsets, markLayout } from "./chains";
+import { bit, type Game, shownMarks } from "./game";
 import type { Hint } from "./hint";
+import { drawRules } from "./picture";
 import type { Puzzle } from "./puzzle";
 import { areNumbers } from "./symbols";
 
@@ -26,54 +27,77 @@ function roles(hint: Hint | undefined): Map<number, string[]> {
   return byCell;
 }
 
+/** For each cell, the names of the cages, lines and other marks on it, for those who can't see them. */
+function constraintNames({ cells, variant }: Puzzle): string[][] {
+  const names = cells.map((): string[] => []);
+  for (const { text, cells, values } of variant?.constraints ?? []) {
+    for (const cell of new Set(cells)) names[cell].push(values.length > 0 ? `${text} (${values.join(" ")})` : text);
+  }
+  return names;
+}
+
 export class Grid {
   private readonly element = byId("grid");
   private readonly cells: HTMLElement[];
   private readonly drawn: string[] = [];
   private readonly digits: number[];
+  private readonly insets: Insets;
+  private readonly names: string[][];
 
   constructor(private readonly puzzle: Puzzle) {
-    const { size, boxRows, boxColumns } = puzzle;
-    this.digits = Array.from({ length: size }, (_, index) => index + 1);
+    const { size, boxRows, boxColumns, symbols, gaps, variant } = puzzle;
+    const lines = Array.from({ length: size }, (_, index) => index + 1);
+    const hasCages = ["cages", "cages-with-repeats"].some((key) => variant && key in variant.rules);
+    this.digits = lines.slice(0, symbols.length);
+    this.insets = markInsets(hasCages);
+    this.names = constraintNames(puzzle);
     this.cells = puzzle.cells.map((_, cell) => {
+      if (gaps.includes(cell)) return html("div", { role: "gridcell", "aria-label": "Gap", "aria-disabled": "true" });
       const [row, column] = [Math.floor(cell / size), cell % size];
-      const element = html("div", { role: "gridcell", "data-cell": cell });
-      set(element, {
-        "data-left": column > 0 && column % boxColumns === 0,
-        "data-top": row > 0 && row % boxRows === 0,
+      // The picture of a variant's rules has its lines.
+      const element = set(html("div", { role: "gridcell", "data-cell": cell }), {
+        "data-left": !variant && column > 0 && column % boxColumns === 0,
+        "data-top": !variant && row > 0 && row % boxRows === 0,
       });
       element.style.animationDelay = `${(350 * (row + column)) / size}ms`;
       return element;
     });
     const row = (number: number) =>
       html("div", { role: "row" }, ...this.cells.slice((number - 1) * size, number * size));
-    this.element.replaceChildren(...this.digits.map(row));
+    this.element.replaceChildren(...lines.map(row));
     for (const ruler of document.querySelectorAll(".ruler")) {
-      ruler.replaceChildren(...this.digits.map((number) => html("span", {}, String(number))));
+      ruler.replaceChildren(...lines.map((number) => html("span", {}, String(number))));
     }
+    drawRules(variant?.svg);
     const { style } = set(this.element.closest("main")!, {
       "data-large": size > 9,
-      "data-numbers": areNumbers(puzzle.symbols),
+      "data-numbers": areNumbers(symbols),
+      "data-variant": variant !== undefined,
+      "data-cages": hasCages,
     });
-    for (const [name, value] of Object.entries({ size, ...markLayout(size) }))
-      style.setProperty(`--${name}`, String(value));
+    const insets = this.insets.map((inset) => `${inset}em`).join(" ");
+    const layout = { size, margin: variant?.margin ?? 0, insets, ...markLayout(symbols.length) };
+    for (const [name, value] of Object.entries(layout)) style.setProperty(`--${name}`, String(value));
   }
 
   focus(cell: number): void {
     this.cells[cell].focus({ preventScroll: true });
   }
 
-  /** Returns the cells whose digit a peer has too. */
-  draw(game: Game, selected: number, hint: Hint | undefined): Set<number> {
-    const { size, peers, cells: givens, symbols } = this.puzzle;
+  /** Returns the cells that clash: those of `broken` constraints, and those whose digit a peer has too. */
+  draw(game: Game, selected: number, hint: Hint | undefined, broken: number[]): Set<number> {
+    const { size, peers, cells: givens, symbols, solution } = this.puzzle;
     const symbol = (digit: number) => symbols[digit - 1];
     const [near, region, cast] = [new Set(peers[selected]), new Set(hint?.step?.region), roles(hint)];
     const chosen = hint ? (hint.step?.placement?.digit ?? 0) : game.digits[selected];
-    const clashing = new Set<number>();
+    const clashing = new Set(broken.filter((cell) => game.digits[cell] > 0));
+    const allMarks = hint?.marks ?? shownMarks(this.puzzle, game);
     this.cells.forEach((element, cell) => {
+      const isGap = solution[cell] === 0;
+      if (isGap) return;
       const digit = game.digits[cell];
       if (digit && peers[cell].some((peer) => game.digits[peer] === digit)) clashing.add(cell);
-      const marks = digit ? 0 : (hint?.marks ?? game.marks)[cell];
+      const marks = digit ? 0 : allMarks[cell];
       const ghost = hint?.step?.placement?.cell === cell ? hint.step.placement.digit : 0;
       const classes = Object.entries({
         given: givens[cell],
@@ -82,6 +106,7 @@ export class Grid {
         region: region.has(cell),
         clash: clashing.has(cell) || (hint?.cell === cell && !hint.step),
         ghost,
+        "given-marks": marks && !hint?.marks && !game.marks[cell],
       }).flatMap(([name, holds]) => (holds ? [name] : []));
       const isSelected = cell === selected;
       set(element, { class: classes.join(" "), "aria-selected": String(isSelected), tabindex: isSelected ? 0 : -1 });
@@ -102,6 +127,7 @@ export class Grid {
         givens[cell] && "given",
         clashing.has(cell) && "in conflict",
         marks && `marks ${marked.map(symbol).join(" ")}`,
+        ...this.names[cell],
       ];
       set(element, {
         "aria-label": words.filter(Boolean).join(", "),
@@ -109,7 +135,7 @@ export class Grid {
       });
     });
     set(this.element, { class: game.solved ? "solved" : hint && "hinted" });
-    drawChains(size, hint?.step);
+    drawChains(size, symbols.length, this.insets, hint?.step);
     return clashing;
   }
 }

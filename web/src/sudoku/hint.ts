@@ -3,7 +3,7 @@
 import type { SudokuHint } from "excover";
 
 import type { Solver } from "../solver/client";
-import { bit, cellName, type Entry, type Game, move, place } from "./game";
+import { bit, cellName, type Entry, type Game, move, place, shownMarks } from "./game";
 import { positionInput, type Puzzle } from "./puzzle";
 
 export interface Hint {
@@ -24,9 +24,9 @@ export async function findHint(solver: Solver, puzzle: Puzzle, game: Game): Prom
     const text = `The ${symbols[game.digits[wrong] - 1]} in ${cellName(size, wrong)} is not in the solution.`;
     return { title: "A wrong digit", text, cell: wrong };
   }
-  const [position, own] = [positionInput(puzzle, game.digits), [...game.marks]];
+  const [position, own] = [positionInput(puzzle, game.digits), shownMarks(puzzle, game)];
   // Many players mark only some candidates. A step drawn from such marks would not follow.
-  const trusted = game.digits.every((digit, cell) => digit !== 0 || own[cell] & bit(solution[cell]));
+  const trusted = game.digits.every((digit, cell) => digit === solution[cell] || own[cell] & bit(solution[cell]));
   const [{ marks: legal }, step] = await Promise.all([
     solver.run("readSudoku", [position]),
     solver.run("hintSudoku", [position, trusted ? own : undefined]),

@@ -1,5 +1,10 @@
-// What a new game of each level is like.
+// What a new game of each kind and level is like.
 
 import type { Level, SudokuRequest } from "excover";
 
-export const requestFor = (difficulty: Level): SudokuRequest => ({ difficulty, symmetry: "rotate180" });
+export type Kind = "classic" | "killer" | "jigsaw";
+
+export function requestFor(difficulty: Level, kind: Kind): SudokuRequest {
+  if (kind === "killer") return { difficulty, killer: true };
+  return { difficulty, symmetry: "rotate180", jigsaw: kind === "jigsaw" };
+}

@@ -12,22 +12,27 @@ import { openInTab, recall, remember } from "../shell/preferences";
 import { Saves } from "../shell/saves";
 import { Solver } from "../solver/client";
 import { Cancelled, Refused } from "../solver/errors";
+import { kindOf } from "./about";
+import { checkRules, findLevel } from "./background";
 import { noteTime, timePlayed } from "./clock";
 import { focusGrid, returnFocusToGrid } from "./focus";
-import { type Entry, isGame, move, newGame, redo, undo } from "./game";
+import { type Entry, isGame, move, newGame, redo, undo, versionOf } from "./game";
 import { findHint } from "./hint";
 import { listenToKeys } from "./keys";
-import { requestFor } from "./levels";
+import { type Kind, requestFor } from "./levels";
 import { CUT_SHORT, givensIn, linkTo } from "./link";
 import { offerPasting } from "./paste";
-import { type Givens, givensOf, playable, positionInput, type Puzzle, storedInput } from "./puzzle";
+import { type Givens, givensOf, haveSameRules, keyOf, playable, positionInput, type Puzzle, reopened } from "./puzzle";
 import { showShelf } from "./shelf";
 import { Table } from "./table";
 
 const solver = new Solver();
-const saves = new Saves("games", isGame);
+const saves = new Saves("games", isGame, versionOf);
 const level = byId<HTMLSelectElement>("level");
+const kind = byId<HTMLSelectElement>("kind");
 let table: Table | undefined;
+/** The link to the puzzle on the table. */
+let link = "";
 /** Counts changes, so that an answer about an earlier position is dropped. */
 let changes = 0;
 /** Counts the games asked for, so that only the last one reaches the table. */
@@ -36,6 +41,7 @@ let requests = 0;
 function save(): void {
   changes++;
   if (!table) return;
+  void checkRules(table);
   noteTime(table.id, table.game);
   if (table.game.past.length + table.game.future.length > 0) void saves.save(table.id, table.game);
 }
@@ -49,39 +55,50 @@ function saveTime(): void {
 
 /**
  * Opens the puzzle that `find` gives, with the moves saved for it, in place of any game that is still on its way. A
- * game's id is its givens, or for a second copy starts with them.
+ * game's id is its puzzle's key, or for a second copy starts with that.
  */
 async function play(find: () => Puzzle | Promise<Puzzle>, wantedId?: string): Promise<Table> {
   solver.cancel();
   const request = ++requests;
   const puzzle = await find();
   const givens = givensOf(puzzle);
-  const key = givens.box ? `${givens.box}:${givens.puzzle}` : givens.puzzle;
+  const key = keyOf(givens);
   const id = wantedId?.startsWith(key) ? wantedId : key;
-  const saved = await saves.open(id);
+  const [saved, hash] = await Promise.all([saves.open(id), linkTo(givens)]);
   if (request !== requests) throw new Cancelled();
 
   // The same puzzle may have been saved in other symbols.
-  const game = saved?.puzzle === givens.puzzle ? Object.assign(saved, givens) : newGame(puzzle);
+  const isSaved = saved?.puzzle === givens.puzzle && haveSameRules(saved, givens);
+  const game = isSaved ? Object.assign(saved, givens) : newGame(puzzle);
   saveTime();
   game.seconds = timePlayed(id, game);
   const hadFocus = byId("grid").contains(document.activeElement);
   changes++;
   table = new Table(id, puzzle, game, save);
   if (hadFocus) focusGrid();
-  history.replaceState(id, "", linkTo(givens));
-  level.value = puzzle.level ?? level.value;
+  link = hash;
+  history.replaceState(id, "", link);
+  level.value = game.level ?? level.value;
+  const own = kindOf(givens.rules);
+  kind.value = own === "killer" || own === "jigsaw" ? own : "classic";
+  void checkRules(table);
+  void findLevel(table).then((isFound) => void (isFound && saves.update(id, game)));
   return table;
 }
 
 function open(givens: Givens, id?: string): Promise<Table> {
-  return play(() => track(solver, "Checking the puzzle", () => playable(solver, storedInput(givens))), id);
+  return play(() => track(solver, "Checking the puzzle", () => reopened(solver, givens)), id);
 }
 
 function deal(): Promise<Table> {
   remember("level", level.value);
-  const request = requestFor(level.value as Level);
-  const make = async () => playable(solver, (await solver.run("generateSudoku", [request])).puzzle);
+  remember("kind", kind.value);
+  const difficulty = level.value as Level;
+  const request = requestFor(difficulty, kind.value as Kind);
+  const make = async () => {
+    const { puzzle: text, rules } = await solver.run("generateSudoku", [request]);
+    return { ...(await playable(solver, { text, rules })), level: difficulty };
+  };
   return play(() => track(solver, "Making a puzzle", make));
 }
 
@@ -100,18 +117,20 @@ async function tryToOpen(what: string, attempt: () => Promise<unknown>): Promise
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     warn(`${what} can't be opened: ${error.message}.`);
-    if (table) history.replaceState(table.id, "", linkTo(table.game));
+    if (table) history.replaceState(table.id, "", link);
     return false;
   }
 }
 
 async function openLink(): Promise<void> {
-  const givens = givensIn(location.hash);
+  const id = openInTab();
+  const givens = await givensIn(location.hash);
   try {
-    await open(givens, openInTab());
+    await open(givens, id);
   } catch (error) {
     // The start of a 9x9 puzzle can look like a whole smaller one.
-    throw error instanceof Refused && givens.puzzle.length < 81 ? new Refused({ message: CUT_SHORT }) : error;
+    const mayBeCut = !givens.rules && givens.puzzle.length < 81;
+    throw error instanceof Refused && mayBeCut ? new Refused({ message: CUT_SHORT }) : error;
   }
 }
 
@@ -120,6 +139,8 @@ const followLink = () => tryToOpen("This link", openLink);
 async function begin(): Promise<void> {
   level.value = recall("level") ?? "";
   level.value ||= "easy";
+  kind.value = recall("kind") ?? "";
+  kind.value ||= "classic";
   if (location.hash && (await followLink())) return;
   const asked = requests;
   const latest = (await saves.list()).find(({ data }) => !data.solved);
@@ -172,7 +193,7 @@ onClick({
   "print-blank": printBlank,
   games: () => showShelf(saves, table, ({ id, data }) => [focusGrid(), open(data, id)]),
 });
-level.addEventListener("change", () => void deal());
+for (const menu of [kind, level]) menu.addEventListener("change", () => void deal());
 for (const type of ["pointerdown", "click"]) {
   byId("grid").addEventListener(type, ({ target }) => {
     const cell = (target as Element).closest<HTMLElement>("[data-cell]")?.dataset.cell;
@@ -189,9 +210,10 @@ saves.watch(
   (game) => {
     changes++;
     table?.adopt(game);
+    if (table) void checkRules(table);
   },
 );
 listenToKeys(() => table);
-returnFocusToGrid(level);
+returnFocusToGrid([kind, level]);
 offerPasting(playPasted);
 void begin();

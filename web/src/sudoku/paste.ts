@@ -4,17 +4,22 @@ import type { SudokuPosition } from "excover";
 
 import { byId, enable, html, isTyping, onClick } from "../shell/dom";
 import { say } from "../shell/verdict";
-import { capital } from "../shell/words";
+import { capital, plural } from "../shell/words";
 import { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
+import { kindOf, noteList } from "./about";
 import { examine, type Finding, type Puzzle } from "./puzzle";
 
 /** Text doesn't say which way up its boxes are. The usual way is taken, unless the other makes more sense of it. */
 async function examineBothWays(solver: Solver, text: string): Promise<Finding> {
   const usual = await examine(solver, text);
-  const { boxRows, boxColumns, clashes } = usual.position;
-  if (usual.puzzle || boxRows === boxColumns) return usual;
-  const turned = await examine(solver, { text, box: [boxColumns, boxRows] });
+  const { boxRows, boxColumns, clashes, hasRules } = usual.position;
+  if (usual.puzzle || hasRules || boxRows === boxColumns) return usual;
+  // A link or a file may state its boxes, and then the others are refused.
+  const turned = await examine(solver, { text, box: [boxColumns, boxRows] }).catch((error: unknown) => {
+    if (error instanceof Refused) return usual;
+    throw error;
+  });
   return turned.puzzle || turned.position.clashes.length < clashes.length ? turned : usual;
 }
 
@@ -30,26 +35,29 @@ export function offerPasting(play: (puzzle: Puzzle) => unknown): void {
   }
 
   /** Shows the shape of the boxes that was taken, with the other to choose. Square ones leave no choice. */
-  function offerBoxes({ boxRows, boxColumns }: Pick<SudokuPosition, "boxRows" | "boxColumns">): void {
+  function offerBoxes({ boxRows, boxColumns, hasRules }: SudokuPosition): void {
     const shape = (rows: number, columns: number) =>
       html("option", { value: `${rows}x${columns}` }, `${rows} tall and ${columns} wide`);
     boxes.replaceChildren(shape(boxRows, boxColumns), shape(boxColumns, boxRows));
-    boxes.parentElement!.hidden = boxRows === boxColumns;
+    boxes.parentElement!.hidden = hasRules || boxRows === boxColumns;
   }
 
   async function judge(box?: [number, number]): Promise<void> {
     solver.cancel();
     const text = field.value;
     if (!box) boxes.parentElement!.hidden = true;
+    byId("paste-notes").replaceChildren();
     if (!text.trim()) return show("");
     show("Checking…");
     try {
       const finding = await (box ? examine(solver, { text, box }) : examineBothWays(solver, text));
       if (!box) offerBoxes(finding.position);
+      byId("paste-notes").replaceChildren(...noteList(finding.position.notes));
       if (!finding.puzzle) return show(`${capital(finding.fault)}.`, "bad");
       puzzle = finding.puzzle;
-      const { size, cells, level } = puzzle;
-      const facts = [`${size}×${size}`, `${cells.filter(Boolean).length} givens`, level].filter(Boolean);
+      const { size, cells, level, variant } = puzzle;
+      const givens = plural(cells.filter(Boolean).length, "given");
+      const facts = [variant?.rules.title, `${size}×${size}`, kindOf(variant?.rules), givens, level].filter(Boolean);
       show(`One solution: ${facts.join(", ")}.`, "good");
     } catch (error) {
       if (!(error instanceof Refused)) throw error;

@@ -1,7 +1,8 @@
 // A puzzle that can be played, and what saves and links hold of it.
 
-import type { Level, SudokuInput, SudokuPosition } from "excover";
+import type { Level, SudokuDescription, SudokuInput, SudokuPosition, SudokuRules } from "excover";
 
+import { isObject, isText } from "../shell/checks";
 import { list } from "../shell/words";
 import type { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
@@ -10,6 +11,8 @@ import { line, nameOf, STANDARD, symbolsNamed } from "./symbols";
 export interface Puzzle extends SudokuPosition {
   solution: number[];
   level: Level | null;
+  /** Its rules, if it has more than givens and boxes. */
+  variant?: SudokuDescription;
 }
 
 /** A puzzle as it is stored. */
@@ -20,11 +23,34 @@ export interface Givens {
   symbols?: string;
   /** Its boxes, such as `3x2`, if they are taller than wide. */
   box?: string;
+  /** All the rules of a variant, its boxes among them. Its symbols are numbers. */
+  rules?: SudokuRules;
 }
 
-export function givensOf({ cells, symbols, boxRows, boxColumns }: Puzzle): Givens {
+export function givensOf({ cells, symbols, boxRows, boxColumns, variant }: Puzzle): Givens {
+  if (variant) return { puzzle: line(cells), rules: variant.rules };
   const box = boxRows > boxColumns ? `${boxRows}x${boxColumns}` : undefined;
   return { puzzle: line(cells), symbols: nameOf(symbols), box };
+}
+
+export const haveSameRules = (one: Givens, other: Givens): boolean =>
+  JSON.stringify(one.rules) === JSON.stringify(other.rules);
+
+/** The 64-bit FNV-1a hash. The browser's own digests are missing on a site that is served without HTTPS. */
+function digest(text: string): string {
+  const step = (hash: bigint, byte: number) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return new TextEncoder().encode(text).reduce(step, 0xcbf29ce484222325n).toString(16);
+}
+
+/** The id of a puzzle's game. Killers may have no givens, so that of a variant has a digest of its rules. */
+export function keyOf({ puzzle, box, rules }: Givens): string {
+  if (rules) return `rules-${digest(JSON.stringify(rules))}:${puzzle}`;
+  return box ? `${box}:${puzzle}` : puzzle;
+}
+
+/** Whether stored rules have the shape that the page relies on. The solver checks the rest. */
+export function areRules(rules: unknown): rules is SudokuRules {
+  return !Array.isArray(rules) && isObject({ title: (title) => title === undefined || isText(title) })(rules);
 }
 
 /** Whether the symbols and the boxes are possible for a grid of its size. */
@@ -35,14 +61,16 @@ export function isConsistent({ puzzle, symbols, box }: Givens): boolean {
 }
 
 /** Consistent givens as the solver takes them. */
-export function storedInput({ puzzle, symbols, box }: Givens): SudokuInput {
+export function storedInput({ puzzle, symbols, box, rules }: Givens): SudokuInput {
   const digits = Array.from(puzzle, (symbol) => STANDARD.indexOf(symbol));
+  if (rules) return { cells: digits, rules };
   const text = line(digits, symbolsNamed(symbols, Math.sqrt(puzzle.length)));
   return { text, box: box?.split("x").map(Number) as [number, number] | undefined };
 }
 
 /** A position in a puzzle as the solver takes it. Its words then use the puzzle's symbols. */
-export function positionInput({ symbols, boxRows, boxColumns }: Puzzle, digits: number[]): SudokuInput {
+export function positionInput({ symbols, boxRows, boxColumns, variant }: Puzzle, digits: number[]): SudokuInput {
+  if (variant) return { cells: digits, rules: variant.rules };
   return { text: line(digits, symbols), box: [boxRows, boxColumns] };
 }
 
@@ -50,11 +78,12 @@ export function positionInput({ symbols, boxRows, boxColumns }: Puzzle, digits: 
 export type Finding = { position: SudokuPosition } & ({ puzzle: Puzzle } | { puzzle?: undefined; fault: string });
 
 export async function examine(solver: Solver, input: SudokuInput): Promise<Finding> {
-  const { position, solutions, solution, level } = await solver.run("examineSudoku", [input as string]);
-  if (solution) return { position, puzzle: { ...position, solution, level } };
+  const { position, variant, solutions, solution, level } = await solver.run("examineSudoku", [input]);
+  if (solution) return { position, puzzle: { ...position, solution, level, variant } };
   const clashes = position.clashes.map((clash) => clash.text);
   if (clashes.length > 0) return { position, fault: `the givens clash: ${list(clashes, 3)}` };
-  const fault = solutions ? "the puzzle has several solutions: a given may be missing" : "the puzzle has no solution";
+  const missing = `a given ${variant ? "or a rule " : ""}may be missing`;
+  const fault = solutions ? `the puzzle has several solutions: ${missing}` : "the puzzle has no solution";
   return { position, fault };
 }
 
@@ -63,4 +92,10 @@ export async function playable(solver: Solver, input: SudokuInput): Promise<Puzz
   const finding = await examine(solver, input);
   if (!finding.puzzle) throw new Refused({ message: finding.fault });
   return finding.puzzle;
+}
+
+/** The same for a save or a link. Its rules stay as they were written, so that its id is the same in every release. */
+export async function reopened(solver: Solver, givens: Givens): Promise<Puzzle> {
+  const puzzle = await playable(solver, storedInput(givens));
+  return puzzle.variant && givens.rules ? { ...puzzle, variant: { ...puzzle.variant, rules: givens.rules } } : puzzle;
 }

@@ -3,9 +3,10 @@
 import { button, byId, html, icon } from "../shell/dom";
 import type { Saved, Saves, Unreadable } from "../shell/saves";
 import { plural, when } from "../shell/words";
+import { titleOf } from "./about";
 import { clockFace } from "./clock";
-import type { Game } from "./game";
-import { type Table, titleOf } from "./table";
+import { blanks, type Game } from "./game";
+import type { Table } from "./table";
 
 export async function showShelf(
   saves: Saves<Game>,
@@ -19,8 +20,8 @@ export async function showShelf(
     const isOpen = stored.id === table?.id;
     // The open game may be played on after it is deleted, and undoing the deletion must keep those moves.
     const saved = isOpen ? { ...stored, data: table.game } : stored;
-    const { digits, solved, seconds } = saved.data;
-    const state = solved ? "solved" : `${plural(digits.filter((digit) => !digit).length, "cell")} to go`;
+    const { solved, seconds } = saved.data;
+    const state = solved ? "solved" : `${plural(blanks(saved.data), "cell")} to go`;
     const name = `${titleOf(saved.data)}, ${state}`;
     const details = html(
       "span",

@@ -1,10 +1,12 @@
 // A game being played: the selection, the pencil and the hint, and all that shows them.
 
+import type { Level, SudokuPosition } from "excover";
+
 import { button, byId, enable, html, set, setText } from "../shell/dom";
-import { capital } from "../shell/words";
-import { adviseHint, adviseNothing, adviseSolved, adviseWrong } from "./advice";
+import { showAbout, titleOf } from "./about";
+import { adviseHint, adviseNothing, adviseSolved, adviseWrong, sentence } from "./advice";
 import { runClock } from "./clock";
-import { bit, cellName, type Entry, type Game, move, place, restart, undo } from "./game";
+import { bit, blanks, cellName, type Entry, type Game, move, place, restart, shownMarks, undo } from "./game";
 import { Grid } from "./grid";
 import { followHint, type Hint } from "./hint";
 import type { Puzzle } from "./puzzle";
@@ -12,17 +14,14 @@ import type { Puzzle } from "./puzzle";
 /** The milliseconds within which a second figure belongs to the same number. */
 const SECOND_FIGURE = 1500;
 
-export const titleOf = ({ level, puzzle }: Game): string =>
-  [level && capital(level), puzzle.length !== 81 && `${Math.sqrt(puzzle.length)}×${Math.sqrt(puzzle.length)}`]
-    .filter(Boolean)
-    .join(" ");
-
 export class Table {
   private readonly grid: Grid;
   private readonly keys: HTMLButtonElement[];
   private selected: number;
   private pencil = false;
   private hint?: Hint;
+  /** The clashes that the solver last found, which for a moment after a move are those of the position before. */
+  private clashes: SudokuPosition["clashes"] = [];
   private advised?: Hint | "solved" | "wrong" | "nothing";
   /** The figure just typed, with the time and the last move before it. */
   private firstFigure?: { figure: number; time: number; before?: Entry[] };
@@ -34,18 +33,36 @@ export class Table {
     private readonly onChange: () => void,
   ) {
     this.grid = new Grid(puzzle);
-    this.selected = Math.max(0, game.digits.indexOf(0));
+    this.selected = Math.max(
+      0,
+      game.digits.findIndex((digit, cell) => digit === 0 && !puzzle.gaps.includes(cell)),
+    );
+    while (puzzle.gaps.includes(this.selected)) this.selected++;
     this.keys = puzzle.symbols.map((symbol, index) =>
       button({}, () => this.enter(index + 1), html("b", {}, symbol), html("small")),
     );
     byId("pad").replaceChildren(...this.keys);
-    setText(byId("title"), titleOf(game));
+    showAbout(puzzle);
+    this.showClashes([]);
     this.adopt(game);
+  }
+
+  showLevel(level: Level): void {
+    this.game.level = level;
+    setText(byId("title"), titleOf(this.game));
+  }
+
+  showClashes(clashes: SudokuPosition["clashes"]): void {
+    this.clashes = clashes;
+    const words = clashes.slice(0, 1).map(({ text }) => `${sentence(text)}.`);
+    setText(byId("broken"), words.join(""));
+    this.draw();
   }
 
   /** Goes on with the game as another tab has left it. */
   adopt(game: Game): void {
     [this.game, this.hint] = [game, undefined];
+    setText(byId("title"), titleOf(game));
     runClock(game);
     this.draw();
   }
@@ -58,9 +75,13 @@ export class Table {
   }
 
   step([rows, columns]: [number, number]): void {
-    const { size } = this.puzzle;
-    const [row, column] = [Math.floor(this.selected / size) + rows, (this.selected % size) + columns];
-    this.select(((row + size) % size) * size + ((column + size) % size));
+    const { size, gaps } = this.puzzle;
+    let cell = this.selected;
+    do {
+      const [row, column] = [Math.floor(cell / size) + rows, (cell % size) + columns];
+      cell = ((row + size) % size) * size + ((column + size) % size);
+    } while (gaps.includes(cell));
+    this.select(cell);
   }
 
   switchPencil(): void {
@@ -75,7 +96,7 @@ export class Table {
     if (this.game.solved || (isMark && this.game.digits[cell] > 0)) return;
     this.change((game) => {
       if (digit === 0) move(game, [[cell, 0, 0]]);
-      else if (isMark) move(game, [[cell, 0, game.marks[cell] ^ bit(digit)]]);
+      else if (isMark) move(game, [[cell, 0, shownMarks(this.puzzle, game)[cell] ^ bit(digit)]]);
       else if (game.digits[cell] === digit) move(game, [[cell, 0, 0]]);
       else place(game, cell, digit, this.puzzle.peers[cell]);
     });
@@ -85,7 +106,7 @@ export class Table {
   enterFigure(figure: number, otherTool: boolean): void {
     const { game, firstFigure: first } = this;
     const number = first && Date.now() - first.time < SECOND_FIGURE ? 10 * first.figure + figure : 0;
-    if (number >= 10 && number <= this.puzzle.size) {
+    if (number >= 10 && number <= this.puzzle.symbols.length) {
       if (game.past.at(-1) !== first?.before) this.change(undo);
       return this.enter(number, otherTool);
     }
@@ -126,13 +147,15 @@ export class Table {
 
   private draw(): Set<number> {
     const { game, pencil } = this;
+    const marks = shownMarks(this.puzzle, game)[this.selected];
     this.keys.forEach((key, index) => {
-      const left = Math.max(0, this.puzzle.size - game.digits.filter((digit) => digit === index + 1).length);
+      const uses = (digits: number[]) => digits.filter((digit) => digit === index + 1).length;
+      const left = Math.max(0, uses(this.puzzle.solution) - uses(game.digits));
       setText(key.lastElementChild!, left ? String(left) : "✓");
       set(key, {
         "aria-label": `${this.puzzle.symbols[index]}, ${left} left`,
         class: left === 0 && "spent",
-        "data-marked": (game.marks[this.selected] & bit(index + 1)) !== 0,
+        "data-marked": (marks & bit(index + 1)) !== 0,
       });
     });
     set(byId("pad"), { class: pencil && "pencil" });
@@ -140,12 +163,17 @@ export class Table {
     const open = !game.solved;
     enable({ undo: game.past.length > 0, redo: game.future.length > 0, erase: open, fill: open, hint: open });
     this.drawAdvice();
-    return this.grid.draw(game, this.selected, this.hint);
+    return this.grid.draw(
+      game,
+      this.selected,
+      this.hint,
+      this.clashes.flatMap(({ cells }) => cells),
+    );
   }
 
   private drawAdvice(): void {
     const { hint, game } = this;
-    const subject = hint ?? (game.solved ? "solved" : game.digits.includes(0) ? "nothing" : "wrong");
+    const subject = hint ?? (game.solved ? "solved" : blanks(game) > 0 ? "nothing" : "wrong");
     if (this.advised === subject) return;
     this.advised = subject;
     if (subject === "solved") adviseSolved(game.seconds);

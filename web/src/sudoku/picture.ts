@@ -1,0 +1,48 @@
+// The library's picture of a variant's lines, cages and clues. It is drawn for white paper, so each colour is given a
+// role here, by which the styles adapt it to the theme.
+
+import { byId, set } from "../shell/dom";
+
+const [BLACK, WHITE] = ["#000000", "#ffffff"];
+/** A colour with no channel above this is a grey for fine lines and small signs. Lighter ones lie under digits. */
+const LIGHTEST_PENCIL = 0x90;
+
+function roleOf(color: string): string {
+  if (color === BLACK) return "ink";
+  if (color === WHITE) return "paper";
+  const channels = [1, 3, 5].map((start) => parseInt(color.slice(start, start + 2), 16));
+  return Math.max(...channels) <= LIGHTEST_PENCIL ? "pencil" : "tint";
+}
+
+/** Dots and framed clues are rectangles with a black outline. */
+const isBadge = (mark: Element): boolean => mark.tagName === "rect" && mark.getAttribute("stroke") === BLACK;
+
+function isLabelOf(badge: Element, mark: Element): boolean {
+  const read = (element: Element, name: string) => Number(element.getAttribute(name));
+  const isWithin = (axis: string, extent: string) => {
+    const offset = read(mark, axis) - read(badge, axis);
+    return 0 <= offset && offset <= read(badge, extent);
+  };
+  return mark.tagName === "text" && isWithin("x", "width") && isWithin("y", "height");
+}
+
+/** Shows the picture under the grid, or none. */
+export function drawRules(picture: string | undefined): void {
+  const element = byId<SVGSVGElement>("rules");
+  if (!picture) return element.replaceChildren();
+  const root = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
+  const marks = [...root.children] as SVGElement[];
+  let badge: Element | undefined;
+  for (const mark of marks) {
+    // The rules speak of black dots and white ones, so a badge and its label keep their colours in every theme.
+    if (isBadge(mark)) badge = mark;
+    if (badge && isLabelOf(badge, mark)) continue;
+    for (const paint of isBadge(mark) ? ["stroke"] : ["stroke", "fill"]) {
+      const color = mark.getAttribute(paint);
+      if (!color?.startsWith("#")) continue;
+      mark.dataset[paint] = roleOf(color);
+      mark.style.setProperty(`--${paint}`, color);
+    }
+  }
+  set(element, { viewBox: root.getAttribute("viewBox")! }).replaceChildren(...marks);
+}
