@@ -15,6 +15,7 @@ mod reader;
 mod reply;
 mod search;
 mod solution;
+mod streams;
 mod sudoku;
 mod trace;
 mod workbook;

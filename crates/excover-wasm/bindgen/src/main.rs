@@ -9,6 +9,8 @@ mod module;
 mod parts;
 mod shrink;
 mod split;
+#[path = "../../src/streams.rs"]
+mod streams;
 
 use std::fs;
 use std::path::Path;

@@ -9,6 +9,7 @@ use std::process::Command;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 
 use crate::Outcome;
+use crate::streams::{self, Mover, STREAMS, Stream};
 
 /// What Rust's wasm32 target uses, and vectors.
 const FEATURES: [&str; 6] =
@@ -28,13 +29,46 @@ pub fn optimize(wasm: &[u8], wasm_opt: &OsStr, scratch: &Path) -> Outcome<Vec<u8
     Ok(fs::read(scratch)?)
 }
 
-/// A part in the `.lzma` format, which is a fifth smaller than gzip makes it. Many static hosts offer nothing better than
+struct Splitter<'a> {
+    module: &'a [u8],
+    streams: [Vec<u8>; STREAMS],
+}
+
+impl Mover for Splitter<'_> {
+    fn byte(&mut self, stream: Stream) -> Option<u8> {
+        let &byte = self.module.split_off_first()?;
+        self.streams[stream as usize].push(byte);
+        Some(byte)
+    }
+
+    fn begin_function(&mut self) -> Option<()> {
+        while *self.module.split_off_first()? >= 0x80 {}
+        Some(())
+    }
+}
+
+/// The file that [`streams::join`] turns back into the module.
+fn into_streams(module: &[u8]) -> Outcome<Vec<u8>> {
+    let mut splitter = Splitter { module, streams: Default::default() };
+    let is_whole = streams::walk(&mut splitter).is_some();
+    let lengths = splitter.streams.iter().flat_map(|stream| (stream.len() as u32).to_le_bytes());
+    let file: Vec<u8> = lengths.chain(splitter.streams.concat()).collect();
+    if !is_whole || streams::join(&file).as_deref() != Some(module) {
+        return Err("a part has an instruction whose operands `streams.rs` does not know".into());
+    }
+    Ok(file)
+}
+
+/// A part as streams in the `.lzma` format, which is over a quarter smaller than gzip makes it. Many static hosts offer nothing better than
 /// gzip, and some don't compress WebAssembly at all.
 pub fn pack(wasm: &[u8]) -> Outcome<Vec<u8>> {
+    let wasm = &into_streams(wasm)?;
     let mut options = LzmaOptions::with_preset(9);
     options.dict_size = wasm.len().next_power_of_two().max(4096) as u32;
     // Instructions are not aligned, so a byte's position says nothing about it.
     options.pb = 0;
+    // Two bits of the byte before are enough context for a literal. With the usual three, the parts are 0.3% larger.
+    options.lc = 2;
     options.nice_len = LzmaOptions::NICE_LEN_MAX;
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(wasm.len() as u64))?;
     writer.write_all(wasm)?;
