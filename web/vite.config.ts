@@ -2,12 +2,13 @@ import { defineConfig } from "vite";
 
 import { frame, PAGES } from "./build/frame.ts";
 import { offline } from "./build/offline.ts";
+import { withoutUnusedParts } from "./build/parts.ts";
 
 export default defineConfig({
   base: "./",
   appType: "mpa",
   plugins: [frame(), offline()],
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [withoutUnusedParts()] },
   build: {
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },

@@ -22,3 +22,17 @@ export async function paste(page, text) {
   await press(page, "Paste");
   await page.getByRole("textbox").fill(text);
 }
+
+/** Writes a record, if one is given, and returns all that the store has. */
+export const stored = (page, store, entry) =>
+  page.evaluate(
+    async ([name, entry]) => {
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const store = (await result(indexedDB.open("excover"))).transaction(name, "readwrite").objectStore(name);
+      if (entry) store.put(entry.record, entry.id);
+      const all = await result(store.getAll());
+      await new Promise((resolve) => (store.transaction.oncomplete = resolve));
+      return all;
+    },
+    [store, entry],
+  );

@@ -1,19 +1,5 @@
-import { cell, digits, EASY, inAddress, openPuzzle } from "./grid.js";
+import { cell, digits, EASY, inAddress, openPuzzle, stored } from "./grid.js";
 import { expect, press, test } from "./site.ts";
-
-/** Writes a record, if one is given, and returns all that the store has. */
-const stored = (page, store, entry) =>
-  page.evaluate(
-    async ([name, entry]) => {
-      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const store = (await result(indexedDB.open("excover"))).transaction(name, "readwrite").objectStore(name);
-      if (entry) store.put(entry.record, entry.id);
-      const all = await result(store.getAll());
-      await new Promise((resolve) => (store.transaction.oncomplete = resolve));
-      return all;
-    },
-    [store, entry],
-  );
 
 const givens = [...EASY].map((symbol) => Number(symbol) || 0);
 const marks = givens.map(() => 0);
@@ -78,7 +64,7 @@ test("saves of version 1 open whole", async ({ page }) => {
 
 for (const [what, record, message] of [
   ["a damaged save", { ...VERSION_1, data: { ...VERSION_1.data, digits: [1, "x"] } }, /is damaged/],
-  ["a save of a later release", { ...VERSION_1, version: 2 }, /later release/],
+  ["a save of a later release", { ...VERSION_1, version: 3 }, /later release/],
 ]) {
   test(`${what} gives a message and is never written over`, async ({ page }) => {
     await openPuzzle(page);
@@ -112,7 +98,8 @@ test("a damaged link gives a message and leaves the game as it is", async ({ pag
     ["#v1=1000000000000000", /cut short/],
     ["#v1", /cut short/],
     ["#v1=<img src=x>", /damaged\./],
-    ["#v2=abc", /later release/],
+    ["#v2=abc", /cut short/],
+    ["#v3=abc", /later release/],
     [`#v1=${"1".repeat(81)}`, /clash/],
   ]) {
     await page.goto(`./${hash}`);

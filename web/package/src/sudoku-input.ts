@@ -67,7 +67,7 @@ export async function ask<T>(question: (solvers: Sudoku) => string): Promise<T> 
 async function withSource<T>({ text, cells, box, rules }: Source, work: Work<T>): Promise<T> {
   const [boxes, digits] = [box && wholes("`box`", box).join("x"), cells && wholes("`cells`", cells)];
   const fields = rules === undefined ? undefined : JSON.stringify(rules, plain);
-  await load(fields === undefined ? "sudoku" : "sudokuRules");
+  await load(fields !== undefined ? "sudokuRules" : text !== undefined ? "sudokuText" : "sudoku");
   const isToml = text !== undefined && SudokuPuzzle.is_toml(text);
   if (isToml) await load("sudokuToml");
   const handle = call(() => new SudokuPuzzle(boxes));

@@ -196,12 +196,15 @@ export async function generateSudoku(request: SudokuRequest = {}): Promise<Gener
     minimal === undefined ? undefined : flag("`minimal`", minimal),
     flag("`killer`", killer),
     flag("`jigsaw`", jigsaw),
-    pattern === undefined ? undefined : text("`pattern`", pattern),
     needs === undefined ? undefined : text("`needs`", needs),
   ] as const;
   // The size goes with the rules, whose cells are read for it.
-  const sized = rules && size !== undefined && !Array.isArray(rules) ? { size, ...rules } : rules;
+  const sized = size !== undefined && typeof rules === "object" ? { size, ...rules } : rules;
   return withRules(sized, async (handle) => {
+    if (pattern !== undefined) {
+      await load("sudokuText");
+      call(() => handle.add_pattern(text("`pattern`", pattern)));
+    }
     const made = await ask<GeneratedSudoku>((solvers) => solvers.generate(handle, ...choices));
     if (rules === undefined && !handle.has_rules()) return made;
     await load("sudokuRules");

@@ -24,8 +24,18 @@ async function alone(call) {
 
 const CALLS = [
   ['generateSudoku({ difficulty: "expert", seed: 1 })', /"puzzle":"[.\d]{81}"/, "common loader sudoku"],
-  ["generateSudoku({ size: 4, seed: 1 })", /"puzzle":"[.\d]{16}"/, "common loader model solver sudoku"],
-  ['solveSudoku(".".repeat(625))', /"solutions":2/, "common loader model solver sudoku"],
+  ["generateSudoku({ size: 4, seed: 1 })", /"puzzle":"[.\d]{16}"/, "common loader sudoku"],
+  [
+    "generateSudoku({ size: 6, killer: true, jigsaw: true, seed: 1 })",
+    /"cages"/,
+    "common loader sudoku sudokuRules sudokuText",
+  ],
+  ["describeSudoku({ rules: { windoku: true } })", /<svg/, "common loader sudoku sudokuRules sudokuText"],
+  ["hintSudoku({ cells: [0, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1] })", /Last cell/, "common loader sudoku"],
+  ['solveSudoku(".".repeat(81))', /"solutions":2/, "common loader sudoku sudokuText"],
+  ['sudokuLink(".".repeat(16))', /load=N4I/, "common loader sudoku sudokuRules sudokuSetting sudokuText"],
+  ['readSudoku("size = 4")', /"size":4/, "common loader model packing sudoku sudokuRules sudokuText sudokuToml"],
+  ['solveSudoku(".".repeat(625))', /"solutions":2/, "common loader model solver sudoku sudokuSearch sudokuText"],
   ['sheetNames(workbook("xlsx"))', /Shifts/, "common loader workbook"],
   ['inspect("a b\\na")', /"starved":\["b"\]/, "common loader model problem"],
   ['trace("a\\na").next()', /"choose"/, "common loader model problem"],

@@ -2,6 +2,7 @@
 
 import * as excover from "excover";
 
+import { digitsOf } from "../sudoku/symbols";
 import { betterFormat } from "./better-format";
 import { Pager } from "./pager";
 
@@ -23,8 +24,7 @@ async function readWithRules(input: excover.SudokuInput) {
 async function examineSudoku(given: excover.SudokuInput) {
   const { input, position, variant } = await readWithRules(given);
   const answer = position.clashes.length > 0 ? undefined : await excover.solveSudoku(input);
-  const solved = answer?.solutions === 1 ? { text: answer.solution!, rules: variant?.rules } : undefined;
-  const solution = solved && (await excover.readSudoku(solved)).cells;
+  const solution = answer?.solutions === 1 ? digitsOf(answer.solution!, position.symbols) : undefined;
   const level = solution && !variant && position.size <= 9 ? await excover.sudokuLevel(input) : null;
   return { position, variant, solutions: answer?.solutions ?? 0, solution, level };
 }

@@ -16,8 +16,12 @@ export function markLayout(digits: number): { across: number; down: number } {
 /** The part of a cell that its marks leave free at the top, at each side and at the bottom. */
 export type Insets = readonly [top: number, side: number, bottom: number];
 
-/** Marks keep clear of a cage's outline and of its sum. */
-export const markInsets = (hasCages: boolean): Insets => (hasCages ? [0.27, 0.14, 0.11] : [0.05, 0.05, 0.05]);
+/** Marks keep clear of a cage's outline and its sum, and of the dots and signs on the sides of a crowded cell. */
+export const INSETS = {
+  plain: [0.05, 0.05, 0.05],
+  crowded: [0.13, 0.13, 0.13],
+  caged: [0.27, 0.14, 0.11],
+} as const satisfies Record<string, Insets>;
 
 export function drawChains(size: number, digits: number, insets: Insets, step: SudokuHint | undefined): void {
   const [{ across, down }, [top, side, bottom]] = [markLayout(digits), insets];

@@ -3,7 +3,7 @@
 import type { Candidate } from "excover";
 
 import { byId, html, set } from "../shell/dom";
-import { drawChains, type Insets, markInsets, markLayout } from "./chains";
+import { drawChains, INSETS, type Insets, markLayout } from "./chains";
 import { bit, type Game, shownMarks } from "./game";
 import type { Hint } from "./hint";
 import { drawRules } from "./picture";
@@ -48,8 +48,9 @@ export class Grid {
     const { size, boxRows, boxColumns, symbols, gaps, variant } = puzzle;
     const lines = Array.from({ length: size }, (_, index) => index + 1);
     const hasCages = ["cages", "cages-with-repeats"].some((key) => variant && key in variant.rules);
+    const isCrowded = variant?.constraints.some(({ cells }) => cells.some((cell) => !puzzle.givenMarks[cell]));
     this.digits = lines.slice(0, symbols.length);
-    this.insets = markInsets(hasCages);
+    this.insets = INSETS[hasCages ? "caged" : isCrowded ? "crowded" : "plain"];
     this.names = constraintNames(puzzle);
     this.cells = puzzle.cells.map((_, cell) => {
       if (gaps.includes(cell)) return html("div", { role: "gridcell", "aria-label": "Gap", "aria-disabled": "true" });
@@ -73,6 +74,7 @@ export class Grid {
       "data-large": size > 9,
       "data-numbers": areNumbers(symbols),
       "data-variant": variant !== undefined,
+      "data-crowded": isCrowded,
       "data-cages": hasCages,
     });
     const insets = this.insets.map((inset) => `${inset}em`).join(" ");
@@ -91,13 +93,15 @@ export class Grid {
     const [near, region, cast] = [new Set(peers[selected]), new Set(hint?.step?.region), roles(hint)];
     const chosen = hint ? (hint.step?.placement?.digit ?? 0) : game.digits[selected];
     const clashing = new Set(broken.filter((cell) => game.digits[cell] > 0));
-    const allMarks = hint?.marks ?? shownMarks(this.puzzle, game);
+    const ownMarks = shownMarks(this.puzzle, game);
     this.cells.forEach((element, cell) => {
       const isGap = solution[cell] === 0;
       if (isGap) return;
       const digit = game.digits[cell];
       if (digit && peers[cell].some((peer) => game.digits[peer] === digit)) clashing.add(cell);
-      const marks = digit ? 0 : allMarks[cell];
+      // A variant often starts with all candidates in every cell, and those would hide its rules.
+      const hinted = !this.puzzle.variant || region.has(cell) || cast.has(cell) ? hint?.marks : undefined;
+      const marks = digit ? 0 : (hinted ?? ownMarks)[cell];
       const ghost = hint?.step?.placement?.cell === cell ? hint.step.placement.digit : 0;
       const classes = Object.entries({
         given: givens[cell],
@@ -106,7 +110,7 @@ export class Grid {
         region: region.has(cell),
         clash: clashing.has(cell) || (hint?.cell === cell && !hint.step),
         ghost,
-        "given-marks": marks && !hint?.marks && !game.marks[cell],
+        "given-marks": marks && !hinted && !game.marks[cell],
       }).flatMap(([name, holds]) => (holds ? [name] : []));
       const isSelected = cell === selected;
       set(element, { class: classes.join(" "), "aria-selected": String(isSelected), tabindex: isSelected ? 0 : -1 });

@@ -22,7 +22,7 @@ import { listenToKeys } from "./keys";
 import { type Kind, requestFor } from "./levels";
 import { CUT_SHORT, givensIn, linkTo } from "./link";
 import { offerPasting } from "./paste";
-import { type Givens, givensOf, haveSameRules, keyOf, playable, positionInput, type Puzzle, reopened } from "./puzzle";
+import { type Givens, givensOf, haveSameRules, keyOf, playable, positionInput, type Puzzle } from "./puzzle";
 import { showShelf } from "./shelf";
 import { Table } from "./table";
 
@@ -87,7 +87,7 @@ async function play(find: () => Puzzle | Promise<Puzzle>, wantedId?: string): Pr
 }
 
 function open(givens: Givens, id?: string): Promise<Table> {
-  return play(() => track(solver, "Checking the puzzle", () => reopened(solver, givens)), id);
+  return play(() => track(solver, "Checking the puzzle", () => playable(solver, givens)), id);
 }
 
 function deal(): Promise<Table> {
@@ -96,8 +96,8 @@ function deal(): Promise<Table> {
   const difficulty = level.value as Level;
   const request = requestFor(difficulty, kind.value as Kind);
   const make = async () => {
-    const { puzzle: text, rules } = await solver.run("generateSudoku", [request]);
-    return { ...(await playable(solver, { text, rules })), level: difficulty };
+    const { puzzle, rules } = await solver.run("generateSudoku", [request]);
+    return { ...(await playable(solver, { puzzle, rules })), level: difficulty };
   };
   return play(() => track(solver, "Making a puzzle", make));
 }

@@ -7,11 +7,20 @@ const [BLACK, WHITE] = ["#000000", "#ffffff"];
 /** A colour with no channel above this is a grey for fine lines and small signs. Lighter ones lie under digits. */
 const LIGHTEST_PENCIL = 0x90;
 
+const channelsOf = (color: string) => [1, 3, 5].map((start) => parseInt(color.slice(start, start + 2), 16));
+
+/** A tint for dark paper. It keeps its hue, which the rules name, and stays dark enough for light digits. */
+function darkened(color: string): string {
+  const channels = channelsOf(color);
+  const mean = channels.reduce((sum, channel) => sum + channel) / 3;
+  const grey = Math.min(0x28 + 0.9 * (0xff - mean), 0x56);
+  return `rgb(${channels.map((channel) => Math.round(grey + 0.7 * (channel - mean))).join(" ")})`;
+}
+
 function roleOf(color: string): string {
   if (color === BLACK) return "ink";
   if (color === WHITE) return "paper";
-  const channels = [1, 3, 5].map((start) => parseInt(color.slice(start, start + 2), 16));
-  return Math.max(...channels) <= LIGHTEST_PENCIL ? "pencil" : "tint";
+  return Math.max(...channelsOf(color)) <= LIGHTEST_PENCIL ? "pencil" : "tint";
 }
 
 /** Dots and framed clues are rectangles with a black outline. */
@@ -41,7 +50,7 @@ export function drawRules(picture: string | undefined): void {
       const color = mark.getAttribute(paint);
       if (!color?.startsWith("#")) continue;
       mark.dataset[paint] = roleOf(color);
-      mark.style.setProperty(`--${paint}`, color);
+      mark.style.setProperty(`--dark-${paint}`, darkened(color));
     }
   }
   set(element, { viewBox: root.getAttribute("viewBox")! }).replaceChildren(...marks);

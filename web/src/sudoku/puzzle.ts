@@ -6,7 +6,7 @@ import { isObject, isText } from "../shell/checks";
 import { list } from "../shell/words";
 import type { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
-import { line, nameOf, STANDARD, symbolsNamed } from "./symbols";
+import { digitsOf, line, nameOf, symbolsNamed } from "./symbols";
 
 export interface Puzzle extends SudokuPosition {
   solution: number[];
@@ -60,18 +60,21 @@ export function isConsistent({ puzzle, symbols, box }: Givens): boolean {
   return symbolsNamed(symbols, size) !== undefined && (box === undefined || Number(rows) * Number(columns) === size);
 }
 
+/** Only text tells the solver of symbols beyond 1 to 9. Plain cells spare it the part that reads text. */
+function classicInput(digits: number[], symbols: string[], box?: [number, number]): SudokuInput {
+  return symbols.length <= 9 && !nameOf(symbols) ? { cells: digits, box } : { text: line(digits, symbols), box };
+}
+
 /** Consistent givens as the solver takes them. */
-export function storedInput({ puzzle, symbols, box, rules }: Givens): SudokuInput {
-  const digits = Array.from(puzzle, (symbol) => STANDARD.indexOf(symbol));
-  if (rules) return { cells: digits, rules };
-  const text = line(digits, symbolsNamed(symbols, Math.sqrt(puzzle.length)));
-  return { text, box: box?.split("x").map(Number) as [number, number] | undefined };
+function storedInput({ puzzle, symbols, box, rules }: Givens): SudokuInput {
+  if (rules) return { cells: digitsOf(puzzle), rules };
+  const shape = box?.split("x").map(Number) as [number, number] | undefined;
+  return classicInput(digitsOf(puzzle), symbolsNamed(symbols, Math.sqrt(puzzle.length))!, shape);
 }
 
 /** A position in a puzzle as the solver takes it. Its words then use the puzzle's symbols. */
 export function positionInput({ symbols, boxRows, boxColumns, variant }: Puzzle, digits: number[]): SudokuInput {
-  if (variant) return { cells: digits, rules: variant.rules };
-  return { text: line(digits, symbols), box: [boxRows, boxColumns] };
+  return variant ? { cells: digits, rules: variant.rules } : classicInput(digits, symbols, [boxRows, boxColumns]);
 }
 
 /** A grid that could be read, and either its puzzle or the reason why it is none. */
@@ -88,14 +91,10 @@ export async function examine(solver: Solver, input: SudokuInput): Promise<Findi
 }
 
 /** Refuses what is not a puzzle with one solution, and says why. */
-export async function playable(solver: Solver, input: SudokuInput): Promise<Puzzle> {
-  const finding = await examine(solver, input);
+export async function playable(solver: Solver, givens: Givens): Promise<Puzzle> {
+  const finding = await examine(solver, storedInput(givens));
   if (!finding.puzzle) throw new Refused({ message: finding.fault });
-  return finding.puzzle;
-}
-
-/** The same for a save or a link. Its rules stay as they were written, so that its id is the same in every release. */
-export async function reopened(solver: Solver, givens: Givens): Promise<Puzzle> {
-  const puzzle = await playable(solver, storedInput(givens));
+  const { puzzle } = finding;
+  // The rules stay as they were written, so that the game's id is the same in every release.
   return puzzle.variant && givens.rules ? { ...puzzle, variant: { ...puzzle.variant, rules: givens.rules } } : puzzle;
 }

@@ -27,3 +27,8 @@ export const areNumbers = (symbols: string[]): boolean => symbols.at(-1)!.length
 export function line(digits: number[], symbols = ALPHABETS[0]): string {
   return digits.map((digit) => symbols[digit - 1] ?? ".").join(areNumbers(symbols) ? " " : "");
 }
+
+/** The digits of such a line, with 0 for a blank. */
+export function digitsOf(line: string, symbols = ALPHABETS[0]): number[] {
+  return line.split(line.includes(" ") ? " " : "").map((symbol) => symbols.indexOf(symbol) + 1);
+}

@@ -17,13 +17,18 @@ pub const PARTS: &[Part] = &[
     Part { name: "common", needs: &[], exports: &[] },
     Part { name: "sudoku", needs: &["common"], exports: &["sudoku_", "sudokupuzzle_"] },
     Part {
-        name: "sudokuRules",
+        name: "sudokuText",
         needs: &["common", "sudoku"],
+        exports: &["sudokupuzzle_add_text", "sudokupuzzle_is_toml", "sudokupuzzle_add_pattern"],
+    },
+    Part {
+        name: "sudokuRules",
+        needs: &["common", "sudoku", "sudokuText"],
         exports: &["sudokupuzzle_add_fields", "sudokupuzzle_fields", "sudokupuzzle_describe"],
     },
     Part {
         name: "sudokuSetting",
-        needs: &["common", "sudoku", "sudokuRules"],
+        needs: &["common", "sudoku", "sudokuText", "sudokuRules"],
         exports: &["sudokupuzzle_link", "sudoku_candidates"],
     },
     Part { name: "workbook", needs: &["common"], exports: &["workbook_"] },
@@ -41,7 +46,7 @@ pub const PARTS: &[Part] = &[
     // The parser of TOML is in the part `packing`.
     Part {
         name: "sudokuToml",
-        needs: &["common", "sudoku", "sudokuRules", "model", "packing"],
+        needs: &["common", "sudoku", "sudokuText", "sudokuRules", "model", "packing"],
         exports: &["sudokupuzzle_add_toml"],
     },
 ];

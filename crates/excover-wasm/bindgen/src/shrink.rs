@@ -17,7 +17,9 @@ const FEATURES: [&str; 6] =
 
 /// `-O2` inlines the tiny functions that Rust leaves alone when it optimises for size, which speeds up counting. Larger
 /// functions compress better apart, even if they have one caller. The lowest kilobyte is the far end of the stack.
-const PASSES: [&str; 3] = ["-O2", "--one-caller-inline-max-function-size=0", "--low-memory-unused"];
+///
+/// An access's alignment is only a hint, which engines can't rely on. Giving all the same one saves some 5 kB.
+const PASSES: [&str; 4] = ["-O2", "--one-caller-inline-max-function-size=0", "--low-memory-unused", "--dealign"];
 
 /// Optimises a module with the program `wasm_opt`, by way of the file `scratch`.
 pub fn optimize(wasm: &[u8], wasm_opt: &OsStr, scratch: &Path) -> Outcome<Vec<u8>> {

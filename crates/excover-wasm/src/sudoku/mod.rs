@@ -204,7 +204,7 @@ impl Sudoku {
         })))
     }
 
-    /// A new puzzle under the rules of `start`, which gains any cages and regions that are made. `clues` is empty, or the
+    /// A new puzzle with the rules and the pattern of `start`, which gains any cages and regions that are made. `clues` is empty, or the
     /// fewest and the most that it may have.
     #[expect(clippy::too_many_arguments, reason = "an object would need a reader of its own in the module")]
     pub fn generate(
@@ -218,7 +218,6 @@ impl Sudoku {
         minimal: Option<bool>,
         killer: bool,
         jigsaw: bool,
-        pattern: Option<String>,
         needs: Option<String>,
     ) -> Reply<String> {
         if start.grid()?.clues() > 0 {
@@ -232,7 +231,7 @@ impl Sudoku {
             symmetry: symmetry.parse()?,
             killer,
             jigsaw,
-            pattern: pattern.as_deref().map(Request::parse_pattern).transpose()?,
+            pattern: start.pattern.take(),
             needs: needs.as_deref().map(str::parse).transpose()?,
             ..Request::default()
         };

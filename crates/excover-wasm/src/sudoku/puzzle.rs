@@ -2,7 +2,7 @@
 //!
 //! Each source has a method of its own, so that its reader is in a part that is loaded only for it.
 
-use excover_puzzles::sudoku::{Alphabet, Entry, Grid, Reader, Rules, Variant, print};
+use excover_puzzles::sudoku::{Alphabet, Entry, Grid, Reader, Request, Rules, Variant, print};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use wasm_bindgen::prelude::*;
@@ -17,6 +17,8 @@ pub struct SudokuPuzzle {
     pub(super) variant: Variant,
     /// The givens. Those that came as numbers have no symbols of their own.
     givens: Option<(Grid, Option<Alphabet>)>,
+    /// For a puzzle that is still to be made, the cells that are to have givens.
+    pub(super) pattern: Option<Vec<bool>>,
 }
 
 #[derive(Serialize)]
@@ -102,7 +104,7 @@ impl SudokuPuzzle {
     #[wasm_bindgen(constructor)]
     pub fn new(boxes: Option<String>) -> Reply<SudokuPuzzle> {
         let variant = Variant { boxes: boxes.as_deref().map(str::parse).transpose()?, ..Variant::default() };
-        Ok(Self { variant, givens: None })
+        Ok(Self { variant, ..Self::default() })
     }
 
     /// Whether text is for `add_toml`. A grid under a heading such as `rating = 2` is not, and has no quotes.
@@ -115,6 +117,12 @@ impl SudokuPuzzle {
         // Boxes alone leave the size to the text, so that a mismatch is reported as one of sizes.
         let size = self.variant.fixed_size().filter(|_| self.has_rules() || self.variant.size.is_some());
         self.add_entry(Reader::new(text.as_bytes()).with_size(size).only()?)
+    }
+
+    /// Takes the pattern of the givens that are to be made.
+    pub fn add_pattern(&mut self, text: &str) -> Reply<()> {
+        self.pattern = Some(Request::parse_pattern(text)?);
+        Ok(())
     }
 
     /// Takes the givens as a digit or 0 for each cell.
