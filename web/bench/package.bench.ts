@@ -112,3 +112,23 @@ test("generating Sudoku", async ({ page }) => {
     report(`Generating, ${request.difficulty ?? "minimal"}`, times);
   }
 });
+
+test("generating killers and jigsaws", async ({ page }) => {
+  for (const kind of ["killer", "jigsaw"] as const) {
+    for (const level of ["easy", "medium", "hard", "expert", "extreme"] as const) {
+      const times = await page.evaluate(
+        async (request) => {
+          const times = [];
+          for (let seed = 0; seed < 11; seed++) {
+            const started = performance.now();
+            await excover.generateSudoku({ ...request, seed });
+            times.push(performance.now() - started);
+          }
+          return times;
+        },
+        requestFor(level, kind),
+      );
+      report(`Generating, ${level} ${kind}`, times);
+    }
+  }
+});

@@ -1,6 +1,7 @@
 // What is worked out about a variant while it is played. Each job has a worker, so that none waits for a slow hint.
 
 import { Solver } from "../solver/client";
+import type { Game } from "./game";
 import { positionInput } from "./puzzle";
 import type { Table } from "./table";
 
@@ -19,15 +20,15 @@ export async function checkRules(table: Table): Promise<void> {
   if (check === checks) table.showClashes(clashes);
 }
 
-/** Gives the game its level, in place of any such work for an earlier game. Returns whether it lacked one. */
-export async function findLevel(table: Table): Promise<boolean> {
+/** Gives a level to a game that lacks one, in place of any such work for an earlier game. */
+export async function findLevel(table: Table, onFound: (game: Game) => unknown): Promise<void> {
   rater.cancel();
   const { puzzle, game } = table;
-  if (!puzzle.variant || game.level || puzzle.symbols.length > 9) return false;
+  if (!puzzle.variant || game.level || puzzle.symbols.length > 9) return;
   const timer = setTimeout(() => rater.cancel(), MOST_FOR_A_LEVEL);
   try {
     table.showLevel(await rater.run("sudokuLevel", [positionInput(puzzle, puzzle.cells)]));
-    return true;
+    onFound(table.game);
   } finally {
     clearTimeout(timer);
   }

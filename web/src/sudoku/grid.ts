@@ -69,7 +69,8 @@ export class Grid {
     for (const ruler of document.querySelectorAll(".ruler")) {
       ruler.replaceChildren(...lines.map((number) => html("span", {}, String(number))));
     }
-    drawRules(variant?.svg);
+    const margin = variant?.margin ?? 0;
+    drawRules(variant?.svg, size + 2 * margin);
     const { style } = set(this.element.closest("main")!, {
       "data-large": size > 9,
       "data-numbers": areNumbers(symbols),
@@ -78,7 +79,7 @@ export class Grid {
       "data-cages": hasCages,
     });
     const insets = this.insets.map((inset) => `${inset}em`).join(" ");
-    const layout = { size, margin: variant?.margin ?? 0, insets, ...markLayout(symbols.length) };
+    const layout = { size, margin, insets, ...markLayout(symbols.length) };
     for (const [name, value] of Object.entries(layout)) style.setProperty(`--${name}`, String(value));
   }
 

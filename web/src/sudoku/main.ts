@@ -82,7 +82,7 @@ async function play(find: () => Puzzle | Promise<Puzzle>, wantedId?: string): Pr
   const own = kindOf(givens.rules);
   kind.value = own === "killer" || own === "jigsaw" ? own : "classic";
   void checkRules(table);
-  void findLevel(table).then((isFound) => void (isFound && saves.update(id, game)));
+  void findLevel(table, (rated) => saves.update(id, rated));
   return table;
 }
 

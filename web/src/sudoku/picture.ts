@@ -23,35 +23,42 @@ function roleOf(color: string): string {
   return Math.max(...channelsOf(color)) <= LIGHTEST_PENCIL ? "pencil" : "tint";
 }
 
-/** Dots and framed clues are rectangles with a black outline. */
-const isBadge = (mark: Element): boolean => mark.tagName === "rect" && mark.getAttribute("stroke") === BLACK;
+/** A dot is a round rectangle with a black outline. So are quadruples and framed clues, but those are wider. */
+const isDot = (mark: Element, cellWidth: number): boolean =>
+  mark.tagName === "rect" &&
+  mark.getAttribute("stroke") === BLACK &&
+  Number(mark.getAttribute("width")) < cellWidth / 2;
 
-function isLabelOf(badge: Element, mark: Element): boolean {
+function isLabelOf(dot: Element, mark: Element): boolean {
   const read = (element: Element, name: string) => Number(element.getAttribute(name));
   const isWithin = (axis: string, extent: string) => {
-    const offset = read(mark, axis) - read(badge, axis);
-    return 0 <= offset && offset <= read(badge, extent);
+    const offset = read(mark, axis) - read(dot, axis);
+    return 0 <= offset && offset <= read(dot, extent);
   };
   return mark.tagName === "text" && isWithin("x", "width") && isWithin("y", "height");
 }
 
-/** Shows the picture under the grid, or none. */
-export function drawRules(picture: string | undefined): void {
+/** Shows a picture that is `span` cells wide under the grid, or none. */
+export function drawRules(picture: string | undefined, span: number): void {
   const element = byId<SVGSVGElement>("rules");
   if (!picture) return element.replaceChildren();
   const root = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
   const marks = [...root.children] as SVGElement[];
-  let badge: Element | undefined;
+  const viewBox = root.getAttribute("viewBox")!;
+  const cellWidth = Number(viewBox.split(" ").at(-1)) / span;
+  // The first lines with square ends are those between all cells. They are made faint, so that cages stand out.
+  root.querySelector('[stroke-linecap="square"]')?.classList.add("faint");
+  let dot: Element | undefined;
   for (const mark of marks) {
-    // The rules speak of black dots and white ones, so a badge and its label keep their colours in every theme.
-    if (isBadge(mark)) badge = mark;
-    if (badge && isLabelOf(badge, mark)) continue;
-    for (const paint of isBadge(mark) ? ["stroke"] : ["stroke", "fill"]) {
+    // The rules speak of black dots and white ones, so a dot and its label keep their colours in every theme.
+    if (isDot(mark, cellWidth)) dot = mark;
+    if (dot && isLabelOf(dot, mark)) continue;
+    for (const paint of isDot(mark, cellWidth) ? ["stroke"] : ["stroke", "fill"]) {
       const color = mark.getAttribute(paint);
       if (!color?.startsWith("#")) continue;
       mark.dataset[paint] = roleOf(color);
       mark.style.setProperty(`--dark-${paint}`, darkened(color));
     }
   }
-  set(element, { viewBox: root.getAttribute("viewBox")! }).replaceChildren(...marks);
+  set(element, { viewBox }).replaceChildren(...marks);
 }

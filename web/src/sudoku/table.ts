@@ -54,8 +54,9 @@ export class Table {
 
   showClashes(clashes: SudokuPosition["clashes"]): void {
     this.clashes = clashes;
-    const words = clashes.slice(0, 1).map(({ text }) => `${sentence(text)}.`);
-    setText(byId("broken"), words.join(""));
+    // The solver takes every digit of a position for a given.
+    const words = clashes.at(0)?.text.replace("the givens in", "the digits in");
+    setText(byId("broken"), words ? `${sentence(words)}.` : "");
     this.draw();
   }
 
