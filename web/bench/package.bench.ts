@@ -99,7 +99,7 @@ test("solving Sudoku", async ({ page }) => {
 
 test("generating Sudoku", async ({ page }) => {
   const levels = ["easy", "medium", "hard", "expert", "extreme"] as const;
-  for (const request of [{}, ...levels.map(requestFor)] as Excover.SudokuRequest[]) {
+  for (const request of [{}, ...levels.map((level) => requestFor(level, "classic"))] as Excover.SudokuRequest[]) {
     const times = await page.evaluate(async (request) => {
       const times = [];
       for (let seed = 0; seed < (request.difficulty === "extreme" ? 21 : request.difficulty ? 101 : 1001); seed++) {
@@ -110,5 +110,25 @@ test("generating Sudoku", async ({ page }) => {
       return times;
     }, request);
     report(`Generating, ${request.difficulty ?? "minimal"}`, times);
+  }
+});
+
+test("generating killers and jigsaws", async ({ page }) => {
+  for (const kind of ["killer", "jigsaw"] as const) {
+    for (const level of ["easy", "medium", "hard", "expert", "extreme"] as const) {
+      const times = await page.evaluate(
+        async (request) => {
+          const times = [];
+          for (let seed = 0; seed < 11; seed++) {
+            const started = performance.now();
+            await excover.generateSudoku({ ...request, seed });
+            times.push(performance.now() - started);
+          }
+          return times;
+        },
+        requestFor(level, kind),
+      );
+      report(`Generating, ${level} ${kind}`, times);
+    }
   }
 });
