@@ -5,8 +5,8 @@
     bench/variants.py generate
 
 excover's time is the CPU time of the whole process on one thread, over a file that repeats the puzzle. So it includes
-reading the puzzle and preparing its rules. `iss FILE` is looked for on PATH. For each puzzle it prints the only solution,
-the milliseconds of its search, and those of its search and set-up together, each the best of several warm runs.
+reading the puzzle and preparing its rules. `iss FILE` is looked for on PATH. For each puzzle it prints the only
+solution, the milliseconds of its search, and those of search and set-up together, each the best of several warm runs.
 """
 
 import argparse

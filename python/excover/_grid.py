@@ -43,7 +43,7 @@ class Rules:
     >>> count("." * 16), count("." * 16, rules=Rules(diagonal=True))
     (288, 48)
     >>> count("." * 16, rules=Rules(size=4, thermometers=["r1c1-r1c4"], cages=[(5, [(2, 0), (3, 0)])]))
-    4
+    6
     """
 
     def __init__(

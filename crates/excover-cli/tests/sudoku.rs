@@ -1,5 +1,6 @@
 //! `excover sudoku`, as a user runs it.
 
+#[allow(dead_code, reason = "each test binary uses its own part of this")]
 mod desk;
 mod runner;
 

@@ -162,7 +162,7 @@ export function sudokuLink(puzzle: SudokuInput): Promise<string> {
   });
 }
 
-/** How hard a puzzle with one solution is, on Sudoku Explainer's scale. The very hardest take seconds. */
+/** How hard a puzzle with one solution is, on Sukaku Explainer's scale. The very hardest take seconds. */
 export function rateSudoku(puzzle: SudokuInput): Promise<{ rating: number; level: Level }> {
   return withPuzzle("a puzzle", puzzle, (handle) => ask((solvers) => solvers.rate(handle)));
 }

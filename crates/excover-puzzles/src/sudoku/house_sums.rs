@@ -51,9 +51,7 @@ fn areas(rules: &Rules) -> Vec<Vec<usize>> {
         let last = area[area.len() - 1];
         let mut additions = Vec::new();
         match houses[last].kind {
-            HouseKind::Row | HouseKind::Column
-                if houses[last].index + 1 < layout.digits && area.len() + 1 < layout.digits =>
-            {
+            HouseKind::Row | HouseKind::Column if houses[last].index + 1 < layout.digits => {
                 additions.push(last + 1);
             }
             HouseKind::Box | HouseKind::Region

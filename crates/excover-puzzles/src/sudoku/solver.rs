@@ -12,7 +12,7 @@ use super::{Error, Grid, Rules};
 /// How many puzzles the kernel is given at a time. Lanes fall idle at the end of a batch, so it has many puzzles for
 /// each lane.
 const BATCH: usize = 2048;
-/// A search on the kernel that passes this many nodes, some 25 ms in 16x16, is handed to the exact cover planner or
+/// A search that passes this many nodes, some 25 ms on the kernel in 16x16, is handed to the exact cover planner or
 /// split between threads.
 pub(super) const LONG_SEARCH: u64 = 50_000;
 
@@ -193,9 +193,12 @@ impl Solver {
         })
     }
 
-    /// Whether the kernel's plain guessing may take seconds on a puzzle that the planner's methods answer quickly.
+    /// Whether plain guessing may take seconds on a puzzle that the planner's methods answer quickly. On sums and lines
+    /// they are the slower. A browser does not load the planner for up to 9 digits.
     pub(super) fn may_stall(&self) -> bool {
-        self.uses_kernel() && self.rules.size() > 9
+        let has_planner = !cfg!(target_family = "wasm");
+        (self.uses_kernel() && self.rules.size() > 9)
+            || (has_planner && self.propagates() && self.rules.is_without_arithmetic())
     }
 
     /// The exact cover planner's answer to a job that stalled the kernel, with up to two solutions.

@@ -305,3 +305,22 @@ fn each_rule_is_drawn_in_its_own_way_and_put_in_words() {
         assert!(sentences.insert(words[1].clone()));
     }
 }
+
+#[test]
+fn rules_without_a_grid_are_refuted_in_few_nodes() {
+    let (blank, limit) = (Grid::empty(9).unwrap(), excover::Control::new().with_node_limit(20_000));
+    let crowded = Variant { anti_knight: true, windoku: true, diagonal: true, ..Variant::default() };
+    // The sums of these cages are one more than that of the grid.
+    let rows = (0..81).collect::<Vec<_>>();
+    let mistyped = with(
+        rows.chunks(27)
+            .map(|cells| {
+                Constraint::new(Kind::CageWithRepeats, cells.iter().map(|cell| cell * 7 % 81))
+                    .with_values([135 + cells[0] / 54])
+            })
+            .collect(),
+    );
+    for variant in [crowded, mistyped] {
+        assert_eq!(solver(&variant, 9).with_control(limit.clone()).solutions(&blank).unwrap().next(), None);
+    }
+}

@@ -169,6 +169,7 @@ pub(super) fn killer(
     // Smaller cages make easier puzzles. Most of those from each list are within its level.
     let sizes: &[_] = match ceiling.map(Rating::level) {
         Some(Level::Easy | Level::Medium) => &[2, 2, 2, 3],
+        _ if rules.digits() > 16 => &[1, 2, 2],
         _ if rules.digits() <= 6 || rules.digits() > 9 => &[2, 2, 3, 3],
         None | Some(Level::Hard) => &[2, 2, 3, 3, 3, 4],
         Some(Level::Expert | Level::Extreme) => &[2, 3, 3, 4, 4, 5],

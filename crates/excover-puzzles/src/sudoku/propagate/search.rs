@@ -37,6 +37,17 @@ pub(crate) enum Outcome {
     Paused,
 }
 
+/// A guess whose other side is still to be tried.
+#[derive(Clone, Copy, Debug)]
+struct Guess {
+    variable: u16,
+    /// The candidate that it kept.
+    kept: u32,
+    /// That candidate, and the digits that every cell had or lacked together with it. If it leads to no solution, then
+    /// by renaming neither do they.
+    alike: u32,
+}
+
 /// The state of one search, which can be used again for the next. Its course depends on the puzzle alone.
 #[derive(Clone, Debug)]
 pub(crate) struct Propagator {
@@ -46,8 +57,11 @@ pub(crate) struct Propagator {
     pending: Vec<[u64; 4]>,
     /// The candidates of all variables before each guess whose other side is still to be tried.
     saved: Vec<u32>,
-    /// The variable of each such guess, and the candidates that it kept.
-    guesses: Vec<(u16, u32)>,
+    guesses: Vec<Guess>,
+    /// How many of the guesses have had a solution below them.
+    fruitful: usize,
+    /// Whether the rules treat all digits alike.
+    has_symmetry: bool,
     /// The variable that was narrowed to make the present node.
     last_guessed: u16,
     /// For each variable, how much it has had to do with conflicts.
@@ -82,6 +96,8 @@ impl Propagator {
             pending,
             saved,
             guesses,
+            fruitful: 0,
+            has_symmetry: false,
             last_guessed: 0,
             weights,
             must_backtrack: true,
@@ -95,6 +111,7 @@ impl Propagator {
     /// Begins the search of a puzzle that fits the rules.
     pub fn start(&mut self, rules: &Rules, job: Job) {
         let network = rules.network();
+        self.has_symmetry = rules.treats_digits_alike();
         self.weights.clear();
         self.weights.resize(network.peers.len(), 0.0);
         for filter in &network.filters {
@@ -110,6 +127,7 @@ impl Propagator {
     pub fn restart(&mut self, rules: &Rules, job: Job, allowed: Option<&[u32]>) {
         let network = rules.network();
         self.guesses.clear();
+        self.fruitful = 0;
         self.pending.clear();
         self.pending.resize(network.blocks, [0; 4]);
         (0..network.filters.len())
@@ -143,13 +161,18 @@ impl Propagator {
         let variables = self.weights.len();
         loop {
             if self.must_backtrack {
-                let Some((variable, kept)) = self.guesses.pop() else { return Ok(Outcome::Finished) };
+                let Some(Guess { variable, kept, alike }) = self.guesses.pop() else { return Ok(Outcome::Finished) };
                 let start = self.saved.len() - variables;
                 self.domains.sets[..variables].copy_from_slice(&self.saved[start..]);
                 self.saved.truncate(start);
                 self.domains.changes = 0;
                 self.pending.fill([0; 4]);
-                self.enter(variable, !kept);
+                let is_fruitful = self.guesses.len() < self.fruitful;
+                self.fruitful = self.fruitful.min(self.guesses.len());
+                self.enter(variable, if is_fruitful { !kept } else { !alike });
+                if self.must_backtrack {
+                    continue;
+                }
             }
             if self.nodes > budget {
                 return Ok(Outcome::Paused);
@@ -160,22 +183,32 @@ impl Propagator {
             }
             self.must_backtrack = true;
             if self.propagate(simd, network).is_ok() {
-                let Some(variable) = self.choose_variable(network) else { return Ok(Outcome::Found) };
+                let Some(variable) = self.choose_variable(network) else {
+                    self.fruitful = self.guesses.len();
+                    return Ok(Outcome::Found);
+                };
                 let set = self.domains.get(variable);
                 let kept = set & set.wrapping_neg();
                 self.saved.extend_from_slice(&self.domains.sets[..variables]);
-                self.guesses.push((variable, kept));
+                let alike = if self.has_symmetry { self.digits_like(kept, network) } else { kept };
+                self.guesses.push(Guess { variable, kept, alike });
                 self.enter(variable, kept);
             }
         }
     }
 
-    /// Makes a node in which a variable keeps some of its candidates, but not all.
+    /// The digits that are candidates of just the same cells as `digit`.
+    #[inline(always)]
+    fn digits_like(&self, digit: u32, network: &Network) -> u32 {
+        let cells = &self.domains.sets[..network.choices.first];
+        cells.iter().fold(u32::MAX, |alike, &set| alike & if set & digit != 0 { set } else { !set })
+    }
+
+    /// Makes a node in which a variable loses some of its candidates, or all.
     fn enter(&mut self, variable: u16, kept: u32) {
         self.nodes += 1;
         self.last_guessed = variable;
         self.must_backtrack = self.domains.keep(variable, kept).is_err();
-        debug_assert!(!self.must_backtrack && self.domains.changes == 1);
     }
 
     /// The work so far, in the generator's unit.
