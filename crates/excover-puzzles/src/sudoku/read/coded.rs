@@ -8,7 +8,7 @@ type Coded = Result<(Variant, Grid), String>;
 
 /// The puzzle of a line in one of these forms.
 pub(super) fn read(text: &str) -> Option<Coded> {
-    if !text.contains(':') && text.len() < 729 || is_comment(text) {
+    if (text.len() < 729 && !text.as_bytes().contains(&b':')) || is_comment(text) {
         return None;
     }
     let words = || text.split(|mark: char| mark.is_whitespace() || matches!(mark, '"' | ',' | ';'));

@@ -25,7 +25,10 @@ impl Document {
     pub fn may_start(text: &str) -> bool {
         let text = text.trim();
         let text = text.strip_prefix('[').map_or(text, str::trim_start);
-        text.starts_with('{') || text.is_empty()
+        // Most lines of JSON are whole objects with some other puzzle.
+        text.is_empty()
+            || (text.starts_with('{')
+                && (text.contains("\"grid\"") || text.matches('{').count() != text.matches('}').count()))
     }
 
     /// Takes in a line, and returns whether enough is known. No string in JSON goes on past its line.

@@ -16,7 +16,7 @@ const VARIANT_WORDS: [&str; 9] =
 
 /// The link in a line, up to the next space or quote.
 pub(super) fn link_in(text: &str) -> Option<&str> {
-    if !text.contains('/') {
+    if !text.as_bytes().contains(&b'/') {
         return None;
     }
     let is_end = |mark: char| mark.is_whitespace() || "\"'<>,;()".contains(mark);
@@ -49,7 +49,7 @@ pub(super) fn note_on(text: &str) -> Option<String> {
 
 /// The puzzle of a line that has an f-puzzles link, or the packed part of one alone.
 pub(super) fn f_puzzles(text: &str) -> Option<Result<(Variant, Grid), String>> {
-    if !text.contains(['/', 'N']) || is_comment(text) {
+    if !(text.as_bytes().contains(&b'/') || text.as_bytes().contains(&b'N')) || is_comment(text) {
         return None;
     }
     let bare = text.trim().trim_matches('"');
