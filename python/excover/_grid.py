@@ -46,6 +46,9 @@ class Rules:
     6
     """
 
+    # Whether they came with a puzzle's text or were made for it. Other rules are then added, and don't replace them.
+    _are_own = False
+
     def __init__(
         self,
         *,
@@ -71,7 +74,7 @@ class Rules:
     @classmethod
     def _of(cls, native: _core.Variant) -> Rules:
         rules = cls.__new__(cls)
-        rules._native = native
+        rules._native, rules._are_own = native, True
         return rules
 
     @classmethod
@@ -124,6 +127,8 @@ class Grid(str):
 
     def __new__(cls, puzzle: Puzzle, rules: Rules | None = None) -> Grid:
         if isinstance(puzzle, Grid):
+            if rules is not None and puzzle.rules._are_own:
+                rules = Rules._of(rules._native.added_to(puzzle.rules._native))
             return puzzle if rules is None else grid_of(rules, puzzle.cells, puzzle._alphabet)
         rules = rules or CLASSIC
         if isinstance(puzzle, str):
@@ -215,4 +220,6 @@ def _from_toml(text: str) -> Grid:
         raise
     except InputError as error:
         raise FormatError(str(error)) from None
-    return grid_of(Rules._read(native), *(givens or (bytes((native.fixed_size() or 9) ** 2), 0)))
+    rules = Rules._read(native)
+    rules._are_own = False
+    return grid_of(rules, *(givens or (bytes((native.fixed_size() or 9) ** 2), 0)))

@@ -149,7 +149,7 @@ def solve_all(puzzles: Iterable[Puzzle], *, rules: Rules | None = None, **settin
     # The native module reads text and grids itself, which saves most of the time.
     given: list[Any] = list(_several(puzzles))
     kinds = set(map(type, given))
-    if kinds != {str} and kinds != {Grid}:
+    if kinds != {str} and (kinds != {Grid} or (rules and any(grid.rules._are_own for grid in given))):
         given = list(_grids(given, rules))
         kinds, rules = {Grid}, None
     groups = [(rules or CLASSIC, given)] if rules or kinds == {str} else groupby(given, attrgetter("rules"))
@@ -428,7 +428,7 @@ def pdf(
     b'%PDF'
     """
     pages = {
-        "paper": paper,
+        "paper": str(paper),
         "per_page": None if per_page is None else natural("per_page", per_page, 1),
         "gutter": str(gutter),
         "first_page": natural("first_page", first_page, 1),

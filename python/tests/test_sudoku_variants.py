@@ -38,6 +38,8 @@ def test_a_link_brings_its_rules_to_every_function():
     ]
     assert sudoku.candidates(link) == [[[digit] for digit in row] for row in solution.rows]
     assert sudoku.count(link, rules=Rules(anti_knight=True, anti_king=True)) == 0
+    assert sudoku.count(killer, rules=Rules(size=9), limit=2) == sudoku.count(Grid(link), rules=Rules(), limit=2) == 1
+    assert sudoku.solve_all([killer], rules=Rules())[0].unique
 
 
 def test_drawings_without_a_rule_give_a_warning():

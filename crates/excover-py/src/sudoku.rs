@@ -131,6 +131,11 @@ impl Variant {
         (self.fields(),)
     }
 
+    /// A puzzle's `own` rules, with these on top.
+    fn added_to(&self, own: &Self) -> Fallible<Self> {
+        Ok(Self::trusted(&self.variant.added_to(&own.variant)?))
+    }
+
     fn notes(&self) -> Vec<String> {
         self.variant.about.notes.clone()
     }

@@ -81,6 +81,9 @@ impl Generate {
     pub fn run(mut self) -> Result<(), Failure> {
         let (session, started) = (Session::start(&self.run), Instant::now());
         let (variant, _) = self.rules.variant(None)?;
+        if self.killer && (variant.samurai || !variant.grids.is_empty()) && !self.json && self.to.is_none() {
+            return Err(Failure::Usage("a link can't state overlapping grids: give --to toml, or --json".into()));
+        }
         if self.to == Some(Form::Toml) && self.count > 1 {
             return Err(Failure::Usage("a TOML file holds one puzzle, so --to toml doesn't go with -n".into()));
         }

@@ -67,6 +67,9 @@ impl Sheet {
         let turned = solver.rules().with_turned_boxes();
         let fitting = turned.filter(|turned| turned.clashes(&entry.grid).is_ok_and(|clashes| clashes.is_empty()));
         reasons.extend(fitting.and_then(|rules| rules.boxes()).map(|shape| format!("with --box {shape} they don't")));
-        self.notes.push((entry.line, format!("the givens clash: {}", reasons.join("; "))));
+        self.notes.push((
+            entry.line,
+            format!("the {} clash: {}", if entry.grid.clues() > 0 { "givens" } else { "rules" }, reasons.join("; ")),
+        ));
     }
 }

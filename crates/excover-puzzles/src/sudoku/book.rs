@@ -68,7 +68,11 @@ impl FromStr for Section {
                 return Err(fault(&format!("`{word}` says again what an earlier word says: give each section apart")));
             }
         }
-        if section.count == 0 { Err(fault("there is no number of puzzles, as in `20 easy`")) } else { Ok(section) }
+        if section.count == 0 {
+            Err(fault("there must be a number of puzzles from 1, as in `20 easy`"))
+        } else {
+            Ok(section)
+        }
     }
 }
 

@@ -34,8 +34,38 @@ impl Rules {
         ];
         let used =
             Kind::ALL.iter().filter(|&&kind| self.constraints().iter().any(|constraint| constraint.kind == kind));
-        lines.extend(used.map(|kind| kind.spec().words.to_owned()));
+        lines.extend(used.map(|&kind| self.particular_words(kind, alphabet)));
         lines.extend(switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, words)| words.to_owned()));
         lines
+    }
+
+    /// The words of a rule, with the digits of this grid and without the cases that the puzzle does not have.
+    fn particular_words(&self, kind: Kind, alphabet: Alphabet) -> String {
+        let (words, highest) = (kind.spec().words, self.digits());
+        let has = |kinds: [Kind; 2]| self.constraints().iter().any(|own| kinds.contains(&own.kind));
+        let has_numbers = self.constraints().iter().any(|own| own.kind == kind && !own.values.is_empty());
+        let words = match words.split_once(", or ") {
+            Some((usual, _)) if !has_numbers => format!("{usual}."),
+            _ => words.into(),
+        };
+        let (symbol, third) = (|digit: usize| alphabet.symbol(digit as u8), (highest + 1) / 3);
+        match kind {
+            Kind::Cage if !has_numbers => "The digits in a dashed cage differ.".into(),
+            Kind::Whisper => words.replace("half of the highest digit", &highest.div_ceil(2).to_string()),
+            Kind::Sandwich => {
+                words.replace("the lowest and the highest", &format!("{} and {}", symbol(1), symbol(highest)))
+            }
+            Kind::Entropic => {
+                format!("{words} Low is up to {}, and high is from {}.", symbol(third), symbol(highest - third + 1))
+            }
+            Kind::NotConsecutive if !has([Kind::WhiteDot, Kind::BlackDot]) => {
+                "Cells that share a side are not consecutive.".into()
+            }
+            Kind::NoRatio if !has([Kind::WhiteDot, Kind::BlackDot]) => {
+                "Of cells that share a side, neither is twice the other.".into()
+            }
+            Kind::NoXv if !has([Kind::X, Kind::V]) => "Cells that share a side add up to neither 10 nor 5.".into(),
+            _ => words,
+        }
     }
 }

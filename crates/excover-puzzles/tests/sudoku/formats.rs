@@ -65,6 +65,9 @@ fn an_unknown_rule_is_refused_by_name() {
     for (keys, name) in [
         (json!({"lockout": [{"lines": [["R1C1", "R1C2"]]}]}), "`lockout`"),
         (json!({"antiqueen": true}), "`antiqueen`"),
+        (json!({"metadata": {"title": "t", "norowcol": true}}), "`metadata.norowcol`"),
+        (json!({"killercage": [{"cells": ["R1C1"], "unique": false}]}), "`unique: false`"),
+        (json!({"xv": [{"cells": ["R1C1", "R1C2"], "value": 5}]}), "neither X nor V"),
         (json!({"negative": ["thermometer"]}), "`negative thermometer`"),
         (json!({"xv": [{"cells": ["R1C1", "R1C2"], "value": "XV"}]}), "neither X nor V"),
         (json!({"killercage": [{"cells": ["R1C1", "R1C5"]}]}), "`killercage` 1: \"R1C5\" is no cell"),
@@ -80,6 +83,10 @@ fn drawings_that_no_rule_accounts_for_are_noted() {
     assert_eq!(own(json!({"renban": [line], "line": [line]})).about.notes, [""; 0]);
     let notes = own(json!({"line": [line, line], "killercage": [{"cells": ["R1C1"], "value": "<3"}]})).about.notes;
     assert!(notes[0].contains("(2 lines, 1 non-numeric clue)"), "{notes:?}");
+    let unfinished = own(
+        json!({"xv": [{"cells": ["R1C1", "R1C2"]}], "sandwichsum": [{"cell": "R0C1"}], "killercage": [{"cells": []}]}),
+    );
+    assert!(unfinished.about.notes[0].contains("(2 empty marks)"));
     let mut played = file(json!({}));
     played["grid"][1][1] = json!({"value": 1, "c": "#FF0000"});
     let entry = read(&played.to_string());
@@ -204,4 +211,34 @@ fn a_samurai_is_21_rows_with_or_without_its_gaps() {
         assert_eq!(Reader::new(text.as_bytes()).with_size(Some(21)).only().unwrap().grid, puzzle);
     }
     assert_eq!(read(&format!("A{}", &line[1..])).variant, None);
+}
+
+#[test]
+fn the_first_puzzle_of_a_line_counts_and_no_link_is_passed_over() {
+    let link = link(&file(json!({"antiking": true})));
+    let beside = read(&format!("puzzle,source\n{AI_ESCARGOT},{link}\n"));
+    assert_eq!((beside.grid, beside.variant.unwrap().about.notes.len()), (grid(AI_ESCARGOT), 1));
+    for text in
+        [format!("{AI_ESCARGOT} {}", "123456789".repeat(81)), format!("https://www.f-puzzles.com/\n{AI_ESCARGOT}")]
+    {
+        assert_eq!(grid(&text), grid(AI_ESCARGOT));
+    }
+    assert!(
+        refusal(&format!("One,{link}\nTwo,https://sudokupad.app/abc123\n"))
+            .starts_with("line 2: this link is a short one")
+    );
+}
+
+#[test]
+fn a_link_states_its_present_rules_below_the_words_of_its_setter() {
+    let (mut variant, blank) =
+        (own(json!({"ruleset": "Have fun.", "whispers": [{"lines": [["R1C1", "R1C2"]]}]})), Grid::empty(4).unwrap());
+    variant = (*read(&variant.to_link(&blank).unwrap()).variant.unwrap()).clone();
+    assert_eq!(variant.about.text, "Have fun.");
+    variant.anti_king = true;
+    let written = variant.to_f_puzzles(&blank).unwrap();
+    assert!(
+        ["Have fun.", "differ by at least 2.", "touch at a corner"].iter().all(|words| written.contains(words)),
+        "{written}"
+    );
 }

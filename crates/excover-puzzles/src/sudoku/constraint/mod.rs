@@ -135,7 +135,7 @@ impl Constraint {
         if !allowed.contains(&count) {
             let (least, most) = allowed.into_inner();
             let needed = if least == most { least.to_string() } else { format!("from {least} to {most}") };
-            return Err(format!("it has {count} cells, and needs {needed}"));
+            return Err(format!("it has {count} cell{}, and needs {needed}", if count == 1 { "" } else { "s" }));
         }
         let repeated = (1..count).find(|&place| cells[..place].contains(&cells[place]));
         if let Some(place) = repeated.filter(|_| !matches!(form, Form::Line | Form::Arrow)) {
@@ -148,7 +148,11 @@ impl Constraint {
             Form::Pair => (step.0.abs() + step.1.abs() == 1, "its cells must share a side"),
             Form::Side => {
                 let is_house = layout.house_cells.iter().any(|house| cells.iter().all(|cell| house.contains(cell)));
-                (is_straight && is_house && step.0 * step.1 == 0, "its cells must be a whole row or column, in order")
+                let is_line = is_straight && is_house && step.0 * step.1 == 0;
+                if is_line && layout.neighbor(cells[0], (-step.0, -step.1)).is_some() {
+                    return Err("its number would stand in another grid".into());
+                }
+                (is_line, "its cells must be a whole row or column, in order")
             }
             Form::Diagonal => {
                 let is_end = |cell: usize, (down, right)| layout.neighbor(cell, (down, right)).is_none();

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use super::{DIRECTIONS, FLAGS, NEGATIVES, box_of, is_built_in, switch};
 use crate::sudoku::constraint::{Form, Value};
 use crate::sudoku::variant::{cell_at, parse_place};
-use crate::sudoku::{BoxShape, Constraint, Error, Grid, Kind, Variant};
+use crate::sudoku::{Alphabet, BoxShape, Constraint, Error, Grid, Kind, Variant};
 
 /// The keys that state no rule and draw nothing.
 const OTHER_KEYS: [&str; 16] = [
@@ -64,8 +64,8 @@ fn list(value: &Json) -> &[Json] {
 
 /// A number, which is often written as text.
 fn number(value: &Json) -> Option<usize> {
-    let number = value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())?;
-    u32::try_from(number).ok().map(|number| number as usize)
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    (f64::from(number as u32) == number).then_some(number as usize)
 }
 
 fn unknown(name: &str) -> String {
@@ -118,10 +118,21 @@ pub(in crate::sudoku) fn puzzle(json: &Json) -> Result<(Variant, Grid), String> 
         variant.about.notes.insert(0, note);
     }
     variant.validate_at(size).map_err(|error: Error| error.to_string())?;
+    // The sentences that excover wrote would be untrue once the rules are changed.
+    if variant.about.text.contains("Fill every row")
+        && let Ok(rules) = variant.rules(size)
+    {
+        let written = rules.instructions(Alphabet::Numbers);
+        let own: Vec<_> =
+            variant.about.text.lines().filter(|line| !written.iter().any(|sentence| sentence == line)).collect();
+        variant.about.text = own.join("\n").trim_end().into();
+    }
     let stored: Option<Vec<_>> =
         list(&json["solution"]).iter().map(|digit| u8::try_from(number(digit)?).ok()).collect();
     let stored = stored.and_then(|digits| Grid::from_cells(&digits).ok()).filter(|grid| grid.clues() == size * size);
-    if stored.is_some_and(|grid| !variant.is_solved_by(&grid)) {
+    if stored.is_some_and(|grid| {
+        !variant.is_solved_by(&grid) || givens.givens().any(|given| grid.cells().get(given.cell) != Some(&given.digit))
+    }) {
         variant
             .about
             .notes
@@ -143,6 +154,11 @@ impl Import {
                 None => return Err(unknown(key)),
             }
         }
+        // SudokuPad lets some rules be switched on among the title and the like.
+        let mut metadata = file.get("metadata").and_then(Json::as_object).into_iter().flatten();
+        if let Some((key, _)) = metadata.find(|&(_, value)| value == true) {
+            return Err(unknown(&format!("metadata.{key}")));
+        }
         for negative in file.get("negative").map_or(&[][..], list).iter().filter(|&entry| entry != "foglight") {
             let (_, word) = NEGATIVES.iter().find(|(name, _)| negative == name).ok_or_else(|| {
                 unknown(&format!("negative {}", negative.as_str().map_or_else(|| negative.to_string(), String::from)))
@@ -150,6 +166,10 @@ impl Import {
             switch(word).turn_on(&mut self.variant);
         }
         Ok(())
+    }
+
+    fn note_drawing(&mut self, sort: &'static str) {
+        *self.drawings.entry(sort).or_default() += 1;
     }
 
     fn cell(&self, name: &Json) -> Result<usize, String> {
@@ -180,10 +200,19 @@ impl Import {
         if !entry.is_object() {
             return Err("it must be an object".into());
         }
+        if entry["unique"] == false {
+            return Err(unknown("unique: false"));
+        }
         if matches!(kind, Kind::X | Kind::V) {
             match written.as_str().map(str::to_ascii_uppercase).as_deref() {
                 Some(letter) if letter == spec.name => {}
-                Some("X" | "V" | "") | None => return Ok(()),
+                Some("X" | "V") => return Ok(()),
+                _ if is_void(written) => {
+                    if kind == Kind::X {
+                        self.note_drawing("empty mark");
+                    }
+                    return Ok(());
+                }
                 _ => return Err(format!("{written} is neither X nor V")),
             }
         }
@@ -194,7 +223,7 @@ impl Import {
             if matches!(spec.form, Form::Pair | Form::Line) {
                 return Err(format!("its value {written} is no number"));
             }
-            *self.drawings.entry("non-numeric clue").or_default() += 1;
+            self.note_drawing("non-numeric clue");
         }
         let values = match spec.value {
             Value::Digits => {
@@ -204,6 +233,9 @@ impl Import {
             _ => Vec::from_iter(value),
         };
         if values.is_empty() && matches!(spec.value, Value::Needed(_) | Value::Digits) {
+            if is_void(written) || kind == Kind::Quadruple {
+                self.note_drawing("empty mark");
+            }
             return Ok(());
         }
         let on = |cells: Vec<usize>| Constraint::new(kind, cells).with_values(values.iter().copied());
@@ -222,8 +254,9 @@ impl Import {
                     .filter(|shaft: &Vec<_>| !shaft.is_empty())
                     .map(|shaft| on(shaft).with_partners(circle.clone()))
                     .collect();
-                self.drawings
-                    .extend(arrows.is_empty().then(|| ("circle", self.drawings.get("circle").unwrap_or(&0) + 1)));
+                if arrows.is_empty() {
+                    self.note_drawing("circle");
+                }
                 arrows
             }
             Form::Side | Form::Diagonal => vec![on(self.cells_from_outside(entry, spec.form)?)],
@@ -232,7 +265,9 @@ impl Import {
             Form::Clone => vec![on(self.cells(&entry["cells"])?).with_partners(self.cells(&entry["cloneCells"])?)],
             Form::Area | Form::Distinct | Form::Pair | Form::Corner => vec![on(self.cells(&entry["cells"])?)],
         };
-        self.variant.constraints.extend(made);
+        self.variant.constraints.extend(
+            made.into_iter().filter(|made| !made.cells.is_empty() || entry["cells"] != Json::Array(Vec::new())),
+        );
         Ok(())
     }
 
@@ -299,14 +334,13 @@ impl Import {
                     .undrawn()
                     .any(|constraint| constraint.kind.spec().form == Form::Each && constraint.cells.contains(&cell))
             {
-                *self.drawings.entry("shaded cell").or_default() += 1;
+                self.note_drawing("shaded cell");
             }
         }
         if entered > 0 {
-            self.variant
-                .about
-                .notes
-                .push(format!("{entered} digits are a player's and not marked as given, so they are left out"));
+            self.variant.about.notes.push(format!(
+                "digits that are not marked as given are a player's, and are left out ({entered} in all)"
+            ));
         }
         Ok(())
     }
@@ -341,9 +375,7 @@ impl Import {
     fn count_drawings(&mut self, json: &Json) {
         for (key, sort) in DRAWINGS {
             let count = list(&json[key]).iter().filter(|drawing| !self.accounts_for(drawing)).count();
-            if count > 0 {
-                *self.drawings.entry(sort).or_default() += count;
-            }
+            (0..count).for_each(|_| self.note_drawing(sort));
         }
     }
 }

@@ -14,7 +14,7 @@ struct Export<'a> {
 }
 
 fn lacking(what: &str) -> Error {
-    Error::Request(format!("f-puzzles has no way to state {what}: write TOML instead"))
+    Error::Request(format!("f-puzzles has no way to state {what}: write it as TOML instead"))
 }
 
 fn hex(color: u32) -> String {
@@ -44,11 +44,9 @@ impl Variant {
         let Export { mut file, cells, .. } = export;
         let is_on = |word: &str| switch(word).is_on(self) || (self.diagonal && word.ends_with("diagonal"));
         file.extend(FLAGS.iter().filter(|(_, word)| is_on(word)).map(|&(key, _)| (key.into(), true.into())));
-        let text = if self.about.text.is_empty() {
-            rules.instructions(Alphabet::Numbers).join("\n")
-        } else {
-            self.about.text.clone()
-        };
+        let text = format!("{}\n\n{}", self.about.text, rules.instructions(Alphabet::Numbers).join("\n"))
+            .trim_start()
+            .to_owned();
         let about = [("title", &self.about.title), ("author", &self.about.author), ("ruleset", &text)];
         file.extend(
             about

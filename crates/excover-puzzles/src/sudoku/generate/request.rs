@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::Symmetry;
-use crate::sudoku::{BoxShape, Error, Kind, Level, MAX_SIZE, Rating, Reader, Rules, Technique, Variant, cell_name};
+use crate::sudoku::read::samurai;
+use crate::sudoku::{
+    BoxShape, Error, Grid, Kind, Level, MAX_SIZE, Rating, Reader, Rules, Technique, Variant, cell_name,
+};
 
 /// What puzzles are wanted.
 #[derive(Clone, Debug)]
@@ -114,6 +117,10 @@ impl Request {
     /// of the pattern, or else 9. A jigsaw of a size without boxes starts with no regions.
     pub fn starting_rules(&self, variant: &Variant) -> Result<Rules, Error> {
         let size = variant.fixed_size().or(self.pattern.as_ref().map(|pattern| pattern.len().isqrt())).unwrap_or(9);
+        let pattern = self.pattern.iter().flatten().map(|&is_clue| u8::from(is_clue)).collect::<Vec<_>>();
+        if variant.fixed_size().is_none() && Grid::from_cells(&pattern).is_ok_and(|grid| samurai::is_one(&grid)) {
+            return Variant { samurai: true, ..variant.clone() }.rules(size);
+        }
         if self.jigsaw && variant.regions.is_none() && size <= MAX_SIZE && BoxShape::usual(size).is_none() {
             return Variant { regions: Some(vec![Variant::NO_REGION; size * size]), ..variant.clone() }.rules(size);
         }

@@ -88,7 +88,11 @@ impl Booklet {
             pages.extend(run.chunks(slots).map(|exhibits| Page { exhibits, slots, is_answers: false }));
         }
         for run in solved.chunk_by(|(_, a), (_, b)| self.capacity(a).1 == self.capacity(b).1) {
-            let slots = self.capacity(run[0].1).1.min(solved.len().max(2));
+            let slots = if run.len() == 1 && run[0].1.span() > 12 {
+                1
+            } else {
+                self.capacity(run[0].1).1.min(solved.len().max(2))
+            };
             pages.extend(run.chunks(slots).map(|exhibits| Page { exhibits, slots, is_answers: true }));
         }
         let fonts = Fonts::new(self.font.as_deref())?;
@@ -155,7 +159,7 @@ impl Booklet {
         let side = side_with(columns);
         if side < SMALLEST_GRID {
             return Err(Error::Request(format!(
-                "page {number} has no room for its grids: choose larger paper, or fewer to a page"
+                "page {number} has no room for its rules and its grids: choose larger paper, or fewer to a page"
             )));
         }
         let pitch = (depth / slots.div_ceil(columns) as f32).min(side * (1.0 + 2.0 * CAPTION) + gap);

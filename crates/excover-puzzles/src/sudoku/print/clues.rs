@@ -107,9 +107,8 @@ impl GridFrame<'_> {
             match constraint.kind.spec().look {
                 Look::Tint(color, _) => shading.extend(constraint.all_cells().map(|cell| self.shading(cell, color))),
                 Look::Arrowheads(_) => shading.extend(cells.iter().map(|&cell| self.shading(cell, 0xe6e6e6))),
-                Look::Disc => {
-                    circles.extend(points.iter().map(|&point| self.badge(point, 0.36, 1.0, LIGHT_GREY, None)))
-                }
+                Look::Disc => circles
+                    .extend(points.iter().map(|&point| self.badge(point, 0.34, 1.0, LIGHT_GREY, Some((GREY, 0.01))))),
                 Look::Square => {
                     circles.extend(points.iter().map(|&point| self.badge(point, 0.34, 0.0, LIGHT_GREY, None)))
                 }
@@ -153,12 +152,16 @@ impl GridFrame<'_> {
 
     /// Draws what lies on top of the lines of the grid.
     pub(super) fn draw_constraints_above(self, marks: &mut Vec<PageMark>) {
+        let mut cages = Vec::new();
         let (mut areas, mut signs) = (0, vec![String::new(); self.rules.size().pow(2)]);
         for constraint in self.rules.constraints() {
             let (cells, value) = (&constraint.cells[..], constraint.value());
             let middle = self.middle(cells);
             match constraint.kind.spec().look {
-                Look::Cage(dash) => self.draw_cage(constraint, dash, marks),
+                Look::Cage(dash) => {
+                    self.draw_cage(constraint, dash, &cages, marks);
+                    cages.push(constraint);
+                }
                 Look::Stroke(..) => {
                     let at = self.middle(&cells[..2]);
                     marks.extend(value.into_iter().flat_map(|value| {
@@ -243,11 +246,15 @@ impl GridFrame<'_> {
         marks.push(self.label(back(steps), clue.value().unwrap_or(0), 0.42, BLACK));
     }
 
-    /// An outline just inside the cage, with the sum in its first corner.
-    fn draw_cage(self, cage: &Constraint, dash: u8, marks: &mut Vec<PageMark>) {
-        const INSET: f32 = 0.09;
+    /// An outline just inside the cage, with the sum in its first corner. It lies further inside for each `earlier` cage
+    /// that shares a cell, and has its sum in a cell of its own if it can.
+    fn draw_cage(self, cage: &Constraint, dash: u8, earlier: &[&Constraint], marks: &mut Vec<PageMark>) {
         const FONT: f32 = 0.24;
-        let first = cage.cells.iter().copied().min().unwrap_or(0);
+        let overlapped: Vec<_> =
+            earlier.iter().filter(|other| other.cells.iter().any(|cell| cage.cells.contains(cell))).collect();
+        let inset = 0.09 + 0.07 * overlapped.len().min(3) as f32;
+        let is_taken = |cell: &usize| overlapped.iter().any(|other| other.cells.iter().min() == Some(cell));
+        let first = cage.cells.iter().copied().min_by_key(|cell| (is_taken(cell), *cell)).unwrap_or(0);
         let sum = cage.value().map(|sum| sum.to_string());
         let mut lines = Vec::new();
         for &cell in &cage.cells {
@@ -258,9 +265,9 @@ impl GridFrame<'_> {
                     let (dx, dy) = (y.abs() * sign, x.abs() * sign);
                     // The outline turns inwards, runs straight on, or turns outwards round the next cell.
                     let mut reach = if !has((dx, dy)) {
-                        0.5 - INSET
+                        0.5 - inset
                     } else if has((dx + x, dy + y)) {
-                        0.5 + INSET
+                        0.5 + inset
                     } else {
                         0.5
                     };
@@ -268,7 +275,7 @@ impl GridFrame<'_> {
                         reach -= if y < 0 { 0.57 * FONT * sum.len() as f32 + 0.03 } else { FONT * 0.9 };
                     }
                     let offset =
-                        |outward: isize, along: isize| 0.5 + outward as f32 * (0.5 - INSET) + along as f32 * reach;
+                        |outward: isize, along: isize| 0.5 + outward as f32 * (0.5 - inset) + along as f32 * reach;
                     self.at(cell, (offset(x, dx), offset(y, dy)))
                 };
                 lines.push(vec![end(-1), end(1)]);
@@ -276,7 +283,7 @@ impl GridFrame<'_> {
         }
         let style = if dash == 0 { LineStyle::Square } else { LineStyle::Dashed(f32::from(dash) / 100.0 * self.cell) };
         marks.push(PageMark::Lines { lines, width: self.thin(), color: BLACK, style });
-        let baseline = self.at(first, (INSET - 0.02, INSET + FONT * FIGURE_HEIGHT - 0.01));
+        let baseline = self.at(first, (inset - 0.02, inset + FONT * FIGURE_HEIGHT - 0.01));
         marks.extend(sum.map(|sum| marks::text(baseline, sum, FONT * self.cell, Face::Regular, Align::Left)));
     }
 

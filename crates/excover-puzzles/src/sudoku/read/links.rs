@@ -1,7 +1,7 @@
 //! Puzzles in links: those of f-puzzles and SudokuPad, and cells in the path or the query of any other.
 
-use super::line::is_comment;
-use crate::sudoku::{Grid, Variant, fpuzzles};
+use super::line::{is_comment, is_separator};
+use crate::sudoku::{Grid, MAX_SIZE, Variant, fpuzzles};
 
 /// What stands before the packed puzzle in a link.
 const MARKERS: [&str; 7] = ["?load=", "&load=", "#load=", "/fpuzzles", "=fpuzzles", "/fpuz", "=fpuz"];
@@ -13,6 +13,14 @@ const SETTERS_SITES: [&str; 5] =
 /// Words in a link that suggest further rules.
 const VARIANT_WORDS: [&str; 9] =
     ["killer", "jigsaw", "sudokux", "sudoku-x", "diagonal", "windoku", "hyper", "knight", "kenken"];
+
+/// Whether a word is all the cells of a puzzle of at least 6x6.
+pub(super) fn is_cells(word: &str) -> bool {
+    let size = word.len().isqrt();
+    (6..=MAX_SIZE).contains(&size)
+        && size * size == word.len()
+        && word.bytes().all(|mark| mark.is_ascii_digit() || mark == b'.')
+}
 
 /// The link in a line, up to the next space or quote.
 pub(super) fn link_in(text: &str) -> Option<&str> {
@@ -43,8 +51,8 @@ pub(super) fn long_parts(link: &str) -> Vec<String> {
 /// The note for a puzzle whose cells stand in a link that names a variant.
 pub(super) fn note_on(text: &str) -> Option<String> {
     let link = link_in(text)?.to_ascii_lowercase();
-    let word = VARIANT_WORDS.iter().find(|word| link.contains(*word))?;
-    Some(format!("the link says `{word}`, but only its givens can be read: give its other rules yourself"))
+    let word = VARIANT_WORDS.iter().chain(&SETTERS_SITES).find(|word| link.contains(*word))?;
+    Some(format!("the link says `{word}`, but only givens were read from this line: give any other rules yourself"))
 }
 
 /// The puzzle of a line that has an f-puzzles link, or the packed part of one alone.
@@ -63,12 +71,14 @@ pub(super) fn f_puzzles(text: &str) -> Option<Result<(Variant, Grid), String>> {
             .find(|rest| rest.starts_with("N4I") && rest.split(' ').next().is_some_and(|word| word.len() > 40))
     };
     let Some(packed) = MARKERS.into_iter().find_map(after).or_else(alone) else {
-        let is_alone = !bare.contains(char::is_whitespace) && !bare.contains([',', ';']);
-        let is_setters = is_alone && SETTERS_SITES.iter().any(|site| bare.contains(&format!("{site}/")));
-        let has_cells =
-            long_parts(bare).iter().any(|part| part.bytes().all(|mark| mark.is_ascii_digit() || mark == b'.'));
-        let why = "this link is a short one, or in a format other than that of f-puzzles: open it, and export an f-puzzles link";
-        return (is_setters && !has_cells).then(|| Err(why.into()));
+        let names_a_puzzle = |site: &&str| {
+            text.split_once(&format!("{site}/"))
+                .is_some_and(|(_, rest)| rest.starts_with(|mark: char| mark.is_ascii_alphanumeric() || mark == '?'))
+        };
+        let why = "this link is a short one, or in a format other than that of f-puzzles: open it and export an f-puzzles link, or start the line with `# `";
+        return (SETTERS_SITES.iter().any(names_a_puzzle)
+            && !text.split(|mark| is_separator(mark) || mark == '/').any(is_cells))
+        .then(|| Err(why.into()));
     };
     let end =
         packed.find(|mark: char| !mark.is_ascii_alphanumeric() && !"+/-=% ".contains(mark)).unwrap_or(packed.len());

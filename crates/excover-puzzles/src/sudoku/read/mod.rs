@@ -15,7 +15,7 @@ mod own_rules;
 mod pencil;
 mod quotes;
 mod records;
-mod samurai;
+pub(super) mod samurai;
 mod symbols;
 
 use std::borrow::Cow;

@@ -2,9 +2,16 @@
 
 use std::io::BufRead;
 
-use super::line::is_comment;
+use super::line::{is_comment, is_separator};
 use super::{Entry, ReadError, Reader, coded, links, pencil};
 use crate::sudoku::{Alphabet, Grid, Variant};
+
+/// Whether the first long field of a line is a puzzle of givens. Of the puzzles on a line, the first counts.
+fn starts_with_givens(text: &str) -> bool {
+    let first = text.split(is_separator).find(|word| word.len() >= 36);
+    !text.trim_start_matches([' ', '"']).starts_with(':')
+        && first.is_some_and(|word| links::is_cells(word) && word.contains(['.', '0']))
+}
 
 impl<R: BufRead> Reader<R> {
     /// Reads the JSON that was held back as from f-puzzles, or else line by line.
@@ -40,7 +47,10 @@ impl<R: BufRead> Reader<R> {
 
     /// Takes in a line if it holds more than givens, and returns whether it does.
     pub(super) fn take_with_rules(&mut self, line: u64, text: &str) -> Result<bool, ReadError> {
-        if let Some(read) = links::f_puzzles(text).or_else(|| coded::read(text)).filter(|_| self.pencil.is_none()) {
+        if let Some(read) = links::f_puzzles(text)
+            .or_else(|| coded::read(text))
+            .filter(|_| self.pencil.is_none() && !starts_with_givens(text))
+        {
             return self.take_own(line, read).map(|()| true);
         }
         if self.pencil.is_none() && self.size.is_none_or(|size| size == 9) && pencil::has_marks(text) {

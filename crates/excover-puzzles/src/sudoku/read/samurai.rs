@@ -15,7 +15,7 @@ fn is_gap(row: usize, column: usize) -> bool {
 
 /// Whether a grid has the size of a samurai, some digits but none above 9, and empty gaps. As one grid of 21 digits it
 /// would be no puzzle, since twelve of them would be missing.
-pub(super) fn is_one(grid: &Grid) -> bool {
+pub(in crate::sudoku) fn is_one(grid: &Grid) -> bool {
     grid.size() == SIZE
         && grid.clues() > 0
         && grid.givens().all(|given| given.digit <= 9 && !is_gap(given.cell / SIZE, given.cell % SIZE))
