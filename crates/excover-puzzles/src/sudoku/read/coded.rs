@@ -8,7 +8,9 @@ type Coded = Result<(Variant, Grid), String>;
 
 /// The puzzle of a line in one of these forms.
 pub(super) fn read(text: &str) -> Option<Coded> {
-    if (text.len() < 729 && !text.as_bytes().contains(&b':')) || is_comment(text) {
+    // Nearly every line is none of them, and has to be passed on quickly.
+    let has_signs = || text.bytes().filter(|&mark| mark == b':').count() >= 4;
+    if (text.len() < 729 && !has_signs()) || is_comment(text) {
         return None;
     }
     let words = || text.split(|mark: char| mark.is_whitespace() || matches!(mark, '"' | ',' | ';'));

@@ -25,10 +25,9 @@ impl Document {
     pub fn may_start(text: &str) -> bool {
         let text = text.trim();
         let text = text.strip_prefix('[').map_or(text, str::trim_start);
+        let count = |brace: u8| text.bytes().filter(|&mark| mark == brace).count();
         // Most lines of JSON are whole objects with some other puzzle.
-        text.is_empty()
-            || (text.starts_with('{')
-                && (text.contains("\"grid\"") || text.matches('{').count() != text.matches('}').count()))
+        text.is_empty() || (text.starts_with('{') && (text.contains("\"grid\"") || count(b'{') != count(b'}')))
     }
 
     /// Takes in a line, and returns whether enough is known. No string in JSON goes on past its line.
