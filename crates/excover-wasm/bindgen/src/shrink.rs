@@ -18,8 +18,9 @@ const FEATURES: [&str; 6] =
 /// `-O2` inlines the tiny functions that Rust leaves alone when it optimises for size, which speeds up counting. Larger
 /// functions compress better apart, even if they have one caller. The lowest kilobyte is the far end of the stack.
 ///
-/// An access's alignment is only a hint, which engines can't rely on. Giving all the same one saves some 5 kB.
-const PASSES: [&str; 4] = ["-O2", "--one-caller-inline-max-function-size=0", "--low-memory-unused", "--dealign"];
+/// An access's alignment is only a hint, which engines can't rely on. Giving all the same one saves some 5 kB. A second
+/// round of `-O2` saves 0.6 kB.
+const PASSES: [&str; 5] = ["-O2", "-O2", "--one-caller-inline-max-function-size=0", "--low-memory-unused", "--dealign"];
 
 /// Optimises a module with the program `wasm_opt`, by way of the file `scratch`.
 pub fn optimize(wasm: &[u8], wasm_opt: &OsStr, scratch: &Path) -> Outcome<Vec<u8>> {
@@ -69,8 +70,8 @@ pub fn pack(wasm: &[u8]) -> Outcome<Vec<u8>> {
     options.dict_size = wasm.len().next_power_of_two().max(4096) as u32;
     // Instructions are not aligned, so a byte's position says nothing about it.
     options.pb = 0;
-    // Two bits of the byte before are enough context for a literal. With the usual three, the parts are 0.3% larger.
-    options.lc = 2;
+    // One bit of the byte before is enough context for a literal. With the usual three, the parts are 0.5% larger.
+    options.lc = 1;
     options.nice_len = LzmaOptions::NICE_LEN_MAX;
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(wasm.len() as u64))?;
     writer.write_all(wasm)?;
