@@ -20,6 +20,7 @@ mod board;
 mod coloring;
 mod grid;
 mod obstacle;
+mod order;
 mod parts;
 mod picture;
 mod pieces;
@@ -35,8 +36,8 @@ use std::sync::Arc;
 
 use board::PackingBoard;
 use excover::format::Diagnostic;
-use excover::{Bounds, Control, ItemId, OptionId, Problem, Settings};
-use grid::{Lattice, Motion, PERMUTATIONS};
+use excover::{Control, ItemId, OptionId, Problem, Settings};
+use grid::{Lattice, Motion};
 pub use parts::Part;
 use pieces::{Kind, Pieces};
 use place::Placement;
@@ -47,7 +48,7 @@ pub use solution::{Packed, Placed};
 pub use spec::{Count, Grid, MAX_BYTES, Piece, Set, Spec, SpecError};
 
 use crate::draw::Drawing;
-use crate::{Invalid, Puzzle, PuzzleSolver, fill};
+use crate::{Invalid, Puzzle, PuzzleSolver};
 
 /// The most cells of a board.
 pub const MAX_CELLS: usize = 100_000;
@@ -187,26 +188,8 @@ impl Puzzle for Packing {
         self.cutting_placements()
     }
 
-    /// The order of the axes in which the placements span the fewest cells.
     fn fill_order(&self) -> Vec<ItemId> {
-        // Copies of a piece lead to the same state again and again, so the memo counts them faster than the kernel
-        // would.
-        if self.board.len() > fill::MAX_CELLS || self.pieces.kinds.iter().any(|kind| kind.copies != Bounds::ONCE) {
-            return Vec::new();
-        }
-        let order = |axes: [usize; 3]| {
-            let mut order: Vec<usize> = (0..self.board.len()).collect();
-            order.sort_unstable_by_key(|&cell| axes.map(|axis| self.board.cells[cell][axis]));
-            order
-        };
-        let spans = |order: &Vec<usize>| -> u32 {
-            let mut bits = vec![0u64; order.len()];
-            order.iter().enumerate().for_each(|(place, &cell)| bits[cell] = 1 << place);
-            let masks = self.placements.iter().map(|placement| placement.cells.iter().map(|&cell| bits[cell]).sum());
-            masks.map(|mask: u64| mask.ilog2() - mask.trailing_zeros()).sum()
-        };
-        let best = PERMUTATIONS.map(order).into_iter().min_by_key(spans);
-        best.into_iter().flatten().map(ItemId::new).collect()
+        self.cell_order()
     }
 
     fn obstacle(&self) -> Option<String> {
