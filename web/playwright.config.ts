@@ -1,29 +1,11 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-
 import { defineConfig } from "@playwright/test";
 
-function findChromium(): string {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((dir) => join(dir, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
-  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
-  return found;
-}
+import { findBrowser, SHARED } from "./tests/settings.ts";
 
-export default defineConfig({
-  forbidOnly: true,
-  workers: 2,
-  // These only end a test that hangs. A loaded machine must never reach them.
-  timeout: 300_000,
-  expect: { timeout: 60_000 },
-  reporter: "list",
+export default defineConfig(SHARED, {
   use: {
-    viewport: { width: 1280, height: 800 },
     launchOptions: {
-      executablePath: findChromium(),
+      executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
       args: [
         "--disable-gpu",
         "--disable-quic",
@@ -35,7 +17,7 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: "tests", testDir: "tests", fullyParallel: true },
+    { name: "tests", testDir: "tests", fullyParallel: true, grepInvert: /@firefox/ },
     { name: "bench", testDir: "bench", testMatch: "*.bench.ts", workers: 1, timeout: 600_000 },
     { name: "screenshots", testDir: "bench", testMatch: "screenshots.ts", workers: 1 },
   ],

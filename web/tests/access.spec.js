@@ -1,6 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 
 import { SCENES } from "./scenes.ts";
+import { CHROMIUM_ONLY } from "./settings.ts";
 import { expect, press, test } from "./site.ts";
 
 const DIALOGS = { sudoku: ["Paste", "Games"], packing: ["Add"], board: ["Paste"], problem: [], list: [] };
@@ -13,30 +14,34 @@ async function violations(page) {
 }
 
 for (const [name, act] of Object.entries(SCENES)) {
-  test(`${name} fits the window and has no axe violations, at both sizes and in both schemes`, async ({ page }) => {
-    await page.emulateMedia({ reducedMotion: "reduce" });
-    await act(page);
-    for (const [width, colorScheme] of [1280, 360].flatMap((width) =>
-      ["light", "dark"].map((scheme) => [width, scheme]),
-    )) {
-      await page.setViewportSize({ width, height: 800 });
-      await page.emulateMedia({ colorScheme });
-      expect(await violations(page)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    }
-    for (const opener of DIALOGS[name]) {
-      await press(page, opener);
-      await expect(page.getByRole("dialog")).toBeVisible();
-      expect(await violations(page)).toEqual([]);
-      await page.keyboard.press("Escape");
-    }
-  });
+  test(
+    `${name} fits the window and has no axe violations, at both sizes and in both schemes`,
+    CHROMIUM_ONLY,
+    async ({ page }) => {
+      await page.emulateMedia({ reducedMotion: "reduce" });
+      await act(page);
+      for (const [width, colorScheme] of [1280, 360].flatMap((width) =>
+        ["light", "dark"].map((scheme) => [width, scheme]),
+      )) {
+        await page.setViewportSize({ width, height: 800 });
+        await page.emulateMedia({ colorScheme });
+        expect(await violations(page)).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+      }
+      for (const opener of DIALOGS[name]) {
+        await press(page, opener);
+        await expect(page.getByRole("dialog")).toBeVisible();
+        expect(await violations(page)).toEqual([]);
+        await page.keyboard.press("Escape");
+      }
+    },
+  );
 }
 
 test.describe("animation steps down", () => {
   const motion = (page) => page.evaluate(() => document.documentElement.dataset.motion);
 
-  test("with reduced motion preferred", async ({ page }) => {
+  test("with reduced motion preferred", CHROMIUM_ONLY, async ({ page }) => {
     await page.emulateMedia({ reducedMotion: "reduce" });
     await page.goto("problem.html");
     expect(await motion(page)).toBe("none");

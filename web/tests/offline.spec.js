@@ -1,27 +1,35 @@
 import { SCENES } from "./scenes.ts";
+import { CHROMIUM_ONLY, FIREFOX_ONLY } from "./settings.ts";
 import { button, expect, press, test } from "./site.ts";
 
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
-test("after one visit the site can be installed, and every page starts with no server", async ({
-  playwright,
-  launchOptions,
-  site,
-}, info) => {
-  const start = () =>
-    playwright.chromium.launchPersistentContext(info.outputPath("profile"), { ...launchOptions, baseURL: site.url });
-  const online = await start();
-  const [first] = online.pages();
-  await first.goto("./");
-  await installed(first);
-  const { installabilityErrors } = await (await online.newCDPSession(first)).send("Page.getInstallabilityErrors");
-  expect(installabilityErrors).toEqual([]);
-  await online.close();
+test(
+  "after one visit the site can be installed, and every page starts with no server",
+  CHROMIUM_ONLY,
+  async ({ playwright, launchOptions, site }, info) => {
+    const start = () =>
+      playwright.chromium.launchPersistentContext(info.outputPath("profile"), { ...launchOptions, baseURL: site.url });
+    const online = await start();
+    const [first] = online.pages();
+    await first.goto("./");
+    await installed(first);
+    const { installabilityErrors } = await (await online.newCDPSession(first)).send("Page.getInstallabilityErrors");
+    expect(installabilityErrors).toEqual([]);
+    await online.close();
 
+    site.stop();
+    const offline = await start();
+    for (const act of Object.values(SCENES)) await act(offline.pages()[0]);
+    await offline.close();
+  },
+);
+
+test("after one visit every page starts with no server", FIREFOX_ONLY, async ({ page, site }) => {
+  await page.goto("./");
+  await installed(page);
   site.stop();
-  const offline = await start();
-  for (const act of Object.values(SCENES)) await act(offline.pages()[0]);
-  await offline.close();
+  for (const act of Object.values(SCENES)) await act(page);
 });
 
 /**
@@ -46,7 +54,7 @@ async function awaitNewRelease(page) {
   }).toPass();
 }
 
-test("a new release replaces the cached one", async ({ page, site }) => {
+test("a new release replaces the cached one", CHROMIUM_ONLY, async ({ page, site }) => {
   await page.goto("problem.html");
   await installed(page);
   for (const release of ["second", "third"]) {

@@ -3,6 +3,7 @@
 import { countPackings, readPacking } from "excover";
 
 import { choose, expectCount, menu, openCalendar, openCells, pieces, tile } from "./packing.js";
+import { CHROMIUM_ONLY } from "./settings.ts";
 import { downloaded, drop, expect, press, test } from "./site.ts";
 
 const day = (page) => page.getByLabel("Day to leave open");
@@ -69,7 +70,7 @@ test("the day that was picked survives a reload, and edits survive another day",
   await expect(pieces(page)).toHaveCount(1);
 });
 
-test("a title can be changed, and names the save and its files", async ({ page }) => {
+test("a title can be changed, and names the save and its files", CHROMIUM_ONLY, async ({ page }) => {
   await choose(page, "preset soma");
   await press(page, "Hint");
   await expect(yours(page)).toHaveText(["Soma cube"]);

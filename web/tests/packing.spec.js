@@ -1,6 +1,7 @@
 import { countPackings, packingPresets, readPacking } from "excover";
 
 import { choose, expectCount, menu, openCalendar, pieces, tile } from "./packing.js";
+import { CHROMIUM_ONLY } from "./settings.ts";
 import { button, downloaded, drop, expect, press, test } from "./site.ts";
 
 test.beforeEach(({ page }) => openCalendar(page));
@@ -65,7 +66,7 @@ test("the board takes keys as soon as it shows, however long the saves take to r
 test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 360, height: 740 } });
 
-  test("taps pick, turn and place a piece, with no scrolling", async ({ page }) => {
+  test("taps pick, turn and place a piece, with no scrolling", CHROMIUM_ONLY, async ({ page }) => {
     await expect(button(page, "O")).toBeInViewport();
     await button(page, "O").tap();
     await expect(button(page, "Turn")).toBeEnabled();
@@ -74,7 +75,7 @@ test.describe("on a phone", () => {
     await expect(pieces(page)).toHaveAttribute("data-piece", /\[1,3,2\]/);
   });
 
-  test("a hint that finds no solution says so in view", async ({ page }) => {
+  test("a hint that finds no solution says so in view", CHROMIUM_ONLY, async ({ page }) => {
     await drop(page, "tall.toml", `box = [9, 7]\nfixed = ".I/.I/.I"\npieces.I = { shape = "###", count = 20 }`);
     await expect(pieces(page)).toHaveCount(1);
     await button(page, "Hint").evaluate((hint) => hint.scrollIntoView({ block: "end" }));
@@ -100,6 +101,8 @@ test("a drawn board and piece are counted, and survive a reload and a second tab
   await page.mouse.up();
   await press(page, "Add");
   for (const index of [8, 9]) await tile(page, index, "#piece-cells").click();
+  // In Firefox, `fill` adds to a number that is there.
+  await page.getByLabel("Copies").clear();
   await page.getByLabel("Copies").fill("4");
   await press(page, "Keep", "Place pieces");
   await expectCount(page, 5);

@@ -1,7 +1,7 @@
 // The Problem page as a planner uses it.
 
 import { endlessCover, example, workbook } from "../package/test/problems.js";
-import { button, downloaded, drop, expect, press, test } from "./site.ts";
+import { allowClipboard, button, downloaded, drop, expect, press, test } from "./site.ts";
 
 const verdict = (page) => page.locator("#verdict");
 const rule = (page, number) => page.getByRole("group", { name: `Rule ${number}` });
@@ -15,7 +15,7 @@ async function solveFor(page, cost) {
 test.beforeEach(({ page }) => page.goto("problem.html"));
 
 test("a table with costs gives its cheapest solution, to copy or save", async ({ page, context }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await allowClipboard(context);
   await drop(page, "roster-excel.csv", example("roster-excel.csv"));
   await expect(page.locator("#file")).toHaveText("roster-excel.csv");
   await solveFor(page, "18.7");

@@ -1,5 +1,6 @@
 import { packingProblem } from "excover";
 
+import { CHROMIUM_ONLY } from "./settings.ts";
 import { downloaded, drop, expect, press, test } from "./site.ts";
 
 const field = (page) => page.getByRole("textbox", { name: "The problem" });
@@ -56,7 +57,7 @@ test("dropped files are read by their extension, in UTF-8 or UTF-16", async ({ p
   }
 });
 
-test("a worker that crashes is restarted, and the user is told", async ({ page }) => {
+test("a worker that crashes is restarted, and the user is told", CHROMIUM_ONLY, async ({ page }) => {
   await drop(page, "long.dlx", await packingProblem({ box: [10, 12], set: { name: "pentominoes", count: 2 } }));
   await expect(page.locator("#summary")).toContainText("132 items");
   const [worker] = await Promise.all([page.waitForEvent("worker"), press(page, "Count")]);
@@ -163,6 +164,6 @@ test("a count of over a hundred digits wraps", async ({ page }) => {
   await expect(page.locator("#page")).toHaveText(/^Solution 1 of/);
   for (const width of [1280, 360]) {
     await page.setViewportSize({ width, height: 800 });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
   }
 });

@@ -1,11 +1,13 @@
 // The built site on a loopback server of the test's own, under a path that the build knows nothing of.
 
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { extname } from "node:path";
+import { extname, join } from "node:path";
 
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, type BrowserContext, expect, type Page } from "@playwright/test";
+
+import { FIREFOX_DOWNLOADS } from "./settings.ts";
 
 const PATH = "/some/where/";
 const TYPES: Partial<Record<string, string>> = {
@@ -25,6 +27,18 @@ interface Site {
   /** Changes a file on its way out. */
   edit: (name: string, body: Buffer) => Buffer | string;
   stop: () => void;
+}
+
+/**
+ * Runs in the page. Firefox reports a rejected promise as an error even if the page deals with it in its handler of
+ * `unhandledrejection`, so this logs just the errors that nothing has dealt with.
+ */
+function logUncaughtErrors(): void {
+  addEventListener("error", (event) => console.error(event.message));
+  addEventListener("unhandledrejection", (event) => {
+    // The page's own handler runs after this one.
+    setTimeout(() => event.defaultPrevented || console.error(String(event.reason)));
+  });
 }
 
 export const test = base.extend<{ site: Site }>({
@@ -56,9 +70,10 @@ export const test = base.extend<{ site: Site }>({
   },
   baseURL: ({ site }, use) => use(site.url),
   // Whatever a test does, the site logs no error and asks nothing of any other address.
-  context: async ({ context, site }, use) => {
+  context: async ({ browserName, context, site }, use) => {
     const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(String(error.error())));
+    if (browserName === "firefox") await context.addInitScript(logUncaughtErrors);
+    else context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on(
       "request",
@@ -76,8 +91,34 @@ export async function press(page: Page, ...names: string[]): Promise<void> {
   for (const name of names) await button(page, name).click();
 }
 
+const isFirefox = (context: BrowserContext) => context.browser()?.browserType().name() === "firefox";
+
+/** Firefox has no such permissions, and lets a page read what it has copied itself. */
+export async function allowClipboard(context: BrowserContext): Promise<void> {
+  if (!isFirefox(context)) await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+}
+
+/** Waits for a file that Firefox saves, and returns its text. Playwright has no event for this download. */
+async function takeFirefoxDownload(): Promise<string> {
+  let text = "";
+  // Until the download ends, its file is empty and has another beside it, which ends in `.part`.
+  await expect(async () => {
+    const names = await readdir(FIREFOX_DOWNLOADS);
+    expect(names).toEqual([expect.not.stringMatching(/\.part$/)]);
+    const path = join(FIREFOX_DOWNLOADS, names[0]);
+    text = await readFile(path, "utf8");
+    expect(text).not.toBe("");
+    await rm(path);
+  }).toPass();
+  return text;
+}
+
 /** The text of the file that a button saves. */
 export async function downloaded(page: Page, name: string): Promise<string> {
+  if (isFirefox(page.context())) {
+    await press(page, name);
+    return takeFirefoxDownload();
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
   return readFile(await download.path(), "utf8");
 }

@@ -1,7 +1,8 @@
 import { generateSudoku, solveSudoku, sudokuLevel } from "excover";
 
 import { cell, digits, EASY, inAddress, openPuzzle } from "./grid.js";
-import { button, expect, press, test } from "./site.ts";
+import { CHROMIUM_ONLY } from "./settings.ts";
+import { allowClipboard, button, expect, press, test } from "./site.ts";
 
 const POINTING = "1.....569492.561.8.561.924...964.8.1.64.1....218.356.4.4.5...169.5.614.2621.....5";
 
@@ -48,7 +49,7 @@ test("the keyboard alone writes, pencils, undoes and wins", async ({ page }) => 
   await expect(page.locator(".advice")).toContainText("Solved!");
 });
 
-test.describe("on a phone", () => {
+test.describe("on a phone", CHROMIUM_ONLY, () => {
   test.use({ hasTouch: true, viewport: { width: 360, height: 740 } });
 
   test("taps write, pencil and erase", async ({ page }) => {
@@ -131,13 +132,17 @@ test("a pasted puzzle is judged at once, in any form and size", async ({ page })
   expect(await digits(page)).toBe("1.....2..3.....4");
 });
 
-test("a shared link holds the puzzle and no moves, and a print only the grid", async ({ page, context }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+test("a shared link holds the puzzle and no moves", async ({ page, context }) => {
+  await allowClipboard(context);
   await openPuzzle(page);
   await page.keyboard.press("4");
   await press(page, "Share");
   await expect(page.locator("#notices")).toContainText("copied");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(`#v1=${EASY.replaceAll(".", "0")}`);
+});
+
+test("a print holds only the grid", CHROMIUM_ONLY, async ({ page }) => {
+  await openPuzzle(page);
   await page.goto("./#broken");
   await expect(page.locator("#notices")).toContainText("can't be opened");
   await page.emulateMedia({ media: "print" });
@@ -198,7 +203,7 @@ test("starting again clears the moves and the time, and can be undone", async ({
   await expect(cell(page, 0)).toHaveText("4");
 });
 
-test("a game prints blank, and keeps its moves", async ({ page }) => {
+test("a game prints blank, and keeps its moves", CHROMIUM_ONLY, async ({ page }) => {
   await page.addInitScript(() => (window.print = () => dispatchEvent(new Event("beforeprint"))));
   await openPuzzle(page);
   for (const key of ["4", "ArrowRight", "Shift+Digit8"]) await page.keyboard.press(key);
