@@ -14,7 +14,8 @@ use super::lease::Lease;
 
 pub(super) struct Locked {
     path: PathBuf,
-    file: File,
+    /// `None` if it had to be closed to be replaced, and could not be locked again.
+    file: Option<File>,
     guard: Guard,
 }
 
@@ -79,12 +80,30 @@ fn open_draft(path: &Path, guard: &mut Guard) -> Result<File, FileError> {
     if is_at(&file, &draft)? { Ok(file) } else { Err(FileError::Held) }
 }
 
-fn publish(mut draft: &File, path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Opens and locks the file at `path`.
+fn hold(path: &Path, guard: &mut Guard) -> Result<File, FileError> {
+    // NFS locks only what is open for writing.
+    let open = |write| File::options().read(true).write(write).open(path);
+    let file = open(true).or_else(|_| open(false))?;
+    guard.lock(&file, path)?;
+    if is_at(&file, path)? { Ok(file) } else { Err(FileError::Held) }
+}
+
+/// Writes the draft and gives it the name of the `old` file, which is closed if it is in the way.
+fn publish(mut draft: &File, path: &Path, bytes: &[u8], old: &mut Option<File>) -> io::Result<()> {
     let mut write = || {
         draft.set_len(0)?;
         draft.write_all(bytes)?;
         draft.sync_all()?;
-        fs::rename(draft_path(path), path)
+        match fs::rename(draft_path(path), path) {
+            // Windows replaces an open file only on some file systems, and not on FAT. On the others, a process that
+            // takes the file in this gap has it open, and so makes the second try fail too.
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
+                *old = None;
+                fs::rename(draft_path(path), path)
+            }
+            renamed => renamed,
+        }
     };
     write().inspect_err(|_| drop(fs::remove_file(draft_path(path))))?;
     // Where a folder can't be synced, a power cut leaves the version before, which is as valid.
@@ -108,23 +127,17 @@ impl Locked {
         match fs::metadata(&path) {
             Ok(found) if !found.is_file() => Err(io::Error::other("it is not a plain file").into()),
             Ok(_) => {
-                // NFS locks only what is open for writing.
-                let open = |write| File::options().read(true).write(write).open(&path);
-                let (mut file, mut bytes) = (open(true).or_else(|_| open(false))?, Vec::new());
-                guard.lock(&file, &path)?;
-                if !is_at(&file, &path)? {
-                    return Err(FileError::Held);
-                }
+                let (mut file, mut bytes) = (hold(&path, &mut guard)?, Vec::new());
                 file.read_to_end(&mut bytes)?;
-                Ok((Self { path, file, guard }, Some(bytes)))
+                Ok((Self { path, file: Some(file), guard }, Some(bytes)))
             }
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 let file = open_draft(&path, &mut guard)?;
                 if path.exists() {
                     return Err(FileError::Held);
                 }
-                publish(&file, &path, &first())?;
-                Ok((Self { path, file, guard }, None))
+                publish(&file, &path, &first(), &mut None)?;
+                Ok((Self { path, file: Some(file), guard }, None))
             }
             Err(error) => Err(error.into()),
         }
@@ -132,11 +145,17 @@ impl Locked {
 
     /// Replaces the file, or on any failure leaves it as it was.
     pub fn replace(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        let Some(old) = &self.file else { return Err(FileError::Held) };
         let draft = open_draft(&self.path, &mut self.guard)?;
         // Not every file system has permissions.
-        let _ = self.file.metadata().and_then(|old| draft.set_permissions(old.permissions()));
-        publish(&draft, &self.path, bytes)?;
-        self.file = draft;
+        let _ = old.metadata().and_then(|old| draft.set_permissions(old.permissions()));
+        if let Err(error) = publish(&draft, &self.path, bytes, &mut self.file) {
+            if self.file.is_none() {
+                self.file = hold(&self.path, &mut self.guard).ok();
+            }
+            return Err(error.into());
+        }
+        self.file = Some(draft);
         Ok(())
     }
 }
