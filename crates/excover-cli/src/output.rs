@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Mutex, PoisonError};
 
 use excover::format::SolutionWorkbook;
@@ -44,7 +44,16 @@ pub fn plain_file(output: Option<&Path>) -> Option<&Path> {
     /// These name what the shell has opened, which may be a log that is being added to.
     const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
     let is_open = |path: &Path| path == "-" || DESCRIPTORS.iter().any(|start| path.starts_with(start));
-    output.filter(|&path| !is_open(path) && fs::metadata(path).ok().is_none_or(|found| found.is_file()))
+    let is_plain = |path: &Path| fs::metadata(path).ok().is_none_or(|found| found.is_file());
+    output.filter(|&path| !is_open(path) && !is_windows_device(path) && is_plain(path))
+}
+
+/// Whether it is a name such as `NUL` or `\\.\pipe\log`, whose metadata doesn't tell it from a file.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(absolute) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = absolute.components().next() else { return false };
+    // `\\.\C:\log` is a file on a drive.
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 /// The file that writing to `path` replaces or makes, which for a symbolic link is the one it leads to.

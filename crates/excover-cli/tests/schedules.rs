@@ -2,10 +2,7 @@
 
 mod desk;
 
-use std::fs;
-use std::process::Command;
-
-use desk::{Desk, check_page, outcome};
+use desk::{Desk, check_page};
 use serde_json::{Value, json};
 
 /// Covering the 1,080 lines of a space of 81 points with the fewest points. A cover is easy, and a proof is not.
@@ -142,7 +139,8 @@ fn a_limit_prints_the_best_so_far_and_the_gap() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_the_best_so_far() {
-    use std::process::Stdio;
+    use std::fs;
+    use std::process::{Command, Stdio};
     let desk = Desk::with("p.dlx", &hard_cover());
     let child = desk.command("optimize p.dlx -o best.txt").stderr(Stdio::piped()).spawn().unwrap();
     // The output's temporary file appears once the problem is read.
@@ -150,7 +148,7 @@ fn ctrl_c_prints_the_best_so_far() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    let (status, _, err) = outcome(child.wait_with_output().unwrap());
+    let (status, _, err) = desk::outcome(child.wait_with_output().unwrap());
     assert!(status == 130 && err.contains(", gap "), "{err}");
     assert_eq!(desk.run("verify p.dlx best.txt").0, 0);
 }
@@ -191,4 +189,25 @@ fn every_verb_works_on_sat_or_says_why_not() {
     }
     let (status, out, _) = Desk::with("p.dlx", &hard_cover()).run("count p.dlx --engine sat --time-limit 0.2");
     assert_eq!((status, &*out), (3, ""));
+}
+
+/// The tests in `checkpoints` need Unix. This much holds on every system.
+#[test]
+fn a_checkpoint_is_saved_again_and_again() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("queens export 9 -o q.dlx").0, 0);
+    let listing = "solve q.dlx --all --json --engine links --threads 1 --checkpoint c -o all.jsonl";
+    for nodes in [500, 1000] {
+        let (status, _, err) = desk.run(&format!("{listing} --node-limit {nodes}"));
+        assert!(status == 3 && !err.contains("can't"), "{err}");
+    }
+    let (status, _, err) = desk.run(listing);
+    assert!(status == 0 && err.contains("resuming") && !err.contains("can't"), "{err}");
+    assert_eq!(desk.read("all.jsonl").lines().count(), 352);
+}
+
+#[test]
+fn a_result_may_go_to_the_null_device() {
+    let device = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    assert_eq!(Desk::new().run(&format!("solve examples/toy.dlx -o {device}")), (0, String::new(), String::new()));
 }

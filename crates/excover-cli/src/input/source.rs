@@ -76,7 +76,8 @@ impl<'a> Source<'a> {
             Some(path) => Box::new(File::open(path).map_err(|error| self.unreadable(&error))?),
             None => {
                 if io::stdin().is_terminal() {
-                    report::note("reading standard input; end it with Ctrl-D");
+                    let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+                    report::note(&format!("reading standard input; end it with {keys}"));
                 }
                 Box::new(io::stdin())
             }

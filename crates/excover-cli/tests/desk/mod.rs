@@ -1,7 +1,7 @@
 //! Running the command in a folder of its own, and checking the manual against it.
 
-use std::fs;
 use std::process::{Command, Output};
+use std::{env, fs, path};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -49,9 +49,12 @@ impl Desk {
 
     /// The same for a line of the shell, which can call VeriPB.
     pub fn shell(&self, line: &str) -> (i32, String, String) {
-        let tools = format!("{ROOT}/target/tools/bin");
-        assert!(fs::exists(format!("{tools}/veripb")).unwrap(), "VeriPB is missing: run scripts/install-veripb");
-        let (mut shell, path) = (Command::new("sh"), format!("{tools}:{}", std::env::var("PATH").unwrap()));
+        let tools = path::absolute(format!("{ROOT}/target/tools/bin")).unwrap();
+        let checker = tools.join("veripb").with_extension(env::consts::EXE_EXTENSION);
+        assert!(checker.exists(), "VeriPB is missing: run scripts/install-veripb");
+        let inherited = env::var_os("PATH").unwrap();
+        let path = env::join_paths([tools].into_iter().chain(env::split_paths(&inherited))).unwrap();
+        let mut shell = Command::new("sh");
         shell.args(["-c", line]).current_dir(self.0.path()).env("PATH", path).env("RUST_BACKTRACE", "0");
         let (status, out, err) = outcome(shell.output().unwrap());
         // VeriPB's first line has its version, which it takes from any git repository that it was built in.
