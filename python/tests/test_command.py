@@ -16,6 +16,8 @@ PACKAGE = [sys.executable, "-m", "excover"]
 BINARY = [os.environ.get("EXCOVER", "target/debug/excover")]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
+unix_only = pytest.mark.skipif(os.name != "posix", reason="it needs the signals or the shell of Unix")
+
 
 @pytest.mark.parametrize(
     "arguments",
@@ -24,7 +26,7 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
         ["--help"],
         ["--version"],
         ["count", "--nonsense"],
-        ["count", b"missing\xff.dlx"],
+        ["count", "missing\udcff.dlx"],
         ["count", "-"],
         ["solve", "examples/toy.dlx", "--json"],
         ["solve", "examples/short-staffed.dlx"],
@@ -37,8 +39,10 @@ def test_the_command_is_the_binary(arguments):
     assert len({(run.returncode, run.stdout, run.stderr) for run in runs}) == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_ends_it_with_130(number):
+@unix_only
+@pytest.mark.parametrize("name", ["INT", "TERM", "HUP"])
+def test_a_signal_ends_it_with_130(name):
+    number = signal.Signals[f"SIG{name}"]
     # The tests themselves may run under `nohup`, or in a shell's background.
     heed = partial(signal.signal, number, signal.SIG_DFL)
     with subprocess.Popen([*PACKAGE, "queens", "solve", "20", "--all"], preexec_fn=heed, **PIPES) as process:
@@ -49,6 +53,7 @@ def test_a_signal_ends_it_with_130(number):
     assert b"Traceback" not in errors
 
 
+@unix_only
 @pytest.mark.parametrize("name", ["HUP", "INT"])
 def test_an_ignored_signal_stays_ignored(name):
     command = ["sh", "-c", f'trap "" {name}; exec "$@"', "sh", *PACKAGE, "queens", "solve", "12", "--all", "--json"]
@@ -79,6 +84,7 @@ def test_a_closed_pipe_ends_it_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@unix_only
 def test_a_file_never_takes_the_place_of_a_closed_stream(tmp_path):
     arguments = ["optimize", "examples/toy.dlx", "--threads", "1", "--stats", "--output"]
     for name, command in (("package", PACKAGE), ("binary", BINARY)):

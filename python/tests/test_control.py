@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import excover
 import psutil
@@ -35,7 +36,9 @@ def the_work_ends():
 @contextmanager
 def interrupted():
     """Another thread sends Ctrl-C, which it can do only if the GIL is released."""
-    timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
+    # On Windows, `os.kill` would end the process.
+    send = signal.raise_signal if os.name == "nt" else partial(os.kill, os.getpid())
+    timer = threading.Timer(0.1, send, (signal.SIGINT,))
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         timer.start()

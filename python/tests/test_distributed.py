@@ -1,10 +1,10 @@
 import os
-import signal
 import subprocess
 import sys
 import time
 
 import excover
+import psutil
 import pytest
 from excover import Problem, distributed, puzzles, sudoku
 from problems import TOY, brute_force, queens, random_model, triple_systems, turn
@@ -149,7 +149,7 @@ excover.distributed.count(excover.puzzles.Queens(30).problem, client, engine="li
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as driver:
         try:
-            assert driver.stdout.readline() == b"\n"
+            assert driver.stdout.readline() == os.linesep.encode()
         finally:
             driver.kill()
     wait_until_clean(client)
@@ -162,7 +162,7 @@ def test_the_count_is_exact_when_a_busy_worker_is_killed(client, many_reports):
         busy = [worker for worker, tasks in client.processing().items() if tasks]
         if progress.solutions and busy and not killed:
             killed.append(pids[busy[0]])
-            os.kill(killed[0], signal.SIGKILL)
+            psutil.Process(killed[0]).kill()
 
     assert distributed.count(board(13), client, progress=kill_one, **many_reports) == QUEENS[13]
     assert killed
