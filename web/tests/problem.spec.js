@@ -158,6 +158,7 @@ test("a file that is too long to keep through a reload is asked for again", asyn
 test("a count of over a hundred digits wraps", async ({ page }) => {
   const items = Array.from({ length: 400 }, (_, index) => `i${index}`);
   await drop(page, "many.dlx", [items.join(" "), ...items, ...items].join("\n"));
+  await expect(page.locator("#summary")).toContainText("400 items");
   await press(page, "Count");
   await expect(page.locator("#verdict")).toContainText((2n ** 400n).toLocaleString("en"));
   await press(page, "Solve");
