@@ -14,6 +14,7 @@ pub mod langford;
 pub mod latin;
 pub mod matching;
 pub mod pack;
+pub mod page;
 mod planner;
 mod puzzle;
 pub mod queens;

@@ -2,8 +2,7 @@
 
 use excover::Question;
 use excover::format::write_dlx;
-use excover_puzzles::draw::{Paint, Tiling};
-use excover_puzzles::pack::{self, Packed, Part, Placed, Preset};
+use excover_puzzles::pack::{self, BoardLayout, Packed, Part, Placed, Preset};
 use excover_puzzles::{Puzzle, PuzzleSolver, Which};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -32,12 +31,10 @@ struct Listed {
 
 #[derive(Serialize)]
 struct Layout {
-    grid: &'static str,
-    odd: bool,
+    #[serde(flatten)]
+    board: BoardLayout,
     flips: bool,
     date: Option<String>,
-    cells: Vec<[usize; 3]>,
-    optional: Vec<[usize; 3]>,
     pieces: Vec<Part>,
     fixed: Vec<Placed>,
     obstacle: Option<String>,
@@ -55,25 +52,10 @@ impl Packing {
     /// The board and the pieces, cell by cell.
     pub fn layout(&self) -> Reply<String> {
         let packing = self.0.puzzle();
-        let board = packing.mosaic(&Packed { pieces: Vec::new() })?;
-        let places = |paint| {
-            let tiles = board.tiles.iter().filter(|tile| tile.paint == paint);
-            tiles.map(|tile| tile.place.map(|number| number + 1)).collect()
-        };
-        let (grid, odd) = match board.tiling {
-            Tiling::Squares => ("square", false),
-            Tiling::Hexagons => {
-                ("hexagonal", board.tiles.first().is_some_and(|tile| (tile.place[1] + tile.place[2]) % 2 == 1))
-            }
-            Tiling::Triangles { first_up } => ("triangular", !first_up),
-        };
         Ok(json(&Layout {
-            grid,
-            odd,
+            board: packing.layout(),
             flips: packing.spec().flips != Some(false),
             date: packing.spec().date.clone(),
-            cells: places(Paint::DARK),
-            optional: places(Paint::LIGHT),
             pieces: packing.parts(),
             fixed: packing.start().pieces,
             obstacle: packing.obstacle(),
@@ -96,7 +78,12 @@ impl Packing {
     /// The board with pieces of these names and sizes on it. `cells` has a layer, row and column for each of theirs.
     pub fn svg(&self, names: Vec<String>, sizes: &[u32], cells: &[u32]) -> Reply<String> {
         let mut cells = cells.as_chunks().0.iter().map(|place: &[u32; 3]| place.map(|number| number as usize));
-        let piece = |(name, &size)| Placed { name, cells: cells.by_ref().take(size as usize).collect(), fixed: false };
+        let piece = |(name, &size)| Placed {
+            name,
+            cells: cells.by_ref().take(size as usize).collect(),
+            fixed: false,
+            colors: None,
+        };
         let pieces = names.into_iter().zip(sizes).map(piece).collect();
         Ok(self.0.puzzle().mosaic(&Packed { pieces })?.svg())
     }

@@ -42,6 +42,10 @@ struct SplitTask<T: Args> {
 }
 
 impl<T: Args> SplitFlags<T> {
+    pub fn task_mut(&mut self) -> &mut T {
+        &mut self.task.task
+    }
+
     /// Splits the count of the solver that `start` makes.
     pub fn write_jobs(&self, start: impl FnOnce(&T) -> Result<(Session, Solver), Failure>) -> Result<(), Failure> {
         let folder = &self.out;

@@ -68,6 +68,24 @@ impl WriteFlags {
         if self.objective.objective() == Objective::GreatestCost { Costs::Needed } else { target.into() }
     }
 
+    /// The time limit and Ctrl-C, for a format that takes a search.
+    pub fn control(&self) -> excover::Control {
+        let control = excover::Control::new().with_cancel(watch_interrupts());
+        self.time_limit.into_iter().fold(control, excover::Control::with_time_limit)
+    }
+
+    pub fn path(&self) -> Option<&std::path::Path> {
+        self.output.as_deref()
+    }
+
+    /// The output for a format that is no exact cover problem.
+    pub fn other_output(&self) -> Result<Output, Failure> {
+        if self.objective.objective() != Objective::LeastCost {
+            return Err(Failure::Usage("only --to opb can have --maximize or --fewest".into()));
+        }
+        Ok(Output::of(Content::Text, self.output.as_deref())?.within_time_limit())
+    }
+
     /// Writes the problem to the file, or to standard output.
     pub fn finish(&self, problem: &Problem, assumptions: &[Decision], target: Target) -> Result<(), Failure> {
         let objective = self.objective.objective();

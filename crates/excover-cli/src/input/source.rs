@@ -105,15 +105,19 @@ impl<'a> Source<'a> {
 
     /// The same, unless it has more than `limit` bytes. A file's size is checked before it is read.
     pub fn read_at_most(self, limit: u64) -> Result<Vec<u8>, Failure> {
-        self.read_whole(limit, false)
+        self.read_whole(limit, |_| None)
     }
 
     /// A file of tables, for `Sheet::read`: a workbook's bytes, or else all of its text.
     pub fn read_tables(self) -> Result<Vec<u8>, Failure> {
-        self.read_whole(MAX_BYTES, true)
+        self.read_whole(MAX_BYTES, |start| is_workbook(start).then_some(MAX_BYTES))
     }
 
-    fn read_whole(self, limit: u64, takes_workbooks: bool) -> Result<Vec<u8>, Failure> {
+    /// All of its text, or its bytes as they are if `binary_limit` gives a limit for a file that starts as this one does.
+    pub fn read_whole(self, text_limit: u64, binary_limit: fn(&[u8]) -> Option<u64>) -> Result<Vec<u8>, Failure> {
+        let (mut bytes, mut text) = (self.open_bytes()?, Vec::new());
+        let binary_limit = binary_limit(bytes.fill_buf().map_err(|error| self.unreadable(&error))?);
+        let (limit, is_binary) = (binary_limit.unwrap_or(text_limit), binary_limit.is_some());
         let too_large = || {
             let limit = if limit >= 1 << 30 { format!("{} GB", limit >> 30) } else { format!("{} MB", limit >> 20) };
             Failure::Usage(format!("{} is larger than the limit of {limit}", self.name()))
@@ -122,16 +126,14 @@ impl<'a> Source<'a> {
         if size > limit {
             return Err(too_large());
         }
-        let (mut bytes, mut text) = (self.open_bytes()?, Vec::new());
-        let is_workbook = takes_workbooks && is_workbook(bytes.fill_buf().map_err(|error| self.unreadable(&error))?);
-        let reader: Box<dyn Read> = if is_workbook { Box::new(bytes) } else { Box::new(self.decode(bytes)?) };
+        let reader: Box<dyn Read> = if is_binary { Box::new(bytes) } else { Box::new(self.decode(bytes)?) };
         text.try_reserve_exact(size as usize + 1).map_err(|_| Failure::Stopped(excover::Stop::Memory))?;
         reader.take(limit + 1).read_to_end(&mut text).map_err(|error| self.unreadable(&error))?;
         if text.len() as u64 > limit {
             return Err(too_large());
         }
         // The decoder writes this character for bytes that it can't read, which would make different names the same.
-        if let Some(encoding) = self.encoding.filter(|_| !is_workbook)
+        if let Some(encoding) = self.encoding.filter(|_| !is_binary)
             && let Some(at) = String::from_utf8_lossy(&text).find(char::REPLACEMENT_CHARACTER)
         {
             return Err(self.bad(Text::new(&text).at_range(at..at, &format!("this is not {} text", encoding.name()))));

@@ -2,6 +2,7 @@
 
 mod classics;
 mod matching;
+mod optimize;
 mod pack;
 mod queens;
 pub mod show;
@@ -23,9 +24,9 @@ macro_rules! puzzle_command {
         #[derive(Debug, Subcommand)]
         #[command(defer = true)]
         pub enum PuzzleCommand {
-            /// Pack pieces into a board of squares, cubes, hexagons or triangles
+            /// Pack pieces into a board of squares, cubes, hexagons, triangles or spheres; opens BurrTools files too
             #[command(subcommand, after_long_help = pack::FORMAT)]
-            Pack(Verb<pack::PackArgs>),
+            Pack(pack::PackVerb),
             /// Place N queens so that none attacks another
             #[command(subcommand)]
             Queens(Verb<queens::QueensArgs>),
@@ -64,6 +65,11 @@ pub trait Setup: Args + std::fmt::Debug {
 
     /// Makes the puzzle, for a verb that may need its costs.
     fn puzzle(&self, costs: Costs) -> Result<Self::Puzzle, Failure>;
+
+    /// Which solutions the flags ask about. They may change the puzzle's symmetries, so this comes before the puzzle is made.
+    fn choose_classes(&mut self, classes: Self::Classes) -> Which {
+        classes.into()
+    }
 
     /// A solution as text.
     fn text(puzzle: &Self::Puzzle, solution: &SolutionOf<Self>, is_colored: bool) -> String {

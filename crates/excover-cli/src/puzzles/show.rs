@@ -29,6 +29,11 @@ pub struct ShowFlags {
     pub svg: Option<PathBuf>,
 }
 
+/// Whether text for this output goes to a terminal that shows colours.
+pub fn is_colored(output: Option<&Path>) -> bool {
+    output.is_none_or(|path| path == "-") && AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
 impl ShowFlags {
     /// Those of a verb that only prints.
     pub fn printing(json: bool) -> Self {
@@ -75,8 +80,7 @@ impl ShowFlags {
 
     /// Whether text goes to a terminal that shows colours.
     pub fn is_colored(&self) -> bool {
-        let is_stdout = self.output.as_deref().is_none_or(|path| path == "-");
-        is_stdout && AutoStream::choice(&io::stdout()) != ColorChoice::Never
+        is_colored(self.output.as_deref())
     }
 
     /// A function that puts a solution of the puzzle in a sink.

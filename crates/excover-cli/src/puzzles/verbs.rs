@@ -19,6 +19,24 @@ use crate::report;
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Verb<S: Setup> {
+    #[command(flatten)]
+    Search(SearchVerb<S>),
+    /// Write the puzzle as an exact cover problem
+    Export(Export<S>),
+}
+
+impl<S: Setup> Verb<S> {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Search(verb) => verb.run(),
+            Self::Export(verb) => verb.run(),
+        }
+    }
+}
+
+#[derive(Debug, Subcommand)]
+#[command(defer = true)]
+pub enum SearchVerb<S: Setup> {
     /// Draw the first solution, several, or all
     Solve(Solve<S>),
     /// Print the number of solutions
@@ -29,11 +47,9 @@ pub enum Verb<S: Setup> {
     Sample(Sample<S>),
     /// Cut the count into self-contained jobs of about equal size, for `excover run` on a cluster
     Split(Split<S>),
-    /// Write the puzzle as an exact cover problem
-    Export(Export<S>),
 }
 
-impl<S: Setup> Verb<S> {
+impl<S: Setup> SearchVerb<S> {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Solve(verb) => verb.run(),
@@ -41,7 +57,6 @@ impl<S: Setup> Verb<S> {
             Self::Estimate(verb) => verb.run(),
             Self::Sample(verb) => verb.run(),
             Self::Split(verb) => verb.run(),
-            Self::Export(verb) => verb.run(),
         }
     }
 }
@@ -73,7 +88,8 @@ impl<S: Setup> Solve<S> {
         self.all || self.limit.is_some_and(|limit| limit > 1) || self.proof.is_given()
     }
 
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
+        let which = self.task.setup.choose_classes(self.classes);
         // The journal of a resumed listing checks the name itself.
         if !self.checkpoint.resumes() {
             self.show.check_names()?;
@@ -82,7 +98,6 @@ impl<S: Setup> Solve<S> {
         self.proof.check(&self.checkpoint)?;
         let (session, mut solver) = self.task.start()?;
         let proof = self.proof.open(|proof| solver.set_proof(proof))?;
-        let which = self.classes.into();
         let mut solutions = solver.solutions(which);
         let mut journal =
             Journal::open(&self.checkpoint, || solver.identity("list", which), self.show.form(), self.show.output())?;
@@ -105,9 +120,9 @@ pub struct Count<S: Setup> {
 }
 
 impl<S: Setup> Count<S> {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
+        let which = self.flags.task.setup.choose_classes(self.classes);
         let (session, solver) = self.flags.task.start()?;
-        let which = self.classes.into();
         let mut counter =
             if self.flags.wants_proof() { solver.export_solver(which) } else { solver.count_solver(which)? };
         if self.flags.print(&session, &mut counter)? == BigUint::ZERO
@@ -128,10 +143,11 @@ pub struct Split<S: Setup> {
 }
 
 impl<S: Setup> Split<S> {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
+        let which = self.flags.task_mut().setup.choose_classes(self.classes);
         self.flags.write_jobs(|task| {
             let (session, solver) = task.start()?;
-            Ok((session, solver.count_solver(self.classes.into())?))
+            Ok((session, solver.count_solver(which)?))
         })
     }
 }

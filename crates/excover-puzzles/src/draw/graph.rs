@@ -6,8 +6,8 @@ use std::fmt::Write;
 use excover::internal::printable;
 
 use super::sheet::{Figure, INK, write_text};
-use super::tiles::write_path;
 use super::{Graph, Paint};
+use crate::page::svg;
 
 /// The picked edges, one a line, as an edge list.
 pub(super) fn text(graph: &Graph) -> String {
@@ -32,13 +32,14 @@ pub(super) fn figure(graph: &Graph) -> Figure {
         let (sine, cosine) = (TAU * vertex as f64 / count).sin_cos();
         [dot + radius * (1.0 + sine), dot + radius * (1.0 - cosine)]
     };
-    let mut path = String::new();
-    graph.edges.iter().for_each(|edge| write_path(&mut path, edge.map(place)));
+    let line = |edge: &[usize; 2]| {
+        edge.iter().map(|&vertex| place(vertex).map(|coordinate| coordinate as f32).into()).collect()
+    };
+    let path = svg::path(&graph.edges.iter().map(line).collect::<Vec<_>>(), "");
     let mut markup = format!("<path d=\"{path}\" fill=\"none\" stroke=\"#b8bcc2\"/>\n");
     let mut paints = vec![Paint::LIGHT; graph.vertices.len()];
     for (index, &(edge, _)) in graph.picked.iter().enumerate() {
-        path.clear();
-        write_path(&mut path, graph.edges[edge].map(place));
+        let path = svg::path(&[line(&graph.edges[edge])], "");
         let _ = writeln!(markup, "<path d=\"{path}\" stroke=\"{}\" stroke-width=\"5\"/>", Paint::nth(index).hex(0.85));
         graph.edges[edge].iter().for_each(|&vertex| paints[vertex] = Paint::nth(index));
     }

@@ -17,6 +17,8 @@ mod chart;
 mod graph;
 mod paint;
 mod sheet;
+mod sketch;
+mod solid;
 mod terminal;
 mod tiles;
 
@@ -24,6 +26,7 @@ pub use chart::{Chart, ChartRow, Label};
 pub use paint::Paint;
 pub use sheet::Sheet;
 pub(crate) use sheet::escape;
+pub(crate) use sketch::Sketch;
 pub(crate) use terminal::BETWEEN_LAYERS;
 
 /// The shape of a mosaic's tiles, and how rows and columns place them.
@@ -38,6 +41,26 @@ pub enum Tiling {
         /// Whether the triangle in row 0 and column 0 points up.
         first_up: bool,
     },
+    /// Layers of triangular prisms, placed as triangles are.
+    Prisms {
+        /// Whether the prism in row 0 and column 0 points up.
+        first_up: bool,
+    },
+    /// Square layers of spheres. Each layer lies half a row and half a column further than the one before.
+    Spheres,
+    /// Cubes that are cut into 24 tetrahedra. Each cube takes five layers, rows and columns.
+    Rhombic,
+    /// Cubes that are cut into 5 tetrahedra. Each cube takes three layers, rows and columns.
+    TetraOcta,
+}
+
+/// What a picture shows on a tile beside the label of its region. Plain text leaves it out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A word, such as a month of a calendar.
+    Word(String),
+    /// A dot with the letter of a colour.
+    Color(char),
 }
 
 /// One cell of a mosaic.
@@ -51,6 +74,15 @@ pub struct Tile {
     pub label: String,
     /// The tile's colour.
     pub paint: Paint,
+    /// What else is on the tile.
+    pub note: Option<Note>,
+}
+
+impl Tile {
+    /// A tile that is left open on purpose. In text it is a gap.
+    pub(crate) fn open(place: [usize; 3], region: usize, note: Option<Note>) -> Self {
+        Self { place, region, label: ".".into(), paint: Paint::LIGHT, note }
+    }
 }
 
 /// Coloured and labelled tiles.
@@ -70,9 +102,14 @@ impl Mosaic {
         let tile = |region| {
             let (row, column) = (region / columns, region % columns);
             let (label, paint) = cell(row, column);
-            Tile { place: [0, row, column], region, label, paint }
+            Tile { place: [0, row, column], region, label, paint, note: None }
         };
         Self { tiling: Tiling::Squares, tiles: (0..rows * columns).map(tile).collect(), spaced: true }
+    }
+
+    /// Plain text, each line with its line break.
+    pub fn text(&self) -> String {
+        terminal::plain(self)
     }
 
     /// The numbers of layers, rows and columns.
@@ -95,7 +132,7 @@ pub struct Graph {
 /// What a solution looks like.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Drawing {
-    /// Tiles. Text shows layers side by side, and SVG one above the other, pulled apart.
+    /// Tiles. Text shows layers side by side. SVG shows layers of cubes one above the other, pulled apart.
     Mosaic(Mosaic),
     /// A graph. Text lists the picked edges, and SVG shows the vertices on a circle.
     Graph(Graph),
@@ -111,7 +148,7 @@ impl Drawing {
     /// Plain text, each line with its line break.
     pub fn text(&self) -> String {
         match self {
-            Self::Mosaic(mosaic) => terminal::plain(mosaic),
+            Self::Mosaic(mosaic) => mosaic.text(),
             Self::Graph(graph) => graph::text(graph),
         }
     }

@@ -39,13 +39,18 @@ impl Paint {
     }
 
     /// The colour as `#rrggbb`, at this share of its brightness.
-    pub(super) fn hex(self, brightness: f64) -> String {
+    pub(super) fn hex(self, brightness: f32) -> String {
+        format!("#{:06x}", self.rgb(brightness))
+    }
+
+    /// The same as `0xRRGGBB`.
+    pub(super) fn rgb(self, brightness: f32) -> u32 {
         // A terminal has a cube of six levels of red, green and blue from 16 on, and greys from 232 on.
         let levels = match self.0 {
             grey @ 232.. => [8 + 10 * (grey - 232); 3],
             code => [36, 6, 1].map(|unit| [0, 95, 135, 175, 215, 255][usize::from((code - 16) / unit % 6)]),
         };
-        let [red, green, blue] = levels.map(|level| (f64::from(level) * brightness) as u8);
-        format!("#{red:02x}{green:02x}{blue:02x}")
+        let [red, green, blue] = levels.map(|level| (f32::from(level) * brightness) as u8);
+        u32::from_be_bytes([0, red, green, blue])
     }
 }

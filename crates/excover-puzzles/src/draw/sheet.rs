@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use excover::internal::printable;
 
-use super::{Chart, Drawing, graph, tiles};
+use super::{Chart, Drawing, graph};
 
 pub(super) const INK: &str = "#22252a";
 const MARGIN: f64 = 16.0;
@@ -33,7 +33,7 @@ impl Sheet {
     /// Adds a drawing.
     pub fn add(&mut self, drawing: &Drawing) {
         self.figures.push(match drawing {
-            Drawing::Mosaic(mosaic) => tiles::figure(mosaic),
+            Drawing::Mosaic(mosaic) => mosaic.figure(),
             Drawing::Graph(graph) => graph::figure(graph),
         });
     }
@@ -83,8 +83,14 @@ pub(super) fn write_text(markup: &mut String, [x, y]: [f64; 2], size: f64, text:
 }
 
 impl super::Mosaic {
+    fn figure(&self) -> Figure {
+        let (sketch, mut markup) = (self.sketch(), String::new());
+        crate::page::svg::write_marks(&mut markup, &sketch.marks);
+        Figure { markup, size: [sketch.size.0.into(), sketch.size.1.into()] }
+    }
+
     /// The SVG document of its [`Drawing`]. A program that draws only mosaics then links no code for graphs.
     pub fn svg(&self) -> String {
-        Sheet { figures: vec![tiles::figure(self)] }.svg()
+        Sheet { figures: vec![self.figure()] }.svg()
     }
 }

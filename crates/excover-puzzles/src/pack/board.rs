@@ -1,10 +1,15 @@
 //! The board: its cells, numbered in reading order.
 
+use excover::Bounds;
 use rustc_hash::FxHashMap;
 
-use super::grid::{Cell, Lattice, Motion, add};
-use super::picture::{Picture, Role};
-use super::{Date, Grid, MAX_CELLS, Spec, SpecError};
+use super::grid::{Cell, Color, Lattice};
+use super::labels::{self, Label};
+use super::picture::{Picture, PictureMark, Role, is_letter};
+use super::{Grid, MAX_CELLS, Spec, SpecError};
+
+/// The most rows of a box of hexagons or triangles. It is a rhombus, whose picture grows with the square of its rows.
+const MAX_LEANING_ROWS: usize = 2000;
 
 #[derive(Clone, Debug)]
 pub(super) struct PackingBoard {
@@ -14,52 +19,91 @@ pub(super) struct PackingBoard {
     pub places: Vec<[usize; 3]>,
     /// Whether each cell must be filled.
     pub required: Vec<bool>,
+    /// How many of the other cells stay empty, if not every number may.
+    pub holes: Option<Bounds>,
+    pub colors: Vec<Color>,
     pub neighbors: Vec<Vec<usize>>,
+    /// For each axis that wraps round, its length.
+    pub periods: [Option<i32>; 3],
+    /// The labels, with those of the open cells, which are not among the cells.
+    pub labels: Vec<Label>,
     /// Whether hexagons, or triangles that point up, are where row and column add up to an odd number.
     pub odd: bool,
+    /// The board's colours that a colour of the pieces may lie on, if that is not just its own.
+    matches: FxHashMap<char, String>,
     numbers: FxHashMap<Cell, usize>,
 }
 
 impl PackingBoard {
     pub fn new(spec: &Spec, grid: Grid) -> Result<Self, SpecError> {
-        let lattice = grid.lattice();
-        let mut picture = match (&spec.size, &spec.board) {
-            (Some(size), None) => full_box(size, grid)?,
-            (None, Some(board)) => Picture::read(board, lattice, Role::Board, &["board"])?,
-            (Some(_), Some(_)) => return Err(SpecError::new(&["board"], "give a `box` or a `board`, not both")),
-            (None, None) => {
-                let message = "there is no board: give `box = [6, 10]` or a picture as `board`, above [pieces]";
-                return Err(SpecError::new(&[], message));
-            }
-        };
-        if picture.marks.len() > MAX_CELLS {
-            return Err(too_large("board"));
+        let picture = picture(spec, grid)?;
+        let colors = picture.colors(spec.colors.as_deref(), grid.lattice(), "board", &["colors"])?;
+        let labels = labels::of_board(spec, grid, &picture)?;
+        let open: Vec<[usize; 3]> = labels.iter().filter(|label| label.open).map(Label::picture_place).collect();
+        let (marks, colors): (Vec<&PictureMark>, Vec<_>) =
+            picture.marks.iter().zip(colors).filter(|(mark, _)| open.binary_search(&mark.place).is_err()).unzip();
+
+        let mut periods = [None; 3];
+        for &axis in &spec.wrap {
+            periods[axis as usize] = Some(picture.sides[axis as usize].max(1) as i32);
         }
-        if let Some(date) = &spec.date {
-            leave_open(&mut picture, grid, date)?;
+        if !spec.wrap.is_empty() && grid != Grid::Square {
+            return Err(SpecError::new(&["wrap"], "only a board of squares or cubes can wrap round"));
         }
-        let flat = grid == Grid::Square && picture.marks.iter().all(|mark| mark.place[0] == picture.marks[0].place[0]);
-        let lattice = if flat { Lattice::Square } else { lattice };
-        let cells = picture.cells();
-        let numbers: FxHashMap<Cell, usize> = cells.iter().copied().zip(0..).collect();
-        let neighbors_of = |&cell| lattice.neighbors(cell).filter_map(|cell| numbers.get(&cell).copied()).collect();
-        Ok(Self {
-            lattice,
-            places: picture.marks.iter().map(|mark| mark.place).collect(),
-            required: picture.marks.iter().map(|mark| mark.sign != '?').collect(),
-            neighbors: cells.iter().map(neighbors_of).collect(),
+        if periods[0] == Some(1) {
+            return Err(SpecError::new(&["wrap"], "a board of one layer can't wrap round its layers"));
+        }
+        let flat =
+            grid == Grid::Square && periods[0].is_none() && marks.iter().all(|mark| mark.place[0] == marks[0].place[0]);
+
+        let mut required: Vec<bool> = marks.iter().map(|mark| mark.sign != '?').collect();
+        if spec.holes.is_some() && !required.contains(&false) {
+            required.fill(false);
+        }
+        let optional = required.iter().filter(|&&required| !required).count() as u32;
+        let holes = spec.holes.map(|holes| holes.bounds(&["holes"])).transpose()?;
+        let cells: Vec<Cell> = marks.iter().map(|mark| mark.cell).collect();
+        let mut board = Self {
+            lattice: if flat { Lattice::Square } else { grid.lattice() },
+            places: marks.iter().map(|mark| mark.place).collect(),
+            required,
+            holes: holes.filter(|holes| holes.min > 0 || holes.max < optional),
+            colors,
+            neighbors: Vec::new(),
+            periods,
+            labels,
             odd: picture.odd,
+            matches: matches(spec, grid.lattice())?,
+            numbers: cells.iter().copied().zip(0..).collect(),
             cells,
-            numbers,
-        })
+        };
+        let neighbors_of = |&cell| board.lattice.neighbors(cell).filter_map(|cell| board.number(cell)).collect();
+        board.neighbors = board.cells.iter().map(neighbors_of).collect();
+        Ok(board)
     }
 
     pub fn len(&self) -> usize {
         self.cells.len()
     }
 
+    pub fn wraps(&self) -> bool {
+        self.periods != [None; 3]
+    }
+
+    /// The number of a cell, which may lie some way round a board that wraps.
     pub fn number(&self, cell: Cell) -> Option<usize> {
+        let cell = [0, 1, 2].map(|axis| self.periods[axis].map_or(cell[axis], |period| cell[axis].rem_euclid(period)));
         self.numbers.get(&cell).copied()
+    }
+
+    /// Whether a piece's cell of this colour may lie on the cell with this number.
+    pub fn accepts(&self, number: usize, color: Color) -> bool {
+        color.zip(self.colors[number]).is_none_or(|(piece, board)| self.may_lie_on(piece, board))
+    }
+
+    /// Whether a colour of the pieces may lie on a colour of the board.
+    pub fn may_lie_on(&self, piece: char, board: char) -> bool {
+        self.matches.get(&piece).map_or(piece == board, |allowed| allowed.contains(board))
     }
 
     /// The cell at a layer, row and column that count from 1.
@@ -75,20 +119,25 @@ impl PackingBoard {
     /// A cell's place in words.
     pub fn describe(&self, number: usize) -> String {
         match self.position(number) {
-            [layer, row, column] if self.lattice == Lattice::Cubic => {
-                format!("layer {layer}, row {row}, column {column}")
-            }
-            [_, row, column] => format!("row {row}, column {column}"),
+            [_, row, column] if self.lattice.is_flat() => format!("row {row}, column {column}"),
+            [layer, row, column] => format!("layer {layer}, row {row}, column {column}"),
         }
     }
+}
 
-    /// The image of each cell, if the motion and a shift map `#` cells to `#` cells and `?` cells to `?` cells.
-    pub fn permutation(&self, motion: &Motion) -> Option<Vec<usize>> {
-        let moved = self.cells.iter().map(|&cell| motion.apply(cell));
-        let shift = self.lattice.shift(moved.clone().min()?, *self.cells.iter().min()?)?;
-        let image = |(cell, &required)| self.number(add(cell, shift)).filter(|&image| self.required[image] == required);
-        moved.zip(&self.required).map(image).collect()
-    }
+fn picture(spec: &Spec, grid: Grid) -> Result<Picture, SpecError> {
+    let (text, key) = match (&spec.size, &spec.board, &spec.labels) {
+        (Some(size), None, _) => return full_box(size, grid),
+        (None, Some(board), _) => (board.clone(), "board"),
+        (None, None, Some(labels)) if grid == Grid::Square => (labels::board(labels)?, "labels"),
+        (Some(_), Some(_), _) => return Err(SpecError::new(&["board"], "give a `box` or a `board`, not both")),
+        (None, None, _) => {
+            let message = "there is no board: give `box = [6, 10]` or a picture as `board`, above [pieces]";
+            return Err(SpecError::new(&[], message));
+        }
+    };
+    let picture = Picture::read(&text, grid.lattice(), Role::Board, &[key])?;
+    if picture.marks.len() > MAX_CELLS { Err(too_large(key)) } else { Ok(picture) }
 }
 
 fn too_large(key: &str) -> SpecError {
@@ -97,41 +146,40 @@ fn too_large(key: &str) -> SpecError {
 
 /// The picture of the `box` with these sides.
 fn full_box(sides: &[usize], grid: Grid) -> Result<Picture, SpecError> {
+    let lattice = grid.lattice();
     let sides = match *sides {
         [rows, columns] => [1, rows, columns],
-        [layers, rows, columns] if grid == Grid::Square => [layers, rows, columns],
-        _ => return Err(SpecError::new(&["box"], "a box is [rows, columns], or for cubes [layers, rows, columns]")),
+        [layers, rows, columns] if !lattice.is_flat() => [layers, rows, columns],
+        _ => return Err(SpecError::new(&["box"], "a box is [rows, columns], or for a solid [layers, rows, columns]")),
     };
-    let per_place = 1 + usize::from(grid == Grid::Triangular);
-    if sides.into_iter().fold(per_place, |cells, side| cells.saturating_mul(side.max(1))) > MAX_CELLS {
+    let (_, cells_of_unit) = lattice.geometry().box_unit;
+    if sides.into_iter().fold(cells_of_unit, |cells, side| cells.saturating_mul(side.max(1))) > MAX_CELLS {
         return Err(too_large("box"));
     }
-    if grid != Grid::Square && sides[1] > MAX_LEANING_ROWS {
-        let message = format_args!("a box of hexagons or triangles has at most {MAX_LEANING_ROWS} rows");
+    if lattice.is_staggered() && sides[0] * sides[1] * sides[1] > MAX_LEANING_ROWS * MAX_LEANING_ROWS {
+        let message = format_args!(
+            "a box of hexagons or triangles has at most {MAX_LEANING_ROWS} rows, and fewer in several layers"
+        );
         return Err(SpecError::new(&["box"], message));
     }
-    Ok(Picture::full(sides, grid.lattice()))
+    Ok(Picture::full(sides, lattice))
 }
 
-/// Takes the cells of a month and a day off a calendar.
-fn leave_open(picture: &mut Picture, grid: Grid, date: &str) -> Result<(), SpecError> {
-    let date: Date = date.parse().map_err(|error| SpecError::new(&["date"], error))?;
-    if grid != Grid::Square {
-        return Err(SpecError::new(&["date"], "a `date` goes only with a board of squares"));
-    }
-    for place in date.places() {
-        let Some(index) = picture.marks.iter().position(|mark| mark.place == place) else {
-            let [_, row, column] = place.map(|number| number + 1);
-            let message = format_args!("the date leaves row {row}, column {column} open: draw that cell on the board");
-            return Err(SpecError::new(&["date"], message));
-        };
-        picture.marks.remove(index);
-    }
-    Ok(())
+fn matches(spec: &Spec, lattice: Lattice) -> Result<FxHashMap<char, String>, SpecError> {
+    let entry = |(color, allowed): (&String, &String)| {
+        let letter = color.parse().ok().filter(|&letter| is_letter(letter, lattice));
+        match letter {
+            Some(letter) if allowed.chars().all(|sign| is_letter(sign, lattice) || " ,".contains(sign)) => {
+                Ok((letter, allowed.clone()))
+            }
+            _ => Err(SpecError::new(
+                &["matches", color],
+                "a colour is one letter or digit, as in `matches = { r = \"rw\" }`",
+            )),
+        }
+    };
+    spec.matches.iter().map(entry).collect()
 }
-
-/// The most rows of a box of hexagons or triangles. It is a rhombus, whose picture grows with the square of its rows.
-const MAX_LEANING_ROWS: usize = 2000;
 
 impl Grid {
     pub(super) fn lattice(self) -> Lattice {
@@ -139,6 +187,10 @@ impl Grid {
             Self::Square => Lattice::Cubic,
             Self::Hexagonal => Lattice::Hexagonal,
             Self::Triangular => Lattice::Triangular,
+            Self::Prisms => Lattice::Prisms,
+            Self::Spheres => Lattice::Spheres,
+            Self::Rhombic => Lattice::Rhombic,
+            Self::TetraOcta => Lattice::TetraOcta,
         }
     }
 }

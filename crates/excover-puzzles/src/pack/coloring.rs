@@ -19,9 +19,9 @@ impl Packing {
         for (number, &cell) in board.cells.iter().enumerate() {
             (if board.lattice.is_black(cell)? { &mut black } else { &mut white }).push(ItemId::new(number));
         }
-        let argument = Argument::from_coloring(&self.problem, &black, &white)?;
+        let argument = Argument::from_coloring(&self.model.problem, &black, &white)?;
         let weight = |cells: &[ItemId]| cells.first().map(|&cell| argument.weight(cell));
-        if weight(&black) == weight(&white) {
+        if weight(&black) == weight(&white) || board.holes.is_some() {
             return Some(self.describe_argument(&argument));
         }
         let [blacks, whites] =
@@ -35,25 +35,29 @@ impl Packing {
 
     /// An argument with any numbers on the cells, for a puzzle that was found to have no solution.
     pub(super) fn any_argument(&self, settings: &Settings, control: &Control) -> Option<String> {
-        let solver = Solver::with_settings(&self.problem, settings.clone()).with_control(control.clone());
+        let solver = Solver::with_settings(&self.model.problem, settings.clone()).with_control(control.clone());
         let argument = solver.refute_briefly()?;
         Some(self.draw_argument(&argument).unwrap_or_else(|| self.describe_argument(&argument)))
     }
 
     /// The solver's own words, for an argument that can't be drawn.
     fn describe_argument(&self, argument: &Argument) -> String {
-        format!("with placements as options, and cells and pieces as items: {}", argument.describe(&self.problem))
+        format!("with placements as options, and cells and pieces as items: {}", argument.describe(&self.model.problem))
     }
 
     /// The argument with a picture of the cells' weights, if that says all there is to it.
     fn draw_argument(&self, argument: &Argument) -> Option<String> {
-        let problem = &self.problem;
-        let piece = |(kind, item): (&super::Kind, &Option<ItemId>)| {
+        let problem = &self.model.problem;
+        let piece = |(kind, item): (&super::pieces::Kind, &Option<ItemId>)| {
             let weight = Some(argument.weight((*item)?)).filter(|&weight| weight != 0)?;
             Some(format!(", and {weight} added for the piece `{}`", printable(kind.name())))
         };
-        let pieces: Vec<String> = self.pieces.kinds.iter().zip(&self.kind_items).filter_map(piece).collect();
-        if !argument.tight.is_empty() || pieces.len() > MOST_NAMED_PIECES {
+        let pieces: Vec<String> = self.pieces.kinds.iter().zip(&self.model.kind_items).filter_map(piece).collect();
+        if !argument.tight.is_empty()
+            || self.board.holes.is_some()
+            || !self.model.color_items.is_empty()
+            || pieces.len() > MOST_NAMED_PIECES
+        {
             return None;
         }
         let least = |&(item, weight): &(ItemId, i64)| {

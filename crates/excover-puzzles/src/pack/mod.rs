@@ -1,4 +1,4 @@
-//! Packing pieces into a board of squares, cubes, hexagons or triangles.
+//! Packing pieces into a board of squares, cubes, hexagons, triangles, spheres or one of a few other grids.
 //!
 //! Each cell is an item, and so is each shape of piece, with its count as bounds. Each placement is an option.
 //!
@@ -17,8 +17,16 @@
 //! ```
 
 mod board;
+pub mod burrtools;
+pub mod cards;
 mod coloring;
+mod date;
+mod fixed;
 mod grid;
+mod labels;
+mod lattices;
+mod model;
+mod mosaic;
 mod obstacle;
 mod order;
 mod parts;
@@ -30,22 +38,27 @@ mod regions;
 mod sets;
 mod solution;
 mod spec;
+mod spec_error;
+mod symmetry;
+mod values;
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use board::PackingBoard;
+pub use date::Date;
 use excover::format::Diagnostic;
 use excover::{Control, ItemId, OptionId, Problem, Settings};
-use grid::{Lattice, Motion};
-pub use parts::Part;
-use pieces::{Kind, Pieces};
+pub use labels::Label;
+use model::Model;
+pub use parts::{BoardLayout, Part};
+use pieces::Pieces;
 use place::Placement;
-pub use presets::{Date, Preset};
-use rustc_hash::FxHashSet;
+pub use presets::Preset;
 use sets::Family;
 pub use solution::{Packed, Placed};
-pub use spec::{Count, Grid, MAX_BYTES, Piece, Set, Spec, SpecError};
+pub use spec::{MAX_BYTES, Piece, Set, Spec};
+pub use spec_error::SpecError;
+pub use values::{Aim, Axis, Count, Grid};
 
 use crate::draw::Drawing;
 use crate::{Invalid, Puzzle, PuzzleSolver};
@@ -62,6 +75,7 @@ const ADVICE_NODES: u64 = 3_000_000;
 #[derive(Clone, Debug)]
 pub struct Packing {
     spec: Spec,
+    grid: Grid,
     board: PackingBoard,
     pieces: Pieces,
     /// The placement of each option, shared between clones. The first `fixed` are the pieces that are in place.
@@ -69,9 +83,7 @@ pub struct Packing {
     fixed: usize,
     /// The name of each fixed piece, if its letter in the picture is the name of a piece.
     fixed_names: Vec<Option<String>>,
-    problem: Problem,
-    /// The item that counts the copies of each kind, where one is needed.
-    kind_items: Vec<Option<ItemId>>,
+    model: Model,
 }
 
 impl Packing {
@@ -85,16 +97,16 @@ impl Packing {
         let grid = spec.grid.or(first_set.map(Family::grid)).unwrap_or(Grid::Square);
         let board = PackingBoard::new(&spec, grid)?;
         let mut pieces = Pieces::new(&spec, grid, board.lattice)?;
-        let lettered = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| place::fixed(text, &board, &pieces))?;
+        let lettered = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| fixed::read(text, &board, &pieces))?;
         let reserve = |(placement, letter): (Placement, char)| {
             let name = Some(letter.to_string()).filter(|name| pieces.kinds[placement.kind].reserve(name));
             (placement, name)
         };
         let (mut placements, fixed_names): (Vec<_>, Vec<_>) = lettered.into_iter().map(reserve).unzip();
         let fixed = placements.len();
-        placements.extend(place::free_placements(&board, &pieces, &placements)?);
-        let (problem, kind_items) = place::problem(&board, &pieces.kinds, &placements, fixed);
-        Ok(Self { spec, board, pieces, placements: placements.into(), fixed, fixed_names, problem, kind_items })
+        placements.extend(place::free_placements(&board, &pieces.kinds, &placements)?);
+        let model = Model::new(&spec, &board, &pieces, &placements, fixed)?;
+        Ok(Self { spec, grid, board, pieces, placements: placements.into(), fixed, fixed_names, model })
     }
 
     /// The puzzle in a TOML file.
@@ -113,7 +125,7 @@ impl Packing {
     }
 
     fn advice_to_flip(&self, settings: &Settings, control: &Control) -> Option<String> {
-        if self.spec.flips != Some(false) || self.board.lattice == Lattice::Cubic {
+        if self.spec.flips != Some(false) || !self.board.lattice.is_flat() {
             return None;
         }
         let flipped = Self::new(Spec { flips: Some(true), ..self.spec.clone() }).ok()?;
@@ -122,31 +134,19 @@ impl Packing {
         solver.first().ok()?.map(|_| "it is solvable with flips = true".into())
     }
 
+    /// People who ask for the most cells or pieces often forget that a puzzle demands all of both by default.
+    fn advice_to_loosen(&self) -> Option<String> {
+        let wants_most = matches!(self.spec.goal, Some(Aim::MostCells | Aim::MostPieces));
+        let advice = [
+            (!self.board.required.contains(&false), "`holes = \"any\"` lets cells stay empty"),
+            (self.pieces.kinds.iter().all(|kind| kind.copies.min > 0), "`count = [0, 1]` lets a piece stay out"),
+        ];
+        let advice: Vec<&str> = advice.into_iter().filter_map(|(applies, advice)| applies.then_some(advice)).collect();
+        (wants_most && !advice.is_empty()).then(|| advice.join(", and "))
+    }
+
     fn fixed(&self) -> &[Placement] {
         &self.placements[..self.fixed]
-    }
-
-    /// The kind that each kind becomes under a mirroring motion, if all those kinds are there in the same numbers. A
-    /// turned piece keeps its kind, so every mirroring motion gives the same list.
-    fn mirror_kinds(&self, motion: &Motion) -> Option<Vec<usize>> {
-        let kinds = &self.pieces.kinds;
-        let twin = |kind: &Kind| {
-            let twin = self.pieces.kind_of(&self.board.lattice.moved(&kind.shape, motion))?;
-            (kinds[twin].copies == kind.copies).then_some(twin)
-        };
-        kinds.iter().map(twin).collect()
-    }
-
-    /// The image of each cell, if the motion keeps the board and the fixed pieces.
-    fn cell_images(&self, motion: &Motion) -> Option<Vec<ItemId>> {
-        let cells = self.board.permutation(motion)?;
-        let fixed: FxHashSet<&Vec<usize>> = self.fixed().iter().map(|placement| &placement.cells).collect();
-        for placement in self.fixed() {
-            let mut image: Vec<usize> = placement.cells.iter().map(|&cell| cells[cell]).collect();
-            image.sort_unstable();
-            fixed.get(&image)?;
-        }
-        Some(cells.into_iter().map(ItemId::new).collect())
     }
 }
 
@@ -154,7 +154,7 @@ impl Puzzle for Packing {
     type Solution = Packed;
 
     fn problem(&self) -> &Problem {
-        &self.problem
+        &self.model.problem
     }
 
     fn decode(&self, options: &[OptionId]) -> Packed {
@@ -170,18 +170,7 @@ impl Puzzle for Packing {
     }
 
     fn symmetries(&self) -> Vec<Vec<ItemId>> {
-        let (motions, mirror_kinds) = (self.board.lattice.motions(), OnceCell::new());
-        let symmetry = |motion: &Motion| {
-            let mut items = self.cell_images(motion)?;
-            if motion.mirrors {
-                let mirror_kinds = mirror_kinds.get_or_init(|| self.mirror_kinds(motion)).as_ref()?;
-                items.extend(mirror_kinds.iter().filter_map(|&twin| self.kind_items[twin]));
-            } else {
-                items.extend(self.kind_items.iter().flatten());
-            }
-            Some(items)
-        };
-        motions.iter().filter_map(symmetry).collect()
+        self.item_permutations()
     }
 
     fn dead_options(&self) -> Vec<OptionId> {
@@ -198,6 +187,6 @@ impl Puzzle for Packing {
 
     fn advice(&self, settings: &Settings, control: &Control) -> Option<String> {
         let argument = || self.obstacle().is_none().then(|| self.any_argument(settings, control))?;
-        self.advice_to_flip(settings, control).or_else(argument)
+        self.advice_to_loosen().or_else(|| self.advice_to_flip(settings, control)).or_else(argument)
     }
 }

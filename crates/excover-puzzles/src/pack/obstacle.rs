@@ -17,8 +17,11 @@ impl Packing {
             .or_else(|| self.chessboard_argument())
     }
 
-    fn required_cells(&self) -> usize {
-        self.board.required.iter().filter(|&&required| required).count()
+    /// The fewest cells that are filled, and the most.
+    fn filled_cells(&self) -> (usize, usize) {
+        let (cells, required) = (self.board.len(), self.board.required.iter().filter(|&&required| required).count());
+        let holes = self.board.holes.unwrap_or(Bounds::at_least(0));
+        (required.max(cells.saturating_sub(holes.max as usize)), cells.saturating_sub(holes.min as usize))
     }
 
     /// The total area of the pieces with the fewest copies of each, and with the most.
@@ -30,7 +33,10 @@ impl Packing {
     }
 
     fn areas_differ(&self) -> Option<String> {
-        let (required, cells) = (self.required_cells(), self.board.len());
+        let (required, cells) = self.filled_cells();
+        if required > cells {
+            return Some("there are to be more holes than cells that may stay empty".into());
+        }
         let (least, most) = self.piece_areas();
         let board = if required == cells { format!("{cells}") } else { format!("{required} to {cells}") };
         let pieces = if least > cells as u64 {

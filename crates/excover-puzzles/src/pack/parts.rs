@@ -1,10 +1,11 @@
-//! A packing taken apart, for an editor: the shapes of its pieces, and where each can go.
+//! A packing taken apart, for an editor: its board, the shapes of its pieces, and where each can go.
 
 use excover::OptionId;
 use serde::Serialize;
 
-use super::grid::{Cell, Lattice};
-use super::{Count, Packing, Placed};
+use super::pieces::DrawnPiece;
+use super::solution::color_letters;
+use super::{Axis, Count, Grid, Label, Packing, Placed};
 
 /// A piece as the puzzle gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -16,6 +17,37 @@ pub struct Part {
     /// The layer, row and column of each cell in a picture, from 1, in reading order. Hexagons, and triangles that
     /// point up, are where row and column add up to an even number.
     pub cells: Vec<[usize; 3]>,
+    /// If the piece has colours: the letter of the colour on each of those cells, or `#` for none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colors: Option<String>,
+    /// Whether the piece may be rotated, if that is not left to the puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotations: Option<bool>,
+    /// Whether the piece may be turned over, if that is not left to the puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flips: Option<bool>,
+    /// The cost of each copy, as a decimal number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<String>,
+}
+
+/// A board, cell by cell. Layers, rows and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct BoardLayout {
+    /// The shape of the cells.
+    pub grid: Grid,
+    /// Whether hexagons, or triangles that point up, are where row and column add up to an odd number.
+    pub odd: bool,
+    /// The cells that must be filled.
+    pub cells: Vec<[usize; 3]>,
+    /// The cells that may stay empty.
+    pub optional: Vec<[usize; 3]>,
+    /// The cells that have a colour, each with its letter.
+    pub colors: Vec<([usize; 3], char)>,
+    /// The labels. The cells of those that are open are in neither list of cells.
+    pub labels: Vec<Label>,
+    /// The directions in which the board wraps round, each with its length, gaps included.
+    pub wrap: Vec<(Axis, usize)>,
 }
 
 impl Packing {
@@ -24,12 +56,39 @@ impl Packing {
     /// Each has its own name and faces as it was drawn, even where the search takes several for one shape. So a
     /// puzzle that is made of the parts is the same puzzle, also after `flips` has been changed.
     pub fn parts(&self) -> Vec<Part> {
-        let part = |(name, count, cells): &(String, Count, Vec<Cell>)| Part {
-            name: name.clone(),
-            count: *count,
-            cells: places(self.board.lattice, cells),
+        let part = |piece: &DrawnPiece| {
+            let places = self.board.lattice.places(piece.shape.iter().map(|&(cell, _)| cell));
+            let mut cells: Vec<_> = places.into_iter().zip(piece.shape.iter().map(|&(_, color)| color)).collect();
+            cells.sort_unstable();
+            Part {
+                name: piece.name.clone(),
+                count: piece.count,
+                cells: cells.iter().map(|(place, _)| place.map(|number| number + 1)).collect(),
+                colors: color_letters(cells.iter().map(|&(_, color)| color)),
+                rotations: piece.rotations,
+                flips: piece.flips,
+                cost: piece.cost.map(|cost| cost.to_string()),
+            }
         };
         self.pieces.drawn.iter().map(part).collect()
+    }
+
+    /// The board.
+    pub fn layout(&self) -> BoardLayout {
+        let board = &self.board;
+        let cells = |required| {
+            (0..board.len()).filter(|&cell| board.required[cell] == required).map(|cell| board.position(cell)).collect()
+        };
+        let axes = [Axis::Layers, Axis::Rows, Axis::Columns].into_iter().zip(board.periods);
+        BoardLayout {
+            grid: self.grid,
+            odd: board.odd,
+            cells: cells(true),
+            optional: cells(false),
+            colors: (0..board.len()).filter_map(|cell| Some((board.position(cell), board.colors[cell]?))).collect(),
+            labels: board.labels.clone(),
+            wrap: axes.filter_map(|(axis, period)| Some((axis, period? as usize))).collect(),
+        }
     }
 
     /// Everywhere that one more piece of this name can go, clear of the fixed pieces.
@@ -43,24 +102,19 @@ impl Packing {
     }
 }
 
-/// The inverse of [`Lattice::cell`], moved into the corner of a picture.
-fn places(lattice: Lattice, cells: &[Cell]) -> Vec<[usize; 3]> {
-    let places = cells.iter().map(|&[a, b, c]| if lattice.is_orthogonal() { [a, b, c] } else { [0, a, b - c] });
-    let mut corner = [0, 1, 2].map(|axis| places.clone().map(|place| place[axis]).min().unwrap_or(0));
-    if !lattice.is_orthogonal() {
-        corner[2] -= (corner[1] + corner[2]).rem_euclid(2);
-    }
-    let mut places: Vec<_> =
-        places.map(|place| [0, 1, 2].map(|axis| (place[axis] - corner[axis]) as usize + 1)).collect();
-    places.sort_unstable();
-    places
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::{Date, Preset, Spec};
     use super::*;
     use crate::Puzzle;
+    use crate::pack::grid::uncolored;
+
+    fn kind_of(packing: &Packing, part: &Part) -> Option<usize> {
+        let lattice = packing.board.lattice;
+        let cells = uncolored(part.cells.iter().map(|place| lattice.cell(place.map(|number| number - 1), false)));
+        let shape = lattice.moved(&cells, &lattice.motions()[0])?;
+        packing.pieces.kinds.iter().position(|kind| kind.orientations.contains(&shape))
+    }
 
     #[test]
     fn the_parts_have_their_shapes_and_share_out_the_options() {
@@ -68,9 +122,7 @@ mod tests {
             let packing = Packing::new(preset.spec(Date::default())).unwrap();
             let mut placements = 0;
             for (kind, part) in packing.parts().iter().enumerate() {
-                let cell = |place: &[usize; 3]| packing.board.lattice.cell(place.map(|number| number - 1), false);
-                let cells: Vec<Cell> = part.cells.iter().map(cell).collect();
-                assert_eq!(packing.pieces.kind_of(&cells), Some(kind), "{} of {}", part.name, preset.name);
+                assert_eq!(kind_of(&packing, part), Some(kind), "{} of {}", part.name, preset.name);
                 placements += packing.placements(&part.name).len();
             }
             assert_eq!(placements, packing.problem().option_count(), "{}", preset.name);
@@ -83,10 +135,13 @@ mod tests {
             let spec = preset.spec(Date::default());
             let one_sided = Packing::new(Spec { flips: Some(false), ..spec.clone() }).unwrap();
             for part in Packing::new(spec).unwrap().parts() {
-                let cell = |place: &[usize; 3]| one_sided.board.lattice.cell(place.map(|number| number - 1), false);
-                let cells: Vec<Cell> = part.cells.iter().map(cell).collect();
-                let kind = one_sided.pieces.kind_of(&cells);
-                assert_eq!(kind, one_sided.pieces.named(&part.name), "{} of {}", part.name, preset.name);
+                assert_eq!(
+                    kind_of(&one_sided, &part),
+                    one_sided.pieces.named(&part.name),
+                    "{} of {}",
+                    part.name,
+                    preset.name
+                );
             }
         }
     }
@@ -99,6 +154,10 @@ mod tests {
             name: name.into(),
             count,
             cells: cells.iter().map(|&[row, column]| [1, row, column]).collect(),
+            colors: None,
+            rotations: None,
+            flips: None,
+            cost: None,
         };
         let parts = Packing::read(toml).unwrap().parts();
         assert_eq!(parts.iter().map(|part| &part.name).collect::<Vec<_>>(), ["A", "Left", "Right", "Upright"]);

@@ -1,29 +1,43 @@
-//! The pieces, sorted into kinds. Pieces of one shape are one kind, and are never told apart.
+//! The pieces, sorted into kinds. Pieces that can take the same orientations and have the same cost are one kind, and
+//! are not told apart unless the puzzle says so.
 
-use excover::Bounds;
+use std::sync::Arc;
+
+use excover::{Bounds, Cost};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grid::{Cell, Lattice, Moves, Shape, laid_flat};
+use super::grid::{Lattice, Moves, Shape, laid_flat};
 use super::picture::{Picture, Role};
 use super::sets::Family;
-use super::{Count, Grid, MAX_PIECES, Spec, SpecError};
+use super::{Aim, Count, Grid, MAX_PIECES, Spec, SpecError};
 
 /// The most cells of all pieces together, counting one of each name.
-const MAX_PIECE_CELLS: usize = 200_000;
+pub(super) const MAX_PIECE_CELLS: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Kind {
-    /// The pieces of this shape, with the copies that are not [reserved](Self::reserve).
+    /// The pieces of this kind, with the copies that are not [reserved](Self::reserve).
     names: Vec<(String, Bounds)>,
     /// The counts of all those pieces, added up.
     pub copies: Bounds,
-    /// The least orientation.
-    pub shape: Shape,
+    /// The shapes that the piece can take, ascending.
+    pub orientations: Arc<[Shape]>,
+    pub rotates: bool,
+    pub cost: Option<Cost>,
 }
 
 impl Kind {
     pub fn size(&self) -> usize {
-        self.shape.len()
+        self.shape().len()
+    }
+
+    /// The least orientation.
+    pub fn shape(&self) -> &Shape {
+        &self.orientations[0]
+    }
+
+    pub fn has_colors(&self) -> bool {
+        self.shape().iter().any(|(_, color)| color.is_some())
     }
 
     pub fn name(&self) -> &str {
@@ -54,13 +68,26 @@ impl Kind {
     }
 }
 
+/// A piece as the spec gives it.
+#[derive(Clone, Debug)]
+pub(super) struct DrawnPiece {
+    pub name: String,
+    pub count: Count,
+    /// The cells, facing as they were drawn.
+    pub shape: Shape,
+    pub rotations: Option<bool>,
+    pub flips: Option<bool>,
+    pub cost: Option<Cost>,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Pieces {
     pub kinds: Vec<Kind>,
-    /// The name, the count and the cells of each piece that has copies, as the spec gives them and in its order.
-    pub drawn: Vec<(String, Count, Vec<Cell>)>,
-    pub moves: Moves,
-    by_shape: FxHashMap<Shape, usize>,
+    /// The pieces that have copies, in the spec's order.
+    pub drawn: Vec<DrawnPiece>,
+    /// The kinds that have these orientations.
+    by_orientations: FxHashMap<Arc<[Shape]>, Vec<usize>>,
+    by_name: FxHashMap<String, usize>,
     /// The cells of all pieces so far, counting one of each name.
     cells: usize,
 }
@@ -70,8 +97,9 @@ impl Pieces {
         if spec.sets.is_empty() && spec.pieces.is_empty() {
             return Err(SpecError::new(&[], "there are no pieces: name a `set`, or draw some under [pieces]"));
         }
-        let moves = Moves::new(lattice, spec.flips.unwrap_or(true));
-        let mut pieces = Self { kinds: Vec::new(), drawn: Vec::new(), moves, by_shape: FxHashMap::default(), cells: 0 };
+        let (kinds, drawn, by_orientations, by_name) = Default::default();
+        let mut pieces = Self { kinds, drawn, by_orientations, by_name, cells: 0 };
+        let moves = [false, true].map(|rotations| [false, true].map(|flips| Moves::new(lattice, rotations, flips)));
         let mut names: FxHashSet<String> = spec.pieces.keys().cloned().collect();
         let mut added = spec.pieces.len();
         let too_many = |key| SpecError::new(&[key], format_args!("a puzzle has at most {MAX_PIECES} pieces by name"));
@@ -80,40 +108,56 @@ impl Pieces {
         }
         for set in &spec.sets {
             let family = Family::named(&set.name)?;
-            if family.grid() != grid {
+            let Some(members) = family.pieces_on(grid) else {
                 let message = format_args!("the {} are of another grid than the board", set.name);
                 return Err(SpecError::new(&["set"], message));
-            }
-            let members = family.pieces();
+            };
             added += members.len();
             if added > MAX_PIECES {
                 return Err(too_many("set"));
             }
-            for (name, cells) in members {
+            for (name, shape) in members {
                 let spare = (1..)
                     .map(|tries| if tries == 1 { format!("{name}{}", family.size) } else { format!("{name}-{tries}") });
                 let name = [name.clone()].into_iter().chain(spare).find(|name| names.insert(name.clone()));
-                pieces.add(name.expect("there are always more names"), cells, set.count, &["set"])?;
+                let name = name.expect("there are always more names");
+                let piece = DrawnPiece {
+                    name,
+                    count: set.count,
+                    shape,
+                    rotations: set.rotations,
+                    flips: set.flips,
+                    cost: set.cost,
+                };
+                pieces.add(piece, spec, &moves, &["set"])?;
             }
         }
         for (name, piece) in &spec.pieces {
             let keys = ["pieces", name, "shape"];
-            let cells = Picture::read(&piece.shape, grid.lattice(), Role::Piece, &keys)?.cells();
-            if cells.is_empty() {
+            let picture = Picture::read(&piece.shape, grid.lattice(), Role::Piece, &keys)?;
+            if picture.marks.is_empty() {
                 return Err(SpecError::new(&keys, format_args!("the piece `{name}` has no cells: draw them with `#`")));
             }
-            pieces.add(name.clone(), cells, piece.count, &["pieces", name, "count"])?;
+            let colors =
+                picture.colors(piece.colors.as_deref(), grid.lattice(), "piece", &["pieces", name, "colors"])?;
+            let shape = picture.cells().into_iter().zip(colors).collect();
+            let (count, rotations, flips, cost) = (piece.count, piece.rotations, piece.flips, piece.cost);
+            let piece = DrawnPiece { name: name.clone(), count, shape, rotations, flips, cost };
+            pieces.add(piece, spec, &moves, &["pieces", name, "count"])?;
         }
         Ok(pieces)
     }
 
-    fn add(&mut self, name: String, cells: Vec<Cell>, count: Count, keys: &[&str]) -> Result<(), SpecError> {
-        let copies = Bounds::new(count.min, count.max.unwrap_or(Bounds::UNLIMITED));
-        if copies.min > copies.max {
-            let message = format_args!("a range goes up, and {} is more than {}", copies.min, copies.max);
-            return Err(SpecError::new(keys, message));
-        }
-        self.cells += cells.len();
+    /// `moves` are indexed by whether a piece may be rotated, and by whether it may be turned over.
+    fn add(
+        &mut self,
+        mut piece: DrawnPiece,
+        spec: &Spec,
+        moves: &[[Moves; 2]; 2],
+        keys: &[&str],
+    ) -> Result<(), SpecError> {
+        let copies = piece.count.bounds(keys)?;
+        self.cells += piece.shape.len();
         if self.cells > MAX_PIECE_CELLS {
             let message = format_args!("the pieces have at most {MAX_PIECE_CELLS} cells in all");
             return Err(SpecError::new(&keys[..1], message));
@@ -121,26 +165,50 @@ impl Pieces {
         if copies.max == 0 {
             return Ok(());
         }
-        let cells = if self.moves.lattice == Lattice::Square { laid_flat(cells) } else { cells };
-        let index = *self.by_shape.entry(self.moves.canonical(&cells)).or_insert_with_key(|shape| {
-            self.kinds.push(Kind { names: Vec::new(), copies: Bounds::exactly(0), shape: shape.clone() });
+        if spec.goal == Some(Aim::LeastCost) && piece.cost.is_none() {
+            let message = format_args!("the piece `{}` has no `cost`, and the goal is the least cost", piece.name);
+            return Err(SpecError::new(&keys[..keys.len().min(2)], message));
+        }
+        let rotates = piece.rotations.or(spec.rotations).unwrap_or(true);
+        let moves = &moves[usize::from(rotates)][usize::from(piece.flips.or(spec.flips).unwrap_or(rotates))];
+        if moves.lattice == Lattice::Square {
+            piece.shape = laid_flat(piece.shape);
+        }
+        let orientations: Arc<[Shape]> = moves.orientations(&piece.shape).into();
+        let alike = self.by_orientations.entry(orientations.clone()).or_default();
+        let same = alike.iter().copied().find(|&kind| !spec.tell_apart && self.kinds[kind].cost == piece.cost);
+        let index = same.unwrap_or_else(|| {
+            alike.push(self.kinds.len());
+            self.kinds.push(Kind {
+                names: Vec::new(),
+                copies: Bounds::exactly(0),
+                orientations,
+                rotates,
+                cost: piece.cost,
+            });
             self.kinds.len() - 1
         });
         let kind = &mut self.kinds[index];
         kind.copies.min = kind.copies.min.saturating_add(copies.min);
         kind.copies.max = kind.copies.max.saturating_add(copies.max);
-        kind.names.push((name.clone(), copies));
-        self.drawn.push((name, count, cells));
+        kind.names.push((piece.name.clone(), copies));
+        self.by_name.insert(piece.name.clone(), index);
+        self.drawn.push(piece);
         Ok(())
     }
 
-    /// The kind that can lie on these cells.
-    pub fn kind_of(&self, cells: &[Cell]) -> Option<usize> {
-        self.by_shape.get(&self.moves.canonical(cells)).copied()
+    /// The kinds that have just these orientations.
+    pub fn with_orientations(&self, orientations: &[Shape]) -> &[usize] {
+        self.by_orientations.get(orientations).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether some kinds have the same orientations, and differ only by name or by cost.
+    pub fn has_kinds_of_one_shape(&self) -> bool {
+        self.by_orientations.len() < self.kinds.len()
     }
 
     /// The kind of the piece with this name.
     pub fn named(&self, name: &str) -> Option<usize> {
-        self.kinds.iter().position(|kind| kind.names().any(|known| known == name))
+        self.by_name.get(name).copied()
     }
 }

@@ -1,10 +1,6 @@
 //! Well-known puzzles by name.
 
-use std::fmt;
-use std::str::FromStr;
-
-use super::Spec;
-use crate::Invalid;
+use super::{Date, Spec};
 
 /// A puzzle that is built in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +30,7 @@ impl Preset {
         preset!("solid-pentominoes", "the pentominoes in a 3x4x5 box"),
         preset!("soma", "the seven Soma pieces in a cube"),
         preset!("kanoodle", "twelve pieces of 3 to 5 cells in a 5x11 tray"),
+        preset!("kanoodle-pyramid", "the same pieces, made of spheres, in a pyramid of five layers"),
         preset!("hexiamonds", "the twelve hexiamonds in a 6x6 rhombus"),
         preset!("tetrahexes", "the seven tetrahexes in a 4x7 rhombus"),
     ];
@@ -50,57 +47,5 @@ impl Preset {
             spec.date = Some(date.to_string());
         }
         spec
-    }
-}
-
-/// One of the 366 days of the year. It parses from `MM-DD`, with or without a year before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Date {
-    month: u8,
-    day: u8,
-}
-
-impl Date {
-    /// The date, if there is such a day. Both count from 1.
-    pub fn new(month: u8, day: u8) -> Option<Self> {
-        let days = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31].get(usize::from(month).checked_sub(1)?)?;
-        (1..=*days).contains(&day).then_some(Self { month, day })
-    }
-
-    /// The layer, row and column of its month and of its day on a calendar, from 0. The months fill two rows of six,
-    /// and the days follow in rows of seven.
-    pub(super) fn places(self) -> [[usize; 3]; 2] {
-        let (month, day) = (usize::from(self.month) - 1, usize::from(self.day) - 1);
-        [[0, month / 6, month % 6], [0, 2 + day / 7, day % 7]]
-    }
-}
-
-/// Writes the date as `MM-DD`.
-impl fmt::Display for Date {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02}-{:02}", self.month, self.day)
-    }
-}
-
-/// The first of January.
-impl Default for Date {
-    fn default() -> Self {
-        Self { month: 1, day: 1 }
-    }
-}
-
-impl FromStr for Date {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        let mut parts: Vec<&str> = text.trim().split('-').collect();
-        if parts.len() == 3 && parts[0].len() == 4 && parts[0].parse::<u16>().is_ok() {
-            parts.remove(0);
-        }
-        let date = match parts[..] {
-            [month, day] => month.parse().ok().zip(day.parse().ok()).and_then(|(month, day)| Self::new(month, day)),
-            _ => None,
-        };
-        date.ok_or_else(|| Invalid("give a day of the year as MM-DD, such as 10-06 for the 6th of October".into()))
     }
 }

@@ -59,7 +59,7 @@ impl<'a> RegionFinder<'a> {
     /// Returns `None` if a piece is in several parts, since it may then reach into several regions.
     fn new(packing: &'a Packing) -> Option<Self> {
         let (board, kinds) = (&packing.board, &packing.pieces.kinds);
-        if kinds.iter().any(|kind| board.lattice.components(&kind.shape).len() > 1) {
+        if kinds.iter().any(|kind| !board.lattice.is_connected(kind.shape())) {
             return None;
         }
         let areas = ReachableAreas::new(kinds.iter().map(|kind| (kind.size(), kind.copies.max as usize)), board.len());

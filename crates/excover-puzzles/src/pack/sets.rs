@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::grid::{Cell, Lattice, Moves, Shape};
+use super::grid::{Lattice, Moves, Shape, uncolored};
 use super::picture::{Picture, Role};
 use super::{Grid, SpecError};
 
@@ -63,16 +63,32 @@ impl Family {
 
     pub fn grid(self) -> Grid {
         match self.lattice {
-            Lattice::Square | Lattice::Cubic => Grid::Square,
             Lattice::Hexagonal => Grid::Hexagonal,
             Lattice::Triangular => Grid::Triangular,
+            _ => Grid::Square,
+        }
+    }
+
+    /// The pieces on a grid that has layers of their own lattice, or none on any other grid.
+    pub fn pieces_on(self, grid: Grid) -> Option<Vec<(String, Shape)>> {
+        match (self.lattice, grid) {
+            // The cells of hexagons are those of one slanting layer of spheres.
+            (Lattice::Hexagonal, Grid::Spheres) => Some(self.pieces()),
+            (Lattice::Square, Grid::Spheres) | (Lattice::Triangular, Grid::Prisms) => {
+                let redrawn = |(name, shape): (String, Shape)| {
+                    let places = self.lattice.places(shape.iter().map(|&(cell, _)| cell));
+                    (name, uncolored(places.into_iter().map(|place| grid.lattice().cell(place, false))))
+                };
+                Some(self.pieces().into_iter().map(redrawn).collect())
+            }
+            _ => (self.grid() == grid).then(|| self.pieces()),
         }
     }
 
     /// The pieces, with their names: the usual letter, or else letters or numbers in order. A mirror twin has a `'`.
-    pub fn pieces(self) -> Vec<(String, Vec<Cell>)> {
-        let free = Moves::new(self.lattice, true);
-        let mut shapes = BTreeSet::from([free.canonical(&[[0; 3]])]);
+    fn pieces(self) -> Vec<(String, Shape)> {
+        let free = Moves::new(self.lattice, true, true);
+        let mut shapes = BTreeSet::from([free.canonical(&uncolored([[0; 3]]))]);
         for _ in 1..self.size {
             shapes = shapes.iter().flat_map(|shape| grown(shape, &free)).collect();
         }
@@ -87,11 +103,11 @@ impl Family {
         let mut pieces: Vec<_> = shapes.iter().enumerate().map(name).collect();
         pieces.sort_unstable_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
         if self.one_sided && self.lattice != Lattice::Cubic {
-            let turns = Moves::new(self.lattice, false);
+            let turns = Moves::new(self.lattice, true, false);
             let mirror =
                 self.lattice.motions().into_iter().find(|motion| motion.mirrors).expect("a lattice has mirrors");
-            let twin = |(name, cells): &(String, Vec<Cell>)| {
-                let image = self.lattice.moved(cells, &mirror);
+            let twin = |(name, cells): &(String, Shape)| {
+                let image = self.lattice.moved(cells, &mirror)?;
                 (turns.canonical(&image) != turns.canonical(cells)).then(|| (format!("{name}'"), image))
             };
             pieces.extend(pieces.iter().filter_map(twin).collect::<Vec<_>>());
@@ -99,17 +115,18 @@ impl Family {
         pieces
     }
 
-    fn lettered(self) -> Vec<(String, Vec<Cell>)> {
+    fn lettered(self) -> Vec<(String, Shape)> {
         let sized = LETTERED
             .iter()
             .filter(|known| self.lattice == Lattice::Square && known.1.matches('#').count() == self.size);
         let cells = |picture| Picture::read(picture, self.lattice, Role::Piece, &[]).expect("a valid picture").cells();
-        sized.map(|&(letter, picture)| (letter.into(), cells(picture))).collect()
+        sized.map(|&(letter, picture)| (letter.into(), uncolored(cells(picture)))).collect()
     }
 }
 
 /// The shape with one more cell, in every way.
 fn grown<'a>(shape: &'a Shape, moves: &'a Moves) -> impl Iterator<Item = Shape> + 'a {
-    let beside = shape.iter().flat_map(|&cell| moves.lattice.neighbors(cell)).filter(|cell| !shape.contains(cell));
+    let beside = shape.iter().flat_map(|&(cell, _)| moves.lattice.neighbors(cell)).map(|cell| (cell, None));
+    let beside = beside.filter(|cell| !shape.contains(cell));
     beside.map(|cell| moves.canonical(&[shape, &[cell][..]].concat()))
 }

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Not;
 
+use excover::Cost;
 use excover::format::{Diagnostic, Text};
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use toml::de::DeTable;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::spec_error::with_line_feeds;
+use super::values::{self, Aim, Axis, Count, Grid};
 
 /// The version of the file format.
 pub(super) const VERSION: u32 = 1;
@@ -26,156 +31,116 @@ pub struct Spec {
     pub size: Option<Vec<usize>>,
     /// A picture of the board, in place of a box.
     pub board: Option<String>,
-    /// Makes the board a calendar, and leaves the cells of this month and day open. It parses as a
-    /// [`Date`](super::Date).
+    /// How many of the `?` cells stay empty. On a board without any, how many of all its cells do.
+    pub holes: Option<Count>,
+    /// The directions in which the last cells of the board touch the first.
+    #[serde(deserialize_with = "values::axes", skip_serializing_if = "Vec::is_empty")]
+    pub wrap: Vec<Axis>,
+    /// A picture of the board with a letter on each cell that has a colour.
+    #[serde(alias = "colours")]
+    pub colors: Option<String>,
+    /// A word for each cell of the board, row by row. Among squares they also serve as the board, if none is given.
+    pub labels: Option<String>,
+    /// Labels whose cells stay open.
+    #[serde(deserialize_with = "values::words", skip_serializing_if = "Vec::is_empty")]
+    pub open: Vec<String>,
+    /// Leaves the cells of this month, day and weekday open. It parses as a [`Date`](super::Date). A board without
+    /// labels is taken to have those of the calendar preset.
+    #[serde(deserialize_with = "values::word")]
     pub date: Option<String>,
-    /// Whether flat pieces may be turned over, as by default.
+    /// The labels of the twelve months, if they are not in English.
+    #[serde(deserialize_with = "values::words", skip_serializing_if = "Vec::is_empty")]
+    pub months: Vec<String>,
+    /// The labels of the seven weekdays from Monday on, if they are not in English.
+    #[serde(deserialize_with = "values::words", skip_serializing_if = "Vec::is_empty")]
+    pub weekdays: Vec<String>,
+    /// Whether pieces may be rotated, as by default.
+    pub rotations: Option<bool>,
+    /// Whether flat pieces may be turned over. By default they may if they may be rotated.
     pub flips: Option<bool>,
+    /// Whether pieces of one shape are told apart if their names differ.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub tell_apart: bool,
+    /// Whether a solution and its mirror image are in different classes.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub rotations_only: bool,
+    /// What an optimisation looks for. With a goal, the options of the puzzle's problem have costs.
+    pub goal: Option<Aim>,
     /// Named sets of pieces. It is `set` in a file.
     #[serde(rename = "set", deserialize_with = "sets", skip_serializing_if = "Vec::is_empty")]
     pub sets: Vec<Set>,
     /// A picture of the board with a letter on each cell of a piece that is already in place.
     pub fixed: Option<String>,
-    /// Pieces by name.
+    /// For a colour of the pieces, the letters of the board's colours that it may lie on. By default that is its own.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub matches: BTreeMap<String, String>,
+    /// Pieces by name.
+    #[serde(deserialize_with = "pieces", skip_serializing_if = "BTreeMap::is_empty")]
     pub pieces: BTreeMap<String, Piece>,
 }
 
-/// The shape of the cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase", try_from = "String")]
-pub enum Grid {
-    /// Squares, or cubes on a board of several layers.
-    Square,
-    /// Hexagons.
-    Hexagonal,
-    /// Triangles.
-    Triangular,
-}
-
-impl TryFrom<String> for Grid {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        match &*name.trim().to_lowercase() {
-            "square" | "squares" | "cubic" | "cube" | "cubes" => Ok(Self::Square),
-            "hexagonal" | "hex" | "hexagon" | "hexagons" => Ok(Self::Hexagonal),
-            "triangular" | "triangle" | "triangles" => Ok(Self::Triangular),
-            _ => Err(format!("unknown grid `{name}`: it is square, cubic, hexagonal or triangular")),
-        }
-    }
-}
-
-/// How many copies of a piece a solution has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Count {
-    /// The fewest copies.
-    pub min: u32,
-    /// The most copies, if there is a limit.
-    pub max: Option<u32>,
-}
-
-impl Count {
-    /// Exactly this many copies.
-    pub const fn exactly(copies: u32) -> Self {
-        Self { min: copies, max: Some(copies) }
-    }
-}
-
-impl Default for Count {
-    fn default() -> Self {
-        Self::exactly(1)
-    }
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(untagged, expecting = "a count is a number, a range such as [0, 2] or [1, \"any\"], or \"any\"")]
-enum WrittenCount {
-    Number(u32),
-    Word(String),
-    Range(u32, u32),
-    From(u32, String),
-}
-
-impl<'de> Deserialize<'de> for Count {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let unlimited = |min, word: String| match word.trim().eq_ignore_ascii_case("any") {
-            true => Ok(Self { min, max: None }),
-            false => Err(de::Error::custom(format!(
-                "the only word for a count is \"any\", not \"{word}\"; a range is written as [0, 2]"
-            ))),
-        };
-        match WrittenCount::deserialize(deserializer)? {
-            WrittenCount::Number(copies) => Ok(Self::exactly(copies)),
-            WrittenCount::Range(min, max) => Ok(Self { min, max: Some(max) }),
-            WrittenCount::Word(word) => unlimited(0, word),
-            WrittenCount::From(min, word) => unlimited(min, word),
-        }
-    }
-}
-
-impl Serialize for Count {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let written = match (self.min, self.max) {
-            (0, None) => WrittenCount::Word("any".into()),
-            (min, None) => WrittenCount::From(min, "any".into()),
-            (min, Some(max)) if min == max => WrittenCount::Number(min),
-            (min, Some(max)) => WrittenCount::Range(min, max),
-        };
-        written.serialize(serializer)
-    }
-}
-
 /// A piece, and how many there are of it. A file may give just the picture.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub struct Piece {
     /// The picture of the piece.
     pub shape: String,
     /// How many copies there are.
+    #[serde(default)]
     pub count: Count,
+    /// A picture of the piece with a letter on each cell that has a colour.
+    #[serde(alias = "colours")]
+    pub colors: Option<String>,
+    /// Whether the piece may be rotated, in place of what the puzzle says.
+    pub rotations: Option<bool>,
+    /// Whether the piece may be turned over, in place of what the puzzle says.
+    pub flips: Option<bool>,
+    /// The cost of each copy.
+    #[serde(default, with = "values::cost")]
+    pub cost: Option<Cost>,
 }
 
 impl From<&str> for Piece {
     fn from(shape: &str) -> Self {
-        Self { shape: shape.into(), count: Count::default() }
+        Self { shape: shape.into(), ..Self::default() }
     }
 }
 
-impl<'de> Deserialize<'de> for Piece {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Table {
-            shape: String,
-            #[serde(default)]
-            count: Count,
+fn pieces<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Piece>, D::Error> {
+    struct Written(Piece);
+    struct PictureOrTable;
+
+    impl<'de> Visitor<'de> for PictureOrTable {
+        type Value = Piece;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a picture, or a table with `shape` and `count` (other keys go above [pieces])")
         }
 
-        struct PictureOrTable;
-
-        impl<'de> Visitor<'de> for PictureOrTable {
-            type Value = Piece;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a picture, or a table with `shape` and `count` (other keys go above [pieces])")
-            }
-
-            fn visit_str<E>(self, shape: &str) -> Result<Piece, E> {
-                Ok(shape.into())
-            }
-
-            fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Piece, M::Error> {
-                let Table { shape, count } = Table::deserialize(de::value::MapAccessDeserializer::new(map))?;
-                Ok(Piece { shape, count })
-            }
+        fn visit_str<E>(self, shape: &str) -> Result<Piece, E> {
+            Ok(shape.into())
         }
 
-        deserializer.deserialize_any(PictureOrTable)
+        fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Piece, M::Error> {
+            Piece::deserialize(MapAccessDeserializer::new(map))
+        }
     }
+
+    impl<'de> Deserialize<'de> for Written {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            deserializer.deserialize_any(PictureOrTable).map(Self)
+        }
+    }
+
+    let mut pieces = BTreeMap::new();
+    pieces.extend(
+        BTreeMap::<String, Written>::deserialize(deserializer)?.into_iter().map(|(name, piece)| (name, piece.0)),
+    );
+    Ok(pieces)
 }
 
 /// All pieces of one size, such as `pentominoes` or `one-sided hexiamonds`. A file may give just the name.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Set {
     /// The name of the set.
@@ -183,91 +148,51 @@ pub struct Set {
     /// The copies of each piece.
     #[serde(default)]
     pub count: Count,
+    /// Whether the pieces may be rotated, in place of what the puzzle says.
+    pub rotations: Option<bool>,
+    /// Whether the pieces may be turned over, in place of what the puzzle says.
+    pub flips: Option<bool>,
+    /// The cost of each copy of each piece.
+    #[serde(default, with = "values::cost")]
+    pub cost: Option<Cost>,
 }
 
 impl From<&str> for Set {
     fn from(name: &str) -> Self {
-        Self { name: name.into(), count: Count::default() }
+        Self { name: name.into(), ..Self::default() }
     }
 }
 
 fn sets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Set>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a set is a name, a table with `name` and `count`, or a list of those")]
-    enum Written {
-        Name(String),
-        List(Vec<Written>),
-        Table(Set),
-    }
+    struct Written(#[serde(deserialize_with = "sets")] Vec<Set>);
+    struct NameTableOrList;
 
-    fn flatten(written: Written) -> Vec<Set> {
-        match written {
-            Written::Name(name) => vec![name.as_str().into()],
-            Written::Table(set) => vec![set],
-            Written::List(list) => list.into_iter().flat_map(flatten).collect(),
+    impl<'de> Visitor<'de> for NameTableOrList {
+        type Value = Vec<Set>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a set: a name, a table with `name` and `count`, or a list of those")
+        }
+
+        fn visit_str<E>(self, name: &str) -> Result<Vec<Set>, E> {
+            Ok(vec![name.into()])
+        }
+
+        fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Vec<Set>, M::Error> {
+            Ok(vec![Set::deserialize(MapAccessDeserializer::new(map))?])
+        }
+
+        fn visit_seq<S: SeqAccess<'de>>(self, mut list: S) -> Result<Vec<Set>, S::Error> {
+            let mut sets = Vec::new();
+            while let Some(Written(more)) = list.next_element()? {
+                sets.extend(more);
+            }
+            Ok(sets)
         }
     }
 
-    Written::deserialize(deserializer).map(flatten)
-}
-
-/// Why a [`Spec`] is no puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SpecError {
-    /// The keys that lead to the value at fault, as `pieces`, `L`, `shape`. There are none if the fault is that
-    /// something is missing.
-    pub keys: Vec<String>,
-    /// The byte at fault, if that value is a picture.
-    pub offset: Option<usize>,
-    /// What is wrong.
-    pub message: String,
-}
-
-impl SpecError {
-    pub(super) fn new(keys: &[&str], message: impl fmt::Display) -> Self {
-        Self { keys: keys.iter().map(|&key| key.into()).collect(), offset: None, message: message.to_string() }
-    }
-
-    /// An error at a byte of a picture.
-    pub(super) fn in_picture(keys: &[&str], offset: usize, message: String) -> Self {
-        Self { offset: Some(offset), ..Self::new(keys, message) }
-    }
-
-    /// The same error at its place in the file that the spec was read from.
-    pub fn locate(&self, toml: &str) -> Diagnostic {
-        let toml = with_line_feeds(toml);
-        let (mut span, mut picture) = (0..0, None);
-        if let Ok(root) = DeTable::parse(&toml) {
-            let mut table = Some(root.get_ref());
-            for key in &self.keys {
-                let Some(value) = table.and_then(|table| table.get(key.as_str())) else { break };
-                span = value.span();
-                picture = value.get_ref().as_str();
-                table = value.get_ref().as_table();
-            }
-            // A string with escapes is not in the file as it is, and is marked as a whole.
-            if let Some((offset, start)) =
-                self.offset.zip(picture.and_then(|picture| toml[span.clone()].rfind(picture)))
-            {
-                let start = span.start + start + offset;
-                span = start..start + toml.get(start..).and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8);
-            }
-        }
-        Text::new(&toml).at_range(span, &self.message)
-    }
-}
-
-impl fmt::Display for SpecError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = if self.keys.is_empty() { String::new() } else { format!("in `{}`: ", self.keys.join(".")) };
-        f.write_str(&excover::internal::printable(&(place + &self.message)))
-    }
-}
-
-impl std::error::Error for SpecError {}
-
-fn with_line_feeds(toml: &str) -> String {
-    toml.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    deserializer.deserialize_any(NameTableOrList)
 }
 
 impl Spec {

@@ -70,3 +70,9 @@ impl From<excover::Error> for Error {
         }
     }
 }
+
+impl From<crate::Invalid> for Error {
+    fn from(invalid: crate::Invalid) -> Self {
+        Self::Request(invalid.0)
+    }
+}

@@ -108,7 +108,11 @@ impl Case {
         let piece = |(index, (places, count)): (usize, &(Vec<Place>, Count))| {
             (
                 format!("p{index}"),
-                Piece { shape: picture(self.space, places.iter().map(|&place| (place, '#'))), count: *count },
+                Piece {
+                    shape: picture(self.space, places.iter().map(|&place| (place, '#'))),
+                    count: *count,
+                    ..Piece::default()
+                },
             )
         };
         Spec {

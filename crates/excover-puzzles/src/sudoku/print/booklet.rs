@@ -1,8 +1,10 @@
 //! The pages of a booklet.
 
-use super::fonts::Fonts;
-use super::marks::{self, Align, BLACK, Face, Measure, PageMark};
-use super::{Exhibit, Paper, check_sizes, pdf};
+use super::{Exhibit, Paper, check_sizes};
+use crate::Invalid;
+use crate::page::fonts::Fonts;
+use crate::page::marks::{self, Align, BLACK, Face, Measure, PageMark};
+use crate::page::pdf;
 use crate::sudoku::Error;
 
 /// How a booklet is laid out.
@@ -55,17 +57,15 @@ struct Page<'a> {
 impl Booklet {
     /// Refuses a layout or a heading that can't be printed. [`pdf`](Self::pdf) does so too, but this needs no puzzles.
     pub fn check(&self) -> Result<(), Error> {
-        // PDF readers take no page above 200 inches.
-        let why = if ![self.paper.width, self.paper.height].iter().all(|side| (216.0..=14_400.0).contains(side)) {
-            "the sides of the paper must be from 3 to 200 inches".into()
-        } else if !(0.0..=self.paper.width / 4.0).contains(&self.gutter) {
+        self.paper.check()?;
+        let why = if !(0.0..=self.paper.width / 4.0).contains(&self.gutter) {
             "the gutter must be at most a quarter of the paper's width".into()
         } else if let Some(per_page) = self.per_page.filter(|per_page| !(1..=12).contains(per_page)) {
             format!("a page holds from 1 to 12 puzzles, not {per_page}")
         } else if !(1..=1_000_000).contains(&self.first_page) {
             "the first page's number must be from 1 to 1,000,000".into()
         } else {
-            return Fonts::new(self.font.as_deref())?.set(self.heading(), Face::Heading).map(drop);
+            return Ok(Fonts::new(self.font.as_deref())?.set(self.heading(), Face::Heading).map(drop)?);
         };
         Err(Error::Request(why))
     }
@@ -97,7 +97,7 @@ impl Booklet {
         }
         let fonts = Fonts::new(self.font.as_deref())?;
         let pages = (self.first_page..).zip(&pages).map(|(number, page)| self.draw(number, page, &fonts));
-        pdf::render(self.heading(), (self.paper.width, self.paper.height), &fonts, pages)
+        Ok(pdf::render(self.heading(), (self.paper.width, self.paper.height), &fonts, pages)?)
     }
 
     fn heading(&self) -> &str {
@@ -115,7 +115,7 @@ impl Booklet {
         }
     }
 
-    fn draw(&self, number: usize, page: &Page, fonts: &Fonts) -> Result<Vec<PageMark>, Error> {
+    fn draw(&self, number: usize, page: &Page, fonts: &Fonts) -> Result<Vec<PageMark>, Invalid> {
         let (Paper { width, height }, measure) = (self.paper, Measure(&|text, face| fonts.width(text, face)));
         // Printers ask for 3/8 inch between the edge and any text, which is the page number here.
         let (margin, mut marks) = ((width.min(height) * 0.085).max(42.0), Vec::new());
@@ -158,7 +158,7 @@ impl Booklet {
         let columns = (1..=slots).rev().max_by(|&a, &b| side_with(a).total_cmp(&side_with(b))).unwrap_or(1);
         let side = side_with(columns);
         if side < SMALLEST_GRID {
-            return Err(Error::Request(format!(
+            return Err(Invalid(format!(
                 "page {number} has no room for its rules and its grids: choose larger paper, or fewer to a page"
             )));
         }

@@ -1,7 +1,7 @@
 //! Cages, lines, dots and the other constraints, as marks. Lengths are in cells here, until a mark is made.
 
 use super::frame::GridFrame;
-use super::marks::{self, Align, BLACK, FIGURE_HEIGHT, Face, LineStyle, PageMark, Point, WHITE};
+use crate::page::marks::{self, Align, BLACK, FIGURE_HEIGHT, Face, LineStyle, PageMark, Point, WHITE};
 use crate::sudoku::constraint::{Frame, Look, Pen};
 use crate::sudoku::layout::SIDES;
 use crate::sudoku::sets::bits;

@@ -1,6 +1,6 @@
 //! A grid with its houses and digits, as marks.
 
-use super::marks::{self, Align, BLACK, FIGURE_HEIGHT, Face, LineStyle, PageMark, Point};
+use crate::page::marks::{self, Align, BLACK, FIGURE_HEIGHT, Face, LineStyle, PageMark, Point};
 use crate::sudoku::constraint::Look;
 use crate::sudoku::{Alphabet, Grid, HouseKind, Rules};
 

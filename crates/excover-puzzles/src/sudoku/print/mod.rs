@@ -3,28 +3,20 @@
 #[cfg(feature = "pdf")]
 mod booklet;
 mod clues;
-#[cfg(feature = "pdf")]
-mod fonts;
 mod frame;
-mod marks;
 mod metrics;
-#[cfg(feature = "pdf")]
-mod paper;
-#[cfg(feature = "pdf")]
-mod pdf;
-mod svg;
 mod text;
 
+pub use crate::page::{Paper, parse_length};
 #[cfg(feature = "pdf")]
 pub use booklet::Booklet;
 pub use clues::margin;
-#[cfg(feature = "pdf")]
-pub use paper::{Paper, parse_length};
 pub use text::{draw, draw_candidates, write_candidates};
 
 use super::{Alphabet, Error, Grid, Level, Rules};
+use crate::page::marks::{self, Align, Face, Measure, PageMark, Point};
+use crate::page::svg;
 use frame::GridFrame;
-use marks::{Align, Face, Measure, PageMark, Point};
 
 /// The side of a cell in SVG.
 const CELL: f32 = 36.0;

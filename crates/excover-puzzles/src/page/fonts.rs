@@ -10,20 +10,20 @@ use rustybuzz::{Direction, UnicodeBuffer};
 use unicode_bidi::ParagraphBidiInfo;
 
 use super::marks::Face;
-use crate::sudoku::Error;
+use crate::Invalid;
 
 /// The indices of the fonts.
 const REGULAR: usize = 0;
 const BOLD: usize = 1;
 const GIVEN: usize = 2;
 
-pub(super) struct Font<'a> {
+pub(crate) struct Font<'a> {
     pub data: &'a [u8],
     pub face: rustybuzz::Face<'a>,
 }
 
 /// A glyph in its place. Lengths are in ems, and y runs up.
-pub(super) struct Glyph {
+pub(crate) struct Glyph {
     pub font: usize,
     pub id: u16,
     pub at: (f32, f32),
@@ -33,12 +33,12 @@ pub(super) struct Glyph {
 
 /// A text as glyphs from left to right.
 #[derive(Default)]
-pub(super) struct SetText {
+pub(crate) struct SetText {
     pub glyphs: Vec<Glyph>,
     pub width: f32,
 }
 
-pub(super) struct Fonts<'a> {
+pub(crate) struct Fonts<'a> {
     pub all: Vec<Font<'a>>,
     /// The texts that were set. A book has the same digits and rules on every page.
     known: RefCell<[HashMap<String, Rc<SetText>>; 3]>,
@@ -46,8 +46,8 @@ pub(super) struct Fonts<'a> {
 
 impl<'a> Fonts<'a> {
     /// The built-in fonts, and one that is given. Of a collection, the first font is taken.
-    pub fn new(given: Option<&'a [u8]>) -> Result<Self, Error> {
-        let refuse = |why: &str| Error::Request(format!("the font {why}"));
+    pub fn new(given: Option<&'a [u8]>) -> Result<Self, Invalid> {
+        let refuse = |why: &str| Invalid(format!("the font {why}"));
         let open = |data: &'a [u8]| {
             let face = rustybuzz::Face::from_slice(data, 0).ok_or_else(|| refuse("is no TrueType or OpenType file"))?;
             if face.tables().glyf.is_none() && face.tables().cff.is_none() {
@@ -67,7 +67,7 @@ impl<'a> Fonts<'a> {
         self.set(text, face).map_or(0.0, |set| set.width)
     }
 
-    pub fn set(&self, text: &str, face: Face) -> Result<Rc<SetText>, Error> {
+    pub fn set(&self, text: &str, face: Face) -> Result<Rc<SetText>, Invalid> {
         if let Some(set) = self.known.borrow()[face as usize].get(text) {
             return Ok(set.clone());
         }
@@ -94,14 +94,14 @@ impl<'a> Fonts<'a> {
         text: &str,
         run: Range<usize>,
         preferred: [usize; 2],
-    ) -> Result<Vec<(usize, Range<usize>)>, Error> {
+    ) -> Result<Vec<(usize, Range<usize>)>, Invalid> {
         let mut parts: Vec<(usize, Range<usize>)> = Vec::new();
         for (start, mark) in text[run.clone()].char_indices().map(|(at, mark)| (run.start + at, mark)) {
             let has = |&font: &usize| {
                 !mark.is_control() && self.all.get(font).is_some_and(|font| font.face.glyph_index(mark).is_some())
             };
             let font = preferred.into_iter().find(has).ok_or_else(|| {
-                Error::Request(format!("the PDF's font has no `{}`: give a font file that has", mark.escape_debug()))
+                Invalid(format!("the PDF's font has no `{}`: give a font file that has", mark.escape_debug()))
             })?;
             match parts.last_mut() {
                 Some((last, part)) if *last == font => part.end = start + mark.len_utf8(),

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::sudoku::Error;
+use crate::Invalid;
 
 /// The points in each unit of length.
 const UNITS: [(&str, f32); 6] =
@@ -26,6 +26,12 @@ impl Paper {
     pub const LETTER: Self = Self { width: 612.0, height: 792.0 };
     /// 6 by 9 inches, the commonest size of a paperback that is printed on demand.
     pub const TRADE: Self = Self { width: 432.0, height: 648.0 };
+
+    /// Refuses paper that is too small to print on, or that PDF readers would not take.
+    pub fn check(self) -> Result<(), Invalid> {
+        let fits = [self.width, self.height].iter().all(|side| (216.0..=14_400.0).contains(side));
+        if fits { Ok(()) } else { Err(Invalid("the sides of the paper must be from 3 to 200 inches".into())) }
+    }
 }
 
 impl Default for Paper {
@@ -35,10 +41,10 @@ impl Default for Paper {
 }
 
 impl FromStr for Paper {
-    type Err = Error;
+    type Err = Invalid;
 
     /// Reads `a4`, `a5`, `letter` or `6x9`, or a width and a height with their unit, such as `8x10in` or `170x240mm`.
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let plain = text.to_lowercase().replace(' ', "");
         let custom = || {
             let (width, height) = plain.split_once(['x', '×'])?;
@@ -52,7 +58,7 @@ impl FromStr for Paper {
             "letter" => Ok(Self::LETTER),
             "6x9" => Ok(Self::TRADE),
             _ => custom().ok_or_else(|| {
-                Error::Request(format!(
+                Invalid(format!(
                     "`{text}` is no paper: choose a4, a5, letter or 6x9, or give a size such as 8x10in or 170x240mm"
                 ))
             }),
@@ -61,11 +67,9 @@ impl FromStr for Paper {
 }
 
 /// Reads a length such as `10mm`, `1.5cm`, `0.375in` or `18pt`, and gives it in points.
-pub fn parse_length(text: &str) -> Result<f32, Error> {
+pub fn parse_length(text: &str) -> Result<f32, Invalid> {
     let plain = text.to_lowercase().replace(' ', "").replace(',', ".");
     let length = UNITS.iter().find_map(|(unit, points)| Some(plain.strip_suffix(unit)?.parse::<f32>().ok()? * points));
     let length = length.or((plain == "0").then_some(0.0)).filter(|length| length.is_finite() && *length >= 0.0);
-    length.ok_or_else(|| {
-        Error::Request(format!("`{text}` is no length: give a number and a unit, such as 10mm or 0.375in"))
-    })
+    length.ok_or_else(|| Invalid(format!("`{text}` is no length: give a number and a unit, such as 10mm or 0.375in")))
 }

@@ -11,7 +11,7 @@ use subsetter::GlyphRemapper;
 
 use super::fonts::{Font, Fonts, SetText};
 use super::marks::{LineStyle, PageMark, Point};
-use crate::sudoku::Error;
+use crate::Invalid;
 
 const FONT_NAMES: [Name; 3] = [Name(b"F1"), Name(b"F2"), Name(b"F3")];
 const IDENTITY: SystemInfo = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
@@ -82,6 +82,23 @@ impl Canvas<'_> {
         self.content.cubic_to(left, bottom + near, left + near, bottom, left + radius, bottom).close_path();
     }
 
+    fn trace_line(&mut self, points: &[Point]) {
+        for (index, &(x, y)) in points.iter().enumerate() {
+            let trace = if index == 0 { Content::move_to } else { Content::line_to };
+            trace(&mut self.content, round(x), round(self.height - y));
+        }
+    }
+
+    fn fill(&mut self, color: u32, outline: Option<(u32, f32)>, style: LineStyle, trace: impl FnOnce(&mut Self)) {
+        self.set_color(color, true);
+        outline.into_iter().for_each(|(color, width)| self.set_pen(color, width, style));
+        trace(self);
+        match outline {
+            Some(_) => self.content.fill_nonzero_and_stroke(),
+            None => self.content.fill_nonzero(),
+        };
+    }
+
     fn show(&mut self, set: &SetText, (left, baseline): Point, size: f32) {
         self.content.begin_text();
         for run in set.glyphs.chunk_by(|a, b| a.font == b.font && a.at.1 == b.at.1) {
@@ -113,24 +130,23 @@ impl Canvas<'_> {
         self.content.end_text();
     }
 
-    fn draw(&mut self, mark: &PageMark) -> Result<(), Error> {
+    fn draw(&mut self, mark: &PageMark) -> Result<(), Invalid> {
         match *mark {
             PageMark::Panel { corner, extent, radius, fill, outline } => {
-                self.set_color(fill, true);
-                outline.into_iter().for_each(|(color, width)| self.set_pen(color, width, LineStyle::Square));
-                self.trace_panel(corner, extent, radius);
-                match outline {
-                    Some(_) => self.content.fill_nonzero_and_stroke(),
-                    None => self.content.fill_nonzero(),
-                };
+                self.fill(fill, outline, LineStyle::Square, |canvas| canvas.trace_panel(corner, extent, radius));
+            }
+            PageMark::Polygons { ref polygons, fill, outline } => {
+                self.fill(fill, outline, LineStyle::Round, |canvas| {
+                    for polygon in polygons {
+                        canvas.trace_line(polygon);
+                        canvas.content.close_path();
+                    }
+                })
             }
             PageMark::Lines { ref lines, .. } if lines.is_empty() => {}
             PageMark::Lines { ref lines, width, color, style } => {
                 self.set_pen(color, width, style);
-                for (index, &(x, y)) in lines.iter().flat_map(|line| line.iter().enumerate()) {
-                    let trace = if index == 0 { Content::move_to } else { Content::line_to };
-                    trace(&mut self.content, round(x), round(self.height - y));
-                }
+                lines.iter().for_each(|line| self.trace_line(line));
                 self.content.stroke();
             }
             PageMark::Text { at, ref text, size, face, color, align } => {
@@ -144,9 +160,9 @@ impl Canvas<'_> {
 }
 
 /// Writes the used glyphs of a font, as the font with the reference `id`.
-fn embed(pdf: &mut Pdf, next: &mut Ref, id: Ref, font: &Font, used: &UsedGlyphs) -> Result<(), Error> {
+fn embed(pdf: &mut Pdf, next: &mut Ref, id: Ref, font: &Font, used: &UsedGlyphs) -> Result<(), Invalid> {
     let subset = subsetter::subset(font.data, 0, &used.numbers)
-        .map_err(|error| Error::Request(format!("the font can't be embedded: {error}")))?;
+        .map_err(|error| Invalid(format!("the font can't be embedded: {error}")))?;
     let (face, [glyphs, descriptor, file, texts]) = (&font.face, std::array::from_fn(|_| next.bump()));
     let is_true_type = face.tables().glyf.is_some();
     // The name of a subset starts with six capitals that tell it from other subsets of the font.
@@ -202,12 +218,12 @@ fn embed(pdf: &mut Pdf, next: &mut Ref, id: Ref, font: &Font, used: &UsedGlyphs)
     Ok(())
 }
 
-pub(super) fn render<'a>(
+pub(crate) fn render<'a>(
     title: &str,
     (width, height): Point,
     fonts: &'a Fonts<'a>,
-    pages: impl Iterator<Item = Result<Vec<PageMark>, Error>>,
-) -> Result<Vec<u8>, Error> {
+    pages: impl Iterator<Item = Result<Vec<PageMark>, Invalid>>,
+) -> Result<Vec<u8>, Invalid> {
     let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
     let [catalog, tree, info, resources] = std::array::from_fn(|_| next.bump());
     pdf.catalog(catalog).pages(tree);

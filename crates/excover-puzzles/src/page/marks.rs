@@ -1,15 +1,15 @@
 //! Lines, shapes and text, for any format to render. Units are points, y runs down the page, and a colour is `0xRRGGBB`.
 
-pub(super) type Point = (f32, f32);
+pub(crate) type Point = (f32, f32);
 
-pub(super) const BLACK: u32 = 0x000000;
-pub(super) const WHITE: u32 = 0xffffff;
+pub(crate) const BLACK: u32 = 0x000000;
+pub(crate) const WHITE: u32 = 0xffffff;
 
 /// The height of figures and capitals, in ems.
-pub(super) const FIGURE_HEIGHT: f32 = 0.72;
+pub(crate) const FIGURE_HEIGHT: f32 = 0.72;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Align {
+pub(crate) enum Align {
     Left,
     Center,
     Right,
@@ -25,7 +25,7 @@ impl Align {
 
 /// How a line ends, and whether it has gaps.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum LineStyle {
+pub(crate) enum LineStyle {
     Square,
     Round,
     /// Dashes and gaps of this length.
@@ -33,33 +33,62 @@ pub(super) enum LineStyle {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Face {
+pub(crate) enum Face {
     Regular,
     Bold,
     /// Bold, in the font that was chosen for headings if there is one.
     Heading,
 }
 
-pub(super) enum PageMark {
+pub(crate) enum PageMark {
     /// A filled rectangle, whose corners are rounded by `radius`. It may have an outline of some colour and width.
     Panel { corner: Point, extent: Point, radius: f32, fill: u32, outline: Option<(u32, f32)> },
+    /// Filled polygons, which may have an outline of some colour and width.
+    Polygons { polygons: Vec<Vec<Point>>, fill: u32, outline: Option<(u32, f32)> },
     /// Lines, each through some points.
     Lines { lines: Vec<Vec<Point>>, width: f32, color: u32, style: LineStyle },
     /// Text whose baseline passes through `at`.
     Text { at: Point, text: String, size: f32, face: Face, color: u32, align: Align },
 }
 
-pub(super) fn text(at: Point, text: impl Into<String>, size: f32, face: Face, align: Align) -> PageMark {
+impl PageMark {
+    /// The mark at `scale` times its size, and then moved by `offset`.
+    pub fn placed(mut self, scale: f32, offset: Point) -> Self {
+        let place = |point: &mut Point| *point = (offset.0 + scale * point.0, offset.1 + scale * point.1);
+        match &mut self {
+            Self::Panel { corner, extent, radius, outline, .. } => {
+                place(corner);
+                [&mut extent.0, &mut extent.1, radius].into_iter().for_each(|length| *length *= scale);
+                outline.iter_mut().for_each(|(_, width)| *width *= scale);
+            }
+            Self::Polygons { polygons, outline, .. } => {
+                polygons.iter_mut().flatten().for_each(place);
+                outline.iter_mut().for_each(|(_, width)| *width *= scale);
+            }
+            Self::Lines { lines, width, .. } => {
+                lines.iter_mut().flatten().for_each(place);
+                *width *= scale;
+            }
+            Self::Text { at, size, .. } => {
+                place(at);
+                *size *= scale;
+            }
+        }
+        self
+    }
+}
+
+pub(crate) fn text(at: Point, text: impl Into<String>, size: f32, face: Face, align: Align) -> PageMark {
     PageMark::Text { at, text: text.into(), size, face, color: BLACK, align }
 }
 
-pub(super) fn lines(lines: Vec<Vec<Point>>, width: f32, color: u32) -> PageMark {
+pub(crate) fn lines(lines: Vec<Vec<Point>>, width: f32, color: u32) -> PageMark {
     PageMark::Lines { lines, width, color, style: LineStyle::Square }
 }
 
 /// Sets text with the widths of the fonts that a format has.
 #[derive(Clone, Copy)]
-pub(super) struct Measure<'a>(pub &'a dyn Fn(&str, Face) -> f32);
+pub(crate) struct Measure<'a>(pub &'a dyn Fn(&str, Face) -> f32);
 
 impl Measure<'_> {
     /// Text that is set smaller if it would be wider than `room`.
