@@ -4,6 +4,7 @@
     bench/puzzles.py peer [--queens FILE] [--only TEXT]    beside Knuth's SSXCC on the plain problem
     bench/puzzles.py vectors [--only TEXT]                 the same counts with each kind of vectors
     bench/puzzles.py counts                                the other published counts
+    bench/puzzles.py packings [--only TEXT]                hard counts and first solutions of the files in bench/packings
 
 SSXCC is `ssxcc` on PATH. It gets what `export` writes, or for the queens another FILE, such as Knuth's own.
 """
@@ -55,6 +56,16 @@ COUNTS = {
     "latin count 7 --reduced": 16942080,
 }
 CALENDAR_TOTAL = 24405
+
+# A file of bench/packings, its distinct packings or None if one solution is wanted, and the seconds aimed at.
+PACKINGS = [
+    ("bedlam", 19186, 1),
+    ("tetris-cube", 9839, 2),
+    ("onesided-5x18", 686628, 60),
+    ("heptominoes-11x69", None, 60),
+    ("partridge-8", None, 60),
+]
+SEEDS = range(5)
 
 
 def time_count(arguments: list[str], count: int, stdin: Path | None = None) -> float:
@@ -111,9 +122,27 @@ def published_counts() -> None:
     print_row("The calendar, a process for each of 366 dates", f"{total:,}", f"{sum(run.cpu for run in runs):.3f} s")
 
 
+def hard_packings(only: str) -> None:
+    print_header("File", "Question", "Time", "Target")
+    for name, count, target in PACKINGS:
+        if only not in name:
+            continue
+        file = Path(__file__).parent / "packings" / f"{name}.toml"
+        if count is not None:
+            seconds = time_count(["pack", "count", "--distinct"], count, file)
+            print_row(f"`{file.name}`", f"Count {count:,} distinct", f"{seconds:.2f} s", f"{target} s")
+            continue
+        solve = [excover(), "pack", "solve", "--threads", "1", "--seed"]
+        runs = [run_once([*solve, str(seed)], file, TIMEOUT) for seed in SEEDS]
+        if any(run.status != 0 for run in runs):
+            sys.exit(f"{file.name} was not solved with every seed")
+        times = f"{min(run.cpu for run in runs):.1f} to {max(run.cpu for run in runs):.1f} s"
+        print_row(f"`{file.name}`", f"A first solution, with {len(SEEDS)} seeds", times, f"{target} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", choices=["peer", "vectors", "counts"])
+    parser.add_argument("part", choices=["peer", "vectors", "counts", "packings"])
     parser.add_argument("--queens", type=Path, metavar="FILE", help="16 queens as a DLX file, for SSXCC")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the commands with this in them")
     flags = parser.parse_args()
@@ -122,6 +151,8 @@ def main() -> None:
         beside_peer(works, flags.queens)
     elif flags.part == "vectors":
         by_vectors(works)
+    elif flags.part == "packings":
+        hard_packings(flags.only)
     else:
         published_counts()
 

@@ -143,10 +143,21 @@ impl<J: Jobs> JobCount<J> {
         jobs
     }
 
+    /// The jobs that are finished, and the parts of those under way if their size was estimated. With few jobs, leaving
+    /// those out would make the forecast grow while the work goes on.
+    fn progress(&self) -> f64 {
+        let job_nodes = self.jobs.estimated_nodes().map_or(f64::INFINITY, |nodes| nodes / self.jobs.len() as f64);
+        self.finished() as f64 + self.nodes_under_way().map(|nodes| (nodes as f64 / job_nodes).min(0.9)).sum::<f64>()
+    }
+
+    fn nodes_under_way(&self) -> impl Iterator<Item = u64> {
+        self.workers.iter().filter_map(|worker| Some(J::nodes(&worker.kernel) - worker.job?.nodes_before))
+    }
+
     /// The mean ticks of a job so far. The first jobs are a poor sample, since neighbouring jobs are alike, so an
     /// estimate of the whole counts as much as a quarter of all jobs.
     fn ticks_per_job(&self) -> f64 {
-        let (mut ticks, mut jobs) = (self.effort().ticks as f64, self.finished() as f64);
+        let (mut ticks, mut jobs) = (self.effort().ticks as f64, self.progress());
         if let Some(nodes) = self.jobs.estimated_nodes() {
             ticks += nodes * J::NODE_TICKS as f64 / 4.0;
             jobs += self.jobs.len() as f64 / 4.0;
@@ -190,7 +201,7 @@ impl<J: Jobs> Method for JobCount<J> {
     }
 
     fn forecast(&self) -> Forecast {
-        let ticks = self.ticks_per_job() * (self.open.len() - self.finished()).max(1) as f64;
+        let ticks = self.ticks_per_job() * (self.open.len() as f64 - self.progress()).max(0.1);
         Forecast { speedup: self.most_threads as f64, ..Forecast::new(ticks, 1.3) }
     }
 
@@ -226,8 +237,7 @@ impl<J: Jobs> Method for JobCount<J> {
     }
 
     fn loss_if_moved(&self) -> Loss {
-        let under_way = |worker: &Worker<J::Kernel>| Some(J::nodes(&worker.kernel) - worker.job?.nodes_before);
-        match self.workers.iter().filter_map(under_way).sum::<u64>() {
+        match self.nodes_under_way().sum::<u64>() {
             _ if self.finished() == 0 => Loss::Everything,
             nodes if 4 * nodes > self.effort().nodes => Loss::Learning,
             _ => Loss::Little,

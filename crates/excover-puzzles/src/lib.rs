@@ -5,6 +5,7 @@
 //!
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
+mod beam;
 pub mod catalog;
 pub mod draw;
 mod fill;
@@ -12,6 +13,7 @@ pub mod insanity;
 mod jobs;
 pub mod langford;
 pub mod latin;
+mod layout;
 pub mod matching;
 pub mod pack;
 pub mod page;
@@ -24,6 +26,7 @@ mod solver;
 mod spelling;
 pub mod sudoku;
 
+pub use layout::CellLayout;
 pub use planner::job_solver;
 pub use puzzle::{Answer, Invalid, Puzzle};
 pub use solutions::{ListingMark, Solutions};

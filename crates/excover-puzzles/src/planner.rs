@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! classes     Sum(solutions, and for each other symmetry those that it keeps) / symmetries | a search of the classes
-//! solutions   the puzzle's own plan | Race(fill kernel, Sum(cases left by symmetry), memo, sweep)
+//! solutions   the puzzle's own plan | Race(corner kernel, fill kernel, Sum(cases left by symmetry), memo, sweep)
 //! ```
 //!
 //! The plan is made from plain data and not from the puzzle, so that a job of a split can store all that is needed to
@@ -10,14 +10,18 @@
 
 use std::sync::Arc;
 
-use excover::plan::{Cut, Plan, Planner};
+use excover::plan::{Case, Cut, Plan, Planner};
 use excover::work::{Fingerprint, Identity, Job};
 use excover::{Control, Decision, Error, Group, ItemId, OptionId, Problem, Question, Settings, Solver};
 use serde::{Deserialize, Serialize};
 
-use crate::fill::Fill;
+use crate::fill::{Corners, Fill, KernelPlan};
 use crate::queens::{self, Queens};
-use crate::{Puzzle, Which, latin};
+use crate::{CellLayout, Puzzle, Which, latin};
+
+/// A count of no more ticks than this, some 50 ms, is not for the corner kernel, which would gain less than its estimates
+/// cost. The fill kernel is quicker on the pentominoes in 6x10, and the general search on the one-sided ones in 3x30.
+const QUICK: f64 = 1.5e8;
 
 /// A puzzle that has a plan of its own, as a job stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +61,8 @@ struct PuzzleFacts {
     symmetries: Vec<Vec<usize>>,
     dead: Vec<OptionId>,
     fill_order: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    layout: Option<CellLayout>,
     recipe: Option<Recipe>,
 }
 
@@ -105,6 +111,7 @@ impl CountPlanner {
             control.check_setup()?;
             facts.dead = puzzle.dead_options();
             facts.fill_order = indices(&puzzle.fill_order());
+            facts.layout = Corners::may_take(puzzle.problem()).then(|| puzzle.cell_layout()).flatten();
             facts.recipe = puzzle.recipe().filter(|_| own_plan.is_some());
         }
         if let Some(Recipe::Latin { by_solver, .. }) = &mut facts.recipe {
@@ -119,6 +126,24 @@ impl CountPlanner {
         self.facts.symmetries.iter().map(|symmetry| items(symmetry)).collect()
     }
 
+    /// The corner kernel's plan, if it is likely to beat the fill kernel's, or the general search where there is none.
+    fn corner_plan(
+        &self,
+        cut: &Cut,
+        group: Option<&Group>,
+        fill: Option<&KernelPlan>,
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<Option<KernelPlan>, Error> {
+        let (dead, to_beat) = (&self.facts.dead, fill.map_or(f64::INFINITY, |fill| fill.ticks));
+        let layout = self.facts.layout.as_ref().filter(|_| to_beat > QUICK);
+        let Some(corners) = layout.and_then(|layout| Corners::new(&self.problem, layout, dead, settings)) else {
+            return Ok(None);
+        };
+        let least_ticks = if fill.is_some() { 0.0 } else { QUICK };
+        Ok(corners.plan(cut, group, dead, least_ticks, control)?.filter(|corners| corners.ticks < to_beat))
+    }
+
     fn count_solutions(&self, group: Option<&Group>, settings: &Settings, control: &Control) -> Result<Plan, Error> {
         if let Some(own) = &self.own_plan {
             return Ok(own.clone());
@@ -128,12 +153,21 @@ impl CountPlanner {
         let cut = group.map_or_else(|| Ok(Cut::whole(problem, dead)), |group| Cut::new(group, dead, control))?;
         control.check_setup()?;
         let fill = Fill::new(problem, &items(&self.facts.fill_order), dead, &cut, settings).and_then(Fill::plan);
-        let by_cases = Plan::of_cut(problem, &cut, Plan::count);
+        let corners = self.corner_plan(&cut, group, fill.as_ref(), settings, control)?;
+        let mut by_cases = Plan::of_cut(problem, &cut, Plan::count);
         if fill.is_none() && cut.is_whole() {
-            return Ok(by_cases);
+            if corners.is_none() {
+                return Ok(by_cases);
+            }
+            // Work that `by_cases` has saved as the whole plan may be a part of a split. As a rival it would take that up
+            // without being told so, and count more than the part. A sum refuses it, and leaves it to the outer race.
+            let all = Case { plan: by_cases, weight: 1u32.into(), share: 1.0, key: Vec::new() };
+            by_cases = Plan::sum(vec![all], 1, cut.summary().into());
         }
+        // The fill kernel stays in the race even if it is slower, since it may have saved work to go on from.
+        let kernels = corners.into_iter().chain(fill).map(|kernel| kernel.plan);
         // Cases share no memo and no sweep, so the memo and the sweep also race on the whole problem.
-        Ok(Plan::count_with_rivals(problem, bans(dead), fill.into_iter().chain([by_cases]).collect()))
+        Ok(Plan::count_with_rivals(problem, bans(dead), kernels.chain([by_cases]).collect()))
     }
 }
 
@@ -174,6 +208,7 @@ pub fn job_solver(job: &Job, settings: Settings) -> Result<Solver, Error> {
         (job.problem(), PuzzleFacts::deserialize(description).map_err(|_| Error::SavedWorkMismatch)?);
     let mut named_items = facts.symmetries.iter().flatten().chain(&facts.fill_order);
     if named_items.any(|&item| item >= problem.item_count())
+        || facts.layout.as_ref().is_some_and(|layout| !layout.is_valid(problem.item_count()))
         || facts.dead.iter().any(|option| option.index() >= problem.option_count())
     {
         return Err(Error::SavedWorkMismatch);

@@ -4,6 +4,7 @@ use excover::plan::Plan;
 use excover::{Control, Error, Estimate, ItemId, OptionId, Problem, ProblemBuilder, Question, Settings, Solver};
 use serde::Serialize;
 
+use crate::CellLayout;
 use crate::draw::Drawing;
 use crate::planner::Recipe;
 
@@ -61,6 +62,12 @@ pub trait Puzzle {
     /// suits pieces that all differ.
     fn fill_order(&self) -> Vec<ItemId> {
         Vec::new()
+    }
+
+    /// Where the cells lie, if the puzzle is about covering a board with pieces. With it, a count may use a kernel that
+    /// fills corners first, and a beam search looks for a first solution.
+    fn cell_layout(&self) -> Option<CellLayout> {
+        None
     }
 
     /// A plain reason why there is no solution. With one, nothing is searched.

@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use excover::plan::{Cut, Plan};
 use excover::work::Bookmark;
-use excover::{Advance, BigUint, Error, Group, Members, OptionId, Question, Solver, Stats};
+use excover::{Advance, BigUint, Decision, Error, Group, Members, OptionId, Problem, Question, Solver, Stats};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::planner::bans;
-use crate::{Answer, Puzzle, PuzzleSolver, Which};
+use crate::{Answer, Puzzle, PuzzleSolver, Which, beam};
 
 /// The most bytes for remembered solutions. With more, more classes are returned as soon as they are met.
 const MEMORY: usize = 64 << 20;
@@ -190,6 +190,10 @@ impl<P: Puzzle> Solutions<P> {
     fn begin_search(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
         let puzzle = &self.solver.puzzle;
         let dead = || self.solver.set_up(P::dead_options);
+        let list = |problem: &Problem, dead: Vec<Decision>| {
+            let beam = puzzle.cell_layout().map(|layout| beam::plan(problem, layout, &dead));
+            Plan::list_with_helper(problem, dead, beam)
+        };
         let plan = match (&self.group, puzzle.plan(Question::List)) {
             (Some(group), _) if self.members.is_none() => Plan::list_classes(group, bans(&dead()?)),
             (_, Some(own)) => own,
@@ -197,10 +201,10 @@ impl<P: Puzzle> Solutions<P> {
             (None, None) if puzzle.problem().has_repeats() => {
                 return self.begin_solver(self.solver.cover_solver()?, bookmark);
             }
-            (None, None) => Plan::list(puzzle.problem(), bans(&dead()?)),
+            (None, None) => list(puzzle.problem(), bans(&dead()?)),
             (Some(group), None) => {
                 let cut = Cut::new(group, &dead()?, &self.solver.control)?;
-                Plan::of_cut(puzzle.problem(), self.cut.insert(cut), Plan::list)
+                Plan::of_cut(puzzle.problem(), self.cut.insert(cut), list)
             }
         };
         self.begin_plan(plan, bookmark)

@@ -3,11 +3,15 @@
 //! That makes several times the nodes of branching on the item with the fewest options, but a node is two words
 //! and costs a few table look-ups. It takes problems whose items are all covered exactly once: up to 64 *cells*, which
 //! are the items of the order, and up to 16 others, the *pieces*.
+//!
+//! Larger trees are better left to the kernel in [`corner`], which chooses its cells.
 
+mod corner;
 mod kernel;
 
 use std::sync::Arc;
 
+pub(crate) use corner::Corners;
 use excover::plan::{Cut, Plan};
 use excover::{Bounds, Branching, Engine, ItemId, Method, OptionId, Problem, Settings};
 pub(crate) use kernel::MAX_CELLS;
@@ -24,6 +28,20 @@ const PROBES: usize = 1000;
 const LARGE_TREE: f64 = 2e9;
 /// Jobs are split until there are at least this many, so that threads share the work evenly and progress is smooth.
 const LEAST_JOBS: usize = 256;
+
+/// Whether all items are to be covered exactly once, and the settings force no other method.
+fn is_for_kernels(problem: &Problem, settings: &Settings) -> bool {
+    let is_free = (settings.engine, settings.method, settings.branching, settings.look_ahead)
+        == (Engine::Auto, Method::Auto, Branching::Auto, None);
+    let once = |item| problem.is_primary(item) && problem.bounds(item) == Bounds::ONCE;
+    is_free && problem.items().all(once) && !problem.has_amounts()
+}
+
+/// A kernel's plan to count, and the ticks that it is estimated to take.
+pub(crate) struct KernelPlan {
+    pub plan: Plan,
+    pub ticks: f64,
+}
 
 /// A set of items.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,11 +74,8 @@ impl Fill {
     /// Prepares the count of the cut's subproblems, if the problem suits the kernel and the settings force no other
     /// method.
     pub fn new(problem: &Problem, order: &[ItemId], dead: &[OptionId], cut: &Cut, settings: &Settings) -> Option<Self> {
-        let free = (settings.engine, settings.method, settings.branching, settings.look_ahead)
-            == (Engine::Auto, Method::Auto, Branching::Auto, None);
         let small = (1..=MAX_CELLS).contains(&order.len()) && problem.item_count() <= order.len() + MAX_PIECES;
-        let once = |item| problem.is_primary(item) && problem.bounds(item) == Bounds::ONCE;
-        if !free || !small || !problem.items().all(once) || problem.has_amounts() {
+        if !small || !is_for_kernels(problem, settings) {
             return None;
         }
         let mut pieces = 0..;
@@ -87,7 +102,7 @@ impl Fill {
     }
 
     /// The plan to count, unless the tree is too large.
-    pub fn plan(mut self) -> Option<Plan> {
+    pub fn plan(mut self) -> Option<KernelPlan> {
         let nodes = self.estimate();
         if nodes > LARGE_TREE {
             return None;
@@ -100,9 +115,10 @@ impl Fill {
         })
     }
 
-    fn plan_with<const W: usize>(self, nodes: f64) -> Plan {
+    fn plan_with<const W: usize>(self, nodes: f64) -> KernelPlan {
         let jobs = Arc::new(FillJobs::<W> { tables: Tables::new(&self.options), fill: self, nodes });
-        Plan::new(move |settings| Ok(JobCount::new(jobs.clone(), settings)))
+        let plan = Plan::new(move |settings| Ok(JobCount::new(jobs.clone(), settings)));
+        KernelPlan { plan, ticks: nodes * FillJobs::<W>::NODE_TICKS as f64 }
     }
 
     /// The most options that start at any one cell.

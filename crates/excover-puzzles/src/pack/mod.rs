@@ -61,7 +61,7 @@ pub use spec_error::SpecError;
 pub use values::{Aim, Axis, Count, Grid};
 
 use crate::draw::Drawing;
-use crate::{Invalid, Puzzle, PuzzleSolver};
+use crate::{CellLayout, Invalid, Puzzle, PuzzleSolver};
 
 /// The most cells of a board.
 pub const MAX_CELLS: usize = 100_000;
@@ -179,6 +179,10 @@ impl Puzzle for Packing {
 
     fn fill_order(&self) -> Vec<ItemId> {
         self.cell_order()
+    }
+
+    fn cell_layout(&self) -> Option<CellLayout> {
+        Some(self.cells_and_neighbors())
     }
 
     fn obstacle(&self) -> Option<String> {

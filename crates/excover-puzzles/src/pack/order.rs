@@ -1,12 +1,16 @@
-//! The order in which the fill kernel goes through the cells of a board.
+//! What the kernels are told about the cells of a board: where they lie, and in which order to fill them.
 
 use excover::{Bounds, ItemId};
 
 use super::Packing;
 use super::grid::PERMUTATIONS;
-use crate::fill;
+use crate::{CellLayout, fill};
 
 impl Packing {
+    pub(super) fn cells_and_neighbors(&self) -> CellLayout {
+        CellLayout { coordinates: self.board.cells.clone(), neighbors: self.board.neighbors.clone() }
+    }
+
     /// The order of the axes in which the placements span the fewest cells.
     pub(super) fn cell_order(&self) -> Vec<ItemId> {
         // Copies of a piece lead to the same state again and again, so the memo counts them faster than the kernel

@@ -1,4 +1,4 @@
-//! The kernel for small packings against dancing links.
+//! The kernels for small packings and the beam search for large ones, as a question reaches them.
 
 use excover::{Control, Engine, Stop};
 use excover_puzzles::pack::{Packing, Piece, Spec};
@@ -8,6 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::pack::{packing, preset};
+use crate::sharing::by_jobs;
 use crate::{count, settings};
 
 fn used_kernel(solver: &PuzzleSolver<impl Puzzle>) -> bool {
@@ -76,4 +77,28 @@ fn the_kernel_stops_near_a_node_limit() {
     let mut solver = PuzzleSolver::new(preset("pentominoes")).with_control(Control::new().with_node_limit(100_000));
     assert_eq!(solver.count(Which::All), Err(Stop::Nodes.into()));
     assert!(used_kernel(&solver) && (100_000..101_000).contains(&solver.stats().nodes));
+}
+
+#[test]
+fn a_larger_tree_goes_to_the_corner_kernel_and_can_be_split() {
+    let puzzle = packing("box = [8, 8]\nset = 'pentominoes'\n[pieces]\nsquare = '##/##'");
+    let solver = PuzzleSolver::with_settings(puzzle, settings(|set| set.threads = 2));
+    let mut stopped = solver.clone().with_control(Control::new().with_node_limit(100_000));
+    assert_eq!(stopped.count(Which::All), Err(Stop::Nodes.into()));
+    assert_eq!(stopped.stats().method, "fill, the most enclosed cell first");
+    let (total, nodes) = by_jobs(&solver, Which::All, 2);
+    assert_eq!((total, nodes.len()), (129_168u32.into(), 2));
+}
+
+#[test]
+fn the_beam_search_lists_different_solutions_around_fixed_pieces() {
+    let rows = (0..15).map(|row| if (6..9).contains(&row) { "#####.....#####" } else { "###############" });
+    let board = rows.collect::<Vec<_>>().join("/");
+    let puzzle = packing(&format!("board = '{board}'\nset = 'hexominoes'\nfixed = '.....xxxxxx'"));
+    let solver = PuzzleSolver::with_settings(puzzle, settings(|set| set.threads = 1));
+    let mut solutions = solver.solutions(Which::All);
+    let [first, second] = [(); 2].map(|()| solutions.next().unwrap().unwrap());
+    assert_eq!(solutions.stats().method, "beam search");
+    assert_ne!(first.options, second.options);
+    assert_eq!([first, second].map(|answer| solver.puzzle().check(&answer.solution)), [Ok(()), Ok(())]);
 }

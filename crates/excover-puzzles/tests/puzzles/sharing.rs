@@ -12,7 +12,7 @@ use crate::pack::{packing, preset};
 use crate::settings;
 
 /// The count by jobs, and the nodes of each.
-fn by_jobs(solver: &PuzzleSolver<impl Puzzle>, which: Which, parts: usize) -> (BigUint, Vec<u64>) {
+pub fn by_jobs(solver: &PuzzleSolver<impl Puzzle>, which: Which, parts: usize) -> (BigUint, Vec<u64>) {
     let mut whole = solver.count_solver(which).unwrap();
     let run = |job: Job| {
         let job = Job::from_bytes(&job.to_bytes()).unwrap();

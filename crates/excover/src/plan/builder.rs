@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::methods::ClassSearch;
 use super::sum::Sum;
-use super::{Aim, Method, Question, Race, Subject};
+use super::{Aim, Method, Question, Race, Subject, is_free};
 use crate::problem::Identity;
 use crate::problem::Substitute;
 use crate::symmetry::{Cut, CutCase, Members};
@@ -107,11 +107,23 @@ impl Plan {
 
     /// The plan to list the solutions that agree with `decisions`, as a solver would. It declines a problem with repeats.
     pub fn list(problem: &Problem, decisions: Vec<Decision>) -> Self {
+        Self::list_with_helper(problem, decisions, None)
+    }
+
+    /// The same with a `helper`, which finds some of those solutions in a [share of the time](Method::time_share). It is
+    /// left out if the settings force a method.
+    pub fn list_with_helper(problem: &Problem, decisions: Vec<Decision>, helper: Option<Self>) -> Self {
         if problem.has_repeats() {
             return Self::without_repeats_only();
         }
         let subject = Subject::new(problem, decisions);
-        Self::new(move |settings| Race::new(subject.clone(), Aim::List, settings, &mut None))
+        Self::new(move |settings| {
+            let mut race = Race::new(subject.clone(), Aim::List, settings, &mut None)?;
+            if let Some(helper) = helper.as_ref().filter(|_| is_free(settings)) {
+                race.helper = Some(helper.start_undivided(settings)?);
+            }
+            Ok(race)
+        })
     }
 
     /// The plan to run all `cases` in turn, add their weighted counts and divide by `divisor`. The statistics say `why`.
@@ -126,7 +138,7 @@ impl Plan {
     }
 
     /// The plan to search the cases of a cut, or to add up their weighted counts. `plan_of` makes the plan of one.
-    pub fn of_cut(problem: &Problem, cut: &Cut, plan_of: fn(&Problem, Vec<Decision>) -> Self) -> Self {
+    pub fn of_cut(problem: &Problem, cut: &Cut, plan_of: impl Fn(&Problem, Vec<Decision>) -> Self) -> Self {
         if cut.is_whole() {
             return plan_of(problem, cut.cases[0].bans());
         }

@@ -67,6 +67,8 @@ struct CutBuilder<'a> {
     most_cases: usize,
     cases: Vec<CutCase>,
     meter: Meter<'a>,
+    /// The item of the first cut, if the caller has chosen it.
+    first: Option<ItemId>,
 }
 
 impl Cut {
@@ -76,6 +78,11 @@ impl Cut {
     /// Cuts the solutions that have none of the `banned` options, which the group must map to each other.
     pub fn new(group: &Group, banned: &[OptionId], control: &Control) -> Result<Self, Error> {
         Ok(Self::with_at_most(Self::MAX_CASES, group, banned, Meter::new(control, usize::MAX))?)
+    }
+
+    /// The same, but the first cut is at `item`. If symmetry gains too little there, nothing is cut.
+    pub fn at(item: ItemId, group: &Group, banned: &[OptionId], control: &Control) -> Result<Self, Error> {
+        Ok(Self::build(Self::MAX_CASES, Some(item), group, banned, Meter::new(control, usize::MAX))?)
     }
 
     /// The one case that a problem with no symmetry has.
@@ -91,8 +98,13 @@ impl Cut {
     }
 
     /// As `new`, but it cuts at a second item only while there are at most this many cases.
-    pub(crate) fn with_at_most(
+    pub(crate) fn with_at_most(cases: usize, group: &Group, banned: &[OptionId], meter: Meter) -> Result<Self, Stop> {
+        Self::build(cases, None, group, banned, meter)
+    }
+
+    fn build(
         cases: usize,
+        first: Option<ItemId>,
         group: &Group,
         banned: &[OptionId],
         mut meter: Meter,
@@ -100,7 +112,7 @@ impl Cut {
         let (matrix, whole) = (group.problem().matrix(), group.subgroup(&mut meter)?);
         let columns = if whole.is_trivial() { Lists::default() } else { matrix.columns() };
         let most_cases = cases.min(MAX_OPTIONS / matrix.option_count().max(1));
-        let mut builder = CutBuilder { group, columns, most_cases, cases: Vec::new(), meter };
+        let mut builder = CutBuilder { group, columns, most_cases, cases: Vec::new(), meter, first };
         builder.split(Self::whole(group.problem(), banned).cases.remove(0), &whole)?;
         Ok(Self::of(builder.cases, banned.len(), &whole.order))
     }
@@ -125,7 +137,8 @@ impl CutBuilder<'_> {
     /// Cuts a case that `symmetries` map to itself. It recurses at most as deep as there may be cases.
     fn split(&mut self, case: CutCase, symmetries: &Subgroup) -> Result<(), Stop> {
         self.meter.check(0, 0)?;
-        let Some(Pivot { item, orbits }) = self.pivot(&case.live, symmetries)? else {
+        let wanted = self.first.take();
+        let Some(Pivot { item, orbits }) = self.pivot(&case.live, symmetries, wanted)? else {
             self.cases.push(case);
             return Ok(());
         };
@@ -181,7 +194,7 @@ impl CutBuilder<'_> {
     /// Chooses an item with few and large orbits. A search branches on such an item early, which is when the cut saves
     /// most. The size of the orbits counts twice, since each small orbit needs a second cut, on an item with more
     /// options.
-    fn pivot(&self, live: &[bool], symmetries: &Subgroup) -> Result<Option<Pivot>, Stop> {
+    fn pivot(&self, live: &[bool], symmetries: &Subgroup, wanted: Option<ItemId>) -> Result<Option<Pivot>, Stop> {
         if symmetries.is_trivial() {
             return Ok(None);
         }
@@ -214,7 +227,9 @@ impl CutBuilder<'_> {
         let mut candidates = Vec::new();
         for item in group.problem().items().filter(|&item| group.problem().bounds(item) == Bounds::ONCE) {
             self.meter.check(0, 0)?;
-            candidates.extend(candidate(item));
+            if wanted.is_none_or(|wanted| wanted == item) {
+                candidates.extend(candidate(item));
+            }
         }
         Ok(candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pivot)| pivot))
     }

@@ -83,6 +83,8 @@ pub(crate) struct Race {
     pub(super) shared_search: SharedSearch,
     /// Whether it is a listing whose solutions are only of use all together, as for a count.
     pub(super) is_exhaustive: bool,
+    /// A method of the plan's own with a share of the time. It waits to enter with the others.
+    pub(super) helper: Option<Box<dyn Method>>,
     candidates: Vec<Candidate>,
     leader: usize,
     next_number: usize,
@@ -173,6 +175,7 @@ impl Race {
             plain: None,
             shared_search: SharedSearch::default(),
             is_exhaustive: false,
+            helper: None,
             candidates: Vec::new(),
             leader: 0,
             next_number: 0,
@@ -267,7 +270,7 @@ impl Race {
             return;
         }
         let first = self.candidates.len();
-        entered.methods.into_iter().for_each(|method| _ = self.enter(method));
+        entered.methods.into_iter().chain(self.helper.take()).for_each(|method| _ = self.enter(method));
         if entered.first_leads {
             self.leader = first;
         }
