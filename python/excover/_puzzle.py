@@ -8,8 +8,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from . import _core
-from ._answers import Estimate, estimate_of
-from ._errors import InputError
+from ._answers import Estimate, Optimum, estimate_of
+from ._errors import InputError, LimitReached
 from ._files import FilePath
 from ._keywords import SavedSettings, Settings, ask, native_keywords, seeded
 from ._ledger import take_saving, work_off
@@ -143,6 +143,18 @@ class Puzzle(Generic[S]):
         """The size of a search for all solutions without the help of symmetry."""
         probes = None if probes is None else natural("probes", probes, 2)
         return estimate_of(ask(self._native.estimate, settings, probes))
+
+    def _optimum(self, problem: Problem, maximize: bool, proof: FilePath | None, settings: Any) -> Optimum | None:
+        """The best solution by the costs of a problem that has the puzzle's options."""
+
+        def decoded(found: Optimum | None) -> Optimum | None:
+            return found and found._replace(solution=self._solution(self, found.solution))
+
+        try:
+            return decoded(problem.optimize(maximize=maximize, proof=proof, **settings))
+        except LimitReached as limit:
+            limit.partial = decoded(limit.partial)
+            raise
 
     def explain(self, **settings: Unpack[Settings]) -> str | None:
         """Why there is no solution, or None if there is one.

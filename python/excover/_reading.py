@@ -68,7 +68,7 @@ def decode_tables(data: bytes, encoding: str | None) -> bytes:
     return data if _core.is_workbook(data) else decode(data, encoding)
 
 
-def _text(data: bytes) -> str:
+def as_text(data: bytes) -> str:
     """UTF-8 as a string."""
     try:
         return data.decode()
@@ -113,4 +113,4 @@ def read_tables(path: FilePath, reader: Callable[[bytes], T], encoding: str | No
 
 def read_text(path: FilePath, reader: Callable[[str], T], encoding: str | None = None, limit: int = MAX_BYTES) -> T:
     """The same for a reader of strings."""
-    return read(path, lambda data: reader(_text(data)), encoding, limit)
+    return read(path, lambda data: reader(as_text(data)), encoding, limit)

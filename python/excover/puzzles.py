@@ -11,18 +11,17 @@ count from 0.
 
 from __future__ import annotations
 
-import datetime
-import json
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core, _reading
 from ._answers import Optimum
-from ._errors import InputError, LimitReached
+from ._errors import InputError
 from ._files import FilePath
 from ._keywords import SavedSettings
 from ._model import cost_text, is_empty, is_float
+from ._packing import Card, Packed, Packing, Placed
 from ._problem import natural
 from ._puzzle import Puzzle, Solution, svg
 from ._reading import Reading, TableReading
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
 __all__ = [
+    "Card",
     "Columns",
     "Insanity",
     "Langford",
@@ -48,82 +48,6 @@ __all__ = [
     "Tower",
     "svg",
 ]
-
-
-class Placed(NamedTuple):
-    """A piece on the board, with the layer, row and column of each of its cells."""
-
-    name: str
-    cells: list[tuple[int, int, int]]
-    fixed: bool
-
-
-class Packed(Solution):
-    """A solution of `Packing`."""
-
-    @property
-    def pieces(self) -> list[Placed]:
-        """The pieces, the fixed ones first."""
-        return [
-            Placed(piece["name"], [(z - 1, y - 1, x - 1) for z, y, x in piece["cells"]], piece["fixed"])
-            for piece in self._fields["pieces"]
-        ]
-
-
-class Packing(Puzzle[Packed]):
-    """Pieces to put on a board of squares, cubes, hexagons or triangles. The keywords are the keys of a packing file.
-
-    In a picture `#` is a cell, `?` one that may stay empty and `.` a gap. A row ends at a line break or `/`, and a
-    layer at an empty line or `|`.
-
-    >>> puzzle = Packing(box=(2, 3), pieces={"A": "##/#.", "B": "##/#."}, fixed="AA/A")
-    >>> puzzle.solve()
-    AAB
-    ABB
-    >>> puzzle.solve().pieces[0]
-    Placed(name='A', cells=[(0, 0, 0), (0, 0, 1), (0, 1, 0)], fixed=True)
-    """
-
-    _solution = Packed
-
-    def __init__(
-        self,
-        *,
-        box: Sequence[int] | None = None,
-        board: str | None = None,
-        set: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None = None,
-        pieces: Mapping[str, str | Mapping[str, Any]] | None = None,
-        grid: Literal["square", "hexagonal", "triangular"] | None = None,
-        flips: bool | None = None,
-        fixed: str | None = None,
-    ) -> None:
-        box = None if box is None else list(box)
-        keys = {"box": box, "board": board, "set": set, "pieces": pieces, "grid": grid, "flips": flips, "fixed": fixed}
-        given = {key: value for key, value in keys.items() if value is not None}
-        text = json.dumps(given, default=lambda value: dict(value) if isinstance(value, Mapping) else index(value))
-        self._make("packing", _core.Puzzle.packing_toml(text), None, False)
-
-    @classmethod
-    def parse(cls, toml: str, *, fixed: str | None = None) -> Self:
-        """The puzzle in this TOML. `fixed` replaces its own."""
-        return cls._made("packing", toml, fixed, True)
-
-    @classmethod
-    def read(cls, path: FilePath, *, fixed: str | None = None, encoding: str | None = None) -> Self:
-        """The puzzle in a TOML file."""
-        return _reading.read_text(path, lambda toml: cls.parse(toml, fixed=fixed), encoding, _core.MAX_PACKING_BYTES)
-
-    @classmethod
-    def preset(cls, name: str, *, date: datetime.date | None = None, fixed: str | None = None) -> Self:
-        """A puzzle that is built in. `date` is the day that the calendar leaves open, by default today.
-
-        >>> Packing.preset("soma").count(distinct=True)
-        240
-        """
-        if date is not None and name.lower() != "calendar":
-            raise InputError("date goes only with the calendar")
-        date = date or datetime.date.today()
-        return cls._made("packing", _core.Puzzle.preset_toml(name, date.month, date.day), fixed, False)
 
 
 class Columns(Solution):
@@ -312,12 +236,4 @@ class Matching(Puzzle[Pairs]):
         self, *, maximize: bool = False, proof: FilePath | None = None, **settings: Unpack[SavedSettings]
     ) -> Optimum | None:
         """The perfect matching of least weight, or None if there is none: see `Problem.optimize`."""
-
-        def decoded(found: Optimum | None) -> Optimum | None:
-            return found and found._replace(solution=Pairs(self, found.solution))
-
-        try:
-            return decoded(self.problem.optimize(maximize=maximize, proof=proof, **settings))
-        except LimitReached as limit:
-            limit.partial = decoded(limit.partial)
-            raise
+        return self._optimum(self.problem, maximize, proof, settings)

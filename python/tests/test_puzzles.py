@@ -185,3 +185,41 @@ def test_a_long_list_of_answers_leaves_the_garbage_collector_as_it_was():
         assert (len(sudoku.solve_all(puzzles[1:])), gc.isenabled()) == (2**15 - 1, False)
     finally:
         gc.enable()
+
+
+def test_a_packing_goes_to_burrtools_and_back(tmp_path):
+    path = tmp_path / "soma.xmpuzzle"
+    assert Packing.preset("soma").write_xmpuzzle(path) == 240
+    puzzle = pickle.loads(pickle.dumps(Packing.read(path)))
+    assert (puzzle.count(distinct=True), list(puzzle.problem_names)) == (240, [""])
+    assert Packing.read(path, rotations_only=True).count(distinct=True) == 480
+    with pytest.warns(UserWarning, match="more assemblies than the 3"):
+        assert puzzle.write_xmpuzzle(path, limit=3) == 3
+    with pytest.raises(ValueError, match="no problem 2"):
+        Packing.read(path, problem=2)
+
+
+def test_the_keywords_of_a_packing_are_the_keys_of_its_file():
+    dominoes = {"name": "dominoes", "count": "any"}
+    assert Packing(box=(4, 4), set=dominoes, wrap=("rows", "columns")).count() == 272
+    assert Packing(box=(4, 4), set=dominoes, rotations=False).count() == 1
+    assert Packing(labels="a b c", open=["c"], set=dominoes).count() == 1
+    colored = Packing(box=(1, 2), colors="rb", pieces={"D": {"shape": "##", "colors": "br"}})
+    assert Packing.parse(colored.toml()).solve().colors == {(0, 0, 0): "r", (0, 0, 1): "b"}
+
+
+def test_the_best_packing_is_a_solution_of_the_puzzle():
+    pieces = {"a": {"shape": "#", "count": "any", "cost": 1}, "b": {"shape": "###", "count": "any", "cost": 2}}
+    puzzle = Packing(box=(1, 4), pieces=pieces, goal="least-cost")
+    best = puzzle.optimize()
+    assert (best.cost, best.solution in list(puzzle.solutions())) == (3, True)
+    assert puzzle.optimize("most-pieces").cost == 4
+
+
+def test_a_seed_repeats_challenge_cards():
+    puzzle = Packing.preset("soma")
+    cards = puzzle.generate(3, seed=5)
+    assert [card.fixed for card in cards] == [card.fixed for card in puzzle.generate(3, seed=5)]
+    assert all(Packing.preset("soma", fixed=card.fixed).count() == 1 for card in cards)
+    assert puzzle.cards_svg(pickle.loads(pickle.dumps(cards))).count("No. ") == 3
+    assert Packing(box=(4, 5), set="tetrominoes").generate() == []

@@ -1,5 +1,7 @@
 //! The puzzle commands other than Sudoku, as a user runs them.
 
+#[allow(dead_code)]
+mod desk;
 mod runner;
 
 use serde_json::{Value, json};
@@ -147,4 +149,51 @@ fn optimize_says_why_there_is_no_matching_and_has_one_when_stopped() {
     let (status, output, _) = excover("matching optimize partners.csv --json --node-limit 0", "");
     let stopped = &objects(&output)[0];
     assert_eq!((status, &stopped["status"], stopped["pairs"].as_array().unwrap().len()), (3, &json!("stopped"), 3));
+}
+
+#[test]
+fn the_page_on_packing_is_true() {
+    desk::check_page("packing.md");
+}
+
+#[test]
+fn a_packing_goes_to_burrtools_and_back() {
+    let desk = desk::Desk::new();
+    assert_eq!(desk.run("pack export --preset soma -o soma.xmpuzzle").0, 0);
+    let (status, output, notes) = desk.run("pack count soma.xmpuzzle --distinct");
+    assert_eq!((status, &output[..]), (0, "240\n"));
+    assert!(notes.contains("does not test whether they come apart"), "{notes}");
+    assert_eq!(desk.run("pack export soma.xmpuzzle -o soma.toml").0, 0);
+    assert_eq!(desk.run("pack count soma.toml --rotations-only").1, "480\n");
+    assert!(desk.run("pack export soma.xmpuzzle --limit 5 -o five.xmpuzzle").2.contains("more assemblies than the 5"));
+    for wrong in ["soma.xmpuzzle --problem 2", "soma.toml --problem 1", "soma.xmpuzzle --date 01-01"] {
+        assert_eq!(desk.run(&format!("pack count {wrong}")).0, 2, "{wrong}");
+    }
+}
+
+#[test]
+fn a_packing_has_costs_only_for_a_goal() {
+    let best = objects(&answer("pack optimize most-cells.toml --json", "")).remove(0);
+    assert_eq!(
+        (&best["status"], &best["cost"], best["pieces"].as_array().unwrap().len()),
+        (&json!("optimal"), &json!(20), 5)
+    );
+    let priced = "box = [1, 4]\n[pieces]\na = { shape = '#', count = 'any', cost = 0.5 }\nb = { shape = '###', count = 'any', cost = 2 }";
+    assert!(answer("pack optimize --goal least-cost", priced).ends_with("cost 2, optimal\n"));
+    assert!(answer("pack optimize --goal fewest-pieces", priced).ends_with("cost 2, optimal\n"));
+    assert!(answer("pack optimize --goal most-pieces", priced).ends_with("cost 4, optimal\n"));
+    assert!(!answer("pack export dominoes.toml", "").contains('|'));
+    assert!(excover("pack optimize", "box = [3, 3]\nset = 'dominoes'").2.contains("holes = \"any\""));
+}
+
+#[test]
+fn cards_are_printed_and_have_one_solution() {
+    let card = objects(&answer("pack generate --preset soma --seed 1 --json", "")).remove(0);
+    let toml = format!("fixed = {}\n{}", card["fixed"], answer("pack export --preset soma --to toml", ""));
+    assert_eq!(answer("pack count", &toml), "1\n");
+    let desk = desk::Desk::new();
+    for (name, start) in [("cards.pdf", "%PDF"), ("cards.svg", "<svg"), ("cards.txt", "No. 1")] {
+        assert_eq!(desk.run(&format!("pack generate --preset soma -n 2 -o {name}")).0, 0);
+        assert!(std::fs::read(desk.0.path().join(name)).unwrap().starts_with(start.as_bytes()), "{name}");
+    }
 }

@@ -17,6 +17,7 @@ mod layout;
 pub mod matching;
 pub mod pack;
 pub mod page;
+mod partial;
 mod planner;
 mod puzzle;
 pub mod queens;

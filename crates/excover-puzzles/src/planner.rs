@@ -16,6 +16,7 @@ use excover::{Control, Decision, Error, Group, ItemId, OptionId, Problem, Questi
 use serde::{Deserialize, Serialize};
 
 use crate::fill::{Corners, Fill, KernelPlan};
+use crate::partial::PartialSymmetries;
 use crate::queens::{self, Queens};
 use crate::{CellLayout, Puzzle, Which, latin};
 
@@ -59,6 +60,8 @@ struct PuzzleFacts {
     distinct: bool,
     obstacle: Option<String>,
     symmetries: Vec<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partial: Option<PartialSymmetries>,
     dead: Vec<OptionId>,
     fill_order: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -86,10 +89,15 @@ pub(crate) fn bans(options: &[OptionId]) -> Vec<Decision> {
 
 /// The identity of a checkpoint for a verb such as `count`. It is about the solutions, or with `symmetries` about their
 /// classes.
-pub(crate) fn identity(problem: &Problem, verb: &str, symmetries: Option<Vec<Vec<ItemId>>>) -> Identity {
+pub(crate) fn identity(
+    problem: &Problem,
+    verb: &str,
+    symmetries: Option<(Vec<Vec<ItemId>>, Option<PartialSymmetries>)>,
+) -> Identity {
     let noun = if symmetries.is_some() { "classes" } else { "solutions" };
     let mut bytes = Fingerprint::of_problem(problem, &[]).to_string().into_bytes();
-    let mut symmetries = symmetries.unwrap_or_default();
+    let (mut symmetries, partial) = symmetries.unwrap_or_default();
+    symmetries.extend(partial.iter().flat_map(|partial| &partial.symmetries).map(|images| items(images)));
     symmetries.sort_unstable();
     bytes.extend(symmetries.iter().flatten().flat_map(|item| (item.index() as u32).to_le_bytes()));
     Identity { problem: Fingerprint::of_bytes(&bytes), question: format!("{verb} a puzzle's {noun}") }
@@ -106,6 +114,7 @@ impl CountPlanner {
         if facts.distinct || own_plan.is_none() {
             control.check_setup()?;
             facts.symmetries = puzzle.symmetries().iter().map(|symmetry| indices(symmetry)).collect();
+            facts.partial = facts.distinct.then(|| puzzle.partial_symmetries()).flatten();
         }
         if facts.obstacle.is_none() {
             control.check_setup()?;
@@ -179,6 +188,9 @@ impl Planner for CountPlanner {
         if let Some(obstacle) = &self.facts.obstacle {
             return Ok(Some(Plan::sum(Vec::new(), 1, obstacle.clone())));
         }
+        if let Some(partial) = &self.facts.partial {
+            return Ok(Some(partial.plan(&self.problem, &self.symmetries())));
+        }
         // Making even a group of one takes longer than counting a small puzzle does.
         if self.facts.symmetries.iter().all(|images| images.is_sorted()) {
             return self.count_solutions(None, settings, control).map(Some);
@@ -193,7 +205,11 @@ impl Planner for CountPlanner {
     }
 
     fn identity(&self, verb: &str) -> Option<Identity> {
-        Some(identity(&self.problem, verb, self.facts.distinct.then(|| self.symmetries())))
+        Some(identity(
+            &self.problem,
+            verb,
+            self.facts.distinct.then(|| (self.symmetries(), self.facts.partial.clone())),
+        ))
     }
 
     fn describe(&self) -> serde_json::Value {

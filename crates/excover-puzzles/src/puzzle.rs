@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::CellLayout;
 use crate::draw::Drawing;
+use crate::partial::PartialSymmetries;
 use crate::planner::Recipe;
 
 /// Why a puzzle can't be made, or why something is not a solution of it.
@@ -50,6 +51,12 @@ pub trait Puzzle {
     /// bounds. Colours keep their names.
     fn symmetries(&self) -> Vec<Vec<ItemId>> {
         Vec::new()
+    }
+
+    /// More symmetries, which apply to only some of the solutions. Only packings have any.
+    #[doc(hidden)]
+    fn partial_symmetries(&self) -> Option<PartialSymmetries> {
+        None
     }
 
     /// Options that are in no solution. Every symmetry maps them to each other.

@@ -13,6 +13,7 @@ use excover::{Advance, BigUint, Decision, Error, Group, Members, OptionId, Probl
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::partial::PartialSymmetries;
 use crate::planner::bans;
 use crate::{Answer, Puzzle, PuzzleSolver, Which, beam};
 
@@ -60,6 +61,7 @@ pub struct Solutions<P> {
     /// When listing classes: the group, and its members if classes are told apart by those.
     group: Option<Group>,
     members: Option<Members>,
+    partial: Option<PartialSymmetries>,
     /// The part of the problem that is searched, if not all is.
     cut: Option<Cut>,
     remembered: FxHashSet<Vec<OptionId>>,
@@ -86,6 +88,7 @@ impl<P: Puzzle> Solutions<P> {
             stage: Stage::New,
             group: None,
             members: None,
+            partial: None,
             cut: None,
             remembered: FxHashSet::default(),
             bytes_left,
@@ -180,7 +183,9 @@ impl<P: Puzzle> Solutions<P> {
         if self.which == Which::Distinct {
             let group = self.solver.group()?;
             let is_listed = |members: &Members| members.order() <= (group.generators().len() + 1).max(FEW_MEMBERS);
-            self.members = group.members(&self.solver.control)?.filter(is_listed);
+            self.partial = self.solver.set_up(P::partial_symmetries)?;
+            self.members =
+                group.members(&self.solver.control)?.filter(|members| self.partial.is_none() && is_listed(members));
             self.group = Some(group);
         }
         self.stage = Stage::Guessing(attempt);
@@ -189,6 +194,9 @@ impl<P: Puzzle> Solutions<P> {
 
     fn begin_search(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
         let puzzle = &self.solver.puzzle;
+        if let Some(partial) = &self.partial {
+            return self.begin_plan(partial.plan(puzzle.problem(), &puzzle.symmetries()), bookmark);
+        }
         let dead = || self.solver.set_up(P::dead_options);
         let list = |problem: &Problem, dead: Vec<Decision>| {
             let beam = puzzle.cell_layout().map(|layout| beam::plan(problem, layout, &dead));

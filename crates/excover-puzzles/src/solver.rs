@@ -105,7 +105,8 @@ impl<P: Puzzle> PuzzleSolver<P> {
 
     /// The identity of a checkpoint for a verb such as `count`, on the solutions or on their classes.
     pub fn identity(&self, verb: &str, which: Which) -> Identity {
-        identity(self.puzzle.problem(), verb, (which == Which::Distinct).then(|| self.puzzle.symmetries()))
+        let symmetries = || (self.puzzle.symmetries(), self.puzzle.partial_symmetries());
+        identity(self.puzzle.problem(), verb, (which == Which::Distinct).then(symmetries))
     }
 
     /// The ledger of a count in a checkpoint file, which is made if there is none.

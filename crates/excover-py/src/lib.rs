@@ -7,6 +7,7 @@ mod failure;
 mod grids;
 mod labels;
 mod listing;
+mod packing;
 mod pickle;
 mod problem;
 mod proof;
@@ -55,6 +56,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(text::decode, module)?)?;
     module.add_function(wrap_pyfunction!(text::is_workbook, module)?)?;
     module.add_class::<listing::Solutions>()?;
+    module.add_class::<packing::BurrSource>()?;
+    module.add_class::<packing::Packings>()?;
     module.add_class::<problem::Problem>()?;
     module.add_class::<proof::Proof>()?;
     module.add_class::<puzzle::Puzzle>()?;

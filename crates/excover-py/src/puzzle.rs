@@ -8,7 +8,6 @@ use excover_puzzles::draw::{Drawing, Sheet};
 use excover_puzzles::insanity::Insanity;
 use excover_puzzles::latin::Latin;
 use excover_puzzles::matching::Matching;
-use excover_puzzles::pack::{Date, Packing, Preset, Spec};
 use excover_puzzles::queens::Queens;
 use excover_puzzles::{PuzzleSolver, Which};
 use pyo3::prelude::*;
@@ -16,6 +15,7 @@ use pyo3::types::PyDict;
 
 use crate::failure::{Failure, Fallible, input};
 use crate::listing::{Listing, Solutions, Source, solution_of};
+use crate::packing::Changes;
 use crate::problem::{Problem, is_small};
 use crate::questions::{self, Estimate};
 use crate::run::{Answered, Run, Terms, Threads, choose, indices, options};
@@ -23,7 +23,7 @@ use crate::text::{ReadKeywords, read_options};
 use crate::watch::aside;
 
 /// A puzzle's verbs, with solutions as indices.
-pub trait Verbs: Send + Sync {
+pub trait Verbs: std::any::Any + Send + Sync {
     fn cover(&self) -> &excover::Problem;
     fn count_solver(&self, terms: &Terms, which: Which) -> Result<Solver, Error>;
     fn list(&self, terms: &Terms, which: Which) -> Box<dyn Source<Vec<usize>>>;
@@ -34,7 +34,7 @@ pub trait Verbs: Send + Sync {
     fn drawing(&self, solution: &[OptionId]) -> Drawing;
 }
 
-fn solver<P: excover_puzzles::Puzzle + Clone>(puzzle: &P, terms: &Terms) -> PuzzleSolver<P> {
+pub fn solver<P: excover_puzzles::Puzzle + Clone>(puzzle: &P, terms: &Terms) -> PuzzleSolver<P> {
     let mut solver =
         PuzzleSolver::with_settings(puzzle.clone(), terms.settings.clone()).with_control(terms.control.clone());
     terms.proof.iter().for_each(|proof| solver.set_proof(proof));
@@ -175,35 +175,11 @@ impl Puzzle {
         })
     }
 
-    /// The puzzle in TOML, with `fixed` in place of its own. Only errors in a user's `written` text give a line.
+    /// The puzzle in TOML, with some changes. Only errors in a user's `written` text give a line.
     #[staticmethod]
-    fn packing(py: Python<'_>, toml: String, fixed: Option<String>, written: bool) -> PyResult<Self> {
-        Self::make(py, move || {
-            let (spec, replaced) = (Spec::read(&toml)?, fixed.is_some());
-            Packing::new(Spec { fixed: fixed.or(spec.fixed), ..spec }).map_err(|error| {
-                if written && !(replaced && error.keys == ["fixed"]) {
-                    error.locate(&toml).into()
-                } else {
-                    input(error)
-                }
-            })
-        })
-    }
-
-    /// The TOML of a packing puzzle that is given as JSON with the same keys.
-    #[staticmethod]
-    fn packing_toml(json: &str) -> Fallible<String> {
-        // By way of a value, so that errors name no place in a text that the user never saw.
-        Ok(serde_json::from_str(json).and_then(serde_json::from_value::<Spec>).map_err(input)?.to_toml())
-    }
-
-    #[staticmethod]
-    fn preset_toml(name: &str, month: u8, day: u8) -> Fallible<String> {
-        let names = || Preset::ALL.iter().map(|preset| preset.name).collect::<Vec<_>>().join(", ");
-        let preset =
-            Preset::named(name).ok_or_else(|| input(format!("the preset is one of {}, not {name:?}", names())))?;
-        let date = Date::new(month, day).ok_or_else(|| input(format!("month {month} has no day {day}")))?;
-        Ok(preset.spec(date).to_toml())
+    #[pyo3(signature = (toml, fixed, written, changes=Changes::default()))]
+    fn packing(py: Python<'_>, toml: String, fixed: Option<String>, written: bool, changes: Changes) -> PyResult<Self> {
+        Self::make(py, move || crate::packing::read(&toml, fixed, written, changes))
     }
 
     fn problem(&self) -> Problem {

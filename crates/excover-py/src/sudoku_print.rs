@@ -28,7 +28,7 @@ pub struct Pages {
 impl Pages {
     fn booklet(self, title: Option<String>) -> Fallible<Booklet> {
         let Self { per_page, first_page, page_numbers, page_per_level, font, .. } = self;
-        let (paper, gutter) = (self.paper.parse()?, print::parse_length(&self.gutter)?);
+        let (paper, gutter) = (self.paper.parse().map_err(input)?, print::parse_length(&self.gutter).map_err(input)?);
         Ok(Booklet { title, paper, per_page, gutter, first_page, page_numbers, page_per_level, font })
     }
 }

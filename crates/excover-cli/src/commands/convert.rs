@@ -65,7 +65,11 @@ impl WriteFlags {
     }
 
     pub fn costs(&self, target: Target) -> Costs {
-        if self.objective.objective() == Objective::GreatestCost { Costs::Needed } else { target.into() }
+        if self.is_maximized() { Costs::Needed } else { target.into() }
+    }
+
+    pub fn is_maximized(&self) -> bool {
+        self.objective.objective() == Objective::GreatestCost
     }
 
     /// The time limit and Ctrl-C, for a format that takes a search.

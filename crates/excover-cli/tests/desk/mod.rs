@@ -14,7 +14,7 @@ pub struct Desk(pub TempDir);
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        for folder in ["examples", "examples/recipes", "examples/schedules", "examples/sudoku"] {
+        for folder in ["examples", "examples/puzzles", "examples/recipes", "examples/schedules", "examples/sudoku"] {
             let copies = desk.0.path().join(folder);
             fs::create_dir(&copies).unwrap();
             for entry in fs::read_dir(format!("{ROOT}/{folder}")).unwrap().flatten() {

@@ -90,6 +90,11 @@ impl Lattice {
         (self.geometry().motions)()
     }
 
+    /// A reflection.
+    pub fn mirror(self) -> Motion {
+        self.motions().into_iter().find(|motion| motion.mirrors).expect("every lattice has mirrors")
+    }
+
     /// The cells that touch this one.
     pub fn neighbors(self, cell: Cell) -> impl Iterator<Item = Cell> {
         let steps = self.geometry().steps.iter().copied().flatten();

@@ -235,7 +235,6 @@ fn cut_cube_motions() -> Vec<Motion> {
 #[cfg(test)]
 mod tests {
     use super::Lattice::*;
-    use super::*;
 
     #[test]
     fn motions_keep_cells_and_neighbours_and_pictures_read_back() {

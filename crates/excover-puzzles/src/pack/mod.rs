@@ -61,6 +61,7 @@ pub use spec_error::SpecError;
 pub use values::{Aim, Axis, Count, Grid};
 
 use crate::draw::Drawing;
+use crate::partial::PartialSymmetries;
 use crate::{CellLayout, Invalid, Puzzle, PuzzleSolver};
 
 /// The most cells of a board.
@@ -97,6 +98,12 @@ impl Packing {
         let grid = spec.grid.or(first_set.map(Family::grid)).unwrap_or(Grid::Square);
         let board = PackingBoard::new(&spec, grid)?;
         let mut pieces = Pieces::new(&spec, grid, board.lattice)?;
+        if spec.partial_mirrors && pieces.kinds.iter().any(|kind| !kind.rotates) {
+            return Err(SpecError::new(
+                &["partial_mirrors"],
+                "`partial_mirrors` goes only with pieces that may be rotated",
+            ));
+        }
         let lettered = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| fixed::read(text, &board, &pieces))?;
         let reserve = |(placement, letter): (Placement, char)| {
             let name = Some(letter.to_string()).filter(|name| pieces.kinds[placement.kind].reserve(name));
@@ -170,7 +177,11 @@ impl Puzzle for Packing {
     }
 
     fn symmetries(&self) -> Vec<Vec<ItemId>> {
-        self.item_permutations()
+        self.item_permutations(None)
+    }
+
+    fn partial_symmetries(&self) -> Option<PartialSymmetries> {
+        self.partial_mirrors()
     }
 
     fn dead_options(&self) -> Vec<OptionId> {

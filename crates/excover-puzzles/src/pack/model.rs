@@ -3,6 +3,8 @@
 //! The items are the cells, then the kinds of piece that need to be counted, then the holes if their number is limited,
 //! and last some colours of cells. The options are the placements, and then a hole in each cell that may have one.
 
+use std::collections::BTreeSet;
+
 use excover::{Bounds, Cost, ItemId, Problem, ProblemBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +13,9 @@ use super::pieces::{Kind, Pieces};
 use super::place::{Placement, covered};
 use super::{Aim, Spec, SpecError};
 use crate::puzzle::add_item;
+
+/// The most items for the colours of cells, which bounds the memory.
+const MAX_COLOR_ITEMS: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Model {
@@ -73,11 +78,12 @@ impl Model {
                 || pieces.has_kinds_of_one_shape()
                 || has_own_moves
                 || kinds.iter().any(Kind::has_colors));
+        let counts_all = may_coincide || spec.partial_mirrors && pieces.unequal_twins(board.lattice).is_some();
         let is_exact = board.required.iter().all(|&required| required);
         let mut declare = |kind: &Kind| {
             let (Bounds { min, max }, room) = (kind.copies, (board.len() / kind.size()) as u32);
             // A count that the board's area enforces would only slow the search.
-            if is_exact && !may_coincide && max >= room && (min == 0 || kinds.len() == 1 && min <= room) {
+            if is_exact && !counts_all && max >= room && (min == 0 || kinds.len() == 1 && min <= room) {
                 return None;
             }
             let bounds = if max >= room && min < max { Bounds::at_least(min) } else { kind.copies };
@@ -90,17 +96,35 @@ impl Model {
         for placement in placements.iter().filter(|placement| !placement.colors.is_empty()) {
             *colorings.entry((placement.kind, &placement.cells)).or_default() += 1;
         }
+        let is_ambiguous = |placement: &Placement| {
+            !placement.colors.is_empty() && colorings[&(placement.kind, &placement.cells[..])] > 1
+        };
+        let mut colors = BTreeSet::<char>::new();
+        colors.extend(
+            placements
+                .iter()
+                .filter(|placement| is_ambiguous(placement))
+                .flat_map(|placement| &placement.colors)
+                .flatten(),
+        );
+        if colors.len() * board.len() > MAX_COLOR_ITEMS {
+            return Err(SpecError::new(
+                &["pieces"],
+                format_args!("the pieces' colours times the board's cells may be at most {MAX_COLOR_ITEMS}"),
+            ));
+        }
         let (mut color_items, mut items) = (FxHashMap::default(), Vec::new());
+        for (cell, color) in (0..board.len()).flat_map(|cell| colors.iter().map(move |&color| (cell, color))) {
+            color_items
+                .insert((cell, color), builder.secondary(names.unused(&format!("{}-{color}", cell_name(board, cell)))));
+        }
         for placement in placements {
             items.clear();
             items.extend(
                 kind_items[placement.kind].into_iter().chain(placement.cells.iter().map(|&cell| ItemId::new(cell))),
             );
-            if !placement.colors.is_empty() && colorings[&(placement.kind, &placement.cells[..])] > 1 {
-                for (cell, color) in placement.colored_cells().filter_map(|(cell, color)| Some((cell, color?))) {
-                    let declare = || builder.secondary(names.unused(&format!("{}-{color}", cell_name(board, cell))));
-                    items.push(*color_items.entry((cell, color)).or_insert_with(declare));
-                }
+            if is_ambiguous(placement) {
+                items.extend(placement.colored_cells().filter_map(|(cell, color)| Some(color_items[&(cell, color?)])));
             }
             let option = builder.option(items.iter().copied()).expect(VALID);
             if let Some(aim) = spec.goal {

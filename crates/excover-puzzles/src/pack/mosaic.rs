@@ -1,5 +1,7 @@
 //! Drawing a board with pieces on it.
 
+use excover::internal::printable;
+
 use super::picture::is_letter;
 use super::{Packed, Packing, Placed};
 use crate::Invalid;
@@ -40,6 +42,16 @@ impl Packing {
             styles.push((letter, paint));
         }
         styles
+    }
+
+    /// A line that says which piece each letter of the solution's picture stands for, where that is not the piece's name.
+    pub fn legend(&self, solution: &Packed) -> Result<String, Invalid> {
+        let styles = self.styles(solution, &self.owners(solution)?);
+        let renamed =
+            styles.iter().zip(&solution.pieces).filter(|((letter, _), placed)| placed.name != letter.to_string());
+        let entries: Vec<String> =
+            renamed.map(|((letter, _), placed)| format!("{letter}: {}", printable(&placed.name))).collect();
+        Ok(if entries.is_empty() { String::new() } else { entries.join(", ") + "\n" })
     }
 
     /// The board with these pieces on it. They need not fill it, so this also draws a hint or the bare puzzle.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use excover::{Bounds, Cost};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grid::{Lattice, Moves, Shape, laid_flat};
+use super::grid::{Lattice, Motion, Moves, Shape, laid_flat};
 use super::picture::{Picture, Role};
 use super::sets::Family;
 use super::{Aim, Count, Grid, MAX_PIECES, Spec, SpecError};
@@ -197,9 +197,38 @@ impl Pieces {
         Ok(())
     }
 
-    /// The kinds that have just these orientations.
-    pub fn with_orientations(&self, orientations: &[Shape]) -> &[usize] {
-        self.by_orientations.get(orientations).map_or(&[], Vec::as_slice)
+    /// The kind that a kind becomes under a motion, among those that `is_alike` accepts. Kinds of one shape are paired in
+    /// their order.
+    pub fn moved_kind(
+        &self,
+        lattice: Lattice,
+        index: usize,
+        motion: &Motion,
+        is_alike: &dyn Fn(&Kind) -> bool,
+    ) -> Option<usize> {
+        let orientations = &self.kinds[index].orientations;
+        let mut moved: Vec<Shape> =
+            orientations.iter().map(|shape| lattice.moved(shape, motion)).collect::<Option<_>>()?;
+        moved.sort_unstable();
+        let alike = |orientations: &[Shape]| {
+            self.by_orientations
+                .get(orientations)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(|&other| is_alike(&self.kinds[other]))
+        };
+        alike(&moved).nth(alike(orientations).position(|other| other == index)?)
+    }
+
+    /// The mirror twin of each kind, unless all have one with the same count.
+    pub fn unequal_twins(&self, lattice: Lattice) -> Option<Vec<Option<usize>>> {
+        let mirror = lattice.mirror();
+        let twins: Vec<_> =
+            (0..self.kinds.len()).map(|kind| self.moved_kind(lattice, kind, &mirror, &|_| true)).collect();
+        let is_equal =
+            |(kind, twin): (&Kind, &Option<usize>)| twin.is_some_and(|twin| self.kinds[twin].copies == kind.copies);
+        (!self.kinds.iter().zip(&twins).all(is_equal)).then_some(twins)
     }
 
     /// Whether some kinds have the same orientations, and differ only by name or by cost.

@@ -104,8 +104,7 @@ impl Family {
         pieces.sort_unstable_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
         if self.one_sided && self.lattice != Lattice::Cubic {
             let turns = Moves::new(self.lattice, true, false);
-            let mirror =
-                self.lattice.motions().into_iter().find(|motion| motion.mirrors).expect("a lattice has mirrors");
+            let mirror = self.lattice.mirror();
             let twin = |(name, cells): &(String, Shape)| {
                 let image = self.lattice.moved(cells, &mirror)?;
                 (turns.canonical(&image) != turns.canonical(cells)).then(|| (format!("{name}'"), image))

@@ -1,7 +1,7 @@
 //! A packing's solution: decoding it and checking it.
 
 use excover::OptionId;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Packing;
 use super::place::{Placement, placements_on};
@@ -16,7 +16,7 @@ pub struct Packed {
 }
 
 /// A piece on the board.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placed {
     /// The piece's name.
     pub name: String,

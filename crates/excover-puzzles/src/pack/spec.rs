@@ -64,6 +64,10 @@ pub struct Spec {
     /// Whether a solution and its mirror image are in different classes.
     #[serde(skip_serializing_if = "Not::not")]
     pub rotations_only: bool,
+    /// Whether a solution and its mirror image are in one class whenever both can be built, as in BurrTools. By default
+    /// that also takes a mirror image of every piece that they leave unused.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub partial_mirrors: bool,
     /// What an optimisation looks for. With a goal, the options of the puzzle's problem have costs.
     pub goal: Option<Aim>,
     /// Named sets of pieces. It is `set` in a file.

@@ -2,22 +2,26 @@
 
 use std::cell::OnceCell;
 
-use excover::ItemId;
+use excover::{Bounds, ItemId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Packing;
-use super::grid::{Cell, Motion, Shape, add, subtract};
-use super::pieces::Kind;
+use super::grid::{Cell, Motion, add, subtract};
 use super::place::{Placement, covered};
+use crate::partial::PartialSymmetries;
 
 impl Packing {
-    /// Every symmetry, or on a board that wraps round enough of them to generate the others.
-    pub(super) fn item_permutations(&self) -> Vec<Vec<ItemId>> {
+    /// Every symmetry, or on a board that wraps round enough of them to generate the others. `mirror_kinds` may say
+    /// what a reflection makes of each kind.
+    pub(super) fn item_permutations(&self, mirror_kinds: Option<Vec<Option<usize>>>) -> Vec<Vec<ItemId>> {
         let board = &self.board;
         let mut motions = board.lattice.motions();
-        let mirror = *motions.iter().find(|motion| motion.mirrors).expect("every lattice has mirrors");
+        let mirror = board.lattice.mirror();
         motions.retain(|motion| !(motion.mirrors && self.spec.rotations_only) && self.keeps_periods(motion));
-        let (landmarks, mirror_kinds) = (if board.wraps() { self.rarest_cells() } else { Vec::new() }, OnceCell::new());
+        let (landmarks, mirror_kinds) = (
+            if board.wraps() { self.rarest_cells() } else { Vec::new() },
+            mirror_kinds.map_or_else(OnceCell::new, OnceCell::from),
+        );
         let mut symmetries = Vec::new();
         for (index, motion) in motions.iter().enumerate() {
             let Some(moved) = board.lattice.images(board.cells.iter().copied(), motion) else { continue };
@@ -92,18 +96,35 @@ impl Packing {
         (0..self.pieces.kinds.len()).map(image).collect()
     }
 
-    /// The kind that a kind becomes under a motion, if it has the same count and cost. Kinds that differ only by name
-    /// are paired in their order.
+    /// The kind that a kind becomes under a motion, if it has the same count and cost.
     fn moved_kind(&self, index: usize, motion: &Motion) -> Option<usize> {
-        let (pieces, kind) = (&self.pieces, &self.pieces.kinds[index]);
-        let moved = kind.orientations.iter().map(|shape| self.board.lattice.moved(shape, motion));
-        let mut moved: Vec<Shape> = moved.collect::<Option<_>>()?;
-        moved.sort_unstable();
-        let is_alike = |other: &Kind| (other.copies, other.cost) == (kind.copies, kind.cost);
-        let alike = |orientations| {
-            pieces.with_orientations(orientations).iter().copied().filter(|&other| is_alike(&pieces.kinds[other]))
-        };
-        alike(&moved).nth(alike(&kind.orientations).position(|other| other == index)?)
+        let kind = &self.pieces.kinds[index];
+        self.pieces.moved_kind(self.board.lattice, index, motion, &|other| {
+            (other.copies, other.cost) == (kind.copies, kind.cost)
+        })
+    }
+
+    /// The symmetries of the solutions whose pieces all have mirror twins with copies enough, if those are more than the
+    /// puzzle's own symmetries.
+    pub(super) fn partial_mirrors(&self) -> Option<PartialSymmetries> {
+        let twins = self.spec.partial_mirrors.then(|| self.pieces.unequal_twins(self.board.lattice))??;
+        let (model, mut bounds) = (&self.model, Vec::new());
+        let bounds_of = |kind: usize| Some(model.problem.bounds(model.kind_items[kind]?));
+        for (kind, twin) in twins.iter().enumerate() {
+            let (own, other) = (bounds_of(kind)?, twin.map_or(Some(Bounds::exactly(0)), bounds_of)?);
+            let shared = Bounds::new(own.min.max(other.min), own.max.min(other.max));
+            if shared.min > shared.max || twin.is_none() && self.fixed().iter().any(|fixed| fixed.kind == kind) {
+                return None;
+            }
+            if shared != own {
+                bounds.push((model.kind_items[kind]?.index(), shared.min, shared.max));
+            }
+        }
+        let images: Vec<_> = twins.iter().enumerate().map(|(kind, twin)| twin.or(Some(kind))).collect();
+        let symmetries = self.item_permutations(Some(images));
+        let indices = |images: &Vec<ItemId>| images.iter().map(|item| item.index()).collect();
+        (symmetries.len() > self.item_permutations(None).len())
+            .then(|| PartialSymmetries { bounds, symmetries: symmetries.iter().map(indices).collect() })
     }
 
     /// The image of each item, if these images of the cells and the kinds keep the fixed pieces.

@@ -202,6 +202,7 @@ fn a_spoilt_solution_is_refused() {
     );
     let refusal = |pieces: &[(&str, &[[usize; 2]])]| {
         let placed = |&(name, cells): &(&str, &[[usize; 2]])| excover_puzzles::pack::Placed {
+            colors: None,
             name: name.into(),
             cells: cells.iter().map(|&[row, column]| [1, row, column]).collect(),
             fixed: false,

@@ -35,6 +35,29 @@ fn a_date_takes_its_month_and_day_off_the_board() {
 }
 
 #[test]
+fn a_labelled_calendar_opens_its_month_day_and_weekday() {
+    let open = |labels: &str, keys: &str, date: &str| -> Result<Vec<String>, String> {
+        let days: Vec<String> = (1..=31).map(|day| day.to_string()).collect();
+        let spec = Spec::read(&format!("labels = '{labels} / {}'\n{keys}\nset = 'dominoes'", days.join(" "))).unwrap();
+        let spec = spec.on_date(Some(date.parse().unwrap()), || unreachable!()).map_err(|error| error.0)?;
+        let labels = Packing::new(spec).map_err(|error| error.message)?.layout().labels;
+        Ok(labels.into_iter().filter(|label| label.open).map(|label| label.text).collect())
+    };
+    let english = "JAN feb March Apr. May Jun Jul Aug Sept Oct Nov Dec";
+    assert_eq!(open(english, "", "09-03").unwrap(), ["Sept", "3"]);
+    let week = format!("{english} / . Su Mo Tues We Thu Fri Saturday #");
+    assert_eq!(open(&week, "", "2028-02-29").unwrap(), ["feb", "Tues", "29"]);
+    assert!(open(&week, "", "02-28").unwrap_err().contains("give the year"));
+    assert!(open(&week, "", "2027-02-29").unwrap_err().contains("no 29 February"));
+    let german = "Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez / Mo Di Mi Do Fr Sa So";
+    let months = "months = ['Jan', 'Feb', 'Mär', 'Apr', 'Mai', 'Jun', 'Jul', 'Aug', 'Sep', 'Okt', 'Nov', 'Dez']";
+    assert!(open(german, months, "2030-03-31").unwrap_err().contains("`weekdays`"));
+    let both = format!("{months}\nweekdays = ['Mo', 'Di', 'Mi', 'Do', 'Fr', 'Sa', 'So']");
+    assert_eq!(open(german, &both, "2030-03-31").unwrap(), ["Mär", "So", "31"]);
+    assert!(open("a b", "", "01-01").unwrap_err().contains("only a calendar"));
+}
+
+#[test]
 fn errors_point_at_their_cause() {
     let cases = [
         ("box = [2, 2]\npieces.a = '#x'", (2, 14), "`x` can't be in this picture"),
@@ -43,7 +66,7 @@ fn errors_point_at_their_cause() {
         ("board = '##//##'\nset = 'dominoes'", (1, 13), "nothing stands before"),
         ("board = '# #/# #'\nset = 'dihexes'", (1, 14), "off the grid"),
         ("board = '^^'\nset = 'diamonds'", (1, 11), "take turns"),
-        ("board = '^v|^v'\nset = 'diamonds'", (1, 13), "only cubes have layers"),
+        ("board = '^v|^v'\nset = 'diamonds'", (1, 13), "have only one"),
         ("board = '^v'\npieces.a = '^v'", (1, 10), "grid = \"triangular\""),
         ("box = [2]\nset = 'dominoes'", (1, 7), "a box is [rows, columns]"),
         ("box = [2, -2]", (1, 11), "invalid value"),
@@ -62,7 +85,19 @@ fn errors_point_at_their_cause() {
         ("box = [2, 2]\npieces.a = { shape = '#', count = 'all' }", (2, 35), "the only word"),
         ("box = [7, 7]\ndate = '02-30'", (2, 8), "a day of the year"),
         ("box = [3, 7]\ndate = '10-08'", (2, 8), "leaves row 4, column 1 open"),
-        ("box = [7, 7]\ndate = '10-08'\nset = 'dihexes'", (2, 8), "only with a board of squares"),
+        ("box = [7, 7]\ndate = '10-08'\nset = 'dihexes'", (2, 8), "needs `labels`"),
+        ("box = [2, 2]\nwrap = 'both'", (2, 8), "wraps round its"),
+        ("box = [2, 2]\nwrap = 'rows'\nset = 'dihexes'", (2, 8), "only a board of squares or cubes"),
+        ("box = [2, 2]\nholes = [2, 1]", (2, 9), "a range goes up"),
+        ("box = [2, 2]\ncolors = 'abc'", (2, 13), "outside the board"),
+        ("box = [2, 2]\npieces.a = { shape = '#', colors = '.r' }", (2, 38), "outside the piece"),
+        ("box = [2, 2]\nmatches = { red = 'r' }", (2, 19), "one letter"),
+        ("box = [2, 2]\ngoal = 'least cost'\npieces.a = '#'", (3, 12), "has no `cost`"),
+        ("grid = 'rhombic'\nboard = '#'", (2, 10), "off the grid"),
+        ("box = [2, 2]\nlabels = 'a b/c'", (2, 15), "1 labels for 2 cells"),
+        ("labels = 'a b'\nopen = 'c'", (2, 8), "no cell has the label `c`"),
+        ("labels = 'Jan Feb Mär 1'\ndate = '01-01'", (1, 10), "no label is March"),
+        ("box = [1, 2]\nfixed = 'aa'\npieces.a = { shape = '##', colors = 'rb' }", (2, 10), "in several ways"),
         ("version = 2", (1, 11), "version 2"),
         ("box = [2, 3]\nset = 'trominoes'\nfixed = '.AAA'", (3, 13), "outside the board"),
         ("box = [2, 3]\nset = 'trominoes'\nfixed = '.AA'", (3, 11), "no piece can lie"),
@@ -79,7 +114,11 @@ fn errors_point_at_their_cause() {
 #[test]
 fn a_spec_reads_back_from_its_file() {
     let odd = "board = '#?'\nset = ['dominoes', { name = 'trominoes', count = [2, 'ANY'] }]\npieces.'a \"b' = '#'";
-    for spec in Preset::ALL.iter().map(|preset| preset.spec(Date::default())).chain([Spec::read(odd).unwrap()]) {
+    let rich = "box = [2, 2]\nwrap = ['Rows', 'column']\nholes = 'any'\ncolours = 'rb'\nmatches = { r = 'rb' }\nopen = [1, 'x']\n\
+                date = 2030-01-02\ngoal = 'fewest pieces'\ntell_apart = true\nset = { name = 'dominoes', cost = 3, flips = false }\n\
+                pieces.a = { shape = '#', cost = 0.1, rotations = false, colors = 'r' }";
+    let presets = Preset::ALL.iter().map(|preset| preset.spec(Date::default()));
+    for spec in presets.chain([odd, rich].map(|toml| Spec::read(toml).unwrap())) {
         assert_eq!(Spec::read(&spec.to_toml()), Ok(Spec { version: Some(1), ..spec }));
     }
 }
@@ -102,8 +141,9 @@ fn random_pictures_never_panic() {
         let mut picture =
             || (0..rng.random_range(0..7)).map(|_| signs[rng.random_range(0..signs.len())]).collect::<String>();
         let (board, piece, fixed) = (picture(), picture(), picture());
-        let grid = ["square", "hex", "triangular"][rng.random_range(0..3)];
-        let fixed = if rng.random_bool(0.3) { format!("fixed = '''{fixed}'''") } else { String::new() };
+        let grid = ["square", "hex", "triangular", "prisms", "spheres", "tetra-octa"][rng.random_range(0..6)];
+        let key = ["fixed", "colors", "labels", "wrap = 'columns'\nfixed"][rng.random_range(0..4)];
+        let fixed = if rng.random_bool(0.3) { format!("{key} = '''{fixed}'''") } else { String::new() };
         match Packing::read(&format!("grid = '{grid}'\nboard = '''{board}'''\n{fixed}\npieces.a = '''{piece}'''")) {
             Ok(puzzle) => accepted += usize::from(crate::counts(puzzle).1 > 0),
             Err(error) => assert!(error.source_line.get(error.span).is_some()),

@@ -176,7 +176,12 @@ impl Plan {
     }
 
     fn without_repeats_only() -> Self {
-        Self::new(|_| Err::<Race, _>(Error::Declined("only a solver without a planner lists repeated options".into())))
+        Self::failing(Error::Declined("only a solver without a planner lists repeated options".into()))
+    }
+
+    /// The plan that gives this error when it is started.
+    pub fn failing(error: Error) -> Self {
+        Self::new(move |_| Err::<Race, _>(error.clone()))
     }
 
     /// Burnside's lemma: there are as many classes as a member of the group leaves solutions unchanged, on average.

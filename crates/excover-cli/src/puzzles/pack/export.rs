@@ -69,7 +69,8 @@ impl Export {
         self.write.start()?;
         if let Format::Problem(target) = format {
             // A packing has costs only if its file has a goal, or if the greatest cost is asked for.
-            let (packing, _) = self.setup.read(self.write.costs(Target::Dlx))?;
+            let (packing, _) =
+                self.setup.read(if self.write.is_maximized() { Costs::Needed } else { Costs::Unneeded })?;
             return self.write.finish(packing.problem(), &[], target);
         }
         let (packing, problem) = self.setup.read(Costs::Unneeded)?;

@@ -10,9 +10,9 @@ use clap::{Args, Subcommand};
 use excover::Goal;
 use excover::format::Text;
 use excover::internal::printable;
-use excover_puzzles::Which;
 use excover_puzzles::pack::burrtools::{self, BurrFile, BurrProblem};
-use excover_puzzles::pack::{self, Aim, Date, Packing, Preset, Spec, SpecError};
+use excover_puzzles::pack::{self, Aim, Date, Packed, Packing, Preset, Spec, SpecError};
+use excover_puzzles::{Puzzle, Which};
 
 use super::optimize::Optimize;
 use super::verbs::SearchVerb;
@@ -186,6 +186,13 @@ impl Setup for PackArgs {
             report::note(&format!("{} (`pack export --to xmpuzzle` hands them to BurrTools)", burrtools::NOTICE));
         }
         Ok(packing)
+    }
+
+    fn text(packing: &Packing, solution: &Packed, is_colored: bool) -> String {
+        let drawing = packing.draw(solution);
+        // Where shapes don't tell the pieces apart, the picture alone would not say which is which.
+        let legend = packing.spec().tell_apart.then(|| packing.legend(solution).ok()).flatten();
+        (if is_colored { drawing.colored_text() } else { drawing.text() }) + &legend.unwrap_or_default()
     }
 
     fn choose_classes(&mut self, classes: PackClasses) -> Which {

@@ -219,6 +219,7 @@ impl BurrProblem {
             colors,
             holes: self.max_holes.filter(|_| is_open).map(|most| Count { min: 0, max: Some(most) }),
             tell_apart: true,
+            partial_mirrors: self.pieces.iter().any(|piece| piece.min < piece.max),
             matches: self.matches.clone(),
             pieces,
             ..Spec::default()

@@ -21,7 +21,7 @@ use excover::{Branching, Choice, Decision, Engine, Error, Method, OptionId, Sett
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 #[cfg(feature = "pdf")]
 pub use sheet::pdf;
 pub use sheet::svg;
@@ -42,7 +42,7 @@ const ATTEMPTS: usize = 300;
 const MOST_WRONG: u64 = 200_000;
 
 /// How hard a card is, by the wrong placements that a plain search makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {
     /// Fewer than 10.
@@ -83,7 +83,7 @@ impl Difficulty {
 }
 
 /// A challenge with one solution.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Card {
     /// How hard it is.
     pub difficulty: Difficulty,
