@@ -4,7 +4,7 @@
     bench/puzzles.py peer [--queens FILE] [--only TEXT]    beside Knuth's SSXCC on the plain problem
     bench/puzzles.py vectors [--only TEXT]                 the same counts with each kind of vectors
     bench/puzzles.py counts                                the other published counts
-    bench/puzzles.py packings [--only TEXT]                hard counts and first solutions of the files in bench/packings
+    bench/puzzles.py packings [--only TEXT]                hard counts and first solutions, from bench/packings
 
 SSXCC is `ssxcc` on PATH. It gets what `export` writes, or for the queens another FILE, such as Knuth's own.
 """

@@ -147,7 +147,8 @@ class Packing(Puzzle[Packed]):
         partial_mirrors: bool | None = None,
         rotations_only: bool = False,
     ) -> None:
-        keys = {"box": None if box is None else list(box), "board": board, "set": set, "pieces": pieces, "grid": grid}
+        keys: dict[str, object] = {"box": None if box is None else list(box), "board": board, "grid": grid}
+        keys |= {"set": set, "pieces": pieces}
         keys |= {"flips": flips, "rotations": rotations, "fixed": fixed, "holes": holes, "wrap": wrap, "goal": goal}
         keys |= {"colors": colors, "matches": matches, "labels": labels, "open": open, "months": months}
         keys |= {"weekdays": weekdays, "date": None if date is None else _date_text(date)}
@@ -186,7 +187,7 @@ class Packing(Puzzle[Packed]):
         The distinct solutions of a BurrTools problem are its assemblies. Whether they come apart is not tested.
         """
 
-        def reader(data: bytes) -> Self:
+        def reader(data: bytes) -> Any:
             if not _core.BurrSource.is_file(data):
                 if problem is not None:
                     raise InputError("problem goes only with a BurrTools file")
@@ -206,7 +207,8 @@ class Packing(Puzzle[Packed]):
                 raise InputError(f"{path} is larger than the limit of {_core.MAX_PACKING_BYTES >> 20} MB")
             return _reading.decode(data, encoding)
 
-        return _reading.read(path, reader, encoding, _core.BurrSource.MAX_BYTES, decoder)
+        puzzle: Self = _reading.read(path, reader, encoding, _core.BurrSource.MAX_BYTES, decoder)
+        return puzzle
 
     @classmethod
     def preset(
