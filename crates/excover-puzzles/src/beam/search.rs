@@ -153,10 +153,19 @@ impl Beam {
         if !self.has_dropped {
             return Step::Exhausted;
         }
-        let smallest = moves.kinds.iter().map(|kind| kind.size as usize).min().unwrap_or(1);
-        let bytes = 2 * self.start.bytes() + CHILD_BYTES + size_of::<[u32; 2]>() * moves.neighbors.len() / smallest;
-        self.width = (self.width + self.width / 2).min(self.memory / bytes).max(2);
+        let cells = moves.neighbors.len();
+        let most_copies = moves.kinds.iter().map(|kind| (cells / kind.size as usize).min(kind.copies.max as usize));
+        let levels = most_copies.sum::<usize>().min(cells);
+        let widest = (self.memory / (2 * self.start.bytes() + CHILD_BYTES + size_of::<[u32; 2]>() * levels)).max(2);
+        let is_widest = self.width == widest;
+        self.width = (self.width + self.width / 2).min(widest);
         self.begin_round();
+        if is_widest {
+            // Memory allows no wider round, so it must differ from the last in more than its ties.
+            for (bonus, kind) in self.bonuses.iter_mut().zip(0..) {
+                *bonus += (mix(self.salt ^ kind) >> 32) as i64 % AWKWARD_BONUS as i64;
+            }
+        }
         Step::Working
     }
 
