@@ -16,8 +16,12 @@ pub(super) const BLOCK: usize = 128;
 pub(super) const NO_CELL: u8 = MAX_ITEMS as u8;
 /// The least room of a node that has no open cell. Real room is counted up to one less.
 pub(super) const FULL_BOARD: u8 = u8::MAX;
-/// The most neighbours of a cell that are walked to. Cubes and hexagons have this many.
-const NEIGHBORS: usize = 6;
+/// The most neighbours of a cell that are walked to. Packed spheres have this many.
+const NEIGHBORS: usize = 12;
+/// What the first step and each later one takes off a cell's walks, leaving at least one. Walks that only go back and forth
+/// are no room for a piece, and this roughly leaves them out. It saves a quarter of the nodes of the Bedlam cube and of
+/// the one-sided pentominoes in 6x15.
+const DISCOUNTS: [u8; 2] = [1, 3];
 
 /// The rule by which cells are chosen.
 pub(super) struct Rule {
@@ -32,7 +36,7 @@ impl Rule {
     pub fn new(neighbors: &[Vec<usize>], options: &[Bits], chooser: &mut Chooser) -> Self {
         let padded = |own: &Vec<usize>| std::array::from_fn(|place| own.get(place).map_or(NO_CELL, |&cell| cell as u8));
         // Longer walks make a smaller tree, as long as their number fits in a byte. On the Bedlam cube, three steps make
-        // a fifth of the nodes of one step.
+        // a quarter of the nodes of one step.
         let most = neighbors.iter().map(Vec::len).max().unwrap_or(0).clamp(3, NEIGHBORS);
         let mut rule =
             Self { neighbors: neighbors.iter().map(padded).collect(), steps: 256usize.ilog(most), least_room: 0 };
@@ -105,9 +109,11 @@ impl Chooser {
                 self.load(simd, &nodes[start + half * lanes..][..lanes], half, rule.neighbors.len());
             }
             let [mut shorter, mut longer] = self.walks.each_mut();
-            for _ in 1..rule.steps {
+            for step in 1..rule.steps {
+                let discount = DISCOUNTS[usize::from(step > 1)];
                 for (cell, neighbors) in (0..).zip(&rule.neighbors) {
                     for (half, sum) in sum_over(simd, neighbors, shorter).into_iter().enumerate() {
+                        let sum = sum.saturating_sub(discount).max(1);
                         let walks = is_filled(simd, &self.bytes, cell, half).select(splat(0), sum);
                         longer[usize::from(cell)].store::<S>(half, walks);
                     }
