@@ -38,7 +38,13 @@ impl PackingBoard {
     pub fn new(spec: &Spec, grid: Grid) -> Result<Self, SpecError> {
         let picture = picture(spec, grid)?;
         let colors = picture.colors(spec.colors.as_deref(), grid.lattice(), "board", &["colors"])?;
-        let labels = labels::of_board(spec, grid, &picture)?;
+        let mut labels = labels::of_board(spec, grid, &picture)?;
+        let is_all_optional = spec.holes.is_some() && picture.marks.iter().all(|mark| mark.sign != '?');
+        for label in &mut labels {
+            let cell = picture.marks.partition_point(|mark| mark.place < label.picture_place());
+            label.optional = is_all_optional || picture.marks[cell].sign == '?';
+            label.color = colors[cell];
+        }
         let open: Vec<[usize; 3]> = labels.iter().filter(|label| label.open).map(Label::picture_place).collect();
         let (marks, colors): (Vec<&PictureMark>, Vec<_>) =
             picture.marks.iter().zip(colors).filter(|(mark, _)| open.binary_search(&mark.place).is_err()).unzip();

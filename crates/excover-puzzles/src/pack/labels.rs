@@ -34,9 +34,18 @@ pub struct Label {
     pub text: String,
     /// Whether the puzzle leaves the cell open, so that no piece may cover it.
     pub open: bool,
+    /// Whether the cell may stay empty when it is not open.
+    pub optional: bool,
+    /// The letter of the cell's colour, if it has one.
+    pub color: Option<char>,
 }
 
 impl Label {
+    /// The board fills in what else it knows of the cell.
+    fn new(place: [usize; 3], text: String) -> Self {
+        Self { place, text, open: false, optional: false, color: None }
+    }
+
     /// The cell's layer, row and column, from 0.
     pub(super) fn picture_place(&self) -> [usize; 3] {
         self.place.map(|number| number - 1)
@@ -81,11 +90,7 @@ fn read(text: &str, board: &Picture) -> Result<Vec<Label>, SpecError> {
             return fault(format!("a label has at most {MAX_LABEL} characters"));
         }
         let labelled = own.iter().zip(words).filter(|(_, word)| !matches!(*word, "#" | "?"));
-        labels.extend(labelled.map(|(mark, word)| Label {
-            place: mark.place.map(|number| number + 1),
-            text: word.into(),
-            open: false,
-        }));
+        labels.extend(labelled.map(|(mark, word)| Label::new(mark.place.map(|number| number + 1), word.into())));
     }
     Ok(labels)
 }
@@ -94,7 +99,7 @@ fn read(text: &str, board: &Picture) -> Result<Vec<Label>, SpecError> {
 fn usual_calendar() -> Vec<Label> {
     let months = (0..12).map(|month| ([1, 1 + month / 6, 1 + month % 6], MONTHS[month][..3].to_string()));
     let days = (0..31).map(|day| ([1, 3 + day / 7, 1 + day % 7], (day + 1).to_string()));
-    months.chain(days).map(|(place, text)| Label { place, text, open: false }).collect()
+    months.chain(days).map(|(place, text)| Label::new(place, text)).collect()
 }
 
 /// A label without its letter case, and without the full stop of an abbreviation.

@@ -147,6 +147,14 @@ mod tests {
     }
 
     #[test]
+    fn the_label_of_an_open_cell_keeps_its_kind_and_its_color() {
+        let toml = "board = '?##'\ncolors = 'r#b'\nlabels = 'one two three'\nopen = 'one'\nset = 'dominoes'";
+        let labels = Packing::read(toml).unwrap().layout().labels;
+        let cells: Vec<_> = labels.iter().map(|label| (label.open, label.optional, label.color)).collect();
+        assert_eq!(cells, [(true, true, Some('r')), (false, false, None), (false, false, Some('b'))]);
+    }
+
+    #[test]
     fn pieces_of_one_shape_keep_their_names_counts_and_pictures() {
         let toml = "box = [2, 4]\nset = 'dominoes'\n[pieces]\nAbsent = { shape = '##', count = 0 }\n\
                     Left = '##./#../#..'\nRight = { shape = '##/.#/.#', count = [0, 2] }\nUpright = '#|#'";
