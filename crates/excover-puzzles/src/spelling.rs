@@ -3,10 +3,8 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-
 /// The name with its accents composed, full-width letters as ordinary ones, and spaces for no-break spaces and the
-/// like.
+/// like. Without the feature `accents`, the accents stay as they are.
 pub fn as_seen(name: &str) -> Cow<'_, str> {
     /// From `！` to `～`, these are the ASCII characters in order.
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
@@ -15,5 +13,11 @@ pub fn as_seen(name: &str) -> Cow<'_, str> {
         _ if character.is_whitespace() && !character.is_ascii() => ' ',
         _ => character,
     };
-    if name.is_ascii() { name.into() } else { name.chars().map(plain).nfc().collect() }
+    if name.is_ascii() {
+        return name.into();
+    }
+    let characters = name.chars().map(plain);
+    #[cfg(feature = "accents")]
+    let characters = unicode_normalization::UnicodeNormalization::nfc(characters);
+    characters.collect()
 }
