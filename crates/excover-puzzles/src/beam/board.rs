@@ -46,8 +46,9 @@ impl Board {
         Self { open, used: vec![0; moves.kinds.len()], spare: cells as i64 - needed }
     }
 
+    /// About the memory that it takes. Ticks are counted by this, so it does not depend on the size of a pointer.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.open) + size_of_val(&*self.used)
+        80 + size_of_val(&*self.open) + size_of_val(&*self.used)
     }
 
     fn is_open(&self, cell: usize) -> bool {
