@@ -125,13 +125,13 @@ pub struct SearchFlags {
     /// Drop options that would leave some item uncoverable
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     look_ahead: Switch,
-    /// Search subtrees 512 nodes at a time
+    /// Search small subtrees in batches of 512 nodes, with vector instructions
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     batches: Switch,
     /// Simplify the problem first
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     preprocess: Switch,
-    /// Take independent parts one by one
+    /// Solve separately the parts of a problem that share no item
     #[arg(long, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     parts: Switch,
     /// Find the symmetries, and search only one case of each kind

@@ -104,7 +104,7 @@ impl Choice for Branching {
         ("first", Self::First, "the first open item, on links"),
         ("marked-first", Self::MarkedFirst, "items named with a leading # first"),
         ("marked-last", Self::MarkedLast, "those items last"),
-        ("least-need", Self::LeastNeed, "items with a small lower bound first"),
+        ("least-need", Self::LeastNeed, "as fewest, but first the items that need the fewest more options"),
         ("failures", Self::Failures, "items weighted by the dead ends they cause"),
     ];
 }

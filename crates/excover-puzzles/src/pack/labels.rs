@@ -25,6 +25,9 @@ const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Frid
 /// The most characters of a label. Every cell of a drawing is as wide as the longest label needs.
 const MAX_LABEL: usize = 40;
 
+/// Labels with fewer months than this are no calendar, and may just have a word such as `may`.
+const LEAST_MONTHS: usize = 3;
+
 /// A cell of the board with a word on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Label {
@@ -180,6 +183,9 @@ fn of_date(spec: &Spec, date: Date, labels: &[String]) -> Result<Vec<usize>, Spe
     if let Some(mut weekdays) = Names::weekdays(spec).find_all(labels)? {
         let weekday = date.weekday().map_err(|message| SpecError::new(&["date"], message))?;
         wanted.push(("weekday", weekdays.swap_remove(weekday)));
+    } else if labels.len() == MONTHS.len() + 31 + WEEKDAYS.len() {
+        let message = "seven labels are neither months nor days: list them as `weekdays`, or write `#` in their place";
+        return Err(SpecError::new(&["labels"], message));
     }
     let only = |(part, cells): (&str, Vec<usize>)| match cells[..] {
         [cell] => Ok(cell),
@@ -245,6 +251,8 @@ impl Spec {
         let words =
             self.labels.iter().flat_map(|text| text.split(|sign: char| sign.is_whitespace() || "/|".contains(sign)));
         let months = Names::months(self).find(&words.map(folded).collect::<Vec<_>>());
-        self.date.is_some() || !self.months.is_empty() || months.iter().any(|cells| !cells.is_empty())
+        self.date.is_some()
+            || !self.months.is_empty()
+            || months.iter().filter(|cells| !cells.is_empty()).count() >= LEAST_MONTHS
     }
 }

@@ -42,12 +42,19 @@ impl ReachableAreas {
     pub fn any_between(&self, least: usize, most: usize) -> bool {
         self.next[least] <= most
     }
+
+    /// The most that must be added to an area of up to `limit` to make it reachable.
+    fn widest_gap(&self, limit: usize) -> usize {
+        (0..=limit).map(|area| self.next[area] - area).max().unwrap_or(0)
+    }
 }
 
 /// Measures the regions that are left around some cells.
 struct RegionFinder<'a> {
     packing: &'a Packing,
     areas: ReachableAreas,
+    /// A region with this many cells that may stay empty can be filled, however large it turns out to be.
+    enough_optional: usize,
     /// The number of the flood fill that last reached each cell. Cells of fixed pieces have the greatest number, so
     /// none enters them.
     floods: Vec<usize>,
@@ -65,7 +72,8 @@ impl<'a> RegionFinder<'a> {
         let areas = ReachableAreas::new(kinds.iter().map(|kind| (kind.size(), kind.copies.max as usize)), board.len());
         let floods =
             covered(board, packing.fixed()).into_iter().map(|taken| if taken { usize::MAX } else { 0 }).collect();
-        Some(Self { packing, areas, floods, flood: 0, region: Vec::new() })
+        let enough_optional = areas.widest_gap(board.required.iter().filter(|&&required| required).count());
+        Some(Self { packing, areas, enough_optional, floods, flood: 0, region: Vec::new() })
     }
 
     /// Covers the `blocked` cells, and looks for a start whose region has at most `largest` cells and can't be filled.
@@ -88,9 +96,13 @@ impl<'a> RegionFinder<'a> {
             self.floods[start] = self.flood;
             self.region.clear();
             self.region.push(start);
-            let mut done = 0;
+            let (mut done, mut optional) = (0, 0);
             while let Some(&cell) = self.region.get(done) {
                 done += 1;
+                optional += usize::from(!board.required[cell]);
+                if optional >= self.enough_optional {
+                    continue 'starts;
+                }
                 for &neighbor in &board.neighbors[cell] {
                     if self.floods[neighbor] < wall {
                         self.floods[neighbor] = self.flood;
@@ -102,8 +114,7 @@ impl<'a> RegionFinder<'a> {
                     }
                 }
             }
-            let required = self.region.iter().filter(|&&cell| board.required[cell]).count();
-            if !self.areas.any_between(required, self.region.len()) {
+            if !self.areas.any_between(self.region.len() - optional, self.region.len()) {
                 return Some((start, self.region.len()));
             }
         }

@@ -54,7 +54,12 @@ fn a_labelled_calendar_opens_its_month_day_and_weekday() {
     assert!(open(german, months, "2030-03-31").unwrap_err().contains("`weekdays`"));
     let both = format!("{months}\nweekdays = ['Mo', 'Di', 'Mi', 'Do', 'Fr', 'Sa', 'So']");
     assert_eq!(open(german, &both, "2030-03-31").unwrap(), ["Mär", "So", "31"]);
-    assert!(open("a b", "", "01-01").unwrap_err().contains("only a calendar"));
+    assert!(
+        open(&format!("{english} / lun ter mer jeu ven sam dim"), "", "2030-03-31")
+            .unwrap_err()
+            .contains("seven labels")
+    );
+    assert!(open("you may", "", "01-01").unwrap_err().contains("only a calendar"));
 }
 
 #[test]
