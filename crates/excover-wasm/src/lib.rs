@@ -6,6 +6,8 @@
 //! The tool in `bindgen` splits the module into parts by the names of its exports, so a new export needs a name that
 //! its part lists there.
 
+mod burr;
+mod cards;
 mod loader;
 mod matrix;
 mod pack;
@@ -15,11 +17,14 @@ mod reader;
 mod reply;
 mod search;
 mod solution;
+mod standing;
 mod streams;
 mod sudoku;
 mod trace;
 mod workbook;
 
+pub use burr::{burr_problem, burr_problem_names, packing_is_burr_file};
+pub use cards::Cards;
 pub use loader::unpack;
 pub use pack::{Packing, presets};
 pub use problem::Problem;

@@ -2,8 +2,8 @@
 
 use excover::format;
 use excover::{
-    Advance, Cancel, Choice, Control, Decision, Error, Explanation, Gap, Goal, Group, ItemId, Objective, Optimum,
-    OptionId, Question, Scope, Solver,
+    Advance, Cancel, Choice, Control, Decision, Error, Explanation, Goal, Group, ItemId, Objective, OptionId, Question,
+    Scope, Solver,
 };
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -12,7 +12,8 @@ use wasm_bindgen::prelude::*;
 use crate::Problem;
 use crate::reply::{Remark, Reply, json};
 use crate::search::{Search, settings, tell};
-use crate::solution::{Solution, SolutionWriter, indices};
+use crate::solution::{SolutionWriter, indices};
+use crate::standing::standings;
 
 #[wasm_bindgen]
 extern "C" {
@@ -50,18 +51,6 @@ impl<'a> Symmetries<'a> {
             generators: group.generators().iter().map(|cycles| format::write_cycles(problem, cycles)).collect(),
         }
     }
-}
-
-/// How an optimisation stands.
-#[derive(Serialize)]
-struct Standing {
-    status: &'static str,
-    cost: Option<String>,
-    bound: Option<String>,
-    gap: Option<f64>,
-    /// It is left out if it is the one that was sent before.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    solution: Option<Solution>,
 }
 
 #[derive(Serialize)]
@@ -134,26 +123,9 @@ impl Questions {
             return Err(unknown.into());
         }
         let mut writer = SolutionWriter::new(&self.problem, tables);
-        let mut told: Option<Gap> = None;
         Search::new(|control| {
-            let mut optimizer = self.solver(control)?.optimizer(Goal::new(objective))?;
-            Ok(move |ticks| {
-                let is_finished = optimizer.advance(ticks)?;
-                let before = told.replace(optimizer.gap());
-                if !is_finished && before == told {
-                    return Ok(None);
-                }
-                let Optimum { status, solutions, bound } = optimizer.optimum();
-                let cost = solutions.first().map(|best| best.cost);
-                let better = solutions.first().filter(|_| before.and_then(|gap| gap.cost) != cost);
-                Ok(Some(json(&Standing {
-                    status: status.word(),
-                    cost: cost.map(|cost| cost.to_string()),
-                    bound: bound.map(|bound| bound.to_string()),
-                    gap: Gap { cost, bound }.share(),
-                    solution: better.map(|best| writer.write(&best.options, None)),
-                })))
-            })
+            let optimizer = self.solver(control)?.optimizer(Goal::new(objective))?;
+            Ok(standings(optimizer, move |options| writer.write(options, None)))
         })
     }
 

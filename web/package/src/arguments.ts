@@ -27,6 +27,12 @@ export function flag(what: string, value: boolean): boolean {
   return typeof value === "boolean" ? value : refuse(`${what} is true or false`);
 }
 
+/** The seed that was given, or else a random one. */
+export function seedOf(seed: number | bigint = Math.floor(Math.random() * 2 ** 53)): bigint {
+  if ((typeof seed === "bigint" || Number.isInteger(seed)) && 0 <= seed && seed < 2 ** 64) return BigInt(seed);
+  refuse(`a seed is a whole number from 0 to 2^64 - 1, not ${seed}`);
+}
+
 /** Settings, of which none may be misspelt. */
 export function settings<T extends object>(given: T, ...known: (keyof T & string)[]): T {
   if (Object(given) !== given) refuse(`the settings are an object, with any of ${known.join(", ")}`);

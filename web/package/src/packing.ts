@@ -1,39 +1,20 @@
-// Packing pieces into a board of squares, cubes, hexagons or triangles.
+// Packing pieces into a board of squares, cubes, hexagons, triangles, spheres or one of a few other grids.
 
-import { Packing, presets } from "../wasm/excover_bg.js";
-import type { Part } from "../wasm/parts.js";
-import { plain, refuse, settings, text, wholes } from "./arguments.js";
-import { ExcoverError } from "./error.js";
-import { call, lend, load } from "./module.js";
+import { presets, type Search } from "../wasm/excover_bg.js";
+import { settings, text, wholes } from "./arguments.js";
+import { call, load } from "./module.js";
+import { type BestOptions, improve, type Optimum } from "./optimize.js";
+import {
+  ask,
+  type Axis,
+  type Copies,
+  type Grid,
+  type PackingData,
+  type PackingGoal,
+  type PackingInput,
+  today,
+} from "./packing-input.js";
 import { answers, first, type SearchOptions, total } from "./search.js";
-
-export type Grid = "square" | "hexagonal" | "triangular";
-
-/** How many copies of a piece a solution has: a number, any number, or a range. */
-export type Copies = number | "any" | readonly [number, number | "any"];
-
-export type PieceSet = string | { name: string; count?: Copies };
-
-/** A puzzle as data, with the keys of a packing file. */
-export interface PackingData {
-  grid?: Grid;
-  /** A full board: rows and columns, with layers before them for a solid. */
-  box?: readonly number[];
-  /** A picture, in place of a box: `#` is a cell, `?` one that may stay empty, `.` a gap, and `/` ends a row. */
-  board?: string;
-  /** Makes the board a calendar, and leaves this month and day open: `MM-DD`, with or without a year before it. */
-  date?: string;
-  /** Whether flat pieces may be turned over, as by default. */
-  flips?: boolean;
-  /** Such as `pentominoes` or `hexiamonds`. */
-  set?: PieceSet | readonly PieceSet[];
-  pieces?: Readonly<Record<string, string | { shape: string; count?: Copies }>>;
-  /** A picture of the board with a letter on each cell of a piece that is already in place. */
-  fixed?: string;
-}
-
-/** A packing puzzle. A string is TOML. */
-export type PackingInput = string | PackingData;
 
 /** The layer, row and column of a cell in a picture, from 1. */
 export type Place = [layer: number, row: number, column: number];
@@ -43,25 +24,60 @@ export interface Placed {
   name: string;
   cells: Place[];
   fixed: boolean;
+  /** If the piece has colours: the letter of the colour on each of those cells, or `#` for none. */
+  colors?: string;
+}
+
+/** A piece as the puzzle gives it. It has `rotations` and `flips` only if those are not left to the puzzle. */
+export interface PackingPiece {
+  name: string;
+  count: Copies;
+  cells: Place[];
+  /** As those of a piece on the board. */
+  colors?: string;
+  rotations?: boolean;
+  flips?: boolean;
+  cost?: string;
+}
+
+/** A cell of the board with a word on it. */
+export interface PackingLabel {
+  place: Place;
+  text: string;
+  /** Whether the puzzle leaves the cell open, so that no piece may cover it. */
+  open: boolean;
+  /** Whether the cell may stay empty when it is not open. */
+  optional: boolean;
+  color: string | null;
 }
 
 export interface PackingLayout {
   grid: Grid;
   /** Whether hexagons, or triangles that point up, are where row and column add up to an odd number on the board. */
   odd: boolean;
+  /** Whether pieces may be rotated and turned over, unless they have rules of their own. */
+  rotations: boolean;
   flips: boolean;
-  /** For a calendar, its date as the puzzle has it. The two cells that it leaves open are not among those below. */
+  /** Whether the puzzle takes a date. */
+  calendar: boolean;
+  /** For a calendar, its date as the puzzle has it. The cells that it leaves open are not among those below. */
   date: string | null;
   /** The cells that must be filled, and those that may be. */
   cells: Place[];
   optional: Place[];
+  /** The cells that have a colour, each with its letter. */
+  colors: [Place, string][];
+  labels: PackingLabel[];
+  /** The directions in which the board wraps round, each with its length, gaps included. */
+  wrap: [Axis, number][];
   /** One for each name, facing as it was drawn. In their pictures that sum is even. */
-  pieces: { name: string; count: Copies; cells: Place[] }[];
+  pieces: PackingPiece[];
   fixed: Placed[];
   /** A plain reason why there is no solution, if one is seen without a search. */
   obstacle: string | null;
-  /** The puzzle as a file. */
+  /** The puzzle as a file, and as an object with the keys of that file. */
   toml: string;
+  data: PackingData;
 }
 
 export interface PackingPreset {
@@ -73,66 +89,59 @@ export interface PackingPreset {
 export interface PackingOptions extends SearchOptions {
   /** Whether solutions that are turns or reflections of each other count as one. */
   distinct?: boolean;
+  /** Whether a solution and its mirror image count as two. It overrides `rotations_only`, and if true implies `distinct`. */
+  rotationsOnly?: boolean;
 }
 
-/** Data as TOML. JSON's strings and numbers are TOML's too, and this spares the module a second reader. */
-function assignments(table: object): string[] {
-  const value = (data: unknown): string => {
-    if (Array.isArray(data)) return `[${data.map(value).join(", ")}]`;
-    if (data && typeof data === "object") return `{ ${assignments(data).join(", ")} }`;
-    return JSON.stringify(data).replaceAll("\x7f", "\\u007f");
-  };
-  const given = Object.entries(table).filter(([, data]) => data !== null);
-  return given.map(([key, data]) => `${value(key)} = ${value(data)}`);
+export interface OptimizePackingOptions extends BestOptions<Placed[]> {
+  /** By default the puzzle's `goal`, or else `most-cells`. */
+  goal?: PackingGoal;
 }
 
-function read(puzzle: PackingInput): Packing {
-  if (typeof puzzle === "string") return call(() => new Packing(puzzle));
-  if (Object(puzzle) !== puzzle) refuse("a puzzle is TOML, or an object with its keys");
-  const lines = assignments(JSON.parse(JSON.stringify(puzzle, plain)) as object);
-  try {
-    return read(lines.join("\n"));
-  } catch (error) {
-    // A line of a file that the caller never saw would mean nothing.
-    throw error instanceof ExcoverError ? new ExcoverError({ message: error.remark.message }) : error;
-  }
-}
-
-function isDistinct(options: PackingOptions): boolean {
-  return Boolean(settings(options, "distinct", "signal", "onProgress").distinct);
-}
-
-async function ask<T>(puzzle: PackingInput, question: (packing: Packing) => T, part: Part = "packing"): Promise<T> {
-  await load(part);
-  return lend(read(puzzle), question);
+function begin(puzzle: PackingInput, question: "count" | "list", options: PackingOptions): Promise<Search> {
+  const { distinct, rotationsOnly } = settings(options, "distinct", "rotationsOnly", "signal", "onProgress");
+  const isDistinct = Boolean(distinct ?? rotationsOnly);
+  return ask(puzzle, (packing) => packing[question](isDistinct), "packingSearch", { rotationsOnly });
 }
 
 /** The puzzles that are built in. The calendar leaves `date` open: `MM-DD`, by default today. */
 export async function packingPresets(date?: string): Promise<PackingPreset[]> {
   await load("packing");
-  const today = new Date();
-  const day = text("a date such as 10-06", date ?? `${today.getMonth() + 1}-${today.getDate()}`);
+  const day = text("a date such as 10-06", date ?? today().slice("YYYY-".length));
   return JSON.parse(call(() => presets(day))) as PackingPreset[];
 }
 
 /** Reads a puzzle without searching it. */
 export async function readPacking(puzzle: PackingInput): Promise<PackingLayout> {
-  return JSON.parse(await ask(puzzle, (packing) => packing.layout())) as PackingLayout;
+  const layout = JSON.parse(await ask(puzzle, (packing) => packing.layout())) as PackingLayout;
+  // The module writes null for a key that the puzzle doesn't have.
+  const data = JSON.stringify(layout.data, (_, value: unknown) => value ?? undefined);
+  return { ...layout, data: JSON.parse(data) as PackingData };
 }
 
 /** The exact number of solutions. */
 export async function countPackings(puzzle: PackingInput, options: PackingOptions = {}): Promise<bigint> {
-  return total(await ask(puzzle, (packing) => packing.count(isDistinct(options)), "packingSearch"), options);
+  return total(await begin(puzzle, "count", options), options);
 }
 
 /** The solutions, each found when it is asked for, in an order that the puzzle fixes. */
 export async function* packings(puzzle: PackingInput, options: PackingOptions = {}): AsyncGenerator<Placed[], void> {
-  yield* answers<Placed[]>(await ask(puzzle, (packing) => packing.list(isDistinct(options)), "packingSearch"), options);
+  yield* answers<Placed[]>(await begin(puzzle, "list", options), options);
 }
 
 /** A solution, or null if there is none. */
 export function solvePacking(puzzle: PackingInput, options: SearchOptions = {}): Promise<Placed[] | null> {
   return first(packings(puzzle, options));
+}
+
+/** The best packing, with a proof unless the search is aborted. Its `cost` is in the goal's unit, such as cells. */
+export async function optimizePacking(
+  puzzle: PackingInput,
+  options: OptimizePackingOptions = {},
+): Promise<Optimum<Placed[]>> {
+  const { goal } = settings(options, "goal", "signal", "onProgress");
+  const search = await ask(puzzle, (packing) => packing.optimize(), "packingSearch", { goal, needsGoal: true });
+  return improve(search, options, (pieces: Placed[]) => pieces);
 }
 
 /** For a puzzle that was found to have no solution: the reason and what would help, if they are known. */
@@ -148,12 +157,13 @@ export async function placements(puzzle: PackingInput, name: string): Promise<Pl
 /** An SVG document of the board with these pieces on it. They need not fill it. */
 export async function drawPacking(puzzle: PackingInput, pieces: readonly Omit<Placed, "fixed">[]): Promise<string> {
   const names = pieces.map(({ name }) => String(name));
+  const colors = pieces.map(({ colors }) => text("`colors`", colors ?? ""));
   const sizes = Uint32Array.from(pieces, ({ cells }) => cells.length);
   const places = wholes(
     "a cell",
     pieces.flatMap(({ cells }) => cells.flat()),
   );
-  return ask(puzzle, (packing) => packing.svg(names, sizes, places));
+  return ask(puzzle, (packing) => packing.svg(names, colors, sizes, places), "packingPicture");
 }
 
 /** The puzzle's exact cover problem, as DLX text. */

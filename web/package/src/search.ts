@@ -24,8 +24,8 @@ const TICKS = 2_000_000;
 const SLICE = 6;
 const REPORT = 100;
 
-/** Lets the event loop turn once. A timer would wait some milliseconds, and a whole second in a hidden tab. */
-function nextTask(): Promise<void> {
+/** @internal Lets the event loop turn once. A timer would wait some milliseconds, and a whole second in a hidden tab. */
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     if (typeof setImmediate === "function") return void setImmediate(resolve);
     const { port1, port2 } = new MessageChannel();

@@ -1,7 +1,7 @@
 // Sudoku from 4x4 to 25x25, and its variants. Cells count from 0, row by row. In a cell's marks, bit `d - 1` stands for
 // digit `d`.
 
-import { flag, refuse, settings, text, whole, wholes } from "./arguments.js";
+import { flag, refuse, seedOf, settings, text, whole, wholes } from "./arguments.js";
 import { call, load } from "./module.js";
 import { ask, type SudokuInput, type SudokuRules, withPuzzle, withRules } from "./sudoku-input.js";
 
@@ -114,11 +114,6 @@ export interface GeneratedSudoku {
   rules?: SudokuRules;
 }
 
-function seedOf(seed: number | bigint): bigint {
-  if ((typeof seed === "bigint" || Number.isInteger(seed)) && 0 <= seed && seed < 2 ** 64) return BigInt(seed);
-  refuse(`a seed is a whole number from 0 to 2^64 - 1, not ${seed}`);
-}
-
 /** Reads a puzzle without searching it. */
 export function readSudoku(puzzle: SudokuInput): Promise<SudokuPosition> {
   return withPuzzle("a puzzle", puzzle, (handle) => ask((solvers) => solvers.read(handle)));
@@ -183,7 +178,7 @@ export function hintSudoku(position: SudokuInput, marks?: readonly number[]): Pr
 export async function generateSudoku(request: SudokuRequest = {}): Promise<GeneratedSudoku> {
   const ofVariants = ["rules", "killer", "jigsaw", "pattern", "needs"] as const;
   settings(request, "difficulty", "symmetry", "clues", "minimal", "size", "seed", ...ofVariants);
-  const { size, symmetry = "none", difficulty, clues, seed = Math.floor(Math.random() * 2 ** 53) } = request;
+  const { size, symmetry = "none", difficulty, clues, seed } = request;
   const { minimal, rules, killer = false, jigsaw = false, pattern, needs } = request;
   const limits = wholes("`clues`", typeof clues === "number" ? [clues, clues] : (clues ?? []));
   if (clues && limits.length !== 2) refuse("`clues` is a number, or the fewest and the most");

@@ -1,6 +1,7 @@
 // Problems that the tests of the package and of the site share.
 
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 
 export const example = (name) => readFileSync(new URL(`../../../examples/${name}`, import.meta.url));
 
@@ -18,3 +19,6 @@ export function endlessCover() {
   const option = () => ({ items: [...new Set(range(12).map(() => below(400)))], cost: 100 + below(10) });
   return { primary: range(400).map((name) => ({ name, max: null })), options: range(3000).map(option) };
 }
+
+/** A BurrTools file with three problems, of which the last has no result. */
+export const burrFile = () => gzipSync(readFileSync(new URL("files/bars.xml", import.meta.url)));

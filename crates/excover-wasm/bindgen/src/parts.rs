@@ -15,6 +15,7 @@ pub struct Part {
 pub const PARTS: &[Part] = &[
     Part { name: "loader", needs: &[], exports: &[""] },
     Part { name: "common", needs: &[], exports: &[] },
+    Part { name: "svg", needs: &["common"], exports: &[] },
     Part { name: "sudoku", needs: &["common"], exports: &["sudoku_", "sudokupuzzle_"] },
     Part {
         name: "sudokuText",
@@ -23,30 +24,38 @@ pub const PARTS: &[Part] = &[
     },
     Part {
         name: "sudokuRules",
-        needs: &["common", "sudoku", "sudokuText"],
+        needs: &["common", "svg", "sudoku", "sudokuText"],
         exports: &["sudokupuzzle_add_fields", "sudokupuzzle_fields", "sudokupuzzle_describe"],
     },
     Part {
         name: "sudokuSetting",
-        needs: &["common", "sudoku", "sudokuText", "sudokuRules"],
+        needs: &["common", "svg", "sudoku", "sudokuText", "sudokuRules"],
         exports: &["sudokupuzzle_link", "sudoku_candidates"],
     },
-    Part { name: "workbook", needs: &["common"], exports: &["workbook_"] },
+    Part { name: "xml", needs: &["common"], exports: &[] },
+    Part { name: "workbook", needs: &["common", "xml"], exports: &["workbook_"] },
     Part { name: "model", needs: &["common"], exports: &[] },
     Part { name: "problem", needs: &["common", "model"], exports: &["reader_", "problem_", "trace_"] },
     Part { name: "packing", needs: &["common", "model"], exports: &["packing_", "presets"] },
+    Part { name: "packingPicture", needs: &["common", "svg", "model", "packing"], exports: &["packing_svg"] },
+    Part { name: "burrTools", needs: &["common", "xml", "model", "packing"], exports: &["burr_"] },
     Part { name: "solver", needs: &["common", "model"], exports: &["search_"] },
     Part { name: "problemSearch", needs: &["common", "model", "problem", "solver"], exports: &["questions_"] },
     Part {
         name: "packingSearch",
         needs: &["common", "model", "packing", "solver"],
-        exports: &["packing_count", "packing_list", "packing_why_none"],
+        exports: &["packing_count", "packing_list", "packing_optimize", "packing_why_none"],
+    },
+    Part {
+        name: "packingCards",
+        needs: &["common", "svg", "model", "packing", "packingPicture", "solver", "packingSearch"],
+        exports: &["cards_"],
     },
     Part { name: "sudokuSearch", needs: &["common", "sudoku", "model", "solver"], exports: &["sudoku_solutions"] },
     // The parser of TOML is in the part `packing`.
     Part {
         name: "sudokuToml",
-        needs: &["common", "sudoku", "sudokuText", "sudokuRules", "model", "packing"],
+        needs: &["common", "svg", "sudoku", "sudokuText", "sudokuRules", "model", "packing"],
         exports: &["sudokupuzzle_add_toml"],
     },
 ];
