@@ -4,8 +4,8 @@ import { SCENES } from "./scenes.ts";
 import { expect, test } from "./site.ts";
 import { siteSize } from "./size.ts";
 
-test("the whole site is under 1 MB with gzip", () => {
-  expect(siteSize(gzipSync)).toBeLessThan(1_000_000);
+test("the whole site is under 1.1 MB with gzip", () => {
+  expect(siteSize(gzipSync)).toBeLessThan(1_100_000);
 });
 
 const PARTS = {

@@ -7,7 +7,7 @@ import { bounds, centre, middleCell, outline, paint, type Tiling } from "../shel
 import type { Dance } from "./dance";
 import { itemLabels } from "./names";
 
-const SQUARES: Tiling = { grid: "square", odd: false, pitch: 0 };
+const SQUARES: Tiling = { grid: "square", odd: false, pitch: 0, perLine: 1, linePitch: 0 };
 
 function placeOf(name: string): Place | undefined {
   const [, row, column] = /^r(\d\d?)c(\d\d?)$/.exec(name) ?? [];

@@ -3,22 +3,36 @@
 import type { Place, Placed } from "excover";
 
 import { byId, enable, set, setText } from "../shell/dom";
-import { outline, type Tiling } from "../shell/shapes";
+import { isStaggered, outline, type Tiling } from "../shell/shapes";
 import { say } from "../shell/verdict";
 import { capital } from "../shell/words";
 import type { Solver } from "../solver/client";
-import { openCells } from "./calendar";
-import { blank, board, type Drawing, key, look, type Piece, range, wholeBoard } from "./drawing";
-import { cornered, Hand } from "./hand";
+import { Refused } from "../solver/errors";
+import { type Brush, brushAt, painted, whyUnpaintable } from "./brush";
+import { blank, board, type Drawing, key, look, type Piece, range, type Shape, wholeBoard } from "./drawing";
+import { guideFor } from "./guide";
+import { Hand, shapesOn } from "./hand";
 import { Inquiry } from "./inquiry";
 import { sheetFor } from "./paper";
+import { PictureView } from "./picture-view";
 import { fromSolver, toPuzzle } from "./pictures";
+import { isPlain } from "./records";
+import { drawRules } from "./rules";
 import { drawStage, paintOf } from "./stage";
 import { Surface } from "./surface";
-import { copiesLeft, drawTray } from "./tray";
+import { copiesLeft, drawTray, hasMoreOf } from "./tray";
 
-const optional = byId<HTMLInputElement>("optional");
 const covers = (place: Place) => (piece: Placed) => piece.cells.some((cell) => key(cell) === key(place));
+
+function isSolved(drawing: Drawing): boolean {
+  const covered = new Set(drawing.fixed.flatMap(({ cells }) => cells.map(key)));
+  const [holes, [fewest, most]] = [board(drawing).length - covered.size, range(drawing.keys.holes ?? "any")];
+  const isFull = drawing.cells.every((place) => covered.has(key(place))) && fewest <= holes && holes <= most;
+  return !drawing.pictured && isFull && drawing.pieces.every((piece) => copiesLeft(drawing, piece)[0] === 0);
+}
+
+/** The same text for pieces that can lie in the same places. */
+const placesOf = (piece: Piece): string => [look(piece), piece.rotations, piece.flips].join();
 
 export class Editor {
   drawing = blank("square");
@@ -30,9 +44,10 @@ export class Editor {
   /** While the board is being drawn, the size of the paper. It grows between strokes, never under the pointer. */
   private sheet?: Place;
   /** What the stroke under way makes of a cell, and whether it has changed one yet. */
-  private stroke: { brush?: "cells" | "optional"; begun: boolean } = { begun: false };
+  private stroke: { brush?: Brush; begun: boolean } = { begun: false };
   private pointed?: Place;
   private tiling?: Tiling;
+  private readonly picture: PictureView;
   readonly surface = new Surface(byId("board"), "Board", {
     tap: (place) => void (this.sheet ? this.beginStroke(place) : this.tap(place)),
     drag: (place) => this.paint(place),
@@ -43,10 +58,12 @@ export class Editor {
   constructor(
     private readonly solver: Solver,
     private readonly onChange: (drawing: Drawing) => void,
-  ) {}
+  ) {
+    this.picture = new PictureView(solver);
+  }
 
   get isComplete(): boolean {
-    return board(this.drawing).length > 0 && this.drawing.pieces.length > 0;
+    return this.drawing.pictured || (board(this.drawing).length > 0 && this.drawing.pieces.length > 0);
   }
 
   open(drawing: Drawing): void {
@@ -57,8 +74,8 @@ export class Editor {
 
   setMode(drawingBoard: boolean): void {
     const { drawing } = this;
-    const least: Place = [1, 6, drawing.grid === "square" ? 8 : 16];
-    this.sheet = drawingBoard ? sheetFor(drawing, wholeBoard(drawing), least) : undefined;
+    const least: Place = [1, 6, isStaggered(drawing.grid) ? 16 : 8];
+    this.sheet = drawingBoard && !drawing.pictured ? sheetFor(drawing, wholeBoard(drawing), least) : undefined;
     this.draw();
   }
 
@@ -83,15 +100,35 @@ export class Editor {
     this.onChange(this.drawing);
   }
 
-  fix(piece: Placed): void {
-    this.change({ fixed: [...this.drawing.fixed, { ...piece, fixed: true }] });
+  fix(piece: Placed): Promise<boolean> {
+    return this.setFixed({ fixed: [...this.drawing.fixed, { ...piece, fixed: true }] });
   }
 
-  /** Puts a piece in place of another. Either may be missing. Copies on the board stay if the shape is the same. */
+  /**
+   * Puts pieces in place, and returns whether it could. A packing file marks only their cells, which may not say which
+   * of two like pieces is meant, or which way its colours lie.
+   */
+  async setFixed(changes: Partial<Drawing>): Promise<boolean> {
+    const { drawing } = this;
+    try {
+      if (!isPlain(drawing)) await this.solver.run("readPacking", [toPuzzle({ ...drawing, ...changes })]);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      // The user has not seen the file's letters.
+      const why = error.message.replace(/the cells marked `.`/u, "these cells").replace(", and mark it with that", "");
+      say(`This can't be kept in place: ${why}.`, "bad");
+      return false;
+    }
+    if (drawing !== this.drawing) return false;
+    this.change(changes);
+    return true;
+  }
+
+  /** Puts a piece in place of another. Either may be missing. Copies on the board stay if they still can. */
   replacePiece(old: Piece | undefined, piece: Piece | undefined): void {
     const { pieces, fixed } = this.drawing;
     const index = old ? pieces.indexOf(old) : pieces.length;
-    const same = old && piece && look(old.cells) === look(piece.cells);
+    const same = old && piece && placesOf(old) === placesOf(piece);
     const staying = same ? fixed.filter(({ name }) => name === old.name).slice(0, range(piece.count)[1]) : [];
     const kept = fixed.flatMap((placed) => {
       if (placed.name !== old?.name) return placed;
@@ -100,13 +137,13 @@ export class Editor {
     this.change({ pieces: pieces.toSpliced(index, 1, ...(piece ? [piece] : [])), fixed: kept });
   }
 
-  async pickUp(name: string, facing?: Place[]): Promise<void> {
+  async pickUp(name: string, facing?: Shape): Promise<void> {
     const { drawing } = this;
     const piece = drawing.pieces.find((piece) => piece.name === name);
-    const free = this.isComplete && this.hasMoreOf(name);
+    const free = this.isComplete && hasMoreOf(drawing, name);
     const placements = free ? fromSolver(drawing, await this.solver.run("placements", [toPuzzle(drawing), name])) : [];
     if (drawing !== this.drawing || !piece) return;
-    this.hand = new Hand(name, drawing, placements, facing ?? piece.cells);
+    this.hand = new Hand(name, drawing, placements, facing ?? piece);
     this.inquiry.solution = undefined;
     this.setMode(board(drawing).length === 0);
   }
@@ -118,21 +155,24 @@ export class Editor {
 
   draw(): void {
     const { drawing, hand, sheet, inquiry } = this;
-    this.tiling = drawStage(this.surface, drawing, inquiry.solution ?? drawing.fixed, sheet);
+    const pieces = inquiry.solution ?? drawing.fixed;
+    this.tiling = drawStage(this.surface, drawing, drawing.pictured ? [] : pieces, sheet);
+    void this.picture.draw(drawing, pieces);
+    byId("picture").hidden = !drawing.pictured;
+    for (const id of ["board", "modes", "piece-tools"]) byId(id).hidden = drawing.pictured;
     drawTray(drawing, hand, (name) => (name === this.hand?.name ? this.turn() : this.pickUp(name)));
     this.drawGhost(this.pointed);
     inquiry.drawPager();
     set(byId("mode-place"), { "aria-pressed": String(!sheet) });
     set(byId("mode-draw"), { "aria-pressed": String(Boolean(sheet)) });
-    // Triangles that may all stay empty would not say which way they point.
-    byId("brushes").hidden = !sheet || drawing.grid === "triangular";
-    byId<HTMLInputElement>("flips").checked = drawing.flips;
-    byId("doubt").hidden = drawing.flips || !drawing.doubtful;
+    byId("brushes").hidden = !sheet;
+    drawRules(drawing);
     const ready = this.isComplete;
-    enable({ solve: ready, count: ready, hint: ready, svg: ready, toml: ready });
+    enable({ solve: ready, count: ready, hint: ready && !drawing.pictured, svg: ready, toml: ready, link: ready });
+    enable({ best: ready, "play-card": ready, "print-cards": ready });
     enable({ undo: this.earlier.length > 0, redo: this.later.length > 0 });
     enable({ turn: Boolean(hand?.shape), edit: Boolean(hand), clear: Boolean(inquiry.solution ?? drawing.fixed[0]) });
-    setText(byId("guide"), this.guide());
+    setText(byId("guide"), guideFor(drawing, hand, Boolean(sheet), Boolean(inquiry.solution)));
   }
 
   private adopt(drawing: Drawing): void {
@@ -149,23 +189,6 @@ export class Editor {
     this.setMode(this.sheet !== undefined);
   }
 
-  private guide(): string {
-    const { hand, drawing } = this;
-    if (this.sheet) return "Tap or drag to add cells to the board, or to take them away.";
-    if (hand?.shape) return `Tap the board to put ${hand.name} there, or the piece to turn it.`;
-    if (hand && !this.hasMoreOf(hand.name)) return `${hand.name} is on the board. Tap it there to lift it.`;
-    if (hand) return `There is no place for ${hand.name}.`;
-    if (this.inquiry.solution) return "Tap a piece to keep it in place. Those that are kept have a ring.";
-    const goal = drawing.date ? "Cover all but the date. " : "";
-    return (
-      goal + (drawing.fixed.length > 0 ? "Pick a piece, or tap one on the board to lift it." : "Pick a piece to place.")
-    );
-  }
-
-  private hasMoreOf(name: string): boolean {
-    return this.drawing.pieces.some((piece) => piece.name === name && copiesLeft(this.drawing, piece)[1] > 0);
-  }
-
   private drawGhost(place: Place | undefined): void {
     const landing = place && !this.sheet ? this.hand?.landing(this.tiling!, place) : undefined;
     const fill = landing && paintOf(this.drawing, landing.name);
@@ -176,37 +199,34 @@ export class Editor {
     const { drawing, hand } = this;
     const lifted = drawing.fixed.find(covers(place));
     const piece = this.inquiry.solution?.find(covers(place)) ?? hand?.landing(this.tiling!, place);
-    if (lifted) {
+    if (lifted?.given) {
+      say(`${lifted.name} is given by the card, and stays where it is.`);
+    } else if (lifted) {
       this.change({ fixed: drawing.fixed.filter((other) => other !== lifted) });
-      await this.pickUp(lifted.name, cornered(drawing, lifted.cells));
+      await this.pickUp(lifted.name, shapesOn(drawing)(lifted));
     } else if (piece) {
-      this.fix(piece);
-      if (hand && this.hasMoreOf(hand.name)) await this.pickUp(hand.name, hand.shape);
+      if ((await this.fix(piece)) && hand && hasMoreOf(this.drawing, hand.name))
+        await this.pickUp(hand.name, hand.shape);
     } else if (hand?.shape) {
       say(`Turned this way, ${hand.name} doesn't fit there.`);
     }
   }
 
   private beginStroke(place: Place): void {
-    const brush = optional.checked && this.drawing.grid !== "triangular" ? "optional" : "cells";
-    const erasing = this.drawing[brush].some((cell) => key(cell) === key(place));
-    this.stroke = { brush: erasing ? undefined : brush, begun: false };
+    this.stroke = { brush: brushAt(this.drawing, place), begun: false };
     this.paint(place);
   }
 
   private paint(place: Place): void {
-    const { drawing } = this;
     const { brush, begun } = this.stroke;
-    if (openCells(drawing.date).some((cell) => key(cell) === key(place))) {
-      if (!begun) say("The cells of the date stay open. Pick another day to move them.");
+    const refusal = whyUnpaintable(this.drawing, place, brush);
+    if (refusal) {
+      if (!begun) say(refusal);
       return;
     }
     this.stroke.begun = true;
-    const [cells, optional] = (["cells", "optional"] as const).map((kind) => [
-      ...drawing[kind].filter((cell) => key(cell) !== key(place)),
-      ...(kind === brush ? [place] : []),
-    ]);
-    this.change({ cells, optional, fixed: drawing.fixed.filter((piece) => !covers(place)(piece)) }, begun);
+    const fixed = this.drawing.fixed.filter((piece) => !covers(place)(piece));
+    this.change({ ...painted(this.drawing, place, brush), fixed }, begun);
   }
 
   /** Says at once what is plain to see: that the puzzle is solved, or can't be. */
@@ -215,9 +235,7 @@ export class Editor {
     if (!this.isComplete || this.sheet) return;
     const { obstacle } = await this.solver.run("readPacking", [toPuzzle(drawing)]);
     if (drawing !== this.drawing) return;
-    const covered = new Set(drawing.fixed.flatMap(({ cells }) => cells.map(key)));
-    const full = drawing.cells.every((place) => covered.has(key(place)));
     if (obstacle) say(`${capital(obstacle)}.`, "bad");
-    else if (full && drawing.pieces.every((piece) => copiesLeft(drawing, piece)[0] === 0)) say("Solved!", "good");
+    else if (isSolved(drawing)) say("Solved!", "good");
   }
 }

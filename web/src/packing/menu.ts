@@ -4,13 +4,14 @@ import { html } from "../shell/dom";
 import type { Saved } from "../shell/saves";
 import { capital, when } from "../shell/words";
 import { dayInWords } from "./calendar";
-import { BLANKS, type OldDrawing } from "./drawing";
+import { BLANKS } from "./drawing";
+import type { SavedDrawing } from "./records";
 
 const NAMES: Partial<Record<string, string>> = { scott: "Scott’s chessboard", soma: "Soma cube" };
 
 export const titleOf = (preset: string): string => NAMES[preset] ?? capital(preset.replaceAll("-", " "));
 
-export const labelOf = ({ title, date }: OldDrawing): string => (date ? `${title} for ${dayInWords(date)}` : title);
+export const labelOf = ({ title, date }: SavedDrawing): string => (date ? `${title} for ${dayInWords(date)}` : title);
 
 function group(label: string, entries: string[][]): HTMLElement[] {
   const options = entries.map(([value, text]) => html("option", { value }, text));
@@ -18,7 +19,7 @@ function group(label: string, entries: string[][]): HTMLElement[] {
 }
 
 /** Saves that have the same label are told apart by their time. */
-export function menuGroups(presets: string[], saves: Saved<OldDrawing>[]): HTMLElement[] {
+export function menuGroups(presets: string[], saves: Saved<SavedDrawing>[]): HTMLElement[] {
   const labels = saves.map(({ data }) => labelOf(data));
   const yours = saves.map(({ id, updated }, index) => {
     const label = labels[index];

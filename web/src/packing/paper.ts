@@ -2,7 +2,7 @@
 
 import type { Grid, Place } from "excover";
 
-import { isUpright } from "../shell/shapes";
+import { isStaggered, isUpright } from "../shell/shapes";
 import { corner, type Drawing, hasLayers, MOST_ALONG } from "./drawing";
 
 /** The layers, rows and columns that blank paper for a solid has: enough for a small cube, and fit for a phone. */
@@ -12,7 +12,7 @@ const LEAST_SOLID: Place = [3, 4, 4];
 export function sheetFor({ grid, solid }: Drawing, places: Place[], leastFlat: Place): Place {
   const layered = solid || hasLayers(places);
   const [layers, rows, columns] = corner(places, Math.max);
-  const grown: Place = [layers + Number(layered), rows + 1, columns + (grid === "square" ? 1 : 2)];
+  const grown: Place = [layers + Number(layered), rows + 1, columns + (isStaggered(grid) ? 2 : 1)];
   const sheet = corner([grown, layered ? LEAST_SOLID : leastFlat], Math.max);
   return sheet.map((length) => Math.min(length, MOST_ALONG)) as Place;
 }

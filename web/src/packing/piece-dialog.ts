@@ -3,21 +3,34 @@
 import type { Place } from "excover";
 
 import { byId, onClick, setText } from "../shell/dom";
-import { type Drawing, key, type Piece, range, tilingOf } from "./drawing";
+import { isStaggered } from "../shell/shapes";
+import { badges, offerColors } from "./colors";
+import { type Drawing, key, lettered, type Piece, range } from "./drawing";
 import { cornered } from "./hand";
 import { paper, sheetFor } from "./paper";
-import { Surface } from "./surface";
+import { type Cell, Surface } from "./surface";
+import { tilingOf } from "./tiling";
 
 const dialog = byId<HTMLDialogElement>("piece-dialog");
-const [name, least, most] = ["name", "least", "most"].map((field) => byId<HTMLInputElement>(`piece-${field}`));
-const cells = new Map<string, Place>();
+const [name, least, most, cost] = ["name", "least", "most", "cost"].map((field) =>
+  byId<HTMLInputElement>(`piece-${field}`),
+);
+const [color, rotations, flips] = ["color", "rotations", "flips"].map((field) =>
+  byId<HTMLSelectElement>(`piece-${field}`),
+);
+/** Each cell with the letter of its colour, or `#`. */
+const cells = new Map<string, [Place, string]>();
 let editing: { drawing: Drawing; piece?: Piece; keep: (piece: Piece | undefined) => void };
 let sheet: Place[] = [];
 let adding = true;
 
+const brush = () => color.value || "#";
+const places = () => [...cells.values()].map(([place]) => place);
+const ruleIn = ({ value }: HTMLSelectElement) => (value ? value === "true" : undefined);
+
 const surface = new Surface(byId("piece-cells"), "Cells of the piece", {
   tap: (place) => {
-    adding = !cells.has(key(place));
+    adding = cells.get(key(place))?.[1] !== brush();
     paintCell(place);
   },
   drag: paintCell,
@@ -25,7 +38,7 @@ const surface = new Surface(byId("piece-cells"), "Cells of the piece", {
 });
 
 function paintCell(place: Place): void {
-  if (adding) cells.set(key(place), place);
+  if (adding) cells.set(key(place), [place, brush()]);
   else cells.delete(key(place));
   draw();
 }
@@ -33,18 +46,21 @@ function paintCell(place: Place): void {
 /** The paper grows between strokes, never under the pointer. */
 function fitPaper(): void {
   const { drawing } = editing;
-  const size = sheetFor(drawing, [...cells.values()], [1, 5, drawing.grid === "square" ? 7 : 13]);
+  const size = sheetFor(drawing, places(), [1, 5, isStaggered(drawing.grid) ? 13 : 7]);
   sheet = paper({ grid: drawing.grid, odd: false }, size);
   draw();
 }
 
 function draw(): void {
   const { drawing } = editing;
-  const cell = (place: Place) =>
-    cells.has(key(place))
-      ? ({ place, kind: "must", about: "drawn" } as const)
-      : ({ place, kind: "paper", about: "blank" } as const);
-  surface.draw(tilingOf({ grid: drawing.grid, odd: false }, sheet), sheet.map(cell), true);
+  const cell = (place: Place): Cell => {
+    const letter = cells.get(key(place))?.[1];
+    if (!letter) return { place, kind: "paper", about: "blank" };
+    return { place, kind: "must", about: letter === "#" ? "drawn" : `drawn, colour ${letter}` };
+  };
+  const tiling = tilingOf({ grid: drawing.grid, odd: false }, sheet);
+  surface.draw(tiling, sheet.map(cell), true);
+  surface.badges.replaceChildren(...badges(tiling, [...cells.values()]));
 }
 
 function fault(): string {
@@ -60,8 +76,16 @@ byId("piece-form").addEventListener("submit", (event) => {
   setText(byId("piece-verdict"), fault());
   if (fault()) return;
   dialog.close();
-  const shape = cornered({ grid: editing.drawing.grid, odd: false }, [...cells.values()]);
-  editing.keep({ name: name.value, cells: shape, count: [least.valueAsNumber, most.valueAsNumber || "any"] });
+  const letters = [...cells.values()].map(([, letter]) => letter).join("");
+  editing.keep({
+    name: name.value,
+    cells: cornered({ grid: editing.drawing.grid, odd: false }, places()),
+    count: [least.valueAsNumber, most.valueAsNumber || "any"],
+    colors: /[^#]/.test(letters) ? letters : undefined,
+    rotations: ruleIn(rotations),
+    flips: ruleIn(flips),
+    cost: cost.value || undefined,
+  });
 });
 least.addEventListener("input", () => most.valueAsNumber < least.valueAsNumber && (most.value = least.value));
 onClick({ "piece-close": () => dialog.close(), "piece-remove": () => [dialog.close(), editing.keep(undefined)] });
@@ -70,7 +94,13 @@ onClick({ "piece-close": () => dialog.close(), "piece-remove": () => [dialog.clo
 export function editPiece(drawing: Drawing, piece: Piece | undefined, keep: (piece: Piece | undefined) => void): void {
   editing = { drawing, piece, keep };
   cells.clear();
-  piece?.cells.forEach((place) => cells.set(key(place), place));
+  for (const cell of piece ? lettered(piece) : []) cells.set(key(cell[0]), cell);
+  offerColors(color, drawing);
+  color.value = "";
+  [rotations.value, flips.value, cost.value] = [piece?.rotations, piece?.flips, piece?.cost].map((rule) =>
+    String(rule ?? ""),
+  );
+  byId<HTMLDetailsElement>("piece-more").open = Boolean(rotations.value || flips.value || cost.value || piece?.colors);
   const names = drawing.pieces.map((other) => other.name);
   name.value = piece?.name ?? [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((letter) => !names.includes(letter)) ?? "";
   [least.value, most.value] = range(piece?.count ?? 1).map((copies) => (copies === Infinity ? "" : String(copies)));

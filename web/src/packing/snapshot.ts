@@ -20,7 +20,7 @@ export function snapshot(picture: SVGSVGElement, title: string): string {
     const copy = part.cloneNode(true) as Element;
     for (const name of part.tagName === "text" ? TEXT : SHAPE) copy.setAttribute(name, style.getPropertyValue(name));
     copy.textContent = printable(part.textContent);
-    return set(copy, { class: undefined });
+    return set(copy, { class: undefined, style: undefined });
   };
   const parts = [...picture.querySelectorAll(":is(path, circle, text):not(.ghost, .cursor)")].map(copyOf);
   const { x, y, width, height } = picture.viewBox.baseVal;

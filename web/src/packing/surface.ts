@@ -3,7 +3,7 @@
 import type { Place } from "excover";
 
 import { ARROWS, html, set, setText, svg } from "../shell/dom";
-import { bounds, centre, layersOf, outline, type Point, type Tiling, UNIT } from "../shell/shapes";
+import { bounds, centre, layersOf, outline, type Point, position, type Tiling, UNIT } from "../shell/shapes";
 import { hasLayers, key } from "./drawing";
 
 export interface Cell {
@@ -31,20 +31,34 @@ const STRIDE = 2;
 function layerLabels(tiling: Tiling, places: Place[], [left, top, width, height]: number[]) {
   // Large enough to read when the box is as narrow as a phone, but no wider than a layer.
   const size = Math.min(Math.max(UNIT / 3, width / 32), (tiling.pitch * UNIT) / 4.5);
-  const labels = layersOf(tiling, places).map(({ layer, middle }) =>
-    svg("text", { class: "layer", x: middle, y: top - size / 2, "font-size": size }, `Layer ${layer}`),
+  const layers = layersOf(tiling, places);
+  const labels = layers.map(({ layer, middle, lower }) =>
+    svg("text", { class: "layer", x: middle, y: top + lower - size / 2, "font-size": size }, `Layer ${layer}`),
   );
-  return { labels, box: [left, top - 1.2 * size, width, height + 1.2 * size] };
+  // A layer with few cells may be narrower than its label.
+  const right = Math.max(left + width, ...layers.map(({ middle }) => middle + 2.25 * size));
+  const start = Math.min(left, layers[0].middle - 2.25 * size);
+  return { labels, box: [start, top - 1.2 * size, right - start, height + 1.2 * size] };
 }
 
 export class Surface {
   /** For the owner to draw in, above the cells. */
   readonly pieces = svg("g", { class: "overlay" });
+  readonly badges = svg("g", { class: "overlay" });
   readonly ghost = svg("path", { class: "ghost overlay" });
   private readonly tiles = svg("g");
   private readonly labels = svg("g");
   private readonly mark = svg("path", { class: "cursor overlay" });
-  readonly root = svg("svg", { "aria-hidden": "true" }, this.tiles, this.labels, this.pieces, this.ghost, this.mark);
+  readonly root = svg(
+    "svg",
+    { "aria-hidden": "true" },
+    this.tiles,
+    this.labels,
+    this.pieces,
+    this.badges,
+    this.ghost,
+    this.mark,
+  );
   private readonly spoken = html("span", { class: "unseen", "aria-live": "polite" });
   private cells: Cell[] = [];
   private layout = "";
@@ -106,6 +120,7 @@ export class Surface {
     const tile = ({ place, label }: Cell, index: number) => {
       const [x, y] = centre(tiling, place);
       const text = label ? [svg("text", { x, y }, label)] : [];
+      text[0]?.style.setProperty("--letters", String(label!.length));
       return svg("g", { "data-cell": index }, svg("path", { d: outline(tiling, [place]) }), ...text);
     };
     this.tiles.replaceChildren(...cells.map(tile));
@@ -167,7 +182,7 @@ export class Surface {
       return;
     }
     // The nearest cell that lies that way, with a strong liking for those straight ahead.
-    const at = ([layer, row, column]: Place) => [row, column + layer * this.tiling!.pitch];
+    const at = (place: Place) => position(this.tiling!, place).toReversed();
     const [y, x] = at(here.place);
     const costs = this.cells.map(({ place }) => {
       const [down, across] = [at(place)[0] - y, at(place)[1] - x];

@@ -1,10 +1,12 @@
-// Drawings that release 0.1.0 saved. Of each piece from a preset or a file it kept one orientation, which may be the
-// mirror image. That changes the puzzle once pieces may not be turned over.
+// Drawings that earlier releases saved. Of each piece from a preset or a file, release 0.1.0 kept one orientation, which
+// may be the mirror image. That changes the puzzle once pieces may not be turned over.
 
 import type { Solver } from "../solver/client";
 import { Refused } from "../solver/errors";
-import { blank, board, type Drawing, hasLayers, type OldDrawing, type Piece } from "./drawing";
+import { usualLabels } from "./calendar";
+import { blank, BLANKS, board, type Drawing, hasLayers, type Piece } from "./drawing";
 import { toPuzzle } from "./pictures";
+import { isPlain, type SavedDrawing } from "./records";
 
 /** Gives a drawing the pieces of the preset that it was made from, or nothing if that would not be the same drawing. */
 async function withPiecesOf(solver: Solver, preset: Drawing, drawing: Drawing): Promise<Drawing | undefined> {
@@ -27,10 +29,16 @@ async function withPiecesOf(solver: Solver, preset: Drawing, drawing: Drawing): 
   return { ...drawing, pieces, doubtful };
 }
 
-/** `preset` is the one with the drawing's title, which 0.1.0 gave no way to change. */
-export async function upgrade(solver: Solver, old: OldDrawing, preset: Drawing | undefined): Promise<Drawing> {
-  const drawing = { ...old, solid: hasLayers(board(old)), doubtful: false };
+/** The drawing with all its fields. An earlier release has no labels, or leaves them as they were on another day. */
+export async function completed(solver: Solver, saved: SavedDrawing): Promise<Drawing> {
+  const drawing = { ...blank("square"), solid: hasLayers(board(saved)), ...saved };
+  if (!saved.date || !isPlain(saved)) return drawing;
+  return { ...drawing, calendar: true, labels: await usualLabels(solver, saved.date) };
+}
+
+/** For a drawing of release 0.1.0. `preset` is the one with its title, which that release gave no way to change. */
+export async function upgrade(solver: Solver, drawing: Drawing, preset: Drawing | undefined): Promise<Drawing> {
   // The pieces of a solid were only rotated, and those on blank paper are as the user drew them.
-  if (drawing.solid || old.title === blank(old.grid).title) return drawing;
+  if (drawing.solid || drawing.title === blank(drawing.grid as keyof typeof BLANKS).title) return drawing;
   return (preset && (await withPiecesOf(solver, preset, drawing))) ?? { ...drawing, doubtful: true };
 }

@@ -3,7 +3,7 @@
 import type { FileContents } from "excover";
 
 import { byId, html } from "../shell/dom";
-import { aboutFile, filePicker, readBytes, readText } from "../shell/files";
+import { aboutFile, filePicker, readBytes, textOf } from "../shell/files";
 import { tell } from "../shell/notice";
 import { isArchive, openSheet, openWorkbook, type Workbook } from "./workbook";
 
@@ -49,7 +49,7 @@ export class BoundsMenu {
 
   private async open(file: File): Promise<void> {
     const bytes = await readBytes(file);
-    if (!isArchive(bytes)) return this.add({ name: file.name, file: { text: await readText(file), format: "csv" } });
+    if (!isArchive(bytes)) return this.add({ name: file.name, file: { text: textOf(bytes), format: "csv" } });
     const workbook = await openWorkbook(file.name, bytes);
     if (workbook.sheets.length === 1) return this.addSheet(workbook, workbook.sheets[0]);
     this.offer(workbook);

@@ -25,6 +25,11 @@ export function svg<K extends keyof SVGElementTagNameMap>(tag: K, attributes: At
   return element;
 }
 
+/** A picture that the library drew. It is never given one from elsewhere. */
+export function parseSvg(text: string): Element {
+  return document.adoptNode(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+}
+
 export function icon(name: string): SVGSVGElement {
   return svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#i-${name}` }));
 }

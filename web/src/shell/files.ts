@@ -26,8 +26,8 @@ export function decode(bytes: Uint8Array, encoding = "utf-8"): string | undefine
   }
 }
 
-export async function readText(file: File): Promise<string> {
-  const text = decode(await readBytes(file));
+export function textOf(bytes: Uint8Array): string {
+  const text = decode(bytes);
   if (text === undefined) throw new Refused({ message: "it is not UTF-8 text: save it as that, and open it again" });
   return text;
 }

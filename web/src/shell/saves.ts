@@ -8,7 +8,7 @@ import { recall, remember } from "./preferences";
 
 const STORES = ["games", "drawings"] as const;
 /** The latest version of the records in each store. */
-const LATEST = { games: 2, drawings: 1 };
+const LATEST = { games: 2, drawings: 2 };
 
 interface Envelope {
   version: number;

@@ -7,7 +7,7 @@ import { betterFormat } from "./better-format";
 import { Pager } from "./pager";
 
 /** An optimisation also reports its best solution, which is null if it is the one that was reported before. */
-export type Progress = excover.Progress & { best?: excover.Optimum };
+export type Progress = excover.Progress & { best?: excover.Optimum; bestPacking?: excover.Optimum<excover.Placed[]> };
 
 const solutions = new Pager<excover.Solution>();
 const packings = new Pager<excover.Placed[]>();
@@ -55,7 +55,7 @@ async function watch(problem: excover.ProblemInput, mostNodes: number, mostSteps
 
 function optimize(problem: excover.ProblemInput, objective: excover.Objective, report: (progress: Progress) => void) {
   let sent: excover.Solution | null = null;
-  const onProgress = ({ best, ...progress }: Required<Progress>) => {
+  const onProgress = ({ best, ...progress }: excover.Progress & { best: excover.Optimum }) => {
     report({ ...progress, best: best.solution === sent ? { ...best, solution: null } : best });
     sent = best.solution;
   };
@@ -65,7 +65,9 @@ function optimize(problem: excover.ProblemInput, objective: excover.Objective, r
 export function tasks(onProgress: (progress: Progress) => void) {
   const { generateSudoku, hintSudoku, inspect, packingPresets, packingProblem, sudokuLevel } = excover;
   const { placements, readPacking, readSheet, readSudoku, sheetNames, tableColumns, whyNoPacking } = excover;
+  const { burrProblemNames, drawPacking, generateCards, isBurrFile, readBurrProblem } = excover;
   return {
+    ...{ burrProblemNames, drawPacking, generateCards, isBurrFile, readBurrProblem },
     ...{ generateSudoku, hintSudoku, inspect, packingPresets, packingProblem, readSheet, sheetNames, tableColumns },
     ...{ placements, readPacking, readSudoku, sudokuLevel, whyNoPacking, examineSudoku, betterFormat, watch },
     count: (problem: excover.ProblemInput) => excover.count(problem, { onProgress }),
@@ -73,6 +75,8 @@ export function tasks(onProgress: (progress: Progress) => void) {
     explain: (problem: excover.ProblemInput, seconds: number) => excover.explain(problem, { seconds }),
     countPackings: (puzzle: excover.PackingData, distinct: boolean) =>
       excover.countPackings(puzzle, { distinct, onProgress }),
+    optimizePacking: (puzzle: excover.PackingData) =>
+      excover.optimizePacking(puzzle, { onProgress: ({ best, ...now }) => onProgress({ ...now, bestPacking: best }) }),
     solution: (problem: excover.ProblemInput, index: number) =>
       solutions.at(problem, index, () => excover.solutions(problem, { table: true })),
     packing: (puzzle: excover.PackingData, distinct: boolean, index: number) =>

@@ -2,39 +2,14 @@
 // programs that show links cut dots off their ends. A variant is `#v2=` and its cells and rules as JSON, packed.
 
 import { isObject, isText } from "../shell/checks";
+import { CUT_SHORT, pack, unpack } from "../shell/packed";
 import { Refused } from "../solver/errors";
 import { areRules, type Givens, isConsistent } from "./puzzle";
 import { STANDARD } from "./symbols";
 
-export const CUT_SHORT = "it is damaged, perhaps cut short";
-
 const LINK = /^#v1=([0-9A-P]+)(?:&symbols=([^&]+))?(?:&box=([^&]+))?$/i;
 /** What is left of a link that was cut anywhere, perhaps with an ellipsis in place of the rest. */
 const START_OF_A_LINK = /^#(v(2|1(=[0-9A-P]*(&[\w=-]*)*)?)?)?(\.{3}|%E2%80%A6)?$/i;
-
-/** A short link can unpack to a thousand times its length. The rules of a 25x25 killer take some 20 kB. */
-const MOST_BYTES = 8 << 20;
-
-/** JSON in the zlib format, whose checksum shows damage, and then in the Base64 of URLs. */
-async function pack(value: unknown): Promise<string> {
-  const stream = new Blob([JSON.stringify(value)]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
-
-async function unpack(packed: string): Promise<unknown> {
-  const bytes = Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (mark) => mark.charCodeAt(0));
-  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
-  const chunks = [];
-  let length = 0;
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    chunks.push(next.value);
-    length += next.value.length;
-    if (length > MOST_BYTES) throw new RangeError("the link holds too much");
-  }
-  return JSON.parse(await new Blob(chunks).text());
-}
 
 export async function linkTo({ puzzle, symbols, box, rules }: Givens): Promise<string> {
   if (rules) return `#v2=${await pack({ puzzle, rules })}`;

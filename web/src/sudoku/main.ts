@@ -8,6 +8,7 @@ import type { Level } from "excover";
 import { track } from "../shell/activity";
 import { byId, onClick } from "../shell/dom";
 import { tell, warn } from "../shell/notice";
+import { CUT_SHORT } from "../shell/packed";
 import { openInTab, recall, remember } from "../shell/preferences";
 import { Saves } from "../shell/saves";
 import { Solver } from "../solver/client";
@@ -20,7 +21,7 @@ import { type Entry, isGame, move, newGame, redo, undo, versionOf } from "./game
 import { findHint } from "./hint";
 import { listenToKeys } from "./keys";
 import { type Kind, requestFor } from "./levels";
-import { CUT_SHORT, givensIn, linkTo } from "./link";
+import { givensIn, linkTo } from "./link";
 import { offerPasting } from "./paste";
 import { type Givens, givensOf, haveSameRules, keyOf, playable, positionInput, type Puzzle } from "./puzzle";
 import { showShelf } from "./shelf";
