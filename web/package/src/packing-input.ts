@@ -69,6 +69,8 @@ export interface PackingData {
   tell_apart?: boolean;
   /** Whether `distinct` tells a solution from its mirror image. */
   rotations_only?: boolean;
+  /** Whether `distinct` takes a solution and its mirror image for one whenever both can be built, as BurrTools does. */
+  partial_mirrors?: boolean;
   /** What `optimizePacking` looks for. */
   goal?: PackingGoal;
   /** Such as `pentominoes` or `hexiamonds`. */
