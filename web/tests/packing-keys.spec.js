@@ -18,8 +18,8 @@ async function open(page, title, toml) {
 /** All that a puzzle says, whichever way it is written. */
 async function meaning(toml) {
   const { data, pieces, ...layout } = await readPacking(toml);
-  const { holes, matches, open, months, tell_apart, rotations_only, goal } = data;
-  const keys = { holes, matches, open, months, tell_apart, rotations_only, goal };
+  const kept = ["holes", "matches", "open", "tell_apart", "rotations_only", "partial_mirrors", "goal"];
+  const keys = Object.fromEntries(kept.map((name) => [name, data[name]]));
   const sorted = pieces.toSorted((one, other) => one.name.localeCompare(other.name));
   return { ...layout, ...keys, toml: "", pieces: sorted, count: await countPackings(toml) };
 }
@@ -30,7 +30,7 @@ const PUZZLES = {
   colors: `box = [2, 3]\ncolors = "r#b/###"\nmatches = { r = "rb" }\npieces.A = { shape = "##", colors = "r#", count = 3 }`,
   wrap: `board = "###./###."\nwrap = ["columns", "rows"]\n${DOMINOES}\npieces.Spare = { shape = "#", count = 0 }`,
   turning: `box = [2, 4]\npieces.L = { shape = "###/#..", rotations = false }\npieces.J = "###/..#"`,
-  costs: `box = [1, 3]\ngoal = "least-cost"\ntell_apart = true\nrotations_only = true\nfixed = "A"
+  costs: `box = [1, 3]\ngoal = "least-cost"\ntell_apart = true\nrotations_only = true\npartial_mirrors = true\nfixed = "A"
     pieces = { A = { shape = "#", cost = 1.25 }, B = { shape = "#", count = 2, cost = 3 } }`,
   holes: `grid = "triangular"\nboard = "v^v^"\nholes = 2\npieces.A = "^v"`,
   labels: `grid = "hexagonal"\nboard = "# ? #/ # #"\nlabels = "one two #/four five"\nopen = "two"\ncolors = "# r #/ # #"\n${ANY_CELLS}`,
