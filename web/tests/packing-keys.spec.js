@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import { countPackings, readPacking } from "excover";
 
 import { choose, expectCount, openCalendar, openCells, pieces, tile } from "./packing.js";
+import { CHROMIUM_ONLY } from "./settings.ts";
 import { allowClipboard, button, downloaded, drop, expect, press, test } from "./site.ts";
 
 const verdict = (page) => page.locator("#verdict");
@@ -125,7 +126,7 @@ test("rules, colours and goals are set on the page", async ({ page }) => {
   await expectCount(page, 16);
 });
 
-test("a card is played and a sheet is printed", async ({ page }) => {
+test("a card is played and a sheet is printed", CHROMIUM_ONLY, async ({ page }) => {
   await page.getByText("Challenge cards").click();
   await press(page, "Play one");
   await expect(verdict(page)).toHaveText(/^Easy, \d pieces to place/);
