@@ -182,6 +182,9 @@ fn a_packing_has_costs_only_for_a_goal() {
     assert!(answer("pack optimize --goal least-cost", priced).ends_with("cost 2, optimal\n"));
     assert!(answer("pack optimize --goal fewest-pieces", priced).ends_with("cost 2, optimal\n"));
     assert!(answer("pack optimize --goal most-pieces", priced).ends_with("cost 4, optimal\n"));
+    let exported = excover("pack export most-cells.toml --goal most-cells", "").1;
+    assert_eq!(objects(&answer("optimize --json", &exported))[0]["cost"], json!(-20));
+    assert!(!answer("pack export weekdays.toml --to toml", "").contains("date"));
     assert!(!answer("pack export dominoes.toml", "").contains('|'));
     assert!(excover("pack optimize", "box = [3, 3]\nset = 'dominoes'").2.contains("holes = \"any\""));
 }

@@ -65,11 +65,12 @@ impl WriteFlags {
     }
 
     pub fn costs(&self, target: Target) -> Costs {
-        if self.is_maximized() { Costs::Needed } else { target.into() }
+        if self.objective.objective() == Objective::GreatestCost { Costs::Needed } else { target.into() }
     }
 
-    pub fn is_maximized(&self) -> bool {
-        self.objective.objective() == Objective::GreatestCost
+    /// Whether a flag asks for another objective than the least cost.
+    pub fn has_objective(&self) -> bool {
+        self.objective.objective() != Objective::LeastCost
     }
 
     /// The time limit and Ctrl-C, for a format that takes a search.
@@ -84,7 +85,7 @@ impl WriteFlags {
 
     /// The output for a format that is no exact cover problem.
     pub fn other_output(&self) -> Result<Output, Failure> {
-        if self.objective.objective() != Objective::LeastCost {
+        if self.has_objective() {
             return Err(Failure::Usage("only --to opb can have --maximize or --fewest".into()));
         }
         Ok(Output::of(Content::Text, self.output.as_deref())?.within_time_limit())

@@ -16,8 +16,6 @@ const UNIT: f32 = 32.0;
 const STEP: Point = (28.0, 14.0);
 const HEIGHT: f32 = 24.0;
 const SLAB_GAP: f32 = 8.0;
-/// The most layers that are side by side in one row.
-const LAYERS_ACROSS: usize = 5;
 /// The size of a word on a tile, if the word is short enough to fit.
 const WORD_SIZE: f32 = 12.0;
 
@@ -61,7 +59,9 @@ pub(super) fn sketch(mosaic: &Mosaic) -> Sketch {
     // Layers of one size are lined up with each other.
     let sizes: Vec<Point> = layers.iter().map(|layer| layer.size).collect();
     layers.iter_mut().for_each(|layer| layer.include(&sizes));
-    Sketch::in_rows(layers, LAYERS_ACROSS)
+    // About twice as many layers go side by side as one below the other.
+    let across = (2 * layers.len()).isqrt().max(3);
+    Sketch::in_rows(layers, across)
 }
 
 /// Draws the layers one above the other. The first is at the top, and no layer hides any of the one below.

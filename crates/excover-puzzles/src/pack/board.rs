@@ -174,7 +174,13 @@ fn full_box(sides: &[usize], grid: Grid) -> Result<Picture, SpecError> {
 fn matches(spec: &Spec, lattice: Lattice) -> Result<FxHashMap<char, String>, SpecError> {
     let entry = |(color, allowed): (&String, &String)| {
         let letter = color.parse().ok().filter(|&letter| is_letter(letter, lattice));
+        let is_used = |letter| {
+            spec.pieces.values().any(|piece| piece.colors.as_ref().is_some_and(|colors| colors.contains(letter)))
+        };
         match letter {
+            Some(letter) if !is_used(letter) => {
+                Err(SpecError::new(&["matches", color], format_args!("no piece has the colour `{letter}`")))
+            }
             Some(letter) if allowed.chars().all(|sign| is_letter(sign, lattice) || " ,".contains(sign)) => {
                 Ok((letter, allowed.clone()))
             }

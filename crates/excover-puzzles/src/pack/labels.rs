@@ -79,8 +79,8 @@ pub(super) fn board(text: &str) -> Result<String, SpecError> {
 fn read(text: &str, board: &Picture) -> Result<Vec<Label>, SpecError> {
     let (mut labels, mut cells) = (Vec::new(), &board.marks[..]);
     for row in rows(text)? {
-        let own;
-        (own, cells) = cells.split_at(cells.partition_point(|mark| mark.place[..2] <= [row.layer, row.number][..]));
+        let (own, later) = cells.split_at(cells.partition_point(|mark| mark.place[..2] <= [row.layer, row.number][..]));
+        cells = later;
         let words: Vec<&str> = row.text.split_whitespace().filter(|&word| word != ".").collect();
         let fault = |message| Err(SpecError::in_picture(&["labels"], row.offset, message));
         if words.len() != own.len() {

@@ -47,7 +47,7 @@ use std::sync::Arc;
 use board::PackingBoard;
 pub use date::Date;
 use excover::format::Diagnostic;
-use excover::{Control, ItemId, OptionId, Problem, Settings};
+use excover::{Control, ItemId, Objective, OptionId, Problem, Settings};
 pub use labels::Label;
 use model::Model;
 pub use parts::{BoardLayout, Part};
@@ -105,14 +105,14 @@ impl Packing {
             ));
         }
         let lettered = spec.fixed.as_ref().map_or(Ok(Vec::new()), |text| fixed::read(text, &board, &pieces))?;
-        let reserve = |(placement, letter): (Placement, char)| {
-            let name = Some(letter.to_string()).filter(|name| pieces.kinds[placement.kind].reserve(name));
+        let reserve = |(placement, name): (Placement, String)| {
+            let name = Some(name).filter(|name| pieces.kinds[placement.kind].reserve(name));
             (placement, name)
         };
         let (mut placements, fixed_names): (Vec<_>, Vec<_>) = lettered.into_iter().map(reserve).unzip();
         let fixed = placements.len();
         placements.extend(place::free_placements(&board, &pieces.kinds, &placements)?);
-        let model = Model::new(&spec, &board, &pieces, &placements, fixed)?;
+        let model = Model::new(&spec, &board, &pieces, &placements, fixed, 1)?;
         Ok(Self { spec, grid, board, pieces, placements: placements.into(), fixed, fixed_names, model })
     }
 
@@ -124,6 +124,16 @@ impl Packing {
     /// The spec that the puzzle was made from.
     pub fn spec(&self) -> &Spec {
         &self.spec
+    }
+
+    /// The problem with costs whose least sum is the puzzle's goal, as files of exact cover problems mean their costs.
+    /// For the most cells or pieces, those are the negatives of the costs of [`problem`](Puzzle::problem).
+    pub fn least_cost_problem(&self) -> Problem {
+        if self.spec.goal.is_none_or(|goal| goal.objective() == Objective::LeastCost) {
+            return self.model.problem.clone();
+        }
+        let model = Model::new(&self.spec, &self.board, &self.pieces, &self.placements, self.fixed, -1);
+        model.expect("only the signs of the costs differ").problem
     }
 
     /// The pieces that are in place from the start.

@@ -22,6 +22,8 @@ pub(super) struct Model {
     pub problem: Problem,
     /// The item that counts the copies of each kind, where one is needed.
     pub kind_items: Vec<Option<ItemId>>,
+    /// Whether pieces of different kinds may be able to lie on the same cells.
+    pub may_coincide: bool,
     /// Where a piece can lie on the same cells with its colours in several ways, each of those placements has an item
     /// for each of its cells and the colour on it. These items exclude nothing, and only tell the placements apart.
     pub color_items: FxHashMap<(usize, char), ItemId>,
@@ -49,13 +51,14 @@ fn cell_name(board: &PackingBoard, cell: usize) -> String {
 }
 
 impl Model {
-    /// The first `fixed` placements are in every solution.
+    /// The first `fixed` placements are in every solution. Cells and pieces count towards the goal with this `sign`.
     pub fn new(
         spec: &Spec,
         board: &PackingBoard,
         pieces: &Pieces,
         placements: &[Placement],
         fixed: usize,
+        sign: i64,
     ) -> Result<Self, SpecError> {
         const VALID: &str = "placements are within the limits, their cells differ, and ranges go up";
         let (mut builder, mut names, kinds) = (ProblemBuilder::new(), ItemNames::default(), &pieces.kinds);
@@ -128,7 +131,7 @@ impl Model {
             }
             let option = builder.option(items.iter().copied()).expect(VALID);
             if let Some(aim) = spec.goal {
-                let cost = cost(&kinds[placement.kind], aim);
+                let cost = cost(&kinds[placement.kind], aim, sign);
                 builder.set_cost(option, cost).map_err(|error| SpecError::new(&["goal"], error))?;
             }
         }
@@ -137,14 +140,14 @@ impl Model {
                 builder.option([holes, ItemId::new(cell)]).expect(VALID);
             }
         }
-        Ok(Self { problem: builder.build(), kind_items, color_items })
+        Ok(Self { problem: builder.build(), kind_items, may_coincide, color_items })
     }
 }
 
-fn cost(kind: &Kind, aim: Aim) -> Cost {
+fn cost(kind: &Kind, aim: Aim, sign: i64) -> Cost {
     match aim {
-        Aim::MostCells => Cost::from(kind.size() as i64),
-        Aim::MostPieces | Aim::FewestPieces => Cost::from(1),
+        Aim::MostCells => Cost::from(sign * kind.size() as i64),
+        Aim::MostPieces | Aim::FewestPieces => Cost::from(sign),
         Aim::LeastCost => kind.cost.expect("a piece without a cost is refused for this goal"),
     }
 }

@@ -45,7 +45,11 @@ impl Packing {
     }
 
     /// A line that says which piece each letter of the solution's picture stands for, where that is not the piece's name.
+    /// It is empty if shapes are enough to tell all pieces apart. `fixed` takes it below the picture.
     pub fn legend(&self, solution: &Packed) -> Result<String, Invalid> {
+        if !self.spec.tell_apart && !self.model.may_coincide {
+            return Ok(String::new());
+        }
         let styles = self.styles(solution, &self.owners(solution)?);
         let renamed =
             styles.iter().zip(&solution.pieces).filter(|((letter, _), placed)| placed.name != letter.to_string());

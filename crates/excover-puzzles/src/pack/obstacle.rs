@@ -34,7 +34,7 @@ impl Packing {
 
     fn areas_differ(&self) -> Option<String> {
         let (required, cells) = self.filled_cells();
-        if required > cells {
+        if required > cells || self.board.holes.is_some_and(|holes| holes.min as usize > self.board.len()) {
             return Some("there are to be more holes than cells that may stay empty".into());
         }
         let (least, most) = self.piece_areas();

@@ -14,6 +14,10 @@ use super::{Aim, Count, Grid, MAX_PIECES, Spec, SpecError};
 /// The most cells of all pieces together, counting one of each name.
 pub(super) const MAX_PIECE_CELLS: usize = 200_000;
 
+/// The keys whose values look like a piece's picture to TOML, if they are written below `[pieces]` by mistake.
+const KEYS_WITH_TEXT: [&str; 11] =
+    ["board", "colors", "colours", "date", "fixed", "goal", "grid", "holes", "labels", "set", "wrap"];
+
 #[derive(Clone, Debug)]
 pub(super) struct Kind {
     /// The pieces of this kind, with the copies that are not [reserved](Self::reserve).
@@ -134,7 +138,12 @@ impl Pieces {
         }
         for (name, piece) in &spec.pieces {
             let keys = ["pieces", name, "shape"];
-            let picture = Picture::read(&piece.shape, grid.lattice(), Role::Piece, &keys)?;
+            let picture = Picture::read(&piece.shape, grid.lattice(), Role::Piece, &keys).map_err(|mut error| {
+                if KEYS_WITH_TEXT.contains(&name.as_str()) {
+                    error.message = format!("`{name}` is taken for a piece here: move it above [pieces]");
+                }
+                error
+            })?;
             if picture.marks.is_empty() {
                 return Err(SpecError::new(&keys, format_args!("the piece `{name}` has no cells: draw them with `#`")));
             }
@@ -171,7 +180,7 @@ impl Pieces {
         }
         let rotates = piece.rotations.or(spec.rotations).unwrap_or(true);
         let moves = &moves[usize::from(rotates)][usize::from(piece.flips.or(spec.flips).unwrap_or(rotates))];
-        if moves.lattice == Lattice::Square {
+        if moves.lattice == Lattice::Square && rotates {
             piece.shape = laid_flat(piece.shape);
         }
         let orientations: Arc<[Shape]> = moves.orientations(&piece.shape).into();

@@ -123,7 +123,7 @@ pub(super) fn free_placements(
                 }
                 if total > MAX_COVERED || tried > MAX_TRIED {
                     let message = format_args!(
-                        "the puzzle is too large: its placements may cover {MAX_COVERED} cells in all, of {MAX_TRIED} tried"
+                        "the puzzle is too large: at most {MAX_TRIED} cells are tried for its placements, and those may cover {MAX_COVERED} in all"
                     );
                     return Err(SpecError::new(&[], message));
                 }

@@ -58,7 +58,9 @@ impl Packing {
                 // Translations commute, so those from before need not be applied again.
                 let mut open: Vec<usize> = reached.iter().copied().chain([landmark]).collect();
                 while let Some(cell) = open.pop() {
-                    open.extend(reached.insert(cells[cell]).then_some(cells[cell]));
+                    if reached.insert(cells[cell]) {
+                        open.push(cells[cell]);
+                    }
                 }
             }
         }

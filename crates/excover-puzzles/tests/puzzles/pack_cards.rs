@@ -16,6 +16,16 @@ fn a_card_has_one_solution_and_the_difficulty_that_was_asked_for() {
         (preset("hexiamonds"), Some(Difficulty::Hard)),
         (preset("soma"), None),
         (holes, None),
+        (
+            packing("box = [2, 5]\ntell_apart = true\n[pieces]\n'one, two' = { shape = '##', count = 4 }\nB = '##'"),
+            None,
+        ),
+        (
+            packing(
+                "box = [2, 3]\ncolors = 'k'\n[pieces]\nA = { shape = '##', colors = 'kw' }\nB = { shape = '##', count = 2 }",
+            ),
+            None,
+        ),
     ];
     for (puzzle, difficulty) in cases {
         let solver = PuzzleSolver::with_settings(puzzle.clone(), settings(|settings| settings.seed = 7));
@@ -25,7 +35,7 @@ fn a_card_has_one_solution_and_the_difficulty_that_was_asked_for() {
         assert_eq!(Cards::new(&solver, difficulty).next_card().unwrap(), made[0]);
         for card in &made {
             assert!(difficulty.is_none_or(|wanted| wanted == card.difficulty));
-            assert!(2 * card.given().pieces.len() <= card.pieces.len(), "{}", card.fixed);
+            assert!(3 * card.given().pieces.len() <= 2 * card.pieces.len(), "{}", card.fixed);
             let challenge = Packing::new(Spec { fixed: Some(card.fixed.clone()), ..puzzle.spec().clone() }).unwrap();
             assert_eq!(challenge.check(&card.solution()), Ok(()));
             assert_eq!(total(challenge), 1, "{}", card.fixed);

@@ -61,7 +61,6 @@ impl Case {
             colors: Some(picture(&board, |_, color| color, sides)),
             holes: (holes > 0).then_some(Count { min: 0, max: Some(holes as u32) }),
             wrap: [Axis::Rows, Axis::Columns].into_iter().zip(wraps).filter(|axis| axis.1).map(|axis| axis.0).collect(),
-            matches: is_lenient.then(|| ("r".into(), "rb".into())).into_iter().collect(),
             rotations_only: rng.random_bool(0.2),
             ..Spec::default()
         };
@@ -95,6 +94,9 @@ impl Case {
             };
             case.spec.pieces.insert(case.pieces.len().to_string(), piece);
             case.pieces.push((orientations, most, cost));
+            if is_lenient && cells.values().any(|&color| color == 'r') {
+                case.spec.matches.insert("r".into(), "rb".into());
+            }
         }
         case
     }

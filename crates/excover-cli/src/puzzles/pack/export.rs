@@ -4,15 +4,17 @@ use std::io::Write;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use excover::Choice;
 use excover::format::Target;
+use excover::{Choice, Objective};
+use excover_puzzles::PuzzleSolver;
+use excover_puzzles::pack::Aim;
 use excover_puzzles::pack::burrtools::{self, ExportError};
-use excover_puzzles::{Puzzle, PuzzleSolver};
 
 use super::PackArgs;
 use crate::commands::WriteFlags;
 use crate::content::extension;
 use crate::failure::Failure;
+use crate::flags::choice;
 use crate::input::Costs;
 use crate::report;
 
@@ -53,6 +55,9 @@ pub struct Export {
     /// For xmpuzzle: write at most this many assemblies [default: 100000]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
+    /// Give the options the costs of this goal, as `pack optimize` does [default: the file's `goal`, else none]
+    #[arg(long, value_parser = choice::<Aim>())]
+    goal: Option<Aim>,
     #[command(flatten)]
     write: WriteFlags,
     #[command(flatten)]
@@ -60,20 +65,29 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
         let by_name = named(&extension(self.write.path())).filter(|format| !matches!(format, Format::Problem(_)));
         let format = self.to.or(by_name).unwrap_or(Format::Problem(Target::Dlx));
         if self.limit.is_some() && format != Format::Xmpuzzle {
             return Err(Failure::Usage("--limit goes only with --to xmpuzzle".into()));
         }
         self.write.start()?;
-        if let Format::Problem(target) = format {
-            // A packing has costs only if its file has a goal, or if the greatest cost is asked for.
-            let (packing, _) =
-                self.setup.read(if self.write.is_maximized() { Costs::Needed } else { Costs::Unneeded })?;
-            return self.write.finish(packing.problem(), &[], target);
-        }
+        self.setup.goal = self.goal;
+        self.setup.keeps_undated = format == Format::Toml;
         let (packing, problem) = self.setup.read(Costs::Unneeded)?;
+        if let Format::Problem(target) = format {
+            let goal = packing.spec().goal;
+            if goal.is_some() && self.write.has_objective() {
+                return Err(Failure::Usage(
+                    "the puzzle has a goal: change that with --goal, not with --maximize or --fewest".into(),
+                ));
+            }
+            self.write.finish(&packing.least_cost_problem(), &[], target)?;
+            if goal.is_some_and(|goal| goal.objective() == Objective::GreatestCost) {
+                report::note("the costs are negative, so that the least cost is the puzzle's goal");
+            }
+            return Ok(());
+        }
         let mut output = self.write.other_output()?;
         if format == Format::Toml {
             output.write_all(packing.spec().to_toml().as_bytes())?;

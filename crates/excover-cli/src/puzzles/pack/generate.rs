@@ -4,8 +4,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use excover_puzzles::Puzzle;
-use excover_puzzles::draw::Drawing;
 use excover_puzzles::pack::Packing;
 use excover_puzzles::pack::cards::{self, Card, CardError, Cards, Difficulty};
 use excover_puzzles::page::Paper;
@@ -16,7 +14,7 @@ use crate::failure::Failure;
 use crate::flags::choice;
 use crate::output::Output;
 use crate::puzzles::show::is_colored;
-use crate::puzzles::{PuzzleTask, no_solution};
+use crate::puzzles::{PuzzleTask, Setup, no_solution};
 
 #[derive(Debug, Args)]
 pub struct Generate {
@@ -72,7 +70,10 @@ impl Generate {
             "svg" => output.write_all(cards::svg(packing, &made, self.solved)?.as_bytes())?,
             _ => {}
         }
-        output.finish_listing(made.len() as u64, &ended)?;
+        match ended {
+            Err(Failure::No(_)) if !made.is_empty() => output.finish_without_replacing()?,
+            _ => output.finish_listing(made.len() as u64, &ended)?,
+        }
         ended
     }
 
@@ -80,8 +81,8 @@ impl Generate {
         if self.json {
             writeln!(output, "{}", serde_json::to_string(card)?)?;
         } else {
-            let drawing: Drawing = packing.draw(&if self.solved { card.solution() } else { card.given() });
-            let picture = if is_colored(self.output.as_deref()) { drawing.colored_text() } else { drawing.text() };
+            let shown = if self.solved { card.solution() } else { card.given() };
+            let picture = PackArgs::text(packing, &shown, is_colored(self.output.as_deref()));
             write!(output, "{}No. {number}: {}\n{picture}", if number > 1 { "\n" } else { "" }, card.summary())?;
         }
         output.flush()

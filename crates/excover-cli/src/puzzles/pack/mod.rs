@@ -121,6 +121,9 @@ pub struct PackArgs {
     rotations_only: bool,
     #[arg(skip)]
     goal: Option<Aim>,
+    /// Whether a calendar that names no date stays without one.
+    #[arg(skip)]
+    keeps_undated: bool,
 }
 
 fn presets() -> impl TypedValueParser<Value = Preset> {
@@ -164,7 +167,10 @@ impl PackArgs {
 
     /// The puzzle of a spec with what the flags change. `fail` words an error that is not one of a flag.
     fn changed(&self, spec: Spec, costs: Costs, fail: impl Fn(SpecError) -> Failure) -> Result<Packing, Failure> {
-        let mut spec = spec.on_date(self.date, today).map_err(|error| Failure::Usage(format!("--date: {error}")))?;
+        let mut spec = match self.date {
+            None if self.keeps_undated => spec,
+            date => spec.on_date(date, today).map_err(|error| Failure::Usage(format!("--date: {error}")))?,
+        };
         spec.fixed = self.fixed.clone().or(spec.fixed);
         spec.rotations_only |= self.rotations_only;
         spec.goal = self.goal.or(spec.goal).or((costs == Costs::Needed).then(Aim::default));
@@ -190,9 +196,8 @@ impl Setup for PackArgs {
 
     fn text(packing: &Packing, solution: &Packed, is_colored: bool) -> String {
         let drawing = packing.draw(solution);
-        // Where shapes don't tell the pieces apart, the picture alone would not say which is which.
-        let legend = packing.spec().tell_apart.then(|| packing.legend(solution).ok()).flatten();
-        (if is_colored { drawing.colored_text() } else { drawing.text() }) + &legend.unwrap_or_default()
+        (if is_colored { drawing.colored_text() } else { drawing.text() })
+            + &packing.legend(solution).unwrap_or_default()
     }
 
     fn choose_classes(&mut self, classes: PackClasses) -> Which {

@@ -100,7 +100,8 @@ pub(super) fn parse(xml: &str) -> Result<Element, Diagnostic> {
             }
             Event::End(_) => {
                 let mut element = open.pop().ok_or_else(|| malformed(start, &"this tag closes nothing"))?;
-                (element.inner.end, element.outer.end) = (start, end);
+                element.inner.end = start;
+                element.outer.end = end;
                 element
             }
             Event::Eof => return Err(malformed(start, &"the file ends too soon")),

@@ -17,7 +17,9 @@
 
 mod sheet;
 
-use excover::{Branching, Choice, Decision, Engine, Error, Method, OptionId, Settings, Solver, Stop, Uniqueness};
+use excover::{
+    Branching, Choice, Decision, Engine, Error, ItemId, Method, OptionId, Settings, Solver, Stop, Uniqueness,
+};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
@@ -27,9 +29,9 @@ pub use sheet::pdf;
 pub use sheet::svg;
 
 use super::model::Model;
-use super::place::Placement;
+use super::place::{Placement, placements_on};
 use super::{Packed, Packing, Placed};
-use crate::PuzzleSolver;
+use crate::{Puzzle, PuzzleSolver};
 
 /// The most cards that are made at once.
 pub const MAX_CARDS: usize = 1000;
@@ -127,13 +129,14 @@ pub enum CardError {
     Search(#[from] Error),
 }
 
-/// Makes cards, no two of them the same. The seed of the solver's settings decides which.
+/// Makes cards, no two of them the same, even after a rotation or a reflection. The seed of the solver's settings decides which.
 #[derive(Debug)]
 pub struct Cards {
     solver: PuzzleSolver<Packing>,
     difficulty: Option<Difficulty>,
     rng: ChaCha8Rng,
-    made: FxHashSet<Vec<OptionId>>,
+    symmetries: Vec<Vec<ItemId>>,
+    made: FxHashSet<Vec<Vec<ItemId>>>,
 }
 
 /// The options of a card.
@@ -150,7 +153,23 @@ impl Cards {
         // With several threads, a seed would not repeat its cards.
         solver.settings.threads = 1;
         solver.control = solver.control.without_progress();
-        Self { solver, difficulty, rng, made: FxHashSet::default() }
+        Self { symmetries: solver.puzzle.symmetries(), solver, difficulty, rng, made: FxHashSet::default() }
+    }
+
+    /// The items of the given options, after the symmetry that makes them least.
+    fn canonical(&self, given: &[OptionId]) -> Vec<Vec<ItemId>> {
+        let image = |symmetry: &Vec<ItemId>| {
+            let items = |&option: &OptionId| {
+                let mut items: Vec<ItemId> =
+                    self.solver.puzzle.problem().uses(option).map(|used| symmetry[used.item.index()]).collect();
+                items.sort_unstable();
+                items
+            };
+            let mut options: Vec<_> = given.iter().map(items).collect();
+            options.sort_unstable();
+            options
+        };
+        self.symmetries.iter().map(image).min().unwrap_or_default()
     }
 
     /// The next card.
@@ -161,7 +180,9 @@ impl Cards {
             let Some(draft) = self.thin_out(solution)? else { continue };
             let difficulty = Difficulty::of(draft.wrong);
             hardest = hardest.max(Some(difficulty));
-            if self.difficulty.is_none_or(|wanted| wanted == difficulty) && !self.made.contains(&draft.given) {
+            if self.difficulty.is_none_or(|wanted| wanted == difficulty)
+                && !self.made.contains(&self.canonical(&draft.given))
+            {
                 drafts.push(draft);
                 if drafts.len() == COMPARED {
                     break;
@@ -177,7 +198,7 @@ impl Cards {
             let kind = self.difficulty.map_or("new", Difficulty::name);
             return Err(CardError::NotFound(format!("no {kind} card was found in {ATTEMPTS} attempts: {why}")));
         };
-        self.made.insert(best.given.clone());
+        self.made.insert(self.canonical(&best.given));
         Ok(self.card(best))
     }
 
@@ -187,7 +208,7 @@ impl Cards {
         let mut order: Vec<usize> = (0..packing.placements.len()).collect();
         shuffle(&mut order[packing.fixed..], &mut self.rng);
         let placements: Vec<Placement> = order.iter().map(|&index| packing.placements[index].clone()).collect();
-        let model = Model::new(&packing.spec, &packing.board, &packing.pieces, &placements, packing.fixed)
+        let model = Model::new(&packing.spec, &packing.board, &packing.pieces, &placements, packing.fixed, 1)
             .expect("the order is all that differs");
         let shuffled = Packing { placements: placements.into(), model, ..Packing::clone(&packing) };
         let solver = PuzzleSolver::with_settings(shuffled, self.solver.settings.clone())
@@ -204,14 +225,22 @@ impl Cards {
     /// Takes pieces away from a solution. There is no card if none can be spared.
     fn thin_out(&mut self, solution: Vec<OptionId>) -> Result<Option<Draft>, Error> {
         let packing = self.solver.puzzle.clone();
-        let mut given: Vec<OptionId> =
-            solution.iter().copied().filter(|option| option.index() < packing.placements.len()).collect();
-        let (mut order, mut least_wrong) = (given[packing.fixed..].to_vec(), None);
+        // A hole is no piece, and a picture of letters can't say which way round a piece's colours lie.
+        let can_be_given = |placement: &Placement| {
+            let ways = placements_on(&packing.board, &packing.pieces.kinds, placement.kind, &placement.cells);
+            ways.iter().all(|way| way == placement)
+        };
+        let mut given = solution.clone();
+        given.retain(|option| packing.placements.get(option.index()).is_some_and(can_be_given));
+        let mut order = given[packing.fixed..].to_vec();
+        let is_whole = packing.packed(&solution).pieces.len() == given.len();
+        let mut least_wrong = if is_whole { None } else { self.wrong_placements(&given, solution.len())? };
         shuffle(&mut order, &mut self.rng);
         for piece in order {
             let rest: Vec<OptionId> = given.iter().copied().filter(|&option| option != piece).collect();
             if let Some(wrong) = self.wrong_placements(&rest, solution.len())? {
-                (given, least_wrong) = (rest, Some(wrong));
+                given = rest;
+                least_wrong = Some(wrong);
             }
         }
         Ok(least_wrong.map(|wrong| Draft { given, solution, wrong }))
@@ -220,11 +249,15 @@ impl Cards {
     /// The wrong placements of a plain search, if these options leave one solution and the card is not too hard.
     fn wrong_placements(&self, given: &[OptionId], solution_size: usize) -> Result<Option<u64>, Error> {
         let mut plain = Settings::default();
-        (plain.engine, plain.method, plain.branching) = (Engine::Links, Method::Search, Branching::Fewest);
-        (plain.look_ahead, plain.preprocess, plain.parts, plain.symmetry) =
-            (Some(false), Some(false), Some(false), Some(false));
-        let (most, right) =
-            (self.difficulty.map_or(MOST_WRONG, Difficulty::most_wrong), (1 + solution_size - given.len()) as u64);
+        plain.engine = Engine::Links;
+        plain.method = Method::Search;
+        plain.branching = Branching::Fewest;
+        for shortcut in [&mut plain.look_ahead, &mut plain.preprocess, &mut plain.parts, &mut plain.symmetry] {
+            *shortcut = Some(false);
+        }
+        let most = self.difficulty.map_or(MOST_WRONG, Difficulty::most_wrong);
+        // The root and the rest of the solution are nodes too.
+        let right = (1 + solution_size - given.len()) as u64;
         let control = self.solver.control.clone().with_node_limit(most + right + 1);
         let mut solver = Solver::with_settings(&self.solver.puzzle.model.problem, plain).with_control(control);
         solver.assume(given.iter().copied().map(Decision::Take))?;
@@ -242,9 +275,14 @@ impl Cards {
         let others = solution.iter().filter(|option| !given.contains(option));
         let mut pieces = packing.packed(&given.iter().chain(others).copied().collect::<Vec<_>>()).pieces;
         pieces[..given.len()].iter_mut().for_each(|piece| piece.fixed = true);
-        let start =
-            packing.mosaic(&Packed { pieces: pieces[..given.len()].into() }).expect("they are part of a solution");
-        Card { difficulty: Difficulty::of(wrong), wrong_placements: wrong, fixed: start.text(), pieces }
+        let start = Packed { pieces: pieces[..given.len()].into() };
+        let fixed = packing.mosaic(&start).and_then(|mosaic| Ok(mosaic.text() + &packing.legend(&start)?));
+        Card {
+            difficulty: Difficulty::of(wrong),
+            wrong_placements: wrong,
+            fixed: fixed.expect("they are part of a solution"),
+            pieces,
+        }
     }
 }
 

@@ -11,6 +11,17 @@ const CARD: Point = (260.0, 230.0);
 const GAP: f32 = 10.0;
 const BORDER: u32 = 0x999999;
 
+/// A sentence that says where the board wraps round, or nothing.
+fn wrapping(packing: &Packing) -> String {
+    let axes = ["layer", "row", "column"].into_iter().zip(packing.board.periods);
+    let axes: Vec<&str> = axes.filter_map(|(axis, period)| period.and(Some(axis))).collect();
+    if axes.is_empty() {
+        String::new()
+    } else {
+        format!("Pieces may go on from the last {} to the first.", axes.join(" or "))
+    }
+}
+
 /// Draws the card with this number, or its answer, within a frame.
 fn draw(
     packing: &Packing,
@@ -19,7 +30,8 @@ fn draw(
     corner: Point,
     size: Point,
 ) -> Result<Vec<PageMark>, Invalid> {
-    let mosaic = packing.mosaic(&if is_answer { card.solution() } else { card.given() })?;
+    let shown = if is_answer { card.solution() } else { card.given() };
+    let mosaic = packing.mosaic(&shown)?;
     let (font, picture) = ((size.0 / 26.0).min(12.0), mosaic.sketch());
     let (margin, baseline) = (1.2 * font, corner.1 + 2.0 * font);
     let mut sketch = Sketch::default();
@@ -39,7 +51,16 @@ fn draw(
     ));
     let caption = if is_answer { "answer".into() } else { card.summary() };
     sketch.marks.push(marks::text((corner.0 + size.0 - margin, baseline), caption, font, Face::Regular, Align::Right));
-    let room = (size.0 - 2.0 * margin, size.1 - 3.0 * font - margin);
+    let mut room = (size.0 - 2.0 * margin, size.1 - 3.0 * font - margin);
+    for remark in
+        [packing.legend(&shown)?.trim_end(), &wrapping(packing)].into_iter().filter(|remark| !remark.is_empty())
+    {
+        // A letter is at most about 0.6 of its size wide.
+        let small = (0.85 * font).min(room.0 / (0.6 * remark.chars().count() as f32));
+        let at = (corner.0 + margin, corner.1 + 3.0 * font + room.1);
+        sketch.marks.push(marks::text(at, remark, small, Face::Regular, Align::Left));
+        room.1 -= 1.3 * font;
+    }
     let scale = (room.0 / picture.size.0).min(room.1 / picture.size.1).min(1.5);
     let left = corner.0 + (size.0 - scale * picture.size.0) / 2.0;
     let top = corner.1 + 3.0 * font + (room.1 - scale * picture.size.1) / 2.0;
