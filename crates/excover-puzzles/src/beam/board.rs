@@ -10,7 +10,7 @@ const FEW_MOVES: usize = 64;
 const CORNER: i64 = 4;
 
 #[derive(Clone)]
-pub(super) struct Board {
+pub(super) struct PartialTiling {
     /// A bit for each open cell.
     open: Vec<u64>,
     /// The copies of each kind that are placed.
@@ -37,7 +37,7 @@ pub(super) fn rare_kinds(moves: &Moves) -> Vec<usize> {
     (0..moves.kinds.len()).filter(is_rare).collect()
 }
 
-impl Board {
+impl PartialTiling {
     pub fn empty(moves: &Moves) -> Self {
         let cells = moves.neighbors.len();
         let mut open = vec![0; cells.div_ceil(64)];

@@ -22,7 +22,7 @@ pub(super) struct Move {
     words: Range<u32>,
 }
 
-pub(super) struct Kind {
+pub(super) struct KindMoves {
     pub copies: Bounds,
     /// The fewest cells that a copy covers.
     pub size: u32,
@@ -30,7 +30,7 @@ pub(super) struct Kind {
 }
 
 /// The moves that cover a cell and the same ones of its neighbours. In a corner most groups are ruled out at once.
-pub(super) struct Group {
+pub(super) struct MoveGroup {
     /// A bit for each of those neighbours.
     pub neighbors: u32,
     /// The kind and the number of each move.
@@ -39,10 +39,10 @@ pub(super) struct Group {
 
 pub(super) struct Moves {
     pub moves: Vec<Move>,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<KindMoves>,
     /// Cells are numbered from one end of the board to the other. These are their neighbours and their groups.
     pub neighbors: Vec<Vec<usize>>,
-    pub groups: Vec<Vec<Group>>,
+    pub groups: Vec<Vec<MoveGroup>>,
     /// The most neighbours of any cell.
     pub sides: usize,
     /// For each cell, the last cell of the moves that start there.
@@ -73,7 +73,7 @@ impl Moves {
             return Err(declined());
         }
         let copies = problem.items().skip(layout.len()).map(|item| problem.bounds(item));
-        let kind = |copies: Bounds| Kind { copies, size: layout.len() as u32 + 1, moves: Vec::new() };
+        let kind = |copies: Bounds| KindMoves { copies, size: layout.len() as u32 + 1, moves: Vec::new() };
         let cells = layout.sweep();
         Ok(Self {
             moves: Vec::new(),
@@ -98,7 +98,9 @@ impl Moves {
     pub fn add_next(&mut self, Task { problem, live, .. }: &Task, memory: usize) -> Result<u64, Error> {
         let (mut cells, mut kind, mut option) = (Vec::new(), None, None);
         if let Some(cell) = self.next.checked_sub(live.len()) {
-            cells.extend((problem.bounds(ItemId::new(cell)).min == 0).then_some(self.numbers[cell]));
+            if problem.bounds(ItemId::new(cell)).min == 0 {
+                cells.push(self.numbers[cell]);
+            }
             kind = Some(self.kinds.len() - 1);
         } else if live[self.next] {
             for used in problem.uses(*option.insert(OptionId::new(self.next))) {
@@ -141,7 +143,7 @@ impl Moves {
                 (self.neighbors_where(cell, |other| self.marks[other] == self.next), &mut self.groups[cell]);
             match groups.iter_mut().find(|group| group.neighbors == neighbors) {
                 Some(group) => group.moves.push([kind as u32, number]),
-                None => groups.push(Group { neighbors, moves: vec![[kind as u32, number]] }),
+                None => groups.push(MoveGroup { neighbors, moves: vec![[kind as u32, number]] }),
             }
         }
     }

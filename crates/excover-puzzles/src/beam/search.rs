@@ -6,7 +6,7 @@ use excover::OptionId;
 use excover::plan::Effort;
 use rustc_hash::FxHashSet;
 
-use super::board::{Board, mix, rare_kinds};
+use super::board::{PartialTiling, mix, rare_kinds};
 use super::moves::Moves;
 
 /// The boards that the first round keeps of each level. Each round keeps half as many again as the one before.
@@ -49,7 +49,7 @@ struct Record {
 
 pub(super) struct Beam {
     /// The board that has the forced moves, which are those of fixed pieces.
-    start: Board,
+    start: PartialTiling,
     forced: Vec<u32>,
     rare_kinds: Vec<usize>,
     records: Vec<Record>,
@@ -63,8 +63,8 @@ pub(super) struct Beam {
     /// The parent and the move of each board of this round, level by level.
     history: Vec<Vec<[u32; 2]>>,
     /// The boards of the level before, and those of this level that are made and that still wait.
-    parents: Vec<Board>,
-    boards: Vec<Board>,
+    parents: Vec<PartialTiling>,
+    boards: Vec<PartialTiling>,
     waiting: Vec<Child>,
     /// The best children so far, with the worst on top, and the hashes of all that were ever among them.
     best: BinaryHeap<Child>,
@@ -83,7 +83,7 @@ fn rough_exp2(exponent: f64) -> f64 {
 
 impl Beam {
     pub fn new(moves: &Moves, seed: u64, memory: usize) -> Self {
-        let (mut start, mut forced) = (Board::empty(moves), Vec::new());
+        let (mut start, mut forced) = (PartialTiling::empty(moves), Vec::new());
         for groups in &moves.groups {
             if let [group] = &groups[..]
                 && let [[kind, number]] = group.moves[..]
@@ -169,7 +169,7 @@ impl Beam {
         Step::Working
     }
 
-    fn score_children(&mut self, moves: &Moves, board: &mut Board, own: Child, ticks: &mut u64) {
+    fn score_children(&mut self, moves: &Moves, board: &mut PartialTiling, own: Child, ticks: &mut u64) {
         let numbers = board.fewest_moves(moves, &self.rare_kinds, ticks);
         // Every round has the same say in the records, however wide it is.
         let weight = 1.0 / self.width as f64;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Packing;
 use super::grid::{Cell, Motion, add, subtract};
 use super::place::{Placement, covered};
-use crate::partial::PartialSymmetries;
+use crate::partial::{ItemBounds, PartialSymmetries};
 
 impl Packing {
     /// Every symmetry, or on a board that wraps round enough of them to generate the others. `mirror_kinds` may say
@@ -119,7 +119,7 @@ impl Packing {
                 return None;
             }
             if shared != own {
-                bounds.push((model.kind_items[kind]?.index(), shared.min, shared.max));
+                bounds.push(ItemBounds { item: model.kind_items[kind]?.index(), min: shared.min, max: shared.max });
             }
         }
         let images: Vec<_> = twins.iter().enumerate().map(|(kind, twin)| twin.or(Some(kind))).collect();

@@ -58,18 +58,18 @@ fn unpacked(set: u128) -> Bits {
 
 /// Nodes to search below, and how many solutions each of theirs stands for.
 #[derive(PartialEq)]
-struct Starts {
+struct WeightedNodes {
     nodes: Vec<Bits>,
     weight: u64,
 }
 
-fn nodes_of(starts: &[Starts]) -> Vec<Bits> {
+fn nodes_of(starts: &[WeightedNodes]) -> Vec<Bits> {
     starts.iter().flat_map(|starts| &starts.nodes).copied().collect()
 }
 
 /// One way to begin the search, and the estimated nodes below it.
-struct Top {
-    starts: Vec<Starts>,
+struct Opening {
+    starts: Vec<WeightedNodes>,
     nodes: f64,
 }
 
@@ -164,7 +164,7 @@ impl Corners {
                 why = cut.summary().into();
             }
         }
-        let Top { starts, nodes } = top;
+        let Opening { starts, nodes } = top;
         let jobs = self.split(starts, (nodes / JOB_NODES).clamp(1.0, MOST_JOBS) as usize);
         let jobs = Arc::new(CornerJobs { tables: self.tables, level: self.level, jobs, nodes, why });
         let plan = Plan::new(move |settings| Ok(JobCount::new(jobs.clone(), settings)));
@@ -172,15 +172,15 @@ impl Corners {
     }
 
     /// The nodes that a cut leaves, by weight.
-    fn starts_of(&self, cut: &Cut) -> Option<Vec<Starts>> {
-        let mut starts: Vec<Starts> = Vec::new();
+    fn starts_of(&self, cut: &Cut) -> Option<Vec<WeightedNodes>> {
+        let mut starts: Vec<WeightedNodes> = Vec::new();
         for case in &cut.cases {
             let weight = u64::try_from(&case.weight).ok()?;
             let take = |open: u128, option: OptionId| open & !self.options[option.index()];
             let nodes = case.starts().map(|taken| self.tables.with_forced(taken.into_iter().fold(self.all, take)));
             match starts.iter_mut().find(|starts| starts.weight == weight) {
                 Some(starts) => starts.nodes.extend(nodes),
-                None => starts.push(Starts { nodes: nodes.collect(), weight }),
+                None => starts.push(WeightedNodes { nodes: nodes.collect(), weight }),
             }
         }
         Some(starts)
@@ -188,21 +188,22 @@ impl Corners {
 
     /// The kernel never branches on a piece. If a piece with few placements is better placed at once, that is done here.
     /// For the pentominoes in 3x4x5 it leaves a third of the tree.
-    fn place_rare_pieces(&mut self, starts: Vec<Starts>) -> Top {
-        let mut top = Top { nodes: self.estimate(nodes_of(&starts)), starts };
+    fn place_rare_pieces(&mut self, starts: Vec<WeightedNodes>) -> Opening {
+        let mut top = Opening { nodes: self.estimate(nodes_of(&starts)), starts };
         for piece in 0..self.pieces.len() {
             let piece = &self.pieces[piece];
             if piece.placements.len() > FEW_PLACEMENTS || nodes_of(&top.starts).len() > 4 * LEAST_STARTS {
                 break;
             }
-            let place = |starts: &Starts| Starts { nodes: piece.placed_in(&starts.nodes), weight: starts.weight };
-            let starts: Vec<Starts> = top.starts.iter().map(place).collect();
+            let place =
+                |starts: &WeightedNodes| WeightedNodes { nodes: piece.placed_in(&starts.nodes), weight: starts.weight };
+            let starts: Vec<WeightedNodes> = top.starts.iter().map(place).collect();
             if starts == top.starts {
                 continue;
             }
             let nodes = self.estimate(nodes_of(&starts));
             if nodes < CLEAR_GAIN * top.nodes {
-                top = Top { starts, nodes };
+                top = Opening { starts, nodes };
             } else if !self.may_probe(&top) {
                 break;
             }
@@ -223,12 +224,12 @@ impl Corners {
         nodes
     }
 
-    fn may_probe(&self, top: &Top) -> bool {
+    fn may_probe(&self, top: &Opening) -> bool {
         PROBE_COST * self.kernel.nodes as f64 <= PROBE_SHARE * top.nodes
     }
 
     /// Looks for a piece that would break the symmetry with a smaller tree than `top` has.
-    fn better_piece(&mut self, top: &Top) -> Option<ItemId> {
+    fn better_piece(&mut self, top: &Opening) -> Option<ItemId> {
         let symmetries = top.starts.iter().map(|starts| starts.weight).fold(1, u64::max);
         let (root, mut best, mut least) = ([self.tables.with_forced(self.all)], None, CLEAR_GAIN * top.nodes);
         for piece in 0..self.pieces.len() {
@@ -245,19 +246,19 @@ impl Corners {
     }
 
     /// Replaces the nodes by their children until there are enough, and deals them out to about this many jobs.
-    fn split(&mut self, mut starts: Vec<Starts>, jobs: usize) -> Vec<Starts> {
+    fn split(&mut self, mut starts: Vec<WeightedNodes>, jobs: usize) -> Vec<WeightedNodes> {
         // A solution has no children, and would be lost.
-        let has_solution = |starts: &Starts| starts.nodes.contains(&Bits::default());
+        let has_solution = |starts: &WeightedNodes| starts.nodes.contains(&Bits::default());
         while (1..LEAST_STARTS.max(2 * jobs)).contains(&nodes_of(&starts).len()) && !starts.iter().any(has_solution) {
             for starts in &mut starts {
                 starts.nodes = self.kernel.children(&self.tables, &starts.nodes);
             }
         }
         let (per_job, mut dealt) = (nodes_of(&starts).len().div_ceil(jobs).max(1), Vec::new());
-        for Starts { nodes, weight } in starts {
+        for WeightedNodes { nodes, weight } in starts {
             let jobs = nodes.len().div_ceil(per_job);
             for job in 0..jobs {
-                dealt.push(Starts { nodes: nodes[job..].iter().copied().step_by(jobs).collect(), weight });
+                dealt.push(WeightedNodes { nodes: nodes[job..].iter().copied().step_by(jobs).collect(), weight });
             }
         }
         dealt
@@ -267,7 +268,7 @@ impl Corners {
 struct CornerJobs {
     tables: Tables,
     level: Level,
-    jobs: Vec<Starts>,
+    jobs: Vec<WeightedNodes>,
     /// The estimated nodes of all jobs.
     nodes: f64,
     /// What symmetry has left to search, for the statistics.
@@ -283,7 +284,7 @@ impl Jobs for CornerJobs {
     }
 
     fn key(&self, job: usize) -> [u64; 3] {
-        let Starts { nodes, weight } = &self.jobs[job];
+        let WeightedNodes { nodes, weight } = &self.jobs[job];
         let mix = |hash: u64, &word: &u32| (hash.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         [nodes.as_flattened().iter().fold(0, mix), nodes.len() as u64, *weight]
     }

@@ -16,7 +16,7 @@ fn by_links(problem: &Problem) -> u64 {
 }
 
 /// The solutions below the starts, and the nodes. The kernel pauses after each block.
-fn by_kernel(mut corners: Corners, starts: Vec<Starts>, jobs: usize) -> (u64, u64) {
+fn by_kernel(mut corners: Corners, starts: Vec<WeightedNodes>, jobs: usize) -> (u64, u64) {
     let (mut kernel, mut solutions) = (CornerKernel::new(corners.level), 0);
     for job in corners.split(starts, jobs) {
         kernel.start(&job.nodes);

@@ -60,7 +60,7 @@ impl BurrFile {
         let mut unpacked = Vec::new();
         if bytes.starts_with(GZIP) {
             let read = flate2::bufread::GzDecoder::new(bytes).take(MAX_BYTES + 1).read_to_end(&mut unpacked);
-            read.map_err(|_| Diagnostic::of_file("this gzip file is damaged or cut short"))?;
+            read.map_err(|_| Diagnostic::of_file("this is a gzip file that is damaged or cut short"))?;
         } else {
             unpacked = bytes.into();
         }
