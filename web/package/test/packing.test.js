@@ -103,7 +103,8 @@ test("cards have one solution each, and a seed repeats them", async () => {
 test("too few cards come with the reason, and none at all are an error", async () => {
   const puzzle = { box: [2, 2], set: { name: "dominoes", count: 2 } };
   const { cards, shortfall } = await generateCards(puzzle, { number: 10 });
-  assert.equal(cards.length, 4);
+  // The four places of a given domino are rotations of each other.
+  assert.equal(cards.length, 1);
   assert.match(shortfall, /made before/);
   await assert.rejects(generateCards(puzzle, { difficulty: "expert" }), /the hardest was easy/);
   await assert.rejects(generateCards({ box: [1, 3], set: "dominoes" }), /no solution/);
