@@ -28,23 +28,21 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     files = parser.parse_args().files
     peer = shutil.which("burrTxt") or sys.exit("there is no burrTxt on PATH")
-    print_header("File", "Problem", "Assemblies", "excover", "burrTxt", "Ratio")
+    print_header("File", "Problem", "Assemblies", "excover, ms", "burrTxt, ms", "Ratio", "With `-r`, ms", "Ratio")
     for file in files:
         for number in range(1, problems(file) + 1):
             count = [excover(), "pack", "count", str(file), "--problem", str(number), "--distinct", "--threads", "1"]
             ours = best_of(count, timeout=TIMEOUT, repeats=7)
-            # burrTxt numbers problems from 0, and `-r` reduces the placements first, which is sometimes quicker.
+            # burrTxt numbers problems from 0, and `-r` makes it reduce the placements first.
             commands = ([peer, "-q", *flags, "-o", str(number - 1), str(file)] for flags in ([], ["-r"]))
-            theirs = min(
-                (best_of(command, timeout=TIMEOUT, repeats=7) for command in commands), key=lambda run: run.cpu
-            )
-            # It gives a reason in place of a count if it sees at once that there is no assembly.
-            found = re.search(r"(\d+) assemblies", theirs.stdout)
-            assemblies = int(found[1]) if found else 0
-            if theirs.status != 0 or ours.stdout.strip() != str(assemblies):
-                sys.exit(f"{file}, problem {number}: excover said {ours.stdout}and burrTxt {theirs.stdout}")
-            times = (f"{1000 * run.cpu:.1f} ms" for run in (ours, theirs))
-            print_row(file.stem, number, f"{assemblies:,}", *times, f"{theirs.cpu / ours.cpu:.1f}x")
+            cells = [f"{1000 * ours.cpu:.1f}"]
+            for theirs in (best_of(command, timeout=TIMEOUT, repeats=7) for command in commands):
+                # It gives a reason in place of a count if it sees at once that there is no assembly.
+                found = re.search(r"(\d+) assemblies", theirs.stdout)
+                if theirs.status != 0 or ours.stdout.strip() != (found[1] if found else "0"):
+                    sys.exit(f"{file}, problem {number}: excover said {ours.stdout}and burrTxt {theirs.stdout}")
+                cells += [f"{1000 * theirs.cpu:.1f}", f"{theirs.cpu / ours.cpu:.1f}x"]
+            print_row(file.stem, number, ours.stdout.strip(), *cells)
 
 
 if __name__ == "__main__":
