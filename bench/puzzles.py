@@ -129,8 +129,11 @@ def hard_packings(only: str) -> None:
             continue
         file = Path(__file__).parent / "packings" / f"{name}.toml"
         if count is not None:
-            seconds = time_count(["pack", "count", "--distinct"], count, file)
-            print_row(f"`{file.name}`", f"Count {count:,} distinct", f"{seconds:.2f} s", f"{target} s")
+            repeats = 9 if target < 10 else 1
+            all_times = sorted(time_count(["pack", "count", "--distinct"], count, file) for _ in range(repeats))
+            spread = f" ({all_times[0]:.2f} to {all_times[-1]:.2f})" if repeats > 1 else ""
+            times = f"{all_times[repeats // 2]:.2f} s{spread}"
+            print_row(f"`{file.name}`", f"Count {count:,} distinct", times, f"{target} s")
             continue
         solve = [excover(), "pack", "solve", "--threads", "1", "--seed"]
         runs = [run_once([*solve, str(seed)], file, TIMEOUT) for seed in SEEDS]
