@@ -6,6 +6,7 @@
 //! The library never prints. Without its `threads` feature it builds for wasm32.
 
 mod beam;
+mod calendar;
 pub mod catalog;
 pub mod draw;
 mod fill;
@@ -27,6 +28,8 @@ mod solver;
 mod spelling;
 pub mod sudoku;
 
+#[doc(hidden)]
+pub use calendar::{MONTHS, WEEKDAYS};
 pub use layout::CellLayout;
 pub use planner::job_solver;
 pub use puzzle::{Answer, Invalid, Puzzle};

@@ -5,23 +5,8 @@ use serde::Serialize;
 use super::picture::{self, Picture};
 use super::{Date, Grid, Spec, SpecError};
 use crate::puzzle::require;
-use crate::{Invalid, as_seen};
+use crate::{Invalid, MONTHS, WEEKDAYS, as_seen};
 
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 /// The most characters of a label. Every cell of a drawing is as wide as the longest label needs.
 const MAX_LABEL: usize = 40;
 

@@ -3,23 +3,10 @@
 //! One heading may mean many dates. The days of a sheet follow each other, so a [`Calendar`] tries every first date and
 //! every way to read the numbers, and keeps those that fit all headings. It knows whatever they agree on.
 
+use excover_puzzles::MONTHS;
+pub use excover_puzzles::WEEKDAYS;
 use jiff::civil::Date;
 
-pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 /// A set of weekdays has bit 0 for Monday.
 const ALL_WEEKDAYS: u8 = 0x7f;
 /// The readings that a calendar keeps. Among so many, any two dates that the headings leave open differ.
