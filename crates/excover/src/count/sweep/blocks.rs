@@ -25,6 +25,9 @@ const MOST_BUCKETS: usize = 4_096;
 const LARGEST_BUCKET: f64 = 100_000.0;
 /// A block ends where its frontier has grown by this many bits, since its buckets grow with that.
 const MOST_WIDENING: u32 = 3;
+/// A dense problem's layers grow even while the frontier does not. So a block also has no more steps than it last took the
+/// layers to grow by this factor. Without that, one bucket of a Latin square holds up the race for a third of a second.
+const MOST_GROWTH: usize = 32;
 const MOST_STEPS: usize = 24;
 const TICKS_PER_DEALT_WORD: u64 = 12;
 
@@ -154,9 +157,12 @@ impl Sweep {
         let buckets = states.div_ceil(BUCKET_STATES).clamp(4, MOST_BUCKETS);
         let (mut block, mut touched) =
             (Block { touched: vec![0; words], buckets: 1, steps: Vec::new() }, vec![0; words]);
+        let last_size = self.sizes.last().copied().unwrap_or(0);
+        let slow_steps = self.sizes.iter().rev().skip(1).position(|&size| MOST_GROWTH * size < last_size);
+        let most_steps = if states < LEAST_STATES { 0 } else { slow_steps.unwrap_or(MOST_STEPS).clamp(1, MOST_STEPS) };
         let width = if first == 0 { 0 } else { widths[first as usize - 1] };
         // The last step is in no block, so that there is always a layer to save.
-        for step in (first..widths.len() as u32 - 1).take(if states < LEAST_STATES { 0 } else { MOST_STEPS }) {
+        for step in (first..widths.len() as u32 - 1).take(most_steps) {
             self.layout.mark_touched(&self.matrix, &self.order, first, step, &mut touched);
             // The states are taken to differ equally in all bits.
             let untouched = width - crate::bitset::count(&touched);
@@ -235,5 +241,32 @@ impl Sweep {
         }
         let after = self.plan_block(self.step + blocks.next.steps.len() as u32, states);
         self.blocks = Some(Blocks { current: blocks.next, next: after, done: 0, states, ..blocks });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Swept, Totals};
+    use super::*;
+    use crate::LabeledBuilder;
+    use crate::count::Order;
+
+    #[test]
+    fn layers_that_grow_quickly_do_not_hold_up_a_pause() {
+        const ORDER: usize = 7;
+        let mut builder = LabeledBuilder::new();
+        builder.primaries((0..3).flat_map(|kind| (0..ORDER * ORDER).map(move |pair| (kind, pair)))).unwrap();
+        for (cell, symbol) in (0..ORDER * ORDER).flat_map(|cell| (0..ORDER).map(move |symbol| (cell, symbol))) {
+            builder
+                .option([(0, cell), (1, cell / ORDER * ORDER + symbol), (2, cell % ORDER * ORDER + symbol)])
+                .unwrap();
+        }
+        let matrix = builder.build().matrix().clone();
+        let mut sweep = Sweep::new(matrix.clone(), Order::find(&matrix), 1 << 30, Totals::Counts).unwrap();
+        while sweep.blocks.is_none() {
+            let before = sweep.effort.ticks;
+            assert_eq!(sweep.run(before + 100_000, 1), Swept::Paused);
+            assert!(sweep.effort.ticks - before < 10_000_000, "{}", sweep.effort.ticks - before);
+        }
     }
 }
