@@ -31,6 +31,10 @@ const WORTH_HANDING_ON: f64 = 0.15;
 /// While no solution is found, a forecast counts only if it ends within this many times the race so far. The size of a
 /// larger tree says nothing of who will find a solution first.
 const HORIZON: f64 = 100.0;
+/// Where preparing takes over 30 ms, a search that may still be on its first descent gets this many times as long. A descent
+/// through a million items takes longer than preparing them, and the other methods would make the run four times as long.
+const LONG_PREPARATION: u64 = 100_000_000;
+const DESCENT_PATIENCE: u64 = 4;
 
 impl Race {
     /// A candidate's forecast. After an overrun, the time left is taken to be at least twice the overrun, so a wrong
@@ -121,7 +125,8 @@ impl Race {
         }
         let cost = if self.origin == Origin::Part { 0 } else { methods::preparation_ticks(&self.subject) };
         // A search that has found nothing for as long as preparing takes may well never find anything.
-        let is_stalled = self.awaits_first_solution() && self.leading >= cost.max(HEAD_START as u64);
+        let patience = if cost > LONG_PREPARATION && !self.has_backtracked() { DESCENT_PATIENCE } else { 1 };
+        let is_stalled = self.awaits_first_solution() && self.leading >= (patience * cost).max(HEAD_START as u64);
         self.is_open() && self.leading >= WARM_UP && (is_stalled || self.allowance() >= self.planning + cost)
     }
 
@@ -155,10 +160,14 @@ impl Race {
         }
     }
 
+    /// Whether the leader has made clearly more nodes than one descent takes.
+    fn has_backtracked(&self) -> bool {
+        self.leading_method().effort().nodes > 2 * self.subject.matrix.item_count() as u64
+    }
+
     /// The rival to lead when no forecast helps, once the leader has had its chance and has had to backtrack.
     fn first_solution_specialist(&self) -> Option<usize> {
-        let is_stuck = self.leading >= FIRST_CHANCE / 2 + self.loading_ticks()
-            && self.leading_method().effort().nodes > 2 * self.subject.matrix.item_count() as u64;
+        let is_stuck = self.leading >= FIRST_CHANCE / 2 + self.loading_ticks() && self.has_backtracked();
         let specialist = self.candidates.iter().position(|candidate| candidate.method.learns_from_dead_ends());
         specialist.filter(|&rival| rival != self.leader && is_stuck)
     }
