@@ -52,10 +52,15 @@ pub(super) struct FillKernel {
 }
 
 /// The first cell of the items, or cell 0 if there is none, and the key to its tables.
-fn key(items: Items) -> (usize, [usize; DIGITS]) {
+#[inline(always)]
+fn key(items: Items) -> (usize, u64) {
     let cell = items.cells.trailing_zeros() as usize % MAX_CELLS;
-    let key = items.cells >> 1 >> cell << MAX_PIECES | u64::from(items.pieces);
-    (cell, std::array::from_fn(|digit| (key >> (digit * DIGIT_BITS)) as usize % VALUES))
+    (cell, items.cells >> 1 >> cell << MAX_PIECES | u64::from(items.pieces))
+}
+
+#[inline(always)]
+fn digit(key: u64, place: usize) -> usize {
+    (key >> (place * DIGIT_BITS)) as usize % VALUES
 }
 
 fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
@@ -72,7 +77,7 @@ impl<const W: usize> Tables<W> {
                 let (word, place) = (index / WORD, index % WORD);
                 tables.options[cell * W + word][place] = option;
                 all[word] |= 1 << place;
-                for (users, digit) in users.iter_mut().zip(key(option).1) {
+                for (users, digit) in users.iter_mut().zip((0..DIGITS).map(|own| digit(key(option).1, own))) {
                     (0..DIGIT_BITS).for_each(|bit| users[bit][word] |= ((digit >> bit & 1) as u64) << place);
                 }
             }
@@ -89,13 +94,21 @@ impl<const W: usize> Tables<W> {
 
     /// Pushes the nodes for these open items, if they are `wanted`, and returns the new top.
     #[inline(always)]
+    #[expect(
+        clippy::needless_range_loop,
+        reason = "the browser's build, optimised for size, would call iterators' methods"
+    )]
     fn push(&self, open: Items, wanted: bool, room: &mut [FillNode; ROOM], mut top: usize) -> usize {
         let (cell, key) = key(open);
         let mut fitting = [u64::from(wanted).wrapping_neg(); W];
-        for (table, digit) in self.fitting[cell].iter().zip(key) {
-            fitting = std::array::from_fn(|word| fitting[word] & table[digit][word]);
+        for place in 0..DIGITS {
+            let entry = &self.fitting[cell][place][digit(key, place)];
+            for word in 0..W {
+                fitting[word] &= entry[word];
+            }
         }
-        for (word, untried) in fitting.into_iter().enumerate() {
+        for word in 0..W {
+            let untried = fitting[word];
             room[top % ROOM] =
                 FillNode { untried, cells: open.cells, pieces: open.pieces, word: (cell * W + word) as u8 };
             top += usize::from(untried != 0);

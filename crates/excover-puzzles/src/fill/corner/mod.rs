@@ -4,10 +4,10 @@
 //! twentieth of those of a fixed order. It takes problems of up to 128 items that are all covered exactly once, where
 //! each option has some cells of the puzzle's [`CellLayout`] and a *piece*, which is any other item.
 //!
+//! The inner loops are in the crate `excover-corners`.
+//!
 //! Checkpoints name the jobs by their places, so a change to how they are made leaves older checkpoints unusable.
 
-mod choice;
-mod kernel;
 #[cfg(test)]
 mod tests;
 
@@ -16,14 +16,13 @@ use std::sync::Arc;
 use excover::internal::vector_level;
 use excover::plan::{Cut, Plan};
 use excover::{Control, Error, Group, ItemId, OptionId, Problem, Settings};
+use excover_corners::{Bits, CornerKernel, MAX_ITEMS, Tables, packed, unpacked};
 use fearless_simd::Level;
-use kernel::{CornerKernel, Tables};
 
 use super::{KernelPlan, is_for_kernels};
 use crate::CellLayout;
 use crate::jobs::{JobCount, Jobs};
 
-const MAX_ITEMS: usize = 128;
 /// The least and the most nodes of each level that an estimate follows. With 1024 it takes some 2 ms, and is mostly right
 /// within a fifth. A larger tree repays a larger sample, and gets one node for each `NODES_PER_SAMPLE` of its own.
 const SAMPLES: (usize, usize) = (192, 8192);
@@ -44,17 +43,6 @@ const MOST_JOBS: f64 = 16384.0;
 const LARGE_TREE: f64 = 1e13;
 /// The jobs start from at least this many nodes in all, so that they are alike in size.
 const LEAST_STARTS: usize = 1024;
-
-/// A set of items: first the cells, and then the pieces. A node is its open items.
-type Bits = [u32; 4];
-
-fn packed(bits: Bits) -> u128 {
-    bits.iter().rev().fold(0, |set, &word| set << 32 | u128::from(word))
-}
-
-fn unpacked(set: u128) -> Bits {
-    [0, 32, 64, 96].map(|shift| (set >> shift) as u32)
-}
 
 /// Nodes to search below, and how many solutions each of theirs stands for.
 #[derive(PartialEq)]

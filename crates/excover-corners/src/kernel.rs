@@ -24,7 +24,7 @@ const BUCKET: usize = 32 * WORDS;
 const SPACE: usize = BUCKET + BLOCK + 4;
 
 /// What the kernels of all threads share.
-pub(super) struct Tables {
+pub struct Tables {
     rule: Rule,
     cells: Vec<CellOptions>,
 }
@@ -38,6 +38,7 @@ struct CellOptions {
 }
 
 impl Tables {
+    /// The tables of a board whose cells have these neighbours.
     pub fn new(neighbors: &[Vec<usize>], options: &[Bits], level: Level) -> Self {
         let options_of = |cell: usize| {
             let options: Vec<Bits> = options.iter().copied().filter(|&own| packed(own) >> cell & 1 == 1).collect();
@@ -117,7 +118,8 @@ impl Buckets {
     }
 }
 
-pub(super) struct CornerKernel {
+/// The state of one thread's search.
+pub struct CornerKernel {
     stack: Vec<Bits>,
     buckets: Buckets,
     solutions: u64,
@@ -126,6 +128,7 @@ pub(super) struct CornerKernel {
 }
 
 impl CornerKernel {
+    /// An idle kernel that uses this level of vector instructions.
     pub fn new(level: Level) -> Self {
         let nodes = vec![Bits::default(); (MAX_ITEMS + 1) * SPACE];
         let buckets = Buckets { chooser: Chooser::new(level), nodes, lens: [0; _], fits: Default::default() };
