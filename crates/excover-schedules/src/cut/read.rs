@@ -125,11 +125,29 @@ fn adds_up(pieces: &[Piece], number: Cost) -> bool {
     number == sum(|_| 1) || number == sum(|piece| piece.quantity)
 }
 
+/// Whether a cell says no more than `Total`, `Sub-total` or `Grand total`.
+fn says_only_total(cell: &str) -> bool {
+    heading_words(cell)
+        .iter()
+        .all(|word| SUM_WORDS.contains(&word.as_str()) || ["sub", "grand"].contains(&word.as_str()))
+}
+
+/// The column of the cell that calls a row a total. A remark such as `total length with tenon` beside a label does not.
+fn total_mark(row: &Row<'_>, header: &Header) -> Option<usize> {
+    let label = header.label.filter(|&label| !row.cell(label).is_empty());
+    let counts = |column: usize, cell: &str| label.is_none_or(|label| label == column) || says_only_total(cell);
+    row.filled().find(|&(column, cell)| is_about_totals(cell) && counts(column, cell)).map(|(column, _)| column)
+}
+
+fn total_quantity(pieces: &[Piece]) -> Cost {
+    Cost::new(pieces.iter().map(|piece| i128::from(piece.quantity)).sum(), 0)
+}
+
 /// Whether the last piece may be a row of totals that has no name.
 fn ends_with_sums(pieces: &[Piece], header: &Header) -> bool {
     let [above @ .., last] = pieces else { return false };
     let has_other_sign = match header.quantity {
-        Some(_) => above.iter().map(|piece| u64::from(piece.quantity)).sum::<u64>() == u64::from(last.quantity),
+        Some(_) => total_quantity(above) == total_quantity(std::slice::from_ref(last)),
         None => above.iter().all(|piece| !piece.label.is_empty()),
     };
     above.len() > 1 && last.label.is_empty() && has_other_sign && adds_up(above, last.width)
@@ -160,11 +178,17 @@ pub fn read_pieces(sheet: &Sheet<'_>, columns: &Columns) -> Result<Vec<Piece>, D
         if is_unused {
             continue;
         }
-        // A row of totals has no width, or else what the rows above add up to, or those since the last such row.
-        let width = widths.read(row.cell(header.width)).ok();
-        let is_sum = |width| adds_up(&pieces, width) || adds_up(&pieces[section..], width);
-        if let Some((column, _)) = row.filled().find(|&(_, cell)| is_about_totals(cell)) {
-            if width.is_none_or(is_sum) {
+        if let Some(column) = total_mark(&row, &header) {
+            // A row of totals has no width, or else what the rows above add up to, or those since the last such row.
+            let (width, quantity) = (row.cell(header.width), header.quantity.map_or("", |column| row.cell(column)));
+            let has_digit = |cell: &str| cell.contains(|letter: char| letter.is_ascii_digit());
+            let is_sum_of = |above: &[Piece]| {
+                // Two pieces often have the same length, so the sum of one row shows little.
+                (above.len() > 1 || says_only_total(row.cell(column)))
+                    && widths.read(width).is_ok_and(|width| adds_up(above, width))
+                    && (!has_digit(quantity) || quantities.read(quantity) == Ok(total_quantity(above)))
+            };
+            if !has_digit(width) || is_sum_of(&pieces) || is_sum_of(&pieces[section..]) {
                 section = pieces.len();
                 continue;
             }
@@ -172,7 +196,7 @@ pub fn read_pieces(sheet: &Sheet<'_>, columns: &Columns) -> Result<Vec<Piece>, D
             if !pieces.is_empty() {
                 return Err(table
                     .at(&row, column, MAY_BE_TOTALS)
-                    .with_help("delete it, or give the piece another name"));
+                    .with_help("delete the row, or if it is a piece, reword this cell"));
             }
         }
         if let Some((column, _)) = row.filled().find(|&(column, _)| column >= header_width) {

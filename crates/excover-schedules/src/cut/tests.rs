@@ -215,6 +215,8 @@ fn orders_are_read_as_people_keep_them() {
         assert_eq!(read(text), Ok(order(&[("12.5", 3), ("40", 1)], &[], "0").pieces), "{text}");
     }
     assert_eq!(read("Part,Length\nTotal,7\n").unwrap(), [Piece { label: "Total".into(), ..Piece::new(7.into(), 1) }]);
+    let remarks = "Label,Length,Qty,Notes\nRail,600,2,\nPost,600,4,total length incl. tenon\nPeg,40,2,2 in total\n";
+    assert_eq!(read(remarks).unwrap().iter().map(|piece| piece.quantity).collect::<Vec<_>>(), [2, 4, 2]);
 }
 
 #[test]
@@ -226,6 +228,10 @@ fn an_unclear_order_is_refused_with_its_place() {
         ("Width,Antal\n12,x3\n", "no heading says whether this is a quantity"),
         ("Part,Length,Qty\nA,100,3\nB,200,2\nTotal incl kerf,712,5\n", "line 4, column 1: this row may be a piece"),
         ("Part,Length,Qty\nA,100,3\nB,200,2\n,300,5\n", "line 4, column 2: this row may be a piece"),
+        ("Part,Length,Qty\nA,100,3\nB,150,2\nTotal height post,600,4\n", "line 4, column 1: this row may be a piece"),
+        ("Part,Length\nRail,600\nTotal height post,600\n", "line 3, column 1: this row may be a piece"),
+        ("Part,Length,Qty\nRail,600,1\nTotal height post,900 mm,2\n", "line 3, column 1: this row may be a piece"),
+        ("Length,Qty,Notes\n600,2,\n600,2,total length\n", "line 3, column 7: this row may be a piece"),
         ("Width,Qty\n12,2.5\n", "line 2, column 4: a quantity is a whole number"),
         ("Width,Qty\n-1,2\n", "line 2, column 1: a width must be more than 0"),
         ("Width,Qty\n12 mm,2\n", "line 2, column 1: a width is a number with no unit"),

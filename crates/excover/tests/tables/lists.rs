@@ -126,10 +126,14 @@ fn a_table_of_bounds_overrides_the_rule() {
 
 #[test]
 fn a_fault_is_named_with_its_table_and_its_place() {
-    let cases: [(&str, &[&str], &str, usize, &str); 13] = [
+    let cases: [(&str, &[&str], &str, usize, &str); 17] = [
         (SHIFTS, &[], "Persn", 0, "did you mean `Person`?"),
         ("Person,Day\nIda,Mon\n,Tue\n", &[], "Person", 0, "row 3, column A (`Person`): this cell is empty"),
         ("Person,Day,Cost\nIda,Mon,1\nTotal,,1\n", &[], "Person", 0, "the sums of the columns"),
+        ("Item,Kg,Cost\na,1,1\nSubtotal,1,1\nb,2,1\n", &[], "Item", 0, "row 3, column A (`Item`): this row may be"),
+        ("Item,Kg,Cost\na,1,1\nb,2,1\n,3,2\n", &[], "Kg", 0, "row 4, column B (`Kg`): this row may be"),
+        ("Item,Kg,Cost\na,1,1.5\nb,2,1\nc,5,7\nSumme,8,9.50\n", &[], "Item", 0, "the sums of the columns"),
+        ("Item,Shop,Cost\na,x,1\nb,y,1\nTotal,all,2\n", &[], "Item", 0, "the sums of the columns"),
         ("Person,Day\nIda,#N/A\n", &[], "Day", 0, "the error `#N/A`"),
         ("Person,Day\nBerg, Ida,Mon\n", &[], "Day", 0, "this cell has no heading"),
         ("Person,Day\n", &[], "Day", 0, "no row below"),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use excover::format::table::{SAMPLE, heading_words, is_about_totals, is_one_of};
+use excover::format::table::{SAMPLE, heading_words, is_about_totals, is_number, is_one_of};
 
 use super::days::{Calendar, DayName, WEEKDAYS};
 use super::folded;
@@ -17,6 +17,16 @@ const NOTES: [&str; 8] = ["note", "notes", "comment", "comments", "legend", "upd
 fn is_note(name: &str) -> bool {
     let is_key = name.split(':').next().is_some_and(|start| is_one_of(start.trim(), &["key"])) || name.contains('=');
     is_key || heading_words(name).first().is_some_and(|first| is_one_of(first, &NOTES))
+}
+
+/// Whether a note or a row of totals could as well be a person, such as `Key`, `Sum` or `Legend Smith`.
+fn is_also_a_name(name: &str) -> bool {
+    let is_surname = |word: &str| word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic);
+    match name.split_whitespace().collect::<Vec<_>>()[..] {
+        [only] => is_one_of(only, &["key", "sum"]),
+        [first, second] => is_one_of(first, &["note", "legend"]) && is_surname(second),
+        _ => false,
+    }
 }
 
 /// Something wrong in a cell of a sheet, by its row and column from 0.
@@ -154,6 +164,28 @@ impl Layout {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses a row that is skipped as a note or as totals, but that may be a person. `is_request` says whether a cell
+    /// is one that a person's day may have.
+    pub fn check_skipped(&self, rows: &[Vec<String>], is_request: impl Fn(&str) -> bool) -> Result<(), CellError> {
+        for index in (self.header.end..rows.len()).filter(|index| self.people.binary_search(index).is_err()) {
+            let (name, days) = (&rows[index][self.name], self.days.iter().map(|&column| &rows[index][column]));
+            // A number is a total here, even if a shift has it as its code.
+            let (numbers, words): (Vec<_>, Vec<_>) =
+                days.filter(|cell| !cell.is_empty()).partition(|cell| is_number(cell));
+            let has_request = words.iter().any(|cell| is_request(cell));
+            if !name.is_empty()
+                && !name.contains([':', '='])
+                && (has_request || numbers.is_empty() && is_also_a_name(name))
+            {
+                let help = "if it is a person, put an initial before the name, and if not, end the cell with a colon";
+                return Err(
+                    CellError::new(index, self.name, format!("`{name}` may be a person or a note")).with_help(help)
+                );
+            }
+        }
+        Ok(())
     }
 
     fn person_rows(&self, rows: &[Vec<String>]) -> Result<Vec<usize>, CellError> {

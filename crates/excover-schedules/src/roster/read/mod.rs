@@ -199,6 +199,7 @@ impl Roster {
         let mut ward = Ward { days: calendar.day_names(), history, weekends, ..Ward::default() };
         read_shifts(&mut ward, &top)?;
         let wish_price = top.get("wish_price").map(|price| price.whole(MAX_PRICE)).transpose()?.unwrap_or(1);
+        layout.check_skipped(&rows, |text| cells::cell(&ward, 0, text, wish_price).is_ok())?;
         read_people(&mut ward, &scope, wish_price)?;
         rules::read(&mut ward, &scope, &top)?;
         ward.check_size().map_err(Diagnostic::of_file)?;
@@ -238,7 +239,8 @@ fn calendar(
                 layout.header.start,
                 layout.days[0],
                 format!("there is no such day as `{}`", heading(0)),
-            );
+            )
+            .with_help("check the date, and that it falls on the weekday that is given");
         };
         let message = format!("`{}` is not the day after `{}`", heading(day), heading(before));
         match layout.days[before] + 1 {

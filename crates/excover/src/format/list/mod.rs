@@ -34,6 +34,7 @@ pub(super) fn read(sheet: &Sheet<'_>, bounds: &[Sheet<'_>], options: &TableOptio
     let tables = tables.collect::<Result<Vec<_>, _>>()?;
     let list = find_list(sheet, &tables, options)?;
     let rows = header::rows(&list)?;
+    header::check_last_row(&list, &rows, options.reading.decimal)?;
     let mut reader = ProblemReader::new(list.table.text, options.reading);
     let mut given = Vec::new();
     for (table, number) in tables.iter().zip(1..) {
