@@ -27,7 +27,7 @@ Difficulty = Literal["easy", "medium", "hard", "expert"]
 
 
 class Placed(NamedTuple):
-    """A piece on the board, with the layer, row and column of each of its cells."""
+    """A piece on the board, with the layer, row and column of each of its cells, counted from 0."""
 
     name: str
     cells: list[Place]
@@ -153,7 +153,16 @@ class Packing(Puzzle[Packed]):
         keys |= {"colors": colors, "matches": matches, "labels": labels, "open": open, "months": months}
         keys |= {"weekdays": weekdays, "date": None if date is None else _date_text(date)}
         keys |= {"tell_apart": tell_apart, "partial_mirrors": partial_mirrors}
-        text = json.dumps({key: value for key, value in keys.items() if value is not None}, default=_plain)
+        for key in ("board", "fixed", "colors", "labels"):
+            if not isinstance(keys[key], str | None):
+                raise InputError(f"{key} is a picture in one string, whose rows end at a line break or /")
+        given = {key: value for key, value in keys.items() if value is not None}
+        try:
+            text = json.dumps(given, default=_plain, allow_nan=False)
+        except ValueError:
+            raise InputError(
+                'the numbers of a puzzle must be finite: for a count without a limit, write "any"'
+            ) from None
         self._make("packing", _core.Packings.toml_of_json(text), None, False, _changes(None, rotations_only))
 
     @classmethod
@@ -250,11 +259,15 @@ class Packing(Puzzle[Packed]):
     def generate(self, n: int = 1, *, difficulty: Difficulty | None = None, **settings: Unpack[Settings]) -> list[Card]:
         """`n` different challenge cards, or none if the puzzle has no solution. Only a `seed` repeats them.
 
+        If fewer cards are found, they are returned with a warning. If not one is found, `InputError` is raised.
+
         >>> [card] = Packing.preset("kanoodle").generate(difficulty="easy")
         >>> Packing.preset("kanoodle", fixed=card.fixed).count()
         1
         """
-        made = ask(_core.Packings.cards, seeded(settings), self._native, natural("n", n), difficulty)
+        made, shortfall = ask(_core.Packings.cards, seeded(settings), self._native, natural("n", n), difficulty)
+        if shortfall is not None:
+            warnings.warn(shortfall, stacklevel=2)
         return [Card(self, text) for text in made]
 
     def cards_svg(self, cards: Iterable[Card], *, solved: bool = False) -> str:

@@ -290,6 +290,12 @@ class CuttingPlan(Solution):
         return [Pattern(**{**each, "pieces": [Piece(**piece) for piece in each["pieces"]]}) for each in patterns]
 
 
+def _piece(row: Sequence[Any]) -> Piece:
+    if isinstance(row, str) or not isinstance(row, Iterable):
+        raise InputError(f"a piece is a width and a quantity, as in (600, 2), and not {row!r}")
+    return Piece(*row)
+
+
 Stocks = Length | Stock | Mapping[Any, Length] | Iterable[Length | Sequence[Any]]
 
 
@@ -314,7 +320,7 @@ class Cutting(Schedule[CuttingPlan]):
 
     def __init__(self, pieces: Mapping[Any, int] | Iterable[Sequence[Any]], stock: Stocks, *, kerf: Length = 0) -> None:
         rows = pieces.items() if isinstance(pieces, Mapping) else _rows(pieces, "pieces")
-        order = {"pieces": [Piece(*row)._asdict() for row in rows], "stocks": _stocks(stock), "kerf": kerf}
+        order = {"pieces": [_piece(row)._asdict() for row in rows], "stocks": _stocks(stock), "kerf": kerf}
         self._make("cutting", to_json(order))
 
     @classmethod

@@ -223,3 +223,15 @@ def test_a_seed_repeats_challenge_cards():
     assert all(Packing.preset("soma", fixed=card.fixed).count() == 1 for card in cards)
     assert puzzle.cards_svg(pickle.loads(pickle.dumps(cards))).count("No. ") == 3
     assert Packing(box=(4, 5), set="tetrominoes").generate() == []
+
+
+def test_cards_that_fall_short_are_kept():
+    with pytest.warns(UserWarning, match="no new card"):
+        assert len(Packing(box=(2, 2), pieces={"d": {"shape": "##", "count": "any"}}).generate(5, seed=1)) == 1
+
+
+def test_a_wrong_keyword_of_a_packing_is_explained():
+    with pytest.raises(ValueError, match="board is a picture"):
+        Packing(board=["##", "##"], set="dominoes")
+    with pytest.raises(ValueError, match='write "any"'):
+        Packing(box=(2, 2), pieces={"d": {"shape": "##", "count": float("inf")}})

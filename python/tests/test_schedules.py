@@ -121,6 +121,7 @@ def test_a_limit_leaves_the_best_so_far():
         (lambda: Timetable(CHAIN, only={"Art": []}), excover.InputError, "no slot"),
         (lambda: Timetable.read(EXAMPLES / "rooms.csv"), excover.FormatError, 'rooms.csv: line 1.*student="Name"'),
         (lambda: Cutting({"wide": 1}, 5), excover.InputError, "wide"),
+        (lambda: Cutting([100, 200], 400), excover.InputError, "a width and a quantity"),
     ],
 )
 def test_bad_input_is_named(make, error, words):

@@ -141,7 +141,7 @@ impl Packings {
         puzzle: &Puzzle,
         number: usize,
         difficulty: Option<&str>,
-    ) -> PyResult<Vec<String>> {
+    ) -> PyResult<(Vec<String>, Option<String>)> {
         let (packing, difficulty) =
             (packing_of(puzzle)?, difficulty.map(|word| choose("difficulty", word)).transpose()?);
         if number > cards::MAX_CARDS {
@@ -149,13 +149,14 @@ impl Packings {
         }
         Run::new(keywords, Threads::One)?.ask(keywords.py(), move |terms| {
             let mut generator = Cards::new(&solver(&packing, terms), difficulty);
-            let made = match (0..number)
-                .map(|_| generator.next_card().map(|card| serde_json::to_string(&card).expect("a card is an object")))
-                .collect()
-            {
-                Ok(made) => Ok(made),
-                Err(CardError::NoSolution) => Ok(Vec::new()),
-                Err(CardError::NotFound(why)) => Err(input(why)),
+            let mut cards = Vec::new();
+            let ended = (0..number).try_for_each(|_| {
+                generator.next_card().map(|card| cards.push(serde_json::to_string(&card).expect("a card is an object")))
+            });
+            let made = match ended {
+                Ok(()) | Err(CardError::NoSolution) => Ok((cards, None)),
+                Err(CardError::NotFound(why)) if cards.is_empty() => Err(input(why)),
+                Err(CardError::NotFound(why)) => Ok((cards, Some(why))),
                 Err(CardError::Search(error)) => Err(error.into()),
             };
             (made, None)

@@ -133,7 +133,10 @@ impl Packing {
 
     /// For a puzzle without a solution: the reason and what would help, as far as they are known.
     pub fn why_none(&self) -> Option<String> {
-        self.0.why_none()
+        // The advice takes for granted that there is no solution. A search of some milliseconds catches most other puzzles.
+        const NODES: u64 = 100_000;
+        let first = self.0.clone().with_control(excover::Control::new().with_node_limit(NODES)).first();
+        if matches!(first, Ok(Some(_))) { None } else { self.0.why_none() }
     }
 
     /// Begins to count its solutions, or their classes.

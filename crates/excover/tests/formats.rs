@@ -266,6 +266,7 @@ fn options_are_found_by_number_name_or_items() {
     };
     assert_eq!([numbers("b a"), numbers("Ada, early"), numbers("4, 1")], [Ok(vec![1]), Ok(vec![2]), Ok(vec![4, 1])]);
     assert!(numbers("b").unwrap_err().contains("3 or 4") && numbers("0").is_err() && numbers("5").is_err());
+    assert!(numbers("Ada, erly").unwrap_err().contains("`Ada, erly`; did you mean"));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::stream::Task;
 use super::verdict;
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::report;
 
 /// The most puzzles in one picture or booklet.
 const MOST_PUZZLES: usize = Book::MOST_PUZZLES;
@@ -24,9 +25,9 @@ pub struct PageFlags {
     /// The heading
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// The paper of a PDF: a4, a5, letter, 6x9, or a size such as 8x10in or 170x240mm
-    #[arg(long, default_value = "a4")]
-    paper: Paper,
+    /// The paper of a PDF: a4, a5, letter, 6x9, or a size such as 8x10in or 170x240mm [default: a4]
+    #[arg(long)]
+    paper: Option<Paper>,
     /// Puzzles to a page of a PDF [default: 6, or fewer if they are large]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12))]
     per_page: Option<u8>,
@@ -48,6 +49,18 @@ pub struct PageFlags {
 }
 
 impl PageFlags {
+    /// One of the flags that were given and that only a PDF has a use for.
+    fn flag_for_pdf(&self) -> Option<&'static str> {
+        let flags = [
+            (self.paper.is_some(), "--paper"),
+            (self.per_page.is_some(), "--per-page"),
+            (self.gutter != 0.0, "--gutter"),
+            (self.first_page != 1, "--first-page"),
+            (self.font.is_some(), "--font"),
+        ];
+        flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+    }
+
     /// The layout, which is known to be possible.
     pub fn booklet(&self) -> Result<Booklet, Failure> {
         let read = |path: &Path| {
@@ -63,7 +76,7 @@ impl PageFlags {
         };
         let booklet = Booklet {
             title: self.title.clone(),
-            paper: self.paper,
+            paper: self.paper.unwrap_or_default(),
             per_page: self.per_page.map(usize::from),
             gutter: self.gutter,
             first_page: self.first_page,
@@ -134,6 +147,15 @@ impl Print {
 
     pub fn run(self) -> Result<(), Failure> {
         let (format, mut stream) = (self.format()?, self.task.start()?);
+        match (format, self.pages.flag_for_pdf()) {
+            (Format::Svg, Some(flag)) => {
+                report::note(&format!("warning: {flag} is for a PDF, and has no effect on an SVG"))
+            }
+            (Format::Pdf, _) if self.solved => {
+                report::note("warning: --solved is for an SVG; a PDF has its answers at the back")
+            }
+            _ => {}
+        }
         let booklet = (format == Format::Pdf).then(|| self.pages.booklet()).transpose()?;
         let mut output = if booklet.is_some() { pdf_output } else { Output::new }(self.output.as_deref())?;
         let answered = if format == Format::Pdf { !self.pages.no_answers } else { self.solved };

@@ -197,6 +197,7 @@ impl Constraint {
                 let most = least + count * (digits - count);
                 match (least..=most).contains(&sum) {
                     true => Ok(()),
+                    false if least == most => Err(format!("{count} different digits add up to {least}, never {sum}")),
                     false => Err(format!("{count} different digits add up to between {least} and {most}, never {sum}")),
                 }
             }

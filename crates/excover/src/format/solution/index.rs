@@ -61,7 +61,12 @@ impl<'a> OptionIndex<'a> {
             };
         }
         match self.find(text) {
-            Err(_) if text.contains(',') && self.matching(text).is_err() => parts(),
+            // If no part means an option either, the whole text is the more likely mistake.
+            Err(_)
+                if self.named_or_with_items(text).is_none() && text.split(',').any(|part| self.find(part).is_ok()) =>
+            {
+                parts()
+            }
             found => Ok(vec![found?]),
         }
     }
