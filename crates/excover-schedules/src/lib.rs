@@ -13,6 +13,7 @@ pub mod roster;
 mod saved;
 mod schedule;
 pub mod timetable;
+mod wording;
 
 pub use as_puzzle::{AsPuzzle, Model};
 pub use excover_puzzles::Invalid;

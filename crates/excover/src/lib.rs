@@ -43,6 +43,7 @@ mod error;
 pub mod format;
 mod learn;
 mod optimize;
+mod orbits;
 pub mod plan;
 pub mod price;
 mod problem;

@@ -55,7 +55,7 @@ export const isUpright = ({ odd }: Pick<Tiling, "odd">, [, row, column]: Place):
   (row + column) % 2 === Number(odd);
 
 /** Clockwise. They are whole numbers before they are scaled, so two cells agree exactly on the edge they share. */
-export function corners(tiling: Tiling, place: Place): Point[] {
+function corners(tiling: Tiling, place: Place): Point[] {
   const [x, y] = position(tiling, place);
   // prettier-ignore
   const points =

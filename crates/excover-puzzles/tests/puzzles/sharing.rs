@@ -1,5 +1,7 @@
 //! The counts of puzzles as jobs of a split and as slices of a ledger, against the counts of one run.
 
+use std::path::Path;
+
 use excover::work::{Bookmark, Job, Ledger, Report, Tally, Task, merge, split};
 use excover::{Advance, BigUint, Engine, Error, Method, Question, Settings};
 use excover_puzzles::insanity::Insanity;
@@ -124,4 +126,19 @@ fn the_core_alone_refuses_the_job_of_a_puzzle() {
     let mut solver = PuzzleSolver::new(preset("soma")).count_solver(Which::Distinct).unwrap();
     let job = split(&mut solver, 2).unwrap().jobs().next().unwrap();
     assert!(matches!(job.solver(Settings::default()), Err(Error::Declined(why)) if why.contains("job_solver")));
+}
+
+#[test]
+fn a_count_is_saved_in_a_checkpoint_and_is_there_when_that_is_opened_again() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("soma-{}.checkpoint", std::process::id()));
+    let mut solver = PuzzleSolver::new(preset("soma"));
+    let (mut ledger, mut checkpoint) = solver.open_count(Which::Distinct, &path).unwrap();
+    assert_eq!(solver.count_from(Which::Distinct, &mut ledger, &mut checkpoint), Ok(240u32.into()));
+    checkpoint.save(&ledger).unwrap();
+    drop(checkpoint);
+    assert!(solver.open_count(Which::All, &path).is_err(), "it is the checkpoint of another question");
+    let (ledger, checkpoint) = solver.open_count(Which::Distinct, &path).unwrap();
+    assert!(checkpoint.is_resumed());
+    assert_eq!(ledger.count(), &240u32.into());
+    std::fs::remove_file(path).unwrap();
 }

@@ -4,9 +4,9 @@ use excover::Cost;
 
 use super::read::same_name;
 use super::ward::{Choice, Limits, Measure, Person, Requirement, Rule, Ward, has};
-use super::words::counted;
 use super::{Filled, Line};
 use crate::Audit;
+use crate::wording::counted;
 
 /// Checks and prices a filled sheet, which may hold anything.
 pub(super) fn audit(ward: &Ward, filled: &Filled) -> Audit {

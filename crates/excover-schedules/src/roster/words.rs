@@ -1,32 +1,17 @@
 //! Rules, days and amounts in a ward manager's words.
 
+use std::fmt::Display;
+
 use excover::Cost;
 
 use super::ward::{Choices, Cover, Limits, Measure, OFF, Person, REST, Requirement, Rule, Ward, members};
+use crate::wording::{self, counted};
 
 /// The most names or days that one sentence lists.
 const MOST_LISTED: usize = 12;
 
-/// `a`, `a and b` or `a, b and c`, with another word for `and` if need be. A long list is cut short.
-pub(super) fn listed(words: impl IntoIterator<Item = impl Into<String>>, and: &str) -> String {
-    let mut words: Vec<String> = words.into_iter().map(Into::into).collect();
-    if words.len() > MOST_LISTED {
-        let others = words.drain(MOST_LISTED - 1..).count();
-        words.push(format!("{others} more"));
-    }
-    match words.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} {and} {last}", others.join(", ")),
-        _ => words.concat(),
-    }
-}
-
-/// A number with its noun, as in `1 day` and `2 days`.
-pub(super) fn counted(number: impl Into<u64>, noun: &str) -> String {
-    match (number.into(), noun) {
-        (1, _) => format!("1 {noun}"),
-        (number, "person") => format!("{number} people"),
-        (number, _) => format!("{number} {noun}s"),
-    }
+pub(super) fn listed(words: impl IntoIterator<Item = impl Display>, and: &str) -> String {
+    wording::listed(words, and, MOST_LISTED)
 }
 
 /// Minutes as hours, with at most two decimals.

@@ -56,6 +56,7 @@ pub use rules::{Room, Rules, Tie};
 use search::Search;
 use serde::{Deserialize, Serialize};
 
+use crate::wording::{self, counted};
 use crate::{Aim, Audit, Chart, Invalid, Model, Outcome, Schedule};
 
 /// The most exams. The largest university of the Toronto benchmark has 2,419.
@@ -99,21 +100,11 @@ pub struct Timetable {
     instance: Instance,
 }
 
-/// As in `1 slot` and `2 slots`.
-fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
+/// The most exams, slots or rooms that one sentence lists.
+const MOST_LISTED: usize = 60;
 
-/// As in `a, b and c`. A very long list ends with how many more there are.
-fn listed(things: &[impl Display], conjunction: &str) -> String {
-    const LONGEST: usize = 60;
-    let mut words: Vec<String> = things.iter().take(LONGEST).map(ToString::to_string).collect();
-    words.extend((things.len() > LONGEST).then(|| format!("{} more", things.len() - LONGEST)));
-    match words.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.join(", ")),
-        _ => words.concat(),
-    }
+fn listed(things: &[impl Display], and: &str) -> String {
+    wording::listed(things, and, MOST_LISTED)
 }
 
 impl Timetable {

@@ -5,7 +5,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::order::gcd;
 use super::system::{FREE, System};
 use crate::Bounds;
 
@@ -81,7 +80,7 @@ fn compare(system: &System, classes: &[Option<u8>]) -> Option<Vec<Comparison>> {
         // The option that uses up least of the limit for what it supplies sets the rate of exchange.
         let helpful = profiles.iter().filter(|profile| profile[needy] > 0);
         let best = helpful.min_by(|a, b| (a[limited] * b[needy]).cmp(&(b[limited] * a[needy])))?;
-        let common = i128::from(gcd(best[limited] as u64, best[needy] as u64));
+        let common = num_integer::gcd(best[limited], best[needy]);
         let (gain, price) = (best[limited] / common, best[needy] / common);
         let slack = price * limits[limited]? - gain * needs[needy];
         let most_waste = profiles.iter().map(|profile| price * profile[limited] - gain * profile[needy]).max()?;

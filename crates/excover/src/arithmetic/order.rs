@@ -48,7 +48,7 @@ impl Scattered {
     /// The numbers below `length`, each once.
     pub fn new(length: usize) -> Self {
         let golden = (length as f64 * 0.618) as usize;
-        let stride = (golden..).find(|&stride| gcd(stride as u64, length.max(1) as u64) == 1).unwrap_or(1);
+        let stride = (golden..).find(|&stride| num_integer::gcd(stride, length.max(1)) == 1).unwrap_or(1);
         Self { place: 0, stride, length, left: length }
     }
 }
@@ -64,10 +64,6 @@ impl Iterator for Scattered {
         }
         Some(self.place)
     }
-}
-
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Order {

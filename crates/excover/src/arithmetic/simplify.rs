@@ -3,7 +3,7 @@
 
 use super::assignment::{Assignment, Flow};
 use super::elimination::{Elimination, Modulus};
-use super::order::{Order, gcd};
+use super::order::Order;
 use super::refuter::{Refutation, Verdict, primes_for, step_towards_residue};
 use super::system::{FREE, System};
 
@@ -30,7 +30,8 @@ impl Refutation {
     /// A simpler refutation of the same system. Each search for one may take `ticks`.
     pub(super) fn simplified(self, system: &System, ticks: u64) -> Self {
         if self.modulus.is_none() {
-            let common = self.weights.iter().fold(0, |common, weight| gcd(weight.unsigned_abs(), common)).max(1);
+            let common =
+                self.weights.iter().fold(0, |common, weight| num_integer::gcd(weight.unsigned_abs(), common)).max(1);
             return Self { weights: self.weights.iter().map(|weight| weight / common as i64).collect(), ..self };
         }
         if let Some(count) = hall_set(system, ticks) {

@@ -7,7 +7,6 @@ use super::export::comment;
 use crate::learn::Literal;
 use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::proof::{Formula, written_sides};
-use crate::solver::check_options;
 use crate::{ColorId, Decision, ItemId, Objective, OptionId, Penalty, Problem};
 
 /// Writes OPB with one model for each solution that agrees with the assumptions. Variable `xK` is option number `K`.
@@ -32,7 +31,7 @@ pub fn write_opb(
     objective: Objective,
     mut out: impl Write,
 ) -> Result<(), WriteError> {
-    check_options(problem, assumptions).map_err(|error| WriteError::Unwritable(error.to_string()))?;
+    problem.check_options(assumptions).map_err(|error| WriteError::Unwritable(error.to_string()))?;
     let formula =
         Formula::new(problem, assumptions, objective).map_err(|error| WriteError::Unwritable(error.to_string()))?;
     let named = formula.digits.as_ref().map_or_else(|| formula.problem.clone(), |own| own.named(&formula.problem));

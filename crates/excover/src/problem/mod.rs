@@ -225,6 +225,13 @@ impl Problem {
         self.matrix.option_count()
     }
 
+    /// Fails if a decision names an option that the problem does not have.
+    pub(crate) fn check_options(&self, decisions: &[Decision]) -> Result<(), crate::Error> {
+        let mut options = decisions.iter().map(|decision| decision.option());
+        let unknown = options.find(|option| option.index() >= self.option_count());
+        unknown.map_or(Ok(()), |option| Err(crate::Error::UnknownOption(option)))
+    }
+
     /// All items, in order.
     pub fn items(&self) -> impl ExactSizeIterator<Item = ItemId> + DoubleEndedIterator + Clone + use<> {
         (0..self.item_count() as u32).map(ItemId)

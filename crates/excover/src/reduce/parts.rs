@@ -3,26 +3,24 @@
 use std::sync::Arc;
 
 use super::{FREE, Reduced, Reduction};
-use crate::problem::matrix::{Entry, Lists, Matrix};
+use crate::orbits::Orbits;
+use crate::problem::matrix::{Entry, Matrix};
 
 impl Reduced {
     /// The independent parts, smallest first, if there are several. Their reductions leave out the options that
     /// this problem's has taken.
     pub fn parts(&self) -> Option<Vec<Self>> {
         let matrix = &*self.matrix;
-        // A forest over the options, in which those that share a binding item have one root.
-        let mut parents: Vec<u32> = (0..matrix.option_count() as u32).collect();
+        // Options that share a binding item belong to one part.
+        let mut linked = Orbits::new(matrix.option_count());
         let mut first_option = vec![None; matrix.item_count()];
         for (option, entry) in matrix.entries().filter(|(_, entry)| matrix.bounds[entry.item as usize] != FREE) {
-            let first = *first_option[entry.item as usize].get_or_insert(option);
-            let (one, other) = (root(&mut parents, first), root(&mut parents, option));
-            parents[one.max(other) as usize] = one.min(other);
+            linked.join(*first_option[entry.item as usize].get_or_insert(option), option);
         }
-        let roots: Vec<u32> = (0..parents.len() as u32).map(|option| root(&mut parents, option)).collect();
-        if roots.iter().all(|&root| root == 0) {
+        if matrix.option_count() == 0 || linked.size(0) as usize == matrix.option_count() {
             return None;
         }
-        let groups: Lists<u32> = Lists::grouped(roots.len(), roots.iter().copied().zip(0..));
+        let groups = linked.into_lists();
         let mut numbers = vec![0; matrix.item_count()];
         let mut parts: Vec<_> =
             groups.iter().filter(|group| !group.is_empty()).map(|group| self.part(group, &mut numbers)).collect();
@@ -44,12 +42,4 @@ impl Reduced {
         let origins = options.iter().map(|&option| self.reduction.origins[option as usize]).collect();
         Self { matrix: Arc::new(matrix), reduction: Arc::new(Reduction { origins, ..Reduction::default() }) }
     }
-}
-
-fn root(parents: &mut [u32], mut node: u32) -> u32 {
-    while parents[node as usize] != node {
-        parents[node as usize] = parents[parents[node as usize] as usize];
-        node = parents[node as usize];
-    }
-    node
 }

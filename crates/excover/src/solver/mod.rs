@@ -136,7 +136,7 @@ impl Solver {
     /// Decisions that contradict each other leave no solution.
     pub fn assume(&mut self, decisions: impl IntoIterator<Item = Decision>) -> Result<(), Error> {
         let decisions: Vec<Decision> = decisions.into_iter().collect();
-        check_options(&self.problem, &decisions)?;
+        self.problem.check_options(&decisions)?;
         self.assumptions = decisions;
         self.forget_symmetries();
         Ok(())
@@ -236,7 +236,7 @@ impl Solver {
             return self.begin_padded(goal, more);
         }
         self.prepare_scope()?;
-        check_options(self.searched(), more)?;
+        self.searched().check_options(more)?;
         let aim = match question {
             Question::Count => Aim::Count,
             Question::List | Question::First => Aim::List,
@@ -316,14 +316,6 @@ impl Solver {
         stats.nodes += self.earlier.nodes;
         stats.ticks += self.earlier.ticks;
         stats
-    }
-}
-
-pub(crate) fn check_options(problem: &Problem, decisions: &[Decision]) -> Result<(), Error> {
-    let mut options = decisions.iter().map(|decision| decision.option());
-    match options.find(|option| option.index() >= problem.option_count()) {
-        Some(unknown) => Err(Error::UnknownOption(unknown)),
-        None => Ok(()),
     }
 }
 

@@ -18,13 +18,12 @@ mod cut;
 pub(crate) mod group;
 mod invariant;
 pub(crate) mod label;
-mod orbits;
 pub(crate) mod split;
 pub(crate) mod twins;
 
+use crate::orbits::Orbits;
 pub use cut::{Cut, CutCase};
 pub use group::{Cycles, Group, GroupError, Members, Point};
-use orbits::Orbits;
 
 use crate::reduce::Propagator;
 

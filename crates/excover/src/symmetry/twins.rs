@@ -12,10 +12,6 @@ use crate::problem::matrix::NO_COLOR;
 use crate::reduce::Propagator;
 use crate::{Decision, OptionId};
 
-fn greatest_common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
-}
-
 /// What is left of `state` without the twins that a weight can stand for, if there are any. `twins` are the sets of twin
 /// vertices of its `graph`.
 pub(crate) fn without_twins(state: &Propagator, graph: &Graph, twins: &[Vec<u32>]) -> Option<Subproblem> {
@@ -44,7 +40,7 @@ pub(crate) fn without_twins(state: &Propagator, graph: &Graph, twins: &[Vec<u32>
         let Some(mut own) = own.filter(|own| !own.is_empty()) else { continue };
         own.sort_unstable();
         own.dedup();
-        let multiple = own.iter().map(|&set| kept[set]).fold(0, greatest_common_divisor);
+        let multiple = own.iter().map(|&set| kept[set]).fold(0, num_integer::gcd);
         own.iter().for_each(|&set| kept[set] /= multiple);
         weight *= BigUint::from(multiple).pow(need);
     }

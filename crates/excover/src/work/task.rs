@@ -85,11 +85,6 @@ impl Report {
         self.ticks
     }
 
-    /// How many tasks are left over.
-    pub fn left_over(&self) -> usize {
-        self.left.len()
-    }
-
     /// The form in which it travels.
     pub fn to_bytes(&self) -> Vec<u8> {
         envelope::seal("report", self)

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{Explainer, Part, Reach, minimal, with_list};
 use crate::roster::line::Scratch;
 use crate::roster::ward::{Choice, Choices, Cover, Measure, REST, Ward, has, members};
-use crate::roster::words::{counted, listed};
+use crate::roster::words::listed;
+use crate::wording::counted;
 
 /// Some covers of one team, of which no two share a shift on a day, to be added up.
 struct Count {

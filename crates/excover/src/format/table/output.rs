@@ -31,8 +31,6 @@ pub struct Cell {
     pub value: Value,
     /// Its background in a workbook, as `0xRRGGBB`.
     pub fill: Option<u32>,
-    /// Whether it is bold in a workbook. The cells of the header always are.
-    pub bold: bool,
 }
 
 impl Cell {
@@ -45,12 +43,6 @@ impl Cell {
     #[must_use]
     pub fn with_fill(self, color: u32) -> Self {
         Self { fill: Some(color), ..self }
-    }
-
-    /// The same in bold.
-    #[must_use]
-    pub fn in_bold(self) -> Self {
-        Self { bold: true, ..self }
     }
 
     /// What a reader sees in it.
@@ -74,7 +66,7 @@ impl Cell {
 
 impl From<Value> for Cell {
     fn from(value: Value) -> Self {
-        Self { value, fill: None, bold: false }
+        Self { value, fill: None }
     }
 }
 

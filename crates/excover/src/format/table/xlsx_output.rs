@@ -53,7 +53,7 @@ fn write_sheet(sheet: &OutputSheet, out: &mut Worksheet) -> Result<(), XlsxError
 
 fn write_cell(cell: &Cell, is_heading: bool, (row, column): (u32, u16), out: &mut Worksheet) -> Result<(), XlsxError> {
     let mut format = Format::new();
-    if is_heading || cell.bold {
+    if is_heading {
         format = format.set_bold();
     }
     if let Some(color) = cell.fill {

@@ -3,8 +3,9 @@
 //! The items are such cliques themselves, but there are others: three options that overlap in pairs, or options that
 //! give one item different colours.
 
+use super::VIOLATION;
 use super::conflicts::{clash, has_room_for_one};
-use super::{VIOLATION, ones};
+use crate::bitset::ones;
 use crate::problem::matrix::{Lists, NO_COLOR};
 use crate::reduce::Propagator;
 
@@ -33,7 +34,7 @@ pub(super) fn heavy_cliques(support: &[(u32, f64)], domain: &Propagator, ticks: 
             (200 + 50 * search.steps + 2 * own.iter().map(|&rival| rivals[rival].len() as u32).sum::<u32>()) as u64;
         own.iter().for_each(|&rival| bits[rival as usize] = 0);
         if search.best.1 != 0 {
-            let members: Vec<usize> = ones(search.best.1).map(|bit| own[bit] as usize).chain([start]).collect();
+            let members: Vec<usize> = ones(search.best.1, 0).map(|bit| own[bit] as usize).chain([start]).collect();
             members.iter().for_each(|&member| is_used[member] = true);
             cliques.push(members.into_iter().map(|member| support[member].0).collect());
         }
@@ -90,8 +91,8 @@ impl Search {
         if weight > self.best.0 {
             self.best = (weight, clique);
         }
-        let mut reach = weight + ones(candidates).map(|bit| self.weights[bit]).sum::<f64>();
-        for bit in ones(candidates) {
+        let mut reach = weight + ones(candidates, 0).map(|bit| self.weights[bit]).sum::<f64>();
+        for bit in ones(candidates, 0) {
             if reach <= self.best.0 + 1e-9 || self.steps >= MAX_STEPS {
                 return;
             }

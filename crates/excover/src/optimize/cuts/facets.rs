@@ -5,6 +5,7 @@
 //! total is more than 1, the dual values are the coefficients of a violated facet. They are only a proposal.
 
 use super::VIOLATION;
+use crate::bitset::ones;
 
 /// The most members. Generalised assignment hardly ever has more fractional options in one knapsack.
 pub(super) const MAX_FREE: usize = 14;
@@ -31,7 +32,7 @@ pub(super) fn violated(point: &[(u64, f64)], capacity: u64, ticks: &mut u64) -> 
         if best.profit < 1.0 + TOLERANCE {
             break;
         }
-        let entry = |row: &[f64; MAX_FREE]| super::ones(best.members.into()).map(|member| row[member]).sum();
+        let entry = |row: &[f64; MAX_FREE]| ones(best.members.into(), 0).map(|member| row[member]).sum();
         let column: Vec<f64> = inverse[..size].iter().map(entry).collect();
         let ratio = |slot: usize| weights[slot] / column[slot];
         let slot = (0..size).filter(|&slot| column[slot] > TOLERANCE).min_by(|&a, &b| ratio(a).total_cmp(&ratio(b)))?;

@@ -3,8 +3,9 @@
 //! It does so if the limits of the rows add up to an odd number, and the *loss* is below 1. That is the slack of the
 //! rows, plus the values of the options whose coefficients add up to an odd number.
 
+use super::VIOLATION;
 use super::rounding::Side;
-use super::{VIOLATION, ones};
+use crate::bitset;
 use crate::optimize::simplex::{Simplex, WHOLE};
 use crate::problem::matrix::Lists;
 use crate::reduce::Propagator;
@@ -186,16 +187,12 @@ impl TightSystem {
                     loss += self.weights[column];
                     loss < MAX_LOSS
                 };
-                if is_odd[row] && all_ones(&sum[..words]).all(keeps_loss_small) {
+                if is_odd[row] && bitset::members(&sum[..words]).all(keeps_loss_small) {
                     is_done[row] = true;
-                    found.push(self.sides(all_ones(&sum[words..])));
+                    found.push(self.sides(bitset::members(&sum[words..])));
                 }
             }
         }
         found
     }
-}
-
-fn all_ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(place, &word)| ones(word).map(move |bit| 64 * place + bit))
 }

@@ -44,15 +44,6 @@ const LEAST_ROOM: usize = 200;
 const SHARE_OF_BEST_WITH_AMOUNTS: f64 = 0.02;
 const LEAST_ROOM_WITH_AMOUNTS: usize = 2000;
 
-/// The places of the ones of a word, ascending.
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
-}
-
 /// It keeps its buffers from one round to the next.
 #[derive(Clone, Default)]
 pub(super) struct Separator {

@@ -1,4 +1,4 @@
-//! The orbits of some permutations, as a union-find structure.
+//! A union-find structure. Its sets are called orbits, since they are mostly those of some permutations.
 
 /// A partition of the numbers below some count. The least member of an orbit stands for it.
 #[derive(Clone, Debug, Default)]
