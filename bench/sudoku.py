@@ -72,19 +72,19 @@ def verdicts(output: str) -> list[str]:
 
 def solve(folder: Path) -> None:
     peers = found("tdoku", "sudoku-crate")
-    header("Puzzles a second", "excover", *peers, "Against the faster")
+    header("Puzzles a second", "excover", "Held to AVX2", *peers, "Ratio", "Ratio, held to AVX2")
     for name, wanted in SETS.items():
         lines = (folder / f"{name}.txt").read_text().splitlines()
         lines *= max(1, round(wanted / len(lines)))
         with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
             print(*lines, sep="\n", file=file, flush=True)
             command = [*EXCOVER, "solve", file.name, *ONE_THREAD]
-            runs = race([command, *([peer, "solve", file.name] for peer in peers)])
+            runs = race([command, [*command, "--vectors", "avx2"], *([peer, "solve", file.name] for peer in peers)])
         if any(verdicts(done.stdout) != verdicts(runs[0].stdout) for done in runs):
             sys.exit(f"the answers differ on {name}")
         times = [done.cpu for done in runs]
-        ratio = f"{min(times[1:]) / times[0]:.1f}x" if peers else ""
-        print_row(name, *(f"{len(lines) / seconds:,.0f}" for seconds in times), ratio)
+        ratios = [f"{min(times[2:]) / own:.1f}x" if peers else "" for own in times[:2]]
+        print_row(name, *(f"{len(lines) / seconds:,.0f}" for seconds in times), *ratios)
 
 
 def generate(_folder: Path) -> None:

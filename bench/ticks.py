@@ -39,7 +39,8 @@ def main() -> None:
         for name, flags in METHODS.items():
             limit = ["--threads", "1", "--profile", "--time-limit", str(arguments.seconds)]
             run = run_once([excover(), *flags.split(), problem, *limit])
-            if run.status in WORKED and run.cpu >= arguments.seconds / 3:
+            # A run that is stopped while it is being set up reports no work.
+            if run.status in WORKED and "work:" in run.stderr and run.cpu >= arguments.seconds / 3:
                 rates[name].append(ticks(run) / run.cpu / 1e9)
     print_header("Method", "Files", "Median, in billions", "Least", "Most")
     for name, own in rates.items():
