@@ -2,9 +2,9 @@
 
     python bench/interfaces.py NODE_FOLDER FILE...
 
-The Python that runs this script must have the package, and NODE_FOLDER is a folder in which the npm package is installed.
-Each FILE is a packing puzzle, whose distinct solutions are counted. Challenge cards and a best packing are always timed.
-Every run is a new process on one thread, and the times are its CPU time, which includes starting and importing.
+The Python that runs this script must have the package, and the npm package must be installed in NODE_FOLDER. Each FILE
+is a packing puzzle, whose distinct solutions are counted. Challenge cards and a best packing are always timed. Every
+run is a new process on one thread, and the times are its CPU time, which includes starting and importing.
 """
 
 import argparse

@@ -73,7 +73,10 @@ test("an impossible packing says why, and a bad file where", async () => {
   const puzzle = { box: [3, 3], pieces: { D: { shape: "##", count: 4 } } };
   assert.equal(await excover.solvePacking(puzzle), null);
   assert.match(await excover.whyNoPacking(puzzle), /9/);
-  assert.equal(await excover.whyNoPacking({ box: [2, 2], flips: false, pieces: { D: { shape: "##", count: 2 } } }), null);
+  assert.equal(
+    await excover.whyNoPacking({ box: [2, 2], flips: false, pieces: { D: { shape: "##", count: 2 } } }),
+    null,
+  );
   assert.equal((await excover.placements(puzzle, "D")).length, 12);
   await assert.rejects(excover.readPacking("box = [2, 2]\nset = 'blobs'"), /line 2/);
 });
