@@ -26,6 +26,8 @@ test.beforeEach(async ({ page, site }) => {
 
 test("6x10 pentominoes", async ({ page, site }) => {
   const problem = await page.evaluate(() => excover.packingProblem({ box: [6, 10], set: "pentominoes" }));
+  // The parts that the package needs are loaded while the server still serves it.
+  await page.evaluate(() => Promise.all([excover.matrix("a\na"), excover.count("a\na")]));
   const folder = join(setting("PEER"), "node_modules/dancing-links");
   const { main } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as { main: string };
   site.folder = relative(fileURLToPath(new URL("..", import.meta.url)), folder);
