@@ -147,7 +147,7 @@ fn total_quantity(pieces: &[Piece]) -> Cost {
 fn ends_with_sums(pieces: &[Piece], header: &Header) -> bool {
     let [above @ .., last] = pieces else { return false };
     let has_other_sign = match header.quantity {
-        Some(_) => total_quantity(above) == total_quantity(std::slice::from_ref(last)),
+        Some(_) => total_quantity(above) == Cost::new(last.quantity.into(), 0),
         None => above.iter().all(|piece| !piece.label.is_empty()),
     };
     above.len() > 1 && last.label.is_empty() && has_other_sign && adds_up(above, last.width)
