@@ -56,6 +56,16 @@ pub fn level(most: Vectors) -> Level {
     }
 }
 
+/// A `for` loop over a list of constants, with its body written out for each. The WebAssembly is optimised for size, so
+/// there an ordinary loop is not unrolled, and the vectors that it indexes stay in memory.
+macro_rules! unrolled {
+    ($name:pat in [$($value:expr),+] => $body:expr) => {$({
+        let $name = $value;
+        $body;
+    })+};
+}
+pub(crate) use unrolled;
+
 /// Writes the `chosen` lanes of each vector to the front of its slice, and anything to the rest of a vector's length.
 /// The library's own `compress` also clears that rest, which makes the queens kernel a third slower on AVX2.
 #[inline(always)]
@@ -87,7 +97,7 @@ pub fn store_chosen<'a, S: Simd>(
 #[inline(always)]
 pub(crate) fn store_chosen_of_four<S: Simd>(values: u32x4<S>, chosen: u64, to: &mut [u32]) {
     static CHOSEN_BYTES: [[u8; 16]; 16] = chosen_places(4);
-    let to: &mut [u32; 4] = to.first_chunk_mut().expect("there is room for a vector");
+    let Some(to) = to.first_chunk_mut::<4>() else { unreachable!("there is room for a vector") };
     let (simd, places) = (values.simd, &CHOSEN_BYTES[chosen as usize % 16]);
     // SSE2 can't shuffle bytes.
     #[cfg(target_arch = "x86_64")]

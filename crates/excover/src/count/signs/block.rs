@@ -11,6 +11,7 @@ use ethnum::I256;
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, CHUNK};
+use crate::vectors::unrolled;
 
 /// No product may exceed 2 to this power, so that the sum over a chunk fits in 256 bits.
 pub(super) const MOST_BITS: u32 = 254 - (CHUNK * BLOCK as u64).ilog2();
@@ -27,6 +28,19 @@ const TILE: usize = 8;
 #[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Row(pub [i16; BLOCK]);
+
+impl Row {
+    /// The vector that begins at lane `start`.
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, start: usize) -> S::i16s {
+        S::i16s::from_slice(simd, &self.0.as_slice()[start..start + S::i16s::LEN])
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, vector: S::i16s, start: usize) {
+        vector.store_slice(&mut self.0.as_mut_slice()[start..start + S::i16s::LEN]);
+    }
+}
 
 /// What a block costs, as measured with AVX-512 on permanents, transversals and Langford pairs.
 pub(super) fn ticks(factors: usize, packs: usize) -> u64 {
@@ -65,20 +79,15 @@ pub(super) fn multiply_packs<S: Simd>(
 ) {
     let lanes = S::i16s::LEN;
     for (pack, product) in packs.iter().zip(products) {
-        let (rows, offsets) = (&rows[pack.clone()], &offsets[pack.clone()]);
+        let (first, first_offset) = (&rows[pack.start], offsets[pack.start]);
+        let (rows, offsets) = (&rows[pack.start + 1..pack.end], &offsets[pack.start + 1..pack.end]);
         for start in (0..BLOCK / (TILE * lanes)).map(|tile| tile * TILE * lanes) {
-            let mut tile = [S::i16s::splat(simd, offsets[0]); TILE];
-            for (vector, values) in tile.iter_mut().zip(rows[0].0[start..][..TILE * lanes].chunks_exact(lanes)) {
-                *vector += S::i16s::from_slice(simd, values);
+            let mut tile = [S::i16s::splat(simd, first_offset); TILE];
+            unrolled!(at in [0, 1, 2, 3, 4, 5, 6, 7] => tile[at] += first.load(simd, start + at * lanes));
+            for (row, &offset) in rows.iter().zip(offsets) {
+                unrolled!(at in [0, 1, 2, 3, 4, 5, 6, 7] => tile[at] *= row.load(simd, start + at * lanes) + offset);
             }
-            for (row, &offset) in rows[1..].iter().zip(&offsets[1..]) {
-                for (vector, values) in tile.iter_mut().zip(row.0[start..][..TILE * lanes].chunks_exact(lanes)) {
-                    *vector *= S::i16s::from_slice(simd, values) + offset;
-                }
-            }
-            for (vector, to) in tile.iter().zip(product.0[start..][..TILE * lanes].chunks_exact_mut(lanes)) {
-                vector.store_slice(to);
-            }
+            unrolled!(at in [0, 1, 2, 3, 4, 5, 6, 7] => product.store::<S>(tile[at], start + at * lanes));
         }
     }
 }
@@ -86,10 +95,8 @@ pub(super) fn multiply_packs<S: Simd>(
 /// The exact products of four packs, in order, for one vector of their lanes.
 #[inline(always)]
 fn word<S: Simd>(simd: S, [a, b, c, d]: &[Row; 4], start: usize) -> [S::i64s; 4] {
-    let lanes = start..start + S::i16s::LEN;
-    let left =
-        S::i16s::from_slice(simd, &a.0[lanes.clone()]).widening_mul(S::i16s::from_slice(simd, &b.0[lanes.clone()]));
-    let right = S::i16s::from_slice(simd, &c.0[lanes.clone()]).widening_mul(S::i16s::from_slice(simd, &d.0[lanes]));
+    let left = a.load(simd, start).widening_mul(b.load(simd, start));
+    let right = c.load(simd, start).widening_mul(d.load(simd, start));
     let (front, back) = (left.0.widening_mul(right.0), left.1.widening_mul(right.1));
     [front.0, front.1, back.0, back.1]
 }
@@ -101,28 +108,27 @@ pub(super) fn add_products<S: Simd>(simd: S, words: &[[Row; 4]], sum: &mut I256,
     let (mut residue, mut estimate) = (no_residue, no_estimate);
     let mut large_lanes = [0u64; BLOCK / 64];
     let mut has_large = false;
+    let (first_word, other_words) = (&words[0], &words[1..]);
     for start in (0..BLOCK / S::i16s::LEN).map(|vector| vector * S::i16s::LEN) {
-        let mut residues = word(simd, &words[0], start);
+        let mut residues = word(simd, first_word, start);
         let mut estimates = [no_estimate; 4];
-        for part in 0..4 {
-            estimates[part] = residues[part].to_float();
-        }
-        for packs in &words[1..] {
+        unrolled!(part in [0, 1, 2, 3] => estimates[part] = residues[part].to_float());
+        for packs in other_words {
             let word = word(simd, packs, start);
-            for part in 0..4 {
+            unrolled!(part in [0, 1, 2, 3] => {
                 residues[part] *= word[part];
                 estimates[part] *= word[part].to_float::<S::f64s>();
-            }
+            });
         }
         let largest = estimates[0].abs().max(estimates[1].abs()).max(estimates[2].abs().max(estimates[3].abs()));
         if largest.simd_gt(LARGE).any_true() {
             has_large = true;
-            for part in 0..4 {
+            unrolled!(part in [0, 1, 2, 3] => {
                 let is_large = estimates[part].abs().simd_gt(LARGE);
                 residues[part] = is_large.select(no_residue, residues[part]);
                 estimates[part] = is_large.select(no_estimate, estimates[part]);
                 large_lanes[start / 64] |= is_large.to_bitmask() << (start % 64 + part * S::f64s::LEN);
-            }
+            });
         }
         residue += (residues[0] + residues[1]) + (residues[2] + residues[3]);
         estimate += (estimates[0] + estimates[1]) + (estimates[2] + estimates[3]);

@@ -4,6 +4,8 @@
 //! have neither: they write each result in any case, and move on in their output only if it was wanted. For that the hash
 //! table does not probe. Two keys that collide in it may each be stored twice, and a later step merges what they lead to.
 
+use std::ops::Range;
+
 use super::layout::CompiledStep;
 use super::step::{Crossing, FitTables};
 use crate::bitset::words_for;
@@ -106,9 +108,10 @@ impl Bucket {
         for (key, target) in self.new_keys[..ways * words].chunks_exact(words).zip(&mut self.targets) {
             let slot = &mut slots[(hash(key) >> (64 - slot_bits)) as usize];
             // The key is first stored as if it were new, so a slot that names no state yet finds it there.
-            keys[states as usize * words..][..words].copy_from_slice(key);
+            keys[span(states, words)].copy_from_slice(key);
             let named = (*slot).min(states);
-            *target = std::hint::select_unpredictable(differ(key, &keys[named as usize * words..]), states, named);
+            let is_new = if K == 1 { key[0] != keys[named as usize] } else { differ(key, &keys[span(named, words)]) };
+            *target = std::hint::select_unpredictable(is_new, states, named);
             *slot = *target;
             states += u32::from(*target == states);
         }
@@ -157,8 +160,8 @@ impl Bucket {
         self.new_counts.resize(self.len() * limbs, 0);
         let (counts, sums) = (&self.counts[..], &mut self.new_counts[..]);
         for (&source, &target) in self.sources[..ways].iter().zip(&self.targets) {
-            let (count, mut carry) = (&counts[source as usize * limbs..][..limbs], 0);
-            for (digit, &other) in sums[target as usize * limbs..][..limbs].iter_mut().zip(count) {
+            let (count, mut carry) = (&counts[span(source, limbs)], 0);
+            for (digit, &other) in sums[span(target, limbs)].iter_mut().zip(count) {
                 let wide = u128::from(*digit) + u128::from(other) + carry;
                 *digit = wide as u64;
                 carry = wide >> 64;
@@ -167,6 +170,13 @@ impl Bucket {
         }
         has_overflowed
     }
+}
+
+/// Where a state's key or count lies in a list that has `words` words for each state.
+#[inline(always)]
+fn span(state: u32, words: usize) -> Range<usize> {
+    let start = state as usize * words;
+    start..start + words
 }
 
 fn grow<T: Clone + Default>(values: &mut Vec<T>, length: usize) {

@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, i32x16, u32x4, u32x16};
 use super::round::{Round, each_union};
 use super::rules::Rules;
 use super::slice::{SLOTS, Slice, WORDS};
-use crate::vectors::store_chosen_of_four;
+use crate::vectors::{store_chosen_of_four, unrolled};
 
 /// A slice is taken apart in this many pieces of 32 bits.
 const PIECES: usize = 2 * WORDS;
@@ -95,15 +95,15 @@ impl Mover {
         while left > 0 {
             grow(&mut moves.codes, moves.length + left + PIECES);
             pieces[left..][..PIECES].fill(0);
-            let mut kept = 0;
+            let (codes, mut kept) = (&mut moves.codes[moves.length..], 0);
             for place in (0..left).step_by(PIECES) {
-                let piece = u32x16::from_slice(simd, &pieces[place..][..PIECES]);
-                let first = u32x16::from_slice(simd, &firsts[place..][..PIECES]);
+                let piece = u32x16::from_slice(simd, &pieces[place..place + PIECES]);
+                let first = u32x16::from_slice(simd, &firsts[place..place + PIECES]);
                 let rest = piece & (piece - 1);
                 // A power of two as a float has its logarithm in the exponent.
                 let power: f32x16<S> = (piece ^ rest).bitcast::<i32x16<S>>().to_float();
                 let bit = (power.bitcast::<u32x16<S>>() >> 23 & 0xff) - 127;
-                (first + (bit << WORDS.ilog2())).store_slice(&mut moves.codes[moves.length + place..][..PIECES]);
+                (first + (bit << WORDS.ilog2())).store_slice(&mut codes[place..place + PIECES]);
                 keep(rest, first, pieces, firsts, &mut kept);
             }
             moves.length += left;
@@ -116,13 +116,12 @@ impl Mover {
 #[inline(always)]
 fn keep<S: Simd>(piece: u32x16<S>, first: u32x16<S>, pieces: &mut [u32], firsts: &mut [u32], length: &mut usize) {
     let (piece, first) = (piece.split(), first.split());
-    // The quarters are written out, since a WebAssembly module is optimised for size and leaves loops rolled.
     if S::u32s::LEN == 4 {
         let ((a, b), (c, d), (w, x), (y, z)) = (piece.0.split(), piece.1.split(), first.0.split(), first.1.split());
-        keep_four(a, w, pieces, firsts, length);
-        keep_four(b, x, pieces, firsts, length);
-        keep_four(c, y, pieces, firsts, length);
-        return keep_four(d, z, pieces, firsts, length);
+        unrolled!((piece, first) in [(a, w), (b, x), (c, y), (d, z)] => {
+            keep_four(piece, first, pieces, firsts, length);
+        });
+        return;
     }
     for (piece, first) in [(piece.0, first.0), (piece.1, first.1)] {
         let kept = !piece.simd_eq(0);
@@ -135,8 +134,8 @@ fn keep<S: Simd>(piece: u32x16<S>, first: u32x16<S>, pieces: &mut [u32], firsts:
 #[inline(always)]
 fn keep_four<S: Simd>(piece: u32x4<S>, first: u32x4<S>, pieces: &mut [u32], firsts: &mut [u32], length: &mut usize) {
     let kept = (!piece.simd_eq(0)).to_bitmask();
-    store_chosen_of_four(piece, kept, &mut pieces[*length..]);
-    store_chosen_of_four(first, kept, &mut firsts[*length..]);
+    store_chosen_of_four(piece, kept, &mut pieces[*length..*length + 4]);
+    store_chosen_of_four(first, kept, &mut firsts[*length..*length + 4]);
     *length += kept.count_ones() as usize;
 }
 

@@ -3,6 +3,7 @@
 use fearless_simd::{Simd, SimdBase, u64x8};
 
 use crate::bitset::ones;
+use crate::vectors::unrolled;
 
 pub(super) const WORDS: usize = 8;
 /// The nodes of a round.
@@ -59,31 +60,33 @@ pub(super) fn transpose<S: Simd>(simd: S, words: &[u64; SLOTS], slices: &mut [Sl
     let rows = words.as_chunks::<WORDS>().0;
     for first in 0..16 {
         let mut four = [Vector::splat(simd, 0); 4];
-        for (place, row) in four.iter_mut().enumerate() {
-            *row = Vector::load_array_ref(simd, &rows[first + 16 * place]);
-        }
-        swap_blocks::<S, 16>(four, &mut slices[first..]);
+        unrolled!(place in [0, 1, 2, 3] => four[place] = Vector::load_array_ref(simd, &rows[first + 16 * place]));
+        swap_blocks::<S, 16>(four, slices, first);
     }
     for group in 0..16 {
-        let own = &mut slices[group / 4 * 16 + group % 4..];
-        swap_blocks::<S, 4>([own[0].get(simd), own[4].get(simd), own[8].get(simd), own[12].get(simd)], own);
+        swap_in_place::<S, 4>(simd, slices, group / 4 * 16 + group % 4);
     }
-    for own in slices.as_chunks_mut::<4>().0 {
-        swap_blocks::<S, 1>([own[0].get(simd), own[1].get(simd), own[2].get(simd), own[3].get(simd)], own);
+    for group in 0..16 {
+        swap_in_place::<S, 1>(simd, slices, 4 * group);
     }
 }
 
-/// Swaps blocks of `2 * SIZE` bits and then of `SIZE` among four rows, and writes them `SIZE` apart.
 #[inline(always)]
-fn swap_blocks<S: Simd, const SIZE: usize>(mut rows: [Vector<S>; 4], slices: &mut [Slice]) {
-    for (upper, lower, size) in [(0, 2, 2 * SIZE), (1, 3, 2 * SIZE), (0, 1, SIZE), (2, 3, SIZE)] {
+fn swap_in_place<S: Simd, const SIZE: usize>(simd: S, slices: &mut [Slice; 64], first: usize) {
+    let mut four = [Vector::splat(simd, 0); 4];
+    unrolled!(place in [0, 1, 2, 3] => four[place] = slices[first + place * SIZE].get(simd));
+    swap_blocks::<S, SIZE>(four, slices, first);
+}
+
+/// Swaps blocks of `2 * SIZE` bits and then of `SIZE` among four rows, and writes them `SIZE` apart from `first` on.
+#[inline(always)]
+fn swap_blocks<S: Simd, const SIZE: usize>(mut rows: [Vector<S>; 4], slices: &mut [Slice; 64], first: usize) {
+    unrolled!((upper, lower, size) in [(0, 2, 2 * SIZE), (1, 3, 2 * SIZE), (0, 1, SIZE), (2, 3, SIZE)] => {
         let differ = (rows[upper] >> size as u32 ^ rows[lower]) & (u64::MAX / ((1 << size) + 1));
         rows[upper] ^= differ << size as u32;
         rows[lower] ^= differ;
-    }
-    for (place, row) in rows.into_iter().enumerate() {
-        slices[place * SIZE].set(row);
-    }
+    });
+    unrolled!(place in [0, 1, 2, 3] => slices[first + place * SIZE].set(rows[place]));
 }
 
 #[cfg(test)]
