@@ -12,6 +12,11 @@ use crate::roster::ward::{MAX_DAYS, MAX_PEOPLE};
 const NAME_HEADINGS: [&str; 6] = ["name", "person", "nurse", "employee", "staff", "who"];
 /// The first words of a note in the column of names.
 const NOTES: [&str; 8] = ["note", "notes", "comment", "comments", "legend", "updated", "revised", "printed"];
+/// The words that are usual in the name of a row of totals, besides the shifts.
+const TOTAL_WORDS: [&str; 24] = [
+    "total", "subtotal", "sub", "grand", "ward", "team", "staff", "nurse", "people", "hour", "shift", "cover", "on",
+    "duty", "working", "per", "daily", "weekly", "day", "week", "weekend", "early", "late", "night",
+];
 
 /// Whether a cell in the column of names is a note or a key to the shifts. `Key` may also be the start of a name.
 fn is_note(name: &str) -> bool {
@@ -19,11 +24,18 @@ fn is_note(name: &str) -> bool {
     is_key || heading_words(name).first().is_some_and(|first| is_one_of(first, &NOTES))
 }
 
-/// Whether a note or a row of totals could as well be a person, such as `Key`, `Sum` or `Legend Smith`.
-fn is_also_a_name(name: &str) -> bool {
+/// Whether a note or a row of totals could as well be a person, such as `Key`, `Legend Smith` or `Total Care agency`.
+fn is_also_a_name(name: &str, is_request: impl Fn(&str) -> bool) -> bool {
+    let is_counted = |word: &str| {
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        is_one_of(singular, &TOTAL_WORDS) || is_request(singular) || is_request(word)
+    };
+    if is_about_totals(name) {
+        return !heading_words(name).iter().all(|word| is_counted(word));
+    }
     let is_surname = |word: &str| word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic);
     match name.split_whitespace().collect::<Vec<_>>()[..] {
-        [only] => is_one_of(only, &["key", "sum"]),
+        [only] => is_one_of(only, &["key"]),
         [first, second] => is_one_of(first, &["note", "legend"]) && is_surname(second),
         _ => false,
     }
@@ -177,9 +189,9 @@ impl Layout {
             let has_request = words.iter().any(|cell| is_request(cell));
             if !name.is_empty()
                 && !name.contains([':', '='])
-                && (has_request || numbers.is_empty() && is_also_a_name(name))
+                && (has_request || numbers.is_empty() && is_also_a_name(name, &is_request))
             {
-                let help = "if it is a person, put an initial before the name, and if not, end the cell with a colon";
+                let help = "if it is a person, write the name another way, and if not, end the cell with a colon";
                 return Err(
                     CellError::new(index, self.name, format!("`{name}` may be a person or a note")).with_help(help)
                 );

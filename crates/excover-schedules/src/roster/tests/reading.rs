@@ -61,7 +61,8 @@ fn rules_name_days_by_weekday_or_date() {
 
 #[test]
 fn notes_and_totals_are_no_people_and_old_totals_are_cleared() {
-    let below = "Total hours,,45,0,0\nSubtotal,,45\nNotes,Ring Ann\nKey: E = early\nUpdated 12 Feb by Sue\nSum,,,1,1\nKey:,,,E\n";
+    let below = "Total hours,,45,0,0\nSubtotal,,45\nNotes,Ring Ann\nKey: E = early\nUpdated 12 Feb by Sue\nSum,,,1,1\nKey:,,,E\n\
+                 Total E on duty\nTotal Band 5,,,2,2\nTotal agency:\n";
     let roster = read(
         &format!("Name,Grade,Hours,Mon,Tue\nKey Largo,,37:30,E,E\nSum Wong,,7.5,,\n{below}"),
         &format!("{SHIFTS}[[cover]]\nmin = {{ E = 1 }}\n[[fair]]\nshare = 'E'\nby = 'Hours'\n"),
@@ -89,6 +90,9 @@ fn a_mistake_is_named_with_its_place() {
         ("Name,Mon\nAnn,\nANN,", "line 3, column 1: `ANN` has a row already"),
         ("Name,Mon\nAnn,\n,E", "this row has no name"),
         ("Name,Mon\nAnn,\nTotal Care agency,E", "line 3, column 1: `Total Care agency` may be a person"),
+        ("Name,Mon\nAnn,\nTotal Care agency,", "`Total Care agency` may be a person"),
+        ("Name,Mon\nJo Total,\nAnn,", "`Jo Total` may be a person"),
+        ("Name,Mon\nAnn,\nSum,", "`Sum` may be a person"),
         ("Name,Mon\nAnn,\nKey,", "`Key` may be a person"),
         ("Name,Mon\nLegend Smith,\nAnn,", "`Legend Smith` may be a person"),
         ("Name,Hours,Mon\nA,1,\nB,1,\nC,1,\nD,1,\nAsk Sue first", "`Ask Sue first` stands alone"),
