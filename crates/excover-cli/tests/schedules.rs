@@ -2,6 +2,8 @@
 
 mod desk;
 
+use std::collections::HashSet;
+
 use desk::{Desk, check_page};
 use serde_json::{Value, json};
 
@@ -43,6 +45,30 @@ fn an_optimisation_starts_from_the_solutions_in_a_file() {
     let lines =
         |flags: &str| desk.run(&format!("optimize examples/week.csv --start three.json {flags}")).1.lines().count();
     assert_eq!([lines("--best 20"), lines("--best 20 --time-limit 0")], [14, 3]);
+}
+
+#[test]
+fn a_ranking_is_read_back_with_its_repeats_misses_and_odd_names() {
+    let odd = r#"{"primary":[{"name":"a","min":3,"max":3,"under":5}],"options":[
+        {"name":"x), 2 (y; z","items":["a"],"cost":1,"repeats":2},{"name":"y (2 times)","items":["a"],"cost":2}]}"#;
+    let desk = Desk::with("odd.json", odd);
+    for problem in ["odd.json", "examples/week.csv", "examples/cutting-stock.dlx"] {
+        let (_, ranking, _) = desk.run(&format!("optimize {problem} --best 6 --threads 1"));
+        assert_eq!(ranking.lines().count(), 6, "{problem}");
+        assert_eq!(desk.run(&format!("optimize {problem} --best 6 --threads 1 --output best.txt")).0, 0);
+        assert_eq!(desk.run(&format!("verify {problem} best.txt")).0, 0, "{problem}");
+        let (_, again, _) = desk.run(&format!("optimize {problem} --best 6 --start best.txt --time-limit 0"));
+        assert_eq!(again.lines().collect::<HashSet<_>>(), ranking.lines().collect(), "{problem}");
+    }
+    for (line, status, why) in [
+        ("cost 1: 1 (plank300 post step) (2 times)", 1, "is not covered"),
+        ("cost 1: 1 (plank300 rail brace)", 2, "option 1 of this problem is `plank300 post step`"),
+        ("cost 1: 1 (plank300 post step) (twice)", 2, "has the form"),
+        ("cost 1: plank300", 2, "has the form"),
+    ] {
+        let (code, output, errors) = Desk::with("best.txt", line).run("verify examples/cutting-stock.dlx best.txt");
+        assert!(code == status && (output.clone() + &errors).contains(why), "{output}{errors}");
+    }
 }
 
 #[test]

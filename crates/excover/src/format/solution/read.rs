@@ -14,9 +14,9 @@ use crate::format::text::{Text, to_name};
 use crate::format::{Diagnostic, json};
 use crate::{Cost, OptionId, Problem};
 
-/// Reads what a [`SolutionWriter`](super::SolutionWriter) or a `SolutionWorkbook` wrote, and calls `each` with every
-/// solution in turn. A line of text or a row may also have just an option's number, name or items. Whether the options
-/// solve the problem is for [`verify`](crate::verify).
+/// Reads what a [`SolutionWriter`](super::SolutionWriter), a `SolutionWorkbook` or an [`Optimum`](crate::Optimum) wrote,
+/// and calls `each` with every solution in turn. A line of text or a row may also have just an option's number, name or
+/// items. Whether the options solve the problem is for [`verify`](crate::verify).
 pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
     let (text, index) = (Text::new(source), OptionIndex::new(problem));
     #[cfg(feature = "workbook-input")]
@@ -80,13 +80,18 @@ pub(super) fn by_label(index: &OptionIndex<'_>, label: &str, taken: &HashSet<Opt
 fn read_text(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[OptionId])) -> Result<(), Diagnostic> {
     let (mut options, mut taken, mut started) = (Vec::new(), HashSet::new(), false);
     for line in text.lines().chain([&[][..]]) {
-        if line.is_empty() && std::mem::take(&mut started) {
+        let words = to_name(line);
+        let ranked = without_cost(&words).filter(|_| index.named(&words).is_empty());
+        if (line.is_empty() || ranked.is_some()) && std::mem::take(&mut started) {
             each(&options);
             options.clear();
             taken.clear();
         }
+        if let Some(ranked) = ranked {
+            each(&ranked_options(index, ranked).map_err(|why| text.at(line, why))?);
+            continue;
+        }
         started |= !line.is_empty();
-        let words = to_name(line);
         if !line.is_empty() && !is_remark(index, &words) {
             let (option, times) = with_times_on_line(index, &words, &taken).map_err(|why| text.at(line, why))?;
             options.extend(std::iter::repeat_n(option, times_to_list(index, option, times)));
@@ -94,6 +99,36 @@ fn read_text(text: Text<'_>, index: &OptionIndex<'_>, mut each: impl FnMut(&[Opt
         }
     }
     Ok(())
+}
+
+/// What follows the cost, if the line is a whole solution of a ranking, as in `cost 3: 1 (a b), 4 (c) (2 times)`.
+fn without_cost(line: &str) -> Option<&str> {
+    let (cost, rest) = line.strip_prefix("cost ")?.split_once(':')?;
+    cost.parse::<Cost>().is_ok().then_some(rest.trim_start())
+}
+
+/// The options on a line of a ranking. A name may have commas and brackets, so its end is known from the option's number.
+fn ranked_options(index: &OptionIndex<'_>, mut rest: &str) -> Result<Vec<OptionId>, String> {
+    let form = "a line of a ranking has the form `cost 3: 1 (a b), 4 (c)`";
+    let mut options = Vec::new();
+    // The soft bounds that are missed follow a semicolon.
+    while !rest.is_empty() && !rest.starts_with(';') {
+        let (number, named) = rest.split_once(" (").filter(|&(number, _)| is_number(number)).ok_or(form)?;
+        let option = index.numbered(number)?;
+        let described = index.problem.describe(option).to_string();
+        rest = named.strip_prefix(&format!("{described})")).ok_or_else(|| {
+            format!("option {number} of this problem is `{described}`, and this line gives it another name")
+        })?;
+        let mut times = 1;
+        if let Some(repeated) = rest.strip_prefix(" (") {
+            let (digits, after) = repeated.split_once(" times)").ok_or(form)?;
+            times = digits.parse().map_err(|_| form)?;
+            rest = after;
+        }
+        options.extend(std::iter::repeat_n(option, times_to_list(index, option, times)));
+        rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+    }
+    Ok(options)
 }
 
 /// Whether a line of a solution stands for no option.
