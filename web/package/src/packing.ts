@@ -1,7 +1,7 @@
 // Packing pieces into a board of squares, cubes, hexagons, triangles, spheres or one of a few other grids.
 
 import { presets, type Search } from "../wasm/excover_bg.js";
-import { settings, text, wholes } from "./arguments.js";
+import { list, settings, text, wholes } from "./arguments.js";
 import { call, load } from "./module.js";
 import { type BestOptions, improve, type Optimum } from "./optimize.js";
 import {
@@ -156,7 +156,7 @@ export async function placements(puzzle: PackingInput, name: string): Promise<Pl
 
 /** An SVG document of the board with these pieces on it. They need not fill it. */
 export async function drawPacking(puzzle: PackingInput, pieces: readonly Omit<Placed, "fixed">[]): Promise<string> {
-  const names = pieces.map(({ name }) => String(name));
+  const names = list("`pieces`", pieces).map(({ name }) => String(name));
   const colors = pieces.map(({ colors }) => text("`colors`", colors ?? ""));
   const sizes = Uint32Array.from(pieces, ({ cells }) => cells.length);
   const places = wholes(

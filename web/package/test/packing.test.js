@@ -117,6 +117,7 @@ test("the colours of pieces are in solutions and in their pictures", async () =>
   const [piece] = await solvePacking(puzzle);
   assert.equal(piece.colors, "rb");
   assert.notEqual(await drawPacking(puzzle, [piece]), await drawPacking(puzzle, [{ ...piece, colors: undefined }]));
+  await assert.rejects(drawPacking(puzzle, null), { name: "ExcoverError", message: "`pieces` is a list" });
 });
 
 test("a layout has the puzzle as data, and a calendar without a date is for today", async () => {
