@@ -3,6 +3,7 @@
 use excover::format::table::{Cell, OutputSheet, is_about_totals};
 
 use super::check;
+use super::read::may_be_a_name;
 use super::ward::{Choice, Measure, Ward};
 use super::words::hours;
 use super::{Filled, Roster};
@@ -27,6 +28,10 @@ impl Roster {
             if layout.people.binary_search(&row).is_err() && texts.iter().any(|text| is_about_totals(text)) {
                 let stale = layout.days.iter().filter(|&&column| !is_about_totals(&texts[column]));
                 stale.for_each(|&column| rows[row][column] = Cell::default());
+                // Without its numbers, the row needs the colon to be read as totals again.
+                if may_be_a_name(ward, &texts[layout.name]) {
+                    rows[row][layout.name] = Cell::copied(format!("{}:", texts[layout.name]));
+                }
             }
         }
         for ((person, line), &row) in ward.people.iter().zip(self.lines(filled)).zip(&layout.people) {

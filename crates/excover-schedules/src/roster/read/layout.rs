@@ -2,44 +2,15 @@
 
 use std::ops::Range;
 
-use excover::format::table::{SAMPLE, heading_words, is_about_totals, is_number, is_one_of};
+use excover::format::table::{SAMPLE, heading_words, is_about_totals};
 
 use super::days::{Calendar, DayName, WEEKDAYS};
 use super::folded;
+use super::skipped::is_note;
 use crate::roster::ward::{MAX_DAYS, MAX_PEOPLE};
 
 /// The last words of headings that mean the column of names, from the surest on.
 const NAME_HEADINGS: [&str; 6] = ["name", "person", "nurse", "employee", "staff", "who"];
-/// The first words of a note in the column of names.
-const NOTES: [&str; 8] = ["note", "notes", "comment", "comments", "legend", "updated", "revised", "printed"];
-/// The words that are usual in the name of a row of totals, besides the shifts.
-const TOTAL_WORDS: [&str; 24] = [
-    "total", "subtotal", "sub", "grand", "ward", "team", "staff", "nurse", "people", "hour", "shift", "cover", "on",
-    "duty", "working", "per", "daily", "weekly", "day", "week", "weekend", "early", "late", "night",
-];
-
-/// Whether a cell in the column of names is a note or a key to the shifts. `Key` may also be the start of a name.
-fn is_note(name: &str) -> bool {
-    let is_key = name.split(':').next().is_some_and(|start| is_one_of(start.trim(), &["key"])) || name.contains('=');
-    is_key || heading_words(name).first().is_some_and(|first| is_one_of(first, &NOTES))
-}
-
-/// Whether a note or a row of totals could as well be a person, such as `Key`, `Legend Smith` or `Total Care agency`.
-fn is_also_a_name(name: &str, is_request: impl Fn(&str) -> bool) -> bool {
-    let is_counted = |word: &str| {
-        let singular = word.strip_suffix('s').unwrap_or(word);
-        is_one_of(singular, &TOTAL_WORDS) || is_request(singular) || is_request(word)
-    };
-    if is_about_totals(name) {
-        return !heading_words(name).iter().all(|word| is_counted(word));
-    }
-    let is_surname = |word: &str| word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic);
-    match name.split_whitespace().collect::<Vec<_>>()[..] {
-        [only] => is_one_of(only, &["key"]),
-        [first, second] => is_one_of(first, &["note", "legend"]) && is_surname(second),
-        _ => false,
-    }
-}
 
 /// Something wrong in a cell of a sheet, by its row and column from 0.
 #[derive(Debug)]
@@ -176,28 +147,6 @@ impl Layout {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Refuses a row that is skipped as a note or as totals, but that may be a person. `is_request` says whether a cell
-    /// is one that a person's day may have.
-    pub fn check_skipped(&self, rows: &[Vec<String>], is_request: impl Fn(&str) -> bool) -> Result<(), CellError> {
-        for index in (self.header.end..rows.len()).filter(|index| self.people.binary_search(index).is_err()) {
-            let (name, days) = (&rows[index][self.name], self.days.iter().map(|&column| &rows[index][column]));
-            // A number is a total here, even if a shift has it as its code.
-            let (numbers, words): (Vec<_>, Vec<_>) =
-                days.filter(|cell| !cell.is_empty()).partition(|cell| is_number(cell));
-            let has_request = words.iter().any(|cell| is_request(cell));
-            if !name.is_empty()
-                && !name.contains([':', '='])
-                && (has_request || numbers.is_empty() && is_also_a_name(name, &is_request))
-            {
-                let help = "if it is a person, write the name another way, and if not, end the cell with a colon";
-                return Err(
-                    CellError::new(index, self.name, format!("`{name}` may be a person or a note")).with_help(help)
-                );
-            }
-        }
-        Ok(())
     }
 
     fn person_rows(&self, rows: &[Vec<String>]) -> Result<Vec<usize>, CellError> {

@@ -6,6 +6,7 @@ mod days;
 mod layout;
 mod rules;
 mod scope;
+mod skipped;
 mod toml;
 
 use excover::format::table::{Row, Separator, Sheet, column_letters, without_apostrophe};
@@ -20,6 +21,7 @@ use self::days::DayName;
 use self::layout::CellError;
 pub(super) use self::layout::Layout;
 use self::scope::{Scope, Unit, weekdays};
+pub(super) use self::skipped::may_be_a_name;
 use self::toml::{Fields, Value};
 use super::ward::{MAX_PRICE, MAX_SHIFTS, Person, REST, Requirement, Rule, Shift, Ward, weekends};
 use super::{Filled, Line, Roster};
@@ -199,7 +201,7 @@ impl Roster {
         let mut ward = Ward { days: calendar.day_names(), history, weekends, ..Ward::default() };
         read_shifts(&mut ward, &top)?;
         let wish_price = top.get("wish_price").map(|price| price.whole(MAX_PRICE)).transpose()?.unwrap_or(1);
-        layout.check_skipped(&rows, |text| cells::cell(&ward, 0, text, wish_price).is_ok())?;
+        skipped::check(&ward, &layout, &rows)?;
         read_people(&mut ward, &scope, wish_price)?;
         rules::read(&mut ward, &scope, &top)?;
         ward.check_size().map_err(Diagnostic::of_file)?;

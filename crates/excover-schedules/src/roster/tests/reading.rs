@@ -62,7 +62,8 @@ fn rules_name_days_by_weekday_or_date() {
 #[test]
 fn notes_and_totals_are_no_people_and_old_totals_are_cleared() {
     let below = "Total hours,,45,0,0\nSubtotal,,45\nNotes,Ring Ann\nKey: E = early\nUpdated 12 Feb by Sue\nSum,,,1,1\nKey:,,,E\n\
-                 Total E on duty\nTotal Band 5,,,2,2\nTotal agency:\n";
+                 Total E on duty\nTotal Band 5,,,2,2\nTotal agency:\nTotal fill rate,,,80%,7:30\n\
+                 AL = annual leave\nShifts (E = early)\nNote: see the ward total\n";
     let roster = read(
         &format!("Name,Grade,Hours,Mon,Tue\nKey Largo,,37:30,E,E\nSum Wong,,7.5,,\n{below}"),
         &format!("{SHIFTS}[[cover]]\nmin = {{ E = 1 }}\n[[fair]]\nshare = 'E'\nby = 'Hours'\n"),
@@ -73,6 +74,9 @@ fn notes_and_totals_are_no_people_and_old_totals_are_cleared() {
     let rows = roster.table(&optimize(&roster).best.unwrap().0).rows;
     assert_eq!(rows[2].iter().map(Cell::text).collect::<Vec<_>>(), ["Total hours", "", "45", "", ""]);
     assert_eq!(rows[4][1].text(), "Ring Ann");
+    let saved: Vec<String> = rows.iter().map(|row| row.iter().map(Cell::text).collect::<Vec<_>>().join(",")).collect();
+    assert!(saved.contains(&"Total Band 5:,,,,".into()), "{saved:?}");
+    assert_eq!(read(&saved.join("\n"), SHIFTS).unwrap().ward.people.len(), 1);
 }
 
 #[test]
@@ -92,6 +96,11 @@ fn a_mistake_is_named_with_its_place() {
         ("Name,Mon\nAnn,\nTotal Care agency,E", "line 3, column 1: `Total Care agency` may be a person"),
         ("Name,Mon\nAnn,\nTotal Care agency,", "`Total Care agency` may be a person"),
         ("Name,Mon\nJo Total,\nAnn,", "`Jo Total` may be a person"),
+        ("Name,Mon\nAnn,\nSam (FTE=0.8),E", "`Sam (FTE=0.8)` may be a person"),
+        ("Name,Mon\nAnn,\nSam (FTE=0.8),", "`Sam (FTE=0.8)` may be a person"),
+        ("Name,Mon\nAnn,\nSam=0.8,", "`Sam=0.8` may be a person"),
+        ("Name,Mon\nAnn,\nTotal Care: Sam,", "`Total Care: Sam` may be a person"),
+        ("Name,Mon\nAnn,\nLegend O'Neil (bank),", "`Legend O'Neil (bank)` may be a person"),
         ("Name,Mon\nAnn,\nSum,", "`Sum` may be a person"),
         ("Name,Mon\nAnn,\nKey,", "`Key` may be a person"),
         ("Name,Mon\nLegend Smith,\nAnn,", "`Legend Smith` may be a person"),
