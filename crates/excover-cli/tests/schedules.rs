@@ -50,7 +50,7 @@ fn an_optimisation_starts_from_the_solutions_in_a_file() {
 #[test]
 fn a_ranking_is_read_back_with_its_repeats_misses_and_odd_names() {
     let odd = r#"{"primary":[{"name":"a","min":3,"max":3,"under":5}],"options":[
-        {"name":"x), 2 (y; z","items":["a"],"cost":1,"repeats":2},{"name":"y (2 times)","items":["a"],"cost":2}]}"#;
+        {"name":"x),option,name, 2 (y; z","items":["a"],"cost":1,"repeats":2},{"name":"y (2 times)","items":["a"],"cost":2}]}"#;
     let desk = Desk::with("odd.json", odd);
     for problem in ["odd.json", "examples/week.csv", "examples/cutting-stock.dlx"] {
         let (_, ranking, _) = desk.run(&format!("optimize {problem} --best 6 --threads 1"));
@@ -64,6 +64,7 @@ fn a_ranking_is_read_back_with_its_repeats_misses_and_odd_names() {
         ("cost 1: 1 (plank300 post step) (2 times)", 1, "is not covered"),
         ("cost 1: 1 (plank300 rail brace)", 2, "option 1 of this problem is `plank300 post step`"),
         ("cost 1: 1 (plank300 post step) (twice)", 2, "has the form"),
+        ("cost 1: 1 (plank300 post step); 2 (plank300 rail brace)", 2, "may follow a semicolon"),
         ("cost 1: plank300", 2, "has the form"),
     ] {
         let (code, output, errors) = Desk::with("best.txt", line).run("verify examples/cutting-stock.dlx best.txt");

@@ -27,6 +27,10 @@ pub fn read_solutions(problem: &Problem, source: &[u8], each: impl FnMut(&[Optio
     match text.bytes.trim_ascii_start() {
         [] => Err(text.at_start("the input holds no solution")),
         [b'{', ..] => read_json(text, &index, each),
+        // The commas of a ranking could make it pass for a table.
+        _ if text.lines().next().is_some_and(|first| without_cost(&to_name(first)).is_some()) => {
+            read_text(text, &index, each)
+        }
         _ => match SavedSheet::find(Table::new(text, Separator::COMMA)?, problem) {
             Some(sheet) => sheet.read(&index, each),
             None => read_text(text, &index, each),
@@ -111,7 +115,6 @@ fn without_cost(line: &str) -> Option<&str> {
 fn ranked_options(index: &OptionIndex<'_>, mut rest: &str) -> Result<Vec<OptionId>, String> {
     let form = "a line of a ranking has the form `cost 3: 1 (a b), 4 (c)`";
     let mut options = Vec::new();
-    // The soft bounds that are missed follow a semicolon.
     while !rest.is_empty() && !rest.starts_with(';') {
         let (number, named) = rest.split_once(" (").filter(|&(number, _)| is_number(number)).ok_or(form)?;
         let option = index.numbered(number)?;
@@ -127,6 +130,10 @@ fn ranked_options(index: &OptionIndex<'_>, mut rest: &str) -> Result<Vec<OptionI
         }
         options.extend(std::iter::repeat_n(option, times_to_list(index, option, times)));
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+    }
+    let missed: String = index.problem.misses(&options).iter().map(|miss| format!("; {miss}")).collect();
+    if !rest.is_empty() && rest != missed {
+        return Err("only the soft bounds that these options miss may follow a semicolon, and can be left out".into());
     }
     Ok(options)
 }
