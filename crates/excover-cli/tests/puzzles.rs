@@ -194,6 +194,9 @@ fn cards_are_printed_and_have_one_solution() {
     let card = objects(&answer("pack generate --preset soma --seed 1 --json", "")).remove(0);
     let toml = format!("fixed = {}\n{}", card["fixed"], answer("pack export --preset soma --to toml", ""));
     assert_eq!(answer("pack count", &toml), "1\n");
+    let printed = answer("pack generate --preset soma --seed 1", "");
+    let mut count = std::process::Command::new(env!("CARGO_BIN_EXE_excover"));
+    assert_eq!(count.args(["pack", "count", "--preset", "soma", "--fixed", &printed]).output().unwrap().stdout, b"1\n");
     let desk = desk::Desk::new();
     for (name, start) in [("cards.pdf", "%PDF"), ("cards.svg", "<svg"), ("cards.txt", "No. 1")] {
         assert_eq!(desk.run(&format!("pack generate --preset soma -n 2 -o {name}")).0, 0);

@@ -28,7 +28,7 @@ impl Date {
     /// The day of the week in the Gregorian calendar, from 0 for Monday.
     pub(super) fn weekday(self) -> Result<usize, String> {
         let Some(year) = self.year.map(usize::from) else {
-            return Err(format!("this calendar has weekdays, so give the year too, as in 2030-{self}"));
+            return Err(format!("this calendar has weekdays, so give the year too, as in 2032-{self}"));
         };
         let is_leap_year = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
         if (self.month, self.day) == (2, 29) && !is_leap_year {

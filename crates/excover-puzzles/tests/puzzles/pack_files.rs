@@ -47,7 +47,7 @@ fn a_labelled_calendar_opens_its_month_day_and_weekday() {
     assert_eq!(open(english, "", "09-03").unwrap(), ["Sept", "3"]);
     let week = format!("{english} / . Su Mo Tues We Thu Fri Saturday #");
     assert_eq!(open(&week, "", "2028-02-29").unwrap(), ["feb", "Tues", "29"]);
-    assert!(open(&week, "", "02-28").unwrap_err().contains("give the year"));
+    assert!(open(&week, "", "02-29").unwrap_err().contains("give the year too, as in 2032-02-29"));
     assert!(open(&week, "", "2027-02-29").unwrap_err().contains("no 29 February"));
     let german = "Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez / Mo Di Mi Do Fr Sa So";
     let months = "months = ['Jan', 'Feb', 'Mär', 'Apr', 'Mai', 'Jun', 'Jul', 'Aug', 'Sep', 'Okt', 'Nov', 'Dez']";

@@ -88,3 +88,12 @@ impl Generate {
         output.flush()
     }
 }
+
+/// A picture, without the title that stands above it on a printed card.
+pub(super) fn without_title(picture: &str) -> &str {
+    let is_title = |line: &str| {
+        let number = line.strip_prefix("No. ").and_then(|rest| rest.split_once(": "));
+        number.is_some_and(|(number, _)| number.parse::<usize>().is_ok())
+    };
+    picture.split_once('\n').filter(|(first, _)| is_title(first)).map_or(picture, |(_, rest)| rest)
+}

@@ -171,7 +171,7 @@ impl PackArgs {
             None if self.keeps_undated => spec,
             date => spec.on_date(date, today).map_err(|error| Failure::Usage(format!("--date: {error}")))?,
         };
-        spec.fixed = self.fixed.clone().or(spec.fixed);
+        spec.fixed = self.fixed.as_deref().map(|fixed| generate::without_title(fixed).into()).or(spec.fixed);
         spec.rotations_only |= self.rotations_only;
         spec.goal = self.goal.or(spec.goal).or((costs == Costs::Needed).then(Aim::default));
         Packing::new(spec).map_err(|error| match error.keys.first().map(String::as_str) {
